@@ -1,0 +1,120 @@
+/* libvarve: turn repeated extracts of a table into type 2 history, and ask about it.
+ *
+ * Every call mirrors the command of the same name. `options` is NULL or a NULL-terminated list of
+ * name, value pairs; the names are the command's flags without the dashes, and a switch has the
+ * value "true". An unknown name is VARVE_USAGE. All text is UTF-8.
+ *
+ *     const char *files[] = {"monday.csv", NULL};
+ *     const char *options[] = {"key", "id", "at", "2024-01-01", NULL};
+ *     varve_load(varve, "customer", files, options, NULL, &error);
+ *
+ * A handle serves one thread at a time. It holds the warehouse only during a call and while rows
+ * from that call are open, so free the rows before the next call that writes. The library never
+ * prints. */
+#ifndef VARVE_H
+#define VARVE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The values are also the program's exit statuses. */
+typedef enum {
+    VARVE_OK = 0,
+    VARVE_FAILURE = 1,
+    VARVE_USAGE = 2,  /* wrong option or model */
+    VARVE_REFUSED = 3 /* the input cannot be trusted; nothing was written */
+} VarveStatus;
+
+/* Owned by the caller and filled by a call that fails. Both texts may span lines, and may hold
+ * users' text: escape them for the place where they are shown. A cut text ends in "...". */
+typedef struct {
+    VarveStatus status;
+    char message[4096];
+    char hint[1024]; /* empty when there is none */
+} VarveError;
+
+typedef enum {
+    VARVE_TEXT,
+    VARVE_INTEGER,
+    VARVE_DECIMAL,
+    VARVE_DOUBLE,
+    VARVE_BOOLEAN,
+    VARVE_DATE,
+    VARVE_TIMESTAMP,
+    VARVE_BINARY,
+    VARVE_JSON
+} VarveType;
+
+typedef enum {
+    VARVE_NOTE,
+    VARVE_WARNING,
+    VARVE_PASSED_OVER /* a refusal that "keep-going" stepped past */
+} VarveNotice;
+
+/* Any member may be NULL. `progress` may be called from another thread, but never twice at once;
+ * `total` is 0 when unknown. */
+typedef struct {
+    void (*notice)(void *context, VarveNotice kind, const char *message, const char *hint);
+    void (*progress)(void *context, const char *task, int64_t done, int64_t total);
+    void *context;
+} VarveListener;
+
+typedef struct Varve Varve;
+typedef struct VarveRows VarveRows;
+
+const char *varve_version(void);
+
+/* Options: db, model, wait, memory. Reads the model file, but opens no warehouse yet. */
+VarveStatus varve_open(const char *const *options, Varve **varve, VarveError *error);
+void varve_close(Varve *varve);
+void varve_listen(Varve *varve, const VarveListener *listener);
+
+/* Makes the running call roll back and fail. Safe in a signal handler and from other threads. */
+void varve_interrupt(Varve *varve);
+
+/* Calls that write. `report` may be NULL. A series that is refused part of the way still reports
+ * the loads that it made, so check *report whatever the status. */
+VarveStatus varve_load(Varve *varve, const char *table, const char *const *files,
+                       const char *const *options, VarveRows **report, VarveError *error);
+VarveStatus varve_apply(Varve *varve, const char *const *options, VarveRows **plan,
+                        VarveError *error);
+
+/* Calls that read. `key` is NULL or a NULL-terminated list with one value per key column. Where
+ * `table` names the tables to cover (log, verify), NULL means all. */
+VarveStatus varve_show(Varve *varve, const char *table, const char *const *options,
+                       VarveRows **rows, VarveError *error);
+VarveStatus varve_history(Varve *varve, const char *table, const char *const *key,
+                          const char *const *options, VarveRows **rows, VarveError *error);
+/* With the option "with-old", the business columns come twice: new values, then old ones under
+ * the names "_old_NAME". */
+VarveStatus varve_changes(Varve *varve, const char *table, const char *const *options,
+                          VarveRows **rows, VarveError *error);
+VarveStatus varve_log(Varve *varve, const char *table, VarveRows **rows, VarveError *error);
+VarveStatus varve_query(Varve *varve, const char *sql, VarveRows **rows, VarveError *error);
+/* One row per finding. With any finding the status is VARVE_FAILURE and *findings is still set. */
+VarveStatus varve_verify(Varve *varve, const char *table, VarveRows **findings, VarveError *error);
+/* The applied model as YAML. Release *yaml with free(). */
+VarveStatus varve_model(Varve *varve, char **yaml, VarveError *error);
+
+/* Rows are a forward-only stream. */
+size_t varve_rows_width(const VarveRows *rows);
+const char *varve_rows_name(const VarveRows *rows, size_t column);
+VarveType varve_rows_type(const VarveRows *rows, size_t column);
+/* False at the end, where error->status is VARVE_OK, and on failure. */
+bool varve_rows_next(VarveRows *rows, VarveError *error);
+/* NULL for NULL; valid until the next row. Booleans are "true" and "false", binary values hex,
+ * times "2024-01-02 09:00:00" in UTC. Text may hold NUL bytes, hence `length` (may be NULL). */
+const char *varve_rows_text(const VarveRows *rows, size_t column, size_t *length);
+/* Writes the rows not yet read to a Parquet file. */
+VarveStatus varve_rows_write_parquet(VarveRows *rows, const char *path, VarveError *error);
+void varve_rows_free(VarveRows *rows);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

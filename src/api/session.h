@@ -1,0 +1,38 @@
+/* The handle of varve.h, and one call's hold on the warehouse. */
+#ifndef VV_API_SESSION_H
+#define VV_API_SESSION_H
+
+#include "base/options.h"
+#include "engine/engine.h"
+#include "model/model.h"
+
+struct Varve {
+    char *location;
+    char *model_path; /* NULL without a model file */
+    VvModel *wanted;  /* empty without one */
+    double wait_seconds;
+    int64_t memory_bytes;
+    VvMonitor monitor;
+};
+
+typedef struct {
+    VvEngine *engine;
+    VvModel *applied; /* when writing, valid from vv_session_begin on */
+    VvAccess access;
+} VvSession;
+
+/* Every public call starts here. Clears the error and an earlier interrupt. */
+VvSession *vv_session_open(Varve *varve, VvAccess access, VarveError *error);
+void vv_session_close(VvSession *session);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvSession, vv_session_close)
+
+/* Starts a transaction and reads the applied model inside it. */
+bool vv_session_begin(VvSession *session, VarveError *error);
+/* Commits if `succeeded` and this is no rehearsal, else rolls back. False unless all went well. */
+bool vv_session_end(VvSession *session, bool succeeded, VarveError *error);
+/* Hands `rows` (NULL after a failure) to the caller together with the session, which closes when
+ * they are freed. `out` may be NULL. Returns the call's status. */
+VarveStatus vv_session_deliver(VvSession *session, VarveRows *rows, VarveRows **out,
+                               VarveError *error);
+
+#endif

@@ -1,0 +1,26 @@
+/* How running work talks to its caller: notices and progress out, the wish to stop in. */
+#ifndef VV_BASE_MONITOR_H
+#define VV_BASE_MONITOR_H
+
+#include <stdatomic.h>
+
+#include "base/error.h"
+
+/* Ready when zeroed. */
+typedef struct {
+    VarveListener listener;
+    atomic_bool interrupted;
+    bool in_series; /* a series reports its own progress, and its parts stay silent */
+    GMutex progress_lock;
+} VvMonitor;
+
+/* `hint` may be NULL. */
+void vv_notify(VvMonitor *monitor, VarveNotice kind, const char *hint, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+/* Callable from any thread. vv_progress is silent during a series; vv_series_progress is not. */
+void vv_progress(VvMonitor *monitor, const char *task, int64_t done, int64_t total);
+void vv_series_progress(VvMonitor *monitor, const char *task, int64_t done, int64_t total);
+/* False, with the error set, once the caller has asked to stop. */
+bool vv_may_continue(VvMonitor *monitor, VarveError *error);
+
+#endif

@@ -1,0 +1,17 @@
+/* The name, value lists of varve.h. Every function takes NULL as the empty list. */
+#ifndef VV_BASE_OPTIONS_H
+#define VV_BASE_OPTIONS_H
+
+#include "base/error.h"
+
+typedef const char *const *VvOptions;
+
+/* The last value given for `name`, or NULL. */
+const char *vv_option(VvOptions options, const char *name);
+bool vv_option_is_on(VvOptions options, const char *name);
+/* Leaves *value alone if the option is absent. VARVE_USAGE unless it is a whole number >= 0. */
+bool vv_option_count(VvOptions options, const char *name, int64_t *value, VarveError *error);
+/* VARVE_USAGE, naming the nearest, for a name outside the NULL-terminated `known`. */
+bool vv_options_check(VvOptions options, const char *const *known, VarveError *error);
+
+#endif

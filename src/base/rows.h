@@ -1,0 +1,40 @@
+/* The inside of VarveRows: a stream of text cells, from an engine or built in memory. */
+#ifndef VV_BASE_ROWS_H
+#define VV_BASE_ROWS_H
+
+#include "base/error.h"
+#include "base/time.h"
+#include "base/type.h"
+
+typedef struct {
+    const char *text; /* NULL for NULL, else NUL-terminated */
+    size_t length;
+} VvCell;
+
+/* `next` fills one cell per column and behaves as varve_rows_next. */
+typedef struct {
+    bool (*next)(void *source, VvCell *cells, VarveError *error);
+    void (*free)(void *source);
+} VvRowSource;
+
+VarveRows *vv_rows_new(const VvRowSource *methods, void *source);
+/* Columns are declared before the first row is read or added. */
+void vv_rows_add_column(VarveRows *rows, const char *name, VvType type);
+VvType vv_rows_full_type(const VarveRows *rows, size_t column);
+/* `release(owner)` runs after the rows are freed, so that they can keep a connection open. */
+void vv_rows_keep(VarveRows *rows, void *owner, GDestroyNotify release);
+
+/* Rows held in memory. vv_rows_add copies one text, or NULL, per column. */
+VarveRows *vv_rows_in_memory(void);
+void vv_rows_add(VarveRows *rows, const char *const *cells);
+/* Reads `rows` to its end into memory, and frees it. Takes NULL for a failed fetch. */
+VarveRows *vv_rows_detach(VarveRows *rows, VarveError *error);
+
+/* The current row's cell; NULL gives 0, false and VV_NO_TIME. */
+int64_t vv_rows_int(const VarveRows *rows, size_t column);
+bool vv_rows_flag(const VarveRows *rows, size_t column);
+VvTime vv_rows_time(const VarveRows *rows, size_t column);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VarveRows, varve_rows_free)
+
+#endif

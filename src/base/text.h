@@ -1,0 +1,24 @@
+/* Names and users' text. Returned strings are the caller's, to release with g_free. */
+#ifndef VV_BASE_TEXT_H
+#define VV_BASE_TEXT_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* The form in which names compare: outer spaces removed, Unicode-normalised, case folded. */
+char *vv_name_fold(const char *name);
+bool vv_name_equal(const char *a, const char *b);
+/* The candidate most like `word`, or NULL if none is close. `candidates` ends with NULL. */
+const char *vv_nearest(const char *word, const char *const *candidates);
+/* A value for a message: in double quotes, on one line, valid UTF-8, shortened if long.
+ * A negative length means NUL-terminated. NULL gives NULL without quotes. */
+char *vv_excerpt(const char *text, gssize length);
+/* The strings of `items`, joined. */
+char *vv_join(const GPtrArray *items, const char *separator);
+/* An empty array that owns its strings, and a deep copy of one. */
+GPtrArray *vv_strings_new(void);
+GPtrArray *vv_strings_copy(const GPtrArray *items);
+/* The position of `name` among `names` by vv_name_equal, or -1. */
+int vv_names_find(const GPtrArray *names, const char *name);
+
+#endif

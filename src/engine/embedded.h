@@ -1,0 +1,21 @@
+/* The DuckDB inside the process, in which input is read whatever the target engine.
+ *
+ * Its connection has two functions of varve's own, which stored objects must not use:
+ *   varve_hash(ALGORITHM, number, value, number, value, ...)   the hash of the encoding, a BLOB
+ *   varve_encode(number, value, number, value, ...)            the encoding itself, text
+ * The encoding is defined in sql/hash/ and docs/architecture.md. */
+#ifndef VV_ENGINE_EMBEDDED_H
+#define VV_ENGINE_EMBEDDED_H
+
+#include <duckdb.h>
+
+#include "engine/engine.h"
+
+/* The engine itself where that is DuckDB; owned by it in any case. */
+VvEngine *vv_engine_embedded(VvEngine *engine);
+/* For registering table functions. `embedded` comes from vv_engine_embedded. */
+duckdb_connection vv_embedded_connection(VvEngine *embedded);
+/* A DuckDB with no warehouse. */
+VvEngine *vv_embedded_open_scratch(VvMonitor *monitor, VarveError *error);
+
+#endif

@@ -1,0 +1,56 @@
+/* A connection to the database that holds the warehouse. Drivers are described in driver.h.
+ *
+ * One statement runs at a time: finish or free a stream of rows before the next statement. Every
+ * statement fails soon after the monitor is interrupted. Closing rolls back an open transaction. */
+#ifndef VV_ENGINE_ENGINE_H
+#define VV_ENGINE_ENGINE_H
+
+#include "base/monitor.h"
+#include "base/rows.h"
+
+typedef struct VvEngine VvEngine;
+
+typedef enum {
+    VV_READ,     /* fails, with a hint, if there is no warehouse */
+    VV_WRITE,    /* creates the warehouse, and removes it again if nothing is ever committed */
+    VV_REHEARSE, /* as VV_WRITE for a caller that will roll back: never creates a file */
+} VvAccess;
+
+typedef struct {
+    const char *location; /* a path or URL */
+    VvAccess access;
+    double wait_seconds;  /* for another process that holds the warehouse */
+    int64_t memory_bytes; /* for the whole process; 0 for the default */
+    VvMonitor *monitor;   /* outlives the engine */
+} VvEngineConfig;
+
+/* What differs between engines, beyond the files in sql/dialects/. */
+typedef struct {
+    const char *name;
+    bool has_table_functions;
+    bool has_sha512;
+} VvDialect;
+
+VvEngine *vv_engine_open(const VvEngineConfig *config, VarveError *error);
+void vv_engine_close(VvEngine *engine);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvEngine, vv_engine_close)
+
+const VvDialect *vv_engine_dialect(const VvEngine *engine);
+VvMonitor *vv_engine_monitor(const VvEngine *engine);
+/* The engine's spelling of a type. */
+VvTypeText vv_engine_type(const VvEngine *engine, VvType type);
+
+bool vv_engine_begin(VvEngine *engine, VarveError *error);
+bool vv_engine_commit(VvEngine *engine, VarveError *error);
+/* Also after an interrupt or a failed statement; does nothing outside a transaction. */
+void vv_engine_rollback(VvEngine *engine);
+
+/* `affected` (may be NULL) gets the number of rows written, also by CREATE TABLE AS. */
+bool vv_engine_run(VvEngine *engine, const char *sql, int64_t *affected, VarveError *error);
+/* The engine must outlive the rows. */
+VarveRows *vv_engine_fetch(VvEngine *engine, const char *sql, VarveError *error);
+/* As vv_engine_fetch for a user's SQL: anything but one statement that only reads is VARVE_USAGE,
+ * and so is SQL that the engine cannot parse or bind. */
+VarveRows *vv_engine_fetch_untrusted(VvEngine *engine, const char *sql, VarveError *error);
+
+#endif

@@ -1,0 +1,14 @@
+/* varve_meta: the format version and the applied model. The log is in log.h. */
+#ifndef VV_HISTORY_CATALOGUE_H
+#define VV_HISTORY_CATALOGUE_H
+
+#include "engine/engine.h"
+#include "model/model.h"
+
+/* The applied model. Refuses a warehouse of a newer format. A database that varve has not written
+ * to gets its catalogue if `may_create` (inside a transaction), and is an error otherwise. */
+VvModel *vv_catalogue_open(VvEngine *engine, bool may_create, VarveError *error);
+/* Records `table` as the applied definition of its name. */
+bool vv_catalogue_save_table(VvEngine *engine, const VvTable *table, VarveError *error);
+
+#endif

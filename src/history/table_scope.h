@@ -1,0 +1,31 @@
+/* The template values that describe one applied table. docs/architecture.md explains its storage.
+ *
+ *   table_name                    text: its name in varve_meta
+ *   versions, keys, ranges, partitions, spared, events, rejects      its tables in varve_store
+ *   columns                       every stored column, in users' order
+ *   key                           the key columns, in key order
+ *   tracked, untracked, ignored, overwritten      the other columns, by on_change
+ *   partition                     the partition columns, with the entity column
+ *   has_untracked, has_ignored, has_overwritten, has_partition, tracks_source, tracks_contract
+ *   composite                     flag: keys are matched by their encoding, in the column _key
+ *   match                         name: _key, or the only key column
+ *   algorithm                     text; the flags sha256_128, sha256, sha512 and md5 say the same
+ *   stores_key_hash               flag: the engine cannot compute _key_hash in a view
+ *   binary_type, text_type        SQL types
+ *
+ * An item of a column list has: column (the stored name), name (users' name, an identifier), label
+ * (the same as text), type (SQL), number (in `key` and `partition`, the position in the key), and
+ * the flags is_key, is_text, is_integer, is_decimal, is_double, is_boolean, is_date, is_timestamp,
+ * is_binary and is_json. */
+#ifndef VV_HISTORY_TABLE_SCOPE_H
+#define VV_HISTORY_TABLE_SCOPE_H
+
+#include "engine/sql.h"
+#include "model/model.h"
+
+VvScope *vv_table_scope(const VvEngine *engine, const VvTable *table);
+/* Appends one such column item to `list`. */
+VvScope *vv_scope_add_column(VvScope *scope, const char *list, const VvEngine *engine,
+                             const VvTable *table, const VvColumn *column);
+
+#endif

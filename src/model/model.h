@@ -1,0 +1,134 @@
+/* The model: what varve.yml wants, or what a warehouse has applied. Both use these structures.
+ * Strings and arrays are owned; arrays are never NULL; names compare by vv_name_equal. */
+#ifndef VV_MODEL_MODEL_H
+#define VV_MODEL_MODEL_H
+
+#include "base/error.h"
+#include "base/type.h"
+
+typedef enum { VV_FULL, VV_DELTA, VV_RELOAD, VV_OVERWRITE } VvMode;
+typedef enum { VV_AS_TABLE, VV_ON_VERSION, VV_ON_IGNORE, VV_ON_OVERWRITE } VvOnChange;
+typedef enum {
+    VV_DUPLICATES_UNSET, /* refuses; in a table without a key, identical rows too */
+    VV_DUPLICATES_REFUSE,
+    VV_DUPLICATES_FIRST,
+    VV_DUPLICATES_LAST,
+    VV_DUPLICATES_REJECT
+} VvDuplicates;
+typedef enum { VV_SHA256_128, VV_SHA256, VV_SHA512, VV_MD5 } VvHash;
+
+typedef struct {
+    enum { VV_LIMIT_DEFAULT, VV_LIMIT_PERCENT, VV_LIMIT_COUNT } kind;
+    double amount;
+} VvDeleteLimit;
+
+typedef struct {
+    char *name;
+    VvType type;
+    bool type_is_declared;
+    char *format; /* or NULL */
+    bool required;
+    GPtrArray *aliases;
+    VvOnChange on_change;
+
+    /* Known to the applied model alone. */
+    char *stored;         /* the name in storage, for good; NULL if the column only steers loads */
+    int number;           /* its number in hashes, from 1, for good; 0 if it is not stored */
+    int64_t since_load;   /* the first load that brought it; 0 if none has */
+    char *settled_format; /* the spelling that earlier deliveries settled, or NULL */
+} VvColumn;
+
+/* The settings that steer a delivery. A load works on a copy, changed by its flags. */
+typedef struct {
+    VvMode mode;
+    char *time_column, *batch_column, *sequence, *marker_column; /* each may be NULL */
+    GPtrArray *marker_values;
+    VvDuplicates duplicates;
+    VvDeleteLimit max_deletes;
+    bool rejects_bad_rows; /* bad_rows: reject */
+    bool pads_short_rows;  /* short_rows: pad */
+    bool empties_missing;  /* missing_columns: empty */
+    char *time_zone;       /* NULL for UTC */
+} VvSettings;
+
+typedef enum {
+    VV_KEY_OPEN,       /* none given, and no delivery yet to take one from */
+    VV_KEY_GIVEN,      /* by the model or --key */
+    VV_KEY_REQUIRED,   /* the required columns */
+    VV_KEY_ALL_COLUMNS /* every column, later ones too */
+} VvKeyKind;
+
+typedef struct {
+    char *name;
+    char *schema; /* never NULL */
+    GPtrArray *key;
+    VvKeyKind key_kind;
+    GPtrArray *columns; /* VvColumn, in the order that users see */
+    VvSettings settings;
+    VvOnChange on_change; /* never VV_AS_TABLE */
+    GPtrArray *partition; /* as declared; see vv_table_partition */
+    char *entity_column;  /* or NULL */
+    bool by_day;          /* grain: day */
+    bool tracks_source, tracks_contract;
+    VvHash hash;
+} VvTable;
+
+typedef struct {
+    char *warehouse;   /* or NULL; a relative path is resolved against the file's folder */
+    GPtrArray *tables; /* VvTable */
+} VvModel;
+
+VvModel *vv_model_new(void);
+void vv_model_free(VvModel *model);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvModel, vv_model_free)
+VvTable *vv_model_table(const VvModel *model, const char *name);
+/* As vv_model_table, but an unknown name is VARVE_USAGE with the nearest one as a hint. */
+VvTable *vv_model_need_table(const VvModel *model, const char *name, VarveError *error);
+/* Takes `table`, and frees the one that had its name. */
+void vv_model_put_table(VvModel *model, VvTable *table);
+/* VARVE_USAGE if the name is empty, unusable, or collides with another table or its views. */
+bool vv_model_check_table_name(const VvModel *model, const VvTable *table, VarveError *error);
+
+/* With every setting at its default. */
+VvTable *vv_table_new(const char *name);
+VvTable *vv_table_copy(const VvTable *table);
+void vv_table_free(VvTable *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvTable, vv_table_free)
+
+/* By name, then by alias. */
+VvColumn *vv_table_column(const VvTable *table, const char *name);
+/* Appends a text column that is not stored yet. */
+VvColumn *vv_table_add_column(VvTable *table, const char *name);
+bool vv_table_is_key(const VvTable *table, const VvColumn *column);
+/* Never VV_AS_TABLE. Key columns are VV_ON_VERSION. */
+VvOnChange vv_table_on_change(const VvTable *table, const VvColumn *column);
+/* The declared partition with the entity column. The caller frees the array. */
+GPtrArray *vv_table_partition(const VvTable *table);
+/* The start of its names in varve_store: the name itself if that is short, plain and lower case,
+ * else a plain form of it with a hash of the folded name. At most 48 bytes. */
+char *vv_table_stem(const VvTable *table);
+/* True for the names of varve's own columns in views and results, such as _valid_from. */
+bool vv_column_name_is_reserved(const char *name);
+
+/* Makes the table ready for storage; call it after columns were added. Key and entity columns
+ * that are not listed yet are added. Every column gets `stored` and `number`, unless `settings`
+ * make it a steering column that is no key and has no on_change of its own. `stored` is the name
+ * itself, unless that starts with "_", is "rowid", is over 60 bytes or is taken. An open key
+ * becomes the required columns; with none, and `has_delivery`, all stored columns, as it then
+ * stays. */
+void vv_table_settle(VvTable *table, const VvSettings *settings, bool has_delivery);
+/* VARVE_USAGE for settings that contradict each other or the table. */
+bool vv_table_check(const VvTable *table, const VvSettings *settings, VarveError *error);
+
+VvSettings *vv_settings_copy(const VvSettings *settings);
+void vv_settings_free(VvSettings *settings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvSettings, vv_settings_free)
+/* The flags that change a VvSettings ("mode", "max-deletes", ...), NULL-terminated. */
+const char *const *vv_settings_flags(void);
+/* Applies one of them. "delete-marker" is COLUMN=VALUE[,VALUE...]. VARVE_USAGE for a bad value. */
+bool vv_settings_set(VvSettings *settings, const char *flag, const char *value, VarveError *error);
+
+const char *vv_mode_name(VvMode mode);
+const char *vv_hash_name(VvHash hash);
+
+#endif
