@@ -1,0 +1,91 @@
+# Shared by every bats file: `load ../helpers`.
+#
+# Each test starts in an empty scratch folder with the built program on PATH. A file that needs its
+# own setup() calls common_setup first. Run a command with `try`, then check it with expect_*:
+#
+#     try varve show customer --format csv
+#     expect_status 0
+#     expect_rows "id,name" "1,Ada"
+#
+# shellcheck disable=SC2154  # bats's `run` sets status, output and stderr
+
+bats_require_minimum_version 1.5.0
+
+PROJECT_ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+common_setup() {
+    local build=${VARVE_BUILD:-build}
+    [[ $build == /* ]] || build=$PROJECT_ROOT/$build
+    [[ -x $build/varve ]] || fail_test "$build/varve is not built"
+    PATH=$build:$PATH
+    unset VARVE_DB NO_COLOR COLUMNS
+    export XDG_CACHE_HOME=$BATS_TEST_TMPDIR/cache
+    mkdir -p "$BATS_TEST_TMPDIR/scratch"
+    cd "$BATS_TEST_TMPDIR/scratch" || return
+}
+
+setup() {
+    common_setup
+}
+
+# write_lines FILE LINE...
+write_lines() {
+    local file=$1
+    shift
+    printf '%s\n' "$@" >"$file"
+}
+
+# Runs a command that may fail, and keeps its $status, $output and $stderr.
+try() {
+    run --separate-stderr "$@"
+}
+
+fail_test() {
+    printf '%s\n' "$@" "-- status: ${status-}" "-- stdout:" "${output-}" "-- stderr:" "${stderr-}" >&2
+    return 1
+}
+
+expect_status() {
+    [[ $status -eq $1 ]] || fail_test "expected status $1"
+}
+
+# expect_stdout TEXT...: standard output contains each TEXT.
+expect_stdout() {
+    local text
+    for text in "$@"; do
+        [[ $output == *"$text"* ]] || fail_test "expected on stdout: $text" || return
+    done
+}
+
+# expect_stderr TEXT...: standard error contains each TEXT. After a plain `run`, which merges the
+# two streams, it looks in $output.
+expect_stderr() {
+    local text
+    for text in "$@"; do
+        [[ ${stderr-$output} == *"$text"* ]] || fail_test "expected on stderr: $text" || return
+    done
+}
+
+refute_stdout() {
+    [[ $output != *"$1"* ]] || fail_test "did not expect on stdout: $1"
+}
+
+refute_stderr() {
+    [[ ${stderr-$output} != *"$1"* ]] || fail_test "did not expect on stderr: $1"
+}
+
+# expect_rows LINE...: standard output is exactly these lines. Without arguments it is empty.
+expect_rows() {
+    local expected
+    expected=$(printf '%s\n' "$@")
+    [[ $output == "$expected" ]] || fail_test "expected exactly:" "$expected"
+}
+
+# expect_equal ACTUAL EXPECTED
+expect_equal() {
+    [[ $1 == "$2" ]] || fail_test "expected: $2" "but got: $1"
+}
+
+expect_no_file() {
+    [[ ! -e $1 ]] || fail_test "did not expect the file $1"
+}
