@@ -32,5 +32,8 @@ bool vv_time_in_name(const char *path, GTimeZone *zone, VvTime *time);
 VvTime vv_time_midnight(VvTime time, GTimeZone *zone);
 /* "2024-01-02 09:00:00", with a fraction only where there is one, less its trailing zeros. */
 VvTimeText vv_time_text(VvTime time);
+/* Always with six decimals. Both give "infinity" or "-infinity" outside the years 1 to 9999. */
+VvTimeText vv_time_full_text(VvTime time);
+bool vv_time_in_range(VvTime time);
 
 #endif

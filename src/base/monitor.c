@@ -1,0 +1,31 @@
+#include "base/monitor.h"
+
+void vv_notify(VvMonitor *monitor, VarveNotice kind, const char *hint, const char *format, ...) {
+    if (monitor->listener.notice == NULL) {
+        return;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    monitor->listener.notice(monitor->listener.context, kind, message, hint);
+}
+
+void vv_series_progress(VvMonitor *monitor, const char *task, int64_t done, int64_t total) {
+    if (monitor->listener.progress == NULL) {
+        return;
+    }
+    g_mutex_lock(&monitor->progress_lock);
+    monitor->listener.progress(monitor->listener.context, task, done, total);
+    g_mutex_unlock(&monitor->progress_lock);
+}
+
+void vv_progress(VvMonitor *monitor, const char *task, int64_t done, int64_t total) {
+    if (!monitor->in_series) {
+        vv_series_progress(monitor, task, done, total);
+    }
+}
+
+bool vv_may_continue(VvMonitor *monitor, VarveError *error) {
+    return !atomic_load(&monitor->interrupted) || vv_fail(error, VARVE_FAILURE, "interrupted");
+}
