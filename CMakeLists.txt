@@ -1,50 +1,74 @@
 cmake_minimum_required(VERSION 3.18)
 project(varve VERSION 0.1.0 LANGUAGES C)
 
+option(VARVE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo)
 endif()
 add_compile_options(-Wall -Wextra -Werror -fno-semantic-interposition)
 add_compile_definitions(_GNU_SOURCE)
+if(VARVE_SANITIZE)
+  add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET glib-2.0 yaml-0.1 jansson libcrypto libxxhash)
-find_path(DUCKDB_INCLUDE duckdb.h HINTS "$ENV{HOME}/.cache/varve/duckdb-1.5.6" REQUIRED)
-find_library(DUCKDB_LIBRARY duckdb HINTS "$ENV{HOME}/.cache/varve/duckdb-1.5.6" REQUIRED)
+include(cmake/duckdb.cmake)
 
 file(GLOB_RECURSE sql_files CONFIGURE_DEPENDS sql/*)
+# The list is a dependency too, so that removing a file embeds the folder again.
+file(CONFIGURE OUTPUT sql_files.list CONTENT "${sql_files}")
 add_custom_command(OUTPUT sql_files.c
   COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/sql -DSYMBOL=vv_sql_files
           -DOUTPUT=sql_files.c -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
-  DEPENDS ${sql_files} cmake/embed.cmake)
+  DEPENDS ${sql_files} ${PROJECT_BINARY_DIR}/sql_files.list cmake/embed.cmake)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS src/cli/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/")
 
+# The sources are compiled once, into the static core that the program and the unit tests link.
 add_library(varve_core STATIC ${library_sources} sql_files.c)
 target_include_directories(varve_core PUBLIC include src)
-target_include_directories(varve_core SYSTEM PUBLIC ${DUCKDB_INCLUDE})
 target_compile_definitions(varve_core PRIVATE VARVE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(varve_core PUBLIC PkgConfig::LIBS ${DUCKDB_LIBRARY} m)
+target_link_libraries(varve_core PUBLIC PkgConfig::LIBS DuckDB::DuckDB m)
+
+# libvarve.so holds the same objects and exports only what varve.h declares.
+set(exports ${PROJECT_SOURCE_DIR}/cmake/libvarve.map)
+add_library(varve_shared SHARED $<TARGET_OBJECTS:varve_core>)
+target_link_libraries(varve_shared PRIVATE varve_core)
+target_link_options(varve_shared PRIVATE LINKER:--version-script=${exports})
+set_target_properties(varve_shared PROPERTIES
+  OUTPUT_NAME varve SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${exports}
+  PUBLIC_HEADER include/varve.h)
+
+include(GNUInstallDirs)
+install(TARGETS varve_shared)
 
 if(program_sources)
   add_executable(varve ${program_sources})
   target_link_libraries(varve PRIVATE varve_core)
+  install(TARGETS varve)
 endif()
 
 # Each tests/FOLDER/NAME_test.c is a cmocka program, build/FOLDER_NAME_test.
 enable_testing()
+add_custom_target(unit_tests)
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/tests tests/*_test.c)
 foreach(source IN LISTS test_sources)
   string(REGEX REPLACE "\\.c$" "" name ${source})
   string(REPLACE "/" "_" name ${name})
   add_executable(${name} EXCLUDE_FROM_ALL tests/${source})
   target_link_libraries(${name} PRIVATE varve_core cmocka)
+  add_dependencies(unit_tests ${name})
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
