@@ -1,0 +1,1 @@
+SELECT count(*) AS versions, count(ends) AS closed FROM versions;

@@ -1,0 +1,38 @@
+"""Runs varve in a scratch folder, and keeps a shell script that does the same again."""
+
+import json
+import os
+import shlex
+import subprocess
+from pathlib import Path
+
+
+class Failure(Exception):
+    """Varve and the ledger disagree."""
+
+
+class Terminal:
+    def __init__(self, program: Path, folder: Path) -> None:
+        self.program, self.folder = program, folder
+        # An odd local zone exposes any time that is not handled as UTC.
+        self.settings = {"TZ": "Asia/Kathmandu", "VARVE_DB": "warehouse.duckdb"}
+        self.script = ['cd "$(mktemp -d)"', f"PATH={shlex.quote(str(program.parent))}:$PATH"]
+        self.script += [f"export {name}={value}" for name, value in self.settings.items()]
+
+    def write(self, name: str, text: str) -> None:
+        (self.folder / name).write_bytes(text.encode())
+        self.script.append(f"printf %s {shlex.quote(text)} > {shlex.quote(name)}")
+
+    def run(self, *words: str, status: int = 0) -> str:
+        self.script.append(shlex.join([self.program.name, *words]))
+        environment = os.environ | self.settings | {"XDG_CACHE_HOME": str(self.folder / "cache")}
+        done = subprocess.run(
+            [self.program, *words], cwd=self.folder, env=environment, check=False,
+            stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8",
+        )
+        if done.returncode != status:
+            raise Failure(f"expected status {status}, got {done.returncode}\n{done.stderr}")
+        return done.stdout
+
+    def ask(self, *words: str) -> list[dict]:
+        return json.loads(self.run(*words, "--format", "json"))
