@@ -24,6 +24,7 @@ typedef struct {
 
 typedef struct {
     char *name;
+    char *folded; /* vv_name_fold(name), kept for look-ups; see vv_column_rename */
     VvType type;
     bool type_is_declared;
     char *format; /* or NULL */
@@ -99,6 +100,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvTable, vv_table_free)
 VvColumn *vv_table_column(const VvTable *table, const char *name);
 /* Appends a text column that is not stored yet. */
 VvColumn *vv_table_add_column(VvTable *table, const char *name);
+void vv_column_rename(VvColumn *column, const char *name);
+/* Whether any delivery has brought it a column. */
+bool vv_table_has_had_load(const VvTable *table);
 bool vv_table_is_key(const VvTable *table, const VvColumn *column);
 /* Never VV_AS_TABLE. Key columns are VV_ON_VERSION. */
 VvOnChange vv_table_on_change(const VvTable *table, const VvColumn *column);
@@ -115,7 +119,7 @@ bool vv_column_name_is_reserved(const char *name);
  * make it a steering column that is no key and has no on_change of its own. `stored` is the name
  * itself, unless that starts with "_", is "rowid", is over 60 bytes or is taken. An open key
  * becomes the required columns; with none, and `has_delivery`, all stored columns, as it then
- * stays. */
+ * stays. Until the table's first load, a column that turns out to steer gives up its storage. */
 void vv_table_settle(VvTable *table, const VvSettings *settings, bool has_delivery);
 /* VARVE_USAGE for settings that contradict each other or the table. */
 bool vv_table_check(const VvTable *table, const VvSettings *settings, VarveError *error);

@@ -1,0 +1,159 @@
+/* Gives a table what storage needs: its key, and lasting names and numbers. */
+#include "model/table.h"
+
+#include <string.h>
+
+#include "base/text.h"
+
+enum { LONGEST_STEM = 48, STEM_HASH_DIGITS = 12, LONGEST_STORED = 60 };
+
+/* Lower-case letters, digits and "_", starting with a letter. */
+static char *plain_form(const char *name, size_t longest) {
+    GString *plain = g_string_new(g_ascii_isalpha(name[0]) ? "" : "t");
+    for (; *name != '\0' && plain->len < longest; name++) {
+        if (g_ascii_isalnum(*name) || *name == '_') {
+            g_string_append_c(plain, g_ascii_tolower(*name));
+        } else if (plain->str[plain->len - 1] != '_') {
+            g_string_append_c(plain, '_');
+        }
+    }
+    return g_string_free(plain, FALSE);
+}
+
+char *vv_table_stem(const VvTable *table) {
+    g_autofree char *whole = plain_form(table->name, LONGEST_STEM);
+    if (g_str_equal(whole, table->name)) {
+        return g_steal_pointer(&whole);
+    }
+    g_autofree char *folded = vv_name_fold(table->name);
+    g_autofree char *start = plain_form(folded, LONGEST_STEM - STEM_HASH_DIGITS - 1);
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, folded, -1);
+    return g_strdup_printf("%s_%.*s", start, STEM_HASH_DIGITS, hash);
+}
+
+bool vv_column_only_steers(const VvTable *table, const VvSettings *settings,
+                           const VvColumn *column) {
+    bool steers = vv_column_answers_to(column, settings->time_column) ||
+                  vv_column_answers_to(column, settings->batch_column) ||
+                  vv_column_answers_to(column, settings->sequence) ||
+                  vv_column_answers_to(column, settings->marker_column);
+    return steers && column->on_change == VV_AS_TABLE && !vv_table_is_key(table, column) &&
+           !vv_column_answers_to(column, table->entity_column);
+}
+
+void vv_column_unstore(VvColumn *column) {
+    g_clear_pointer(&column->stored, g_free);
+    column->number = 0;
+}
+
+static char *respelled(char *name, const VvTable *speller) {
+    const VvColumn *column = name != NULL ? vv_table_column(speller, name) : NULL;
+    if (column == NULL) {
+        return name;
+    }
+    g_free(name);
+    return g_strdup(column->name);
+}
+
+void vv_table_respell(VvTable *table, const VvTable *speller) {
+    for (guint i = 0; i < table->key->len; i++) {
+        table->key->pdata[i] = respelled(table->key->pdata[i], speller);
+    }
+    for (guint i = 0; i < table->partition->len; i++) {
+        table->partition->pdata[i] = respelled(table->partition->pdata[i], speller);
+    }
+    table->entity_column = respelled(table->entity_column, speller);
+}
+
+static const VvColumn *ensure_column(VvTable *table, const char *name) {
+    const VvColumn *column = vv_table_column(table, name);
+    return column != NULL ? column : vv_table_add_column(table, name);
+}
+
+static void key_on_required(VvTable *table, const VvSettings *settings) {
+    for (guint i = 0; i < table->columns->len; i++) {
+        const VvColumn *column = table->columns->pdata[i];
+        if (column->required && !vv_column_only_steers(table, settings, column)) {
+            g_ptr_array_add(table->key, g_strdup(column->name));
+            table->key_kind = VV_KEY_REQUIRED;
+        }
+    }
+}
+
+static void key_on_all_columns(VvTable *table) {
+    table->key_kind = VV_KEY_ALL_COLUMNS;
+    /* Append only: key order is part of the stored key, whatever order users see. */
+    g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < table->key->len; i++) {
+        g_hash_table_add(listed, table->key->pdata[i]);
+    }
+    for (guint i = 0; i < table->columns->len; i++) {
+        const VvColumn *column = table->columns->pdata[i];
+        if (column->stored != NULL && !g_hash_table_contains(listed, column->name)) {
+            g_ptr_array_add(table->key, g_strdup(column->name));
+        }
+    }
+}
+
+static void complete_key(VvTable *table, const VvSettings *settings) {
+    if (table->key_kind == VV_KEY_OPEN && table->key->len > 0) {
+        table->key_kind = VV_KEY_GIVEN;
+    } else if (table->key_kind == VV_KEY_OPEN) {
+        key_on_required(table, settings);
+    }
+    for (guint i = 0; i < table->key->len; i++) {
+        ensure_column(table, table->key->pdata[i]);
+    }
+    if (table->entity_column != NULL) {
+        const VvColumn *entity = ensure_column(table, table->entity_column);
+        bool is_listed = table->key_kind == VV_KEY_GIVEN || table->key_kind == VV_KEY_REQUIRED;
+        if (is_listed && !vv_table_is_key(table, entity)) {
+            g_ptr_array_add(table->key, g_strdup(entity->name));
+        }
+    }
+    vv_table_respell(table, table);
+}
+
+/* `taken` holds the folded names in storage, and gains this one. */
+static char *choose_stored_name(const VvColumn *column, GHashTable *taken) {
+    bool is_usable = column->folded[0] != '_' && !g_str_equal(column->folded, "rowid") &&
+                     strlen(column->name) <= LONGEST_STORED;
+    char *name = is_usable ? g_strdup(column->name) : g_strdup_printf("c%d", column->number);
+    for (int attempt = 1; !g_hash_table_add(taken, vv_name_fold(name)); attempt++) {
+        g_free(name);
+        name = g_strdup_printf("c%d_%d", column->number, attempt);
+    }
+    return name;
+}
+
+static void store_columns(VvTable *table, const VvSettings *settings) {
+    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    bool has_had_load = vv_table_has_had_load(table);
+    int highest = 0;
+    for (guint i = 0; i < table->columns->len; i++) {
+        VvColumn *column = table->columns->pdata[i];
+        if (column->stored == NULL) {
+            continue;
+        }
+        g_hash_table_add(taken, vv_name_fold(column->stored));
+        highest = MAX(highest, column->number);
+        if (!has_had_load && vv_column_only_steers(table, settings, column)) {
+            vv_column_unstore(column);
+        }
+    }
+    for (guint i = 0; i < table->columns->len; i++) {
+        VvColumn *column = table->columns->pdata[i];
+        if (column->stored == NULL && !vv_column_only_steers(table, settings, column)) {
+            column->number = ++highest;
+            column->stored = choose_stored_name(column, taken);
+        }
+    }
+}
+
+void vv_table_settle(VvTable *table, const VvSettings *settings, bool has_delivery) {
+    complete_key(table, settings);
+    store_columns(table, settings);
+    if (table->key_kind == VV_KEY_ALL_COLUMNS || (table->key_kind == VV_KEY_OPEN && has_delivery)) {
+        key_on_all_columns(table);
+    }
+}

@@ -1,0 +1,185 @@
+/* Tables, columns and delivery settings: making, copying and asking. */
+#include "model/table.h"
+
+#include <string.h>
+
+#include "base/text.h"
+
+static void copy_settings(VvSettings *copy, const VvSettings *settings) {
+    *copy = *settings;
+    copy->time_column = g_strdup(settings->time_column);
+    copy->batch_column = g_strdup(settings->batch_column);
+    copy->sequence = g_strdup(settings->sequence);
+    copy->marker_column = g_strdup(settings->marker_column);
+    copy->marker_values = vv_strings_copy(settings->marker_values);
+    copy->time_zone = g_strdup(settings->time_zone);
+}
+
+static void clear_settings(VvSettings *settings) {
+    g_free(settings->time_column);
+    g_free(settings->batch_column);
+    g_free(settings->sequence);
+    g_free(settings->marker_column);
+    g_ptr_array_unref(settings->marker_values);
+    g_free(settings->time_zone);
+}
+
+VvSettings *vv_settings_copy(const VvSettings *settings) {
+    VvSettings *copy = g_new(VvSettings, 1);
+    copy_settings(copy, settings);
+    return copy;
+}
+
+void vv_settings_free(VvSettings *settings) {
+    if (settings != NULL) {
+        clear_settings(settings);
+        g_free(settings);
+    }
+}
+
+VvColumn *vv_column_copy(const VvColumn *column) {
+    VvColumn *copy = g_memdup2(column, sizeof *column);
+    copy->name = g_strdup(column->name);
+    copy->folded = g_strdup(column->folded);
+    copy->format = g_strdup(column->format);
+    copy->aliases = vv_strings_copy(column->aliases);
+    copy->stored = g_strdup(column->stored);
+    copy->settled_format = g_strdup(column->settled_format);
+    return copy;
+}
+
+static void free_column(void *data) {
+    VvColumn *column = data;
+    g_free(column->name);
+    g_free(column->folded);
+    g_free(column->format);
+    g_ptr_array_unref(column->aliases);
+    g_free(column->stored);
+    g_free(column->settled_format);
+    g_free(column);
+}
+
+void vv_column_rename(VvColumn *column, const char *name) {
+    char *copy = g_strdup(name);
+    g_free(column->name);
+    g_free(column->folded);
+    column->name = copy;
+    column->folded = vv_name_fold(copy);
+}
+
+bool vv_column_answers_to(const VvColumn *column, const char *name) {
+    return name != NULL &&
+           (vv_name_equal(column->name, name) || vv_names_find(column->aliases, name) >= 0);
+}
+
+VvTable *vv_table_new(const char *name) {
+    VvTable *table = g_new0(VvTable, 1);
+    table->name = g_strdup(name);
+    table->schema = g_strdup("his");
+    table->key = vv_strings_new();
+    table->columns = g_ptr_array_new_with_free_func(free_column);
+    table->settings.marker_values = vv_strings_new();
+    table->on_change = VV_ON_VERSION;
+    table->partition = vv_strings_new();
+    return table;
+}
+
+VvTable *vv_table_copy(const VvTable *table) {
+    VvTable *copy = g_memdup2(table, sizeof *table);
+    copy->name = g_strdup(table->name);
+    copy->schema = g_strdup(table->schema);
+    copy->key = vv_strings_copy(table->key);
+    copy->columns = g_ptr_array_new_with_free_func(free_column);
+    for (guint i = 0; i < table->columns->len; i++) {
+        g_ptr_array_add(copy->columns, vv_column_copy(table->columns->pdata[i]));
+    }
+    copy_settings(&copy->settings, &table->settings);
+    copy->partition = vv_strings_copy(table->partition);
+    copy->entity_column = g_strdup(table->entity_column);
+    return copy;
+}
+
+void vv_table_free(VvTable *table) {
+    if (table == NULL) {
+        return;
+    }
+    g_free(table->name);
+    g_free(table->schema);
+    g_ptr_array_unref(table->key);
+    g_ptr_array_unref(table->columns);
+    clear_settings(&table->settings);
+    g_ptr_array_unref(table->partition);
+    g_free(table->entity_column);
+    g_free(table);
+}
+
+VvColumn *vv_table_column(const VvTable *table, const char *name) {
+    g_autofree char *folded = vv_name_fold(name);
+    for (guint i = 0; i < table->columns->len; i++) {
+        VvColumn *column = table->columns->pdata[i];
+        if (strcmp(column->folded, folded) == 0) {
+            return column;
+        }
+    }
+    for (guint i = 0; i < table->columns->len; i++) {
+        VvColumn *column = table->columns->pdata[i];
+        if (column->aliases->len > 0 && vv_names_find(column->aliases, name) >= 0) {
+            return column;
+        }
+    }
+    return NULL;
+}
+
+VvColumn *vv_table_add_column(VvTable *table, const char *name) {
+    VvColumn *column = g_new0(VvColumn, 1);
+    vv_column_rename(column, name);
+    column->aliases = vv_strings_new();
+    g_ptr_array_add(table->columns, column);
+    return column;
+}
+
+bool vv_table_has_had_load(const VvTable *table) {
+    for (guint i = 0; i < table->columns->len; i++) {
+        const VvColumn *column = table->columns->pdata[i];
+        if (column->since_load != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool vv_table_is_key(const VvTable *table, const VvColumn *column) {
+    if (table->key_kind == VV_KEY_ALL_COLUMNS) {
+        return column->stored != NULL;
+    }
+    for (guint i = 0; i < table->key->len; i++) {
+        if (vv_column_answers_to(column, table->key->pdata[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+VvOnChange vv_table_on_change(const VvTable *table, const VvColumn *column) {
+    if (vv_table_is_key(table, column)) {
+        return VV_ON_VERSION;
+    }
+    return column->on_change != VV_AS_TABLE ? column->on_change : table->on_change;
+}
+
+GPtrArray *vv_table_partition(const VvTable *table) {
+    GPtrArray *partition = vv_strings_copy(table->partition);
+    if (table->entity_column != NULL && vv_names_find(partition, table->entity_column) < 0) {
+        g_ptr_array_add(partition, g_strdup(table->entity_column));
+    }
+    return partition;
+}
+
+bool vv_column_name_is_reserved(const char *name) {
+    static const char *const reserved[] = {"_valid_from", "_valid_to", "_is_current", "_version",
+                                           "_row_id",     "_key_id",   "_hash",       "_load",
+                                           "_source",     "_line",     "_change",     "_changed",
+                                           "_contract",   "_key_hash", "_key_json",   NULL};
+    g_autofree char *folded = vv_name_fold(name);
+    return g_strv_contains(reserved, folded);
+}

@@ -1,0 +1,25 @@
+/* What the files of src/model share about tables, beyond model.h. */
+#ifndef VV_MODEL_TABLE_H
+#define VV_MODEL_TABLE_H
+
+#include "model/model.h"
+
+/* Where a contradiction lies. Either member may be NULL; both are borrowed. */
+typedef struct {
+    const char *column, *setting;
+} VvCulprit;
+
+/* vv_table_check, which also says what to point at. */
+bool vv_table_find_fault(const VvTable *table, const VvSettings *settings, VvCulprit *culprit,
+                         VarveError *error);
+/* True for a time, batch, sequence or marker column that is no business column. */
+bool vv_column_only_steers(const VvTable *table, const VvSettings *settings,
+                           const VvColumn *column);
+/* Respells the key, partition and entity as the columns of `speller` are named. */
+void vv_table_respell(VvTable *table, const VvTable *speller);
+/* By name or by alias. */
+bool vv_column_answers_to(const VvColumn *column, const char *name);
+VvColumn *vv_column_copy(const VvColumn *column);
+void vv_column_unstore(VvColumn *column);
+
+#endif
