@@ -1,8 +1,9 @@
 /* The DuckDB inside the process, in which input is read whatever the target engine.
  *
- * Its connection has two functions of varve's own, which stored objects must not use:
+ * Its connection has three functions of varve's own, which stored objects must not use:
  *   varve_hash(ALGORITHM, number, value, number, value, ...)   the hash of the encoding, a BLOB
  *   varve_encode(number, value, number, value, ...)            the encoding itself, text
+ *   varve_digest(ALGORITHM, text)                              the hash of any text, a BLOB
  * The encoding is defined in sql/hash/ and docs/architecture.md. */
 #ifndef VV_ENGINE_EMBEDDED_H
 #define VV_ENGINE_EMBEDDED_H

@@ -1,0 +1,1 @@
+CREATE TABLE cells ({{#columns}}{{column}} VARCHAR{{^last}}, {{/last}}{{/columns}})

@@ -1,0 +1,1 @@
+DETACH varve_warehouse

@@ -1,0 +1,2 @@
+{{! Its name would clash with a schema called "memory". }}
+DETACH memory

@@ -1,0 +1,1 @@
+USE varve_warehouse

@@ -1,0 +1,1 @@
+strlen({{>hash/text}})

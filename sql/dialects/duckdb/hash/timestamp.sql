@@ -1,0 +1,1 @@
+strftime({{column}}, '%Y-%m-%d %H:%M:%S.%f')

@@ -1,0 +1,31 @@
+/* What an engine's driver provides. engine.c adds what all share: checks for an interrupt, the
+ * state of the transaction, and the clean-up of work tables.
+ *
+ * A driver also supplies sql/dialects/NAME/engine/make_work_table.sql and drop_work_table.sql. */
+#ifndef VV_ENGINE_DRIVER_H
+#define VV_ENGINE_DRIVER_H
+
+#include "engine/engine.h"
+
+typedef enum { VV_BEGIN, VV_COMMIT, VV_ROLLBACK } VvTransactionStep;
+
+/* The members mirror the functions of engine.h. `connection` is what `open` returned. */
+typedef struct {
+    VvDialect dialect;
+    VvTypeText (*type)(VvType type);
+    void *(*open)(const VvEngineConfig *config, VarveError *error);
+    bool (*run)(void *connection, const char *sql, int64_t *affected, VarveError *error);
+    VarveRows *(*fetch)(void *connection, const char *sql, VarveError *error);
+    VarveRows *(*fetch_untrusted)(void *connection, const char *sql, VarveError *error);
+    /* Not interruptible, so that its outcome is always known. */
+    bool (*transaction)(void *connection, VvTransactionStep step, VarveError *error);
+    void (*close)(void *connection);
+} VvDriver;
+
+/* Takes a NULL location for an instance without a warehouse. */
+extern const VvDriver vv_duckdb_driver;
+
+/* Has the work table dropped when the transaction ends. */
+void vv_engine_track_work_table(VvEngine *engine, const char *table);
+
+#endif

@@ -1,0 +1,89 @@
+#include "engine/duckdb/connection.h"
+
+#include <string.h>
+
+/* DuckDB's limit leaves out its own code, vectors in flight and varve's buffers. */
+enum { ENGINE_SHARE_PERCENT = 70 };
+#define DEFAULT_MEMORY_LIMIT INT64_C(1300000000)
+
+static bool start_instance(VvDuck *duck, const VvEngineConfig *config, const char *spill_path,
+                           VarveError *error) {
+    int64_t limit = config->memory_bytes > 0 ? config->memory_bytes / 100 * ENGINE_SHARE_PERCENT
+                                             : DEFAULT_MEMORY_LIMIT;
+    g_autofree char *memory_limit = g_strdup_printf("%" G_GINT64_FORMAT "B", limit);
+    const char *const settings[][2] = {
+        {"autoinstall_known_extensions", "false"},
+        {"autoload_known_extensions", "false"},
+        {"memory_limit", memory_limit},
+        {"temp_directory", spill_path},
+        {"preserve_insertion_order", config->access == VV_READ ? "true" : "false"},
+    };
+    duckdb_config options = NULL;
+    bool started = duckdb_create_config(&options) == DuckDBSuccess;
+    for (size_t i = 0; started && i < G_N_ELEMENTS(settings); i++) {
+        started = duckdb_set_config(options, settings[i][0], settings[i][1]) == DuckDBSuccess;
+    }
+    char *problem = NULL;
+    started = started &&
+              duckdb_open_ext(NULL, &duck->database, options, &problem) == DuckDBSuccess &&
+              duckdb_connect(duck->database, &duck->connection) == DuckDBSuccess &&
+              vv_duck_register_hashes(duck->connection);
+    if (!started) {
+        vv_fail(error, VARVE_FAILURE, "cannot start DuckDB %s: %s", duckdb_library_version(),
+                problem != NULL ? problem : "it refuses varve's settings or functions");
+    }
+    duckdb_free(problem);
+    duckdb_destroy_config(&options);
+    return started;
+}
+
+VvDuck *vv_duck_connect(const VvEngineConfig *config, const char *spill_path, VarveError *error) {
+    VvDuck *duck = g_new0(VvDuck, 1);
+    duck->monitor = config->monitor;
+    duck->read_lock = -1;
+    if (!start_instance(duck, config, spill_path, error) ||
+        !vv_duck_run_template(duck, "engine/set_zone", NULL, error) ||
+        !vv_duck_run_template(duck, "engine/set_calendar", NULL, error)) {
+        vv_duck_disconnect(duck);
+        return NULL;
+    }
+    return duck;
+}
+
+void vv_duck_disconnect(VvDuck *duck) {
+    duckdb_disconnect(&duck->connection);
+    duckdb_close(&duck->database);
+    g_free(duck);
+}
+
+bool vv_duck_fail(VvDuck *duck, const char *message, VarveError *error) {
+    message = message != NULL ? message : "DuckDB failed without a message";
+    if (!vv_may_continue(duck->monitor, error)) {
+        return false;
+    }
+    if (strstr(message, "Out of Memory Error") != NULL ||
+        strstr(message, "Failed to commit: failed to allocate") != NULL) {
+        /* The later lines advise on DuckDB settings that users cannot reach. */
+        vv_fail(error, VARVE_FAILURE, "%.*s", (int)strcspn(message, "\n"), message);
+        return vv_hint(error, "allow more with --memory, such as --memory 8GB");
+    }
+    return vv_fail(error, VARVE_FAILURE, "%s", message);
+}
+
+bool vv_duck_run(VvDuck *duck, const char *sql, int64_t *affected, VarveError *error) {
+    duckdb_result result;
+    duck->statements++;
+    bool succeeded = duckdb_query(duck->connection, sql, &result) == DuckDBSuccess;
+    if (!succeeded) {
+        vv_duck_fail(duck, duckdb_result_error(&result), error);
+    } else if (affected != NULL) {
+        *affected = (int64_t)duckdb_rows_changed(&result);
+    }
+    duckdb_destroy_result(&result);
+    return succeeded;
+}
+
+bool vv_duck_run_template(VvDuck *duck, const char *name, const VvScope *scope, VarveError *error) {
+    g_autofree char *sql = vv_template_render("duckdb", name, scope, error);
+    return sql != NULL && vv_duck_run(duck, sql, NULL, error);
+}

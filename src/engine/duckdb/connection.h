@@ -1,0 +1,47 @@
+/* One DuckDB instance with its only connection. The rest of the driver builds on it:
+ *
+ *   warehouse.c   attaches, waits for and removes the file
+ *   fetch.c       streams of rows
+ *   untrusted.c   users' SQL
+ *   hash.c        varve's own SQL functions
+ *   driver.c      the driver's table */
+#ifndef VV_ENGINE_DUCKDB_CONNECTION_H
+#define VV_ENGINE_DUCKDB_CONNECTION_H
+
+#include <duckdb.h>
+
+#include "base/template.h"
+#include "engine/duckdb/watcher.h"
+#include "engine/engine.h"
+
+typedef struct {
+    duckdb_database database;
+    duckdb_connection connection;
+    VvMonitor *monitor;
+    VvWatcher *watcher;
+    uint64_t statements; /* started so far; each one ends the stream before it */
+
+    char *path;     /* the claimed warehouse file, if any */
+    int read_lock;  /* see vv_lock_for_reading */
+    bool is_unused; /* the file was made by this connection, which has committed nothing */
+} VvDuck;
+
+/* An instance with no warehouse yet. */
+VvDuck *vv_duck_connect(const VvEngineConfig *config, const char *spill_path, VarveError *error);
+void vv_duck_disconnect(VvDuck *duck);
+bool vv_duck_run(VvDuck *duck, const char *sql, int64_t *affected, VarveError *error);
+/* Runs a template; `scope` may be NULL. */
+bool vv_duck_run_template(VvDuck *duck, const char *name, const VvScope *scope, VarveError *error);
+/* Turns DuckDB's message into the error. Returns false. */
+bool vv_duck_fail(VvDuck *duck, const char *message, VarveError *error);
+
+VvDuck *vv_duck_open(const VvEngineConfig *config, VarveError *error);
+void vv_duck_close(VvDuck *duck);
+VarveRows *vv_duck_fetch(VvDuck *duck, const char *sql, VarveError *error);
+/* The first row of a template, in memory. */
+VarveRows *vv_duck_template_row(VvDuck *duck, const char *name, const VvScope *scope,
+                                VarveError *error);
+VarveRows *vv_duck_fetch_untrusted(VvDuck *duck, const char *sql, VarveError *error);
+bool vv_duck_register_hashes(duckdb_connection connection);
+
+#endif

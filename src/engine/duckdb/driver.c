@@ -1,0 +1,69 @@
+#include "engine/driver.h"
+
+#include "engine/duckdb/connection.h"
+
+static VvTypeText spell_type(VvType type) {
+    static const VvTypeText names[] = {
+        [VARVE_TEXT] = {"VARCHAR"},  [VARVE_INTEGER] = {"BIGINT"},
+        [VARVE_DOUBLE] = {"DOUBLE"}, [VARVE_BOOLEAN] = {"BOOLEAN"},
+        [VARVE_DATE] = {"DATE"},     [VARVE_TIMESTAMP] = {"TIMESTAMP"},
+        [VARVE_BINARY] = {"BLOB"},   [VARVE_JSON] = {"VARCHAR"},
+    };
+    VvTypeText name = names[type.kind];
+    if (type.kind == VARVE_DECIMAL) {
+        g_snprintf(name.text, sizeof name.text, "DECIMAL(%d,%d)", type.precision, type.scale);
+    }
+    return name;
+}
+
+static void *open_duck(const VvEngineConfig *config, VarveError *error) {
+    return vv_duck_open(config, error);
+}
+
+static bool run(void *duck, const char *sql, int64_t *affected, VarveError *error) {
+    return vv_duck_run(duck, sql, affected, error);
+}
+
+static VarveRows *fetch(void *duck, const char *sql, VarveError *error) {
+    return vv_duck_fetch(duck, sql, error);
+}
+
+static VarveRows *fetch_untrusted(void *duck, const char *sql, VarveError *error) {
+    return vv_duck_fetch_untrusted(duck, sql, error);
+}
+
+static bool transaction(void *connection, VvTransactionStep step, VarveError *error) {
+    static const char *const templates[] = {
+        [VV_BEGIN] = "engine/begin",
+        [VV_COMMIT] = "engine/commit",
+        [VV_ROLLBACK] = "engine/rollback",
+    };
+    VvDuck *duck = connection;
+    /* DuckDB answers the COMMIT of an aborted transaction with a rollback and success. Any other
+     * statement fails there. */
+    if (step == VV_COMMIT && !vv_duck_run_template(duck, "engine/probe", NULL, error)) {
+        return false;
+    }
+    vv_watcher_pause(duck->watcher, true);
+    bool succeeded = vv_duck_run_template(duck, templates[step], NULL, error);
+    vv_watcher_pause(duck->watcher, false);
+    if (succeeded && step == VV_COMMIT) {
+        duck->is_unused = false;
+    }
+    return succeeded;
+}
+
+static void close_duck(void *duck) {
+    vv_duck_close(duck);
+}
+
+const VvDriver vv_duckdb_driver = {
+    .dialect = {.name = "duckdb", .has_table_functions = true, .has_sha512 = false},
+    .type = spell_type,
+    .open = open_duck,
+    .run = run,
+    .fetch = fetch,
+    .fetch_untrusted = fetch_untrusted,
+    .transaction = transaction,
+    .close = close_duck,
+};

@@ -1,0 +1,98 @@
+#include "engine/duckdb/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { WRITER = -1, FOLDER_LOCK_TRIES = 400, FOLDER_LOCK_PAUSE_MICROSECONDS = 5000 };
+
+static GMutex claims_lock;
+static GData *claims; /* path -> int: the number of readers, or WRITER */
+
+char *vv_absolute_path(const char *path) {
+    char resolved[PATH_MAX];
+    if (realpath(path, resolved) != NULL) {
+        return g_strdup(resolved);
+    }
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *name = g_path_get_basename(path);
+    if (realpath(folder, resolved) != NULL) {
+        return g_build_filename(resolved, name, NULL);
+    }
+    g_autofree char *current = g_get_current_dir();
+    return g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(current, path, NULL);
+}
+
+char *vv_private_spill_path(void) {
+    g_autofree char *folder = g_strdup_printf("%s/varve-%u", g_get_tmp_dir(), geteuid());
+    struct stat status;
+    bool is_private = (mkdir(folder, S_IRWXU) == 0 || errno == EEXIST) &&
+                      lstat(folder, &status) == 0 && S_ISDIR(status.st_mode) &&
+                      status.st_uid == geteuid() && (status.st_mode & (S_IRWXG | S_IRWXO)) == 0;
+    g_autofree char *name = g_uuid_string_random();
+    return is_private ? g_build_filename(folder, name, NULL) : g_strdup("");
+}
+
+bool vv_path_claim(const char *path, bool writes) {
+    g_mutex_lock(&claims_lock);
+    int *holders = g_datalist_get_data(&claims, path);
+    if (holders == NULL) {
+        holders = g_new0(int, 1);
+        g_datalist_set_data_full(&claims, path, holders, g_free);
+    }
+    bool is_free = writes ? *holders == 0 : *holders != WRITER;
+    if (is_free) {
+        *holders = writes ? WRITER : *holders + 1;
+    }
+    g_mutex_unlock(&claims_lock);
+    return is_free;
+}
+
+void vv_path_release(const char *path) {
+    g_mutex_lock(&claims_lock);
+    int *holders = g_datalist_get_data(&claims, path);
+    if (--*holders <= 0) {
+        g_datalist_remove_data(&claims, path);
+    }
+    g_mutex_unlock(&claims_lock);
+}
+
+/* Gives up after two seconds: the holder may be `flock FOLDER varve ...`, waiting for us. */
+int vv_lock_folder(const char *path) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    for (int tries = 0; descriptor >= 0 && tries < FOLDER_LOCK_TRIES; tries++) {
+        if (flock(descriptor, LOCK_EX | LOCK_NB) == 0) {
+            return descriptor;
+        }
+        if (errno != EWOULDBLOCK) {
+            break;
+        }
+        g_usleep(FOLDER_LOCK_PAUSE_MICROSECONDS);
+    }
+    vv_unlock(descriptor);
+    return -1;
+}
+
+int vv_lock_for_reading(const char *path G_GNUC_UNUSED) {
+#ifdef F_OFD_SETLK
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    struct flock whole_file = {.l_type = F_RDLCK, .l_whence = SEEK_SET};
+    if (descriptor >= 0) {
+        /* If this fails, DuckDB's lock still stands, unless the descriptor is closed. */
+        (void)fcntl(descriptor, F_OFD_SETLK, &whole_file);
+    }
+    return descriptor;
+#else
+    return -1;
+#endif
+}
+
+void vv_unlock(int descriptor) {
+    if (descriptor >= 0) {
+        close(descriptor);
+    }
+}

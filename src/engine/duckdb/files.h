@@ -1,0 +1,28 @@
+/* The file system around a DuckDB file: what DuckDB's own lock leaves uncovered. */
+#ifndef VV_ENGINE_DUCKDB_FILES_H
+#define VV_ENGINE_DUCKDB_FILES_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* With links resolved. DuckDB reads "md:x", "~/x" and ":memory:" as something else than a file,
+ * but never an absolute path. */
+char *vv_absolute_path(const char *path);
+/* A new name inside a folder that only this user can enter; empty if there is no such folder.
+ * DuckDB makes it if it has to spill, and removes it again. */
+char *vv_private_spill_path(void);
+
+/* DuckDB's lock is per process, so connections inside one process take turns by these: one writer
+ * or many readers. False if the path is taken. */
+bool vv_path_claim(const char *path, bool writes);
+void vv_path_release(const char *path);
+
+/* Each returns a descriptor that holds the lock until vv_unlock, or -1 if it cannot be had. */
+
+/* Keeps other varve processes from creating or removing a warehouse beside `path`. */
+int vv_lock_folder(const char *path);
+/* A read lock that, unlike DuckDB's, survives when another reader in this process closes. */
+int vv_lock_for_reading(const char *path);
+void vv_unlock(int descriptor);
+
+#endif

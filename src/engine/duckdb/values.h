@@ -1,0 +1,49 @@
+/* Reads the values of a flat DuckDB vector as text. */
+#ifndef VV_ENGINE_DUCKDB_VALUES_H
+#define VV_ENGINE_DUCKDB_VALUES_H
+
+#include <duckdb.h>
+
+#include "base/rows.h"
+
+typedef struct {
+    duckdb_type type;
+    duckdb_type storage; /* differs from `type` for decimals */
+    int scale;
+    void *data;
+    const uint64_t *validity;
+} VvVector;
+
+typedef enum {
+    VV_FOR_PEOPLE, /* as varve_rows_text promises */
+    VV_CANONICAL,  /* as sql/hash/text.sql defines */
+} VvTextForm;
+
+VvVector vv_vector_open(duckdb_vector vector);
+/* Whether vv_vector_text can print the type. */
+bool vv_vector_prints(duckdb_type type);
+/* The text of a value that is not NULL. It lies in the vector or in `buffer`, and is not always
+ * NUL-terminated. */
+VvCell vv_vector_text(const VvVector *vector, idx_t row, VvTextForm form, GString *buffer);
+
+static inline bool vv_vector_is_null(const VvVector *vector, idx_t row) {
+    return vector->validity != NULL && ((vector->validity[row / 64] >> (row % 64)) & 1U) == 0;
+}
+
+static inline VvCell vv_vector_string(const VvVector *vector, idx_t row) {
+    const duckdb_string_t *string = (const duckdb_string_t *)vector->data + row;
+    uint32_t length = string->value.inlined.length;
+    bool is_inlined = length <= sizeof string->value.inlined.inlined;
+    return (VvCell){is_inlined ? string->value.inlined.inlined : string->value.pointer.ptr, length};
+}
+
+/* Writes the digits of `number` so that they end before `end`, and returns their start. */
+static inline char *vv_digits_before(char *end, uint64_t number) {
+    do {
+        *--end = (char)('0' + number % 10);
+        number /= 10;
+    } while (number > 0);
+    return end;
+}
+
+#endif

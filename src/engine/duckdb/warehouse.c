@@ -1,0 +1,172 @@
+/* Opens and closes the warehouse file, attached to an instance in memory. */
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "engine/duckdb/connection.h"
+#include "engine/duckdb/files.h"
+
+#define RETRY_EVERY (50 * G_TIME_SPAN_MILLISECOND)
+
+typedef enum { ATTACHED, BUSY, REPLACED, FAILED } Outcome;
+
+static bool attach(VvDuck *duck, const char *path, bool read_only, VarveError *error) {
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    vv_scope_text(scope, "path", path);
+    vv_scope_flag(scope, "read_only", read_only);
+    return vv_duck_run_template(duck, "engine/attach", scope, error);
+}
+
+static Outcome attach_absent(VvDuck *duck, const VvEngineConfig *config, const char *path,
+                             VarveError *error) {
+    if (config->access == VV_READ) {
+        vv_fail(error, VARVE_FAILURE, "there is no warehouse at %s", config->location);
+        vv_hint(error, "`varve load` creates one; to use another, pass --db or set VARVE_DB");
+        return FAILED;
+    }
+    duck->is_unused = config->access == VV_WRITE;
+    return attach(duck, duck->is_unused ? path : ":memory:", false, error) ? ATTACHED : FAILED;
+}
+
+static bool is_same_file(const char *path, const struct stat *before) {
+    struct stat now;
+    return stat(path, &now) == 0 && now.st_dev == before->st_dev && now.st_ino == before->st_ino;
+}
+
+/* The lock may have been won on a file that its creator removed a moment before. */
+static Outcome attach_present(VvDuck *duck, const VvEngineConfig *config, const char *path,
+                              const struct stat *before, VarveError *error) {
+    if (!S_ISREG(before->st_mode)) {
+        vv_fail(error, VARVE_FAILURE, "the warehouse %s is not a file", config->location);
+        vv_hint(error, "give the path of a DuckDB file, such as --db warehouse.duckdb");
+        return FAILED;
+    }
+    bool attached = attach(duck, path, config->access == VV_READ, error);
+    if (!is_same_file(path, before)) {
+        return !attached || vv_duck_run_template(duck, "engine/detach", NULL, error) ? REPLACED
+                                                                                     : FAILED;
+    }
+    return attached ? ATTACHED : FAILED;
+}
+
+static Outcome attach_claimed(VvDuck *duck, const VvEngineConfig *config, const char *path,
+                              VarveError *error) {
+    struct stat status;
+    /* DuckDB creates a file before it locks it, so two creators must not meet. */
+    bool may_be_new = stat(path, &status) != 0 || status.st_size == 0;
+    int folder_lock = may_be_new ? vv_lock_folder(path) : -1;
+    Outcome outcome = FAILED;
+    duck->is_unused = false;
+    if (stat(path, &status) == 0) {
+        outcome = attach_present(duck, config, path, &status, error);
+    } else if (errno == ENOENT) {
+        outcome = attach_absent(duck, config, path, error);
+    } else {
+        vv_fail(error, VARVE_FAILURE, "cannot open the warehouse %s: %s", config->location,
+                g_strerror(errno));
+    }
+    vv_unlock(folder_lock);
+    bool is_locked = outcome == FAILED && strstr(error->message, "Conflicting lock") != NULL;
+    return is_locked ? BUSY : outcome;
+}
+
+static Outcome try_attach(VvDuck *duck, const VvEngineConfig *config, const char *path,
+                          VarveError *error) {
+    if (!vv_path_claim(path, config->access != VV_READ)) {
+        return BUSY;
+    }
+    Outcome outcome = attach_claimed(duck, config, path, error);
+    if (outcome != ATTACHED) {
+        vv_path_release(path);
+    }
+    return outcome;
+}
+
+static bool attach_patiently(VvDuck *duck, const VvEngineConfig *config, const char *path,
+                             VarveError *error) {
+    gint64 started = g_get_monotonic_time();
+    bool has_told = false;
+    while (vv_may_continue(config->monitor, error)) {
+        Outcome outcome = try_attach(duck, config, path, error);
+        if (outcome == ATTACHED || outcome == FAILED) {
+            return outcome == ATTACHED;
+        }
+        if ((double)(g_get_monotonic_time() - started) >= config->wait_seconds * G_USEC_PER_SEC) {
+            vv_fail(error, VARVE_FAILURE, "the warehouse %s is locked: another process is using it",
+                    config->location);
+            return vv_hint(error, "close that process, or wait longer with --wait SECONDS");
+        }
+        if (outcome == BUSY && !has_told) {
+            vv_notify(config->monitor, VARVE_NOTE, NULL,
+                      "waiting up to %g s for another process that is using %s",
+                      config->wait_seconds, config->location);
+            has_told = true;
+        }
+        g_usleep(RETRY_EVERY);
+    }
+    return false;
+}
+
+static bool open_warehouse(VvDuck *duck, const VvEngineConfig *config, const char *path,
+                           VarveError *error) {
+    if (!attach_patiently(duck, config, path, error)) {
+        if (g_str_has_prefix(error->message, "IO Error")) {
+            vv_error_prefix(error, "cannot open the warehouse %s", config->location);
+            vv_hint(error, "--db must name a DuckDB file, or a new file in a folder that exists");
+        }
+        return false;
+    }
+    vv_error_clear(error);
+    duck->path = g_strdup(path);
+    duck->read_lock = config->access == VV_READ ? vv_lock_for_reading(path) : -1;
+    return vv_duck_run_template(duck, "engine/use_warehouse", NULL, error) &&
+           vv_duck_run_template(duck, "engine/detach_default", NULL, error);
+}
+
+VvDuck *vv_duck_open(const VvEngineConfig *config, VarveError *error) {
+    g_autofree char *path = config->location == NULL ? NULL : vv_absolute_path(config->location);
+    g_autofree char *spill_path =
+        config->access == VV_WRITE ? g_strconcat(path, ".tmp", NULL) : vv_private_spill_path();
+    VvDuck *duck = vv_duck_connect(config, spill_path, error);
+    if (duck == NULL) {
+        return NULL;
+    }
+    if (path != NULL && !open_warehouse(duck, config, path, error)) {
+        vv_duck_close(duck);
+        return NULL;
+    }
+    duck->watcher = vv_watcher_start(duck->connection, config->monitor);
+    return duck;
+}
+
+/* Asks the file itself: nothing is removed on the strength of a flag alone. */
+static bool is_empty(VvDuck *duck) {
+    VarveError ignored;
+    VvMonitor never_interrupted = {0};
+    VvMonitor *monitor = duck->monitor;
+    duck->monitor = &never_interrupted;
+    g_autoptr(VarveRows) row = vv_duck_template_row(duck, "engine/count_objects", NULL, &ignored);
+    duck->monitor = monitor;
+    return row != NULL && vv_rows_int(row, 0) == 0;
+}
+
+void vv_duck_close(VvDuck *duck) {
+    g_clear_pointer(&duck->watcher, vv_watcher_stop);
+    g_autofree char *path = duck->path;
+    int read_lock = duck->read_lock;
+    int folder_lock = -1;
+    if (path != NULL && duck->is_unused && is_empty(duck)) {
+        /* Held through the close, in which DuckDB would delete a successor's log. */
+        folder_lock = vv_lock_folder(path);
+        g_autofree char *log = g_strconcat(path, ".wal", NULL);
+        unlink(log);
+        unlink(path);
+    }
+    vv_duck_disconnect(duck);
+    vv_unlock(folder_lock);
+    vv_unlock(read_lock);
+    if (path != NULL) {
+        vv_path_release(path);
+    }
+}

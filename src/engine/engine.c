@@ -1,0 +1,156 @@
+#include "engine/engine.h"
+
+#include <string.h>
+
+#include "base/template.h"
+#include "engine/driver.h"
+#include "engine/duckdb/connection.h"
+#include "engine/embedded.h"
+
+struct VvEngine {
+    const VvDriver *driver;
+    void *connection;
+    VvMonitor *monitor;
+    bool in_transaction;
+    GHashTable *work_tables; /* a set of names */
+};
+
+static VvEngine *open_with(const VvDriver *driver, const VvEngineConfig *config,
+                           VarveError *error) {
+    void *connection = driver->open(config, error);
+    if (connection == NULL) {
+        return NULL;
+    }
+    VvEngine *engine = g_new0(VvEngine, 1);
+    engine->driver = driver;
+    engine->connection = connection;
+    engine->monitor = config->monitor;
+    engine->work_tables = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    return engine;
+}
+
+/* 0 for a path. */
+static int scheme_length(const char *location) {
+    size_t length = strspn(location, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "+-.:");
+    bool is_url = length > 1 && g_str_has_prefix(location + length - 1, "://");
+    return is_url ? (int)strcspn(location, ":") : 0;
+}
+
+VvEngine *vv_engine_open(const VvEngineConfig *config, VarveError *error) {
+    const char *location = config->location;
+    if (location == NULL || location[0] == '\0') {
+        vv_fail(error, VARVE_USAGE, "the warehouse's path is empty");
+    } else if (scheme_length(location) > 0) {
+        /* The rest of a URL may hold a password. */
+        vv_fail(error, VARVE_USAGE, "this varve has no driver for %.*s:// warehouses",
+                scheme_length(location), location);
+    } else {
+        return open_with(&vv_duckdb_driver, config, error);
+    }
+    vv_hint(error, "give the path of a DuckDB file, such as --db warehouse.duckdb");
+    return NULL;
+}
+
+VvEngine *vv_embedded_open_scratch(VvMonitor *monitor, VarveError *error) {
+    VvEngineConfig config = {.access = VV_READ, .monitor = monitor};
+    return open_with(&vv_duckdb_driver, &config, error);
+}
+
+VvEngine *vv_engine_embedded(VvEngine *engine) {
+    return engine;
+}
+
+duckdb_connection vv_embedded_connection(VvEngine *embedded) {
+    return ((VvDuck *)embedded->connection)->connection;
+}
+
+void vv_engine_close(VvEngine *engine) {
+    if (engine == NULL) {
+        return;
+    }
+    g_hash_table_remove_all(engine->work_tables); /* they go with the connection */
+    vv_engine_rollback(engine);
+    engine->driver->close(engine->connection);
+    g_hash_table_unref(engine->work_tables);
+    g_free(engine);
+}
+
+const VvDialect *vv_engine_dialect(const VvEngine *engine) {
+    return &engine->driver->dialect;
+}
+
+VvMonitor *vv_engine_monitor(const VvEngine *engine) {
+    return engine->monitor;
+}
+
+VvTypeText vv_engine_type(const VvEngine *engine, VvType type) {
+    return engine->driver->type(type);
+}
+
+void vv_engine_track_work_table(VvEngine *engine, const char *table) {
+    g_hash_table_add(engine->work_tables, g_strdup(table));
+}
+
+static bool drop_work_tables(VvEngine *engine, VarveError *error) {
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    GHashTableIter tables;
+    void *table = NULL;
+    g_hash_table_iter_init(&tables, engine->work_tables);
+    while (g_hash_table_iter_next(&tables, &table, NULL)) {
+        vv_scope_name(scope, "table", table);
+        g_autofree char *sql = vv_template_render(engine->driver->dialect.name,
+                                                  "engine/drop_work_table", scope, error);
+        if (sql == NULL || !engine->driver->run(engine->connection, sql, NULL, error)) {
+            return false;
+        }
+        g_hash_table_iter_remove(&tables);
+    }
+    return true;
+}
+
+bool vv_engine_begin(VvEngine *engine, VarveError *error) {
+    if (!vv_may_continue(engine->monitor, error) ||
+        !engine->driver->transaction(engine->connection, VV_BEGIN, error)) {
+        return false;
+    }
+    engine->in_transaction = true;
+    return true;
+}
+
+bool vv_engine_commit(VvEngine *engine, VarveError *error) {
+    if (!drop_work_tables(engine, error) || !vv_may_continue(engine->monitor, error) ||
+        !engine->driver->transaction(engine->connection, VV_COMMIT, error)) {
+        vv_engine_rollback(engine);
+        return false;
+    }
+    engine->in_transaction = false;
+    return true;
+}
+
+void vv_engine_rollback(VvEngine *engine) {
+    if (!engine->in_transaction) {
+        return;
+    }
+    /* The caller already has the error that matters, and a failed commit leaves nothing to end. */
+    VarveError ignored;
+    engine->driver->transaction(engine->connection, VV_ROLLBACK, &ignored);
+    engine->in_transaction = false;
+    drop_work_tables(engine, &ignored);
+}
+
+bool vv_engine_run(VvEngine *engine, const char *sql, int64_t *affected, VarveError *error) {
+    return vv_may_continue(engine->monitor, error) &&
+           engine->driver->run(engine->connection, sql, affected, error);
+}
+
+VarveRows *vv_engine_fetch(VvEngine *engine, const char *sql, VarveError *error) {
+    return vv_may_continue(engine->monitor, error)
+               ? engine->driver->fetch(engine->connection, sql, error)
+               : NULL;
+}
+
+VarveRows *vv_engine_fetch_untrusted(VvEngine *engine, const char *sql, VarveError *error) {
+    return vv_may_continue(engine->monitor, error)
+               ? engine->driver->fetch_untrusted(engine->connection, sql, error)
+               : NULL;
+}
