@@ -1,0 +1,43 @@
+#include "base/options.h"
+#include "cli/command.h"
+#include "cli/console.h"
+
+static const TableStyle style = {
+    .needs_rows = true,
+    .empty_note = "the warehouse already matches the model",
+};
+
+static VarveStatus run(const Call *call, VarveError *error) {
+    VarveRows *plan = NULL;
+    VarveStatus status = varve_apply(call->varve, call->options, &plan, error);
+    status = output_rows(call->output, status, plan, &style, error);
+    if (status == VARVE_OK && vv_option_is_on(call->options, "dry-run")) {
+        console_note("this was a dry run: nothing was written");
+    }
+    return status;
+}
+
+static const Flag flags[] = {
+    {"dry-run", NULL, "Report what would happen and write nothing.", NULL},
+    {0},
+};
+
+static const Example examples[] = {
+    {"See what an edit of varve.yml would change", "varve apply --dry-run"},
+    {"Make the change", "varve apply"},
+    {0},
+};
+
+const Command apply_command = {
+    .name = "apply",
+    .synonyms = WORDS("migrate", "sync", "plan"),
+    .arguments = "",
+    .summary = "Bring the warehouse in line with varve.yml",
+    .description = "Prints one row for each change. Existing versions stay as they are, and so do "
+                   "tables that the file leaves out. A change of key or hash is refused, as is a "
+                   "change of type that would lose a value.",
+    .flags = flags,
+    .examples = examples,
+    .prints = OUTPUT_REPORT,
+    .run = run,
+};

@@ -1,0 +1,50 @@
+#include "cli/command.h"
+
+static const TableStyle style = {
+    .shows_changes = true,
+    .needs_rows = true,
+    .empty_note = "no changes",
+};
+
+static VarveStatus run(const Call *call, VarveError *error) {
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char **)call->options);
+    if (call->output->format == FORMAT_TABLE) {
+        g_strv_builder_add_many(builder, "with-old", "true", NULL);
+    }
+    g_auto(GStrv) options = g_strv_builder_end(builder);
+    VarveRows *rows = NULL;
+    VarveStatus status =
+        varve_changes(call->varve, call->arguments[0], (const char *const *)options, &rows, error);
+    return output_rows(call->output, status, rows, &style, error);
+}
+
+static const Flag flags[] = {
+    {"from", "TIME", "The earlier of the two times to compare.", NULL},
+    {"to", "TIME", "The later of the two.", NULL},
+    {"load", "N", "What load N changed, instead of two times. Default: the latest load.", NULL},
+    {0},
+};
+
+static const Example examples[] = {
+    {"What the latest load changed", "varve changes customer"},
+    {"The difference between two days", "varve changes customer --from 2024-01-01 --to 2024-01-05"},
+    {"What load 2 changed, for another program", "varve changes customer --load 2 --format jsonl"},
+    {0},
+};
+
+const Command changes_command = {
+    .name = "changes",
+    .synonyms = WORDS("diff", "compare"),
+    .arguments = "TABLE",
+    .min_arguments = 1,
+    .max_arguments = 1,
+    .summary = "Print what was added, changed and removed",
+    .description =
+        "Prints one row for each key whose tracked columns differ. _change says added, changed or "
+        "removed, and _changed names the columns. The values are the new ones, or the last ones of "
+        "a removed key. The table format shows a changed value as old → new.",
+    .flags = flags,
+    .examples = examples,
+    .run = run,
+};

@@ -1,0 +1,90 @@
+#include "base/options.h"
+#include "cli/command.h"
+#include "cli/console.h"
+
+static const TableStyle style = {
+    .hidden = WORDS("table", "mode", "loaded_at", "user", "digest"),
+    .minor = WORDS("load", "entity", "delivery", "contract", "duplicates", "rejected", "suppressed",
+                   "undone_by"),
+    .needs_rows = true,
+};
+
+static VarveStatus run(const Call *call, VarveError *error) {
+    VarveRows *report = NULL;
+    VarveStatus status = varve_load(call->varve, call->arguments[0], call->arguments + 1,
+                                    call->options, &report, error);
+    status = output_rows(call->output, status, report, &style, error);
+    if (status == VARVE_OK && vv_option_is_on(call->options, "dry-run")) {
+        console_note("this was a dry run: nothing was written");
+    }
+    return status;
+}
+
+static const Flag flags[] = {
+    {"key", "COLUMN,...", "The columns that identify a row. The first load remembers them.", NULL},
+    {"at", "TIME",
+     "When the extract was taken: an ISO 8601 time, `name` for the date or time in "
+     "each file's name, or `mtime` for when each file was last modified. Default: now.",
+     NULL},
+    {"mode", "MODE",
+     "A full delivery (the default) removes the keys that it lacks; a delta leaves "
+     "them alone. Reload also starts a new version of every key. Overwrite deletes the history "
+     "first.",
+     WORDS("full", "delta", "reload", "overwrite")},
+    {"yes", NULL, "Confirm --mode overwrite, which cannot be undone.", NULL},
+    {"keep-going", NULL, "Pass over the refused files of a series. The exit status is still 3.",
+     NULL},
+    {"dry-run", NULL, "Report what would happen and write nothing.", NULL},
+    {"source", "LABEL", "What the log calls this delivery. Default: the file's name.", NULL},
+    {"expect-rows", "N", "Refuse a delivery with any other number of rows.", NULL},
+    {"max-deletes", "LIMIT",
+     "Refuse a full delivery that removes more keys than this: a count or "
+     "a share. Default: 50%.",
+     NULL},
+    {"duplicates", "RULE", "For differing rows with one key. Default: refuse.",
+     WORDS("refuse", "first", "last", "reject")},
+    {"bad-rows", "RULE", "Whether a bad row refuses the delivery (the default) or is set aside.",
+     WORDS("refuse", "reject")},
+    {"short-rows", "RULE",
+     "Whether a row with too few fields is bad (the default) or is filled up "
+     "with NULL.",
+     WORDS("bad", "pad")},
+    {"missing-columns", "RULE",
+     "Whether a missing column refuses the delivery (the default) or "
+     "reads as NULL.",
+     WORDS("refuse", "empty")},
+    {"time-zone", "ZONE",
+     "The zone of times without an offset, such as Europe/Oslo. Default: the "
+     "table's, else UTC.",
+     NULL},
+    {"separator", "CHARACTER", "The character between fields. Default: detected.", NULL},
+    {0},
+};
+
+static const Example examples[] = {
+    {"Start a history", "varve load customer monday.csv --key id --at 2024-01-01"},
+    {"Load a folder of dated extracts; those already loaded are skipped",
+     "varve load customer extracts/*.csv --at name"},
+    {"Add only the rows that changed, from standard input",
+     "varve load customer - --mode delta < changed.csv"},
+    {"See what a file would change", "varve load customer friday.csv --dry-run"},
+    {0},
+};
+
+const Command load_command = {
+    .name = "load",
+    .synonyms = WORDS("add", "ingest", "insert"),
+    .arguments = "TABLE FILE...",
+    .min_arguments = 2,
+    .max_arguments = ANY_NUMBER,
+    .summary = "Add an extract to a table's history",
+    .description =
+        "The first load creates the warehouse and the table. Extracts may arrive in any order: "
+        "each lands at its own time. A load that fails or is refused writes nothing.\n"
+        "Several files are parts of one delivery. With --at name or --at mtime they are a series "
+        "instead, with one load for each time, oldest first. The file - is standard input.",
+    .flags = flags,
+    .examples = examples,
+    .prints = OUTPUT_REPORT,
+    .run = run,
+};

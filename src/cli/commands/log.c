@@ -1,0 +1,40 @@
+#include "cli/command.h"
+
+static const char *const minor[] = {
+    "entity", "delivery", "contract", "duplicates", "rejected", "suppressed", "undone_by", NULL,
+};
+
+static VarveStatus run(const Call *call, VarveError *error) {
+    const char *table = call->arguments[0];
+    const TableStyle style = {
+        /* The list ends before "table" unless every row would name the same one. */
+        .hidden = WORDS("loaded_at", "user", "digest", table != NULL ? "table" : NULL),
+        .minor = minor,
+        .needs_rows = true,
+        .empty_note = "nothing has been loaded yet",
+    };
+    VarveRows *rows = NULL;
+    VarveStatus status = varve_log(call->varve, table, &rows, error);
+    return output_rows(call->output, status, rows, &style, error);
+}
+
+static const Example examples[] = {
+    {"The loads of one table", "varve log customer"},
+    {"Every load, with all that is recorded about it", "varve log --format json"},
+    {0},
+};
+
+const Command log_command = {
+    .name = "log",
+    .synonyms = WORDS("loads", "list", "ls", "status", "tables"),
+    .arguments = "[TABLE]",
+    .max_arguments = 1,
+    .summary = "List the loads",
+    .description =
+        "Prints one row for each load, of one table or of all. added, changed and removed count "
+        "keys at the delivery's own time.\n"
+        "The table format leaves out loaded_at, user, digest and the columns that no load used. "
+        "The other formats have them.",
+    .examples = examples,
+    .run = run,
+};

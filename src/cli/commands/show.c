@@ -1,0 +1,33 @@
+#include "cli/command.h"
+
+static VarveStatus run(const Call *call, VarveError *error) {
+    VarveRows *rows = NULL;
+    VarveStatus status = varve_show(call->varve, call->arguments[0], call->options, &rows, error);
+    return output_rows(call->output, status, rows, NULL, error);
+}
+
+static const Flag flags[] = {
+    {"at", "TIME", "An ISO 8601 time; a date alone means its midnight. Default: the current rows.",
+     NULL},
+    {0},
+};
+
+static const Example examples[] = {
+    {"The current rows", "varve show customer"},
+    {"The rows as they were on one day, saved as a file",
+     "varve show customer --at 2024-01-03 --output customer.parquet"},
+    {0},
+};
+
+const Command show_command = {
+    .name = "show",
+    .synonyms = WORDS("cat", "export", "get", "view"),
+    .arguments = "TABLE",
+    .min_arguments = 1,
+    .max_arguments = 1,
+    .summary = "Print a table's rows, now or at any time",
+    .description = "Prints the table's own columns, in key order.",
+    .flags = flags,
+    .examples = examples,
+    .run = run,
+};
