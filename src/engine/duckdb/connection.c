@@ -70,6 +70,12 @@ bool vv_duck_fail(VvDuck *duck, const char *message, VarveError *error) {
     return vv_fail(error, VARVE_FAILURE, "%s", message);
 }
 
+/* duckdb_rows_changed leaves out CREATE TABLE AS, whose result holds the count all the same. */
+static int64_t rows_written(duckdb_result *result) {
+    bool is_create = duckdb_result_statement_type(*result) == DUCKDB_STATEMENT_TYPE_CREATE;
+    return is_create ? duckdb_value_int64(result, 0, 0) : (int64_t)duckdb_rows_changed(result);
+}
+
 bool vv_duck_run(VvDuck *duck, const char *sql, int64_t *affected, VarveError *error) {
     duckdb_result result;
     duck->statements++;
@@ -77,7 +83,7 @@ bool vv_duck_run(VvDuck *duck, const char *sql, int64_t *affected, VarveError *e
     if (!succeeded) {
         vv_duck_fail(duck, duckdb_result_error(&result), error);
     } else if (affected != NULL) {
-        *affected = (int64_t)duckdb_rows_changed(&result);
+        *affected = rows_written(&result);
     }
     duckdb_destroy_result(&result);
     return succeeded;
