@@ -1,5 +1,7 @@
 #include "model/node.h"
 
+#include <string.h>
+
 #include "base/text.h"
 
 static void unref_item(void *node) {
@@ -74,9 +76,21 @@ const VvNode *vv_node_get(const VvNode *map, const char *key) {
     return NULL;
 }
 
+/* Differences are found by comparing these texts, so the one name "a, b" must not look like two. */
+static void describe_scalar(const char *text, GString *out) {
+    bool is_nested = out->len > 0;
+    if (!is_nested || strpbrk(text, ",\"") == NULL) {
+        g_string_append(out, text);
+        return;
+    }
+    g_autoptr(GString) inner = g_string_new(text);
+    g_string_replace(inner, "\"", "\"\"", 0);
+    g_string_append_printf(out, "\"%s\"", inner->str);
+}
+
 static void describe(const VvNode *node, GString *out) {
     if (node->text != NULL) {
-        g_string_append(out, node->text);
+        describe_scalar(node->text, out);
         return;
     }
     bool is_map = node->kind == VV_NODE_MAP;
