@@ -66,8 +66,9 @@ static bool fail_at(Renderer *renderer, const Source *source, const Tag *tag, co
     for (const char *next = source->start; next < tag->open; next++) {
         line += *next == '\n';
     }
-    return vv_fail(renderer->error, VARVE_FAILURE, "template %s, line %d: {{%s}} %s", source->path,
-                   line, tag->name, problem);
+    vv_fail(renderer->error, VARVE_FAILURE, "template %s, line %d: {{%s}} %s", source->path, line,
+            tag->name, problem);
+    return false;
 }
 
 static void widen_if_alone(const Source *source, Tag *tag) {
@@ -178,7 +179,7 @@ static bool render_section(Renderer *renderer, const Source *source, Tag *tag, c
         return fail_at(renderer, source, tag,
                        value == NULL ? "is unknown" : "is neither a flag nor a list");
     }
-    Tag closing = {0};
+    Tag closing = *tag;
     if (!find_section_end(renderer, source, tag, &closing)) {
         return false;
     }
