@@ -10,5 +10,7 @@
 VvModel *vv_catalogue_open(VvEngine *engine, bool may_create, VarveError *error);
 /* Records `table` as the applied definition of its name. */
 bool vv_catalogue_save_table(VvEngine *engine, const VvTable *table, VarveError *error);
+/* The same for a definition under which every _hash has just been recomputed. */
+bool vv_catalogue_save_rehashed_table(VvEngine *engine, const VvTable *table, VarveError *error);
 
 #endif

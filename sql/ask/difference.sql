@@ -1,0 +1,31 @@
+{{! The net difference in tracked columns between the fragments `before` and `after`. }}
+SELECT v._change, v._changed, {{>ask/shown_columns}}
+{{#with_old}}
+       {{#shown}}, v.{{old_column}} AS {{old_name}}{{/shown}}
+{{/with_old}}
+FROM (
+    SELECT CASE WHEN o._key_id IS NULL THEN 'added'
+                WHEN n._key_id IS NULL THEN 'removed'
+                ELSE 'changed' END AS _change,
+           CASE WHEN o._key_id = n._key_id THEN concat_ws(',',
+{{#compared}}
+               CASE WHEN o.{{column}} IS DISTINCT FROM n.{{column}} THEN {{label}} END,
+{{/compared}}
+               CAST(NULL AS VARCHAR)) END AS _changed
+{{#columns}}
+         , CASE WHEN n._key_id IS NULL THEN o.{{column}} ELSE n.{{column}} END AS {{column}}
+{{/columns}}
+{{#with_old}}
+{{#shown}}
+         , o.{{column}} AS {{old_column}}
+{{/shown}}
+{{/with_old}}
+    FROM (
+{{before}}
+    ) AS o
+    FULL JOIN (
+{{after}}
+    ) AS n ON n._key_id = o._key_id
+    WHERE o._hash IS DISTINCT FROM n._hash
+) AS v
+ORDER BY {{>ask/key_order}}

@@ -1,0 +1,1 @@
+{{#tracked}}{{>hash/part}} || {{/tracked}}''

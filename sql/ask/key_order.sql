@@ -1,0 +1,1 @@
+{{#key}}v.{{column}} NULLS LAST{{^last}}, {{/last}}{{/key}}

@@ -1,0 +1,2 @@
+{{>ask/rows}}
+ORDER BY {{>ask/key_order}}

@@ -1,0 +1,1 @@
+{{#shown}}v.{{column}} AS {{name}}{{^last}}, {{/last}}{{/shown}}

@@ -1,0 +1,1 @@
+SELECT version FROM varve_meta.format

@@ -1,0 +1,2 @@
+CREATE {{#replaces}}OR REPLACE {{/replaces}}MACRO {{object}}({{parameters}}) AS TABLE
+{{body}}

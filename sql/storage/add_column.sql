@@ -1,0 +1,3 @@
+{{#subject}}
+ALTER TABLE {{target}} ADD COLUMN {{column}} {{type}}
+{{/subject}}

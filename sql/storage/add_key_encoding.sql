@@ -1,0 +1,1 @@
+ALTER TABLE {{keys}} ADD COLUMN IF NOT EXISTS _key {{text_type}}

@@ -1,0 +1,2 @@
+UPDATE {{versions}}
+SET _hash = {{>hash/row}}

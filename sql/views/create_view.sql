@@ -1,0 +1,2 @@
+CREATE {{#replaces}}OR REPLACE {{/replaces}}VIEW {{object}} AS
+{{body}}

@@ -1,0 +1,3 @@
+SELECT _load, _source, _line, _reason, _record
+FROM {{rejects}}
+WHERE _load IN (SELECT load_id FROM varve_meta.loads WHERE undone_by IS NULL)

@@ -1,0 +1,75 @@
+#include "api/session.h"
+
+#include "history/catalogue.h"
+
+VvSession *vv_session_open(Varve *varve, VvAccess access, VarveError *error) {
+    vv_error_clear(error);
+    atomic_store(&varve->monitor.interrupted, false);
+    const VvEngineConfig config = {.location = varve->location,
+                                   .access = access,
+                                   .wait_seconds = varve->wait_seconds,
+                                   .memory_bytes = varve->memory_bytes,
+                                   .monitor = &varve->monitor};
+    g_autoptr(VvSession) session = g_new0(VvSession, 1);
+    session->access = access;
+    session->engine = vv_engine_open(&config, error);
+    if (session->engine == NULL) {
+        return NULL;
+    }
+    if (access == VV_READ) {
+        session->applied = vv_catalogue_open(session->engine, false, error);
+        if (session->applied == NULL) {
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&session);
+}
+
+void vv_session_close(VvSession *session) {
+    if (session == NULL) {
+        return;
+    }
+    g_clear_pointer(&session->applied, vv_model_free);
+    g_clear_pointer(&session->engine, vv_engine_close);
+    g_free(session);
+}
+
+bool vv_session_begin(VvSession *session, VarveError *error) {
+    g_clear_pointer(&session->applied, vv_model_free);
+    if (!vv_engine_begin(session->engine, error)) {
+        return false;
+    }
+    session->applied = vv_catalogue_open(session->engine, session->access != VV_READ, error);
+    if (session->applied == NULL) {
+        vv_engine_rollback(session->engine);
+    }
+    return session->applied != NULL;
+}
+
+bool vv_session_end(VvSession *session, bool succeeded, VarveError *error) {
+    bool well = succeeded && vv_may_continue(vv_engine_monitor(session->engine), error);
+    if (well && session->access == VV_WRITE) {
+        well = vv_engine_commit(session->engine, error);
+    }
+    vv_engine_rollback(session->engine);
+    return well;
+}
+
+static void release_session(void *session) {
+    vv_session_close(session);
+}
+
+VarveStatus vv_session_deliver(VvSession *session, VarveRows *rows, VarveRows **out,
+                               VarveError *error) {
+    if (rows != NULL) {
+        vv_rows_keep(rows, session, release_session);
+    } else {
+        vv_session_close(session);
+    }
+    if (out != NULL) {
+        *out = rows;
+    } else if (rows != NULL) {
+        varve_rows_free(rows);
+    }
+    return error->status;
+}

@@ -1,0 +1,91 @@
+#include "history/catalogue.h"
+
+#include <inttypes.h>
+
+#include "engine/sql.h"
+#include "model/document.h"
+
+enum { FORMAT_VERSION = 1 };
+
+static bool create_schema(const VvSql *sql, const char *name) {
+    vv_scope_name(sql->scope, "schema", name);
+    return vv_sql_run(sql, "catalogue/create_schema");
+}
+
+static bool create_catalogue(const VvSql *sql) {
+    vv_scope_int(sql->scope, "format_version", FORMAT_VERSION);
+    return create_schema(sql, "varve_meta") && create_schema(sql, "varve_store") &&
+           vv_sql_run(sql, "catalogue/create_format") &&
+           vv_sql_run(sql, "catalogue/create_models") &&
+           vv_sql_run(sql, "catalogue/create_loads") &&
+           vv_sql_run(sql, "catalogue/create_deliveries");
+}
+
+static bool check_format(const VvSql *sql) {
+    int64_t version = 0;
+    if (!vv_sql_int(sql, "catalogue/format", &version)) {
+        return false;
+    }
+    if (version > FORMAT_VERSION) {
+        vv_fail(sql->error, VARVE_FAILURE,
+                "the warehouse has format version %" PRId64
+                ", which is newer than this varve's (%d)",
+                version, FORMAT_VERSION);
+        return vv_hint(sql->error, "upgrade varve; any SQL client can still read the views");
+    }
+    return true;
+}
+
+static VvModel *read_model(const VvSql *sql) {
+    g_autoptr(VarveRows) rows = vv_sql_stream(sql, "catalogue/tables");
+    if (rows == NULL) {
+        return NULL;
+    }
+    g_autoptr(VvModel) model = vv_model_new();
+    while (varve_rows_next(rows, sql->error)) {
+        VvTable *table = vv_table_decode(varve_rows_text(rows, 1, NULL), sql->error);
+        if (table == NULL) {
+            vv_error_prefix(sql->error, "varve_meta.models, table %s",
+                            varve_rows_text(rows, 0, NULL));
+            return NULL;
+        }
+        vv_model_put_table(model, table);
+    }
+    return sql->error->status == VARVE_OK ? g_steal_pointer(&model) : NULL;
+}
+
+VvModel *vv_catalogue_open(VvEngine *engine, bool may_create, VarveError *error) {
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    const VvSql sql = {engine, scope, error};
+    int64_t exists = 0;
+    if (!vv_sql_int(&sql, "catalogue/exists", &exists)) {
+        return NULL;
+    }
+    if (exists > 0) {
+        return check_format(&sql) ? read_model(&sql) : NULL;
+    }
+    if (!may_create) {
+        vv_fail(error, VARVE_FAILURE, "this database holds no varve warehouse yet");
+        vv_hint(error, "start one with `varve load TABLE FILE --key COLUMN`, or pass another --db");
+        return NULL;
+    }
+    return create_catalogue(&sql) ? vv_model_new() : NULL;
+}
+
+static bool save(VvEngine *engine, const VvTable *table, bool rehashed, VarveError *error) {
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    g_autofree char *definition = vv_table_encode(table);
+    vv_scope_text(scope, "table_name", table->name);
+    vv_scope_text(scope, "definition", definition);
+    vv_scope_time(scope, "now", vv_time_now());
+    vv_scope_flag(scope, "rehashed", rehashed);
+    return vv_sql_run(&(VvSql){engine, scope, error}, "catalogue/save_table");
+}
+
+bool vv_catalogue_save_table(VvEngine *engine, const VvTable *table, VarveError *error) {
+    return save(engine, table, false, error);
+}
+
+bool vv_catalogue_save_rehashed_table(VvEngine *engine, const VvTable *table, VarveError *error) {
+    return save(engine, table, true, error);
+}
