@@ -1,0 +1,127 @@
+/* The calls that read. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "api/session.h"
+#include "history/ask.h"
+#include "history/storage.h"
+#include "history/table_scope.h"
+#include "history/verify.h"
+#include "model/document.h"
+
+typedef struct {
+    VarveRows *(*answer)(const VvQuestion *question);
+    const char *options[5]; /* the names that it takes, NULL-terminated */
+} QuestionKind;
+
+static const VvTable *need_stored_table(const VvModel *model, const char *name, VarveError *error) {
+    const VvTable *table = vv_model_need_table(model, name != NULL ? name : "", error);
+    if (table != NULL && !vv_storage_exists(table)) {
+        vv_fail(error, VARVE_FAILURE, "table %s has had no load yet", table->name);
+        vv_hint(error, "run `varve load %s FILE`", table->name);
+        return NULL;
+    }
+    return table;
+}
+
+static VarveStatus ask(Varve *varve, const QuestionKind *kind, const char *name,
+                       const char *const *key, VvOptions options, VarveRows **rows,
+                       VarveError *error) {
+    VvSession *session = vv_options_check(options, kind->options, error)
+                             ? vv_session_open(varve, VV_READ, error)
+                             : NULL;
+    const VvTable *table =
+        session != NULL ? need_stored_table(session->applied, name, error) : NULL;
+    VarveRows *answer = NULL;
+    if (table != NULL) {
+        g_autoptr(VvScope) scope = vv_table_scope(session->engine, table);
+        answer = kind->answer(&(VvQuestion){{session->engine, scope, error}, table, options, key});
+    }
+    return vv_session_deliver(session, answer, rows, error);
+}
+
+VarveStatus varve_show(Varve *varve, const char *table, const char *const *options,
+                       VarveRows **rows, VarveError *error) {
+    static const QuestionKind SHOW = {vv_ask_show, {"at", "known-at"}};
+    return ask(varve, &SHOW, table, NULL, options, rows, error);
+}
+
+VarveStatus varve_history(Varve *varve, const char *table, const char *const *key,
+                          const char *const *options, VarveRows **rows, VarveError *error) {
+    static const QuestionKind HISTORY = {vv_ask_history, {"known-at"}};
+    return ask(varve, &HISTORY, table, key, options, rows, error);
+}
+
+VarveStatus varve_changes(Varve *varve, const char *table, const char *const *options,
+                          VarveRows **rows, VarveError *error) {
+    static const QuestionKind CHANGES = {vv_ask_changes, {"from", "to", "load", "with-old"}};
+    return ask(varve, &CHANGES, table, NULL, options, rows, error);
+}
+
+/* A rehearsal gives a missing warehouse an empty catalogue, and leaves no file. */
+static VarveRows *read_empty_log(Varve *varve, VarveError *error) {
+    g_autoptr(VvSession) session = vv_session_open(varve, VV_REHEARSE, error);
+    if (session == NULL || !vv_session_begin(session, error)) {
+        return NULL;
+    }
+    return vv_ask_log(session->engine, NULL, error);
+}
+
+static VarveRows *read_log(Varve *varve, const char *name, VarveError *error) {
+    g_autoptr(VvSession) session = vv_session_open(varve, VV_READ, error);
+    if (session == NULL) {
+        return NULL;
+    }
+    const VvTable *table = name != NULL ? vv_model_need_table(session->applied, name, error) : NULL;
+    return name == NULL || table != NULL ? vv_ask_log(session->engine, table, error) : NULL;
+}
+
+VarveStatus varve_log(Varve *varve, const char *table, VarveRows **rows, VarveError *error) {
+    const bool is_missing =
+        strstr(varve->location, "://") == NULL && !g_file_test(varve->location, G_FILE_TEST_EXISTS);
+    VarveRows *log = is_missing ? read_empty_log(varve, error) : read_log(varve, table, error);
+    return vv_session_deliver(NULL, log, rows, error);
+}
+
+VarveStatus varve_query(Varve *varve, const char *sql, VarveRows **rows, VarveError *error) {
+    VvSession *session = vv_session_open(varve, VV_READ, error);
+    VarveRows *answer =
+        session != NULL ? vv_engine_fetch_untrusted(session->engine, sql, error) : NULL;
+    return vv_session_deliver(session, answer, rows, error);
+}
+
+static VarveRows *verify_tables(const VvSession *session, const char *name, VarveError *error) {
+    const VvTable *only = name != NULL ? vv_model_need_table(session->applied, name, error) : NULL;
+    if (name != NULL && only == NULL) {
+        return NULL;
+    }
+    g_autoptr(VarveRows) findings = vv_findings_new();
+    int64_t count = 0;
+    for (guint i = 0; i < session->applied->tables->len; i++) {
+        const VvTable *table = session->applied->tables->pdata[i];
+        if ((only == NULL || table == only) && vv_storage_exists(table) &&
+            !vv_verify_table(session->engine, table, findings, &count, error)) {
+            return NULL;
+        }
+    }
+    if (count > 0) {
+        vv_fail(error, VARVE_FAILURE, "the history is damaged: %" PRId64 " %s", count,
+                count == 1 ? "finding" : "findings");
+        vv_hint(error, "stop loading and keep a copy; if varve_store or varve_meta was edited by "
+                       "hand, restore a backup");
+    }
+    return g_steal_pointer(&findings);
+}
+
+VarveStatus varve_verify(Varve *varve, const char *table, VarveRows **findings, VarveError *error) {
+    g_autoptr(VvSession) session = vv_session_open(varve, VV_READ, error);
+    VarveRows *found = session != NULL ? verify_tables(session, table, error) : NULL;
+    return vv_session_deliver(NULL, found, findings, error);
+}
+
+VarveStatus varve_model(Varve *varve, char **yaml, VarveError *error) {
+    g_autoptr(VvSession) session = vv_session_open(varve, VV_READ, error);
+    /* GLib allocates with malloc, so the caller may use free. */
+    *yaml = session != NULL ? vv_model_to_yaml(session->applied) : NULL;
+    return error->status;
+}

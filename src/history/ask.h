@@ -1,0 +1,29 @@
+/* Questions about one table that has storage. Each returns a stream in key order, which the engine
+ * must outlive. `options` are those of the call in varve.h, already checked for unknown names. */
+#ifndef VV_HISTORY_ASK_H
+#define VV_HISTORY_ASK_H
+
+#include "base/options.h"
+#include "engine/sql.h"
+#include "model/model.h"
+
+typedef struct {
+    VvSql sql; /* with the scope of vv_table_scope */
+    const VvTable *table;
+    VvOptions options;
+    const char *const *key; /* history alone: NULL, or users' text for each key column */
+} VvQuestion;
+
+VarveRows *vv_ask_show(const VvQuestion *question);
+VarveRows *vv_ask_history(const VvQuestion *question);
+VarveRows *vv_ask_changes(const VvQuestion *question);
+/* `table` is NULL for all. */
+VarveRows *vv_ask_log(VvEngine *engine, const VvTable *table, VarveError *error);
+
+/* Lists question->key, converted to the key's types, as `wanted_key`. An empty text is NULL. */
+bool vv_ask_scope_key(const VvQuestion *question);
+/* Takes `rows` (NULL after a failure) and types the table's json columns, which engines hold as
+ * text. */
+VarveRows *vv_ask_mark_json(VarveRows *rows, const VvTable *table);
+
+#endif
