@@ -1,0 +1,2 @@
+{{! The rows of a delivery, from the table function that reads its files. }}
+{{function}}()

@@ -1,0 +1,47 @@
+/* Cuts a CSV file into blocks of whole records, without looking at their fields.
+ *
+ * LF, CRLF and CR each end a line, and empty lines are no records. A quote opens a quoted field
+ * only as the field's first byte. A quote that never closes, text after the closing quote of a
+ * field that spans lines, and a record beyond VV_MAX_RECORD_BYTES are VARVE_REFUSED: after those,
+ * nobody can tell where records begin. */
+#ifndef VV_READ_CSV_SPLITTER_H
+#define VV_READ_CSV_SPLITTER_H
+
+#include "read/csv/dialect.h"
+#include "read/source.h"
+
+enum { VV_CSV_BLOCK_BYTES = 1024 * 1024 };
+
+/* A record within its block, less its line end. */
+typedef struct {
+    uint32_t start, length;
+    int64_t line;
+    bool has_quoted_field;
+} VvCsvSpan;
+
+/* Ready when zeroed. */
+typedef struct {
+    char *bytes; /* padded for masks */
+    size_t capacity;
+    size_t length;      /* up to the first byte that belongs to the next block */
+    int64_t first_line; /* of bytes[0] */
+    VvCsvSpan *spans;
+    size_t span_count, span_capacity;
+} VvCsvBlock;
+
+/* A position at the start of a line. Copy it to read from there again. */
+typedef struct {
+    const VvSource *source;
+    VvCsvDialect dialect;
+    size_t block_bytes; /* a block is larger only if its first record is */
+    int64_t offset, line;
+} VvCsvSplitter;
+
+/* Refills `block` with up to `most` records. It is left without any at the end of the file. */
+bool vv_csv_split(VvCsvSplitter *splitter, VvCsvBlock *block, size_t most, VarveError *error);
+/* VARVE_REFUSED, with the line, unless the block is UTF-8 text. */
+bool vv_csv_block_check_text(const VvCsvBlock *block, const VvSource *source, VarveError *error);
+void vv_csv_block_clear(VvCsvBlock *block);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VvCsvBlock, vv_csv_block_clear)
+
+#endif

@@ -1,0 +1,77 @@
+#include "read/format.h"
+
+#include "read/csv/csv.h"
+
+enum { PROBED_BYTES = 4096 };
+
+/* In the order of probing. The last one takes whatever is left. */
+static const VvFormat *const formats[] = {
+    &vv_csv_format,
+};
+
+static const VvFormat *choose_format(const VvSource *source, VarveError *error) {
+    char bytes[PROBED_BYTES];
+    VvSlice first_bytes = {bytes, (size_t)MIN(source->size, PROBED_BYTES)};
+    if (!vv_source_read(source, 0, bytes, first_bytes.length, error)) {
+        return NULL;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
+        if (formats[i]->probe(source, first_bytes)) {
+            return formats[i];
+        }
+    }
+    vv_fail(error, VARVE_REFUSED, "%s is not in a format that varve reads", source->name);
+    vv_hint(error, "export it as CSV in UTF-8");
+    return NULL;
+}
+
+static void clear_field(void *field) {
+    g_free(((VvField *)field)->name);
+}
+
+VvPart *vv_part_open(const VvSource *source, VvOptions options, VarveError *error) {
+    if (source->size == 0) {
+        vv_fail(error, VARVE_REFUSED, "%s is empty: it has not even a header", source->name);
+        vv_hint(error, "check the export; an extract without rows still needs its header line");
+        return NULL;
+    }
+    const VvFormat *format = choose_format(source, error);
+    if (format == NULL) {
+        return NULL;
+    }
+    VvPart *part = g_new0(VvPart, 1);
+    part->source = source;
+    part->format = format;
+    part->header.fields = g_array_new(FALSE, TRUE, sizeof(VvField));
+    g_array_set_clear_func(part->header.fields, clear_field);
+    part->file = format->open(source, options, &part->header, error);
+    if (part->file == NULL || !vv_check_column_count(source, part->header.fields->len, error)) {
+        vv_part_close(part);
+        return NULL;
+    }
+    return part;
+}
+
+void vv_part_close(VvPart *part) {
+    if (part->file != NULL) {
+        part->format->close(part->file);
+    }
+    g_array_unref(part->header.fields);
+    g_free(part);
+}
+
+VvField *vv_header_add(VvHeader *header, VvSlice name) {
+    VvField field = {.name = g_strndup(name.text != NULL ? name.text : "", name.length)};
+    g_strstrip(field.name);
+    g_array_append_val(header->fields, field);
+    return &g_array_index(header->fields, VvField, header->fields->len - 1);
+}
+
+bool vv_check_column_count(const VvSource *source, size_t count, VarveError *error) {
+    if (count <= VV_MAX_COLUMNS) {
+        return true;
+    }
+    vv_fail(error, VARVE_REFUSED, "%s has %zu columns, and the limit is 2,000", source->name,
+            count);
+    return vv_hint(error, "check that its lines are ended, or split it into narrower tables");
+}

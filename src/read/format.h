@@ -1,0 +1,91 @@
+/* What a file format provides: a header, and records of text cells. Matching columns, converting
+ * values and judging rows are the same for every format and happen elsewhere.
+ *
+ * To add a format, define a VvFormat in a folder of its own and list it in format.c.
+ *
+ * A file may be read many times. Each pass hands out batches in file order, one `take` at a time,
+ * and the threads then go through their batches with `next` side by side: do the slow work there.
+ */
+#ifndef VV_READ_FORMAT_H
+#define VV_READ_FORMAT_H
+
+#include "base/options.h"
+#include "base/type.h"
+#include "read/source.h"
+
+enum { VV_MAX_COLUMNS = 2000, VV_MAX_RECORD_BYTES = 64 * 1024 * 1024 };
+
+/* Valid UTF-8 that is not NUL-terminated. `text` is NULL for NULL. */
+typedef struct {
+    const char *text;
+    size_t length;
+} VvSlice;
+
+typedef struct {
+    char *name;
+    bool has_type; /* the format has types of its own; cells then use the plain spellings */
+    VvType type;
+} VvField;
+
+typedef struct {
+    GArray *fields; /* VvField */
+    int64_t line;
+    bool lacks_line_end; /* a text file that stops in the middle of a line */
+} VvHeader;
+
+/* The texts last until the batch is taken again or freed. */
+typedef struct {
+    VvSlice *cells; /* the caller's, with room for one per field of the header */
+    size_t count;   /* the cells that the record has, even beyond that room */
+    int64_t line;
+    VvSlice raw;         /* as it arrived */
+    bool may_be_cut;     /* the file stops in it */
+    const char *damage;  /* NULL, or what is wrong with `damaged_cell`; makes the row bad */
+    size_t damaged_cell; /* this cell and those after it cannot be trusted */
+} VvRecord;
+
+typedef struct {
+    size_t records;     /* 0 once the file is exhausted */
+    int64_t bytes_done; /* of the source, with this batch */
+} VvBatchSize;
+
+typedef struct {
+    /* Whether the file is in this format, by its name or its first bytes. */
+    bool (*probe)(const VvSource *source, VvSlice first_bytes);
+    /* Fills the header, and returns the format's state for the file. */
+    void *(*open)(const VvSource *source, VvOptions options, VvHeader *header, VarveError *error);
+    void (*close)(void *file);
+
+    void *(*pass_new)(void *file);
+    void (*pass_free)(void *pass);
+    /* A batch belongs to one thread, is used again and again, and may outlive its pass. */
+    void *(*batch_new)(void *file);
+    void (*batch_free)(void *batch);
+
+    bool (*take)(void *pass, void *batch, VvBatchSize *size, VarveError *error);
+    /* Called once for each record that `take` announced. A failure refuses the delivery. */
+    bool (*next)(void *batch, VvRecord *record, VarveError *error);
+} VvFormat;
+
+/* One file of a delivery. */
+typedef struct {
+    const VvSource *source;
+    const VvFormat *format;
+    void *file;
+    VvHeader header;
+} VvPart;
+
+/* Chooses the format and reads the header. The source must outlive the part. */
+VvPart *vv_part_open(const VvSource *source, VvOptions options, VarveError *error);
+void vv_part_close(VvPart *part);
+
+static inline const VvField *vv_part_field(const VvPart *part, size_t position) {
+    return &g_array_index(part->header.fields, VvField, position);
+}
+
+/* Appends a field without a type, less the outer spaces of its name. */
+VvField *vv_header_add(VvHeader *header, VvSlice name);
+/* VARVE_REFUSED beyond VV_MAX_COLUMNS. */
+bool vv_check_column_count(const VvSource *source, size_t count, VarveError *error);
+
+#endif

@@ -1,0 +1,116 @@
+#include "read/input.h"
+
+#include "read/headers.h"
+#include "read/relation.h"
+
+struct VvInput {
+    VvEngine *engine;
+    GPtrArray *sources, *parts;
+    char *digest;
+
+    /* NULL until it is bound. */
+    GPtrArray *matches;
+    VvLayout *layout;
+    VvRelation *relation;
+};
+
+const char *const *vv_input_flags(void) {
+    static const char *const flags[] = {"separator", NULL};
+    return flags;
+}
+
+static bool add_part(VvInput *input, const char *path, VvOptions options, VarveError *error) {
+    VvSource *source = vv_source_open(path, vv_engine_monitor(input->engine), error);
+    if (source == NULL) {
+        return false;
+    }
+    g_ptr_array_add(input->sources, source);
+    VvPart *part = vv_part_open(source, options, error);
+    if (part == NULL) {
+        return false;
+    }
+    g_ptr_array_add(input->parts, part);
+    return true;
+}
+
+VvInput *vv_input_open(VvEngine *engine, const char *const *paths, VvOptions options,
+                       VarveError *error) {
+    if (paths == NULL || paths[0] == NULL) {
+        vv_fail(error, VARVE_USAGE, "there is no file to read");
+        vv_hint(error, "name a file, or - for standard input");
+        return NULL;
+    }
+    g_autoptr(VvInput) input = g_new0(VvInput, 1);
+    input->engine = engine;
+    input->sources = g_ptr_array_new_with_free_func((GDestroyNotify)vv_source_close);
+    input->parts = g_ptr_array_new_with_free_func((GDestroyNotify)vv_part_close);
+    for (; *paths != NULL; paths++) {
+        if (!add_part(input, *paths, options, error)) {
+            return NULL;
+        }
+    }
+    input->digest = vv_sources_digest(input->sources, vv_engine_monitor(engine), error);
+    return input->digest != NULL ? g_steal_pointer(&input) : NULL;
+}
+
+static void unbind(VvInput *input) {
+    g_clear_pointer(&input->relation, vv_relation_free);
+    g_clear_pointer(&input->layout, vv_layout_free);
+    g_clear_pointer(&input->matches, g_ptr_array_unref);
+}
+
+void vv_input_close(VvInput *input) {
+    if (input == NULL) {
+        return;
+    }
+    unbind(input);
+    g_ptr_array_unref(input->parts);
+    g_ptr_array_unref(input->sources);
+    g_free(input->digest);
+    g_free(input);
+}
+
+const char *vv_input_digest(const VvInput *input) {
+    return input->digest;
+}
+
+bool vv_input_ends_with_line_end(const VvInput *input) {
+    for (guint i = 0; i < input->parts->len; i++) {
+        if (((const VvPart *)input->parts->pdata[i])->header.lacks_line_end) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool vv_input_bind(VvInput *input, const VvBinding *binding, VarveError *error) {
+    unbind(input);
+    input->matches =
+        vv_headers_match(input->parts, binding, vv_engine_monitor(input->engine), error);
+    if (input->matches == NULL) {
+        return false;
+    }
+    input->layout = vv_layout_new(input->parts, input->matches, binding, error);
+    if (input->layout == NULL) {
+        return false;
+    }
+    input->relation = vv_relation_new(input->engine, input->layout, error);
+    return input->relation != NULL;
+}
+
+bool vv_input_has_column(const VvInput *input, const VvColumn *column) {
+    return vv_matches_have(input->matches, column);
+}
+
+const char *vv_input_relation(const VvInput *input) {
+    return vv_relation_sql(input->relation);
+}
+
+bool vv_input_check(VvInput *input, VarveError *error) {
+    for (guint i = 0; i < input->sources->len; i++) {
+        if (!vv_source_check_unchanged(input->sources->pdata[i], error)) {
+            return false;
+        }
+    }
+    return input->relation == NULL || vv_relation_check(input->relation, error);
+}

@@ -1,0 +1,13 @@
+/* Turns a record of any format into a row of the input relation, and says whether it is bad. */
+#ifndef VV_READ_JUDGE_H
+#define VV_READ_JUDGE_H
+
+#include "read/layout.h"
+
+/* Fills a value for each slot of the layout, and `problem` with NULL or the first reason why the
+ * row is bad. Texts point into the record or into `arena`. False if the record refuses the whole
+ * delivery: it cannot show its key, or it belongs to another entity. */
+bool vv_judge(const VvLayout *layout, const VvPartLayout *part, const VvRecord *record,
+              GStringChunk *arena, VvValue *values, const char **problem, VarveError *error);
+
+#endif

@@ -1,0 +1,188 @@
+#include "read/layout.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "read/headers.h"
+#include "read/missing.h"
+
+enum { MOST_STEERING_SLOTS = 4, ARENA_BYTES = 256 };
+
+static const VvType time_type = {.kind = VARVE_TIMESTAMP};
+static const VvType sequence_type = {.kind = VARVE_DECIMAL, .precision = 38, .scale = 9};
+
+typedef struct {
+    VvLayout *layout;
+    const GPtrArray *matches;
+    const VvBinding *binding;
+} Builder;
+
+/* `column` is NULL for a marker column that no file has. */
+static VvSlot *add_slot(const Builder *builder, VvSlotKind kind, const char *name,
+                        const VvColumn *column, VvType type) {
+    VvLayout *layout = builder->layout;
+    for (size_t i = 0; i < layout->part_count; i++) {
+        layout->parts[i].fields[layout->slot_count] =
+            vv_match_find(builder->matches->pdata[i], column);
+    }
+    g_autofree char *shown = vv_excerpt(column != NULL ? column->name : name, -1);
+    VvSlot *slot = &layout->slots[layout->slot_count++];
+    *slot = (VvSlot){.kind = kind,
+                     .name = g_strdup(name),
+                     .label = g_strconcat("column ", shown, NULL),
+                     .type = type,
+                     .converter = {type, layout->zone}};
+    return slot;
+}
+
+static bool convert_setting(VvLayout *layout, const VvSlot *slot, const char *setting,
+                            const char *text, VvValue *value, VarveError *error) {
+    VvSlice cell = {g_string_chunk_insert(layout->arena, text), strlen(text)};
+    const char *problem = g_utf8_validate(text, -1, NULL)
+                              ? vv_convert(&slot->converter, cell, layout->arena, value)
+                              : "is not UTF-8";
+    if (problem == NULL) {
+        return true;
+    }
+    g_autofree char *shown = vv_excerpt(text, -1);
+    vv_fail(error, VARVE_USAGE, "the %s %s %s", setting, shown, problem);
+    return vv_hint(error, "give a value that %s can hold", slot->label);
+}
+
+static bool add_stored(const Builder *builder, const VvColumn *column, VarveError *error) {
+    VvLayout *layout = builder->layout;
+    const VvBinding *binding = builder->binding;
+    bool is_entity = vv_is_filled_by_entity(binding, column);
+    VvSlot *slot = add_slot(builder, is_entity ? VV_SLOT_ENTITY : VV_SLOT_STORED, column->stored,
+                            column, column->type);
+    slot->is_key = vv_table_is_key(binding->table, column);
+    slot->is_required = column->required;
+    slot->is_plain_text = !is_entity && column->type.kind == VARVE_TEXT;
+    if (!is_entity) {
+        return true;
+    }
+    layout->entity_shown = vv_excerpt(binding->entity, -1);
+    return convert_setting(layout, slot, "entity", binding->entity, &layout->entity, error);
+}
+
+static void add_steering(const Builder *builder, const char *name, const char *setting,
+                         VvType type) {
+    if (setting != NULL) {
+        add_slot(builder, VV_SLOT_STEERING, name, vv_table_column(builder->binding->table, setting),
+                 type);
+    }
+}
+
+static bool add_marker(const Builder *builder, VarveError *error) {
+    VvLayout *layout = builder->layout;
+    const VvSettings *settings = builder->binding->settings;
+    if (settings->marker_column == NULL) {
+        return true;
+    }
+    const VvColumn *column = vv_table_column(builder->binding->table, settings->marker_column);
+    layout->marker_slot = (int)layout->slot_count;
+    VvSlot *slot =
+        add_slot(builder, VV_SLOT_MARKER, "_deleted", column, (VvType){.kind = VARVE_BOOLEAN});
+    slot->converter.type = column != NULL ? column->type : (VvType){.kind = VARVE_TEXT};
+    for (guint i = 0; i < settings->marker_values->len; i++) {
+        g_autofree char *text = g_strstrip(g_strdup(settings->marker_values->pdata[i]));
+        VvValue value;
+        if (!convert_setting(layout, slot, "delete marker", text, &value, error)) {
+            return false;
+        }
+        g_array_append_val(layout->markers, value);
+    }
+    return true;
+}
+
+/* Reading 1.234 plainly where the model says that points separate thousands would be wrong. */
+static bool check_format(const VvColumn *column, VarveError *error) {
+    if (column->format == NULL) {
+        return true;
+    }
+    g_autofree char *name = vv_excerpt(column->name, -1);
+    g_autofree char *format = vv_excerpt(column->format, -1);
+    vv_fail(error, VARVE_USAGE, "column %s: this version cannot read the format %s", name, format);
+    return vv_hint(error, "remove `format`, and write numbers plainly and dates as YYYY-MM-DD");
+}
+
+static bool add_slots(const Builder *builder, VarveError *error) {
+    const GPtrArray *columns = builder->binding->table->columns;
+    for (guint i = 0; i < columns->len; i++) {
+        const VvColumn *column = columns->pdata[i];
+        if (!check_format(column, error) ||
+            (column->stored != NULL && !add_stored(builder, column, error))) {
+            return false;
+        }
+    }
+    const VvSettings *settings = builder->binding->settings;
+    add_steering(builder, "_row_time", settings->time_column, time_type);
+    add_steering(builder, "_batch_time", settings->batch_column, time_type);
+    add_steering(builder, "_sequence", settings->sequence, sequence_type);
+    return add_marker(builder, error);
+}
+
+static void describe_key(VvLayout *layout) {
+    g_autoptr(GPtrArray) labels = g_ptr_array_new();
+    for (size_t i = 0; i < layout->slot_count; i++) {
+        const VvSlot *slot = &layout->slots[i];
+        if (!slot->is_key || slot->kind == VV_SLOT_ENTITY) {
+            continue;
+        }
+        g_ptr_array_add(labels, slot->label);
+        for (size_t j = 0; j < layout->part_count; j++) {
+            VvPartLayout *part = &layout->parts[j];
+            int reach = part->fields[i] + 1;
+            part->key_reach = MAX(part->key_reach, (size_t)reach);
+        }
+    }
+    layout->key_label = vv_join(labels, ", ");
+}
+
+VvLayout *vv_layout_new(const GPtrArray *parts, const GPtrArray *matches, const VvBinding *binding,
+                        VarveError *error) {
+    size_t most_slots = binding->table->columns->len + MOST_STEERING_SLOTS;
+    g_autoptr(VvLayout) layout = g_new0(VvLayout, 1);
+    layout->slots = g_new0(VvSlot, most_slots);
+    layout->parts = g_new0(VvPartLayout, parts->len);
+    layout->part_count = parts->len;
+    for (guint i = 0; i < parts->len; i++) {
+        layout->parts[i] =
+            (VvPartLayout){.part = parts->pdata[i], .fields = g_new(int, most_slots)};
+    }
+    layout->marker_slot = -1;
+    layout->markers = g_array_new(FALSE, FALSE, sizeof(VvValue));
+    layout->pads_short_rows = binding->settings->pads_short_rows;
+    layout->arena = g_string_chunk_new(ARENA_BYTES);
+
+    const char *zone = binding->settings->time_zone;
+    layout->zone = zone != NULL ? vv_zone_new(zone) : NULL;
+    if (zone != NULL && layout->zone == NULL) {
+        vv_fail(error, VARVE_USAGE, "the time zone %s is unknown on this machine", zone);
+        vv_hint(error, "install the time zone database (tzdata)");
+        return NULL;
+    }
+    if (!add_slots(&(Builder){layout, matches, binding}, error)) {
+        return NULL;
+    }
+    describe_key(layout);
+    return g_steal_pointer(&layout);
+}
+
+void vv_layout_free(VvLayout *layout) {
+    for (size_t i = 0; i < layout->slot_count; i++) {
+        g_free(layout->slots[i].name);
+        g_free(layout->slots[i].label);
+    }
+    for (size_t i = 0; i < layout->part_count; i++) {
+        g_free(layout->parts[i].fields);
+    }
+    g_free(layout->slots);
+    g_free(layout->parts);
+    g_free(layout->key_label);
+    g_free(layout->entity_shown);
+    g_array_unref(layout->markers);
+    g_clear_pointer(&layout->zone, g_time_zone_unref);
+    g_string_chunk_free(layout->arena);
+    g_free(layout);
+}

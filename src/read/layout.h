@@ -1,0 +1,52 @@
+/* The columns of the input relation, and the cell of each file from which each one comes. Built
+ * once, then only read, by all threads. */
+#ifndef VV_READ_LAYOUT_H
+#define VV_READ_LAYOUT_H
+
+#include "read/input.h"
+#include "read/values.h"
+
+typedef enum { VV_SLOT_STORED, VV_SLOT_ENTITY, VV_SLOT_STEERING, VV_SLOT_MARKER } VvSlotKind;
+
+/* A column of the relation that comes from a cell. */
+typedef struct {
+    VvSlotKind kind;
+    char *name;  /* in the relation */
+    char *label; /* in messages: column "id" */
+    VvType type;
+    VvConverter converter; /* of the cell: to `type`, except for the marker */
+    bool is_key, is_required;
+    bool is_plain_text; /* stored as it stands */
+} VvSlot;
+
+/* The columns that follow the slots. */
+enum { VV_PART, VV_LINE, VV_PLACE, VV_PROBLEM, VV_RECORD, VV_BOOKKEEPING_COLUMNS };
+
+typedef struct {
+    const VvPart *part;
+    int *fields;      /* by slot; -1 where the file lacks it */
+    size_t key_reach; /* the cells that a record needs to show all of its key */
+} VvPartLayout;
+
+typedef struct {
+    VvSlot *slots;
+    size_t slot_count;
+    VvPartLayout *parts;
+    size_t part_count;
+    char *key_label;    /* the labels of the key, less the entity; may be empty */
+    int marker_slot;    /* or -1 */
+    GArray *markers;    /* VvValue: those that mean a deletion */
+    VvValue entity;     /* for a VV_SLOT_ENTITY */
+    char *entity_shown; /* or NULL */
+    bool pads_short_rows;
+    GTimeZone *zone;
+    GStringChunk *arena;
+} VvLayout;
+
+/* `matches` are those of vv_headers_match. The parts must outlive the layout. */
+VvLayout *vv_layout_new(const GPtrArray *parts, const GPtrArray *matches, const VvBinding *binding,
+                        VarveError *error);
+void vv_layout_free(VvLayout *layout);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvLayout, vv_layout_free)
+
+#endif

@@ -1,0 +1,223 @@
+#include "read/missing.h"
+
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "read/headers.h"
+
+enum { MOST_NAMES_LISTED = 30, STEERING_ROLES = 4 };
+
+#define EMPTY_HINT "pass --missing-columns empty to read what is missing as NULL"
+
+typedef struct {
+    const char *role;
+    const char *name; /* NULL if the settings name none */
+    bool may_be_empty;
+} Steering;
+
+/* One file and what it lacks. The arrays borrow their names, and `fresh` ends with NULL. */
+typedef struct {
+    const VvBinding *binding;
+    const VvPart *part;
+    GPtrArray *match;
+    GPtrArray *fresh; /* its columns that no delivery had */
+    GPtrArray *refused, *tolerated;
+} Review;
+
+static Steering steering(const VvSettings *settings, size_t number) {
+    const Steering all[STEERING_ROLES] = {
+        {"time column", settings->time_column, false},
+        {"batch column", settings->batch_column, false},
+        {"sequence column", settings->sequence, false},
+        {"delete marker column", settings->marker_column, true},
+    };
+    return all[number];
+}
+
+static bool names_column(const char *name, const VvTable *table, const VvColumn *column) {
+    return name != NULL && vv_table_column(table, name) == column;
+}
+
+const char *vv_steering_role(const VvBinding *binding, const VvColumn *column) {
+    for (size_t i = 0; i < STEERING_ROLES; i++) {
+        Steering setting = steering(binding->settings, i);
+        if (names_column(setting.name, binding->table, column)) {
+            return setting.role;
+        }
+    }
+    return NULL;
+}
+
+bool vv_is_filled_by_entity(const VvBinding *binding, const VvColumn *column) {
+    return binding->entity != NULL &&
+           names_column(binding->table->entity_column, binding->table, column);
+}
+
+static char *list_names(const GPtrArray *names) {
+    GString *list = g_string_new("");
+    for (guint i = 0; i < MIN(names->len, MOST_NAMES_LISTED); i++) {
+        g_autofree char *shown = vv_excerpt(names->pdata[i], -1);
+        g_string_append_printf(list, "%s%s", i > 0 ? ", " : "", shown);
+    }
+    if (names->len > MOST_NAMES_LISTED) {
+        g_string_append_printf(list, " and %u more", names->len - MOST_NAMES_LISTED);
+    }
+    return g_string_free(list, FALSE);
+}
+
+/* The new column that the missing one may have become, or NULL. */
+static const char *likely_new_name(const Review *review, const char *missing) {
+    const char *const *fresh = (const char *const *)review->fresh->pdata;
+    const char *nearest = vv_nearest(missing, fresh);
+    bool is_only_one = fresh[0] != NULL && fresh[1] == NULL;
+    return nearest == NULL && is_only_one ? fresh[0] : nearest;
+}
+
+static char *alias_advice(const char *missing, const char *new_name) {
+    g_autofree char *old_shown = vv_excerpt(missing, -1);
+    g_autofree char *new_shown = vv_excerpt(new_name, -1);
+    return g_strdup_printf("if %s was renamed, give it `aliases: [%s]` in varve.yml", old_shown,
+                           new_shown);
+}
+
+static bool hint_at_needed(const Review *review, const char *name, GPtrArray *header,
+                           VarveError *error) {
+    const VvTable *table = review->binding->table;
+    const VvColumn *column = vv_table_column(table, name);
+    if (column != NULL && names_column(table->entity_column, table, column)) {
+        return vv_hint(error, "pass --entity to say which entity the file speaks for");
+    }
+    if (header->len == 1 && strpbrk(header->pdata[0], ";\t|") != NULL) {
+        return vv_hint(error, "pass --separator if the columns are not separated by commas");
+    }
+    const char *new_name = likely_new_name(review, name);
+    if (column != NULL && column->since_load != 0 && new_name != NULL) {
+        g_autofree char *advice = alias_advice(name, new_name);
+        return vv_hint(error, "%s", advice);
+    }
+    g_ptr_array_add(header, NULL);
+    const char *nearest = vv_nearest(name, (const char *const *)header->pdata);
+    if (nearest != NULL) {
+        g_autofree char *shown = vv_excerpt(nearest, -1);
+        return vv_hint(error, "did you mean %s?", shown);
+    }
+    return vv_hint(error, "name one of the header's columns, or list this file's name for it in "
+                          "the column's `aliases` in varve.yml");
+}
+
+static bool refuse_needed(const Review *review, const char *role, const char *name,
+                          VarveError *error) {
+    const VvPart *part = review->part;
+    g_autoptr(GPtrArray) header = g_ptr_array_new();
+    for (guint i = 0; i < part->header.fields->len; i++) {
+        g_ptr_array_add(header, vv_part_field(part, i)->name);
+    }
+    g_autofree char *shown = vv_excerpt(name, -1);
+    g_autofree char *present = list_names(header);
+    vv_fail(error, VARVE_REFUSED, "%s, line %" PRId64 ": the %s %s is missing; the header has %s",
+            part->source->name, part->header.line, role, shown, present);
+    return hint_at_needed(review, name, header, error);
+}
+
+static bool refuse_missing(const Review *review, VarveError *error) {
+    const GPtrArray *missing = review->refused;
+    g_autofree char *names = list_names(missing);
+    vv_fail(error, VARVE_REFUSED, "%s, line %" PRId64 ": %s %s %s missing",
+            review->part->source->name, review->part->header.line,
+            missing->len == 1 ? "column" : "columns", names, missing->len == 1 ? "is" : "are");
+    const char *old_name = missing->pdata[0];
+    for (guint i = missing->len; i-- > 0;) {
+        if (vv_nearest(missing->pdata[i], (const char *const *)review->fresh->pdata) != NULL) {
+            old_name = missing->pdata[i];
+        }
+    }
+    const char *new_name = likely_new_name(review, old_name);
+    if (new_name == NULL) {
+        return vv_hint(error, EMPTY_HINT);
+    }
+    g_autofree char *advice = alias_advice(old_name, new_name);
+    return vv_hint(error, "%s; else " EMPTY_HINT, advice);
+}
+
+static bool check_steering(const Review *review, VarveError *error) {
+    const VvBinding *binding = review->binding;
+    for (size_t i = 0; i < STEERING_ROLES; i++) {
+        Steering setting = steering(binding->settings, i);
+        if (setting.name == NULL || (setting.may_be_empty && binding->settings->empties_missing)) {
+            continue;
+        }
+        if (vv_match_find(review->match, vv_table_column(binding->table, setting.name)) < 0) {
+            return refuse_needed(review, setting.role, setting.name, error);
+        }
+    }
+    return true;
+}
+
+static bool is_in(GHashTable *numbers, const VvColumn *column) {
+    return numbers != NULL && g_hash_table_contains(numbers, GINT_TO_POINTER(column->number));
+}
+
+static bool review_absent(Review *review, const VvColumn *column, bool is_in_other_part,
+                          VarveError *error) {
+    const VvBinding *binding = review->binding;
+    const VvTable *table = binding->table;
+    bool is_named_key = table->key_kind != VV_KEY_ALL_COLUMNS && vv_table_is_key(table, column);
+    if (is_named_key || names_column(table->entity_column, table, column)) {
+        return refuse_needed(review, "key column", column->name, error);
+    }
+    if (is_in(binding->unexpected, column)) {
+        return true;
+    }
+    bool brings_new_column = review->fresh->pdata[0] != NULL;
+    if (is_in(binding->later, column) && !brings_new_column && !is_in_other_part) {
+        g_ptr_array_add(review->tolerated, column->name);
+    } else if (column->required) {
+        return refuse_needed(review, "required column", column->name, error);
+    } else if (column->since_load == 0 && !is_in_other_part) {
+        g_ptr_array_add(review->tolerated, column->name);
+    } else if (!binding->settings->empties_missing) {
+        g_ptr_array_add(review->refused, column->name);
+    }
+    return true;
+}
+
+static bool review_part(Review *review, const GPtrArray *matches, VarveError *error) {
+    for (guint i = 0; i < review->match->len; i++) {
+        const VvColumn *column = review->match->pdata[i];
+        if (column->since_load == 0 && column->stored != NULL) {
+            g_ptr_array_add(review->fresh, vv_part_field(review->part, i)->name);
+        }
+    }
+    g_ptr_array_add(review->fresh, NULL);
+    const GPtrArray *columns = review->binding->table->columns;
+    for (guint i = 0; i < columns->len; i++) {
+        const VvColumn *column = columns->pdata[i];
+        bool is_absent = column->stored != NULL && vv_match_find(review->match, column) < 0 &&
+                         !vv_is_filled_by_entity(review->binding, column);
+        if (is_absent && !review_absent(review, column, vv_matches_have(matches, column), error)) {
+            return false;
+        }
+    }
+    return check_steering(review, error) &&
+           (review->refused->len == 0 || refuse_missing(review, error));
+}
+
+bool vv_check_missing_columns(const GPtrArray *parts, const GPtrArray *matches,
+                              const VvBinding *binding, VvMonitor *monitor, VarveError *error) {
+    for (guint i = 0; i < parts->len; i++) {
+        g_autoptr(GPtrArray) fresh = g_ptr_array_new();
+        g_autoptr(GPtrArray) refused = g_ptr_array_new();
+        g_autoptr(GPtrArray) tolerated = g_ptr_array_new();
+        Review review = {binding, parts->pdata[i], matches->pdata[i], fresh, refused, tolerated};
+        if (!review_part(&review, matches, error)) {
+            return false;
+        }
+        if (tolerated->len > 0 && i == parts->len - 1) { /* every part lacks the same ones */
+            g_autofree char *names = list_names(tolerated);
+            vv_notify(monitor, VARVE_WARNING, NULL, "%s lacks %s %s, read as NULL",
+                      parts->len == 1 ? review.part->source->name : "the delivery",
+                      tolerated->len == 1 ? "column" : "columns", names);
+        }
+    }
+    return true;
+}

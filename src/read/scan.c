@@ -1,0 +1,143 @@
+#include "read/scan.h"
+
+#include <string.h>
+
+#include "read/judge.h"
+
+enum { ARENA_BYTES = 64 * 1024 };
+
+struct VvScan {
+    const VvLayout *layout;
+    VvMonitor *monitor;
+    GMutex lock;
+    size_t part;
+    void *pass; /* over that part, or NULL */
+    int64_t records_taken;
+    int64_t bytes_before_part, total_bytes;
+    bool has_failed;
+};
+
+struct VvCursor {
+    const VvLayout *layout;
+    const VvPartLayout *part; /* of the batch; NULL without one */
+    void *batch;
+    size_t ready;
+    int64_t place;
+    VvRecord record;
+    VvValue *values;
+    GStringChunk *arena;
+};
+
+VvScan *vv_scan_new(const VvLayout *layout, VvMonitor *monitor) {
+    VvScan *scan = g_new0(VvScan, 1);
+    scan->layout = layout;
+    scan->monitor = monitor;
+    g_mutex_init(&scan->lock);
+    for (size_t i = 0; i < layout->part_count; i++) {
+        scan->total_bytes += layout->parts[i].part->source->size;
+    }
+    return scan;
+}
+
+void vv_scan_free(VvScan *scan) {
+    if (scan->pass != NULL) {
+        scan->layout->parts[scan->part].part->format->pass_free(scan->pass);
+    }
+    g_mutex_clear(&scan->lock);
+    g_free(scan);
+}
+
+VvCursor *vv_cursor_new(const VvLayout *layout) {
+    VvCursor *cursor = g_new0(VvCursor, 1);
+    cursor->layout = layout;
+    cursor->record.cells = g_new0(VvSlice, VV_MAX_COLUMNS);
+    cursor->values = g_new0(VvValue, layout->slot_count + VV_BOOKKEEPING_COLUMNS);
+    cursor->arena = g_string_chunk_new(ARENA_BYTES);
+    return cursor;
+}
+
+static void drop_batch(VvCursor *cursor) {
+    if (cursor->part != NULL) {
+        cursor->part->part->format->batch_free(cursor->batch);
+        cursor->part = NULL;
+    }
+}
+
+void vv_cursor_free(VvCursor *cursor) {
+    drop_batch(cursor);
+    g_free(cursor->record.cells);
+    g_free(cursor->values);
+    g_string_chunk_free(cursor->arena);
+    g_free(cursor);
+}
+
+/* Leaves the cursor without rows if the current part is exhausted, and moves on to the next. */
+static bool take_batch(VvScan *scan, VvCursor *cursor, VarveError *error) {
+    const VvPartLayout *layout = &scan->layout->parts[scan->part];
+    const VvPart *part = layout->part;
+    if (scan->pass == NULL) {
+        scan->pass = part->format->pass_new(part->file);
+    }
+    if (cursor->part != layout) {
+        drop_batch(cursor);
+        cursor->part = layout;
+        cursor->batch = part->format->batch_new(part->file);
+    }
+    cursor->place = scan->records_taken + 1;
+    VvBatchSize size = {0};
+    if (!vv_may_continue(scan->monitor, error) ||
+        !part->format->take(scan->pass, cursor->batch, &size, error)) {
+        return false;
+    }
+    cursor->ready = size.records;
+    scan->records_taken += (int64_t)size.records;
+    if (size.records > 0) {
+        vv_progress(scan->monitor, "reading", scan->bytes_before_part + size.bytes_done,
+                    scan->total_bytes);
+        return true;
+    }
+    part->format->pass_free(g_steal_pointer(&scan->pass));
+    scan->bytes_before_part += part->source->size;
+    scan->part++;
+    return vv_source_check_unchanged(part->source, error);
+}
+
+bool vv_cursor_fill(VvCursor *cursor, VvScan *scan, size_t *ready, VarveError *error) {
+    g_string_chunk_clear(cursor->arena);
+    bool is_sound = true;
+    if (cursor->ready == 0) {
+        g_mutex_lock(&scan->lock);
+        while (cursor->ready == 0 && !scan->has_failed && scan->part < scan->layout->part_count) {
+            is_sound = take_batch(scan, cursor, error);
+            scan->has_failed = !is_sound;
+        }
+        g_mutex_unlock(&scan->lock);
+    }
+    *ready = cursor->ready;
+    return is_sound;
+}
+
+const VvValue *vv_cursor_next(VvCursor *cursor, VarveError *error) {
+    const VvLayout *layout = cursor->layout;
+    const char *problem = NULL;
+    if (!cursor->part->part->format->next(cursor->batch, &cursor->record, error) ||
+        !vv_judge(layout, cursor->part, &cursor->record, cursor->arena, cursor->values, &problem,
+                  error)) {
+        return NULL;
+    }
+    cursor->ready--;
+    VvValue *bookkeeping = cursor->values + layout->slot_count;
+    bookkeeping[VV_PART].integer = cursor->part - layout->parts;
+    bookkeeping[VV_LINE].integer = cursor->record.line;
+    bookkeeping[VV_PLACE].integer = cursor->place++;
+    bookkeeping[VV_PROBLEM].is_null = bookkeeping[VV_RECORD].is_null = problem == NULL;
+    if (problem != NULL) {
+        bookkeeping[VV_PROBLEM].bytes = (VvSlice){problem, strlen(problem)};
+        bookkeeping[VV_RECORD].bytes = cursor->record.raw;
+    }
+    return cursor->values;
+}
+
+int64_t vv_cursor_place(const VvCursor *cursor) {
+    return cursor->place;
+}

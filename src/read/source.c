@@ -1,0 +1,168 @@
+#include "read/source.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+enum { COPY_BYTES = 256 * 1024, INTERRUPT_CHECK_MILLISECONDS = 100 };
+
+static bool fail_to_read(const VvSource *source, int cause, VarveError *error) {
+    return vv_fail(error, VARVE_FAILURE, "cannot read %s: %s", source->name, g_strerror(cause));
+}
+
+static bool fail_to_spool(const VvSource *source, VarveError *error) {
+    vv_fail(error, VARVE_FAILURE, "cannot copy %s to %s: %s", source->name, g_get_tmp_dir(),
+            g_strerror(errno));
+    return vv_hint(error, "set TMPDIR to a writable folder with room for the whole input");
+}
+
+static bool fail_as_changed(const VvSource *source, VarveError *error) {
+    vv_fail(error, VARVE_REFUSED, "%s changed while it was being read", source->name);
+    return vv_hint(error, "load it again once it is complete");
+}
+
+static bool write_all(int descriptor, const char *bytes, size_t length) {
+    while (length > 0) {
+        ssize_t written = write(descriptor, bytes, length);
+        if (written < 0 && errno != EINTR) {
+            return false;
+        }
+        bytes += MAX(written, 0);
+        length -= (size_t)MAX(written, 0);
+    }
+    return true;
+}
+
+static bool copy_stream(int stream, const VvSource *source, VvMonitor *monitor, VarveError *error) {
+    g_autofree char *buffer = g_malloc(COPY_BYTES);
+    while (vv_may_continue(monitor, error)) {
+        struct pollfd waiting = {.fd = stream, .events = POLLIN};
+        if (poll(&waiting, 1, INTERRUPT_CHECK_MILLISECONDS) <= 0) {
+            continue;
+        }
+        ssize_t length = read(stream, buffer, COPY_BYTES);
+        if (length == 0) {
+            return true;
+        }
+        if (length < 0 && errno != EINTR && errno != EAGAIN) {
+            return fail_to_read(source, errno, error);
+        }
+        if (length > 0 && !write_all(source->descriptor, buffer, (size_t)length)) {
+            return fail_to_spool(source, error);
+        }
+    }
+    return false;
+}
+
+static bool spool(int stream, VvSource *source, VvMonitor *monitor, VarveError *error) {
+    g_autofree char *path = g_build_filename(g_get_tmp_dir(), "varve-XXXXXX", NULL);
+    source->descriptor = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (source->descriptor < 0 || unlink(path) != 0) {
+        return fail_to_spool(source, error);
+    }
+    return copy_stream(stream, source, monitor, error);
+}
+
+static bool open_path(const char *path, VvSource *source, VvMonitor *monitor, VarveError *error) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) {
+        return fail_to_read(source, errno, error);
+    }
+    struct stat status;
+    if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) {
+        source->descriptor = descriptor;
+        return true;
+    }
+    bool is_copied = spool(descriptor, source, monitor, error);
+    close(descriptor);
+    return is_copied;
+}
+
+static bool measure(VvSource *source, VarveError *error) {
+    struct stat status;
+    if (fstat(source->descriptor, &status) != 0) {
+        return fail_to_read(source, errno, error);
+    }
+    source->size = status.st_size;
+    source->modified = status.st_mtim;
+    return true;
+}
+
+VvSource *vv_source_open(const char *path, VvMonitor *monitor, VarveError *error) {
+    bool is_standard_input = strcmp(path, "-") == 0;
+    VvSource *source = g_new0(VvSource, 1);
+    source->name = g_strdup(is_standard_input ? "standard input" : path);
+    source->descriptor = -1;
+    bool is_open = is_standard_input ? spool(STDIN_FILENO, source, monitor, error)
+                                     : open_path(path, source, monitor, error);
+    if (!is_open || !measure(source, error)) {
+        vv_source_close(source);
+        return NULL;
+    }
+    return source;
+}
+
+void vv_source_close(VvSource *source) {
+    if (source->descriptor >= 0) {
+        close(source->descriptor);
+    }
+    g_free(source->name);
+    g_free(source);
+}
+
+bool vv_source_read(const VvSource *source, int64_t offset, char *buffer, size_t length,
+                    VarveError *error) {
+    for (size_t done = 0; done < length;) {
+        ssize_t got =
+            pread(source->descriptor, buffer + done, length - done, offset + (int64_t)done);
+        if (got == 0) {
+            return fail_as_changed(source, error);
+        }
+        if (got < 0 && errno != EINTR) {
+            return fail_to_read(source, errno, error);
+        }
+        done += (size_t)MAX(got, 0);
+    }
+    return true;
+}
+
+bool vv_source_check_unchanged(const VvSource *source, VarveError *error) {
+    VvSource now = *source;
+    if (!measure(&now, error)) {
+        return false;
+    }
+    bool is_same = now.size == source->size && now.modified.tv_sec == source->modified.tv_sec &&
+                   now.modified.tv_nsec == source->modified.tv_nsec;
+    return is_same || fail_as_changed(source, error);
+}
+
+static bool hash_source(XXH3_state_t *state, const VvSource *source, VvMonitor *monitor,
+                        VarveError *error) {
+    g_autofree char *buffer = g_malloc(COPY_BYTES);
+    for (int64_t offset = 0; offset < source->size; offset += COPY_BYTES) {
+        size_t length = (size_t)MIN(source->size - offset, COPY_BYTES);
+        if (!vv_may_continue(monitor, error) ||
+            !vv_source_read(source, offset, buffer, length, error)) {
+            return false;
+        }
+        XXH3_128bits_update(state, buffer, length);
+    }
+    return true;
+}
+
+char *vv_sources_digest(const GPtrArray *sources, VvMonitor *monitor, VarveError *error) {
+    XXH3_state_t *state = XXH3_createState();
+    XXH3_128bits_reset(state);
+    bool is_read = true;
+    for (guint i = 0; is_read && i < sources->len; i++) {
+        is_read = hash_source(state, sources->pdata[i], monitor, error);
+    }
+    XXH128_hash_t hash = XXH3_128bits_digest(state);
+    XXH3_freeState(state);
+    return is_read ? g_strdup_printf("%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64) : NULL;
+}

@@ -1,0 +1,29 @@
+/* The bytes of one input file, readable at any offset and from any thread. Standard input and
+ * pipes are first copied to a temporary file that has no name. */
+#ifndef VV_READ_SOURCE_H
+#define VV_READ_SOURCE_H
+
+#include <time.h>
+
+#include "base/monitor.h"
+
+typedef struct {
+    char *name; /* for messages */
+    int descriptor;
+    int64_t size;
+    struct timespec modified;
+} VvSource;
+
+/* "-" is standard input. */
+VvSource *vv_source_open(const char *path, VvMonitor *monitor, VarveError *error);
+void vv_source_close(VvSource *source);
+
+/* Reads exactly `length` bytes, which lie within `size`. */
+bool vv_source_read(const VvSource *source, int64_t offset, char *buffer, size_t length,
+                    VarveError *error);
+/* VARVE_REFUSED if the file was written to since it was opened. */
+bool vv_source_check_unchanged(const VvSource *source, VarveError *error);
+/* XXH3-128 of the bytes of all sources in order, as hex. */
+char *vv_sources_digest(const GPtrArray *sources, VvMonitor *monitor, VarveError *error);
+
+#endif

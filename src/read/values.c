@@ -1,0 +1,131 @@
+#include "read/values.h"
+
+#include <string.h>
+
+#include "read/json_text.h"
+#include "read/numbers.h"
+
+VvSlice vv_slice_strip(VvSlice cell) {
+    while (cell.length > 0 && g_ascii_isspace(cell.text[0])) {
+        cell.text++;
+        cell.length--;
+    }
+    while (cell.length > 0 && g_ascii_isspace(cell.text[cell.length - 1])) {
+        cell.length--;
+    }
+    return cell.length > 0 ? cell : (VvSlice){0};
+}
+
+static const char *read_boolean(VvSlice cell, int64_t *truth) {
+    static const char *const words[] = {"false", "true", "0", "1", "no", "yes"};
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
+        if (strlen(words[i]) == cell.length &&
+            g_ascii_strncasecmp(words[i], cell.text, cell.length) == 0) {
+            *truth = (int64_t)(i % 2);
+            return NULL;
+        }
+    }
+    return "is not a boolean (true, false, yes, no, 1 or 0)";
+}
+
+static const char *read_date(VvSlice cell, int64_t *days) {
+    VvTime midnight = 0;
+    if (cell.length != strlen("YYYY-MM-DD") || cell.text[4] != '-' ||
+        !vv_time_parse(cell.text, cell.length, NULL, &midnight)) {
+        return "is not a date (YYYY-MM-DD)";
+    }
+    *days = midnight / VV_DAY;
+    return NULL;
+}
+
+static const char *read_timestamp(VvSlice cell, GTimeZone *zone, VvTime *time) {
+    return vv_time_parse(cell.text, cell.length, zone, time)
+               ? NULL
+               : "is not a time (YYYY-MM-DD HH:MM:SS, to the microsecond at most)";
+}
+
+static const char *read_binary(VvSlice cell, GStringChunk *arena, VvSlice *bytes) {
+    const char *problem = "is not binary (pairs of hex digits)";
+    if (cell.length % 2 != 0) {
+        return problem;
+    }
+    bool has_prefix = memcmp(cell.text, "0x", 2) == 0 || memcmp(cell.text, "\\x", 2) == 0;
+    const char *digits = cell.text + (has_prefix ? 2 : 0);
+    size_t length = cell.length / 2 - (has_prefix ? 1 : 0);
+    char *decoded = g_string_chunk_insert_len(arena, digits, (gssize)length);
+    for (size_t i = 0; i < length; i++) {
+        int high = g_ascii_xdigit_value(digits[2 * i]);
+        int low = g_ascii_xdigit_value(digits[2 * i + 1]);
+        if (high < 0 || low < 0) {
+            return problem;
+        }
+        decoded[i] = (char)(high * 16 + low);
+    }
+    *bytes = (VvSlice){decoded, length};
+    return NULL;
+}
+
+static const char *read_json(VvSlice cell, GStringChunk *arena, VvSlice *text) {
+    g_autoptr(GString) canonical = g_string_sized_new(cell.length);
+    const char *problem = vv_json_canonical(cell, canonical);
+    if (problem == NULL) {
+        text->text = g_string_chunk_insert_len(arena, canonical->str, (gssize)canonical->len);
+        text->length = canonical->len;
+    }
+    return problem;
+}
+
+static const char *read_value(const VvConverter *converter, VvSlice cell, GStringChunk *arena,
+                              VvValue *value) {
+    switch (converter->type.kind) {
+    case VARVE_INTEGER:
+        return vv_read_integer(cell, &value->integer);
+    case VARVE_DECIMAL:
+        return vv_read_decimal(cell, converter->type, &value->unscaled);
+    case VARVE_DOUBLE:
+        return vv_read_double(cell, &value->real);
+    case VARVE_BOOLEAN:
+        return read_boolean(cell, &value->integer);
+    case VARVE_DATE:
+        return read_date(cell, &value->integer);
+    case VARVE_TIMESTAMP:
+        return read_timestamp(cell, converter->zone, &value->integer);
+    case VARVE_BINARY:
+        return read_binary(cell, arena, &value->bytes);
+    case VARVE_JSON:
+        return read_json(cell, arena, &value->bytes);
+    case VARVE_TEXT:
+        break;
+    }
+    value->bytes = cell;
+    return NULL;
+}
+
+const char *vv_convert(const VvConverter *converter, VvSlice cell, GStringChunk *arena,
+                       VvValue *value) {
+    if (converter->type.kind != VARVE_TEXT) {
+        cell = vv_slice_strip(cell);
+    }
+    const char *problem = cell.text != NULL ? read_value(converter, cell, arena, value) : NULL;
+    value->is_null = cell.text == NULL || problem != NULL;
+    return problem;
+}
+
+bool vv_value_equal(VvType type, const VvValue *a, const VvValue *b) {
+    if (a->is_null || b->is_null) {
+        return a->is_null == b->is_null;
+    }
+    switch (type.kind) {
+    case VARVE_TEXT:
+    case VARVE_JSON:
+    case VARVE_BINARY:
+        return a->bytes.length == b->bytes.length &&
+               memcmp(a->bytes.text, b->bytes.text, a->bytes.length) == 0;
+    case VARVE_DECIMAL:
+        return a->unscaled == b->unscaled;
+    case VARVE_DOUBLE:
+        return a->real == b->real;
+    default:
+        return a->integer == b->integer;
+    }
+}
