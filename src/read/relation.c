@@ -22,7 +22,7 @@ typedef struct {
     VvCursor *cursor;
     size_t column_count;
     size_t *columns;
-    VvVector *vectors;
+    VvVectorWriter *vectors;
 } Worker;
 
 static void clear_relation(void *data) {
@@ -95,7 +95,7 @@ static void start_worker(duckdb_init_info info) {
     worker->cursor = vv_cursor_new(layout);
     worker->column_count = duckdb_init_get_column_count(info);
     worker->columns = g_new(size_t, worker->column_count);
-    worker->vectors = g_new(VvVector, worker->column_count);
+    worker->vectors = g_new(VvVectorWriter, worker->column_count);
     for (size_t i = 0; i < worker->column_count; i++) {
         /* A statement that needs no column, such as count(*), may ask for a row id. */
         idx_t column = duckdb_init_get_column_index(info, i);
@@ -111,7 +111,7 @@ static bool fill_chunk(Worker *worker, VvScan *scan, duckdb_data_chunk chunk, Va
         return false;
     }
     for (size_t i = 0; i < worker->column_count; i++) {
-        worker->vectors[i] = vv_vector_open(duckdb_data_chunk_get_vector(chunk, i));
+        worker->vectors[i] = vv_vector_writer(duckdb_data_chunk_get_vector(chunk, i));
     }
     size_t rows = MIN(ready, duckdb_vector_size());
     for (size_t row = 0; row < rows; row++) {
@@ -120,7 +120,7 @@ static bool fill_chunk(Worker *worker, VvScan *scan, duckdb_data_chunk chunk, Va
             return false;
         }
         for (size_t i = 0; i < worker->column_count; i++) {
-            vv_vector_set(&worker->vectors[i], row, &values[worker->columns[i]]);
+            vv_vector_write(&worker->vectors[i], row, &values[worker->columns[i]]);
         }
     }
     duckdb_data_chunk_set_size(chunk, rows);

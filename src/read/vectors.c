@@ -45,9 +45,9 @@ static VvStorage storage_of(duckdb_logical_type type) {
     }
 }
 
-VvVector vv_vector_open(duckdb_vector vector) {
+VvVectorWriter vv_vector_writer(duckdb_vector vector) {
     duckdb_logical_type type = duckdb_vector_get_column_type(vector);
-    VvVector opened = {storage_of(type), vector, duckdb_vector_get_data(vector)};
+    VvVectorWriter opened = {storage_of(type), vector, duckdb_vector_get_data(vector)};
     duckdb_destroy_logical_type(&type);
     return opened;
 }

@@ -23,11 +23,11 @@ typedef struct {
     VvStorage storage;
     duckdb_vector vector;
     void *data;
-} VvVector;
+} VvVectorWriter;
 
 /* The caller destroys it. */
 duckdb_logical_type vv_logical_type(VvType type);
-VvVector vv_vector_open(duckdb_vector vector);
+VvVectorWriter vv_vector_writer(duckdb_vector vector);
 
 /* A long text is not copied, so it must last until DuckDB asks the thread for its next chunk.
  * Operators that keep a value beyond that make their own copy. */
@@ -41,7 +41,7 @@ static inline void vv_string_set(duckdb_string_t *string, VvSlice bytes) {
     }
 }
 
-static inline void vv_vector_set(const VvVector *vector, size_t row, const VvValue *value) {
+static inline void vv_vector_write(const VvVectorWriter *vector, size_t row, const VvValue *value) {
     if (value->is_null) {
         duckdb_vector_ensure_validity_writable(vector->vector);
         duckdb_validity_set_row_invalid(duckdb_vector_get_validity(vector->vector), row);
