@@ -175,7 +175,8 @@ VvRelation *vv_relation_new(VvEngine *engine, const VvLayout *layout, VarveError
     vv_scope_name(scope, "function", name);
     VvSql sql = {vv_engine_embedded(engine), scope, error};
     relation->sql = vv_sql_render(&sql, "read/relation");
-    if (relation->sql == NULL || !register_function(sql.engine, name, relation, error)) {
+    if (relation->sql == NULL || !vv_sql_run(&sql, "read/end_stream") ||
+        !register_function(sql.engine, name, relation, error)) {
         vv_relation_free(relation);
         return NULL;
     }
