@@ -55,6 +55,7 @@ on_terminal() {
 
 @test "colour needs a terminal that wants it" {
     on_terminal 80 varve show t
+    expect_status 0
     expect_stdout $'\e[1m'
     NO_COLOR=1 on_terminal 80 varve show t
     refute_stdout $'\e'
