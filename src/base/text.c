@@ -125,6 +125,14 @@ GPtrArray *vv_strings_copy(const GPtrArray *items) {
     return copy;
 }
 
+static gint by_bytes(gconstpointer a, gconstpointer b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void vv_strings_sort(GPtrArray *items) {
+    g_ptr_array_sort(items, by_bytes);
+}
+
 int vv_names_find(const GPtrArray *names, const char *name) {
     for (guint i = 0; i < names->len; i++) {
         if (vv_name_equal(names->pdata[i], name)) {

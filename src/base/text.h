@@ -18,6 +18,8 @@ char *vv_join(const GPtrArray *items, const char *separator);
 /* An empty array that owns its strings, and a deep copy of one. */
 GPtrArray *vv_strings_new(void);
 GPtrArray *vv_strings_copy(const GPtrArray *items);
+/* Sorts by bytes. */
+void vv_strings_sort(GPtrArray *items);
 /* The position of `name` among `names` by vv_name_equal, or -1. */
 int vv_names_find(const GPtrArray *names, const char *name);
 

@@ -1,0 +1,15 @@
+-- A full delivery speaks for the partitions that it holds.
+INSERT INTO {{partitions}} (_load, _delivered_at, _partition)
+{{^whole_entity}}
+SELECT DISTINCT {{load}}, _delivered_at, {{>hash/partition}}
+FROM {{stage}}
+WHERE _problem IS NULL
+{{/whole_entity}}
+{{#whole_entity}}
+SELECT {{load}}, _delivered_at, {{>hash/partition}}
+FROM (
+    SELECT delivered_at AS _delivered_at{{#partition}}, CAST({{entity}} AS {{type}}) AS {{column}}{{/partition}}
+    FROM varve_meta.deliveries
+    WHERE load_id = {{load}}
+) entity
+{{/whole_entity}}

@@ -1,0 +1,1 @@
+varve_encode({{#key}}{{number}}, {{column}}{{^last}}, {{/last}}{{/key}})

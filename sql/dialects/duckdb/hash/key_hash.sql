@@ -1,0 +1,1 @@
+varve_hash({{algorithm}}{{#key}}, {{number}}, {{column}}{{/key}})

@@ -1,0 +1,1 @@
+varve_hash({{algorithm}}{{#tracked}}, {{number}}, {{column}}{{/tracked}})

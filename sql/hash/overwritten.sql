@@ -1,0 +1,1 @@
+(''{{#overwritten}} || {{>hash/part}}{{/overwritten}})

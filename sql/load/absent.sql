@@ -1,0 +1,7 @@
+{{! The keys that a full delivery speaks for and lacks. }}
+SELECT v._key_id
+FROM ({{>load/held}}) v
+WHERE NOT EXISTS (SELECT 1 FROM {{keyed}} s WHERE s._key_id = v._key_id)
+{{#partitioned}}
+  AND {{>hash/partition}} IN (SELECT _partition FROM {{partitions}} WHERE _load = {{load}})
+{{/partitioned}}

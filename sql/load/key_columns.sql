@@ -1,0 +1,1 @@
+{{#key}}{{column}}, {{/key}}{{#composite}}_key, {{/composite}}

@@ -1,0 +1,1 @@
+{{#columns}}COALESCE(CAST({{column}} AS {{text_type}}), ''){{^last}} || ',' || {{/last}}{{/columns}}

@@ -1,0 +1,1 @@
+SELECT MIN(_at), MAX(_at) FROM {{statements}}

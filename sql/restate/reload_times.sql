@@ -1,0 +1,1 @@
+SELECT stated_at FROM ({{>coverage/standing}}) standing WHERE mode = 'reload'

@@ -1,0 +1,8 @@
+-- Retire the stored rows that do not stay as they are.
+UPDATE {{versions}} SET _retired = {{load}}
+WHERE _retired IS NULL AND _row_id IN (
+    SELECT o._row_id
+    FROM {{old}} o
+    WHERE NOT EXISTS (
+        SELECT 1 FROM {{wanted}} w
+        WHERE w._key_id = o._key_id AND w._valid_from = o._valid_from AND w._action <> 'write'))

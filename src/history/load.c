@@ -1,0 +1,149 @@
+#include "history/load.h"
+
+#include "base/text.h"
+#include "history/load_steps.h"
+#include "history/storage.h"
+#include "history/table_scope.h"
+
+static char *source_of_file(const char *path) {
+    if (g_str_equal(path, "-")) {
+        return g_strdup("stdin");
+    }
+    g_autofree char *name = g_path_get_basename(path);
+    return g_utf8_make_valid(name, -1);
+}
+
+static char *source_of_delivery(const VvDelivery *delivery) {
+    if (delivery->source != NULL) {
+        return g_strdup(delivery->source);
+    }
+    g_autoptr(GPtrArray) names = vv_strings_new();
+    for (const char *const *path = delivery->paths; *path != NULL; path++) {
+        g_ptr_array_add(names, source_of_file(*path));
+    }
+    return vv_join(names, ", ");
+}
+
+static char *name_for_messages(const char *const *paths) {
+    guint count = g_strv_length((char **)paths);
+    const char *first = g_str_equal(paths[0], "-") ? "standard input" : paths[0];
+    return count == 1 ? g_strdup(first) : g_strdup_printf("%s and %u more", first, count - 1);
+}
+
+static void describe_sources(VvScope *scope, const VvLoad *load) {
+    const char *const *paths = load->delivery->paths;
+    vv_scope_text(scope, "source", load->entry.source);
+    vv_scope_flag(scope, "one_source", load->delivery->source != NULL || paths[1] == NULL);
+    for (int part = 0; paths[part] != NULL; part++) {
+        g_autofree char *file = source_of_file(paths[part]);
+        VvScope *item = vv_scope_item(scope, "parts");
+        vv_scope_int(item, "part", part);
+        vv_scope_text(item, "file", file);
+    }
+}
+
+static void describe_load(VvScope *scope, const VvLoad *load) {
+    const VvSettings *settings = load->settings;
+    vv_scope_int(scope, "load", load->entry.load);
+    vv_scope_int(scope, "last_row_id", load->entry.last_row_id);
+    vv_scope_int(scope, "shown", VV_PROBLEMS_SHOWN);
+    vv_scope_id(scope, "contract", load->entry.contract);
+    vv_scope_text(scope, "entity", load->entry.entity);
+    vv_scope_time(scope, "delivered_at", load->delivery->at);
+    vv_scope_sql(scope, "input", vv_input_relation(load->input));
+    vv_scope_flag(scope, "is_full", load->is_full);
+    vv_scope_flag(scope, "is_reload", settings->mode == VV_RELOAD);
+    vv_scope_flag(scope, "batched", settings->batch_column != NULL);
+    vv_scope_flag(scope, "has_row_times", settings->time_column != NULL);
+    vv_scope_flag(scope, "sequenced", settings->sequence != NULL);
+    vv_scope_flag(scope, "marked", settings->marker_column != NULL);
+    describe_sources(scope, load);
+}
+
+static const char *keep(VvLoad *load, char *text) {
+    const char *kept = g_string_chunk_insert(load->log->texts, text);
+    g_free(text);
+    return kept;
+}
+
+static void start_entry(VvLoad *load) {
+    const VvDelivery *delivery = load->delivery;
+    VvLogEntry *entry = &load->entry;
+    *entry = vv_log_start_entry(load->log);
+    entry->mode = vv_mode_name(load->settings->mode);
+    entry->source = keep(load, source_of_delivery(delivery));
+    entry->digest = vv_input_digest(load->input);
+    entry->entity = delivery->entity;
+    entry->delivery = delivery->number;
+    entry->contract = delivery->contract;
+    entry->flags = delivery->flags;
+    entry->rules = keep(load, vv_load_rules(load->table, load->settings));
+    entry->has_row_times = load->settings->time_column != NULL;
+    entry->ends_with_line_end = vv_input_ends_with_line_end(load->input);
+    if (delivery->compared_with > 0) {
+        entry->compared_with = delivery->compared_with;
+    }
+}
+
+static bool prepare_table(VvLoad *load, const VvTable *applied, bool *changed) {
+    VvSql *sql = &load->sql;
+    if (!vv_load_bind(load) ||
+        !vv_storage_sync(sql->engine, applied, load->table, changed, sql->error)) {
+        return false;
+    }
+    load->entry.column_numbers = keep(load, vv_load_column_numbers(load));
+    sql->scope = vv_table_scope(sql->engine, load->table);
+    describe_load(sql->scope, load);
+    return true;
+}
+
+static bool run_steps(VvLoad *load, const VvTable *applied, VvLoadOutcome *outcome) {
+    start_entry(load);
+    if (!vv_load_find_repeat(load, &outcome->load)) {
+        return false;
+    }
+    outcome->is_repeat = outcome->load != 0;
+    if (outcome->is_repeat) {
+        return true;
+    }
+    outcome->load = load->entry.load;
+    bool done = prepare_table(load, applied, &outcome->table_changed) && vv_load_stage(load) &&
+                vv_load_find_times(load) && vv_load_settle_duplicates(load) &&
+                vv_load_record_coverage(load) && vv_load_guard_order(load) && vv_load_write(load) &&
+                vv_load_warn_of_missing_key(load) && vv_log_append(&load->sql, &load->entry);
+    if (done) {
+        vv_load_warn_of_oddities(load);
+    }
+    return done;
+}
+
+bool vv_load(VvEngine *engine, const VvTable *applied, VvTable *table, const VvDelivery *delivery,
+             VvLoadOutcome *outcome, VarveError *error) {
+    *outcome = (VvLoadOutcome){0};
+    g_autoptr(VvLog) log = vv_log_read(engine, table->name, error);
+    if (log == NULL) {
+        return false;
+    }
+    g_autoptr(VvInput) input = vv_input_open(engine, delivery->paths, delivery->options, error);
+    if (input == NULL) {
+        return false;
+    }
+    g_autoptr(GTimeZone) zone = vv_zone_new(delivery->settings->time_zone);
+    g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(VvTime));
+    g_autofree char *name = name_for_messages(delivery->paths);
+    VvLoad load = {
+        .sql = {engine, NULL, error},
+        .table = table,
+        .delivery = delivery,
+        .settings = delivery->settings,
+        .zone = zone,
+        .input = input,
+        .log = log,
+        .times = times,
+        .name = name,
+        .is_full = delivery->settings->mode != VV_DELTA,
+    };
+    bool done = run_steps(&load, applied, outcome);
+    vv_scope_free(load.sql.scope);
+    return done;
+}

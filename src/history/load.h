@@ -1,0 +1,34 @@
+/* Turns one delivery into history. */
+#ifndef VV_HISTORY_LOAD_H
+#define VV_HISTORY_LOAD_H
+
+#include "base/options.h"
+#include "engine/engine.h"
+#include "model/model.h"
+
+typedef struct {
+    const char *const *paths; /* its parts, NULL-terminated */
+    VvOptions options;        /* for the reader */
+    const VvSettings *settings;
+    VvTime at;
+    bool at_is_from_file; /* by name or mtime: then undone and corrected loads count as repeats */
+    bool mode_is_given;
+    const char *flags; /* the given flags that alter its meaning, as text to compare */
+    const char *source, *entity, *number; /* --source, --entity and --delivery, or NULL */
+    int64_t contract;                     /* or 0 */
+    int64_t expected_rows;                /* or -1 */
+    int64_t compared_with; /* the load to count changes against, or 0 for the one before */
+} VvDelivery;
+
+typedef struct {
+    int64_t load;
+    bool is_repeat; /* `load` is an earlier one; the caller must roll back */
+    bool table_changed;
+} VvLoadOutcome;
+
+/* Runs inside a transaction, which the caller rolls back on failure. `applied` is the stored
+ * definition or NULL; `table` is the one to load with, and gains what the delivery adds. */
+bool vv_load(VvEngine *engine, const VvTable *applied, VvTable *table, const VvDelivery *delivery,
+             VvLoadOutcome *outcome, VarveError *error);
+
+#endif

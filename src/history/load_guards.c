@@ -1,0 +1,127 @@
+/* Refuses deliveries whose time the timeline cannot take, and warns of odd ones. */
+#include <inttypes.h>
+
+#include "history/load_steps.h"
+
+/* Lists the standing loads from `first` on, newest first: the order in which they can be undone. */
+static bool hint_at_undoing(const VvLoad *load, int64_t first) {
+    g_autoptr(GString) loads = g_string_new("");
+    int count = 0;
+    for (guint i = load->log->entries->len; i-- > 0;) {
+        const VvLogEntry *past = vv_log_entry(load->log, i);
+        if (past->load >= first && vv_entry_stands(load->log, past)) {
+            g_string_append_printf(loads, "%s%" PRId64, count++ > 0 ? ", " : "", past->load);
+        }
+    }
+    return vv_hint(load->sql.error, "undo load%s %s%s, load this delivery, then load %s again",
+                   count > 1 ? "s" : "", loads->str, count > 1 ? " in that order" : "",
+                   count > 1 ? "theirs" : "that one");
+}
+
+static bool refuse_before(const VvLoad *load, const VvLogEntry *barrier, VvTime until) {
+    VarveError *error = load->sql.error;
+    vv_fail(error, VARVE_REFUSED,
+            "%s speaks of %s, but the %s in load %" PRId64 " fixed the history up to %s",
+            load->name, vv_time_text(load->entry.earliest_at).text, barrier->mode, barrier->load,
+            vv_time_text(until).text);
+    if (vv_entry_is(barrier, "reload")) {
+        return hint_at_undoing(load, barrier->load);
+    }
+    return vv_hint(error, "date it %s or later with --at, or load it into another table",
+                   vv_time_text(until).text);
+}
+
+bool vv_load_guard_earliest(VvLoad *load) {
+    for (guint i = 0; i < load->log->entries->len; i++) {
+        const VvLogEntry *past = vv_log_entry(load->log, i);
+        bool is_barrier = vv_entry_is(past, "reload") || vv_entry_is(past, "overwrite") ||
+                          vv_entry_is(past, "import");
+        if (is_barrier && vv_entry_stands(load->log, past) &&
+            load->entry.earliest_at < past->stated_at) {
+            return refuse_before(load, past, past->stated_at);
+        }
+    }
+    return true;
+}
+
+/* Which row times count depends on the full delivery before, so these cannot be reordered. */
+static bool guard_late_full(const VvLoad *load) {
+    bool has_row_times = load->entry.has_row_times || load->table->settings.time_column != NULL;
+    for (guint i = 0; load->is_full && i < load->log->entries->len; i++) {
+        const VvLogEntry *past = vv_log_entry(load->log, i);
+        if (vv_entry_stands(load->log, past) && (has_row_times || past->has_row_times) &&
+            past->stated_at > load->entry.earliest_at) {
+            vv_fail(load->sql.error, VARVE_REFUSED,
+                    "%s is a full delivery for %s, but load %" PRId64 " is for %s, and a table "
+                    "with a time_column takes full deliveries only in time order",
+                    load->name, vv_time_text(load->entry.earliest_at).text, past->load,
+                    vv_time_text(past->stated_at).text);
+            return hint_at_undoing(load, past->load);
+        }
+    }
+    return true;
+}
+
+static bool guard_same_day(const VvLoad *load) {
+    g_autoptr(VarveRows) rows = vv_sql_stream(&load->sql, "load/later_same_day");
+    g_autoptr(GString) loads = g_string_new("");
+    g_autofree char *message = NULL;
+    int64_t listed = 0;
+    while (rows != NULL && varve_rows_next(rows, load->sql.error)) {
+        if (vv_rows_int(rows, 0) != listed) {
+            listed = vv_rows_int(rows, 0);
+            g_string_append_printf(loads, "%s%" PRId64, loads->len > 0 ? ", " : "", listed);
+        }
+        if (message == NULL) {
+            message = g_strdup_printf("%s is for %s, but load %" PRId64 " stands for %s",
+                                      load->name, varve_rows_text(rows, 2, NULL), listed,
+                                      varve_rows_text(rows, 1, NULL));
+        }
+    }
+    if (message == NULL) {
+        return load->sql.error->status == VARVE_OK;
+    }
+    vv_fail(load->sql.error, VARVE_REFUSED, "%s, and with grain: day a day keeps its last state",
+            message);
+    return vv_hint(
+        load->sql.error,
+        "leave this delivery out, or undo load %s, load this one, and repeat what was undone",
+        loads->str);
+}
+
+bool vv_load_guard_order(VvLoad *load) {
+    /* A delta's row times are checked once they are known. */
+    bool speaks_at_its_time = load->is_full || !load->entry.has_row_times;
+    return (!speaks_at_its_time || vv_load_guard_earliest(load)) && guard_late_full(load) &&
+           (!load->table->by_day || guard_same_day(load));
+}
+
+static bool earlier_files_ended_their_lines(const VvLog *log) {
+    for (guint i = log->entries->len; i-- > 0;) {
+        if (vv_entry_stands(log, vv_log_entry(log, i))) {
+            return vv_log_entry(log, i)->ends_with_line_end;
+        }
+    }
+    return false;
+}
+
+void vv_load_warn_of_oddities(const VvLoad *load) {
+    VvMonitor *monitor = vv_engine_monitor(load->sql.engine);
+    const VvLogEntry *entry = &load->entry;
+    if (!entry->ends_with_line_end && earlier_files_ended_their_lines(load->log)) {
+        vv_notify(monitor, VARVE_WARNING, "check its last row; --expect-rows refuses a short file",
+                  "%s stops without a line end, unlike earlier files, and may be cut short",
+                  load->name);
+    }
+    VvTime latest = MAX(entry->latest_at, entry->delivered_at);
+    if (latest > vv_time_now() + VV_DAY) {
+        vv_notify(monitor, VARVE_WARNING, "if that is a mistake, undo the load",
+                  "%s speaks of %s, more than a day ahead", load->name, vv_time_text(latest).text);
+    }
+    if (entry->rejected > 0) {
+        g_autofree char *hint =
+            g_strdup_printf("see the view %s.%s_errors", load->table->schema, load->table->name);
+        vv_notify(monitor, VARVE_WARNING, hint, "%s: %" PRId64 " row%s rejected", load->name,
+                  entry->rejected, entry->rejected == 1 ? " was" : "s were");
+    }
+}

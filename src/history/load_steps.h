@@ -1,0 +1,60 @@
+/* The steps of a load, in the order in which load.c takes them, and the state that they share. */
+#ifndef VV_HISTORY_LOAD_STEPS_H
+#define VV_HISTORY_LOAD_STEPS_H
+
+#include "history/load.h"
+#include "history/log.h"
+#include "read/input.h"
+
+/* How many problems one refusal lists. */
+enum { VV_PROBLEMS_SHOWN = 10 };
+
+typedef struct {
+    VvSql sql;
+    VvTable *table;
+    const VvDelivery *delivery;
+    const VvSettings *settings;
+    GTimeZone *zone;
+    VvInput *input;
+    VvLog *log;       /* before this load */
+    VvLogEntry entry; /* this load's, filled in as it goes */
+    GArray *times;    /* VvTime: when it was delivered, rising; one per batch */
+    char *name;       /* its files, for messages */
+    bool is_full;     /* any mode but delta */
+    bool is_first;    /* the table's very first load, with one good row per key */
+} VvLoad;
+
+/* load_repeat.c. The text of everything in the model that gives a delivery its meaning. */
+char *vv_load_rules(const VvTable *table, const VvSettings *settings);
+/* Sets *repeated to the load that this one repeats, or 0. */
+bool vv_load_find_repeat(VvLoad *load, int64_t *repeated);
+
+/* load_columns.c. Matches the input's columns with the table's. */
+bool vv_load_bind(VvLoad *load);
+/* The numbers of the columns that the input brings, for the log. */
+char *vv_load_column_numbers(const VvLoad *load);
+/* Warns that the table has no key, and suggests one from the stage. */
+bool vv_load_warn_of_missing_key(VvLoad *load);
+
+/* load_rows.c. Fills the work table `stage`, and refuses or marks its bad rows. */
+bool vv_load_stage(VvLoad *load);
+/* load_duplicates.c. Leaves one good row per key and time in the stage. */
+bool vv_load_settle_duplicates(VvLoad *load);
+
+/* load_coverage.c. Finds the delivery's times, gives the keys their ids (the work table `keyed`),
+ * and records what the load speaks for. */
+bool vv_load_find_times(VvLoad *load);
+bool vv_load_record_coverage(VvLoad *load);
+
+/* load_guards.c. Refuse what the timeline cannot take, and warn of the suspicious. */
+bool vv_load_guard_order(VvLoad *load);
+bool vv_load_guard_earliest(VvLoad *load);
+void vv_load_warn_of_oddities(const VvLoad *load);
+/* load_removals.c. Enforce max_deletes: for the delivery, or for each batch after vv_restate. */
+bool vv_load_guard_removals(VvLoad *load, int64_t removed);
+bool vv_load_guard_batch_removals(VvLoad *load);
+
+/* load_write.c. Changes the versions and counts the changes. */
+bool vv_load_write(VvLoad *load);
+
+#endif

@@ -1,0 +1,155 @@
+/* Writes a staged delivery into the versions, by the cheapest way that is exact for it:
+ * a first load only inserts, the newest delivery closes and inserts, and all else is restated. */
+#include "history/load_steps.h"
+#include "history/restate.h"
+
+/* Undone loads count too: their versions' _row_ids are to be used again. */
+static bool is_newest(const VvLoad *load) {
+    for (guint i = 0; i < load->log->entries->len; i++) {
+        const VvLogEntry *past = vv_log_entry(load->log, i);
+        if (vv_entry_is_delivery(past) && past->latest_at >= load->entry.stated_at) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool wipe_history(const VvLoad *load) {
+    static const char *const PARTS[] = {"versions", "ranges", "partitions",
+                                        "spared",   "events", "rejects"};
+    const VvSql *sql = &load->sql;
+    for (size_t i = 0; i < G_N_ELEMENTS(PARTS); i++) {
+        g_autofree char *reference = g_strdup_printf("{{%s}}", PARTS[i]);
+        g_autofree char *part = vv_template_render_text(vv_engine_dialect(sql->engine)->name,
+                                                        reference, sql->scope, sql->error);
+        if (part == NULL) {
+            return false;
+        }
+        vv_scope_sql(sql->scope, "part", part);
+        if (!vv_sql_run(sql, "load/wipe")) {
+            return false;
+        }
+    }
+    return vv_sql_run(sql, "load/wipe_deliveries");
+}
+
+static bool insert_all(VvLoad *load, int64_t *inserted) {
+    load->entry.last_row_id += load->entry.rows;
+    return vv_sql_run_counted(&load->sql, "load/insert_all", inserted);
+}
+
+static bool close_and_insert(VvLoad *load) {
+    int64_t inserted = 0;
+    bool done = vv_sql_run(&load->sql, "load/close") &&
+                vv_sql_run_counted(&load->sql, "load/insert", &inserted);
+    load->entry.last_row_id += inserted;
+    return done;
+}
+
+static bool count_difference(VvLoad *load, int64_t *refreshed) {
+    g_autoptr(VarveRows) row = vv_sql_row(&load->sql, "load/count_difference");
+    if (row == NULL) {
+        return false;
+    }
+    load->entry.counts = (VvCounts){vv_rows_int(row, 0), vv_rows_int(row, 1), vv_rows_int(row, 2)};
+    *refreshed = vv_rows_int(row, 3);
+    return true;
+}
+
+static bool write_one_time(VvLoad *load) {
+    VvLogEntry *entry = &load->entry;
+    bool in_order = is_newest(load);
+    vv_scope_flag(load->sql.scope, "in_order", in_order);
+    int64_t differing = 0;
+    int64_t refreshed = 0;
+    if (!vv_sql_make(&load->sql, "difference", "load/difference", &differing) ||
+        (differing > 0 && !count_difference(load, &refreshed)) ||
+        !vv_load_guard_removals(load, entry->counts.removed)) {
+        return false;
+    }
+    if (load->settings->mode == VV_OVERWRITE) {
+        return wipe_history(load) && insert_all(load, NULL);
+    }
+    if (differing == 0) {
+        return true;
+    }
+    if (in_order && refreshed == 0) {
+        return close_and_insert(load);
+    }
+    return vv_sql_make(&load->sql, "statements", "load/difference_statements", NULL) &&
+           vv_restate(&load->sql, load->log, entry, entry->stated_at);
+}
+
+static VvTime previous_full(const VvLoad *load) {
+    VvTime previous = VV_NO_TIME;
+    for (guint i = 0; load->settings->mode != VV_OVERWRITE && i < load->log->entries->len; i++) {
+        const VvLogEntry *past = vv_log_entry(load->log, i);
+        if (vv_entry_stands(load->log, past) && !vv_entry_is(past, "delta") &&
+            past->stated_at < load->entry.earliest_at) {
+            previous = MAX(previous, past->stated_at);
+        }
+    }
+    return previous;
+}
+
+/* Widens the entry's span to its rows' own times. A delta of events spans those alone. */
+static bool find_span(VvLoad *load) {
+    VvLogEntry *entry = &load->entry;
+    g_autoptr(VarveRows) row = vv_sql_row(&load->sql, "load/statement_span");
+    if (row == NULL) {
+        return false;
+    }
+    VvTime earliest = vv_rows_time(row, 0);
+    entry->earliest_at = load->is_full ? MIN(entry->earliest_at, earliest) : earliest;
+    entry->latest_at = load->is_full ? entry->latest_at : vv_rows_time(row, 1);
+    return true;
+}
+
+static bool guard_absences(VvLoad *load) {
+    int64_t absent = 0;
+    return vv_sql_int(&load->sql, "load/count_absent", &absent) &&
+           vv_load_guard_removals(load, absent);
+}
+
+static bool make_statements(VvLoad *load, int64_t *count) {
+    const VvSql *sql = &load->sql;
+    bool are_events = load->entry.has_row_times && !load->is_full;
+    vv_scope_flag(sql->scope, "sequence_spans_loads",
+                  are_events && load->settings->sequence != NULL);
+    vv_scope_time(sql->scope, "previous_full", previous_full(load));
+    return (!load->is_full || vv_sql_make(sql, "absences", "load/absences", NULL)) &&
+           vv_sql_make(sql, "statements", "load/statements", count);
+}
+
+static bool write_many_times(VvLoad *load) {
+    VvLogEntry *entry = &load->entry;
+    bool overwrites = load->settings->mode == VV_OVERWRITE;
+    bool has_batches = load->times->len > 1;
+    int64_t statements = 0;
+    vv_scope_flag(load->sql.scope, "in_order", false);
+    if ((load->is_full && !has_batches && !guard_absences(load)) ||
+        (overwrites && !wipe_history(load)) || !make_statements(load, &statements)) {
+        return false;
+    }
+    if (statements == 0) {
+        return true;
+    }
+    if (entry->has_row_times && !(find_span(load) && (overwrites || vv_load_guard_earliest(load)) &&
+                                  vv_sql_run(&load->sql, "coverage/add_events"))) {
+        return false;
+    }
+    return vv_restate(&load->sql, load->log, entry, entry->earliest_at) &&
+           (!load->is_full || !has_batches || vv_load_guard_batch_removals(load));
+}
+
+bool vv_load_write(VvLoad *load) {
+    VvLogEntry *entry = &load->entry;
+    if (load->is_first) {
+        return insert_all(load, &entry->counts.added);
+    }
+    if (load->times->len > 1 || entry->has_row_times) {
+        return write_many_times(load) && vv_log_count_changes(&load->sql, entry);
+    }
+    bool replaces = entry->compared_with != entry->load - 1;
+    return write_one_time(load) && (!replaces || vv_log_count_changes(&load->sql, entry));
+}
