@@ -5,4 +5,7 @@ FROM varve_meta.loads
 {{#one_table}}
 WHERE table_name = {{table_name}}
 {{/one_table}}
+{{#one_load}}
+WHERE load_id = {{load}}
+{{/one_load}}
 ORDER BY load_id

@@ -139,7 +139,16 @@ VarveRows *vv_ask_changes(const VvQuestion *question) {
 
 VarveRows *vv_ask_log(VvEngine *engine, const VvTable *table, VarveError *error) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    vv_scope_flag(scope, "one_load", false);
     vv_scope_flag(scope, "one_table", table != NULL);
     vv_scope_text(scope, "table_name", table != NULL ? table->name : NULL);
     return vv_sql_all(&(VvSql){engine, scope, error}, "ask/log");
+}
+
+VarveRows *vv_ask_log_row(VvEngine *engine, int64_t load, VarveError *error) {
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    vv_scope_flag(scope, "one_load", true);
+    vv_scope_flag(scope, "one_table", false);
+    vv_scope_int(scope, "load", load);
+    return vv_sql_row(&(VvSql){engine, scope, error}, "ask/log");
 }

@@ -19,6 +19,8 @@ VarveRows *vv_ask_history(const VvQuestion *question);
 VarveRows *vv_ask_changes(const VvQuestion *question);
 /* `table` is NULL for all. */
 VarveRows *vv_ask_log(VvEngine *engine, const VvTable *table, VarveError *error);
+/* Standing on the row of one load. */
+VarveRows *vv_ask_log_row(VvEngine *engine, int64_t load, VarveError *error);
 
 /* Lists question->key, converted to the key's types, as `wanted_key`. An empty text is NULL. */
 bool vv_ask_scope_key(const VvQuestion *question);

@@ -48,7 +48,8 @@ bool vv_load_bind(VvLoad *load) {
         .unexpected = unexpected,
         .later = later,
     };
-    return vv_input_bind(load->input, &binding, load->sql.error);
+    return vv_input_bind(load->input, &binding, load->sql.error) &&
+           vv_table_check(load->table, load->settings, load->sql.error);
 }
 
 char *vv_load_column_numbers(const VvLoad *load) {

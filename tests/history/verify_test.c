@@ -59,7 +59,7 @@ static void expect_finding(const char *check, const char *statement) {
     assert_int_equal(g_rmdir(folder), 0);
 }
 
-#define SET_VERSIONS "UPDATE varve_store.t_versions SET "
+#define SET_VERSIONS "UPDATE varve_store.t__versions SET "
 
 static void broken_timelines_are_found(void **state G_GNUC_UNUSED) {
     expect_finding("overlap", SET_VERSIONS "_valid_to = '2024-01-04' WHERE _version = 1");

@@ -1,0 +1,189 @@
+/* varve_load: one transaction for each delivery of a series. */
+#include <inttypes.h>
+
+#include "api/load_request.h"
+#include "api/report.h"
+#include "publish/views.h"
+
+typedef struct {
+    Varve *varve;
+    const char *table_name;
+    VvOptions options;
+    VvSession *session;
+    GArray *series; /* VvSeriesItem */
+    VarveRows *report;
+    guint repeats;
+    VarveError *error;
+} Run;
+
+static bool describe_delivery(const Run *run, const VvSeriesItem *item, VvDelivery *delivery) {
+    *delivery = (VvDelivery){
+        .paths = (const char *const *)item->paths->pdata,
+        .options = run->options,
+        .at = item->at,
+        .at_is_from_file = vv_series_is_dated_by_files(run->options),
+        .mode_is_given = vv_option(run->options, "mode") != NULL,
+        .source = vv_option(run->options, "source"),
+        .expected_rows = -1,
+    };
+    return vv_option_count(run->options, "expect-rows", &delivery->expected_rows, run->error);
+}
+
+/* Inside a transaction. */
+static bool load_item(const Run *run, const VvSeriesItem *item, VvLoadOutcome *outcome) {
+    VarveError *error = run->error;
+    VvEngine *engine = run->session->engine;
+    VvModel *model = run->session->applied;
+    const VvTable *applied = vv_model_table(model, run->table_name);
+    g_autoptr(VvTable) table =
+        vv_load_table(run->varve, model, run->table_name, run->options, error);
+    g_autoptr(VvSettings) settings =
+        table == NULL ? NULL : vv_load_options_settings(table, run->options, error);
+    g_autofree char *flags = vv_load_options_flags(run->options);
+    VvDelivery delivery;
+    if (settings == NULL || !describe_delivery(run, item, &delivery)) {
+        return false;
+    }
+    delivery.settings = settings;
+    delivery.flags = flags;
+    if (!vv_load(engine, applied, table, &delivery, outcome, error)) {
+        return false;
+    }
+    if (outcome->table_changed) {
+        if (!vv_views_publish(engine, applied, table, error)) {
+            return false;
+        }
+        vv_model_put_table(model, g_steal_pointer(&table));
+    }
+    return true;
+}
+
+static bool commit_item(Run *run, const VvSeriesItem *item, VvLoadOutcome *outcome) {
+    if (!vv_session_begin(run->session, run->error)) {
+        return false;
+    }
+    bool loaded = load_item(run, item, outcome);
+    return vv_session_end(run->session, loaded, run->error);
+}
+
+/* A dry run keeps one transaction, so that each delivery meets the ones before it. After a refusal
+ * it has to start over, and silently repeats those. */
+static bool start_rehearsal(Run *run, guint upto) {
+    VvMonitor *monitor = &run->varve->monitor;
+    VarveListener listener = monitor->listener;
+    monitor->listener.notice = NULL;
+    vv_engine_rollback(run->session->engine);
+    bool done = vv_session_begin(run->session, run->error);
+    for (guint i = 0; done && i < upto; i++) {
+        const VvSeriesItem *item = &g_array_index(run->series, VvSeriesItem, i);
+        VvLoadOutcome outcome;
+        done = item->was_refused || load_item(run, item, &outcome);
+    }
+    monitor->listener = listener;
+    return done;
+}
+
+static bool take_item(Run *run, guint index) {
+    const VvSeriesItem *item = &g_array_index(run->series, VvSeriesItem, index);
+    VvLoadOutcome outcome = {0};
+    bool done = false;
+    if (run->session->access == VV_REHEARSE) {
+        bool is_running = index > 0 && !item[-1].was_refused;
+        done = (is_running || start_rehearsal(run, index)) && load_item(run, item, &outcome);
+    } else {
+        done = commit_item(run, item, &outcome);
+    }
+    run->repeats += outcome.is_repeat;
+    return done && vv_report_add(&run->report, run->session->engine, outcome.load, run->error);
+}
+
+static void note_repeats(const Run *run) {
+    VvMonitor *monitor = &run->varve->monitor;
+    if (run->repeats == 1 && run->series->len == 1) {
+        vv_notify(monitor, VARVE_NOTE, NULL,
+                  "this delivery was loaded before; nothing was written");
+    } else if (run->repeats > 0) {
+        vv_notify(monitor, VARVE_NOTE, NULL, "%u of the %u deliveries had been loaded before",
+                  run->repeats, run->series->len);
+    }
+}
+
+static bool stop_series(const Run *run, guint index) {
+    guint left = run->series->len - index - 1;
+    if (run->error->status == VARVE_REFUSED && left > 0) {
+        vv_hint(run->error,
+                "%s\nthe same command resumes the series, %u more after this one; "
+                "--keep-going passes over refused files",
+                run->error->hint, left);
+    }
+    return false;
+}
+
+static bool take_series(Run *run) {
+    VvMonitor *monitor = &run->varve->monitor;
+    VarveError *error = run->error;
+    guint total = run->series->len;
+    bool keeps_going = total > 1 && vv_option_is_on(run->options, "keep-going");
+    guint refused = 0;
+    for (guint i = 0; i < total; i++) {
+        if (total > 1) {
+            vv_series_progress(monitor, "loading the series", i, total);
+        }
+        if (take_item(run, i)) {
+            continue;
+        }
+        if (!keeps_going || error->status != VARVE_REFUSED) {
+            return stop_series(run, i);
+        }
+        vv_notify(monitor, VARVE_PASSED_OVER, error->hint, "%s", error->message);
+        vv_error_clear(error);
+        g_array_index(run->series, VvSeriesItem, i).was_refused = true;
+        refused++;
+    }
+    note_repeats(run);
+    if (refused > 0) {
+        vv_fail(error, VARVE_REFUSED, "%u of %u deliveries were refused", refused, total);
+        return vv_hint(error, "mend them and run the same command; it skips what is loaded");
+    }
+    return true;
+}
+
+/* Finds every mistake in the options before the first delivery is written. */
+static GArray *plan_series(const Run *run, const char *const *files) {
+    VarveError *error = run->error;
+    if (!vv_session_begin(run->session, error)) {
+        return NULL;
+    }
+    vv_engine_rollback(run->session->engine);
+    g_autoptr(VvTable) table =
+        vv_load_table(run->varve, run->session->applied, run->table_name, run->options, error);
+    g_autoptr(VvSettings) settings =
+        table == NULL ? NULL : vv_load_options_settings(table, run->options, error);
+    if (settings == NULL ||
+        !vv_load_table_check(run->varve, table, settings, run->options, error)) {
+        return NULL;
+    }
+    if (files == NULL || files[0] == NULL) {
+        vv_fail(error, VARVE_USAGE, "there is no file to load into %s", table->name);
+        vv_hint(error, "name one, or - for standard input");
+        return NULL;
+    }
+    return vv_series_plan(files, run->options, settings->time_zone, error);
+}
+
+VarveStatus varve_load(Varve *varve, const char *table, const char *const *files,
+                       const char *const *options, VarveRows **report, VarveError *error) {
+    Run run = {.varve = varve, .table_name = table, .options = options, .error = error};
+    VvAccess access = vv_option_is_on(options, "dry-run") ? VV_REHEARSE : VV_WRITE;
+    g_autoptr(VvSession) session =
+        vv_load_options_check(options, error) ? vv_session_open(varve, access, error) : NULL;
+    run.session = session;
+    g_autoptr(GArray) series = session == NULL ? NULL : plan_series(&run, files);
+    run.series = series;
+    if (series != NULL) {
+        varve->monitor.in_series = series->len > 1;
+        take_series(&run);
+        varve->monitor.in_series = false;
+    }
+    return vv_session_deliver(NULL, run.report, report, error);
+}

@@ -1,0 +1,36 @@
+/* What the options of varve_load ask for: the table, its settings and the deliveries. */
+#ifndef VV_API_LOAD_REQUEST_H
+#define VV_API_LOAD_REQUEST_H
+
+#include "api/session.h"
+#include "history/load.h"
+
+/* load_options.c */
+bool vv_load_options_check(VvOptions options, VarveError *error);
+/* The table's settings, changed by the options. */
+VvSettings *vv_load_options_settings(const VvTable *table, VvOptions options, VarveError *error);
+/* The options that alter what a file means, in a fixed order. */
+char *vv_load_options_flags(VvOptions options);
+
+/* load_table.c. The applied table with the additions that the model file and the options bring.
+ * Any other difference is VARVE_USAGE. */
+VvTable *vv_load_table(const Varve *varve, const VvModel *applied, const char *name,
+                       VvOptions options, VarveError *error);
+/* VARVE_USAGE for options that the table or each other rule out. */
+bool vv_load_table_check(const Varve *varve, const VvTable *table, const VvSettings *settings,
+                         VvOptions options, VarveError *error);
+
+/* load_series.c */
+typedef struct {
+    VvTime at;
+    GPtrArray *paths; /* NULL-terminated, not owned */
+    bool was_refused;
+} VvSeriesItem;
+
+/* True if the option "at" takes each time from a file. */
+bool vv_series_is_dated_by_files(VvOptions options);
+/* The deliveries that `files` make, as VvSeriesItem in time order. */
+GArray *vv_series_plan(const char *const *files, VvOptions options, const char *time_zone,
+                       VarveError *error);
+
+#endif

@@ -1,0 +1,84 @@
+/* Gives the files their times, and groups them into deliveries. */
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "api/load_request.h"
+#include "base/text.h"
+
+bool vv_series_is_dated_by_files(VvOptions options) {
+    const char *at = vv_option(options, "at");
+    return g_strcmp0(at, "name") == 0 || g_strcmp0(at, "mtime") == 0;
+}
+
+static bool modification_time(const char *path, VvTime *time, VarveError *error) {
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        vv_fail(error, VARVE_FAILURE, "cannot read %s: %s", path, g_strerror(errno));
+        return vv_hint(error, "check the path");
+    }
+    *time = (VvTime)status.st_mtim.tv_sec * G_USEC_PER_SEC + status.st_mtim.tv_nsec / 1000;
+    return true;
+}
+
+static bool time_of_file(const char *path, const char *at, GTimeZone *zone, VvTime *time,
+                         VarveError *error) {
+    if (g_str_equal(path, "-")) {
+        vv_fail(error, VARVE_USAGE, "standard input has no %s to take a time from", at);
+        return vv_hint(error, "give the time itself, as in --at 2024-01-31");
+    }
+    if (g_str_equal(at, "mtime")) {
+        return modification_time(path, time, error);
+    }
+    if (vv_time_in_name(path, zone, time)) {
+        return true;
+    }
+    vv_fail(error, VARVE_USAGE, "the name of %s does not hold one clear date", path);
+    return vv_hint(error, "name it like customer-2024-01-31.csv, or pass --at TIME or --at mtime");
+}
+
+static bool given_time(const char *at, GTimeZone *zone, VvTime *time, VarveError *error) {
+    *time = vv_time_now();
+    if (at == NULL || vv_time_parse(at, strlen(at), zone, time)) {
+        return true;
+    }
+    g_autofree char *shown = vv_excerpt(at, -1);
+    vv_fail(error, VARVE_USAGE, "--at %s is not a time", shown);
+    return vv_hint(error, "write 2024-01-31, \"2024-01-31 18:00\", name or mtime");
+}
+
+static void clear_item(gpointer item) {
+    g_ptr_array_unref(((VvSeriesItem *)item)->paths);
+}
+
+static void add_file(GArray *series, VvTime at, const char *path) {
+    guint place = series->len;
+    while (place > 0 && g_array_index(series, VvSeriesItem, place - 1).at > at) {
+        place--;
+    }
+    if (place == 0 || g_array_index(series, VvSeriesItem, place - 1).at != at) {
+        VvSeriesItem item = {at, g_ptr_array_new_null_terminated(1, NULL, TRUE), false};
+        g_array_insert_val(series, place++, item);
+    }
+    g_ptr_array_add(g_array_index(series, VvSeriesItem, place - 1).paths, (gpointer)path);
+}
+
+GArray *vv_series_plan(const char *const *files, VvOptions options, const char *time_zone,
+                       VarveError *error) {
+    const char *at = vv_option(options, "at");
+    bool dated_by_files = vv_series_is_dated_by_files(options);
+    g_autoptr(GTimeZone) zone = vv_zone_new(time_zone);
+    g_autoptr(GArray) series = g_array_new(FALSE, FALSE, sizeof(VvSeriesItem));
+    g_array_set_clear_func(series, clear_item);
+    VvTime time = VV_NO_TIME;
+    if (!dated_by_files && !given_time(at, zone, &time, error)) {
+        return NULL;
+    }
+    for (; *files != NULL; files++) {
+        if (dated_by_files && !time_of_file(*files, at, zone, &time, error)) {
+            return NULL;
+        }
+        add_file(series, time, *files);
+    }
+    return g_steal_pointer(&series);
+}

@@ -1,0 +1,119 @@
+/* The definition of the table that a load works with. */
+#include "api/load_request.h"
+#include "base/text.h"
+#include "model/difference.h"
+
+static bool refuse_change(const Varve *varve, const VvTable *table, const VvChange *change,
+                          VarveError *error) {
+    bool has_column = change->column != NULL;
+    vv_fail(error, VARVE_USAGE, "%s differs from the warehouse in table %s%s%s: %s",
+            varve->model_path, table->name, has_column ? ", column " : "",
+            has_column ? change->column : "", change->what);
+    if (change->kind == VV_IMPOSSIBLE) {
+        return vv_hint(error, "%s", change->why);
+    }
+    return vv_hint(error, "see the plan with `varve apply --dry-run`, then run `varve apply`");
+}
+
+static VvTable *with_additions(const Varve *varve, const VvTable *applied, const VvTable *wanted,
+                               VarveError *error) {
+    g_autoptr(GPtrArray) changes = vv_changes_new();
+    g_autoptr(VvTable) table = vv_table_reconcile(applied, wanted, changes);
+    for (guint i = 0; i < changes->len; i++) {
+        const VvChange *change = changes->pdata[i];
+        if (change->kind != VV_ADDITION) {
+            refuse_change(varve, table, change, error);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&table);
+}
+
+static GPtrArray *split_key(const char *list, VarveError *error) {
+    g_auto(GStrv) names = g_strsplit(list, ",", -1);
+    g_autoptr(GPtrArray) key = vv_strings_new();
+    for (char **name = names; *name != NULL; name++) {
+        if (*g_strstrip(*name) == '\0' || vv_names_find(key, *name) >= 0) {
+            vv_fail(error, VARVE_USAGE, "--key %s has an empty or repeated name", list);
+            vv_hint(error, "list each key column once, as in --key region,id");
+            return NULL;
+        }
+        g_ptr_array_add(key, g_strdup(*name));
+    }
+    return g_steal_pointer(&key);
+}
+
+static bool has_key(const VvTable *table, const GPtrArray *key) {
+    for (guint i = 0; i < key->len; i++) {
+        const VvColumn *column = vv_table_column(table, key->pdata[i]);
+        if (column == NULL || !vv_table_is_key(table, column)) {
+            return false;
+        }
+    }
+    bool entity_is_implied =
+        table->entity_column != NULL && vv_names_find(key, table->entity_column) < 0;
+    return key->len + entity_is_implied == table->key->len;
+}
+
+static bool take_key(VvTable *table, const char *list, VarveError *error) {
+    g_autoptr(GPtrArray) key = split_key(list, error);
+    if (key == NULL) {
+        return false;
+    }
+    if (table->key_kind != VV_KEY_GIVEN && !vv_table_has_had_load(table)) {
+        g_ptr_array_unref(table->key);
+        table->key = g_steal_pointer(&key);
+        table->key_kind = VV_KEY_GIVEN;
+        return true;
+    }
+    if (has_key(table, key)) {
+        return true;
+    }
+    g_autofree char *own = vv_join(table->key, ",");
+    vv_fail(error, VARVE_USAGE, "the key of %s is %s, not %s", table->name, own, list);
+    return vv_hint(error, "leave --key out; a history with another key needs a new table");
+}
+
+static VvTable *undescribed_table(const char *name, VvOptions options) {
+    VvTable *table = vv_table_new(name);
+    if (g_strcmp0(vv_option(options, "mode"), "delta") == 0) {
+        table->settings.mode = VV_DELTA;
+    }
+    return table;
+}
+
+VvTable *vv_load_table(const Varve *varve, const VvModel *applied, const char *name,
+                       VvOptions options, VarveError *error) {
+    const VvTable *stored = vv_model_table(applied, name);
+    const VvTable *wanted = vv_model_table(varve->wanted, name);
+    g_autoptr(VvTable) table = NULL;
+    if (wanted != NULL) {
+        table = with_additions(varve, stored, wanted, error);
+    } else {
+        table = stored != NULL ? vv_table_copy(stored) : undescribed_table(name, options);
+    }
+    const char *key = vv_option(options, "key");
+    if (table == NULL || !vv_model_check_table_name(applied, table, error) ||
+        (key != NULL && !take_key(table, key, error))) {
+        return NULL;
+    }
+    return g_steal_pointer(&table);
+}
+
+static bool check_overwrite(const Varve *varve, const VvTable *table, VvOptions options,
+                            VarveError *error) {
+    const VvTable *wanted = vv_model_table(varve->wanted, table->name);
+    if ((wanted != NULL && wanted->settings.mode == VV_OVERWRITE) ||
+        vv_option_is_on(options, "yes") || vv_option_is_on(options, "dry-run")) {
+        return true;
+    }
+    vv_fail(error, VARVE_USAGE, "an overwrite deletes the history of %s and cannot be undone",
+            table->name);
+    return vv_hint(error, "pass --yes to go ahead, or use --mode reload, which keeps the history");
+}
+
+bool vv_load_table_check(const Varve *varve, const VvTable *table, const VvSettings *settings,
+                         VvOptions options, VarveError *error) {
+    return vv_table_check(table, settings, error) &&
+           (settings->mode != VV_OVERWRITE || check_overwrite(varve, table, options, error));
+}
