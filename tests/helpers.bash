@@ -89,3 +89,31 @@ expect_equal() {
 expect_no_file() {
     [[ ! -e $1 ]] || fail_test "did not expect the file $1"
 }
+
+warehouse_checksum() {
+    find . -maxdepth 1 -name 'warehouse.duckdb*' -exec cksum {} +
+}
+
+# try_unwritten COMMAND...: as `try`, and the warehouse keeps every byte, or stays absent.
+try_unwritten() {
+    local before
+    before=$(warehouse_checksum)
+    try "$@"
+    [[ $(warehouse_checksum) == "$before" ]] || fail_test "the warehouse was written"
+}
+
+# try_refused COMMAND...: it ends with status 3 and a hint, and writes nothing.
+try_refused() {
+    try_unwritten "$@" && expect_status 3 && expect_stderr "hint:"
+}
+
+# expect_query SQL LINE...: the query's rows, as CSV without the header, are exactly these.
+expect_query() {
+    expect_equal "$(varve query "$1" --format csv | tail -n +2)" "$(printf '%s\n' "${@:2}")"
+}
+
+# expect_versions LINE...: the history of the table t(id, v), each version as id,v,from,to with the
+# times as days of the month.
+expect_versions() {
+    expect_query "SELECT id, v, day(_valid_from), day(_valid_to) FROM his.t ORDER BY id, _version" "$@"
+}

@@ -1,0 +1,74 @@
+#!/usr/bin/env bats
+# Finding, sharing and recognising the warehouse.
+
+load ../helpers
+
+setup() {
+    common_setup
+    write_lines a.csv id,v 1,A
+}
+
+@test "--db goes before VARVE_DB, that before the model, and that before the default" {
+    write_lines other.yml "warehouse: model.duckdb"
+    VARVE_DB=env.duckdb varve load t a.csv --key id --model other.yml --db flag.duckdb
+    expect_equal "$(echo ./*.duckdb)" ./flag.duckdb
+    VARVE_DB=env.duckdb varve load t a.csv --key id --model other.yml
+    expect_equal "$(echo ./*.duckdb)" "./env.duckdb ./flag.duckdb"
+    varve load t a.csv --key id --model other.yml
+    expect_equal "$(echo ./*.duckdb)" "./env.duckdb ./flag.duckdb ./model.duckdb"
+    varve load t a.csv --key id
+    [[ -f warehouse.duckdb ]]
+}
+
+@test "an empty --db does not fall back to another warehouse" {
+    try_unwritten varve load t a.csv --key id --db ""
+    expect_status 2
+    expect_stderr --db
+}
+
+@test "a question creates no warehouse" {
+    try_unwritten varve show t
+    expect_status 1
+    expect_stderr "no warehouse at warehouse.duckdb" "varve load"
+}
+
+@test "a file that is not a warehouse is left alone" {
+    write_lines warehouse.duckdb "some notes"
+    try_unwritten varve load t a.csv --key id
+    expect_status 1
+    expect_stderr "cannot open the warehouse" hint:
+}
+
+@test "a second writer waits its turn, up to --wait" {
+    mkfifo slow.csv
+    varve load t slow.csv --key id --at 2024-01-01 3>&- &
+    local first=$!
+    # This returns once the first load reads its input, and by then it holds the warehouse.
+    exec 5>slow.csv
+    try varve load t a.csv --wait 0
+    varve load t a.csv --at 2024-01-02 2>second.log 3>&- 5>&- &
+    local second=$!
+    until [[ -s second.log ]] || ! kill -0 "$second"; do sleep 0.05; done
+    printf 'id,v\n1,B\n' >&5
+    exec 5>&-
+    wait "$first"
+    wait "$second"
+    expect_status 1
+    expect_stderr "is locked" --wait
+    grep -q waiting second.log
+    expect_versions 1,B,1,2 1,A,2,
+}
+
+@test "a warehouse in a newer format is neither read nor written" {
+    varve load t a.csv --key id
+    local library
+    library=$(ldd "$(command -v varve)" | awk '/libduckdb/ { print $3 }')
+    python3 "$PROJECT_ROOT/bench/duck.py" "$library" warehouse.duckdb \
+        "UPDATE varve_meta.format SET version = 999"
+    for command in "show t" "load t a.csv"; do
+        # shellcheck disable=SC2086  # the command is several words
+        try_unwritten varve $command
+        expect_status 1
+        expect_stderr "format version 999" "upgrade varve"
+    done
+}
