@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "model/style.h"
 
 typedef struct {
     const VvTable *table;
@@ -159,11 +160,22 @@ static bool check_steering(const Check *check) {
     return true;
 }
 
+static bool check_styles(const Check *check) {
+    for (VvStyle style = 0; style < VV_STYLE_COUNT; style++) {
+        if (vv_table_has_style(check->table, style) &&
+            !vv_style_check(check->table, check->settings, style, check->error)) {
+            *check->culprit = (VvCulprit){NULL, "styles"};
+            return false;
+        }
+    }
+    return true;
+}
+
 bool vv_table_find_fault(const VvTable *table, const VvSettings *settings, VvCulprit *culprit,
                          VarveError *error) {
     Check check = {table, settings, culprit, error};
     return check_schema(&check) && check_columns(&check) && check_key(&check) &&
-           check_steering(&check);
+           check_steering(&check) && check_styles(&check);
 }
 
 bool vv_table_check(const VvTable *table, const VvSettings *settings, VarveError *error) {

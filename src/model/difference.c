@@ -59,8 +59,10 @@ static void compare_settings(const Reconciling *work, const VvSetting *settings,
         if (what == NULL) {
             continue;
         }
-        VvChange *change = add_change(
-            work->changes, work->has_had_load ? VV_NEEDS_APPLY : VV_ADDITION, NULL, what);
+        bool adds = !work->has_had_load ||
+                    (setting->kind->only_adds != NULL && setting->kind->only_adds(before, after));
+        VvChange *change =
+            add_change(work->changes, adds ? VV_ADDITION : VV_NEEDS_APPLY, NULL, what);
         if (work->has_had_load && is_fixed(setting, before)) {
             change->kind = VV_IMPOSSIBLE;
             change->why = g_strdup_printf("%s; keep %s as it was, or load into a new table",

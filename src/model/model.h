@@ -72,6 +72,8 @@ typedef struct {
     bool by_day;          /* grain: day */
     bool tracks_source, tracks_contract;
     VvHash hash;
+    unsigned styles;          /* a bit per VvStyle; see style.h */
+    GPtrArray *style_renames; /* by VvStyleColumn; a missing or NULL item keeps its default */
 } VvTable;
 
 typedef struct {

@@ -81,6 +81,7 @@ VvTable *vv_table_new(const char *name) {
     table->settings.marker_values = vv_strings_new();
     table->on_change = VV_ON_VERSION;
     table->partition = vv_strings_new();
+    table->style_renames = vv_strings_new();
     return table;
 }
 
@@ -95,6 +96,7 @@ VvTable *vv_table_copy(const VvTable *table) {
     }
     copy_settings(&copy->settings, &table->settings);
     copy->partition = vv_strings_copy(table->partition);
+    copy->style_renames = vv_strings_copy(table->style_renames);
     copy->entity_column = g_strdup(table->entity_column);
     return copy;
 }
@@ -109,6 +111,7 @@ void vv_table_free(VvTable *table) {
     g_ptr_array_unref(table->columns);
     clear_settings(&table->settings);
     g_ptr_array_unref(table->partition);
+    g_ptr_array_unref(table->style_renames);
     g_free(table->entity_column);
     g_free(table);
 }
