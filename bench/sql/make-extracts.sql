@@ -21,6 +21,6 @@ FROM generate_series(1, highest_id) AS ids (id)
 WHERE day = 0 OR draw(id, 'fate', 1000) <> 999;
 
 COPY (SELECT * FROM accounts($rows, 0)) TO 'first.csv';
-CREATE TEMP TABLE next_day AS SELECT * FROM accounts($rows * 1002 // 1000, 1);
+CREATE TEMP TABLE next_day AS SELECT * FROM accounts(CAST($rows AS BIGINT) * 1002 // 1000, 1);
 COPY next_day TO 'next.csv';
 COPY (SELECT * FROM next_day ORDER BY draw(id, 'place', 1000000007), id) TO 'next-shuffled.csv';

@@ -17,5 +17,5 @@ expect_after() {
     expect_stderr "shops-2024-03-11.csv" "hint:"
     expect_after "varve show shop --at 2024-03-07" "Blue Kettle.*plus"
     expect_after "varve query" "Porto.*2024-03-04.*2024-03-06"
-    expect_equal "$(ls -A)" ""
+    expect_equal "$(find . -mindepth 1 ! -name "varve-$(id -u)")" "" # the one shared spill folder stays
 }

@@ -12,6 +12,11 @@ static VarveStatus run(const Call *call, VarveError *error) {
     return output_rows(call->output, status, rows, &style, error);
 }
 
+static const Flag flags[] = {
+    {"known-at", "LOAD|TIME", "Answer as the warehouse did after that load, or at that time.", NULL},
+    {0},
+};
+
 static const Example examples[] = {
     {"Every version of customer 42", "varve history customer 42"},
     {"A key of two columns", "varve history phone 42 mobile"},
@@ -31,6 +36,7 @@ const Command history_command = {
         "not including, _valid_to, which is NULL while it is open.\n"
         "The table format leaves out _is_current, _row_id, _key_id, _hash, _source and _line. The "
         "other formats have them.",
+    .flags = flags,
     .examples = examples,
     .run = run,
 };
