@@ -81,6 +81,9 @@ void varve_interrupt(Varve *varve);
  * the loads that it made, so check *report whatever the status. */
 VarveStatus varve_load(Varve *varve, const char *table, const char *const *files,
                        const char *const *options, VarveRows **report, VarveError *error);
+/* Options: load (default: the table's latest that stands), dry-run. */
+VarveStatus varve_undo(Varve *varve, const char *table, const char *const *options,
+                       VarveRows **report, VarveError *error);
 VarveStatus varve_apply(Varve *varve, const char *const *options, VarveRows **plan,
                         VarveError *error);
 

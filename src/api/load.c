@@ -3,6 +3,7 @@
 
 #include "api/load_request.h"
 #include "api/report.h"
+#include "history/undo.h"
 #include "publish/views.h"
 
 typedef struct {
@@ -24,9 +25,31 @@ static bool describe_delivery(const Run *run, const VvSeriesItem *item, VvDelive
         .at_is_from_file = vv_series_is_dated_by_files(run->options),
         .mode_is_given = vv_option(run->options, "mode") != NULL,
         .source = vv_option(run->options, "source"),
+        .entity = vv_option(run->options, "entity"),
         .expected_rows = -1,
     };
     return vv_option_count(run->options, "expect-rows", &delivery->expected_rows, run->error);
+}
+
+/* --replaces: undoes that load, and gives the delivery its time, and its mode and entity unless
+ * the options name others. *entity holds the latter for the caller to free. */
+static bool withdraw_replaced(const Run *run, VvDelivery *delivery, VvSettings *settings,
+                              char **entity) {
+    int64_t replaced = 0;
+    if (!vv_option_load(run->options, "replaces", &replaced, run->error) || replaced == 0) {
+        return run->error->status == VARVE_OK;
+    }
+    const VvTable *table = vv_model_need_table(run->session->applied, run->table_name, run->error);
+    VvUndoOutcome undone;
+    if (table == NULL || !vv_undo(run->session->engine, table, replaced, &undone, run->error)) {
+        return false;
+    }
+    *entity = undone.entity;
+    delivery->at = undone.delivered_at;
+    delivery->compared_with = undone.load - 1;
+    delivery->entity = delivery->entity != NULL ? delivery->entity : undone.entity;
+    settings->mode = delivery->mode_is_given ? settings->mode : undone.mode;
+    return true;
 }
 
 /* Inside a transaction. */
@@ -46,7 +69,9 @@ static bool load_item(const Run *run, const VvSeriesItem *item, VvLoadOutcome *o
     }
     delivery.settings = settings;
     delivery.flags = flags;
-    if (!vv_load(engine, applied, table, &delivery, outcome, error)) {
+    g_autofree char *entity = NULL;
+    if (!withdraw_replaced(run, &delivery, settings, &entity) ||
+        !vv_load(engine, applied, table, &delivery, outcome, error)) {
         return false;
     }
     if (outcome->table_changed) {

@@ -4,11 +4,13 @@
 #include "base/text.h"
 #include "read/input.h"
 
-static const char *const OWN[] = {"key",     "at",     "yes",         "keep-going",
-                                  "dry-run", "source", "expect-rows", NULL};
-/* These choose the delivery's table or time, or only guard it. The mode is compared by itself. */
-static const char *const NEUTRAL[] = {"key",  "at",          "yes",         "keep-going", "dry-run",
-                                      "mode", "expect-rows", "max-deletes", NULL};
+static const char *const OWN[] = {"replaces",   "entity",  "key",    "at",          "yes",
+                                  "keep-going", "dry-run", "source", "expect-rows", NULL};
+/* These choose the delivery's table or time, or only guard it. Mode and entity are compared by
+ * themselves. */
+static const char *const NEUTRAL[] = {"replaces",    "entity",      "key",     "at",
+                                      "yes",         "keep-going",  "dry-run", "mode",
+                                      "expect-rows", "max-deletes", NULL};
 
 static GPtrArray *known_options(void) {
     const char *const *lists[] = {OWN, vv_settings_flags(), vv_input_flags()};

@@ -112,8 +112,25 @@ static bool check_overwrite(const Varve *varve, const VvTable *table, VvOptions 
     return vv_hint(error, "pass --yes to go ahead, or use --mode reload, which keeps the history");
 }
 
+static bool check_entity(const VvTable *table, VvOptions options, VarveError *error) {
+    if (vv_option(options, "entity") == NULL || table->entity_column != NULL) {
+        return true;
+    }
+    vv_fail(error, VARVE_USAGE, "--entity needs a column to fill, and %s has none", table->name);
+    return vv_hint(error, "set entity_column for the table in varve.yml");
+}
+
+static bool check_replacement(VvOptions options, VarveError *error) {
+    if (vv_option(options, "replaces") == NULL || vv_option(options, "at") == NULL) {
+        return true;
+    }
+    vv_fail(error, VARVE_USAGE, "--replaces loads at the time of the load that it replaces");
+    return vv_hint(error, "leave --at out; for another time, undo the load and load again");
+}
+
 bool vv_load_table_check(const Varve *varve, const VvTable *table, const VvSettings *settings,
                          VvOptions options, VarveError *error) {
-    return vv_table_check(table, settings, error) &&
+    return vv_table_check(table, settings, error) && check_entity(table, options, error) &&
+           check_replacement(options, error) &&
            (settings->mode != VV_OVERWRITE || check_overwrite(varve, table, options, error));
 }

@@ -46,3 +46,11 @@ bool vv_options_check(VvOptions options, const char *const *known, VarveError *e
     }
     return true;
 }
+
+bool vv_option_load(VvOptions options, const char *name, int64_t *value, VarveError *error) {
+    if (!vv_option_count(options, name, value, error)) {
+        return false;
+    }
+    return vv_option(options, name) == NULL || *value > 0 ||
+           vv_fail(error, VARVE_USAGE, "%s 0 does not exist: the numbers start at 1", name);
+}

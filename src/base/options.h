@@ -11,6 +11,8 @@ const char *vv_option(VvOptions options, const char *name);
 bool vv_option_is_on(VvOptions options, const char *name);
 /* Leaves *value alone if the option is absent. VARVE_USAGE unless it is a whole number >= 0. */
 bool vv_option_count(VvOptions options, const char *name, int64_t *value, VarveError *error);
+/* As vv_option_count for a number that starts at 1, such as a load's. */
+bool vv_option_load(VvOptions options, const char *name, int64_t *value, VarveError *error);
 /* VARVE_USAGE, naming the nearest, for a name outside the NULL-terminated `known`. */
 bool vv_options_check(VvOptions options, const char *const *known, VarveError *error);
 

@@ -1,21 +1,15 @@
 /* Refuses deliveries whose time the timeline cannot take, and warns of odd ones. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "history/load_steps.h"
 
-/* Lists the standing loads from `first` on, newest first: the order in which they can be undone. */
 static bool hint_at_undoing(const VvLoad *load, int64_t first) {
-    g_autoptr(GString) loads = g_string_new("");
-    int count = 0;
-    for (guint i = load->log->entries->len; i-- > 0;) {
-        const VvLogEntry *past = vv_log_entry(load->log, i);
-        if (past->load >= first && vv_entry_stands(load->log, past)) {
-            g_string_append_printf(loads, "%s%" PRId64, count++ > 0 ? ", " : "", past->load);
-        }
-    }
+    g_autofree char *loads = vv_log_list_standing(load->log, first);
+    bool several = strchr(loads, ',') != NULL;
     return vv_hint(load->sql.error, "undo load%s %s%s, load this delivery, then load %s again",
-                   count > 1 ? "s" : "", loads->str, count > 1 ? " in that order" : "",
-                   count > 1 ? "theirs" : "that one");
+                   several ? "s" : "", loads, several ? " in that order" : "",
+                   several ? "theirs" : "that one");
 }
 
 static bool refuse_before(const VvLoad *load, const VvLogEntry *barrier, VvTime until) {

@@ -57,6 +57,7 @@ static bool is_same_delivery(const VvLoad *load, const VvLogEntry *past) {
         load->settings->batch_column != NULL || past->delivered_at == load->delivery->at;
     return vv_entry_is_delivery(past) && same_time && g_strcmp0(past->digest, entry->digest) == 0 &&
            g_strcmp0(past->flags, entry->flags) == 0 &&
+           g_strcmp0(past->entity, entry->entity) == 0 &&
            (!load->table->tracks_source || g_strcmp0(past->source, entry->source) == 0);
 }
 
@@ -74,6 +75,9 @@ static bool is_overruled(const VvLoad *load, const VvLogEntry *past, bool *overr
 bool vv_load_find_repeat(VvLoad *load, int64_t *repeated) {
     const VvDelivery *delivery = load->delivery;
     *repeated = 0;
+    if (delivery->compared_with > 0) {
+        return true; /* a replacement has undone a load already */
+    }
     for (guint i = load->log->entries->len; i-- > 0;) {
         const VvLogEntry *past = vv_log_entry(load->log, i);
         if (!is_same_delivery(load, past)) {

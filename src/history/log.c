@@ -1,6 +1,6 @@
 #include "history/log.h"
 
-#include <string.h>
+#include <inttypes.h>
 
 static const char *keep_text(VvLog *log, const VarveRows *rows, size_t column) {
     const char *text = varve_rows_text(rows, column, NULL);
@@ -90,6 +90,17 @@ bool vv_entry_is_delivery(const VvLogEntry *entry) {
 bool vv_entry_stands(const VvLog *log, const VvLogEntry *entry) {
     return entry->undone_by == 0 && entry->load >= log->last_overwrite &&
            vv_entry_is_delivery(entry);
+}
+
+char *vv_log_list_standing(const VvLog *log, int64_t first) {
+    GString *loads = g_string_new("");
+    for (guint i = log->entries->len; i-- > 0;) {
+        const VvLogEntry *entry = vv_log_entry(log, i);
+        if (entry->load >= first && vv_entry_stands(log, entry)) {
+            g_string_append_printf(loads, "%s%" PRId64, loads->len > 0 ? ", " : "", entry->load);
+        }
+    }
+    return g_string_free(loads, FALSE);
 }
 
 VvLogEntry vv_log_start_entry(const VvLog *log) {

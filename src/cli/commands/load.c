@@ -36,6 +36,18 @@ static const Flag flags[] = {
      NULL},
     {"dry-run", NULL, "Report what would happen and write nothing.", NULL},
     {"source", "LABEL", "What the log calls this delivery. Default: the file's name.", NULL},
+    {"replaces", "LOAD",
+     "Undo that load and put this delivery in its place, with its time, mode and entity, as one "
+     "step.",
+     NULL},
+    {"entity", "NAME", "Who delivers: fills the table's entity_column.", NULL},
+    {"time-column", "COLUMN", "Each row carries its own time in this column.", NULL},
+    {"batch-column", "COLUMN",
+     "The input holds many deliveries, told apart by the time in this column.", NULL},
+    {"delete-marker", "COLUMN=VALUE,...",
+     "A row with one of these values states that its key is gone.", NULL},
+    {"sequence", "COLUMN",
+     "Among rows with one key and time, the highest number in this column wins.", NULL},
     {"expect-rows", "N", "Refuse a delivery with any other number of rows.", NULL},
     {"max-deletes", "LIMIT",
      "Refuse a full delivery that removes more keys than this: a count or "

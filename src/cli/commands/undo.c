@@ -1,0 +1,54 @@
+#include "base/options.h"
+#include "cli/command.h"
+#include "cli/console.h"
+
+static const TableStyle style = {
+    .hidden = WORDS("table", "loaded_at", "user", "digest", "rows"),
+    .minor = WORDS("entity", "delivery", "contract", "duplicates", "rejected", "suppressed",
+                   "undone_by"),
+    .needs_rows = true,
+};
+
+static VarveStatus run(const Call *call, VarveError *error) {
+    bool is_dry = vv_option_is_on(call->options, "dry-run");
+    const char *load = call->arguments[1];
+    const char *options[] = {"dry-run", is_dry ? "true" : "false", load != NULL ? "load" : NULL,
+                             load, NULL};
+    VarveRows *report = NULL;
+    VarveStatus status = varve_undo(call->varve, call->arguments[0], options, &report, error);
+    status = output_rows(call->output, status, report, &style, error);
+    if (status == VARVE_OK && is_dry) {
+        console_note("this was a dry run: nothing was written");
+    }
+    return status;
+}
+
+static const Flag flags[] = {
+    {"dry-run", NULL, "Report what would happen and write nothing.", NULL},
+    {0},
+};
+
+static const Example examples[] = {
+    {"Withdraw the latest load", "varve undo customer"},
+    {"See what withdrawing load 2 would change", "varve undo customer 2 --dry-run"},
+    {0},
+};
+
+const Command undo_command = {
+    .name = "undo",
+    .synonyms = WORDS("revert", "rollback"),
+    .arguments = "TABLE [LOAD]",
+    .min_arguments = 1,
+    .max_arguments = 2,
+    .summary = "Withdraw a load",
+    .description =
+        "Leaves the history that the other loads would have made. Default: the table's "
+        "latest load that still stands. The undo takes a load number itself, and "
+        "--known-at still shows the table as it was before.\n"
+        "The counts compare the table at the withdrawn load's time. `varve changes TABLE "
+        "--load LOAD` lists the rows that the load changed.",
+    .flags = flags,
+    .examples = examples,
+    .prints = OUTPUT_REPORT,
+    .run = run,
+};
