@@ -1,11 +1,3 @@
 {{>ask/timeline}}
-{{#wanted_key}}
-{{#first}}WHERE{{/first}}{{^first}}  AND{{/first}} v.{{column}}
-{{#is_null}}
-      IS NULL
-{{/is_null}}
-{{^is_null}}
-      = {{#is_binary}}from_hex({{value}}){{/is_binary}}{{^is_binary}}CAST({{value}} AS {{type}}){{/is_binary}}
-{{/is_null}}
-{{/wanted_key}}
+{{>ask/key_filter}}
 ORDER BY {{>ask/key_order}}, v._valid_from

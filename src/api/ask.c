@@ -8,6 +8,7 @@
 #include "history/table_scope.h"
 #include "history/verify.h"
 #include "model/document.h"
+#include "publish/styles.h"
 
 typedef struct {
     VarveRows *(*answer)(const VvQuestion *question);
@@ -46,9 +47,14 @@ VarveStatus varve_show(Varve *varve, const char *table, const char *const *optio
     return ask(varve, &SHOW, table, NULL, options, rows, error);
 }
 
+static VarveRows *answer_history(const VvQuestion *question) {
+    return vv_option(question->options, "style") != NULL ? vv_styles_history(question)
+                                                         : vv_ask_history(question);
+}
+
 VarveStatus varve_history(Varve *varve, const char *table, const char *const *key,
                           const char *const *options, VarveRows **rows, VarveError *error) {
-    static const QuestionKind HISTORY = {vv_ask_history, {"known-at"}};
+    static const QuestionKind HISTORY = {answer_history, {"style", "known-at"}};
     return ask(varve, &HISTORY, table, key, options, rows, error);
 }
 

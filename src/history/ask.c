@@ -67,13 +67,17 @@ VarveRows *vv_ask_show(const VvQuestion *question) {
     return answer(question, "ask/show");
 }
 
-VarveRows *vv_ask_history(const VvQuestion *question) {
+bool vv_ask_scope_history(const VvQuestion *question) {
     int64_t known_at = 0;
     if (!vv_ask_scope_key(question) || !read_known_at(question, &known_at)) {
-        return NULL;
+        return false;
     }
     vv_scope_knowledge(&question->sql, question->table, known_at);
-    return answer(question, "ask/history");
+    return true;
+}
+
+VarveRows *vv_ask_history(const VvQuestion *question) {
+    return vv_ask_scope_history(question) ? answer(question, "ask/history") : NULL;
 }
 
 static bool compare_times(const VvQuestion *question, VvViewpoint *before, VvViewpoint *after) {

@@ -24,6 +24,8 @@ VarveRows *vv_ask_log_row(VvEngine *engine, int64_t load, VarveError *error);
 
 /* Lists question->key, converted to the key's types, as `wanted_key`. An empty text is NULL. */
 bool vv_ask_scope_key(const VvQuestion *question);
+/* The same, and vv_scope_knowledge for the option "known-at". */
+bool vv_ask_scope_history(const VvQuestion *question);
 /* Takes `rows` (NULL after a failure) and types the table's json columns, which engines hold as
  * text. */
 VarveRows *vv_ask_mark_json(VarveRows *rows, const VvTable *table);

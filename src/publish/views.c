@@ -4,6 +4,7 @@
 #include "history/storage.h"
 #include "history/table_scope.h"
 #include "history/viewpoint.h"
+#include "publish/styles.h"
 
 typedef struct {
     const char *suffix;
@@ -137,5 +138,6 @@ bool vv_views_publish(VvEngine *engine, const VvTable *applied, const VvTable *t
     if (had_views && !stays && !drop_objects(engine, applied, error)) {
         return false;
     }
-    return !has_views || create_objects(engine, table, stays, error);
+    return (!has_views || create_objects(engine, table, stays, error)) &&
+           vv_styles_publish(engine, applied, table, error);
 }

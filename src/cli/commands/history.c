@@ -13,7 +13,11 @@ static VarveStatus run(const Call *call, VarveError *error) {
 }
 
 static const Flag flags[] = {
-    {"known-at", "LOAD|TIME", "Answer as the warehouse did after that load, or at that time.", NULL},
+    {"style", "STYLE",
+     "Show the versions in another tool's columns. The model need not list the style.",
+     WORDS("yres", "wherescape", "vault", "bragi", "dbt")},
+    {"known-at", "LOAD|TIME", "Answer as the warehouse did after that load, or at that time.",
+     NULL},
     {0},
 };
 
@@ -21,6 +25,7 @@ static const Example examples[] = {
     {"Every version of customer 42", "varve history customer 42"},
     {"A key of two columns", "varve history phone 42 mobile"},
     {"The whole history as a file", "varve history customer --output history.csv"},
+    {"The history as a dbt snapshot", "varve history customer --style dbt"},
     {0},
 };
 

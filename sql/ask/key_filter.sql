@@ -1,0 +1,10 @@
+{{! Keeps the rows of `v` that have the wanted key, if one is wanted. }}
+{{#wanted_key}}
+{{#first}}WHERE{{/first}}{{^first}}  AND{{/first}} v.{{column}}
+{{#is_null}}
+      IS NULL
+{{/is_null}}
+{{^is_null}}
+      = {{#is_binary}}from_hex({{value}}){{/is_binary}}{{^is_binary}}CAST({{value}} AS {{type}}){{/is_binary}}
+{{/is_null}}
+{{/wanted_key}}

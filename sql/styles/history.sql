@@ -1,0 +1,2 @@
+{{body}}
+ORDER BY {{>ask/key_order}}, v._valid_from
