@@ -1,36 +1,19 @@
-"""What a table's history should be, worked out the slow and obvious way.
+"""Every load of one table, kept whole, and the rules on which loads and undos are allowed."""
 
-The ledger keeps every delivery whole. The table at a time is the deliveries up to it, replayed in
-time order; versions are read off by comparing the table from one time to the next.
-"""
-
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 
-Row = dict[str, str | None]
-Key = tuple[str | None, ...]
-Table = dict[Key, Row]
+from rules import STEERING, Delivery, Input, Key, Refused, Row, Rules
+from timeline import Table, Timeline
 
 
-@dataclass
-class Delivery:
-    at: datetime
-    mode: str
-    columns: list[str]
-    rows: list[Row]
-    flags: dict[str, str] = field(default_factory=dict)
-    raw_lines: list[str] = field(default_factory=list)  # written after the rows, as they are
-    refusal: str = ""  # why it must be refused, if it must
-    load: int = 0  # the number that varve gave it
-
-
-@dataclass
-class Version:
-    key: Key
-    number: int
-    row: Row
-    start: datetime
-    end: datetime | None = None
+@dataclass(eq=False)
+class Load:
+    file: Input
+    deliveries: list[Delivery]
+    number: int = 0
+    # Whether untracked columns were exact before it, and so will be again if it is undone.
+    was_exact: bool = True
 
 
 @dataclass
@@ -40,62 +23,89 @@ class Difference:
     columns: list[str]
 
 
-def compare(old: Table, new: Table) -> list[Difference]:
-    found = [Difference("removed", row, []) for key, row in old.items() if key not in new]
-    for key, row in new.items():
-        if key not in old:
-            found.append(Difference("added", row, []))
-        elif row != old[key]:
-            columns = [column for column in row if row[column] != old[key][column]]
-            found.append(Difference("changed", row, columns))
-    return found
-
-
 class Ledger:
-    def __init__(self, key: list[str]) -> None:
-        self.key = key
-        self.deliveries: list[Delivery] = []  # in order of arrival
+    def __init__(self, rules: Rules, keys: list[Key]) -> None:
+        self.rules, self.keys = rules, keys
+        self.columns: list[str] = []  # never dropped, not even by an undo
+        self.standing: list[Load] = []  # in order of arrival
+        self.is_exact = True  # whether the values of untracked columns are promised
 
-    def columns(self) -> list[str]:
-        return list(dict.fromkeys(name for each in self.deliveries for name in each.columns))
+    def timeline(self, loads: list[Load] | None = None) -> Timeline:
+        timeline = Timeline(self.rules, self.keys, self.columns)
+        for load in self.standing if loads is None else loads:
+            for delivery in load.deliveries:
+                timeline.add(delivery, load.number)
+        return timeline
 
-    def times(self) -> list[datetime]:
-        return sorted({each.at for each in self.deliveries})
+    def compare(self, old: Table, new: Table) -> list[Difference]:
+        found = [Difference("removed", row, []) for key, row in old.items() if key not in new]
+        for key, row in new.items():
+            if key not in old:
+                found.append(Difference("added", row, []))
+            elif columns := [c for c in self.rules.part(row, "version") if row[c] != old[key][c]]:
+                found.append(Difference("changed", row, columns))
+        return found
 
-    def key_of(self, row: Row) -> Key:
-        return tuple(row[name] for name in self.key)
+    def stated_times(self, load: Load) -> set[datetime]:
+        return {self.rules.on_grain(delivery.at) for delivery in load.deliveries}
 
-    def last_word_at(self, time: datetime) -> Delivery | None:
-        return next((each for each in reversed(self.deliveries) if each.at == time), None)
+    def repeated_by(self, file: Input) -> Load | None:
+        """The standing load of which this input is only a repeat, if any."""
 
-    def table_at(self, time: datetime, known: int | None = None) -> Table:
-        """The rows at `time`, from the first `known` deliveries to arrive (default: all)."""
-        columns = self.columns()
-        table: Table = {}
-        # The sort is stable, so of two deliveries for one time the later arrival is applied last.
-        for delivery in sorted(self.deliveries[:known], key=lambda each: each.at):
-            if delivery.at > time:
-                break
-            if delivery.mode == "full":
-                table = {}
-            for row in delivery.rows:
-                table[self.key_of(row)] = {name: row.get(name) for name in columns}
-        return table
+        def essence(each: Input) -> tuple:
+            at = None if self.rules.has("batch_column") else each.at
+            flags = {name: value for name, value in each.flags.items() if name != "replaces"}
+            return self.rules.as_csv(each), at, each.mode, flags
 
-    def effect_of_latest(self) -> list[Difference]:
-        time = self.deliveries[-1].at
-        return compare(self.table_at(time, known=-1), self.table_at(time))
+        later: set[datetime] = set()
+        for load in reversed(self.standing):
+            if essence(load.file) == essence(file):
+                return None if later & self.stated_times(load) else load
+            later |= self.stated_times(load)
+        return None
 
-    def versions(self) -> list[Version]:
-        versions: list[Version] = []
-        for time in self.times():
-            unclaimed = self.table_at(time)
-            for version in versions:
-                if version.end is None and unclaimed.get(version.key) == version.row:
-                    del unclaimed[version.key]
-                elif version.end is None:
-                    version.end = time
-            for key, row in unclaimed.items():
-                number = 1 + sum(version.key == key for version in versions)
-                versions.append(Version(key, number, row, time))
-        return versions
+    def check_undo(self, load: Load) -> None:
+        if load not in self.standing:
+            raise Refused("the load does not stand")
+        later = self.standing[self.standing.index(load) + 1 :]
+        if load.file.mode == "overwrite":
+            raise Refused("an overwrite cannot be undone")
+        if later and self.rules.has("time_column"):
+            raise Refused("not the latest load of a table with row times")
+        if any(each.file.mode == "reload" for each in later):
+            raise Refused("a reload came later")
+
+    def admit(self, file: Input, replaced: Load | None) -> Load:
+        """Tries the input's deliveries one by one. Raises Refused, and changes nothing."""
+        if replaced:
+            self.check_undo(replaced)
+        load = Load(file, self.rules.read(file))
+        timeline = self.timeline([each for each in self.standing if each is not replaced])
+        limit = file.flags["max-deletes"]
+        for delivery in load.deliveries:
+            timeline.check_order(delivery)
+            time = self.rules.on_grain(delivery.at)
+            alive = timeline.table_at(time).keys()
+            timeline.add(delivery, 0)
+            if limit.isdigit() and len(alive - timeline.table_at(time).keys()) > int(limit):
+                raise Refused("more removals than allowed")
+        return load
+
+    def add(self, load: Load) -> None:
+        earlier = self.timeline().times()
+        if load.file.mode == "overwrite":
+            self.standing, self.is_exact, earlier = [], True, []
+        names = [*self.columns, *self.rules.key, *load.file.columns]
+        self.columns = [name for name in dict.fromkeys(names) if name not in STEERING]
+        load.was_exact = self.is_exact
+        self.standing.append(load)
+        own = [each.time for each in self.timeline().statements if each.load == load.number]
+        if own and earlier and min(own) <= earlier[-1]:
+            self.is_exact = False
+
+    def undo(self, load: Load) -> None:
+        position = self.standing.index(load)
+        for later in self.standing[position + 1 :]:
+            later.was_exact = False
+        self.is_exact = load.was_exact and load is self.standing[-1]
+        del self.standing[position]

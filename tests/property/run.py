@@ -10,16 +10,18 @@ import tempfile
 from pathlib import Path
 from random import Random
 
-from features import FEATURES
+from features_events import EVENTS
+from features_inputs import INPUTS
+from features_table import TABLE
 from story import Story
 from terminal import Failure, Terminal
 
-FEATURE_CHANCE = 0.65
+FEATURES = [*TABLE, *EVENTS, *INPUTS]
 
 
 def play(program: Path, seed: int, case: int) -> bool:
     random = Random(f"{seed}/{case}")
-    features = [feature() for feature in FEATURES if random.random() < FEATURE_CHANCE]
+    features = [feature() for feature in FEATURES if random.random() < feature.share]
     title = f"{case} - seed {seed}: {' '.join(type(feature).__name__ for feature in features)}"
     with tempfile.TemporaryDirectory(prefix="varve-property-") as folder:
         terminal = Terminal(program, Path(folder))

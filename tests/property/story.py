@@ -3,15 +3,14 @@
 By itself a story loads full extracts in time order. Everything else comes from its features.
 """
 
-import csv
 import hashlib
-import io
-from collections import Counter
+import json
 from datetime import datetime, timedelta
 from random import Random
 
 import checks
-from ledger import Delivery, Ledger, Row
+from ledger import Ledger, Load
+from rules import STEERING, Input, Key, Refused, Row, Rules
 from terminal import Terminal
 
 TURNS = 8
@@ -22,29 +21,23 @@ STEPS = [timedelta(days=1), timedelta(days=3), timedelta(hours=5), timedelta(sec
 class Feature:
     """One ingredient of a story. Each hook runs for every feature, in the order of FEATURES."""
 
+    share = 0.5  # of the stories that have it
+
     def prepare(self, story: "Story") -> None:
         """Shape the table and its vocabulary before the first turn."""
 
     def take_turn(self, story: "Story") -> bool:
-        """Do something other than a new delivery, and return True; or pass."""
+        """Do something other than load a new input, and return True; or pass."""
         return False
 
-    def plan(self, story: "Story", delivery: Delivery) -> None:
-        """Choose the next delivery's time, mode, columns or flags. It has no rows yet."""
+    def plan(self, story: "Story", file: Input) -> None:
+        """Choose the next input's time, mode, columns or flags. It has no rows yet."""
 
-    def revise(self, story: "Story", delivery: Delivery) -> None:
-        """Alter the next delivery once it has rows."""
+    def dress(self, story: "Story", row: Row, at: datetime) -> None:
+        """Fill in the steering columns of a new row of the delivery for `at`."""
 
-    def inspect(self, story: "Story") -> None:
-        """Make further checks after the last turn."""
-
-
-def as_csv(delivery: Delivery) -> str:
-    text = io.StringIO()
-    writer = csv.DictWriter(text, delivery.columns, lineterminator="\n", extrasaction="ignore")
-    writer.writeheader()
-    writer.writerows(delivery.rows)
-    return text.getvalue() + "".join(f"{line}\n" for line in delivery.raw_lines)
+    def revise(self, story: "Story", file: Input) -> None:
+        """Alter the next input once it has rows."""
 
 
 class Story:
@@ -52,91 +45,115 @@ class Story:
 
     def __init__(self, terminal: Terminal, random: Random, features: list[Feature]) -> None:
         self.terminal, self.random, self.features = terminal, random, features
-        self.key = ["id"]
-        self.keys: list[tuple[str | None, ...]] = [(text,) for text in ["7", "007", "k", "K", "12"]]
+        self.rules = Rules()
+        self.keys: list[Key] = [(text,) for text in ["7", "007", "k", "K", "12"]]
+        self.columns = ["colour", "size"]  # besides the key
         # Few values, so that a key often returns to one that it had before.
         self.values: list[str | None] = ["red", "blue", None]
+        self.typed_values: dict[str, list[str | None]] = {}
         for feature in features:
             feature.prepare(self)
-        self.ledger = Ledger(self.key)
-        self.reports: list[dict] = []  # the row that each load printed
+        self.ledger = Ledger(self.rules, self.keys)
+        self.loads: list[Load] = []  # whether or not they still stand
+        self.memory = checks.Memory()
 
     def chance(self, probability: float) -> bool:
         return self.random.random() < probability
 
     def play(self) -> None:
+        rules = self.rules
+        if rules.settings or rules.columns:
+            table = {"key": rules.key, **rules.settings, "columns": rules.columns}
+            self.terminal.write("varve.yml", json.dumps({"tables": {self.table: table}}) + "\n")
         for _ in range(TURNS):
             if not any(feature.take_turn(self) for feature in self.features):
-                self.deliver(self.draft())
-            if self.ledger.deliveries:
-                checks.history(self)
-        if self.ledger.deliveries:
+                self.load(self.fill(self.plan()))
+        if self.loads:
             checks.closing(self)
-            for feature in self.features:
-                feature.inspect(self)
 
-    def draft(self) -> Delivery:
-        at = max(self.ledger.times(), default=START) + self.random.choice(STEPS)
-        columns = self.ledger.columns() or [*self.key, "colour", "size"]
-        delivery = Delivery(at, "full", columns, [], {"max-deletes": "100%"})
-        for feature in self.features:
-            feature.plan(self, delivery)
-        share = 0.8 if delivery.mode == "full" else 0.4
-        keys = [key for key in self.keys if self.chance(share)] or self.keys[:1]
-        self.random.shuffle(keys)
-        delivery.rows = [self.invent_row(key, delivery) for key in keys]
-        for feature in self.features:
-            feature.revise(self, delivery)
-        return delivery
+    def past_time(self) -> datetime:
+        """A time at which some load spoke, be it undone since."""
+        deliveries = [delivery for load in self.loads for delivery in load.deliveries]
+        times = {each.at for each in deliveries} | set(self.ledger.timeline().times())
+        return self.random.choice(sorted(times) or [START])
 
-    def invent_row(self, key: tuple[str | None, ...], delivery: Delivery) -> Row:
-        """Mostly a row that the key has at some time: equal neighbours are the hard case."""
-        row: Row = dict.fromkeys(delivery.columns) | dict(zip(self.key, key))
-        for time in (delivery.at, self.random.choice(self.ledger.times() or [START])):
-            if self.chance(0.5):
-                row |= self.ledger.table_at(time).get(key, {})
-        if self.chance(0.4):
-            column = self.random.choice([name for name in row if name not in self.key])
-            row[column] = self.random.choice(self.values)
+    def plan(self) -> Input:
+        newest = max((load.deliveries[-1].at for load in self.ledger.standing), default=START)
+        columns = list(dict.fromkeys([*self.rules.key, *self.columns, *self.ledger.columns]))
+        file = Input(newest + self.random.choice(STEPS), "full", columns, flags={"max-deletes": "100%"})
+        for feature in self.features:
+            feature.plan(self, file)
+        return file
+
+    def fill(self, file: Input) -> Input:
+        entity = file.flags.get("entity")
+        keys = [key for key in self.keys if entity in (None, key[0])]
+        share = 0.4 if file.mode == "delta" else 0.75
+        for at in file.batches or [file.at]:
+            chosen = [key for key in keys if self.chance(share)] or keys[:1]
+            file.rows += [self.invent_row(key, file, at) for key in chosen]
+        self.random.shuffle(file.rows)
+        for feature in self.features:
+            feature.revise(self, file)
+        return file
+
+    def invent_row(self, key: Key, file: Input, at: datetime) -> Row:
+        """Mostly a row that the key has had before: equal neighbours are the hard case."""
+        row: Row = dict.fromkeys(file.columns) | dict(zip(self.rules.key, key))
+        sent = [each for load in self.loads for each in load.file.rows] + file.rows
+        earlier = [each for each in sent if self.rules.key_of(each) == key and self.rules.parse(each)]
+        if earlier:
+            row |= self.random.choice([earlier[-1], self.random.choice(earlier)])
+        if self.chance(0.45):
+            column = self.random.choice([n for n in row if n not in (*self.rules.key, *STEERING)])
+            row[column] = self.random.choice(self.typed_values.get(column, self.values))
+        for feature in self.features:
+            feature.dress(self, row, at)
         return row
 
-    def load_command(self, delivery: Delivery) -> list[str]:
-        text = as_csv(delivery)
+    def spell(self, time: datetime) -> str:
+        return self.rules.local(time).isoformat() if self.chance(0.7) else f"{time.isoformat()}Z"
+
+    def load_command(self, file: Input) -> list[str]:
+        text = self.rules.as_csv(file)
         name = f"{hashlib.sha256(text.encode()).hexdigest()[:8]}.csv"
         self.terminal.write(name, text)
-        flags = {"key": ",".join(self.key), "mode": delivery.mode, "at": delivery.at.isoformat()}
-        words = [word for flag in (flags | delivery.flags).items() for word in (f"--{flag[0]}", flag[1])]
-        return ["load", self.table, name, *words]
+        flags = {"key": ",".join(self.rules.key), "mode": file.mode} | file.flags
+        if "replaces" not in flags:
+            flags["at"] = self.spell(file.at)
+        words = [word for flag, value in flags.items() for word in (f"--{flag}", value)]
+        return ["load", self.table, name, *words, *(["--yes"] if file.mode == "overwrite" else [])]
 
-    def repeated_by(self, delivery: Delivery) -> Delivery | None:
-        """The standing delivery of which this one is only a repeat, if any."""
-        last = self.ledger.last_word_at(delivery.at)
-        same = last and all(
-            part(last) == part(delivery) for part in (as_csv, lambda each: (each.mode, each.flags))
-        )
-        return last if same else None
+    def load(self, file: Input, replaced: Load | None = None) -> None:
+        original = self.ledger.repeated_by(file)
+        if original and replaced:
+            return  # the specification does not say whether this is a repeat or a correction
+        command = self.load_command(file)
+        if original:
+            checks.repeat(self, command, original)
+            return
+        try:
+            load = self.ledger.admit(file, replaced)
+        except Refused as reason:
+            checks.refused(self, command, reason)
+            return
+        [report] = self.terminal.ask(*command)
+        load.number = report["load"]
+        before = list(self.ledger.standing)
+        if replaced:
+            self.ledger.undo(replaced)
+        self.ledger.add(load)
+        self.loads.append(load)
+        checks.loaded(self, load, report, before, replaced)
 
-    def deliver(self, delivery: Delivery) -> None:
-        command = self.load_command(delivery)
-        if delivery.refusal:
-            checks.refused(self, command, delivery.refusal)
-        elif original := self.repeated_by(delivery):
-            printed = [report for report in self.reports if report["load"] == original.load]
-            checks.same("a repeated load's report", self.terminal.ask(*command), printed)
-        else:
-            self.record(delivery, self.terminal.ask(*command))
-
-    def record(self, delivery: Delivery, printed: list[dict]) -> None:
-        self.ledger.deliveries.append(delivery)
-        effect = Counter(difference.change for difference in self.ledger.effect_of_latest())
-        distinct = {self.ledger.key_of(row) for row in delivery.rows}
-        expected = {change: effect[change] for change in ("added", "changed", "removed")} | {
-            "at": str(delivery.at),
-            "mode": delivery.mode,
-            "rows": len(delivery.rows),
-            "duplicates": len(delivery.rows) - len(distinct),
-        }
-        checks.same("the load's report", checks.only(expected, printed), [expected])
-        delivery.load = printed[0]["load"]
-        checks.that(all(each["load"] < delivery.load for each in self.reports), "load numbers rise")
-        self.reports += printed
+    def undo(self, load: Load) -> None:
+        is_default = [load] == self.ledger.standing[-1:] and self.chance(0.5)
+        command = ["undo", self.table, *([] if is_default else [str(load.number)])]
+        try:
+            self.ledger.check_undo(load)
+        except Refused as reason:
+            checks.refused(self, command, reason)
+            return
+        [report] = self.terminal.ask(*command)
+        self.ledger.undo(load)
+        checks.undone(self, load, report)

@@ -23,6 +23,9 @@ class Terminal:
         (self.folder / name).write_bytes(text.encode())
         self.script.append(f"printf %s {shlex.quote(text)} > {shlex.quote(name)}")
 
+    def warehouse_bytes(self) -> list[bytes]:
+        return [path.read_bytes() for path in sorted(self.folder.glob("*.duckdb*"))]
+
     def run(self, *words: str, status: int = 0) -> str:
         self.script.append(shlex.join([self.program.name, *words]))
         environment = os.environ | self.settings | {"XDG_CACHE_HOME": str(self.folder / "cache")}
