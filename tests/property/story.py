@@ -149,6 +149,9 @@ class Story:
     def undo(self, load: Load) -> None:
         is_default = [load] == self.ledger.standing[-1:] and self.chance(0.5)
         command = ["undo", self.table, *([] if is_default else [str(load.number)])]
+        if load.number in self.memory.undone:
+            checks.writes_nothing(self, command, status=2)
+            return
         try:
             self.ledger.check_undo(load)
         except Refused as reason:
