@@ -7,9 +7,10 @@
 static bool hint_at_undoing(const VvLoad *load, int64_t first) {
     g_autofree char *loads = vv_log_list_standing(load->log, first);
     bool several = strchr(loads, ',') != NULL;
-    return vv_hint(load->sql.error, "undo load%s %s%s, load this delivery, then load %s again",
+    return vv_hint(load->sql.error,
+                   "undo load%s %s%s, load this delivery, then repeat %s with --at TIME",
                    several ? "s" : "", loads, several ? " in that order" : "",
-                   several ? "theirs" : "that one");
+                   several ? "each of them" : "that load");
 }
 
 static bool refuse_before(const VvLoad *load, const VvLogEntry *barrier, VvTime until) {
@@ -77,10 +78,10 @@ static bool guard_same_day(const VvLoad *load) {
     }
     vv_fail(load->sql.error, VARVE_REFUSED, "%s, and with grain: day a day keeps its last state",
             message);
-    return vv_hint(
-        load->sql.error,
-        "leave this delivery out, or undo load %s, load this one, and repeat what was undone",
-        loads->str);
+    return vv_hint(load->sql.error,
+                   "leave this delivery out, or undo load %s, load this one, and repeat what was "
+                   "undone with --at TIME",
+                   loads->str);
 }
 
 bool vv_load_guard_order(VvLoad *load) {

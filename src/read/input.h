@@ -24,6 +24,9 @@
 
 typedef struct VvInput VvInput;
 
+/* How _problem starts for a row that `short_rows: pad` would accept. */
+#define VV_SHORT_ROW "the row has only"
+
 /* The options that say how to read a file, NULL-terminated. */
 const char *const *vv_input_flags(void);
 

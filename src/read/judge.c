@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "read/input.h"
 
 typedef struct {
     const VvLayout *layout;
@@ -60,8 +61,9 @@ static void judge_width(Row *row, size_t width) {
         return;
     }
     g_autofree char *shown = vv_excerpt(record->raw.text, (gssize)record->raw.length);
+    const char *opening = is_short ? VV_SHORT_ROW : "the row has";
     object(row, "%s %zu %s where the header has %zu: %s",
-           is_cut ? "the file stops in a row with" : "the row has", record->count,
+           is_cut ? "the file stops in a row with" : opening, record->count,
            record->count == 1 ? "cell" : "cells", width, shown);
     row->trusted_cells = MIN(row->trusted_cells, record->count - (is_cut ? 1 : 0));
 }

@@ -66,6 +66,7 @@ static void broken_timelines_are_found(void **state G_GNUC_UNUSED) {
     expect_finding("empty version", SET_VERSIONS "_valid_to = _valid_from");
     expect_finding("several open versions", SET_VERSIONS "_valid_to = NULL");
     expect_finding("version number", SET_VERSIONS "_version = 1");
+    expect_finding("version number", SET_VERSIONS "_version = 3 WHERE _version = 2");
     expect_finding("equal neighbours", SET_VERSIONS "_hash = 'x'");
 }
 
@@ -73,12 +74,15 @@ static void broken_identities_are_found(void **state G_GNUC_UNUSED) {
     expect_finding("row id", SET_VERSIONS "_row_id = 1");
     expect_finding("key id", SET_VERSIONS "id = '2'");
     expect_finding("hash", SET_VERSIONS "v = 'C'");
+    expect_finding("hash", SET_VERSIONS "_hash = 'x' WHERE _version = 2");
 }
 
 static void a_log_at_odds_with_the_rows_is_found(void **state G_GNUC_UNUSED) {
     expect_finding("unknown load", SET_VERSIONS "_load = 9");
     expect_finding("undone load", "UPDATE varve_meta.loads SET undone_by = 2 WHERE load_id = 1");
     expect_finding("load counts", "UPDATE varve_meta.loads SET changed = 0");
+    expect_finding("unknown load", "DELETE FROM varve_meta.loads WHERE load_id = 2");
+    expect_finding("load counts", "DELETE FROM varve_store.t__versions WHERE _version = 2");
 }
 
 int main(void) {
