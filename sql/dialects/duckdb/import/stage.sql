@@ -1,0 +1,58 @@
+-- Stage another tool's history, with each row's hash and what is wrong with it.
+WITH texts AS (
+    SELECT {{#business}}{{read_as}} AS {{column}}, {{/business}}
+{{#roles}}
+           {{#is_there}}NULLIF(trim(CAST({{column}} AS VARCHAR)), ''){{/is_there}}{{^is_there}}CAST(NULL AS VARCHAR){{/is_there}} AS {{text}},
+{{/roles}}
+           _line, _place, _problem
+    FROM {{input}} AS delivered
+),
+parsed AS (
+    SELECT *
+{{#roles}}
+{{#is_time}}
+         , {{>import/time}} AS {{value}}
+{{/is_time}}
+{{#is_flag}}
+         , TRY_CAST({{text}} AS BOOLEAN) AS {{value}}
+{{/is_flag}}
+{{#is_number}}
+         , TRY_CAST({{text}} AS BIGINT) AS {{value}}
+{{/is_number}}
+{{/roles}}
+    FROM texts
+),
+bounded AS (
+    SELECT *,
+           -- A first version "since ever" began with its delivery, if that came before its end.
+           CASE WHEN _start < {{distant_past}} AND _delivered < COALESCE(_end, {{far_future}})
+                THEN _delivered ELSE _start END AS _from,
+           CASE WHEN _end < {{far_future}} THEN _end
+                WHEN _departed < {{far_future}} THEN _departed END AS _to
+    FROM parsed
+)
+SELECT {{#columns}}{{column}}, {{/columns}}
+{{#composite}}
+       NULLIF({{>hash/key}}, '') AS _key,
+{{/composite}}
+       {{>hash/row}} AS _hash,
+       _from, _to, _delivered, _updated, COALESCE(_deleted, FALSE) AS _deleted,
+       _origin_text AS _origin, _position, _given_id, _line, _place,
+       CASE WHEN _problem IS NOT NULL THEN _problem
+{{#roles}}
+{{#is_checked}}
+            WHEN {{text}} IS NOT NULL AND {{value}} IS NULL
+                THEN {{label}} || ': "' || left({{text}}, 60) || '" is not ' || {{expected}}
+{{/is_checked}}
+{{/roles}}
+            WHEN _start IS NULL THEN {{start_label}} || ' is empty, but every version needs its start'
+            WHEN _to{{#ends_early}} + INTERVAL '1 microsecond'{{/ends_early}} < _from
+                THEN 'the version ends at ' || _to || ', before its start at ' || _from
+            WHEN _to IS NULL AND NOT _current
+                THEN {{current_label}} || ' says that the version is over, but it has no end'
+{{#required}}
+            WHEN {{column}} IS NULL AND NOT COALESCE(_deleted, FALSE)
+                THEN 'column "' || {{label}} || '" is empty, but it is required'
+{{/required}}
+       END AS _problem
+FROM bounded

@@ -1,0 +1,69 @@
+#include "base/options.h"
+#include "cli/command.h"
+#include "cli/console.h"
+
+static const TableStyle style = {
+    .hidden = WORDS("table", "mode", "loaded_at", "user", "digest"),
+    .minor = WORDS("load", "entity", "delivery", "contract", "changed", "removed", "duplicates",
+                   "rejected", "suppressed", "undone_by"),
+    .needs_rows = true,
+};
+
+static VarveStatus run(const Call *call, VarveError *error) {
+    VarveRows *report = NULL;
+    VarveStatus status = varve_import(call->varve, call->arguments[0], call->arguments[1],
+                                      call->options, &report, error);
+    status = output_rows(call->output, status, report, &style, error);
+    if (status == VARVE_OK && vv_option_is_on(call->options, "dry-run")) {
+        console_note("this was a dry run: nothing was written");
+    }
+    return status;
+}
+
+static const Flag flags[] = {
+    {"style", "STYLE", "The tool that kept the history. Required.",
+     WORDS("yres", "wherescape", "vault", "bragi", "dbt")},
+    {"key", "COLUMN,...", "The columns that identify a row, unless the model gives them.", NULL},
+    {"overlaps", "RULE",
+     "Whether overlapping versions refuse the file (the default), or each ends where the next "
+     "one starts.",
+     WORDS("refuse", "trim")},
+    {"mode", "MODE", "The mode of later loads, for a table that no model describes. Default: full.",
+     WORDS("full", "delta")},
+    {"dry-run", NULL, "Report what would happen and write nothing.", NULL},
+    {"source", "LABEL",
+     "The source in the log, and of versions that name none. Default: the file's name.", NULL},
+    {"time-zone", "ZONE",
+     "The zone of times without an offset. Default: the table's, else UTC. Varve's own exports "
+     "are in UTC.",
+     NULL},
+    {"separator", "CHARACTER", "The character between fields. Default: detected.", NULL},
+    {0},
+};
+
+static const Example examples[] = {
+    {"Take over a dbt snapshot", "varve import customer snapshot.csv --style dbt --key id"},
+    {"See what mending its overlaps would give",
+     "varve import customer snapshot.csv --style dbt --key id --overlaps trim --dry-run"},
+    {0},
+};
+
+const Command import_command = {
+    .name = "import",
+    .synonyms = WORDS("adopt", "migrate"),
+    .arguments = "TABLE FILE",
+    .min_arguments = 2,
+    .max_arguments = 2,
+    .summary = "Adopt a history that another tool kept",
+    .description =
+        "FILE holds every version, with the tool's own columns; - is standard input. The table "
+        "must have no standing load. Later loads go on from the history's last start or end, and "
+        "cannot be dated before it.\n"
+        "An end that is empty, or in 2099 or later, leaves its version open. Empty versions are "
+        "dropped and counted, and equal neighbours stay apart. Times are ISO 8601, cut to the "
+        "microsecond. A bad row or an end before its start refuses the file.",
+    .flags = flags,
+    .examples = examples,
+    .prints = OUTPUT_REPORT,
+    .run = run,
+};
