@@ -84,6 +84,9 @@ VarveStatus varve_load(Varve *varve, const char *table, const char *const *files
 /* Options: load (default: the table's latest that stands), dry-run. */
 VarveStatus varve_undo(Varve *varve, const char *table, const char *const *options,
                        VarveRows **report, VarveError *error);
+/* Adopts the history that another tool kept. The option "style" names the tool. */
+VarveStatus varve_import(Varve *varve, const char *table, const char *file,
+                         const char *const *options, VarveRows **report, VarveError *error);
 VarveStatus varve_apply(Varve *varve, const char *const *options, VarveRows **plan,
                         VarveError *error);
 

@@ -40,8 +40,7 @@ static bool check_request(const char *file, VvOptions options, VarveError *error
         vv_fail(error, VARVE_USAGE, "an import needs to know which tool kept the history");
         return vv_hint(error, "pass --style yres, wherescape, vault, bragi or dbt");
     }
-    return
-           check_choice(options, "overlaps", "refuse", "trim", error) &&
+    return check_choice(options, "overlaps", "refuse", "trim", error) &&
            check_choice(options, "mode", "full", "delta", error);
 }
 
@@ -65,7 +64,7 @@ static bool import_file(const Varve *varve, VvSession *session, const char *name
     };
     VvLoadOutcome outcome;
     return vv_style_parse(vv_option(options, "style"), &request.style, error) &&
- vv_import(engine, applied, table, &request, &outcome, error) &&
+           vv_import(engine, applied, table, &request, &outcome, error) &&
            (!outcome.table_changed || vv_views_publish(engine, applied, table, error)) &&
            vv_report_add(report, engine, outcome.load, error);
 }

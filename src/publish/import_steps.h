@@ -29,8 +29,8 @@ typedef struct {
     const VvColumn *by_role[VV_ROLES]; /* NULL where the file has none */
     GPtrArray *all;
     const VvColumn *guessed; /* known by its ending alone, or NULL */
-    bool ends_early;  /* an end is the version's last instant, not the first one after it */
-    bool is_timeline; /* rows have no end, and hold until the key's next */
+    bool ends_early;         /* an end is the version's last instant, not the first one after it */
+    bool is_timeline;        /* rows have no end, and hold until the key's next */
 } VvFoundColumns;
 
 typedef struct {
