@@ -129,7 +129,7 @@ static char *label_of(const VvColumn *column) {
     return g_strconcat("column ", shown, NULL);
 }
 
-static void describe_role(VvScope *scope, VvRole role, const VvColumn *column) {
+static VvScope *describe_role(VvScope *scope, VvRole role, const VvColumn *column) {
     Reading reading = ROLES[role].reading;
     g_autofree char *text = g_strconcat(ROLES[role].name, "_text", NULL);
     g_autofree char *label = label_of(column);
@@ -151,6 +151,7 @@ static void describe_role(VvScope *scope, VvRole role, const VvColumn *column) {
     vv_scope_text(item, "expected",
                   reading == AS_TIME ? "a time (YYYY-MM-DD HH:MM:SS)"
                                      : "a flag (true, false, Y, N, 1 or 0)");
+    return item;
 }
 
 static void describe_year(VvScope *scope, const char *key, int year) {
@@ -183,7 +184,11 @@ void vv_import_describe_columns(const VvImport *import) {
         }
     }
     for (size_t role = 0; role < G_N_ELEMENTS(ROLES); role++) {
-        describe_role(scope, (VvRole)role, import->style.by_role[role]);
+        VvScope *item = describe_role(scope, (VvRole)role, import->style.by_role[role]);
+        /* An archive's dates name the table's days, whatever zone its times are written in. */
+        if (import->request->style == VV_BRAGI && role != VV_ROLE_UPDATED) {
+            vv_import_describe_zone(item, table->settings.time_zone);
+        }
     }
     vv_scope_flag(scope, "has_end", import->style.by_role[VV_ROLE_END] != NULL);
     vv_scope_flag(scope, "ends_early", import->style.ends_early);

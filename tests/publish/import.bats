@@ -184,3 +184,45 @@ expect_round_trip() {
     varve load t next.csv
     expect_timeline "7,Ada,2024-01-01 00:00:00,2024-01-03 00:00:00,1" "7,Ann,2024-01-03 00:00:00,,2"
 }
+
+@test "bragi: dates are the table's days, whatever the zone of the file's times" {
+    write_lines varve.yml "tables: {t: {key: id, time_zone: America/New_York, grain: day}}"
+    write_lines h.csv id,name,arc_start_date,arc_end_date,arc_update_time \
+        "1,Ada,2024-01-02,2999-12-31,2024-01-02 14:00:00"
+    varve import t h.csv --style bragi --time-zone UTC
+    expect_timeline "1,Ada,2024-01-02 05:00:00,,1"
+}
+
+@test "an import can be undone, and replaced by one with other columns" {
+    write_lines h.csv id,city,dbt_valid_from,dbt_valid_to 1,Oslo,2024-02-01,2024-02-05 2,Rome,2024-02-01,
+    write_lines mended.csv id,name,dbt_valid_from,dbt_valid_to 2,Bo,2024-01-01,
+    write_lines next.csv id,name 2,Bob
+    varve import t h.csv --style dbt --key id
+    varve undo t
+    varve import t - --style dbt <mended.csv
+    varve load t next.csv --at 2024-01-02
+    expect_timeline "2,Bo,2024-01-01 00:00:00,2024-01-02 00:00:00,1" "2,Bob,2024-01-02 00:00:00,,2"
+}
+
+@test "undoing a load that is not the latest returns to the imported values" {
+    write_lines h.csv id,name,dbt_valid_from,dbt_valid_to 1,Ada,2024-01-01,2024-01-05 1,Ann,2024-01-05, \
+        2,Bo,2024-01-01,
+    write_lines wrong.csv id,name 1,Oops 2,Oops
+    write_lines next.csv id,name 2,Bob
+    varve import t h.csv --style dbt --key id --mode delta
+    varve load t wrong.csv --at 2024-01-05
+    varve load t next.csv --at 2024-01-06
+    varve undo t 2
+    expect_timeline "1,Ada,2024-01-01 00:00:00,2024-01-05 00:00:00,1" "1,Ann,2024-01-05 00:00:00,,2" \
+        "2,Bo,2024-01-01 00:00:00,2024-01-06 00:00:00,1" "2,Bob,2024-01-06 00:00:00,,2"
+}
+
+@test "an import cannot be undone from under later loads" {
+    write_lines h.csv id,name,dbt_valid_from,dbt_valid_to 1,Ada,2024-01-01,2024-01-05 1,Ann,2024-01-05,
+    write_lines next.csv id,name 1,Amy
+    varve import t h.csv --style dbt --key id
+    varve load t next.csv --at 2024-01-06
+    try varve undo t 1
+    expect_status 3
+    varve verify t
+}
