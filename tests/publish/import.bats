@@ -226,3 +226,12 @@ expect_round_trip() {
     expect_status 3
     varve verify t
 }
+
+@test "offsets are read in their usual spellings" {
+    write_lines h.csv id,name,dbt_valid_from,dbt_valid_to \
+        "1,a,2024-01-01 10:00:00 +01:00,2024-01-02 10:00:00 UTC" \
+        "2,b,2024-01-01 10:00:00.123456789-0800,infinity" "3,c,2024-01-01 10:00," "4,d,2024-01-01T10:00+03,"
+    varve import t h.csv --style dbt --key id --time-zone +02:00
+    expect_timeline "1,a,2024-01-01 09:00:00,2024-01-02 10:00:00,1" "2,b,2024-01-01 18:00:00.123456,,1" \
+        "3,c,2024-01-01 08:00:00,,1" "4,d,2024-01-01 07:00:00,,1"
+}
