@@ -54,7 +54,7 @@ class Ledger:
 
         def essence(each: Input) -> tuple:
             at = None if self.rules.has("batch_column") else each.at
-            flags = {name: value for name, value in each.flags.items() if name != "replaces"}
+            flags = each.flags.get("entity"), each.flags.get("source"), each.flaw
             return self.rules.as_csv(each), at, each.mode, flags
 
         later: set[datetime] = set()
