@@ -51,9 +51,16 @@ SELECT p._key_id, p._at, p._new = 1 AS _is_new, p._old_start, p._load AS _coveri
        CASE WHEN p._new = 1 THEN s._overwritten ELSE o._overwritten END AS _overwritten,
        CASE WHEN p._new = 0 THEN o._refreshed_at END AS _refreshed_at,
 {{/has_overwritten}}
-       COALESCE(p._new = 1 AND ({{is_reload}}{{#has_reloads}} OR p._at IN ({{>restate/reload_times}}){{/has_reloads}})
-           OR p._starts = 1 AND o._pinned AND o._load <> {{withdrawn}}
-              AND (p._new = 0 OR s._hash = o._hash), FALSE) AS _pinned
+       COALESCE(p._starts = 1 AND o._pinned AND o._load <> {{withdrawn}}
+                AND (p._new = 0 OR s._hash = o._hash AND NOT {{withdraws_reload}})
+{{#is_reload}}
+           OR p._new = 1
+              AND p._at IN (SELECT stated_at FROM varve_meta.deliveries WHERE load_id = {{load}})
+{{/is_reload}}
+{{#has_reloads}}
+           OR p._new = 1 AND EXISTS ({{>restate/reloaded}})
+{{/has_reloads}}
+           , FALSE) AS _pinned
 FROM needed p
 LEFT JOIN (SELECT x.*{{#has_overwritten}}, {{>hash/overwritten}} AS _overwritten{{/has_overwritten}} FROM {{statements}} x) s
   ON s._key_id = p._key_id AND s._at = p._at

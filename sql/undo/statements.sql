@@ -28,7 +28,8 @@ FROM restated r
 LEFT JOIN {{versions}} v
   ON v._key_id = r._key_id AND v._retired IS NULL AND v._valid_from <= r._at
  AND (v._valid_to IS NULL OR v._valid_to > r._at)
-WHERE v._hash IS DISTINCT FROM r._hash OR (v._load = {{withdrawn}} AND v._valid_from = r._at)
+WHERE v._hash IS DISTINCT FROM r._hash
+   OR (v._valid_from = r._at AND (v._load = {{withdrawn}} OR v._pinned))
 {{#tracks_source}}
    OR v._source IS DISTINCT FROM r._source
 {{/tracks_source}}

@@ -21,6 +21,8 @@ bool vv_restate(const VvSql *sql, const VvLog *log, VvLogEntry *entry, VvTime ea
     vv_scope_int(sql->scope, "withdrawn", entry->undoes);
     vv_scope_int(sql->scope, "last_row_id", entry->last_row_id);
     vv_scope_flag(sql->scope, "is_reload", vv_entry_is(entry, "reload"));
+    vv_scope_flag(sql->scope, "withdraws_reload",
+                  entry->undoes != 0 && vv_entry_is(vv_log_find(log, entry->undoes), "reload"));
     vv_scope_time(sql->scope, "earliest_at", earliest);
     bool may_be_covered = describe_past(sql->scope, log, earliest);
     int64_t old = 0;

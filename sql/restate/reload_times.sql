@@ -1,1 +1,0 @@
-SELECT stated_at FROM ({{>coverage/standing}}) standing WHERE mode = 'reload'
