@@ -42,10 +42,17 @@ winners AS (
 )
 SELECT {{#columns}}s.{{column}}, {{/columns}}w._key_id, w._at,
        COALESCE(NOT s._deleted, FALSE) AS _present, FALSE AS _void, s._hash, {{load}} AS _load,
-       {{>load/source}} AS _source, {{contract}} AS _contract, s._line, s._place,
+       {{>load/source}} AS _source, {{contract}} AS _contract, s._line,
+       {{#batched}}n._place_in_batch AS _place{{/batched}}{{^batched}}s._place{{/batched}},
        w._delivered_at, w._sequence
 FROM winners w
 LEFT JOIN {{stage}} s ON s._place = w._place
+{{#batched}}
+LEFT JOIN (
+    SELECT _place, ROW_NUMBER() OVER (PARTITION BY _delivered_at ORDER BY _place) AS _place_in_batch
+    FROM {{stage}}
+) n ON n._place = w._place
+{{/batched}}
 {{#sequence_spans_loads}}
 WHERE NOT EXISTS (
     SELECT 1

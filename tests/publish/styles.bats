@@ -192,3 +192,12 @@ ask() {
     try varve apply
     expect_stderr "another column"
 }
+
+@test "wherescape counts each batch's rows from 1" {
+    model "styles: [wherescape]" "mode: delta" "batch_column: sent"
+    write_lines a.csv id,berth,sent 1,north,2023-05-01 2,east,2023-05-01 \
+        2,east,2023-05-02 1,south,2023-05-02
+    varve load boat a.csv
+    ask "SELECT berth, dss_sequence_no FROM his.boat_wherescape ORDER BY 1"
+    expect_rows east,2 north,1 south,2
+}
