@@ -9,7 +9,7 @@ CREATE TABLE {{versions}} (
     _version BIGINT NOT NULL,
     _valid_from TIMESTAMP(6) NOT NULL,
     _valid_to TIMESTAMP(6),
-    _hash {{binary_type}} NOT NULL,
+    _hash {{binary_type}} NOT NULL{{>storage/incompressible}},
     _load BIGINT NOT NULL,       -- from here to _delivered_at: the delivery that began the version
     _source {{text_type}},
     _contract BIGINT,

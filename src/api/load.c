@@ -45,6 +45,12 @@ static bool withdraw_replaced(const Run *run, VvDelivery *delivery, VvSettings *
         return false;
     }
     *entity = undone.entity;
+    if (undone.was_import) {
+        vv_fail(run->error, VARVE_USAGE,
+                "load %" PRId64 " imported a whole history, which one delivery cannot replace",
+                replaced);
+        return vv_hint(run->error, "undo it, then import again");
+    }
     delivery->at = undone.delivered_at;
     delivery->compared_with = undone.load - 1;
     delivery->entity = delivery->entity != NULL ? delivery->entity : undone.entity;

@@ -2,7 +2,7 @@
 #include "history/load_steps.h"
 #include "history/table_scope.h"
 
-static VvTime on_grain(const VvLoad *load, VvTime time) {
+VvTime vv_load_on_grain(const VvLoad *load, VvTime time) {
     return load->table->by_day ? vv_time_midnight(time, load->zone) : time;
 }
 
@@ -25,14 +25,14 @@ bool vv_load_find_times(VvLoad *load) {
         g_array_append_vals(times, &load->delivery->at, 1);
     }
     entry->delivered_at = g_array_index(times, VvTime, times->len - 1);
-    entry->stated_at = entry->latest_at = on_grain(load, entry->delivered_at);
+    entry->stated_at = entry->latest_at = vv_load_on_grain(load, entry->delivered_at);
     vv_scope_time(load->sql.scope, "delivered_at", entry->delivered_at);
     vv_scope_time(load->sql.scope, "at", entry->stated_at);
     bool last_batch_only = load->settings->mode == VV_OVERWRITE && times->len > 1;
     if (last_batch_only) {
         g_array_remove_range(times, 0, times->len - 1);
     }
-    entry->earliest_at = on_grain(load, g_array_index(times, VvTime, 0));
+    entry->earliest_at = vv_load_on_grain(load, g_array_index(times, VvTime, 0));
     return !last_batch_only || vv_sql_run(&load->sql, "load/drop_earlier_batches");
 }
 
@@ -67,7 +67,7 @@ static void describe_coverage(const VvLoad *load) {
         VvTime time = g_array_index(load->times, VvTime, i);
         VvScope *item = vv_scope_item(scope, "times");
         vv_scope_time(item, "delivered_at", time);
-        vv_scope_time(item, "at", on_grain(load, time));
+        vv_scope_time(item, "at", vv_load_on_grain(load, time));
     }
 }
 

@@ -3,9 +3,40 @@
 
 #include "history/load_steps.h"
 
+static bool read_into(VvLoad *load, const char *table, const char *statement) {
+    bool read = vv_sql_make(&load->sql, table, statement, &load->entry.rows);
+    return vv_input_check(load->input, load->sql.error) && read;
+}
+
+/* True where a row that equals its key's open version can change nothing, and no later step needs
+ * more of it than the key. */
+static bool may_sift(const VvLoad *load) {
+    const VvTable *table = load->table;
+    const VvSettings *settings = load->settings;
+    return settings->mode == VV_FULL && settings->time_column == NULL &&
+           settings->batch_column == NULL && table->partition->len == 0 &&
+           table->entity_column == NULL && table->key_kind != VV_KEY_ALL_COLUMNS &&
+           !table->tracks_source && !table->tracks_contract && load->log->entries->len > 0 &&
+           vv_log_ends_before(load->log, vv_load_on_grain(load, load->delivery->at));
+}
+
+/* Most of a daily extract is yesterday's. Staging only the rest keeps the load in memory. */
+static bool sift(VvLoad *load, bool *is_sifted) {
+    int64_t twice = 0;
+    bool done = read_into(load, "sifted", "load/sift") &&
+                vv_sql_make(&load->sql, "stage", "load/stage_rest", NULL) &&
+                vv_sql_int(&load->sql, "load/sifted_twice", &twice);
+    *is_sifted = twice == 0; /* settling duplicates takes the whole rows */
+    return done;
+}
+
 static bool read_input(VvLoad *load) {
-    bool staged = vv_sql_make(&load->sql, "stage", "load/stage", &load->entry.rows);
-    return vv_input_check(load->input, load->sql.error) && staged;
+    bool is_sifted = false;
+    if (may_sift(load) && !sift(load, &is_sifted)) {
+        return false;
+    }
+    vv_scope_flag(load->sql.scope, "is_sifted", is_sifted);
+    return is_sifted || read_into(load, "stage", "load/stage");
 }
 
 /* Appends a line for each of the first bad rows, and sets the number of all of them. */

@@ -36,7 +36,8 @@ char *vv_load_column_numbers(const VvLoad *load);
 /* Warns that the table has no key, and suggests one from the stage. */
 bool vv_load_warn_of_missing_key(VvLoad *load);
 
-/* load_rows.c. Fills the work table `stage`, and refuses or marks its bad rows. */
+/* load_rows.c. Fills the work table `stage`, and refuses or marks its bad rows. With the flag
+ * `is_sifted`, unchanged rows are left out of it, and their keys are in `sifted`. */
 bool vv_load_stage(VvLoad *load);
 /* load_duplicates.c. Leaves one good row per key and time in the stage. */
 bool vv_load_settle_duplicates(VvLoad *load);
@@ -45,6 +46,7 @@ bool vv_load_settle_duplicates(VvLoad *load);
  * and records what the load speaks for. */
 bool vv_load_find_times(VvLoad *load);
 bool vv_load_record_coverage(VvLoad *load);
+VvTime vv_load_on_grain(const VvLoad *load, VvTime time);
 
 /* load_guards.c. Refuse what the timeline cannot take, and warn of the suspicious. */
 bool vv_load_guard_order(VvLoad *load);

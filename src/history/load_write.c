@@ -3,17 +3,6 @@
 #include "history/load_steps.h"
 #include "history/restate.h"
 
-/* Undone loads count too: their versions' _row_ids are to be used again. */
-static bool is_newest(const VvLoad *load) {
-    for (guint i = 0; i < load->log->entries->len; i++) {
-        const VvLogEntry *past = vv_log_entry(load->log, i);
-        if (vv_entry_is_delivery(past) && past->latest_at >= load->entry.stated_at) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static bool wipe_history(const VvLoad *load) {
     static const char *const PARTS[] = {"versions", "ranges", "partitions",
                                         "spared",   "events", "rejects"};
@@ -58,7 +47,7 @@ static bool count_difference(VvLoad *load, int64_t *refreshed) {
 
 static bool write_one_time(VvLoad *load) {
     VvLogEntry *entry = &load->entry;
-    bool in_order = is_newest(load);
+    bool in_order = vv_log_ends_before(load->log, entry->stated_at);
     vv_scope_flag(load->sql.scope, "in_order", in_order);
     int64_t differing = 0;
     int64_t refreshed = 0;

@@ -92,6 +92,16 @@ bool vv_entry_stands(const VvLog *log, const VvLogEntry *entry) {
            vv_entry_is_delivery(entry);
 }
 
+bool vv_log_ends_before(const VvLog *log, VvTime time) {
+    for (guint i = 0; i < log->entries->len; i++) {
+        const VvLogEntry *entry = vv_log_entry(log, i);
+        if (vv_entry_is_delivery(entry) && entry->latest_at >= time) {
+            return false;
+        }
+    }
+    return true;
+}
+
 char *vv_log_list_standing(const VvLog *log, int64_t first) {
     GString *loads = g_string_new("");
     for (guint i = log->entries->len; i-- > 0;) {

@@ -41,6 +41,9 @@ bool vv_entry_is(const VvLogEntry *entry, const char *mode);
 bool vv_entry_is_delivery(const VvLogEntry *entry);
 /* True for a delivery that was neither undone nor wiped by an overwrite. */
 bool vv_entry_stands(const VvLog *log, const VvLogEntry *entry);
+/* True if every delivery spoke of earlier times only. Undone ones count too, because their
+ * versions' _row_ids are to be used again. */
+bool vv_log_ends_before(const VvLog *log, VvTime time);
 /* "7, 5, 4": the standing loads from `first` on, in the order in which they can be undone. */
 char *vv_log_list_standing(const VvLog *log, int64_t first);
 

@@ -81,8 +81,10 @@ static bool check_order(const VvLog *log, const VvTable *table, const VvLogEntry
     g_autofree char *loads = vv_log_list_standing(log, target->load);
     vv_fail(error, VARVE_REFUSED, "load %" PRId64 " cannot be undone before the later loads: %s",
             target->load, reason);
-    return vv_hint(error, "undo loads %s in that order, then repeat those that you want to keep",
-                   loads);
+    return vv_hint(
+        error,
+        "undo loads %s in that order, then load those that you want to keep again with --at TIME",
+        loads);
 }
 
 /* True if the loads that will stand are exactly those that stood before `target`. */
@@ -148,7 +150,7 @@ bool vv_undo(VvEngine *engine, const VvTable *table, int64_t number, VvUndoOutco
                 vv_log_count_changes(&sql, &entry) && vv_log_append(&sql, &entry);
     if (done) {
         *outcome = (VvUndoOutcome){entry.load, target->delivered_at, mode_of(target),
-                                   g_strdup(target->entity)};
+                                   vv_entry_is(target, "import"), g_strdup(target->entity)};
     }
     return done;
 }

@@ -9,7 +9,8 @@ typedef struct {
     int64_t load;        /* the undo's own number */
     VvTime delivered_at; /* of the load that it withdrew */
     VvMode mode;         /* likewise; full for an import */
-    char *entity;        /* likewise, or NULL; the caller frees it */
+    bool was_import;
+    char *entity; /* likewise, or NULL; the caller frees it */
 } VvUndoOutcome;
 
 /* Runs inside a transaction. `number` 0 is the table's latest load that still stands. */

@@ -1,0 +1,1 @@
+{{! Follows a column whose values no compression can shrink, where an engine can be told so. }}
