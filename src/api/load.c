@@ -31,17 +31,18 @@ static bool describe_delivery(const Run *run, const VvSeriesItem *item, VvDelive
     return vv_option_count(run->options, "expect-rows", &delivery->expected_rows, run->error);
 }
 
-/* --replaces: undoes that load, and gives the delivery its time, and its mode and entity unless
+/* --replaces: gives the delivery that load's time, and its mode and entity unless
  * the options name others. *entity holds the latter for the caller to free. */
-static bool withdraw_replaced(const Run *run, VvDelivery *delivery, VvSettings *settings,
-                              char **entity) {
+static bool inherit_from_replaced(const Run *run, VvDelivery *delivery, VvSettings *settings,
+                                  char **entity) {
     int64_t replaced = 0;
     if (!vv_option_load(run->options, "replaces", &replaced, run->error) || replaced == 0) {
         return run->error->status == VARVE_OK;
     }
     const VvTable *table = vv_model_need_table(run->session->applied, run->table_name, run->error);
-    VvUndoOutcome undone;
-    if (table == NULL || !vv_undo(run->session->engine, table, replaced, &undone, run->error)) {
+    VvUndoTarget undone;
+    if (table == NULL ||
+        !vv_undo_find(run->session->engine, table, replaced, &undone, run->error)) {
         return false;
     }
     *entity = undone.entity;
@@ -52,7 +53,7 @@ static bool withdraw_replaced(const Run *run, VvDelivery *delivery, VvSettings *
         return vv_hint(run->error, "undo it, then import again");
     }
     delivery->at = undone.delivered_at;
-    delivery->compared_with = undone.load - 1;
+    delivery->replaces = replaced;
     delivery->entity = delivery->entity != NULL ? delivery->entity : undone.entity;
     settings->mode = delivery->mode_is_given ? settings->mode : undone.mode;
     return true;
@@ -76,7 +77,7 @@ static bool load_item(const Run *run, const VvSeriesItem *item, VvLoadOutcome *o
     delivery.settings = settings;
     delivery.flags = flags;
     g_autofree char *entity = NULL;
-    if (!withdraw_replaced(run, &delivery, settings, &entity) ||
+    if (!inherit_from_replaced(run, &delivery, settings, &entity) ||
         !vv_load(engine, applied, table, &delivery, outcome, error)) {
         return false;
     }

@@ -5,11 +5,9 @@
 static bool undo(VvSession *session, const char *name, int64_t load, VarveRows **report,
                  VarveError *error) {
     const VvTable *table = vv_model_need_table(session->applied, name, error);
-    VvUndoOutcome outcome = {0};
-    bool done = table != NULL && vv_undo(session->engine, table, load, &outcome, error) &&
-                vv_report_add(report, session->engine, outcome.load, error);
-    g_free(outcome.entity);
-    return done;
+    int64_t number = 0;
+    return table != NULL && vv_undo(session->engine, table, load, &number, error) &&
+           vv_report_add(report, session->engine, number, error);
 }
 
 VarveStatus varve_undo(Varve *varve, const char *table, const char *const *options,

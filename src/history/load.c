@@ -4,6 +4,7 @@
 #include "history/load_steps.h"
 #include "history/storage.h"
 #include "history/table_scope.h"
+#include "history/undo.h"
 
 static char *source_of_file(const char *path) {
     if (g_str_equal(path, "-")) {
@@ -80,15 +81,28 @@ static void start_entry(VvLoad *load) {
     entry->rules = keep(load, vv_load_rules(load->table, load->settings));
     entry->has_row_times = load->settings->time_column != NULL;
     entry->ends_with_line_end = vv_input_ends_with_line_end(load->input);
-    if (delivery->compared_with > 0) {
-        entry->compared_with = delivery->compared_with;
+    if (delivery->replaces != 0) {
+        entry->compared_with--; /* before the undo too */
     }
+}
+
+static bool adapt_table(VvLoad *load, const VvTable *applied, bool *changed) {
+    return vv_load_bind(load) &&
+           vv_storage_sync(load->sql.engine, applied, load->table, changed, load->sql.error);
+}
+
+/* New columns come before the undo: DuckDB cannot commit a change to a table's rows that is
+ * followed by one to its shape. Afterwards load->log is out of date. */
+static bool withdraw_replaced(VvLoad *load, const VvTable *applied, bool *changed) {
+    load->entry.load = load->log->next_load + 1;
+    int64_t undo = 0;
+    return adapt_table(load, applied, changed) &&
+           vv_undo(load->sql.engine, load->table, load->delivery->replaces, &undo, load->sql.error);
 }
 
 static bool prepare_table(VvLoad *load, const VvTable *applied, bool *changed) {
     VvSql *sql = &load->sql;
-    if (!vv_load_bind(load) ||
-        !vv_storage_sync(sql->engine, applied, load->table, changed, sql->error)) {
+    if (load->delivery->replaces == 0 && !adapt_table(load, applied, changed)) {
         return false;
     }
     load->entry.column_numbers = keep(load, vv_load_column_numbers(load));
@@ -143,7 +157,14 @@ bool vv_load(VvEngine *engine, const VvTable *applied, VvTable *table, const VvD
         .name = name,
         .is_full = delivery->settings->mode != VV_DELTA,
     };
-    bool done = run_steps(&load, applied, outcome);
+    if (delivery->replaces != 0) {
+        if (!withdraw_replaced(&load, applied, &outcome->table_changed)) {
+            return false;
+        }
+        vv_log_free(log);
+        load.log = log = vv_log_read(engine, table->name, error);
+    }
+    bool done = log != NULL && run_steps(&load, applied, outcome);
     vv_scope_free(load.sql.scope);
     return done;
 }

@@ -17,7 +17,7 @@ typedef struct {
     const char *source, *entity, *number; /* --source, --entity and --delivery, or NULL */
     int64_t contract;                     /* or 0 */
     int64_t expected_rows;                /* or -1 */
-    int64_t compared_with; /* the load to count changes against, or 0 for the one before */
+    int64_t replaces;                     /* the load to undo first, or 0 */
 } VvDelivery;
 
 typedef struct {

@@ -19,7 +19,7 @@ static void find_excused(const VvLoad *load, GHashTable *unexpected, GHashTable 
     bool is_batched = load->settings->batch_column != NULL;
     for (guint i = 0; i < load->log->entries->len; i++) {
         const VvLogEntry *past = vv_log_entry(load->log, i);
-        if (vv_entry_stands(load->log, past)) {
+        if (vv_entry_stands(load->log, past) && past->load != load->delivery->replaces) {
             bool is_later =
                 !is_batched && MIN(past->delivered_at, past->earliest_at) > load->delivery->at;
             collect_numbers(is_later ? later : expected, past->column_numbers);

@@ -75,7 +75,7 @@ static bool is_overruled(const VvLoad *load, const VvLogEntry *past, bool *overr
 bool vv_load_find_repeat(VvLoad *load, int64_t *repeated) {
     const VvDelivery *delivery = load->delivery;
     *repeated = 0;
-    if (delivery->compared_with > 0) {
+    if (delivery->replaces != 0) {
         return true; /* a replacement has undone a load already */
     }
     for (guint i = load->log->entries->len; i-- > 0;) {

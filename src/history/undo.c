@@ -132,7 +132,19 @@ static VvMode mode_of(const VvLogEntry *entry) {
     return vv_entry_is(entry, "reload") ? VV_RELOAD : VV_FULL;
 }
 
-bool vv_undo(VvEngine *engine, const VvTable *table, int64_t number, VvUndoOutcome *outcome,
+bool vv_undo_find(VvEngine *engine, const VvTable *table, int64_t number, VvUndoTarget *found,
+                  VarveError *error) {
+    g_autoptr(VvLog) log = vv_log_read(engine, table->name, error);
+    const VvLogEntry *target = log == NULL ? NULL : find_target(log, table, number, error);
+    if (target == NULL || !check_order(log, table, target, error)) {
+        return false;
+    }
+    *found = (VvUndoTarget){target->delivered_at, mode_of(target), vv_entry_is(target, "import"),
+                            g_strdup(target->entity)};
+    return true;
+}
+
+bool vv_undo(VvEngine *engine, const VvTable *table, int64_t number, int64_t *undo,
              VarveError *error) {
     g_autoptr(VvLog) log = vv_log_read(engine, table->name, error);
     const VvLogEntry *target = log == NULL ? NULL : find_target(log, table, number, error);
@@ -148,9 +160,6 @@ bool vv_undo(VvEngine *engine, const VvTable *table, int64_t number, VvUndoOutco
                 (can_reinstate(log, target) ? reinstate(&sql, target)
                                             : restate_without(&sql, log, target, &entry)) &&
                 vv_log_count_changes(&sql, &entry) && vv_log_append(&sql, &entry);
-    if (done) {
-        *outcome = (VvUndoOutcome){entry.load, target->delivered_at, mode_of(target),
-                                   vv_entry_is(target, "import"), g_strdup(target->entity)};
-    }
+    *undo = entry.load;
     return done;
 }

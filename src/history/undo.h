@@ -5,16 +5,21 @@
 #include "engine/engine.h"
 #include "model/model.h"
 
+/* What a replacement inherits from the load that it replaces. */
 typedef struct {
-    int64_t load;        /* the undo's own number */
-    VvTime delivered_at; /* of the load that it withdrew */
-    VvMode mode;         /* likewise; full for an import */
+    VvTime delivered_at;
+    VvMode mode; /* full for an import */
     bool was_import;
-    char *entity; /* likewise, or NULL; the caller frees it */
-} VvUndoOutcome;
+    char *entity; /* or NULL; the caller frees it */
+} VvUndoTarget;
 
-/* Runs inside a transaction. `number` 0 is the table's latest load that still stands. */
-bool vv_undo(VvEngine *engine, const VvTable *table, int64_t number, VvUndoOutcome *outcome,
+/* Describes the load `number`, or fails as vv_undo would. Writes nothing. */
+bool vv_undo_find(VvEngine *engine, const VvTable *table, int64_t number, VvUndoTarget *found,
+                  VarveError *error);
+
+/* Runs inside a transaction. `number` 0 is the table's latest load that still stands. Sets *undo
+ * to the undo's own number. */
+bool vv_undo(VvEngine *engine, const VvTable *table, int64_t number, int64_t *undo,
              VarveError *error);
 
 #endif

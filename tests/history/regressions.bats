@@ -42,3 +42,14 @@ expect_starts() {
     varve undo t 2
     expect_starts 1,1
 }
+
+@test "a replacement may bring a new column" {
+    echo 'tables: {t: {key: [id]}}' >varve.yml
+    deliver 1 full id,v 1,A
+    deliver 2 full id,v 1,B
+    write_lines mended.csv id,v,w 1,A,new
+    varve load t mended.csv --replaces 2
+    try varve show t --format csv
+    expect_rows id,v,w 1,A,new
+    expect_starts 1,1 1,2
+}

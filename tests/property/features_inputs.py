@@ -52,11 +52,15 @@ class BadFiles(Feature):
             ways.append(self.long_row)
         if not story.rules.has("entity_column"):
             ways.append(self.no_key)
-        if story.loads:
+        if story.ledger.standing and self.owes_columns(story, file):
             ways.append(self.lost_column)
         if file.mode != "delta" and not story.rules.has("time_column"):
             ways += [self.tight_limit] * 2
         story.random.choice(ways)(story, file)
+
+    def owes_columns(self, story: Story, file: Input) -> bool:
+        """A late file may lack a column, and so may the replacement of the file that brought it."""
+        return "replaces" not in file.flags and file.at >= story.ledger.standing[0].deliveries[-1].at
 
     def clash(self, story: Story, file: Input) -> None:
         file.rows.append(file.rows[0] | {"colour": "clashing"})

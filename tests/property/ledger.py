@@ -82,7 +82,8 @@ class Ledger:
         load = Load(file, self.rules.read(file))
         timeline = self.timeline([each for each in self.standing if each is not replaced])
         limit = file.flags["max-deletes"]
-        for delivery in load.deliveries:
+        # Each overwrite wipes the one before it, so only the last batch is judged.
+        for delivery in load.deliveries[-1:] if file.mode == "overwrite" else load.deliveries:
             timeline.check_order(delivery)
             time = self.rules.on_grain(delivery.at)
             alive = timeline.table_at(time).keys()

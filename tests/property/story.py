@@ -125,9 +125,7 @@ class Story:
         return ["load", self.table, name, *words, *(["--yes"] if file.mode == "overwrite" else [])]
 
     def load(self, file: Input, replaced: Load | None = None) -> None:
-        original = self.ledger.repeated_by(file)
-        if original and replaced:
-            return  # the specification does not say whether this is a repeat or a correction
+        original = None if replaced else self.ledger.repeated_by(file)
         command = self.load_command(file)
         if original:
             checks.repeat(self, command, original)
