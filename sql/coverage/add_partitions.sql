@@ -2,7 +2,7 @@
 INSERT INTO {{partitions}} (_load, _delivered_at, _partition)
 {{^whole_entity}}
 SELECT DISTINCT {{load}}, _delivered_at, {{>hash/partition}}
-FROM {{stage}}
+FROM {{stage}} s
 WHERE _problem IS NULL
 {{/whole_entity}}
 {{#whole_entity}}

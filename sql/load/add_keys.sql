@@ -2,7 +2,7 @@
 INSERT INTO {{keys}} ({{>load/key_columns}}{{#stores_key_hash}}_key_hash, {{/stores_key_hash}}_key_id)
 {{#is_first}}
 SELECT {{>load/key_columns}}{{#stores_key_hash}}{{>hash/key_hash}}, {{/stores_key_hash}}_place
-FROM {{stage}}
+FROM {{stage}} s
 {{/is_first}}
 {{^is_first}}
 SELECT {{>load/key_columns}}{{#stores_key_hash}}{{>hash/key_hash}}, {{/stores_key_hash}}
@@ -10,8 +10,8 @@ SELECT {{>load/key_columns}}{{#stores_key_hash}}{{>hash/key_hash}}, {{/stores_ke
 FROM (
     SELECT {{>load/key_columns}}MIN(_place) AS _place
     FROM {{stage}} s
-    WHERE {{match}} IS NOT NULL
-      AND NOT EXISTS (SELECT 1 FROM {{keys}} k WHERE k.{{match}} = s.{{match}})
+    LEFT JOIN (SELECT {{match}} AS _known FROM {{keys}}) k ON k._known = s.{{match}}
+    WHERE {{match}} IS NOT NULL AND k._known IS NULL
     GROUP BY {{#key}}{{column}}{{^last}}, {{/last}}{{/key}}{{#composite}}, _key{{/composite}}
 ) unseen
 {{/is_first}}

@@ -1,2 +1,2 @@
 SELECT {{#candidates}}COUNT(DISTINCT {{column}}) = COUNT(*){{^last}}, {{/last}}{{/candidates}}
-FROM (SELECT * FROM {{stage}} WHERE _place <= 100000) head
+FROM (SELECT * FROM {{stage}} s WHERE _place <= 100000) head

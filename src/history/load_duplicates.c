@@ -86,6 +86,9 @@ static bool choose_rows(VvLoad *load) {
 }
 
 bool vv_load_settle_duplicates(VvLoad *load) {
+    if (load->is_inserted) {
+        return true;
+    }
     int64_t repeated = 0;
     if (!vv_sql_int(&load->sql, "load/has_duplicates", &repeated) ||
         (repeated > 0 && !choose_rows(load))) {

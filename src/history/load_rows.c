@@ -25,9 +25,27 @@ static bool sift(VvLoad *load, bool *is_sifted) {
     int64_t twice = 0;
     bool done = read_into(load, "sifted", "load/sift") &&
                 vv_sql_make(&load->sql, "stage", "load/stage_rest", NULL) &&
+                vv_sql_make(&load->sql, "unmatched", "load/unmatched", NULL) &&
                 vv_sql_int(&load->sql, "load/sifted_twice", &twice);
     *is_sifted = twice == 0; /* settling duplicates takes the whole rows */
     return done;
+}
+
+/* A first load is mostly faultless, and staging it would double the work. If it has a bad row or
+ * a repeated key, it is taken back and goes the usual way. */
+static bool insert_unchecked(VvLoad *load) {
+    const VvSql *sql = &load->sql;
+    vv_scope_time(sql->scope, "at", vv_load_on_grain(load, load->delivery->at));
+    bool read = vv_sql_run_counted(sql, "load/insert_unchecked", &load->entry.rows);
+    int64_t faults = 0;
+    if (!vv_input_check(load->input, sql->error) || !read ||
+        !vv_sql_define(sql, "stage", "load/versions_as_stage") ||
+        !vv_sql_int(sql, "load/count_misfits", &faults) ||
+        (faults == 0 && !vv_sql_int(sql, "load/has_duplicates", &faults))) {
+        return false;
+    }
+    load->is_inserted = faults == 0;
+    return load->is_inserted || vv_sql_run(sql, "load/take_back");
 }
 
 static bool read_input(VvLoad *load) {
@@ -85,5 +103,13 @@ static bool check_row_count(const VvLoad *load) {
 }
 
 bool vv_load_stage(VvLoad *load) {
+    bool is_plain_first = load->log->entries->len == 0 && load->settings->time_column == NULL &&
+                          load->settings->batch_column == NULL;
+    if (is_plain_first && !insert_unchecked(load)) {
+        return false;
+    }
+    if (load->is_inserted) {
+        return check_row_count(load);
+    }
     return read_input(load) && check_row_count(load) && judge_bad_rows(load);
 }

@@ -22,6 +22,7 @@ typedef struct {
     char *name;       /* its files, for messages */
     bool is_full;     /* any mode but delta */
     bool is_first;    /* the table's very first load, with one good row per key */
+    bool is_inserted; /* and it is in the versions already, which stand in for the stage */
 } VvLoad;
 
 /* load_repeat.c. The text of everything in the model that gives a delivery its meaning. */
@@ -37,7 +38,7 @@ char *vv_load_column_numbers(const VvLoad *load);
 bool vv_load_warn_of_missing_key(VvLoad *load);
 
 /* load_rows.c. Fills the work table `stage`, and refuses or marks its bad rows. With the flag
- * `is_sifted`, unchanged rows are left out of it, and their keys are in `sifted`. */
+ * `is_sifted`, unchanged rows are left out of it, and `unmatched` has the other live keys. */
 bool vv_load_stage(VvLoad *load);
 /* load_duplicates.c. Leaves one good row per key and time in the stage. */
 bool vv_load_settle_duplicates(VvLoad *load);

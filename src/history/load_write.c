@@ -133,6 +133,10 @@ static bool write_many_times(VvLoad *load) {
 
 bool vv_load_write(VvLoad *load) {
     VvLogEntry *entry = &load->entry;
+    if (load->is_inserted) {
+        entry->counts.added = entry->last_row_id = entry->rows;
+        return true;
+    }
     if (load->is_first) {
         return insert_all(load, &entry->counts.added);
     }

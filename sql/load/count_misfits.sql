@@ -1,0 +1,1 @@
+SELECT COUNT(*) FROM {{versions}} WHERE _version = 0
