@@ -36,6 +36,11 @@ typedef struct {
 /* The texts last until the batch is taken again or freed. */
 typedef struct {
     VvSlice *cells; /* the caller's, with room for one per field of the header */
+    /* NULL, or the batch's own flag for each field: the cell was a number, date or time in the
+     * file, and has its plain spelling (-1234.5, 1e-7, 2024-03-04, 2024-03-04 05:06:07.8). Such a
+     * cell is never ambiguous, and no `format` applies to it. For formats whose columns mix such
+     * cells with text; a field with a type other than text needs no flags. */
+    const bool *is_native;
     size_t count;   /* the cells that the record has, even beyond that room */
     int64_t line;
     VvSlice raw;         /* as it arrived */
