@@ -31,6 +31,9 @@ typedef struct {
     GArray *fields; /* VvField */
     int64_t line;
     bool lacks_line_end; /* a text file that stops in the middle of a line */
+    size_t title_rows;   /* rows above the header that were taken for titles; a note tells */
+    /* Given to `open`: the folded names that the header is expected to hold, or NULL. */
+    GHashTable *known_names;
 } VvHeader;
 
 /* The texts last until the batch is taken again or freed. */
@@ -41,7 +44,7 @@ typedef struct {
      * cell is never ambiguous, and no `format` applies to it. For formats whose columns mix such
      * cells with text; a field with a type other than text needs no flags. */
     const bool *is_native;
-    size_t count;   /* the cells that the record has, even beyond that room */
+    size_t count; /* the cells that the record has, even beyond that room */
     int64_t line;
     VvSlice raw;         /* as it arrived */
     bool may_be_cut;     /* the file stops in it */
