@@ -1,11 +1,15 @@
 #include "read/format.h"
 
 #include "read/csv/csv.h"
+#include "read/json/json.h"
+#include "read/parquet/parquet.h"
 
 enum { PROBED_BYTES = 4096 };
 
 /* In the order of probing. The last one takes whatever is left. */
 static const VvFormat *const formats[] = {
+    &vv_parquet_format,
+    &vv_json_format,
     &vv_csv_format,
 };
 

@@ -44,6 +44,10 @@ typedef struct {
      * cell is never ambiguous, and no `format` applies to it. For formats whose columns mix such
      * cells with text; a field with a type other than text needs no flags. */
     const bool *is_native;
+    /* NULL, or each cell as JSON text, which a json column takes instead: "12" is not 12. */
+    const VvSlice *as_json;
+    /* NULL, or for each field NULL or what is wrong with that cell alone; makes the row bad. */
+    const char *const *faults;
     size_t count; /* the cells that the record has, even beyond that room */
     int64_t line;
     VvSlice raw;         /* as it arrived */

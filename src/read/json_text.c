@@ -5,6 +5,8 @@
 
 enum { DEEPEST_NESTING = 100 };
 
+const char vv_json_doubled_name[] = "is JSON with the same name twice in one object";
+
 typedef struct {
     const char *next, *end;
     GString *out;
@@ -129,7 +131,7 @@ static bool sort_members(Parser *parser, GArray *members) {
     for (guint i = 0; i < members->len; i++) {
         const Member *member = &g_array_index(members, Member, i);
         if (i > 0 && compare_members(member - 1, member, out->str) == 0) {
-            parser->problem = "is JSON with the same name twice in one object";
+            parser->problem = vv_json_doubled_name;
             return false;
         }
         g_string_append(sorted, i > 0 ? "," : "");

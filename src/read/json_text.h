@@ -6,6 +6,9 @@
 
 #include "read/format.h"
 
+/* The one problem that JSON of sound grammar can have, apart from its depth. */
+extern const char vv_json_doubled_name[];
+
 /* Appends to `canonical`. Returns NULL, or what is wrong with the text. */
 const char *vv_json_canonical(VvSlice text, GString *canonical);
 

@@ -142,6 +142,29 @@ static void read_typed(Row *row, const VvSlot *slot, VvSlice cell, VvValue *valu
     }
 }
 
+static VvSlice cell_for(const VvRecord *record, const VvSlot *slot, int field) {
+    bool takes_json = record->as_json != NULL && slot->converter.type.kind == VARVE_JSON;
+    return takes_json ? record->as_json[field] : record->cells[field];
+}
+
+/* Rejecting a row whose key is in doubt would delete the key that it was meant for. */
+static bool read_faulty(Row *row, const VvSlot *slot, int field, VvValue *value,
+                        VarveError *error) {
+    const VvRecord *record = row->record;
+    value->is_null = true;
+    value->integer = 0;
+    if (!slot->is_key) {
+        object_to_cell(row, slot->label, record->cells[field], record->faults[field]);
+        return true;
+    }
+    g_autofree char *shown =
+        vv_excerpt(record->cells[field].text, (gssize)record->cells[field].length);
+    vv_fail(error, VARVE_REFUSED, "%s: %s %s; the row is too broken to show its key", slot->label,
+            shown, record->faults[field]);
+    vv_hint(error, "mend the row's key");
+    return place_error(row, error);
+}
+
 static bool read_slots(Row *row, VarveError *error) {
     const VvLayout *layout = row->layout;
     for (size_t i = 0; i < layout->slot_count; i++) {
@@ -149,8 +172,12 @@ static bool read_slots(Row *row, VarveError *error) {
         VvValue *value = &row->values[i];
         int field = row->part->fields[i];
         bool is_there = field >= 0 && (size_t)field < row->trusted_cells;
-        VvSlice cell = is_there ? row->record->cells[field] : (VvSlice){0};
-        if (slot->is_plain_text) {
+        VvSlice cell = is_there ? cell_for(row->record, slot, field) : (VvSlice){0};
+        if (is_there && row->record->faults != NULL && row->record->faults[field] != NULL) {
+            if (!read_faulty(row, slot, field, value, error)) {
+                return false;
+            }
+        } else if (slot->is_plain_text) {
             value->is_null = cell.text == NULL;
             value->bytes = cell;
         } else if (slot->kind == VV_SLOT_MARKER) {

@@ -181,7 +181,24 @@ static bool review_absent(Review *review, const VvColumn *column, bool is_in_oth
     return true;
 }
 
+/* An empty JSON array names no columns, and so lacks none, but it cannot start a table. */
+static bool review_headless(const Review *review, const GPtrArray *matches, VarveError *error) {
+    const GPtrArray *columns = review->binding->table->columns;
+    for (guint i = 0; i < columns->len; i++) {
+        const VvColumn *column = columns->pdata[i];
+        if (column->since_load != 0 || vv_matches_have(matches, column)) {
+            return true;
+        }
+    }
+    vv_fail(error, VARVE_REFUSED, "%s has no rows, so it does not show the table's columns",
+            review->part->source->name);
+    return vv_hint(error, "start the table with a delivery that has rows");
+}
+
 static bool review_part(Review *review, const GPtrArray *matches, VarveError *error) {
+    if (review->match->len == 0) {
+        return review_headless(review, matches, error);
+    }
     for (guint i = 0; i < review->match->len; i++) {
         const VvColumn *column = review->match->pdata[i];
         if (column->since_load == 0 && column->stored != NULL) {
