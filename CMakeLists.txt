@@ -22,6 +22,7 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET glib-2.0 yaml-0.1 jansson libcrypto libxxhash)
+pkg_check_modules(COMPRESSION REQUIRED IMPORTED_TARGET zlib libzstd)
 include(cmake/duckdb.cmake)
 
 file(GLOB_RECURSE sql_files CONFIGURE_DEPENDS sql/*)
@@ -41,6 +42,7 @@ add_library(varve_core STATIC ${library_sources} sql_files.c)
 target_include_directories(varve_core PUBLIC include src)
 target_compile_definitions(varve_core PRIVATE VARVE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(varve_core PUBLIC PkgConfig::LIBS DuckDB::DuckDB m)
+target_link_libraries(varve_core PUBLIC PkgConfig::COMPRESSION)
 
 # libvarve.so holds the same objects and exports only what varve.h declares.
 set(exports ${PROJECT_SOURCE_DIR}/cmake/libvarve.map)

@@ -138,7 +138,8 @@ bool vv_load(VvEngine *engine, const VvTable *applied, VvTable *table, const VvD
     if (log == NULL) {
         return false;
     }
-    g_autoptr(VvInput) input = vv_input_open(engine, delivery->paths, delivery->options, error);
+    g_autoptr(VvInput) input =
+        vv_input_open_for(engine, table, delivery->paths, delivery->options, error);
     if (input == NULL) {
         return false;
     }

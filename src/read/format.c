@@ -3,8 +3,7 @@
 #include "read/csv/csv.h"
 #include "read/json/json.h"
 #include "read/parquet/parquet.h"
-
-enum { PROBED_BYTES = 4096 };
+#include "read/signature.h"
 
 /* In the order of probing. The last one takes whatever is left. */
 static const VvFormat *const formats[] = {
@@ -14,9 +13,9 @@ static const VvFormat *const formats[] = {
 };
 
 static const VvFormat *choose_format(const VvSource *source, VarveError *error) {
-    char bytes[PROBED_BYTES];
-    VvSlice first_bytes = {bytes, (size_t)MIN(source->size, PROBED_BYTES)};
-    if (!vv_source_read(source, 0, bytes, first_bytes.length, error)) {
+    char room[VV_PROBED_BYTES];
+    VvSlice first_bytes;
+    if (!vv_read_first_bytes(source, room, &first_bytes, error)) {
         return NULL;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
@@ -24,8 +23,7 @@ static const VvFormat *choose_format(const VvSource *source, VarveError *error) 
             return formats[i];
         }
     }
-    vv_fail(error, VARVE_REFUSED, "%s is not in a format that varve reads", source->name);
-    vv_hint(error, "export it as CSV in UTF-8");
+    vv_refuse_binary(source, first_bytes, error);
     return NULL;
 }
 
@@ -33,7 +31,8 @@ static void clear_field(void *field) {
     g_free(((VvField *)field)->name);
 }
 
-VvPart *vv_part_open(const VvSource *source, VvOptions options, VarveError *error) {
+VvPart *vv_part_open(const VvSource *source, VvOptions options, GHashTable *known_names,
+                     VarveError *error) {
     if (source->size == 0) {
         vv_fail(error, VARVE_REFUSED, "%s is empty: it has not even a header", source->name);
         vv_hint(error, "check the export; an extract without rows still needs its header line");
@@ -46,6 +45,7 @@ VvPart *vv_part_open(const VvSource *source, VvOptions options, VarveError *erro
     VvPart *part = g_new0(VvPart, 1);
     part->source = source;
     part->format = format;
+    part->header.known_names = known_names;
     part->header.fields = g_array_new(FALSE, TRUE, sizeof(VvField));
     g_array_set_clear_func(part->header.fields, clear_field);
     part->file = format->open(source, options, &part->header, error);

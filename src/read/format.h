@@ -88,7 +88,8 @@ typedef struct {
 } VvPart;
 
 /* Chooses the format and reads the header. The source must outlive the part. */
-VvPart *vv_part_open(const VvSource *source, VvOptions options, VarveError *error);
+VvPart *vv_part_open(const VvSource *source, VvOptions options, GHashTable *known_names,
+                     VarveError *error);
 void vv_part_close(VvPart *part);
 
 static inline const VvField *vv_part_field(const VvPart *part, size_t position) {

@@ -1,11 +1,15 @@
 #include "read/input.h"
 
+#include "base/text.h"
+#include "read/encoding.h"
 #include "read/headers.h"
 #include "read/relation.h"
+#include "read/unpack.h"
 
 struct VvInput {
     VvEngine *engine;
     GPtrArray *sources, *parts;
+    GHashTable *known_names;
     char *digest;
 
     /* NULL until it is bound. */
@@ -15,26 +19,66 @@ struct VvInput {
 };
 
 const char *const *vv_input_flags(void) {
-    static const char *const flags[] = {"separator", NULL};
+    static const char *const flags[] = {"encoding", "separator", "quote", "skip-rows", NULL};
     return flags;
 }
 
+static void add_names(GHashTable *names, const GPtrArray *more) {
+    for (guint i = 0; i < more->len; i++) {
+        g_hash_table_add(names, vv_name_fold(more->pdata[i]));
+    }
+}
+
+static GHashTable *names_of(const VvTable *table) {
+    GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    if (table == NULL) {
+        return names;
+    }
+    add_names(names, table->key);
+    for (guint i = 0; i < table->columns->len; i++) {
+        const VvColumn *column = table->columns->pdata[i];
+        g_hash_table_add(names, vv_name_fold(column->name));
+        add_names(names, column->aliases);
+    }
+    return names;
+}
+
+static void note_title_rows(const VvPart *part, VvMonitor *monitor) {
+    size_t count = part->header.title_rows;
+    if (count > 0) {
+        vv_notify(monitor, VARVE_NOTE, NULL,
+                  "%s: skipped %zu title row%s above the header on line %" G_GINT64_FORMAT,
+                  part->source->name, count, count == 1 ? "" : "s", part->header.line);
+    }
+}
+
 static bool add_part(VvInput *input, const char *path, VvOptions options, VarveError *error) {
-    VvSource *source = vv_source_open(path, vv_engine_monitor(input->engine), error);
+    VvMonitor *monitor = vv_engine_monitor(input->engine);
+    VvSource *source = vv_source_open(path, monitor, error);
     if (source == NULL) {
         return false;
     }
     g_ptr_array_add(input->sources, source);
-    VvPart *part = vv_part_open(source, options, error);
+    if (!vv_source_unpack(source, monitor, error) ||
+        !vv_source_decode(source, options, monitor, error)) {
+        return false;
+    }
+    VvPart *part = vv_part_open(source, options, input->known_names, error);
     if (part == NULL) {
         return false;
     }
     g_ptr_array_add(input->parts, part);
+    note_title_rows(part, monitor);
     return true;
 }
 
 VvInput *vv_input_open(VvEngine *engine, const char *const *paths, VvOptions options,
                        VarveError *error) {
+    return vv_input_open_for(engine, NULL, paths, options, error);
+}
+
+VvInput *vv_input_open_for(VvEngine *engine, const VvTable *table, const char *const *paths,
+                           VvOptions options, VarveError *error) {
     if (paths == NULL || paths[0] == NULL) {
         vv_fail(error, VARVE_USAGE, "there is no file to read");
         vv_hint(error, "name a file, or - for standard input");
@@ -42,6 +86,7 @@ VvInput *vv_input_open(VvEngine *engine, const char *const *paths, VvOptions opt
     }
     g_autoptr(VvInput) input = g_new0(VvInput, 1);
     input->engine = engine;
+    input->known_names = names_of(table);
     input->sources = g_ptr_array_new_with_free_func((GDestroyNotify)vv_source_close);
     input->parts = g_ptr_array_new_with_free_func((GDestroyNotify)vv_part_close);
     for (; *paths != NULL; paths++) {
@@ -66,6 +111,7 @@ void vv_input_close(VvInput *input) {
     unbind(input);
     g_ptr_array_unref(input->parts);
     g_ptr_array_unref(input->sources);
+    g_hash_table_unref(input->known_names);
     g_free(input->digest);
     g_free(input);
 }

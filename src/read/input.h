@@ -35,10 +35,13 @@ const char *const *vv_input_flags(void);
  * the arguments must outlive the input. */
 VvInput *vv_input_open(VvEngine *engine, const char *const *paths, VvOptions options,
                        VarveError *error);
+/* The same, with the table's column names as evidence of the separator and the header's row. */
+VvInput *vv_input_open_for(VvEngine *engine, const VvTable *table, const char *const *paths,
+                           VvOptions options, VarveError *error);
 void vv_input_close(VvInput *input);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvInput, vv_input_close)
 
-/* Of the bytes of all files in order, as hex. */
+/* Of the bytes of all files in order, unpacked and in UTF-8, as hex. */
 const char *vv_input_digest(const VvInput *input);
 /* False if a text file stops without a line end. */
 bool vv_input_ends_with_line_end(const VvInput *input);

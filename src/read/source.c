@@ -9,7 +9,7 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-enum { COPY_BYTES = 256 * 1024, INTERRUPT_CHECK_MILLISECONDS = 100 };
+enum { COPY_BYTES = 256 * 1024, REFILL_BELOW_BYTES = 64, INTERRUPT_CHECK_MILLISECONDS = 100 };
 
 static bool fail_to_read(const VvSource *source, int cause, VarveError *error) {
     return vv_fail(error, VARVE_FAILURE, "cannot read %s: %s", source->name, g_strerror(cause));
@@ -59,13 +59,14 @@ static bool copy_stream(int stream, const VvSource *source, VvMonitor *monitor, 
     return false;
 }
 
-static bool spool(int stream, VvSource *source, VvMonitor *monitor, VarveError *error) {
+static bool create_spool(VvSource *source, VarveError *error) {
     g_autofree char *path = g_build_filename(g_get_tmp_dir(), "varve-XXXXXX", NULL);
     source->descriptor = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    if (source->descriptor < 0 || unlink(path) != 0) {
-        return fail_to_spool(source, error);
-    }
-    return copy_stream(stream, source, monitor, error);
+    return (source->descriptor >= 0 && unlink(path) == 0) || fail_to_spool(source, error);
+}
+
+static bool spool(int stream, VvSource *source, VvMonitor *monitor, VarveError *error) {
+    return create_spool(source, error) && copy_stream(stream, source, monitor, error);
 }
 
 static bool open_path(const char *path, VvSource *source, VvMonitor *monitor, VarveError *error) {
@@ -113,6 +114,55 @@ void vv_source_close(VvSource *source) {
     }
     g_free(source->name);
     g_free(source);
+}
+
+static bool run_filter(const VvSource *source, const VvSource *target, VvFilter step, void *state,
+                       VvMonitor *monitor, VarveError *error) {
+    g_autofree char *in = g_malloc(COPY_BYTES);
+    g_autofree char *out = g_malloc(COPY_BYTES);
+    VvFlow flow = {.in = in, .out = out, .out_room = COPY_BYTES};
+    int64_t offset = 0; /* of flow.in */
+    do {
+        if (flow.in_length < REFILL_BELOW_BYTES &&
+            offset + (int64_t)flow.in_length < source->size) {
+            flow.in = in;
+            flow.in_length = (size_t)MIN(source->size - offset, COPY_BYTES);
+            if (!vv_source_read(source, offset, in, flow.in_length, error)) {
+                return false;
+            }
+        }
+        flow.taken = flow.given = 0;
+        if (!vv_may_continue(monitor, error) || !step(state, &flow, error)) {
+            return false;
+        }
+        if (!write_all(target->descriptor, out, flow.given)) {
+            return fail_to_spool(source, error);
+        }
+        flow.in += flow.taken;
+        flow.in_length -= flow.taken;
+        offset += (int64_t)flow.taken;
+    } while (flow.taken > 0 || flow.given > 0);
+    return vv_source_check_unchanged(source, error);
+}
+
+bool vv_source_filter(VvSource *source, VvFilter step, void *state, VvMonitor *monitor,
+                      VarveError *error) {
+    VvSource original = *source;
+    bool is_done = create_spool(source, error) &&
+                   run_filter(&original, source, step, state, monitor, error) &&
+                   measure(source, error);
+    close(original.descriptor);
+    return is_done;
+}
+
+bool vv_source_has_extension(const VvSource *source, const char *extension) {
+    g_autofree char *name = g_ascii_strdown(source->name, -1);
+    char *dot = strrchr(name, '.');
+    if (dot != NULL && (strcmp(dot, ".gz") == 0 || strcmp(dot, ".zst") == 0)) {
+        *dot = '\0';
+        dot = strrchr(name, '.');
+    }
+    return dot != NULL && strcmp(dot + 1, extension) == 0;
 }
 
 bool vv_source_read(const VvSource *source, int64_t offset, char *buffer, size_t length,

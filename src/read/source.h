@@ -18,6 +18,23 @@ typedef struct {
 VvSource *vv_source_open(const char *path, VvMonitor *monitor, VarveError *error);
 void vv_source_close(VvSource *source);
 
+/* One step of a filter: it reads from `in`, writes to `out`, and says how much of each. */
+typedef struct {
+    const char *in;
+    size_t in_length; /* 0 once the source is exhausted */
+    char *out;
+    size_t out_room;
+    size_t taken, given;
+} VvFlow;
+typedef bool (*VvFilter)(void *state, VvFlow *flow, VarveError *error);
+
+/* Replaces the bytes by what the filter makes of them, in a temporary file. What a step leaves is
+ * offered again with more behind it, and the first step that moves nothing is the last. */
+bool vv_source_filter(VvSource *source, VvFilter step, void *state, VvMonitor *monitor,
+                      VarveError *error);
+/* Whether the name ends in .EXTENSION, in any case and before any .gz or .zst. */
+bool vv_source_has_extension(const VvSource *source, const char *extension);
+
 /* Reads exactly `length` bytes, which lie within `size`. */
 bool vv_source_read(const VvSource *source, int64_t offset, char *buffer, size_t length,
                     VarveError *error);

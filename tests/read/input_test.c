@@ -67,7 +67,7 @@ static void refuses_broken_files(void **engine) {
         {"", "is empty"},
         {"id,v\n1,a\n2,\"b\n3,c\n", "line 3: the quote before \"b\" is never closed"},
         {"id,v\n1,\"a\n2,\"b\"\n", "text follows the next quote, on line 3"},
-        {"id,v\n1,a\n2,\xE9\n", "line 3: byte 0xE9"},
+        {"id,v\n1,\xC3\xA9\n2,\xE9\n", "line 3: byte 0xE9"},
         {"id,v\n1,a\n2", "too broken to show its key"},
         {"v,id\na\n", "too broken to show its key"},
         {"idd,v\n", "key column \"id\" is missing; the header has \"idd\", \"v\""},

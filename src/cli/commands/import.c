@@ -1,6 +1,7 @@
 #include "base/options.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/reader_flags.h"
 
 static const TableStyle style = {
     .hidden = WORDS("table", "mode", "loaded_at", "user", "digest"),
@@ -37,7 +38,7 @@ static const Flag flags[] = {
      "The zone of times without an offset. Default: the table's, else UTC. Varve's own exports "
      "are in UTC.",
      NULL},
-    {"separator", "CHARACTER", "The character between fields. Default: detected.", NULL},
+    READER_FLAGS,
     {0},
 };
 

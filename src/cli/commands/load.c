@@ -1,6 +1,7 @@
 #include "base/options.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/reader_flags.h"
 
 static const TableStyle style = {
     .hidden = WORDS("table", "mode", "loaded_at", "user", "digest"),
@@ -70,7 +71,7 @@ static const Flag flags[] = {
      "The zone of times without an offset, such as Europe/Oslo. Default: the "
      "table's, else UTC.",
      NULL},
-    {"separator", "CHARACTER", "The character between fields. Default: detected.", NULL},
+    READER_FLAGS,
     {0},
 };
 

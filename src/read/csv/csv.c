@@ -2,13 +2,17 @@
 
 #include <string.h>
 
+#include "read/csv/detect.h"
 #include "read/csv/fields.h"
+#include "read/signature.h"
 
 enum { HEADER_BLOCK_BYTES = 16 * 1024 };
 
 typedef struct {
+    VvSource text;      /* the source, less a closing Ctrl-Z; owns nothing */
     VvCsvSplitter body; /* stands after the header */
     size_t width;
+    size_t padding; /* the cells without a name that end the header */
 } CsvFile;
 
 typedef struct {
@@ -18,30 +22,39 @@ typedef struct {
     size_t next_span;
 } CsvBatch;
 
-/* Compressed files, workbooks and UTF-16 all show a NUL byte early. In text, one that comes after
- * the first line is reported with its line instead. */
 static bool probe(const VvSource *source, VvSlice first_bytes) {
     (void)source;
-    const char *line_end = memchr(first_bytes.text, '\n', first_bytes.length);
-    size_t length = line_end != NULL ? (size_t)(line_end - first_bytes.text) : first_bytes.length;
-    return memchr(first_bytes.text, '\0', length) == NULL;
+    return !vv_is_binary(first_bytes);
 }
 
-static bool read_edges(VvCsvSplitter *splitter, VvHeader *header, VarveError *error) {
-    const VvSource *source = splitter->source;
+/* Leaves out the byte order mark, and the Ctrl-Z with which DOS programs end a file. */
+static bool read_edges(CsvFile *file, VvHeader *header, VarveError *error) {
+    VvSource *text = &file->text;
     char first[3] = {0};
-    char last = '\0';
-    if (!vv_source_read(source, 0, first, MIN(sizeof first, (size_t)source->size), error) ||
-        !vv_source_read(source, source->size - 1, &last, 1, error)) {
+    char last[2] = {0};
+    int64_t last_count = MIN(text->size, 2);
+    if (!vv_source_read(text, 0, first, MIN(sizeof first, (size_t)text->size), error) ||
+        !vv_source_read(text, text->size - last_count, last + 2 - last_count, (size_t)last_count,
+                        error)) {
         return false;
     }
     bool has_byte_order_mark = memcmp(first, "\xEF\xBB\xBF", sizeof first) == 0;
-    splitter->offset = has_byte_order_mark ? (int64_t)sizeof first : 0;
-    header->lacks_line_end = last != '\n' && last != '\r';
+    file->body.offset = has_byte_order_mark ? (int64_t)sizeof first : 0;
+    bool has_end_mark = last[1] == '\x1A';
+    text->size -= has_end_mark;
+    header->lacks_line_end = last[!has_end_mark] != '\n' && last[!has_end_mark] != '\r';
     return true;
 }
 
-static bool read_header(VvCsvSplitter *splitter, VvHeader *header, VarveError *error) {
+static void drop_unnamed_tail(CsvFile *file, GArray *fields) {
+    while (fields->len > 1 && g_array_index(fields, VvField, fields->len - 1).name[0] == '\0') {
+        g_array_remove_index(fields, fields->len - 1);
+        file->padding++;
+    }
+}
+
+static bool read_header(CsvFile *file, VvHeader *header, VarveError *error) {
+    VvCsvSplitter *splitter = &file->body;
     const VvSource *source = splitter->source;
     g_auto(VvCsvBlock) block = {0};
     if (!vv_csv_split(splitter, &block, 1, error) ||
@@ -49,13 +62,15 @@ static bool read_header(VvCsvSplitter *splitter, VvHeader *header, VarveError *e
         return false;
     }
     if (block.span_count == 0) {
-        vv_fail(error, VARVE_REFUSED, "%s is empty: it has only blank lines", source->name);
+        vv_fail(error, VARVE_REFUSED, "%s is empty: it has only blank or skipped lines",
+                source->name);
         return vv_hint(error, "check the export; an extract without rows still needs its header");
     }
     g_autofree char *spare = g_malloc(block.length);
     g_autofree VvSlice *cells = g_new(VvSlice, VV_MAX_COLUMNS);
     VvRecord record = {.cells = cells};
     vv_csv_read_fields(&block, block.spans, splitter->dialect, spare, VV_MAX_COLUMNS, &record);
+    file->padding = vv_csv_drop_empty_cells(&record, splitter->dialect, 1);
     if (!vv_check_column_count(source, record.count, error)) {
         return false;
     }
@@ -68,19 +83,23 @@ static bool read_header(VvCsvSplitter *splitter, VvHeader *header, VarveError *e
     for (size_t i = 0; i < record.count; i++) {
         vv_header_add(header, cells[i]);
     }
+    drop_unnamed_tail(file, header->fields);
     return true;
 }
 
 static void *open_file(const VvSource *source, VvOptions options, VvHeader *header,
                        VarveError *error) {
-    CsvFile file = {.body = {.source = source, .block_bytes = HEADER_BLOCK_BYTES, .line = 1}};
-    if (!vv_csv_dialect_choose(options, &file.body.dialect, error) ||
-        !read_edges(&file.body, header, error) || !read_header(&file.body, header, error)) {
+    g_autofree CsvFile *file = g_new0(CsvFile, 1);
+    file->text = *source;
+    file->body =
+        (VvCsvSplitter){.source = &file->text, .block_bytes = HEADER_BLOCK_BYTES, .line = 1};
+    if (!read_edges(file, header, error) || !vv_csv_detect(&file->body, options, header, error) ||
+        !read_header(file, header, error)) {
         return NULL;
     }
-    file.body.block_bytes = VV_CSV_BLOCK_BYTES;
-    file.width = header->fields->len;
-    return g_memdup2(&file, sizeof file);
+    file->body.block_bytes = VV_CSV_BLOCK_BYTES;
+    file->width = header->fields->len;
+    return g_steal_pointer(&file);
 }
 
 static void *pass_new(void *file) {
@@ -125,6 +144,10 @@ static bool next(void *data, VvRecord *record, VarveError *error) {
     }
     vv_csv_read_fields(&batch->block, &batch->block.spans[batch->next_span++], file->body.dialect,
                        batch->spare, file->width, record);
+    /* Only the header's own padding may go: one cell more can mean that the others have shifted. */
+    if (record->count > file->width && record->count <= file->width + file->padding) {
+        vv_csv_drop_empty_cells(record, file->body.dialect, file->width);
+    }
     return true;
 }
 

@@ -1,4 +1,4 @@
-/* Delimited text in UTF-8, whose first record is its header. */
+/* Delimited text in UTF-8, whose first record below any titles is its header. */
 #ifndef VV_READ_CSV_CSV_H
 #define VV_READ_CSV_CSV_H
 

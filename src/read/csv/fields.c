@@ -96,3 +96,19 @@ void vv_csv_read_fields(const VvCsvBlock *block, const VvCsvSpan *span, VvCsvDia
         start = stop + 1;
     }
 }
+
+size_t vv_csv_drop_empty_cells(VvRecord *record, VvCsvDialect dialect, size_t kept) {
+    const char *text = record->raw.text;
+    size_t end = record->raw.length;
+    size_t old_count = record->count;
+    while (record->count > kept) {
+        if (end > 2 && text[end - 1] == dialect.quote && text[end - 2] == dialect.quote) {
+            end -= 2;
+        }
+        if (text[--end] != dialect.separator) {
+            break;
+        }
+        record->count--;
+    }
+    return old_count - record->count;
+}

@@ -10,5 +10,7 @@
  * the block. */
 void vv_csv_read_fields(const VvCsvBlock *block, const VvCsvSpan *span, VvCsvDialect dialect,
                         char *spare, size_t room, VvRecord *record);
+/* Takes empty cells off the end of `record` while it has more than `kept`. Returns how many. */
+size_t vv_csv_drop_empty_cells(VvRecord *record, VvCsvDialect dialect, size_t kept);
 
 #endif

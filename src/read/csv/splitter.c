@@ -11,7 +11,8 @@
 /* Room for the longest record, its CRLF and the byte that is only looked ahead at. */
 enum { LARGEST_BLOCK = VV_MAX_RECORD_BYTES + 3, FIRST_SPAN_CAPACITY = 256 };
 
-#define QUOTE_HINT "close the quote, and write a quote inside a quoted field twice"
+#define QUOTE_HINT                                                                                 \
+    "close the quote, and write a quote inside a quoted field twice; or pass --quote none"
 
 /* A walk over the quotes and line ends of one block. */
 typedef struct {
@@ -31,9 +32,23 @@ static bool is_line_end(char byte) {
     return byte == '\n' || byte == '\r';
 }
 
+/* Whether each cell is spaces or an empty quotation. */
+static inline bool is_blank(const char *text, const char *end, VvCsvDialect dialect) {
+    for (bool starts_cell = true; text < end; text++) {
+        if (starts_cell && *text == dialect.quote && text + 1 < end && text[1] == dialect.quote) {
+            text++;
+        } else if (*text != dialect.separator && *text != ' ' && *text != '\t') {
+            return false;
+        }
+        starts_cell = *text == dialect.separator;
+    }
+    return true;
+}
+
 static void end_record(Walk *walk, size_t end) {
     VvCsvBlock *block = walk->block;
-    if (end > walk->record.start) {
+    bool is_empty = is_blank(block->bytes + walk->record.start, block->bytes + end, walk->dialect);
+    if (!is_empty) {
         if (block->span_count == block->span_capacity) {
             block->span_capacity = MAX(2 * block->span_capacity, FIRST_SPAN_CAPACITY);
             block->spans = g_renew(VvCsvSpan, block->spans, block->span_capacity);
@@ -41,7 +56,8 @@ static void end_record(Walk *walk, size_t end) {
         walk->record.length = (uint32_t)end - walk->record.start;
         block->spans[block->span_count++] = walk->record;
     }
-    walk->record = (VvCsvSpan){.start = (uint32_t)walk->resume, .line = walk->line};
+    walk->record =
+        (VvCsvSpan){.start = (uint32_t)walk->resume, .line = walk->line, .follows_blank = is_empty};
 }
 
 static void meet_line_end(Walk *walk, size_t at) {
@@ -206,7 +222,7 @@ bool vv_csv_block_check_text(const VvCsvBlock *block, const VvSource *source, Va
     g_autofree char *shown = excerpt_of_line(bytes + line_start, bytes + block->length);
     vv_fail(error, VARVE_REFUSED, "%s, line %" PRId64 ": byte 0x%02X is not UTF-8 text, in %s",
             source->name, line, (unsigned char)bytes[valid], shown);
-    return vv_hint(error, "save the file as CSV in UTF-8, or convert it with iconv");
+    return vv_hint(error, "mend the line, or pass --encoding if the file is in another one");
 }
 
 void vv_csv_block_clear(VvCsvBlock *block) {

@@ -1,9 +1,9 @@
 /* Cuts a CSV file into blocks of whole records, without looking at their fields.
  *
- * LF, CRLF and CR each end a line, and empty lines are no records. A quote opens a quoted field
- * only as the field's first byte. A quote that never closes, text after the closing quote of a
- * field that spans lines, and a record beyond VV_MAX_RECORD_BYTES are VARVE_REFUSED: after those,
- * nobody can tell where records begin. */
+ * LF, CRLF and CR each end a line, and lines without any value are no records. A quote opens a
+ * quoted field only as the field's first byte. A quote that never closes, text after the closing
+ * quote of a field that spans lines, and a record beyond VV_MAX_RECORD_BYTES are VARVE_REFUSED:
+ * after those, nobody can tell where records begin. */
 #ifndef VV_READ_CSV_SPLITTER_H
 #define VV_READ_CSV_SPLITTER_H
 
@@ -17,6 +17,7 @@ typedef struct {
     uint32_t start, length;
     int64_t line;
     bool has_quoted_field;
+    bool follows_blank; /* within its block */
 } VvCsvSpan;
 
 /* Ready when zeroed. */
