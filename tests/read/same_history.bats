@@ -12,15 +12,15 @@ tables:
   t:
     key: id
     columns:
-      id: integer
-      s: text
-      m: decimal(20,3)
-      d: double
-      b: boolean
-      day: date
-      moment: timestamp
-      bytes: binary
-      doc: json
+      id: {type: "integer"}
+      s: {type: "text"}
+      m: {type: "decimal(20,3)"}
+      d: {type: "double"}
+      b: {type: "boolean"}
+      day: {type: "date"}
+      moment: {type: "timestamp"}
+      bytes: {type: "binary"}
+      doc: {type: "json"}
 END
     cat >a.csv <<'END'
 id,s,m,d,b,day,moment,bytes,doc
@@ -39,7 +39,7 @@ history_in() {
 
 @test "JSON as another program writes it gives the same values and hashes" {
     cat >a.json <<'END'
-[{"id": -3},
+[{"id": -3, "s": null, "m": null, "d": null, "b": null, "day": null, "moment": null, "bytes": null},
  {"doc": {"b": null, "a": [1.50]}, "id": 1, "s": "Zo\u00eb \"Z\",\n\\ \ud83d\ude00",
   "m": 12345678901234567.125, "d": 3.0000000000000004e-1, "b": true, "day": "2024-02-29",
   "moment": "2024-03-04T06:06:07.000008+01:00", "bytes": "00FF"},
