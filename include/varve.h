@@ -89,6 +89,11 @@ VarveStatus varve_import(Varve *varve, const char *table, const char *file,
                          const char *const *options, VarveRows **report, VarveError *error);
 VarveStatus varve_apply(Varve *varve, const char *const *options, VarveRows **plan,
                         VarveError *error);
+/* Writes a model that suits the extracts `files`, and opens no warehouse. Options: model (the new
+ * file; default varve.yml), dry-run, and those of load that say how to read a file. The handle
+ * keeps the model it was opened with. `yaml` may be NULL; release *yaml with free(). */
+VarveStatus varve_init(Varve *varve, const char *const *files, const char *const *options,
+                       char **yaml, VarveError *error);
 
 /* Calls that read. `key` is NULL or a NULL-terminated list with one value per key column. Where
  * `table` names the tables to cover (log, verify), NULL means all. */

@@ -4,6 +4,7 @@
 #include "api/load_request.h"
 #include "api/report.h"
 #include "history/undo.h"
+#include "publish/checks.h"
 #include "publish/views.h"
 
 typedef struct {
@@ -13,7 +14,8 @@ typedef struct {
     VvSession *session;
     GArray *series; /* VvSeriesItem */
     VarveRows *report;
-    guint repeats;
+    guint loads, repeats;
+    guint undone_repeats; /* among the repeats */
     VarveError *error;
 } Run;
 
@@ -125,18 +127,36 @@ static bool take_item(Run *run, guint index) {
     } else {
         done = commit_item(run, item, &outcome);
     }
+    run->loads += done && !outcome.is_repeat;
     run->repeats += outcome.is_repeat;
+    run->undone_repeats += outcome.was_undone;
     return done && vv_report_add(&run->report, run->session->engine, outcome.load, run->error);
 }
 
 static void note_repeats(const Run *run) {
     VvMonitor *monitor = &run->varve->monitor;
-    if (run->repeats == 1 && run->series->len == 1) {
+    if (run->undone_repeats > 0 && run->series->len == 1) {
+        vv_notify(monitor, VARVE_NOTE, "to load it again, give its time with --at TIME",
+                  "this delivery was loaded before and then undone; nothing was written");
+    } else if (run->undone_repeats > 0) {
+        vv_notify(monitor, VARVE_NOTE, "to load one again, name it alone with --at TIME",
+                  "%u of the %u deliveries had been loaded before, %u of them since undone",
+                  run->repeats, run->series->len, run->undone_repeats);
+    } else if (run->repeats == 1 && run->series->len == 1) {
         vv_notify(monitor, VARVE_NOTE, NULL,
                   "this delivery was loaded before; nothing was written");
     } else if (run->repeats > 0) {
         vv_notify(monitor, VARVE_NOTE, NULL, "%u of the %u deliveries had been loaded before",
                   run->repeats, run->series->len);
+    }
+}
+
+/* Once for the whole series, when no load is left that a check could hold up. */
+static void warn_of_checks(const Run *run) {
+    const VvModel *model = run->session->applied;
+    const VvTable *table = model != NULL ? vv_model_table(model, run->table_name) : NULL;
+    if (run->loads > 0 && table != NULL) {
+        vv_checks_warn(run->session->engine, table);
     }
 }
 
@@ -173,6 +193,7 @@ static bool take_series(Run *run) {
         refused++;
     }
     note_repeats(run);
+    warn_of_checks(run);
     if (refused > 0) {
         vv_fail(error, VARVE_REFUSED, "%u of %u deliveries were refused", refused, total);
         return vv_hint(error, "mend them and run the same command; it skips what is loaded");

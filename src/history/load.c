@@ -118,6 +118,7 @@ static bool run_steps(VvLoad *load, const VvTable *applied, VvLoadOutcome *outco
     }
     outcome->is_repeat = outcome->load != 0;
     if (outcome->is_repeat) {
+        outcome->was_undone = vv_log_find(load->log, outcome->load)->undone_by != 0;
         return true;
     }
     outcome->load = load->entry.load;

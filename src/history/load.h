@@ -22,7 +22,8 @@ typedef struct {
 
 typedef struct {
     int64_t load;
-    bool is_repeat; /* `load` is an earlier one; the caller must roll back */
+    bool is_repeat;  /* `load` is an earlier one; the caller must roll back */
+    bool was_undone; /* that earlier one */
     bool table_changed;
 } VvLoadOutcome;
 

@@ -57,6 +57,10 @@ void vv_load_warn_of_oddities(const VvLoad *load);
 bool vv_load_guard_removals(VvLoad *load, int64_t removed);
 bool vv_load_guard_batch_removals(VvLoad *load);
 
+/* load_noise.c. Warns if one column makes nearly all changes. Needs the work table `difference`,
+ * and the versions as they were before the load. */
+bool vv_load_warn_of_noise(VvLoad *load);
+
 /* load_write.c. Changes the versions and counts the changes. */
 bool vv_load_write(VvLoad *load);
 

@@ -53,7 +53,7 @@ static bool write_one_time(VvLoad *load) {
     int64_t refreshed = 0;
     if (!vv_sql_make(&load->sql, "difference", "load/difference", &differing) ||
         (differing > 0 && !count_difference(load, &refreshed)) ||
-        !vv_load_guard_removals(load, entry->counts.removed)) {
+        !vv_load_guard_removals(load, entry->counts.removed) || !vv_load_warn_of_noise(load)) {
         return false;
     }
     if (load->settings->mode == VV_OVERWRITE) {

@@ -74,6 +74,7 @@ typedef struct {
     VvHash hash;
     unsigned styles;          /* a bit per VvStyle; see style.h */
     GPtrArray *style_renames; /* by VvStyleColumn; a missing or NULL item keeps its default */
+    GPtrArray *check_names, *check_conditions; /* side by side; a condition is SQL */
 } VvTable;
 
 typedef struct {

@@ -82,6 +82,8 @@ VvTable *vv_table_new(const char *name) {
     table->on_change = VV_ON_VERSION;
     table->partition = vv_strings_new();
     table->style_renames = vv_strings_new();
+    table->check_names = vv_strings_new();
+    table->check_conditions = vv_strings_new();
     return table;
 }
 
@@ -97,6 +99,8 @@ VvTable *vv_table_copy(const VvTable *table) {
     copy_settings(&copy->settings, &table->settings);
     copy->partition = vv_strings_copy(table->partition);
     copy->style_renames = vv_strings_copy(table->style_renames);
+    copy->check_names = vv_strings_copy(table->check_names);
+    copy->check_conditions = vv_strings_copy(table->check_conditions);
     copy->entity_column = g_strdup(table->entity_column);
     return copy;
 }
@@ -112,6 +116,8 @@ void vv_table_free(VvTable *table) {
     clear_settings(&table->settings);
     g_ptr_array_unref(table->partition);
     g_ptr_array_unref(table->style_renames);
+    g_ptr_array_unref(table->check_names);
+    g_ptr_array_unref(table->check_conditions);
     g_free(table->entity_column);
     g_free(table);
 }

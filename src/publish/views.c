@@ -4,6 +4,7 @@
 #include "history/storage.h"
 #include "history/table_scope.h"
 #include "history/viewpoint.h"
+#include "publish/checks.h"
 #include "publish/styles.h"
 
 typedef struct {
@@ -62,7 +63,7 @@ static const Object OBJECTS[] = {
     {"", NULL, "ask/timeline", NULL},
     {"_current", NULL, "ask/rows", prepare_current},
     {"_keys", NULL, "views/keys", prepare_keys},
-    {"_errors", NULL, "views/errors", NULL},
+    {"_errors", NULL, "views/errors", vv_checks_define},
     {"_as_of", "_t", "ask/rows", prepare_as_of},
     {"_changes", "_t1, _t2", "ask/difference", prepare_changes},
 };
@@ -135,6 +136,9 @@ bool vv_views_publish(VvEngine *engine, const VvTable *applied, const VvTable *t
     const bool had_views = vv_storage_exists(applied);
     const bool has_views = vv_storage_exists(table);
     const bool stays = had_views && has_views && g_str_equal(applied->schema, table->schema);
+    if (!vv_checks_parse(engine, table, error)) {
+        return false;
+    }
     if (had_views && !stays && !drop_objects(engine, applied, error)) {
         return false;
     }

@@ -1,0 +1,3 @@
+SELECT COUNT(*)
+FROM ({{>checks/rows}}) AS checked
+WHERE NOT {{>checks/outcome}}

@@ -1,0 +1,1 @@
+{{#shown}}COALESCE(CAST({{name}} AS {{text_type}}), ''){{^last}} || ',' || {{/last}}{{/shown}}

@@ -1,0 +1,2 @@
+{{! A value on which the condition raises an error gives NULL. }}
+TRY(({{condition}}))

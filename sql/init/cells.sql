@@ -1,0 +1,1 @@
+SELECT {{#columns}}{{column}}, {{/columns}}_part FROM {{stage}}

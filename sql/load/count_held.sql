@@ -1,0 +1,1 @@
+SELECT COUNT(*) FROM ({{>load/held}}) held
