@@ -23,7 +23,7 @@ candidates AS (
     JOIN key_scopes k ON k._key_id = s._key_id
     JOIN successors n ON n._partition = k._partition AND n.delivered_at = s._delivered_at
     WHERE n._next_at IS NOT NULL
-    UNION
+    UNION ALL
     SELECT v._key_id, d.stated_at, d.delivered_at
     FROM {{versions}} v
     JOIN key_scopes k ON k._key_id = v._key_id
@@ -31,7 +31,10 @@ candidates AS (
     WHERE v._retired IS NULL AND v._valid_from <= d.stated_at
       AND (v._valid_to IS NULL OR v._valid_to > d.stated_at)
 )
-SELECT * FROM candidates c
-WHERE NOT EXISTS (SELECT 1 FROM {{keyed}} s
-                  WHERE s._key_id = c._key_id AND s._delivered_at = c._delivered_at)
-  AND NOT EXISTS (SELECT 1 FROM {{keyed}} s WHERE s._key_id = c._key_id AND s._delivered_at IS NULL)
+SELECT DISTINCT c._key_id, c._at, c._delivered_at
+FROM candidates c
+LEFT JOIN {{keyed}} s ON s._key_id = c._key_id AND s._delivered_at = c._delivered_at
+WHERE s._key_id IS NULL
+{{#has_rejects}}
+  AND c._key_id NOT IN (SELECT _key_id FROM {{keyed}} WHERE _delivered_at IS NULL)
+{{/has_rejects}}

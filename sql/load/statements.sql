@@ -1,6 +1,6 @@
 -- What the input says about each key at each time.
 WITH times AS (
-    SELECT delivered_at, stated_at,
+    SELECT delivered_at, stated_at, LAG(delivered_at) OVER (ORDER BY delivered_at) AS previous,
            COALESCE(LAG(stated_at) OVER (ORDER BY delivered_at), {{previous_full}}) AS previous_full
     FROM varve_meta.deliveries
     WHERE load_id = {{load}}
@@ -12,7 +12,13 @@ good AS (
     FROM {{stage}} s
     JOIN {{keyed}} k ON k._place = s._place
     JOIN times t ON t.delivered_at = s._delivered_at
-    WHERE k._good
+{{#skips_repeats}}
+    -- A row that repeats the batch before it would only be collapsed again.
+    LEFT JOIN (SELECT * FROM {{keyed}} WHERE _good AND NOT _deleted) r
+      ON r._key_id = k._key_id AND r._delivered_at = t.previous
+     AND r._hash = CASE WHEN NOT k._deleted THEN k._hash END
+{{/skips_repeats}}
+    WHERE k._good{{#skips_repeats}} AND r._key_id IS NULL{{/skips_repeats}}
 ),
 said AS (
 {{^is_full}}

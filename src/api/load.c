@@ -93,7 +93,8 @@ static bool load_item(const Run *run, const VvSeriesItem *item, VvLoadOutcome *o
 }
 
 static bool commit_item(Run *run, const VvSeriesItem *item, VvLoadOutcome *outcome) {
-    if (!vv_session_begin(run->session, run->error)) {
+    bool has_begun = item == &g_array_index(run->series, VvSeriesItem, 0); /* by plan_series */
+    if (!has_begun && !vv_session_begin(run->session, run->error)) {
         return false;
     }
     bool loaded = load_item(run, item, outcome);
@@ -122,7 +123,7 @@ static bool take_item(Run *run, guint index) {
     VvLoadOutcome outcome = {0};
     bool done = false;
     if (run->session->access == VV_REHEARSE) {
-        bool is_running = index > 0 && !item[-1].was_refused;
+        bool is_running = index == 0 || !item[-1].was_refused;
         done = (is_running || start_rehearsal(run, index)) && load_item(run, item, &outcome);
     } else {
         done = commit_item(run, item, &outcome);
@@ -207,7 +208,6 @@ static GArray *plan_series(const Run *run, const char *const *files) {
     if (!vv_session_begin(run->session, error)) {
         return NULL;
     }
-    vv_engine_rollback(run->session->engine);
     g_autoptr(VvTable) table =
         vv_load_table(run->varve, run->session->applied, run->table_name, run->options, error);
     g_autoptr(VvSettings) settings =

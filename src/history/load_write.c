@@ -100,11 +100,25 @@ static bool guard_absences(VvLoad *load) {
            vv_load_guard_removals(load, absent);
 }
 
+/* True where equal hashes in neighbouring batches mean equal rows with nothing in between. */
+static bool may_skip_repeats(const VvLoad *load) {
+    const VvTable *table = load->table;
+    for (guint i = 0; i < table->columns->len; i++) {
+        if (vv_table_on_change(table, table->columns->pdata[i]) == VV_ON_OVERWRITE) {
+            return false;
+        }
+    }
+    return !load->entry.has_row_times && !table->by_day && !table->tracks_source &&
+           load->settings->mode != VV_RELOAD &&
+           vv_log_ends_before(load->log, load->entry.earliest_at);
+}
+
 static bool make_statements(VvLoad *load, int64_t *count) {
     const VvSql *sql = &load->sql;
     bool are_events = load->entry.has_row_times && !load->is_full;
     vv_scope_flag(sql->scope, "sequence_spans_loads",
                   are_events && load->settings->sequence != NULL);
+    vv_scope_flag(sql->scope, "skips_repeats", may_skip_repeats(load));
     vv_scope_time(sql->scope, "previous_full", previous_full(load));
     return (!load->is_full || vv_sql_make(sql, "absences", "load/absences", NULL)) &&
            vv_sql_make(sql, "statements", "load/statements", count);

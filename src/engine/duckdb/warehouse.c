@@ -151,6 +151,20 @@ static bool is_empty(VvDuck *duck) {
     return row != NULL && vv_rows_int(row, 0) == 0;
 }
 
+/* Closing writes the log into the file. Trying FSST on a text column has a fixed cost, which is a
+ * third of a small load's time and saves nothing in a file of a few blocks. */
+static void lighten_checkpoint(VvDuck *duck) {
+    enum { SMALL_BYTES = 4 << 20 };
+    g_autofree char *log = g_strconcat(duck->path, ".wal", NULL);
+    struct stat file_status;
+    struct stat log_status;
+    if (stat(duck->path, &file_status) == 0 && stat(log, &log_status) == 0 &&
+        file_status.st_size + log_status.st_size < SMALL_BYTES) {
+        VarveError ignored = {0};
+        vv_duck_run_template(duck, "engine/skip_fsst", NULL, &ignored);
+    }
+}
+
 void vv_duck_close(VvDuck *duck) {
     g_clear_pointer(&duck->watcher, vv_watcher_stop);
     g_autofree char *path = duck->path;
@@ -162,6 +176,8 @@ void vv_duck_close(VvDuck *duck) {
         g_autofree char *log = g_strconcat(path, ".wal", NULL);
         unlink(log);
         unlink(path);
+    } else if (path != NULL) {
+        lighten_checkpoint(duck);
     }
     vv_duck_disconnect(duck);
     vv_unlock(folder_lock);

@@ -1,0 +1,1 @@
+SET GLOBAL disabled_compression_methods = 'fsst'
