@@ -7,6 +7,7 @@
 #define READER_FLAGS \
     {"encoding", "NAME", "The encoding of a text file, as iconv names it. Default: detected.", \
      NULL}, \
+    {"sheet", "NAME", "The sheet of a workbook, by name or number.", NULL}, \
     {"separator", "CHARACTER", \
      "The character between fields, `tab`, or `none` for one column. Default: detected.", NULL}, \
     {"quote", "CHARACTER", "The character around quoted fields, or `none`. Default: \".", NULL}, \

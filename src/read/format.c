@@ -4,9 +4,11 @@
 #include "read/json/json.h"
 #include "read/parquet/parquet.h"
 #include "read/signature.h"
+#include "read/xlsx/xlsx.h"
 
 /* In the order of probing. The last one takes whatever is left. */
 static const VvFormat *const formats[] = {
+    &vv_xlsx_format,
     &vv_parquet_format,
     &vv_json_format,
     &vv_csv_format,

@@ -19,7 +19,8 @@ struct VvInput {
 };
 
 const char *const *vv_input_flags(void) {
-    static const char *const flags[] = {"encoding", "separator", "quote", "skip-rows", NULL};
+    static const char *const flags[] = {"encoding", "separator", "sheet",
+                                        "quote",    "skip-rows", NULL};
     return flags;
 }
 
