@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "model/spelling.h"
 #include "model/style.h"
 
 typedef struct {
@@ -56,13 +57,28 @@ static bool check_column_name(const Check *check, const VvColumn *column, const 
     return true;
 }
 
+static bool check_format(const Check *check, const VvColumn *column) {
+    VarveType kind = column->type.kind;
+    if (column->format == NULL || vv_format_suits(column->format, kind)) {
+        return true;
+    }
+    g_autofree char *name = vv_excerpt(column->name, -1);
+    g_autofree char *after =
+        g_strdup_printf("does not suit the %s column %s", vv_type_text(column->type).text, name);
+    blame(check, (VvCulprit){column->name, "format"}, "the format", column->format, after);
+    return vv_hint(check->error,
+                   "a date takes a pattern such as \"DD/MM/YYYY\" or \"%%d/%%m/%%Y %%H:%%M\", a "
+                   "number an example such as \"1.234,56\" or \"1,234.56\"");
+}
+
 static bool check_columns(const Check *check) {
     const GPtrArray *columns = check->table->columns;
     g_autoptr(GHashTable) names = new_name_set();
     for (guint i = 0; i < columns->len; i++) {
         const VvColumn *column = columns->pdata[i];
         VvCulprit culprit = {column->name, NULL};
-        if (!check_column_name(check, column, column->name, culprit)) {
+        if (!check_column_name(check, column, column->name, culprit) ||
+            !check_format(check, column)) {
             return false;
         }
         if (!g_hash_table_add(names, g_strdup(column->folded))) {

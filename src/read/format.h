@@ -30,6 +30,7 @@ typedef struct {
 typedef struct {
     GArray *fields; /* VvField */
     int64_t line;
+    char separator;      /* of a text file's cells, or 0 */
     bool lacks_line_end; /* a text file that stops in the middle of a line */
     size_t title_rows;   /* rows above the header that were taken for titles; a note tells */
     /* Given to `open`: the folded names that the header is expected to hold, or NULL. */
@@ -94,6 +95,15 @@ void vv_part_close(VvPart *part);
 
 static inline const VvField *vv_part_field(const VvPart *part, size_t position) {
     return &g_array_index(part->header.fields, VvField, position);
+}
+
+static inline bool vv_field_is_native(const VvField *field) {
+    return field->has_type && field->type.kind != VARVE_TEXT && field->type.kind != VARVE_JSON;
+}
+
+static inline bool vv_cell_is_native(const VvPart *part, const VvRecord *record, int field) {
+    return (record->is_native != NULL && record->is_native[field]) ||
+           vv_field_is_native(vv_part_field(part, (size_t)field));
 }
 
 /* Appends a field without a type, less the outer spaces of its name. */

@@ -137,7 +137,8 @@ bool vv_input_bind(VvInput *input, const VvBinding *binding, VarveError *error) 
     if (input->matches == NULL) {
         return false;
     }
-    input->layout = vv_layout_new(input->parts, input->matches, binding, error);
+    input->layout = vv_layout_new(input->parts, input->matches, binding,
+                                  vv_engine_monitor(input->engine), error);
     if (input->layout == NULL) {
         return false;
     }

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "read/input.h"
+#include "read/survey.h"
 
 typedef struct {
     const VvLayout *layout;
@@ -14,6 +15,8 @@ typedef struct {
     VvValue *values;
     size_t trusted_cells;
     const char *problem;
+    VarveError *error;
+    bool is_misshapen, is_refused;
     bool has_key_value, has_unreadable_key, lacks_required;
 } Row;
 
@@ -74,6 +77,7 @@ static bool judge_shape(Row *row, VarveError *error) {
     row->trusted_cells = MIN(record->count, width);
     judge_damage(row, width);
     judge_width(row, width);
+    row->is_misshapen = row->problem != NULL;
     if (row->problem == NULL || row->trusted_cells >= row->part->key_reach) {
         return true;
     }
@@ -86,6 +90,46 @@ static bool judge_shape(Row *row, VarveError *error) {
         vv_hint(error, "mend the line, or pass --short-rows pad if missing cells mean NULL");
     }
     return place_error(row, error);
+}
+
+/* A cell that its column cannot settle refuses the delivery, unless the row is bad for its shape.
+ */
+static bool ask_survey(Row *row, size_t slot, VvSlice cell, const VvClue *clue,
+                       VvReading *reading) {
+    if (row->is_misshapen) {
+        VarveError ignored = {0};
+        return clue->is_ambiguous &&
+               vv_survey_ask(row->layout->survey, slot, cell, clue, reading, &ignored);
+    }
+    row->is_refused = !vv_survey_ask(row->layout->survey, slot, cell, clue, reading, row->error);
+    return !row->is_refused;
+}
+
+/* As vv_convert, in the spelling of the cell's column. */
+static const char *convert(Row *row, const VvSlot *slot, VvSlice cell, VvValue *value) {
+    const VvConverter *converter = &slot->converter;
+    size_t index = (size_t)(slot - row->layout->slots);
+    int field = row->part->fields[index];
+    VvSpelling spelling = slot->spelling;
+    VvClue clue;
+    if (cell.text != NULL && field >= 0 && vv_cell_is_native(row->part->part, row->record, field)) {
+        spelling = (VvSpelling){.reading = vv_is_number(converter->type.kind) ? VV_DECIMAL_POINT
+                                                                              : VV_UNSETTLED};
+        return vv_convert_written(converter, &spelling, cell, row->arena, value, &clue);
+    }
+    const char *fault = vv_convert_written(converter, &spelling, cell, row->arena, value, &clue);
+    if (clue.is_ambiguous && slot->is_surveyed &&
+        ask_survey(row, index, cell, &clue, &spelling.reading)) {
+        fault = vv_convert_written(converter, &spelling, cell, row->arena, value, &clue);
+    }
+    if (!row->is_refused && (clue.proves != VV_UNSETTLED || clue.currency != 0)) {
+        ask_survey(row, index, cell, &clue, &spelling.reading);
+    }
+    if (fault == NULL && clue.may_be_shortened) {
+        value->is_null = true;
+        return "looks like a long number that a spreadsheet has rounded";
+    }
+    return fault;
 }
 
 static bool is_marker(const VvLayout *layout, VvType type, const VvValue *value) {
@@ -103,7 +147,7 @@ static void read_marker(Row *row, const VvSlot *slot, VvSlice cell, VvValue *val
         cell.text = ""; /* the model may name the empty text as a marker */
     }
     VvValue marker;
-    const char *fault = vv_convert(&slot->converter, cell, row->arena, &marker);
+    const char *fault = convert(row, slot, cell, &marker);
     if (fault != NULL) {
         object_to_cell(row, slot->label, cell, fault);
     }
@@ -114,7 +158,10 @@ static void read_marker(Row *row, const VvSlot *slot, VvSlice cell, VvValue *val
 /* Rejecting such rows instead would let another entity's file empty this one. */
 static bool read_entity(Row *row, const VvSlot *slot, VvSlice cell, VvValue *value,
                         VarveError *error) {
-    const char *fault = vv_convert(&slot->converter, cell, row->arena, value);
+    const char *fault = convert(row, slot, cell, value);
+    if (row->is_refused) {
+        return true;
+    }
     if (fault == NULL &&
         (value->is_null || vv_value_equal(slot->type, value, &row->layout->entity))) {
         *value = row->layout->entity;
@@ -132,7 +179,7 @@ static bool read_entity(Row *row, const VvSlot *slot, VvSlice cell, VvValue *val
 }
 
 static void read_typed(Row *row, const VvSlot *slot, VvSlice cell, VvValue *value) {
-    const char *fault = vv_convert(&slot->converter, cell, row->arena, value);
+    const char *fault = convert(row, slot, cell, value);
     if (fault != NULL) {
         object_to_cell(row, slot->label, cell, fault);
         row->has_unreadable_key |= slot->is_key;
@@ -167,7 +214,7 @@ static bool read_faulty(Row *row, const VvSlot *slot, int field, VvValue *value,
 
 static bool read_slots(Row *row, VarveError *error) {
     const VvLayout *layout = row->layout;
-    for (size_t i = 0; i < layout->slot_count; i++) {
+    for (size_t i = 0; i < layout->slot_count && !row->is_refused; i++) {
         const VvSlot *slot = &layout->slots[i];
         VvValue *value = &row->values[i];
         int field = row->part->fields[i];
@@ -192,7 +239,7 @@ static bool read_slots(Row *row, VarveError *error) {
         row->has_key_value |= slot->is_key && !value->is_null;
         row->lacks_required |= slot->is_required && value->is_null;
     }
-    return true;
+    return !row->is_refused || place_error(row, error);
 }
 
 static void judge_key(Row *row) {
@@ -222,7 +269,12 @@ static void judge_required(Row *row) {
 
 bool vv_judge(const VvLayout *layout, const VvPartLayout *part, const VvRecord *record,
               GStringChunk *arena, VvValue *values, const char **problem, VarveError *error) {
-    Row row = {.layout = layout, .part = part, .record = record, .arena = arena, .values = values};
+    Row row = {.layout = layout,
+               .part = part,
+               .record = record,
+               .arena = arena,
+               .values = values,
+               .error = error};
     if (!judge_shape(&row, error) || !read_slots(&row, error)) {
         return false;
     }

@@ -6,7 +6,8 @@
 
 /* Fills a value for each slot of the layout, and `problem` with NULL or the first reason why the
  * row is bad. Texts point into the record or into `arena`. False if the record refuses the whole
- * delivery: it cannot show its key, or it belongs to another entity. */
+ * delivery: it cannot show its key, it belongs to another entity, or the spelling of a number or
+ * date stays in doubt. */
 bool vv_judge(const VvLayout *layout, const VvPartLayout *part, const VvRecord *record,
               GStringChunk *arena, VvValue *values, const char **problem, VarveError *error);
 

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "read/headers.h"
 #include "read/missing.h"
+#include "read/survey.h"
 
 enum { MOST_STEERING_SLOTS = 4, ARENA_BYTES = 256 };
 
@@ -18,8 +19,8 @@ typedef struct {
 } Builder;
 
 /* `column` is NULL for a marker column that no file has. */
-static VvSlot *add_slot(const Builder *builder, VvSlotKind kind, const char *name,
-                        const VvColumn *column, VvType type) {
+static VvSlot *add_slot(const Builder *builder, VvSlotKind kind, const char *name, VvColumn *column,
+                        VvType type) {
     VvLayout *layout = builder->layout;
     for (size_t i = 0; i < layout->part_count; i++) {
         layout->parts[i].fields[layout->slot_count] =
@@ -31,6 +32,7 @@ static VvSlot *add_slot(const Builder *builder, VvSlotKind kind, const char *nam
                      .name = g_strdup(name),
                      .label = g_strconcat("column ", shown, NULL),
                      .type = type,
+                     .column = column,
                      .converter = {type, layout->zone}};
     return slot;
 }
@@ -38,6 +40,12 @@ static VvSlot *add_slot(const Builder *builder, VvSlotKind kind, const char *nam
 static bool convert_setting(VvLayout *layout, const VvSlot *slot, const char *setting,
                             const char *text, VvValue *value, VarveError *error) {
     VvSlice cell = {g_string_chunk_insert(layout->arena, text), strlen(text)};
+    VvClue clue;
+    bool is_boolean = slot->converter.type.kind == VARVE_BOOLEAN;
+    if (is_boolean &&
+        vv_convert_written(&slot->converter, &slot->spelling, cell, NULL, value, &clue) == NULL) {
+        return true;
+    }
     const char *problem = g_utf8_validate(text, -1, NULL)
                               ? vv_convert(&slot->converter, cell, layout->arena, value)
                               : "is not UTF-8";
@@ -49,7 +57,7 @@ static bool convert_setting(VvLayout *layout, const VvSlot *slot, const char *se
     return vv_hint(error, "give a value that %s can hold", slot->label);
 }
 
-static bool add_stored(const Builder *builder, const VvColumn *column, VarveError *error) {
+static bool add_stored(const Builder *builder, VvColumn *column, VarveError *error) {
     VvLayout *layout = builder->layout;
     const VvBinding *binding = builder->binding;
     bool is_entity = vv_is_filled_by_entity(binding, column);
@@ -79,7 +87,7 @@ static bool add_marker(const Builder *builder, VarveError *error) {
     if (settings->marker_column == NULL) {
         return true;
     }
-    const VvColumn *column = vv_table_column(builder->binding->table, settings->marker_column);
+    VvColumn *column = vv_table_column(builder->binding->table, settings->marker_column);
     layout->marker_slot = (int)layout->slot_count;
     VvSlot *slot =
         add_slot(builder, VV_SLOT_MARKER, "_deleted", column, (VvType){.kind = VARVE_BOOLEAN});
@@ -95,23 +103,37 @@ static bool add_marker(const Builder *builder, VarveError *error) {
     return true;
 }
 
-/* Reading 1.234 plainly where the model says that points separate thousands would be wrong. */
-static bool check_format(const VvColumn *column, VarveError *error) {
-    if (column->format == NULL) {
-        return true;
+static bool has_written_cells(const VvLayout *layout, size_t slot) {
+    for (size_t i = 0; i < layout->part_count; i++) {
+        int field = layout->parts[i].fields[slot];
+        if (field >= 0 &&
+            !vv_field_is_native(vv_part_field(layout->parts[i].part, (size_t)field))) {
+            return true;
+        }
     }
-    g_autofree char *name = vv_excerpt(column->name, -1);
-    g_autofree char *format = vv_excerpt(column->format, -1);
-    vv_fail(error, VARVE_USAGE, "column %s: this version cannot read the format %s", name, format);
-    return vv_hint(error, "remove `format`, and write numbers plainly and dates as YYYY-MM-DD");
+    return false;
+}
+
+static void choose_spellings(VvLayout *layout) {
+    for (size_t i = 0; i < layout->slot_count; i++) {
+        VvSlot *slot = &layout->slots[i];
+        VarveType kind = slot->converter.type.kind;
+        if (slot->column == NULL || !(vv_is_number(kind) || vv_is_time(kind))) {
+            continue;
+        }
+        const char *format = slot->column->format;
+        if (format == NULL || !vv_spelling_parse(format, kind, &slot->spelling)) {
+            slot->spelling = (VvSpelling){0};
+            slot->is_surveyed = has_written_cells(layout, i);
+        }
+    }
 }
 
 static bool add_slots(const Builder *builder, VarveError *error) {
     const GPtrArray *columns = builder->binding->table->columns;
     for (guint i = 0; i < columns->len; i++) {
-        const VvColumn *column = columns->pdata[i];
-        if (!check_format(column, error) ||
-            (column->stored != NULL && !add_stored(builder, column, error))) {
+        VvColumn *column = columns->pdata[i];
+        if (column->stored != NULL && !add_stored(builder, column, error)) {
             return false;
         }
     }
@@ -120,6 +142,30 @@ static bool add_slots(const Builder *builder, VarveError *error) {
     add_steering(builder, "_batch_time", settings->batch_column, time_type);
     add_steering(builder, "_sequence", settings->sequence, sequence_type);
     return add_marker(builder, error);
+}
+
+static bool uses_format(const VvLayout *layout, const VvColumn *column) {
+    for (size_t i = 0; i < layout->slot_count; i++) {
+        const VvSlot *slot = &layout->slots[i];
+        if (slot->column == column &&
+            (slot->spelling.pattern != NULL || slot->spelling.reading != VV_UNSETTLED)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Only now is it known which columns steer the load, and so use a format without a type. */
+static bool check_formats(const VvLayout *layout, VarveError *error) {
+    for (size_t i = 0; i < layout->slot_count; i++) {
+        const VvSlot *slot = &layout->slots[i];
+        if (slot->column != NULL && slot->column->format != NULL &&
+            !uses_format(layout, slot->column)) {
+            vv_fail(error, VARVE_USAGE, "%s has a format, but no type that it suits", slot->label);
+            return vv_hint(error, "declare the column's type in varve.yml, or remove its format");
+        }
+    }
+    return true;
 }
 
 static void describe_key(VvLayout *layout) {
@@ -140,7 +186,7 @@ static void describe_key(VvLayout *layout) {
 }
 
 VvLayout *vv_layout_new(const GPtrArray *parts, const GPtrArray *matches, const VvBinding *binding,
-                        VarveError *error) {
+                        VvMonitor *monitor, VarveError *error) {
     size_t most_slots = binding->table->columns->len + MOST_STEERING_SLOTS;
     g_autoptr(VvLayout) layout = g_new0(VvLayout, 1);
     layout->slots = g_new0(VvSlot, most_slots);
@@ -166,13 +212,20 @@ VvLayout *vv_layout_new(const GPtrArray *parts, const GPtrArray *matches, const 
         return NULL;
     }
     describe_key(layout);
-    return g_steal_pointer(&layout);
+    choose_spellings(layout);
+    if (!check_formats(layout, error)) {
+        return NULL;
+    }
+    layout->survey = vv_survey_new(layout, monitor, error);
+    return layout->survey != NULL ? g_steal_pointer(&layout) : NULL;
 }
 
 void vv_layout_free(VvLayout *layout) {
+    g_clear_pointer(&layout->survey, vv_survey_free);
     for (size_t i = 0; i < layout->slot_count; i++) {
         g_free(layout->slots[i].name);
         g_free(layout->slots[i].label);
+        g_free(layout->slots[i].spelling.pattern);
     }
     for (size_t i = 0; i < layout->part_count; i++) {
         g_free(layout->parts[i].fields);

@@ -8,6 +8,8 @@
 
 typedef enum { VV_SLOT_STORED, VV_SLOT_ENTITY, VV_SLOT_STEERING, VV_SLOT_MARKER } VvSlotKind;
 
+typedef struct VvSurvey VvSurvey;
+
 /* A column of the relation that comes from a cell. */
 typedef struct {
     VvSlotKind kind;
@@ -15,6 +17,9 @@ typedef struct {
     char *label; /* in messages: column "id" */
     VvType type;
     VvConverter converter; /* of the cell: to `type`, except for the marker */
+    VvColumn *column;      /* NULL for a marker column that no file has */
+    VvSpelling spelling;   /* from the column's `format`, if that is one for the converter */
+    bool is_surveyed;      /* written numbers or dates without a `format` */
     bool is_key, is_required;
     bool is_plain_text; /* stored as it stands */
 } VvSlot;
@@ -39,13 +44,14 @@ typedef struct {
     VvValue entity;     /* for a VV_SLOT_ENTITY */
     char *entity_shown; /* or NULL */
     bool pads_short_rows;
+    VvSurvey *survey;
     GTimeZone *zone;
     GStringChunk *arena;
 } VvLayout;
 
 /* `matches` are those of vv_headers_match. The parts must outlive the layout. */
 VvLayout *vv_layout_new(const GPtrArray *parts, const GPtrArray *matches, const VvBinding *binding,
-                        VarveError *error);
+                        VvMonitor *monitor, VarveError *error);
 void vv_layout_free(VvLayout *layout);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvLayout, vv_layout_free)
 

@@ -1,12 +1,11 @@
-/* Numbers in their plain spelling: a sign, digits and a decimal point; for a double also an
- * exponent. Each takes a cell that is not empty, and returns NULL or what is wrong with it. */
+/* Numbers as people write them; docs/types.md lists the spellings. */
 #ifndef VV_READ_NUMBERS_H
 #define VV_READ_NUMBERS_H
 
 #include "read/values.h"
 
-const char *vv_read_integer(VvSlice cell, int64_t *number);
-const char *vv_read_decimal(VvSlice cell, VvType type, VvUnscaled *unscaled);
-const char *vv_read_double(VvSlice cell, double *number);
+/* As vv_convert_written, for a cell that is not empty and a numeric type. */
+const char *vv_read_number(VvSlice cell, VvType type, const VvSpelling *spelling, VvValue *value,
+                           VvClue *clue);
 
 #endif

@@ -120,6 +120,7 @@ bool vv_cursor_fill(VvCursor *cursor, VvScan *scan, size_t *ready, VarveError *e
 const VvValue *vv_cursor_next(VvCursor *cursor, VarveError *error) {
     const VvLayout *layout = cursor->layout;
     const char *problem = NULL;
+    cursor->record.is_native = NULL;
     cursor->record =
         (VvRecord){.cells = cursor->record.cells}; /* formats fill only what they use */
     if (!cursor->part->part->format->next(cursor->batch, &cursor->record, error) ||

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "read/dates.h"
 #include "read/json_text.h"
 #include "read/numbers.h"
 
@@ -16,32 +17,19 @@ VvSlice vv_slice_strip(VvSlice cell) {
     return cell.length > 0 ? cell : (VvSlice){0};
 }
 
-static const char *read_boolean(VvSlice cell, int64_t *truth) {
-    static const char *const words[] = {"false", "true", "0", "1", "no", "yes"};
+static const char *read_boolean(VvSlice cell, int64_t *truth, VvClue *clue) {
+    enum { PLAIN_WORDS = 6 };
+    static const char *const words[] = {"false", "true", "0", "1", "no",  "yes",
+                                        "f",     "t",    "n", "y", "off", "on"};
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
         if (strlen(words[i]) == cell.length &&
             g_ascii_strncasecmp(words[i], cell.text, cell.length) == 0) {
             *truth = (int64_t)(i % 2);
+            clue->is_plain = i < PLAIN_WORDS;
             return NULL;
         }
     }
-    return "is not a boolean (true, false, yes, no, 1 or 0)";
-}
-
-static const char *read_date(VvSlice cell, int64_t *days) {
-    VvTime midnight = 0;
-    if (cell.length != strlen("YYYY-MM-DD") || cell.text[4] != '-' ||
-        !vv_time_parse(cell.text, cell.length, NULL, &midnight)) {
-        return "is not a date (YYYY-MM-DD)";
-    }
-    *days = midnight / VV_DAY;
-    return NULL;
-}
-
-static const char *read_timestamp(VvSlice cell, GTimeZone *zone, VvTime *time) {
-    return vv_time_parse(cell.text, cell.length, zone, time)
-               ? NULL
-               : "is not a time (YYYY-MM-DD HH:MM:SS, to the microsecond at most)";
+    return "is not a boolean (true, false, yes, no, t, f, y, n, on, off, 1 or 0)";
 }
 
 static const char *read_binary(VvSlice cell, GStringChunk *arena, VvSlice *bytes) {
@@ -75,21 +63,18 @@ static const char *read_json(VvSlice cell, GStringChunk *arena, VvSlice *text) {
     return problem;
 }
 
-static const char *read_value(const VvConverter *converter, VvSlice cell, GStringChunk *arena,
-                              VvValue *value) {
+static const char *read_value(const VvConverter *converter, const VvSpelling *spelling,
+                              VvSlice cell, GStringChunk *arena, VvValue *value, VvClue *clue) {
     switch (converter->type.kind) {
     case VARVE_INTEGER:
-        return vv_read_integer(cell, &value->integer);
     case VARVE_DECIMAL:
-        return vv_read_decimal(cell, converter->type, &value->unscaled);
     case VARVE_DOUBLE:
-        return vv_read_double(cell, &value->real);
+        return vv_read_number(cell, converter->type, spelling, value, clue);
     case VARVE_BOOLEAN:
-        return read_boolean(cell, &value->integer);
+        return read_boolean(cell, &value->integer, clue);
     case VARVE_DATE:
-        return read_date(cell, &value->integer);
     case VARVE_TIMESTAMP:
-        return read_timestamp(cell, converter->zone, &value->integer);
+        return vv_read_time(cell, converter, spelling, value, clue);
     case VARVE_BINARY:
         return read_binary(cell, arena, &value->bytes);
     case VARVE_JSON:
@@ -101,14 +86,31 @@ static const char *read_value(const VvConverter *converter, VvSlice cell, GStrin
     return NULL;
 }
 
-const char *vv_convert(const VvConverter *converter, VvSlice cell, GStringChunk *arena,
-                       VvValue *value) {
+const char *vv_convert_written(const VvConverter *converter, const VvSpelling *spelling,
+                               VvSlice cell, GStringChunk *arena, VvValue *value, VvClue *clue) {
+    *clue = (VvClue){0};
     if (converter->type.kind != VARVE_TEXT) {
         cell = vv_slice_strip(cell);
     }
-    const char *problem = cell.text != NULL ? read_value(converter, cell, arena, value) : NULL;
+    const char *problem =
+        cell.text != NULL ? read_value(converter, spelling, cell, arena, value, clue) : NULL;
     value->is_null = cell.text == NULL || problem != NULL;
     return problem;
+}
+
+const char *vv_convert(const VvConverter *converter, VvSlice cell, GStringChunk *arena,
+                       VvValue *value) {
+    VarveType kind = converter->type.kind;
+    bool has_spellings = vv_is_number(kind) || vv_is_time(kind) || kind == VARVE_BOOLEAN;
+    VvSpelling plain = {.reading = vv_is_number(kind) ? VV_DECIMAL_POINT : VV_UNSETTLED};
+    VvClue clue;
+    const char *problem = vv_convert_written(converter, &plain, cell, arena, value, &clue);
+    if (value->is_null || !has_spellings ||
+        (clue.is_plain && !(clue.is_ambiguous && kind == VARVE_INTEGER))) {
+        return problem;
+    }
+    value->is_null = true;
+    return "is not written plainly (as 1234, 1234.5, YYYY-MM-DD or true)";
 }
 
 bool vv_value_equal(VvType type, const VvValue *a, const VvValue *b) {

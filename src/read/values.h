@@ -1,9 +1,9 @@
-/* Turns a cell into a value of a column's type. Only plain spellings are read, and nothing is
- * rounded or cut to fit. */
+/* Turns a cell into a value of a column's type. Nothing is rounded or cut to fit. */
 #ifndef VV_READ_VALUES_H
 #define VV_READ_VALUES_H
 
 #include "base/time.h"
+#include "model/spelling.h"
 #include "read/format.h"
 
 __extension__ typedef __int128 VvUnscaled;
@@ -23,10 +23,27 @@ typedef struct {
     GTimeZone *zone; /* for times without an offset; NULL for UTC */
 } VvConverter;
 
-/* Returns NULL, or what is wrong with the cell, such as "is not an integer"; the value is then
- * NULL. Outer spaces count only in text. The value may point into the cell or into `arena`. */
+/* What the spelling of one cell shows. */
+typedef struct {
+    VvReading proves;  /* the only reading that it allows, if it allows just one */
+    bool is_ambiguous; /* the two readings give different values */
+    char mark;         /* the separator in question */
+    gunichar currency; /* or 0 */
+    bool is_plain;
+    bool may_be_shortened; /* an exact number written as 1.23457E+15 */
+} VvClue;
+
+#define VV_NOT_IN_FORMAT "does not match the column's format"
+
+/* Reads plain spellings only. Returns NULL, or what is wrong with the cell, such as "is not an
+ * integer"; the value is then NULL. Outer spaces count only in text. The value may point into the
+ * cell or into `arena`. */
 const char *vv_convert(const VvConverter *converter, VvSlice cell, GStringChunk *arena,
                        VvValue *value);
+/* The same for any spelling that people write. An ambiguous cell fails unless `spelling` has a
+ * reading. The clue is filled even on failure. Only binary and json need the arena. */
+const char *vv_convert_written(const VvConverter *converter, const VvSpelling *spelling,
+                               VvSlice cell, GStringChunk *arena, VvValue *value, VvClue *clue);
 bool vv_value_equal(VvType type, const VvValue *a, const VvValue *b);
 /* Less its outer ASCII spaces; NULL if nothing is left. */
 VvSlice vv_slice_strip(VvSlice cell);

@@ -83,7 +83,7 @@ static void converts_without_loss(void **engine) {
     static const char *const cases[][3] = {
         {"integer", " +05.0 ", "5"},
         {"integer", "9223372036854775808", "bad"},
-        {"integer", "1.000", "bad"},
+        {"integer", "1.000", "is ambiguous"},
         {"decimal(4,2)", "-1.500", "-1.50"},
         {"decimal(4,2)", "1.505", "bad"},
         {"decimal(4,2)", "100", "bad"},

@@ -1,0 +1,21 @@
+/* Settles, column by column, how a delivery's ambiguous numbers and dates are read: by the first
+ * value that can be read in only one way, else as earlier deliveries did. What a delivery proves
+ * becomes the column's settled_format.
+ *
+ * Only the first records are read in advance. A longer search starts when a later value needs it,
+ * so a column of plain integers or ISO dates never costs a second pass. */
+#ifndef VV_READ_SURVEY_H
+#define VV_READ_SURVEY_H
+
+#include "read/layout.h"
+
+/* Covers the layout's slots that have `is_surveyed`. */
+VvSurvey *vv_survey_new(const VvLayout *layout, VvMonitor *monitor, VarveError *error);
+void vv_survey_free(VvSurvey *survey);
+
+/* For a cell of that slot whose clue is not empty. Gives the reading to use, or VARVE_REFUSED
+ * without the place, if the cell stays ambiguous or contradicts its column. For any thread. */
+bool vv_survey_ask(VvSurvey *survey, size_t slot, VvSlice cell, const VvClue *clue,
+                   VvReading *reading, VarveError *error);
+
+#endif
