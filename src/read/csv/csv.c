@@ -99,6 +99,7 @@ static void *open_file(const VvSource *source, VvOptions options, VvHeader *head
     }
     file->body.block_bytes = VV_CSV_BLOCK_BYTES;
     file->width = header->fields->len;
+    header->separator = file->body.dialect.separator;
     return g_steal_pointer(&file);
 }
 
