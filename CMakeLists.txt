@@ -44,6 +44,7 @@ target_include_directories(varve_core PUBLIC include src)
 target_compile_definitions(varve_core PRIVATE VARVE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(varve_core PUBLIC PkgConfig::LIBS DuckDB::DuckDB m)
 target_link_libraries(varve_core PUBLIC PkgConfig::COMPRESSION)
+include(cmake/sources.cmake)
 
 # libvarve.so holds the same objects and exports only what varve.h declares.
 set(exports ${PROJECT_SOURCE_DIR}/cmake/libvarve.map)

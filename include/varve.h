@@ -78,7 +78,8 @@ void varve_listen(Varve *varve, const VarveListener *listener);
 void varve_interrupt(Varve *varve);
 
 /* Calls that write. `report` may be NULL. A series that is refused part of the way still reports
- * the loads that it made, so check *report whatever the status. */
+ * the loads that it made, so check *report whatever the status. Without a file, varve_load and
+ * varve_import read the table's database source. */
 VarveStatus varve_load(Varve *varve, const char *table, const char *const *files,
                        const char *const *options, VarveRows **report, VarveError *error);
 /* Options: load (default: the table's latest that stands), dry-run. */

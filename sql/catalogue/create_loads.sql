@@ -29,6 +29,6 @@ CREATE TABLE varve_meta.loads (
     column_numbers VARCHAR,       -- of the columns that it brought
     flags VARCHAR,                -- with digest and rules, these tell a repeat
     rules VARCHAR,
-    watermark VARCHAR,
+    watermark VARCHAR,            -- where the next delta of a database source starts
     last_row_id BIGINT            -- the highest _row_id given out so far
 )

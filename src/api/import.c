@@ -28,11 +28,7 @@ static bool check_choice(VvOptions options, const char *name, const char *one, c
     return vv_hint(error, "write %s or %s", one, other);
 }
 
-static bool check_request(const char *file, VvOptions options, VarveError *error) {
-    if (file == NULL) {
-        vv_fail(error, VARVE_USAGE, "there is no file to import");
-        return vv_hint(error, "name one, or - for standard input");
-    }
+static bool check_request(VvOptions options, VarveError *error) {
     if (!check_option_names(options, error)) {
         return false;
     }
@@ -42,6 +38,22 @@ static bool check_request(const char *file, VvOptions options, VarveError *error
     }
     return check_choice(options, "overlaps", "refuse", "trim", error) &&
            check_choice(options, "mode", "full", "delta", error);
+}
+
+/* Points the request at the whole result of the table's source, which the caller frees. */
+static bool read_source(VvEngine *engine, const VvTable *table, VvImportRequest *request,
+                        VvExtract **extract, VarveError *error) {
+    if (!vv_load_source_check(table, request->options, error)) {
+        return false;
+    }
+    *extract = vv_extract_run(table, (VvWatermark){0}, vv_engine_monitor(engine), error);
+    if (*extract == NULL) {
+        return false;
+    }
+    request->extract = *extract;
+    request->path = (*extract)->name;
+    request->source = request->source != NULL ? request->source : (*extract)->label;
+    return true;
 }
 
 /* Inside a transaction. */
@@ -62,8 +74,10 @@ static bool import_file(const Varve *varve, VvSession *session, const char *name
         .time_zone = settings->time_zone,
         .trims_overlaps = g_strcmp0(vv_option(options, "overlaps"), "trim") == 0,
     };
+    g_autoptr(VvExtract) extract = NULL;
     VvLoadOutcome outcome;
     return vv_style_parse(vv_option(options, "style"), &request.style, error) &&
+           (file != NULL || read_source(engine, table, &request, &extract, error)) &&
            vv_import(engine, applied, table, &request, &outcome, error) &&
            (!outcome.table_changed || vv_views_publish(engine, applied, table, error)) &&
            vv_report_add(report, engine, outcome.load, error);
@@ -73,7 +87,7 @@ VarveStatus varve_import(Varve *varve, const char *table, const char *file,
                          const char *const *options, VarveRows **report, VarveError *error) {
     VvAccess access = vv_option_is_on(options, "dry-run") ? VV_REHEARSE : VV_WRITE;
     g_autoptr(VvSession) session =
-        check_request(file, options, error) ? vv_session_open(varve, access, error) : NULL;
+        check_request(options, error) ? vv_session_open(varve, access, error) : NULL;
     VarveRows *rows = NULL;
     if (session != NULL && vv_session_begin(session, error)) {
         bool imported = import_file(varve, session, table, file, options, &rows, error);

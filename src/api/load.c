@@ -79,8 +79,13 @@ static bool load_item(const Run *run, const VvSeriesItem *item, VvLoadOutcome *o
     delivery.settings = settings;
     delivery.flags = flags;
     g_autofree char *entity = NULL;
-    if (!inherit_from_replaced(run, &delivery, settings, &entity) ||
-        !vv_load(engine, applied, table, &delivery, outcome, error)) {
+    if (!inherit_from_replaced(run, &delivery, settings, &entity)) {
+        return false;
+    }
+    bool loaded = delivery.paths[0] == NULL
+                      ? vv_load_source(engine, applied, table, delivery, settings, outcome, error)
+                      : vv_load(engine, applied, table, &delivery, outcome, error);
+    if (!loaded) {
         return false;
     }
     if (outcome->table_changed) {
@@ -216,9 +221,7 @@ static GArray *plan_series(const Run *run, const char *const *files) {
         !vv_load_table_check(run->varve, table, settings, run->options, error)) {
         return NULL;
     }
-    if (files == NULL || files[0] == NULL) {
-        vv_fail(error, VARVE_USAGE, "there is no file to load into %s", table->name);
-        vv_hint(error, "name one, or - for standard input");
+    if ((files == NULL || files[0] == NULL) && !vv_load_source_check(table, run->options, error)) {
         return NULL;
     }
     return vv_series_plan(files, run->options, settings->time_zone, error);

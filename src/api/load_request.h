@@ -20,6 +20,13 @@ VvTable *vv_load_table(const Varve *varve, const VvModel *applied, const char *n
 bool vv_load_table_check(const Varve *varve, const VvTable *table, const VvSettings *settings,
                          VvOptions options, VarveError *error);
 
+/* load_source.c. VARVE_USAGE unless the table has a source that the options can go with. */
+bool vv_load_source_check(const VvTable *table, VvOptions options, VarveError *error);
+/* As vv_load, for a delivery without files. `settings` are the delivery's, and may become a delta.
+ */
+bool vv_load_source(VvEngine *engine, const VvTable *applied, VvTable *table, VvDelivery delivery,
+                    VvSettings *settings, VvLoadOutcome *outcome, VarveError *error);
+
 /* load_series.c */
 typedef struct {
     VvTime at;
@@ -29,7 +36,8 @@ typedef struct {
 
 /* True if the option "at" takes each time from a file. */
 bool vv_series_is_dated_by_files(VvOptions options);
-/* The deliveries that `files` make, as VvSeriesItem in time order. */
+/* The deliveries that `files` make, as VvSeriesItem in time order. No files make one
+ * delivery without paths. */
 GArray *vv_series_plan(const char *const *files, VvOptions options, const char *time_zone,
                        VarveError *error);
 

@@ -74,7 +74,10 @@ GArray *vv_series_plan(const char *const *files, VvOptions options, const char *
     if (!dated_by_files && !given_time(at, zone, &time, error)) {
         return NULL;
     }
-    for (; *files != NULL; files++) {
+    if (files == NULL || files[0] == NULL) {
+        add_file(series, time, NULL);
+    }
+    for (; files != NULL && *files != NULL; files++) {
         if (dated_by_files && !time_of_file(*files, at, zone, &time, error)) {
             return NULL;
         }

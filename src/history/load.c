@@ -5,6 +5,7 @@
 #include "history/storage.h"
 #include "history/table_scope.h"
 #include "history/undo.h"
+#include "history/watermark.h"
 
 static char *source_of_file(const char *path) {
     if (g_str_equal(path, "-")) {
@@ -111,6 +112,11 @@ static bool prepare_table(VvLoad *load, const VvTable *applied, bool *changed) {
     return true;
 }
 
+static bool append_entry(VvLoad *load) {
+    vv_watermark_record(load);
+    return vv_log_append(&load->sql, &load->entry);
+}
+
 static bool run_steps(VvLoad *load, const VvTable *applied, VvLoadOutcome *outcome) {
     start_entry(load);
     if (!vv_load_find_repeat(load, &outcome->load)) {
@@ -125,7 +131,7 @@ static bool run_steps(VvLoad *load, const VvTable *applied, VvLoadOutcome *outco
     bool done = prepare_table(load, applied, &outcome->table_changed) && vv_load_stage(load) &&
                 vv_load_find_times(load) && vv_load_settle_duplicates(load) &&
                 vv_load_record_coverage(load) && vv_load_guard_order(load) && vv_load_write(load) &&
-                vv_load_warn_of_missing_key(load) && vv_log_append(&load->sql, &load->entry);
+                vv_load_warn_of_missing_key(load) && append_entry(load);
     if (done) {
         vv_load_warn_of_oddities(load);
     }
@@ -140,7 +146,9 @@ bool vv_load(VvEngine *engine, const VvTable *applied, VvTable *table, const VvD
         return false;
     }
     g_autoptr(VvInput) input =
-        vv_input_open_for(engine, table, delivery->paths, delivery->options, error);
+        delivery->extract != NULL
+            ? vv_input_open_extract(engine, delivery->extract, error)
+            : vv_input_open_for(engine, table, delivery->paths, delivery->options, error);
     if (input == NULL) {
         return false;
     }

@@ -5,10 +5,13 @@
 #include "base/options.h"
 #include "engine/engine.h"
 #include "model/model.h"
+#include "read/database/extract.h"
 
 typedef struct {
     const char *const *paths; /* its parts, NULL-terminated */
     VvOptions options;        /* for the reader */
+    const VvExtract *extract; /* or NULL; read in place of `paths`, which then only name it */
+    const char *read_from; /* where the extract started, if it has a watermark; see watermark.h */
     const VvSettings *settings;
     VvTime at;
     bool at_is_from_file; /* by name or mtime: then undone and corrected loads count as repeats */

@@ -52,6 +52,12 @@ typedef struct {
     char *time_zone;       /* NULL for UTC */
 } VvSettings;
 
+/* The setting `source`. Without one, all are NULL; with one, `query` and either connection are set.
+ * A connection from varve.yml may hold a password; see connection.h. */
+typedef struct {
+    char *url, *odbc, *query, *watermark;
+} VvQuerySource;
+
 typedef enum {
     VV_KEY_OPEN,       /* none given, and no delivery yet to take one from */
     VV_KEY_GIVEN,      /* by the model or --key */
@@ -72,6 +78,7 @@ typedef struct {
     bool by_day;          /* grain: day */
     bool tracks_source, tracks_contract;
     VvHash hash;
+    VvQuerySource source;
     unsigned styles;          /* a bit per VvStyle; see style.h */
     GPtrArray *style_renames; /* by VvStyleColumn; a missing or NULL item keeps its default */
     GPtrArray *check_names, *check_conditions; /* side by side; a condition is SQL */

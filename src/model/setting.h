@@ -31,7 +31,7 @@ struct VvSetting {
 
 extern const VvValueKind vv_text_kind, vv_name_kind, vv_names_kind, vv_choice_kind, vv_switch_kind,
     vv_int_kind, vv_int64_kind, vv_key_kind, vv_type_kind, vv_zone_kind, vv_limit_kind,
-    vv_marker_kind, vv_track_kind, vv_styles_kind, vv_checks_kind;
+    vv_marker_kind, vv_track_kind, vv_styles_kind, vv_checks_kind, vv_source_kind;
 
 /* Each list ends with a NULL name. "State" is what only the catalogue holds. */
 extern const VvSetting vv_table_settings[], vv_table_state[];   /* of a VvTable */

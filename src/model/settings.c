@@ -48,6 +48,7 @@ const VvSetting vv_table_settings[] = {
     {.name = "track", .kind = &vv_track_kind, .choices = CHOICES("source", "contract")},
     {.name = "styles", .kind = &vv_styles_kind},
     {.name = "checks", .kind = &vv_checks_kind},
+    {.name = "source", .kind = &vv_source_kind},
     {.name = "hash",
      .kind = &vv_choice_kind,
      TABLE(hash),

@@ -101,6 +101,9 @@ VvTable *vv_table_copy(const VvTable *table) {
     copy->style_renames = vv_strings_copy(table->style_renames);
     copy->check_names = vv_strings_copy(table->check_names);
     copy->check_conditions = vv_strings_copy(table->check_conditions);
+    copy->source =
+        (VvQuerySource){g_strdup(table->source.url), g_strdup(table->source.odbc),
+                        g_strdup(table->source.query), g_strdup(table->source.watermark)};
     copy->entity_column = g_strdup(table->entity_column);
     return copy;
 }
@@ -119,6 +122,10 @@ void vv_table_free(VvTable *table) {
     g_ptr_array_unref(table->check_names);
     g_ptr_array_unref(table->check_conditions);
     g_free(table->entity_column);
+    g_free(table->source.url);
+    g_free(table->source.odbc);
+    g_free(table->source.query);
+    g_free(table->source.watermark);
     g_free(table);
 }
 

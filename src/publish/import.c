@@ -150,7 +150,9 @@ bool vv_import(VvEngine *engine, const VvTable *applied, VvTable *table,
         .request = request,
         .name = g_str_equal(request->path, "-") ? "standard input" : request->path,
         .table = table,
-        .input = vv_input_open_for(engine, table, paths, request->options, error),
+        .input = request->extract != NULL
+                     ? vv_input_open_extract(engine, request->extract, error)
+                     : vv_input_open_for(engine, table, paths, request->options, error),
         .style.all = g_ptr_array_new(),
         .entry = vv_log_start_entry(log),
     };

@@ -8,8 +8,9 @@
 #include "model/style.h"
 
 typedef struct {
-    const char *path;  /* "-" is standard input */
-    VvOptions options; /* for the reader */
+    const char *path;         /* "-" is standard input */
+    VvOptions options;        /* for the reader */
+    const VvExtract *extract; /* or NULL; read in place of `path`, which then only names it */
     VvStyle style;
     const char *source;    /* the log's label; NULL for the file's name */
     const char *time_zone; /* of the file's times without an offset; NULL for UTC */

@@ -1,6 +1,7 @@
 #include "read/format.h"
 
 #include "read/csv/csv.h"
+#include "read/database/spool.h"
 #include "read/json/json.h"
 #include "read/parquet/parquet.h"
 #include "read/signature.h"
@@ -8,10 +9,7 @@
 
 /* In the order of probing. The last one takes whatever is left. */
 static const VvFormat *const formats[] = {
-    &vv_xlsx_format,
-    &vv_parquet_format,
-    &vv_json_format,
-    &vv_csv_format,
+    &vv_spool_format, &vv_xlsx_format, &vv_parquet_format, &vv_json_format, &vv_csv_format,
 };
 
 static const VvFormat *choose_format(const VvSource *source, VarveError *error) {

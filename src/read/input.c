@@ -53,15 +53,24 @@ static void note_title_rows(const VvPart *part, VvMonitor *monitor) {
     }
 }
 
-static bool add_part(VvInput *input, const char *path, VvOptions options, VarveError *error) {
+static VvInput *new_input(VvEngine *engine, const VvTable *table) {
+    VvInput *input = g_new0(VvInput, 1);
+    input->engine = engine;
+    input->known_names = names_of(table);
+    input->sources = g_ptr_array_new_with_free_func((GDestroyNotify)vv_source_close);
+    input->parts = g_ptr_array_new_with_free_func((GDestroyNotify)vv_part_close);
+    return input;
+}
+
+/* Takes `source`, which is NULL if it could not be opened. */
+static bool add_part(VvInput *input, VvSource *source, VvOptions options, VarveError *error) {
     VvMonitor *monitor = vv_engine_monitor(input->engine);
-    VvSource *source = vv_source_open(path, monitor, error);
     if (source == NULL) {
         return false;
     }
     g_ptr_array_add(input->sources, source);
-    if (!vv_source_unpack(source, monitor, error) ||
-        !vv_source_decode(source, options, monitor, error)) {
+    if (!source->is_query_result && (!vv_source_unpack(source, monitor, error) ||
+                                     !vv_source_decode(source, options, monitor, error))) {
         return false;
     }
     VvPart *part = vv_part_open(source, options, input->known_names, error);
@@ -85,17 +94,22 @@ VvInput *vv_input_open_for(VvEngine *engine, const VvTable *table, const char *c
         vv_hint(error, "name a file, or - for standard input");
         return NULL;
     }
-    g_autoptr(VvInput) input = g_new0(VvInput, 1);
-    input->engine = engine;
-    input->known_names = names_of(table);
-    input->sources = g_ptr_array_new_with_free_func((GDestroyNotify)vv_source_close);
-    input->parts = g_ptr_array_new_with_free_func((GDestroyNotify)vv_part_close);
+    g_autoptr(VvInput) input = new_input(engine, table);
     for (; *paths != NULL; paths++) {
-        if (!add_part(input, *paths, options, error)) {
+        VvSource *source = vv_source_open(*paths, vv_engine_monitor(engine), error);
+        if (!add_part(input, source, options, error)) {
             return NULL;
         }
     }
     input->digest = vv_sources_digest(input->sources, vv_engine_monitor(engine), error);
+    return input->digest != NULL ? g_steal_pointer(&input) : NULL;
+}
+
+VvInput *vv_input_open_extract(VvEngine *engine, const VvExtract *extract, VarveError *error) {
+    g_autoptr(VvInput) input = new_input(engine, NULL);
+    if (add_part(input, vv_extract_source(extract, error), NULL, error)) {
+        input->digest = vv_sources_digest(input->sources, vv_engine_monitor(engine), error);
+    }
     return input->digest != NULL ? g_steal_pointer(&input) : NULL;
 }
 

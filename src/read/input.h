@@ -21,6 +21,7 @@
 #include "base/options.h"
 #include "engine/engine.h"
 #include "model/model.h"
+#include "read/database/extract.h"
 
 typedef struct VvInput VvInput;
 
@@ -38,6 +39,8 @@ VvInput *vv_input_open(VvEngine *engine, const char *const *paths, VvOptions opt
 /* The same, with the table's column names as evidence of the separator and the header's row. */
 VvInput *vv_input_open_for(VvEngine *engine, const VvTable *table, const char *const *paths,
                            VvOptions options, VarveError *error);
+/* The same for the result of a query. */
+VvInput *vv_input_open_extract(VvEngine *engine, const VvExtract *extract, VarveError *error);
 void vv_input_close(VvInput *input);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvInput, vv_input_close)
 

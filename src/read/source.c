@@ -26,7 +26,7 @@ static bool fail_as_changed(const VvSource *source, VarveError *error) {
     return vv_hint(error, "load it again once it is complete");
 }
 
-static bool write_all(int descriptor, const char *bytes, size_t length) {
+bool vv_write_all(int descriptor, const char *bytes, size_t length) {
     while (length > 0) {
         ssize_t written = write(descriptor, bytes, length);
         if (written < 0 && errno != EINTR) {
@@ -52,7 +52,7 @@ static bool copy_stream(int stream, const VvSource *source, VvMonitor *monitor, 
         if (length < 0 && errno != EINTR && errno != EAGAIN) {
             return fail_to_read(source, errno, error);
         }
-        if (length > 0 && !write_all(source->descriptor, buffer, (size_t)length)) {
+        if (length > 0 && !vv_write_all(source->descriptor, buffer, (size_t)length)) {
             return fail_to_spool(source, error);
         }
     }
@@ -135,7 +135,7 @@ static bool run_filter(const VvSource *source, const VvSource *target, VvFilter 
         if (!vv_may_continue(monitor, error) || !step(state, &flow, error)) {
             return false;
         }
-        if (!write_all(target->descriptor, out, flow.given)) {
+        if (!vv_write_all(target->descriptor, out, flow.given)) {
             return fail_to_spool(source, error);
         }
         flow.in += flow.taken;

@@ -12,6 +12,7 @@ typedef struct {
     int descriptor;
     int64_t size;
     struct timespec modified;
+    bool is_query_result; /* see database/extract.h */
 } VvSource;
 
 /* "-" is standard input. */
@@ -42,5 +43,7 @@ bool vv_source_read(const VvSource *source, int64_t offset, char *buffer, size_t
 bool vv_source_check_unchanged(const VvSource *source, VarveError *error);
 /* XXH3-128 of the bytes of all sources in order, as hex. */
 char *vv_sources_digest(const GPtrArray *sources, VvMonitor *monitor, VarveError *error);
+/* False, with errno set, unless every byte was written. */
+bool vv_write_all(int descriptor, const char *bytes, size_t length);
 
 #endif

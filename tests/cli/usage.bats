@@ -40,7 +40,7 @@ refused_with() {
 }
 
 @test "missing, spare and contradictory words are refused" {
-    refused_with "missing its argument FILE" load t
+    refused_with "missing its argument TABLE" load
     refused_with 'unexpected argument "u"' show t u
     refused_with "--key needs a value" load t a.csv --key --at 2024-01-01
     refused_with "--at needs a value" load t a.csv --at ""

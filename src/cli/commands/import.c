@@ -52,12 +52,13 @@ static const Example examples[] = {
 const Command import_command = {
     .name = "import",
     .synonyms = WORDS("adopt", "migrate"),
-    .arguments = "TABLE FILE",
-    .min_arguments = 2,
+    .arguments = "TABLE [FILE]",
+    .min_arguments = 1,
     .max_arguments = 2,
     .summary = "Adopt a history that another tool kept",
     .description =
-        "FILE holds every version, with the tool's own columns; - is standard input. The table "
+        "FILE holds every version, with the tool's own columns; - is standard input. Without a "
+        "file, it reads the table's source in varve.yml. The table "
         "must have no standing load. Later loads go on from the history's last start or end, and "
         "cannot be dated before it.\n"
         "An end that is empty, or in 2099 or later, leaves its version open. Empty versions are "

@@ -81,6 +81,7 @@ static const Example examples[] = {
      "varve load customer extracts/*.csv --at name"},
     {"Add only the rows that changed, from standard input",
      "varve load customer - --mode delta < changed.csv"},
+    {"Read the table's database source", "varve load customer"},
     {"See what a file would change", "varve load customer friday.csv --dry-run"},
     {0},
 };
@@ -88,15 +89,16 @@ static const Example examples[] = {
 const Command load_command = {
     .name = "load",
     .synonyms = WORDS("add", "ingest", "insert"),
-    .arguments = "TABLE FILE...",
-    .min_arguments = 2,
+    .arguments = "TABLE [FILE...]",
+    .min_arguments = 1,
     .max_arguments = ANY_NUMBER,
     .summary = "Add an extract to a table's history",
     .description =
         "The first load creates the warehouse and the table. Extracts may arrive in any order: "
         "each lands at its own time. A load that fails or is refused writes nothing.\n"
         "Several files are parts of one delivery. With --at name or --at mtime they are a series "
-        "instead, with one load for each time, oldest first. The file - is standard input.",
+        "instead, with one load for each time, oldest first. The file - is standard input.\n"
+        "Without a file, it runs the query of the table's source in varve.yml.",
     .flags = flags,
     .examples = examples,
     .prints = OUTPUT_REPORT,

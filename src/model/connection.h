@@ -1,0 +1,16 @@
+/* Connection strings, PostgreSQL URLs and ODBC's alike: their passwords and their ${NAME}s. */
+#ifndef VV_MODEL_CONNECTION_H
+#define VV_MODEL_CONNECTION_H
+
+#include "base/error.h"
+
+bool vv_connection_is_url(const char *connection);
+/* With *** for each password that is written out. A ${NAME} stays. */
+char *vv_connection_redact(const char *connection);
+/* With the environment's value for each ${NAME}; one that stands for a password is escaped.
+ * VARVE_USAGE for an unset name, a redacted password, or one that would be taken for the host. */
+char *vv_connection_expand(const char *connection, VarveError *error);
+/* `message` without the passwords of the expanded connection. */
+char *vv_connection_scrub(const char *expanded, const char *message);
+
+#endif

@@ -1,0 +1,239 @@
+#include "read/database/odbc_rows.h"
+
+#ifdef VARVE_SOURCE_ODBC
+
+#include <float.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { NAME_UNITS = 1024, CHUNK_BYTES = 64 * 1024, UNSIGNED_BIGINT_DIGITS = 20 };
+
+typedef struct {
+    const VvFetch *fetch;
+    SQLHSTMT statement;
+    GString *bytes; /* of one value, as the driver gives it */
+    GString *text;  /* and as the spool takes it */
+    bool is_null;
+} Reader;
+
+bool vv_odbc_fail(const VvFetch *fetch, VvFetchStage stage, SQLSMALLINT kind, SQLHANDLE handle) {
+    g_autoptr(GString) cause = g_string_new("");
+    SQLCHAR state[SQL_SQLSTATE_SIZE + 1];
+    SQLCHAR message[4 * SQL_MAX_MESSAGE_LENGTH];
+    SQLINTEGER code = 0;
+    SQLSMALLINT length = 0;
+    for (SQLSMALLINT i = 1; SQL_SUCCEEDED(
+             SQLGetDiagRec(kind, handle, i, state, &code, message, sizeof message, &length));
+         i++) {
+        g_string_append_printf(cause, "%s\n", (const char *)message);
+        /* Class 08 is the connection's. Some drivers read the whole result while they execute. */
+        if (stage == VV_ASKING && g_str_has_prefix((const char *)state, "08")) {
+            stage = VV_READING;
+        }
+    }
+    return vv_fetch_fail(fetch, stage, cause->len > 0 ? cause->str : "the driver gives no reason");
+}
+
+bool vv_odbc_describe(SQLHSTMT statement, SQLUSMALLINT number, VvOdbcColumn *column) {
+    SQLWCHAR name[NAME_UNITS] = {0};
+    SQLSMALLINT length = 0;
+    SQLSMALLINT nullable = 0;
+    *column = (VvOdbcColumn){0};
+    if (SQL_SUCCEEDED(SQLDescribeColW(statement, number, name, NAME_UNITS - 1, &length,
+                                      &column->sql_type, &column->size, &column->digits,
+                                      &nullable))) {
+        column->name = g_utf16_to_utf8(name, -1, NULL, NULL, NULL);
+    }
+    return column->name != NULL;
+}
+
+static VarveType plain_kind(SQLSMALLINT sql_type) {
+    switch (sql_type) {
+    case SQL_BIT:
+        return VARVE_BOOLEAN;
+    case SQL_TINYINT:
+    case SQL_SMALLINT:
+    case SQL_INTEGER:
+    case SQL_BIGINT:
+        return VARVE_INTEGER;
+    case SQL_REAL:
+    case SQL_FLOAT:
+    case SQL_DOUBLE:
+        return VARVE_DOUBLE;
+    case SQL_TYPE_DATE:
+        return VARVE_DATE;
+    case SQL_TYPE_TIMESTAMP:
+        return VARVE_TIMESTAMP;
+    case SQL_BINARY:
+    case SQL_VARBINARY:
+    case SQL_LONGVARBINARY:
+        return VARVE_BINARY;
+    default:
+        return VARVE_TEXT;
+    }
+}
+
+static bool is_unsigned(SQLHSTMT statement, SQLUSMALLINT number) {
+    SQLLEN answer = SQL_FALSE;
+    SQLColAttribute(statement, number, SQL_DESC_UNSIGNED, NULL, 0, NULL, &answer);
+    return answer == SQL_TRUE;
+}
+
+static bool is_named_timestamp(SQLHSTMT statement, SQLUSMALLINT number) {
+    char name[64] = "";
+    SQLSMALLINT length = 0;
+    SQLColAttribute(statement, number, SQL_DESC_TYPE_NAME, name, sizeof name, &length, NULL);
+    return g_ascii_strcasecmp(name, "timestamp") == 0;
+}
+
+static VvResultType type_of(SQLHSTMT statement, SQLUSMALLINT number, const VvOdbcColumn *column,
+                            bool is_mysql) {
+    if (column->sql_type == SQL_DECIMAL || column->sql_type == SQL_NUMERIC) {
+        return vv_result_decimal((int64_t)column->size, column->digits);
+    }
+    if (column->sql_type == SQL_BIGINT && is_unsigned(statement, number)) {
+        return vv_result_decimal(UNSIGNED_BIGINT_DIGITS, 0);
+    }
+    return (VvResultType){.type.kind = plain_kind(column->sql_type),
+                          .is_utc = is_mysql && is_named_timestamp(statement, number)};
+}
+
+static bool fail_reading(const Reader *reader) {
+    return vv_odbc_fail(reader->fetch, VV_READING, SQL_HANDLE_STMT, reader->statement);
+}
+
+/* Piece by piece, whatever size the driver announced for the column. */
+static bool get_whole(Reader *reader, SQLUSMALLINT number, SQLSMALLINT c_type) {
+    GString *bytes = reader->bytes;
+    SQLLEN room = CHUNK_BYTES - (c_type == SQL_C_WCHAR ? (SQLLEN)sizeof(SQLWCHAR) : 0);
+    for (size_t have = 0; have <= 2 * (size_t)VV_MAX_RECORD_BYTES; have += (size_t)room) {
+        g_string_set_size(bytes, have + CHUNK_BYTES);
+        SQLLEN left = 0;
+        SQLRETURN code =
+            SQLGetData(reader->statement, number, c_type, bytes->str + have, CHUNK_BYTES, &left);
+        if (!SQL_SUCCEEDED(code) && code != SQL_NO_DATA) {
+            return fail_reading(reader);
+        }
+        reader->is_null = left == SQL_NULL_DATA;
+        if (code == SQL_NO_DATA || (left != SQL_NO_TOTAL && left <= room)) {
+            g_string_truncate(bytes, have + (code == SQL_NO_DATA ? 0 : (size_t)MAX(left, 0)));
+            return true;
+        }
+    }
+    return vv_spool_refuse_cell(reader->fetch->spool, "takes the row over the limit of 64 MiB");
+}
+
+static bool get_text(Reader *reader, SQLUSMALLINT number) {
+    if (!get_whole(reader, number, SQL_C_WCHAR)) {
+        return false;
+    }
+    glong units = (glong)(reader->bytes->len / sizeof(SQLWCHAR));
+    glong converted = 0;
+    g_autofree char *text =
+        g_utf16_to_utf8((const void *)reader->bytes->str, units, &converted, NULL, NULL);
+    if (text == NULL || converted != units) {
+        return vv_spool_refuse_cell(reader->fetch->spool, "holds a NUL or is not Unicode");
+    }
+    g_string_assign(reader->text, text);
+    return true;
+}
+
+static bool get_binary(Reader *reader, SQLUSMALLINT number) {
+    static const char DIGITS[] = "0123456789abcdef";
+    if (!get_whole(reader, number, SQL_C_BINARY)) {
+        return false;
+    }
+    g_string_assign(reader->text, "0x");
+    for (size_t i = 0; i < reader->bytes->len; i++) {
+        guchar byte = (guchar)reader->bytes->str[i];
+        g_string_append_c(reader->text, DIGITS[byte >> 4]);
+        g_string_append_c(reader->text, DIGITS[byte & 0xf]);
+    }
+    return true;
+}
+
+static bool get_fixed(Reader *reader, SQLUSMALLINT number, SQLSMALLINT c_type, void *value) {
+    SQLLEN length = 0;
+    SQLRETURN code = SQLGetData(reader->statement, number, c_type, value, 0, &length);
+    reader->is_null = length == SQL_NULL_DATA;
+    return SQL_SUCCEEDED(code) || fail_reading(reader);
+}
+
+static bool get_bit(Reader *reader, SQLUSMALLINT number) {
+    SQLCHAR bit = 0;
+    bool done = get_fixed(reader, number, SQL_C_BIT, &bit);
+    g_string_assign(reader->text, bit != 0 ? "true" : "false");
+    return done;
+}
+
+/* Drivers round when they print a float. This is the shortest text that reads back the same. */
+static bool get_real(Reader *reader, SQLUSMALLINT number, bool is_single) {
+    double value = 0;
+    if (!get_fixed(reader, number, SQL_C_DOUBLE, &value)) {
+        return false;
+    }
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    for (int digits = is_single ? FLT_DIG : DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+        char format[16];
+        g_snprintf(format, sizeof format, "%%.%dg", digits);
+        double back = g_ascii_strtod(g_ascii_formatd(text, sizeof text, format, value), NULL);
+        if (is_single ? (float)back == (float)value : back == value) {
+            break;
+        }
+    }
+    g_string_assign(reader->text, text);
+    return true;
+}
+
+static bool get_value(Reader *reader, SQLUSMALLINT number, SQLSMALLINT sql_type) {
+    switch (plain_kind(sql_type)) {
+    case VARVE_BOOLEAN:
+        return get_bit(reader, number);
+    case VARVE_DOUBLE:
+        return get_real(reader, number, sql_type == SQL_REAL);
+    case VARVE_BINARY:
+        return get_binary(reader, number);
+    default:
+        return get_text(reader, number);
+    }
+}
+
+static bool spool_rows(Reader *reader, const GArray *sql_types) {
+    SQLRETURN code = SQLFetch(reader->statement);
+    for (; SQL_SUCCEEDED(code); code = SQLFetch(reader->statement)) {
+        for (guint i = 0; i < sql_types->len; i++) {
+            if (!get_value(reader, (SQLUSMALLINT)(i + 1),
+                           g_array_index(sql_types, SQLSMALLINT, i))) {
+                return false;
+            }
+            VvSlice cell = {reader->text->str, reader->text->len};
+            if (!vv_spool_cell(reader->fetch->spool, reader->is_null ? (VvSlice){0} : cell)) {
+                return false;
+            }
+        }
+    }
+    return code == SQL_NO_DATA || fail_reading(reader);
+}
+
+bool vv_odbc_spool_result(const VvFetch *fetch, SQLHSTMT statement, bool is_mysql) {
+    g_autoptr(GString) bytes = g_string_new("");
+    g_autoptr(GString) text = g_string_new("");
+    g_autoptr(GArray) sql_types = g_array_new(FALSE, FALSE, sizeof(SQLSMALLINT));
+    Reader reader = {fetch, statement, bytes, text, false};
+    SQLSMALLINT count = 0;
+    if (!SQL_SUCCEEDED(SQLNumResultCols(statement, &count))) {
+        return fail_reading(&reader);
+    }
+    for (SQLUSMALLINT number = 1; number <= (SQLUSMALLINT)count; number++) {
+        VvOdbcColumn column;
+        if (!vv_odbc_describe(statement, number, &column)) {
+            return fail_reading(&reader);
+        }
+        vv_spool_column(fetch->spool, column.name, type_of(statement, number, &column, is_mysql));
+        g_array_append_val(sql_types, column.sql_type);
+        g_free(column.name);
+    }
+    return vv_spool_end_columns(fetch->spool) && spool_rows(&reader, sql_types);
+}
+
+#endif

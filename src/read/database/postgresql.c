@@ -1,0 +1,198 @@
+/* PostgreSQL as a source, through libpq, one row at a time. */
+#include "read/database/driver.h"
+
+#ifdef VARVE_SOURCE_LIBPQ
+
+#include <libpq-fe.h>
+#include <poll.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PGconn, PQfinish)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PGresult, PQclear)
+
+enum { INTERRUPT_CHECK_MILLISECONDS = 100 };
+
+/* From pg_type; these never change. */
+enum {
+    PG_BOOL = 16,
+    PG_BYTEA = 17,
+    PG_INT8 = 20,
+    PG_INT2 = 21,
+    PG_INT4 = 23,
+    PG_JSON = 114,
+    PG_FLOAT4 = 700,
+    PG_FLOAT8 = 701,
+    PG_DATE = 1082,
+    PG_TIMESTAMP = 1114,
+    PG_TIMESTAMPTZ = 1184,
+    PG_NUMERIC = 1700,
+    PG_JSONB = 3802
+};
+
+/* No setting of the server, the role or the environment may change how a value is spelled. */
+static const char *const SESSION = "BEGIN READ ONLY;"
+                                   "SET LOCAL client_encoding = 'UTF8';"
+                                   "SET LOCAL TimeZone = 'UTC';"
+                                   "SET LOCAL DateStyle = 'ISO';"
+                                   "SET LOCAL IntervalStyle = 'postgres';"
+                                   "SET LOCAL extra_float_digits = 3;"
+                                   "SET LOCAL bytea_output = 'hex'";
+
+static VarveType plain_kind(Oid type) {
+    switch (type) {
+    case PG_BOOL:
+        return VARVE_BOOLEAN;
+    case PG_BYTEA:
+        return VARVE_BINARY;
+    case PG_INT2:
+    case PG_INT4:
+    case PG_INT8:
+        return VARVE_INTEGER;
+    case PG_FLOAT4:
+    case PG_FLOAT8:
+        return VARVE_DOUBLE;
+    case PG_DATE:
+        return VARVE_DATE;
+    case PG_TIMESTAMP:
+    case PG_TIMESTAMPTZ:
+        return VARVE_TIMESTAMP;
+    case PG_JSON:
+    case PG_JSONB:
+        return VARVE_JSON;
+    default:
+        return VARVE_TEXT;
+    }
+}
+
+static VvResultType type_of(const PGresult *result, int column) {
+    if (PQftype(result, column) != PG_NUMERIC) {
+        return (VvResultType){.type.kind = plain_kind(PQftype(result, column))};
+    }
+    /* After a 4-byte header: the precision above the scale. A negative scale reads as too large. */
+    int modifier = MAX(PQfmod(result, column) - 4, 0);
+    return vv_result_decimal(modifier >> 16, modifier & 0xffff);
+}
+
+static bool spool_columns(VvSpool *spool, const PGresult *result) {
+    for (int i = 0; i < PQnfields(result); i++) {
+        vv_spool_column(spool, PQfname(result, i), type_of(result, i));
+    }
+    return vv_spool_end_columns(spool);
+}
+
+static VvSlice cell_of(const PGresult *result, int row, int column) {
+    if (PQgetisnull(result, row, column)) {
+        return (VvSlice){0};
+    }
+    const char *text = PQgetvalue(result, row, column);
+    if (PQftype(result, column) == PG_BOOL) {
+        return text[0] == 't' ? (VvSlice){"true", 4} : (VvSlice){"false", 5};
+    }
+    return (VvSlice){text, (size_t)PQgetlength(result, row, column)};
+}
+
+static bool spool_rows(VvSpool *spool, const PGresult *result) {
+    for (int row = 0; row < PQntuples(result); row++) {
+        for (int column = 0; column < PQnfields(result); column++) {
+            if (!vv_spool_cell(spool, cell_of(result, row, column))) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static void cancel_query(PGconn *connection) {
+    char ignored[256];
+    PGcancel *cancel = PQgetCancel(connection);
+    if (cancel != NULL) {
+        PQcancel(cancel, ignored, sizeof ignored);
+        PQfreeCancel(cancel);
+    }
+}
+
+/* False if interrupted. A lost connection is for PQgetResult to report. */
+static bool await_result(const VvFetch *fetch, PGconn *connection) {
+    while (PQisBusy(connection)) {
+        if (!vv_may_continue(fetch->monitor, fetch->error)) {
+            cancel_query(connection);
+            return false;
+        }
+        struct pollfd waiting = {.fd = PQsocket(connection), .events = POLLIN};
+        poll(&waiting, 1, INTERRUPT_CHECK_MILLISECONDS);
+        if (!PQconsumeInput(connection)) {
+            break;
+        }
+    }
+    return true;
+}
+
+/* Only the closing PGRES_TUPLES_OK says that the result is whole. */
+static bool read_result(const VvFetch *fetch, PGconn *connection) {
+    for (bool is_first = true; await_result(fetch, connection); is_first = false) {
+        g_autoptr(PGresult) result = PQgetResult(connection);
+        ExecStatusType status = PQresultStatus(result);
+        if (status == PGRES_FATAL_ERROR || status == PGRES_BAD_RESPONSE) {
+            return vv_fetch_fail(fetch, is_first ? VV_ASKING : VV_READING,
+                                 PQerrorMessage(connection));
+        }
+        if (status != PGRES_SINGLE_TUPLE && status != PGRES_TUPLES_OK) {
+            return vv_fetch_fail(fetch, VV_ASKING, "it is not a statement that returns rows");
+        }
+        if ((is_first && !spool_columns(fetch->spool, result)) ||
+            !spool_rows(fetch->spool, result)) {
+            return false;
+        }
+        if (status == PGRES_TUPLES_OK) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void ignore_notice(G_GNUC_UNUSED void *context, G_GNUC_UNUSED const char *message) {
+}
+
+/* libpq's own complaint would quote the URL, or a piece of its password. */
+static bool check_url(const VvFetch *fetch) {
+    PQconninfoOption *options = PQconninfoParse(fetch->connection, NULL);
+    if (options == NULL) {
+        vv_fail(fetch->error, VARVE_USAGE, "its url is malformed or has an unknown parameter");
+        return vv_hint(fetch->error, "write postgresql://user:password@host:port/database, with "
+                                     "special characters percent-encoded");
+    }
+    PQconninfoFree(options);
+    return true;
+}
+
+bool vv_postgresql_fetch(const VvFetch *fetch) {
+    if (!check_url(fetch)) {
+        return false;
+    }
+    /* The URL overrides what comes before it. */
+    const char *names[] = {"connect_timeout", "fallback_application_name", "dbname", NULL};
+    const char *values[] = {"30", "varve", fetch->connection, NULL};
+    g_autoptr(PGconn) connection = PQconnectdbParams(names, values, 1);
+    if (PQstatus(connection) != CONNECTION_OK) {
+        return vv_fetch_fail(fetch, VV_CONNECTING, PQerrorMessage(connection));
+    }
+    PQsetNoticeProcessor(connection, ignore_notice, NULL);
+    g_autoptr(PGresult) begun = PQexec(connection, SESSION);
+    g_autofree char *statement = vv_fetch_statement(fetch, "\"", "$1");
+    const char *parameter = fetch->from.value;
+    if (PQresultStatus(begun) != PGRES_COMMAND_OK ||
+        !PQsendQueryParams(connection, statement, parameter != NULL, NULL, &parameter, NULL, NULL,
+                           0) ||
+        !PQsetSingleRowMode(connection)) {
+        return vv_fetch_fail(fetch, VV_ASKING, PQerrorMessage(connection));
+    }
+    return read_result(fetch, connection);
+}
+
+#else
+
+bool vv_postgresql_fetch(const VvFetch *fetch) {
+    vv_fail(fetch->error, VARVE_FAILURE, "this varve was built without libpq");
+    return vv_hint(fetch->error, "install libpq-dev and build it again");
+}
+
+#endif

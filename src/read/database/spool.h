@@ -1,0 +1,51 @@
+/* Writes a query's result to a temporary file that has no name, and finds its watermark.
+ *
+ * The file is a run of blocks, each a VvSpoolBlock and its records. The first block has a
+ * VvSpoolField and a name for each column. In the others a record is one uint32_t length for each
+ * cell, then the cells with a comma after each: that text also serves as the row "as it arrived".
+ */
+#ifndef VV_READ_DATABASE_SPOOL_H
+#define VV_READ_DATABASE_SPOOL_H
+
+#include "read/database/extract.h"
+#include "read/format.h"
+
+#define VV_SPOOL_NULL UINT32_MAX
+
+typedef struct {
+    uint32_t bytes, records;
+} VvSpoolBlock;
+
+typedef struct {
+    int32_t has_type, kind, precision, scale, name_length;
+} VvSpoolField;
+
+extern const VvFormat vv_spool_format;
+
+typedef struct {
+    VvType type;
+    bool is_wide_number; /* kept as text, because no decimal could hold every value */
+    bool is_utc;         /* times that come without an offset, but are not local */
+} VvResultType;
+
+/* A decimal if the model has one that fits, else a wide number. */
+VvResultType vv_result_decimal(int64_t precision, int64_t scale);
+
+typedef struct VvSpool VvSpool;
+
+/* `watermark` names a column, or is NULL. Later calls report to the same `error`. */
+VvSpool *vv_spool_new(const char *watermark, VvMonitor *monitor, VarveError *error);
+void vv_spool_free(VvSpool *spool);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvSpool, vv_spool_free)
+
+/* Call order: each column, end_columns, each row's cells from left to right, finish. */
+void vv_spool_column(VvSpool *spool, const char *name, VvResultType type);
+bool vv_spool_end_columns(VvSpool *spool);
+/* In the plain spelling of its type. */
+bool vv_spool_cell(VvSpool *spool, VvSlice cell);
+/* Refuses the delivery for the cell that would come next. Returns false. */
+bool vv_spool_refuse_cell(const VvSpool *spool, const char *fault);
+/* Hands the file and the watermark over. */
+bool vv_spool_finish(VvSpool *spool, VvExtract *extract);
+
+#endif

@@ -1,0 +1,57 @@
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "model/connection.h"
+
+static void passwords_are_redacted(G_GNUC_UNUSED void **state) {
+    static const char *const cases[][2] = {
+        {"postgresql://u:pw@h:1/d", "postgresql://u:***@h:1/d"},
+        {"postgresql://u:p@w/x@h/d", "postgresql://u:***@h/d"},
+        {"postgresql://u:${PW}@h/d", "postgresql://u:${PW}@h/d"},
+        {"postgresql://u:x${PW}@h/d", "postgresql://u:***@h/d"},
+        {"postgresql://h:1/d?user=a@b", "postgresql://h:1/d?user=a@b"},
+        {"postgres://h?password=a&sslpassword=b", "postgres://h?password=***&sslpassword=***"},
+        {"${SERVER}/d?password=a&port=1", "${SERVER}/d?password=***&port=1"},
+        {"DSN=d;pwd = {a;}}b};UID=u", "DSN=d;pwd = ***;UID=u"},
+        {"Password=a b;Token=c;PWD={${PW}}", "Password=***;Token=***;PWD={${PW}}"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *redacted = vv_connection_redact(cases[i][0]);
+        assert_string_equal(redacted, cases[i][1]);
+    }
+}
+
+static void a_variable_is_escaped_only_as_a_password(G_GNUC_UNUSED void **state) {
+    static const char *const cases[][2] = {
+        {"postgresql://u:${V}@h?host=${V}", "postgresql://u:a%2F%3B%7D@h?host=a/;}"},
+        {"PWD=${V};UID=u", "PWD={a/;}}};UID=u"},
+        {"PWD={${V}};UID=u", "PWD={a/;}}};UID=u"},
+    };
+    g_setenv("V", "a/;}", TRUE);
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        VarveError error = {0};
+        g_autofree char *expanded = vv_connection_expand(cases[i][0], &error);
+        assert_string_equal(expanded, cases[i][1]);
+        g_autofree char *scrubbed = vv_connection_scrub(expanded, "bad a/;} here");
+        assert_string_equal(scrubbed, "bad *** here");
+    }
+}
+
+static void a_password_that_would_read_as_a_host_is_refused(G_GNUC_UNUSED void **state) {
+    VarveError error = {0};
+    assert_null(vv_connection_expand("postgresql://u:p@w@h/d", &error));
+    assert_int_equal(error.status, VARVE_USAGE);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(passwords_are_redacted),
+        cmocka_unit_test(a_variable_is_escaped_only_as_a_password),
+        cmocka_unit_test(a_password_that_would_read_as_a_host_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
