@@ -199,9 +199,9 @@ static bool decode_step(void *state, VvFlow *flow, VarveError *error) {
 
 static bool convert(VvSource *source, const char *encoding, VvMonitor *monitor, VarveError *error) {
     Decoder decoder = {source, encoding, iconv_open(UTF8, encoding), {.line = 1}};
-    /* A suffix such as //IGNORE would drop bytes. */
     bool is_open = (intptr_t)decoder.converter != -1;
     bool is_done = false;
+    /* A suffix such as //IGNORE would drop bytes. */
     if (is_open && encoding[0] != '\0' && strchr(encoding, '/') == NULL) {
         is_done = vv_source_filter(source, decode_step, &decoder, monitor, error);
     } else {

@@ -38,14 +38,21 @@ VvRowShape vv_row_shape(const VvSlice *cells, size_t count, GHashTable *known_na
     return shape;
 }
 
-/* A full row above the header may be data, as in a file that was sorted with its header. */
+static bool may_be_title(const VvRowShape *row, const VvRowShape *header) {
+    if (row->filled > 1 && row->known == row->filled) {
+        return false; /* the header of an earlier, narrower table */
+    }
+    if (header->follows_blank && row->known == 0) {
+        return true;
+    }
+    /* A full row may be data, as in a file that was sorted along with its header. */
+    bool is_like_data = row->filled > 1 && row->numbers > 0 && row->extent >= header->extent;
+    return row->filled <= MOST_TITLE_CELLS && row->filled < header->filled && !is_like_data;
+}
+
 static bool has_only_titles_above(const VvRowShape *rows, size_t header) {
     for (size_t i = 0; i < header; i++) {
-        bool is_narrow = rows[i].filled <= MOST_TITLE_CELLS && rows[i].filled < rows[header].filled;
-        bool is_set_apart = rows[header].follows_blank && rows[i].known == 0;
-        bool is_like_data =
-            rows[i].filled > 1 && rows[i].numbers > 0 && rows[i].extent >= rows[header].extent;
-        if (!is_set_apart && (!is_narrow || is_like_data)) {
+        if (!may_be_title(&rows[i], &rows[header])) {
             return false;
         }
     }

@@ -111,6 +111,14 @@ expect_plain() {
     try_refused varve load t a.csv --key id
 }
 
+@test "the first of two joined extracts is not a title, though the second is wider" {
+    write_lines a.csv id,v,w a,b,c
+    varve load t a.csv --key id --at 2024-01-01
+    write_lines b.csv id,v d,e id,v,w a,b,c
+    try_refused varve load t b.csv --at 2024-01-02
+    expect_stderr "line 1"
+}
+
 @test "a single column keeps its commas and semicolons" {
     write_lines a.csv name 'Smith, Ann' 'Jones, Bo; Jr'
     varve load t a.csv --key name
