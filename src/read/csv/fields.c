@@ -5,7 +5,8 @@
 #include "read/csv/mask.h"
 
 static inline VvSlice cell_between(const char *start, const char *end) {
-    return (VvSlice){start == end ? NULL : start, (size_t)(end - start)};
+    size_t length = (size_t)(end - start);
+    return (VvSlice){length == 0 ? NULL : start, length};
 }
 
 static inline void add_cell(VvRecord *record, size_t room, VvSlice cell) {
