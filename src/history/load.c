@@ -1,6 +1,7 @@
 #include "history/load.h"
 
 #include "base/text.h"
+#include "history/catalogue.h"
 #include "history/load_steps.h"
 #include "history/storage.h"
 #include "history/table_scope.h"
@@ -117,6 +118,23 @@ static bool append_entry(VvLoad *load) {
     return vv_log_append(&load->sql, &load->entry);
 }
 
+/* A value deep in the delivery may settle a column's spelling after the table was saved. */
+static bool stage_and_keep_spellings(VvLoad *load, bool *changed) {
+    g_autoptr(VvTable) saved = vv_table_copy(load->table);
+    if (!vv_load_stage(load)) {
+        return false;
+    }
+    for (guint i = 0; i < saved->columns->len; i++) {
+        const VvColumn *before = saved->columns->pdata[i];
+        const VvColumn *after = load->table->columns->pdata[i];
+        if (g_strcmp0(before->settled_format, after->settled_format) != 0) {
+            *changed = true;
+            return vv_catalogue_save_table(load->sql.engine, load->table, load->sql.error);
+        }
+    }
+    return true;
+}
+
 static bool run_steps(VvLoad *load, const VvTable *applied, VvLoadOutcome *outcome) {
     start_entry(load);
     if (!vv_load_find_repeat(load, &outcome->load)) {
@@ -128,7 +146,8 @@ static bool run_steps(VvLoad *load, const VvTable *applied, VvLoadOutcome *outco
         return true;
     }
     outcome->load = load->entry.load;
-    bool done = prepare_table(load, applied, &outcome->table_changed) && vv_load_stage(load) &&
+    bool done = prepare_table(load, applied, &outcome->table_changed) &&
+                stage_and_keep_spellings(load, &outcome->table_changed) &&
                 vv_load_find_times(load) && vv_load_settle_duplicates(load) &&
                 vv_load_record_coverage(load) && vv_load_guard_order(load) && vv_load_write(load) &&
                 vv_load_warn_of_missing_key(load) && append_entry(load);
