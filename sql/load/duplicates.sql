@@ -14,7 +14,7 @@ WITH sharing AS (
 ),
 contending AS (
     SELECT _group, _place, _hash,
-           CASE WHEN _deleted THEN 'deleted' ELSE ''{{#untracked}} || {{>hash/part}}{{/untracked}} END AS _rest,
+           CASE WHEN _deleted THEN 'deleted' ELSE {{>hash/untracked}} END AS _rest,
            _deleted
     FROM sharing{{#sequenced}} WHERE _sequence = _highest{{/sequenced}}
 ),

@@ -1,0 +1,1 @@
+varve_encode(0, ''{{#overwritten}}, {{number}}, {{column}}{{/overwritten}})

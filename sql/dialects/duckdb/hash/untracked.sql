@@ -1,0 +1,1 @@
+varve_encode(0, ''{{#untracked}}, {{number}}, {{column}}{{/untracked}})

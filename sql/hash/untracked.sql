@@ -1,0 +1,1 @@
+(''{{#untracked}} || {{>hash/part}}{{/untracked}})
