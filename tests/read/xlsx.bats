@@ -139,7 +139,7 @@ expect_values() {
 @test "related formats are refused by name" {
     printf '\320\317\021\340\241\261\032\341\0\0' >a.xls
     try_refused load_day a.xls 1
-    expect_stderr "old .xls" password
+    expect_stderr "old .xls" encrypted
     touch mimetype content.xml
     python3 -m zipfile -c a.ods mimetype content.xml
     try_refused load_day a.ods 1

@@ -1,12 +1,13 @@
 #include "read/xlsx/xlsx.h"
 
+#include "read/signature.h"
 #include "read/values.h"
 #include "read/xlsx/choice.h"
 #include "read/xlsx/columns.h"
 #include "read/xlsx/sheet.h"
 
 enum { BATCH_BYTES = 256 * 1024 };
-static const char OLE_MAGIC[] = "\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1";
+static const char ZIP_MAGIC[] = "PK\3\4";
 
 typedef struct {
     const VvSource *source;
@@ -24,29 +25,8 @@ typedef struct {
     GStringChunk *lines;
 } XlsxBatch;
 
-static bool starts_with(VvSlice bytes, const char *magic) {
-    return bytes.length >= strlen(magic) && memcmp(bytes.text, magic, strlen(magic)) == 0;
-}
-
 static bool probe(G_GNUC_UNUSED const VvSource *source, VvSlice first_bytes) {
-    return starts_with(first_bytes, "PK\3\4") || starts_with(first_bytes, "PK\5\6") ||
-           starts_with(first_bytes, OLE_MAGIC);
-}
-
-/* An encrypted xlsx is wrapped in the container of the old format. */
-static bool check_not_ole(const VvSource *source, VarveError *error) {
-    char bytes[sizeof OLE_MAGIC - 1];
-    VvSlice first_bytes = {bytes, MIN(sizeof bytes, (size_t)source->size)};
-    if (!vv_source_read(source, 0, bytes, first_bytes.length, error)) {
-        return false;
-    }
-    if (!starts_with(first_bytes, OLE_MAGIC)) {
-        return true;
-    }
-    vv_fail(error, VARVE_REFUSED,
-            "%s is an old .xls workbook or one with a password, which varve does not read",
-            source->name);
-    return vv_hint(error, "save it as .xlsx without a password, or as CSV");
+    return vv_starts_with(first_bytes, ZIP_MAGIC, strlen(ZIP_MAGIC));
 }
 
 static bool read_sheet(XlsxFile *file, VvOptions options, VvHeader *header, VarveError *error) {
@@ -74,7 +54,7 @@ static void *open_file(const VvSource *source, VvOptions options, VvHeader *head
                        VarveError *error) {
     XlsxFile *file = g_new0(XlsxFile, 1);
     file->source = source;
-    if (!check_not_ole(source, error) || !read_sheet(file, options, header, error)) {
+    if (!read_sheet(file, options, header, error)) {
         close_file(file);
         return NULL;
     }

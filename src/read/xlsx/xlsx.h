@@ -1,5 +1,4 @@
-/* One sheet of an xlsx workbook. Also claims other zip archives and old Office files, to refuse
- * them by name. */
+/* One sheet of an xlsx workbook. Also claims other zip archives, to refuse them by name. */
 #ifndef VV_READ_XLSX_XLSX_H
 #define VV_READ_XLSX_XLSX_H
 
