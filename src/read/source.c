@@ -99,6 +99,7 @@ VvSource *vv_source_open(const char *path, VvMonitor *monitor, VarveError *error
     VvSource *source = g_new0(VvSource, 1);
     source->name = g_strdup(is_standard_input ? "standard input" : path);
     source->descriptor = -1;
+    source->monitor = monitor;
     bool is_open = is_standard_input ? spool(STDIN_FILENO, source, monitor, error)
                                      : open_path(path, source, monitor, error);
     if (!is_open || !measure(source, error)) {

@@ -143,6 +143,13 @@ expect_refusal() {
     expect_query "SELECT count(*), count(_valid_to) FROM his.t" 50,0
 }
 
+@test "compressed JSON and UTF-16 are read" {
+    echo '[{"id":1,"v":"é"}]' | gzip >a.json.gz
+    echo '{"id":2,"v":"ü"}' | iconv -f UTF-8 -t UTF-16 >b.jsonl
+    load_t a.json.gz b.jsonl
+    expect_versions 1,é,1, 2,ü,1,
+}
+
 @test "one delivery may mix formats" {
     write_lines a.jsonl '{"id":1,"v":"a"}'
     write_lines b.csv id,v 2,b

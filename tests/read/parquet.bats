@@ -34,6 +34,16 @@ load_t() {
         "2024-03-04,2024-03-04 04:06:07.8,2024-03-04 04:06:07.000001,2024-03-04 03:06:07"
 }
 
+@test "nanoseconds with a zone, which DuckDB cuts, bring a warning" {
+    write_parquet a.parquet "SELECT 1 AS id, TIMESTAMP_NS '2024-03-04 05:06:07.123456789' AS v"
+    # DuckDB cannot write this type, so turn on isAdjustedToUTC in the footer.
+    LC_ALL=C sed -i 's/\x8c\x12\x1c\x3c/\x8c\x11\x1c\x3c/' a.parquet
+    try load_t a.parquet
+    expect_status 0
+    expect_stderr "counts nanoseconds"
+    expect_query "SELECT v FROM his.t" "2024-03-04 05:06:07.123456"
+}
+
 @test "bytes, nested values and types without a counterpart" {
     write_parquet a.parquet "SELECT 1 AS id, '\\x00\\xFF'::BLOB AS b, ''::BLOB AS none, '' AS s,
         {'z': [1, 2], 'a': MAP {'k': 'v'}} AS n, TIME '01:02:03' AS t, INTERVAL 2 DAY AS i,

@@ -47,9 +47,8 @@ static char next_mark(VvSlice bytes, size_t *offset) {
     return *offset < bytes.length ? bytes.text[(*offset)++] : (char)'\0';
 }
 
-static bool is_named(const VvSource *source, const char *endings) {
-    g_autofree char *pattern = g_strdup_printf("\\.(%s)(\\.gz|\\.zst)?$", endings);
-    return g_regex_match_simple(pattern, source->name, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+static bool is_named_lines(const VvSource *source) {
+    return vv_source_has_extension(source, "jsonl") || vv_source_has_extension(source, "ndjson");
 }
 
 /* Two marks, since a CSV header may well start with [id]. */
@@ -59,7 +58,7 @@ static bool probe(const VvSource *source, VvSlice first_bytes) {
     char second = next_mark(first_bytes, &offset);
     return (first == '[' && (second == '{' || second == ']')) ||
            (first == '{' && (second == '"' || second == '}')) ||
-           is_named(source, "json|jsonl|ndjson");
+           vv_source_has_extension(source, "json") || is_named_lines(source);
 }
 
 static void *open_file(const VvSource *source, VvOptions options, VvHeader *header,
@@ -69,8 +68,8 @@ static void *open_file(const VvSource *source, VvOptions options, VvHeader *head
     VvSlice first_bytes = {bytes, (size_t)MIN(source->size, MARK_BYTES)};
     JsonFile file = {.source = source};
     if (!vv_source_read(source, 0, bytes, first_bytes.length, error) ||
-        !vv_json_find_body(source, (int64_t)mark_length(first_bytes),
-                           !is_named(source, "jsonl|ndjson"), &file.body, error)) {
+        !vv_json_find_body(source, (int64_t)mark_length(first_bytes), !is_named_lines(source),
+                           &file.body, error)) {
         return NULL;
     }
     file.columns = vv_json_survey(source, file.body, header, error);

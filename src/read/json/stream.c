@@ -58,7 +58,8 @@ static bool refill(VvJsonStream *stream, VarveError *error) {
     size_t length = (size_t)MIN(stream->source->size - stream->place.offset, WINDOW_BYTES);
     stream->next = stream->window;
     stream->end = stream->window + length;
-    return vv_source_read(stream->source, stream->place.offset, stream->window, length, error);
+    return vv_may_continue(stream->source->monitor, error) &&
+           vv_source_read(stream->source, stream->place.offset, stream->window, length, error);
 }
 
 void vv_json_step(VvJsonStream *stream) {

@@ -21,7 +21,6 @@ typedef struct {
  * many files should not keep an idle one for each. */
 typedef struct {
     const ParquetFile *file;
-    VvMonitor monitor;
     VvEngine *engine;
     VarveRows *rows;
     int64_t rows_taken;
@@ -39,7 +38,7 @@ typedef struct {
 
 /* A file that is cut short still starts like Parquet, with a binary header after the magic. */
 static bool probe(const VvSource *source, VvSlice first_bytes) {
-    if (g_str_has_suffix(source->name, ".parquet")) {
+    if (vv_source_has_extension(source, "parquet")) {
         return true;
     }
     return first_bytes.length > MAGIC_BYTES && memcmp(first_bytes.text, "PAR1", MAGIC_BYTES) == 0 &&
@@ -49,7 +48,8 @@ static bool probe(const VvSource *source, VvSlice first_bytes) {
 
 /* Turns DuckDB's failure into a refusal of the file. Returns false. */
 static bool blame_file(const ParquetFile *file, VarveError *error) {
-    if (error->status != VARVE_FAILURE || strstr(error->message, "Out of Memory") != NULL) {
+    if (!vv_may_continue(file->source->monitor, error) || error->status != VARVE_FAILURE ||
+        strstr(error->message, "Out of Memory") != NULL) {
         return false;
     }
     g_autofree char *line =
@@ -71,8 +71,7 @@ static void close_file(void *data) {
 static void *open_file(const VvSource *source, VvOptions options, VvHeader *header,
                        VarveError *error) {
     (void)options;
-    VvMonitor monitor = {0};
-    g_autoptr(VvEngine) engine = vv_embedded_open_scratch(&monitor, error);
+    g_autoptr(VvEngine) engine = vv_embedded_open_scratch(source->monitor, error);
     if (engine == NULL) {
         return NULL;
     }
@@ -125,7 +124,7 @@ static void batch_free(void *data) {
 }
 
 static bool start_rows(ParquetPass *pass, VarveError *error) {
-    pass->engine = vv_embedded_open_scratch(&pass->monitor, error);
+    pass->engine = vv_embedded_open_scratch(pass->file->source->monitor, error);
     if (pass->engine == NULL) {
         return false;
     }

@@ -5,7 +5,7 @@
 #include "base/text.h"
 
 enum { WIDEST_DECIMAL = 38 };
-enum { NAME, CHILDREN, PRECISION, IS_ALWAYS_NULL };
+enum { NAME, CHILDREN, PRECISION, IS_ALWAYS_NULL, LOSES_NANOSECONDS };
 
 static const char *text_of(const VarveRows *rows, size_t column) {
     size_t length = 0;
@@ -65,6 +65,15 @@ static bool refuse_wide_decimal(const VvSource *source, const char *name, VarveE
     return vv_hint(error, "export it as a narrower decimal, or as text");
 }
 
+/* DuckDB cuts them as it decodes, so there is no telling whether any row had such digits. */
+static void warn_of_nanoseconds(const VvSource *source, const char *name) {
+    g_autofree char *shown = vv_excerpt(name, -1);
+    vv_notify(source->monitor, VARVE_WARNING,
+              "export it in microseconds, or as text to keep every digit",
+              "%s: column %s counts nanoseconds, and any digits below the microsecond are dropped",
+              source->name, shown);
+}
+
 /* From the file's own tree, listed depth first, since DuckDB renames columns that collide. */
 static bool read_names(const VvSql *sql, const VvSource *source, VvHeader *header) {
     g_autoptr(VarveRows) nodes = vv_sql_row(sql, "read/parquet_schema"); /* on the root */
@@ -76,6 +85,9 @@ static bool read_names(const VvSql *sql, const VvSource *source, VvHeader *heade
         const char *name = text_of(nodes, NAME);
         if (vv_rows_int(nodes, PRECISION) > WIDEST_DECIMAL) {
             return refuse_wide_decimal(source, name, sql->error);
+        }
+        if (vv_rows_flag(nodes, LOSES_NANOSECONDS)) {
+            warn_of_nanoseconds(source, name);
         }
         if (descendants == 0) {
             VvField *field = vv_header_add(header, (VvSlice){name, strlen(name)});
