@@ -106,9 +106,11 @@ expect_refusal() {
     expect_refusal '[{"id":1}]\n[{"id":2}]' "line 2" "nothing after the array"
     expect_refusal '{"id":1}\n{"id":2,"v":[1,,2]}' "line 2" "broken"
     expect_refusal '{"id":1}\n{"id":2,"v":"a}\n{"id":3}' "line 2" "not closed"
-    expect_refusal '{"id":1}\n{"id":2,"v":"\xe9"}' "line 2" "UTF-8"
     expect_refusal '<html>' "line 1" "a JSON array or object"
     expect_refusal '[{}]' "empty"
+    printf '{"id":1}\n{"id":2,"v":"\xe9"}' >bad.json
+    try_refused load_t bad.json --encoding utf-8
+    expect_stderr "line 2" "UTF-8"
 }
 
 @test "JSON that is cut short refuses the delivery" {

@@ -44,7 +44,10 @@ static char next_mark(VvSlice bytes, size_t *offset) {
     while (*offset < bytes.length && g_ascii_isspace(bytes.text[*offset])) {
         ++*offset;
     }
-    return *offset < bytes.length ? bytes.text[(*offset)++] : (char)'\0';
+    if (*offset == bytes.length) {
+        return '\0';
+    }
+    return bytes.text[(*offset)++];
 }
 
 static bool is_named_lines(const VvSource *source) {

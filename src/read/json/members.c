@@ -12,7 +12,10 @@ typedef struct {
 } Cursor;
 
 static char peek(const Cursor *cursor) {
-    return cursor->next < cursor->end ? *cursor->next : (char)'\0';
+    if (cursor->next == cursor->end) {
+        return '\0';
+    }
+    return *cursor->next;
 }
 
 static bool take(Cursor *cursor, char wanted) {
