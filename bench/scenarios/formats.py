@@ -1,4 +1,4 @@
-"""A first load in each format, with ten times the rows and ten times the columns."""
+"""A first load in each format, with ten times the rows (10r) and the columns (10c)."""
 
 import tempfile
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from pathlib import Path
 from harness import Bench, Result, run_once
 
 ROWS, COLUMNS = 20_000, 10
-SHAPES = (("x1", ROWS, COLUMNS), ("rows x10", ROWS * 10, COLUMNS), ("cols x10", ROWS, COLUMNS * 10))
+SHAPES = (("1x", ROWS, COLUMNS), ("10r", ROWS * 10, COLUMNS), ("10c", ROWS, COLUMNS * 10))
 FORMATS = ("csv", "json", "jsonl", "parquet")
 
 
@@ -17,4 +17,4 @@ def run(bench: Bench) -> Iterator[Result]:
         run_once(bench.sql("make-formats", rows=rows, columns=columns), folder)
         for ending in FORMATS:
             command = bench.varve("load", "wide", folder / f"wide.{ending}", "--key", "id")
-            yield bench.measure(f"{ending} {shape}", "varve", command)[0]
+            yield bench.measure(f"{ending[:5]}-{shape}", "varve", command)[0]

@@ -13,7 +13,7 @@ typedef struct {
     int64_t size;
     struct timespec modified;
     bool is_query_result; /* see database/extract.h */
-    VvMonitor *monitor; /* outlives the source */
+    VvMonitor *monitor;   /* outlives the source */
 } VvSource;
 
 /* "-" is standard input. */
