@@ -22,7 +22,10 @@ typedef struct {
 static bool copy_value(Parser *parser);
 
 static char peek(const Parser *parser) {
-    return parser->next < parser->end ? *parser->next : (char)'\0';
+    if (parser->next < parser->end) {
+        return *parser->next;
+    }
+    return '\0';
 }
 
 static bool copy_one_of(Parser *parser, const char *bytes) {

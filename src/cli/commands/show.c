@@ -9,7 +9,8 @@ static VarveStatus run(const Call *call, VarveError *error) {
 static const Flag flags[] = {
     {"at", "TIME", "An ISO 8601 time; a date alone means its midnight. Default: the current rows.",
      NULL},
-    {"known-at", "LOAD|TIME", "Answer as the warehouse did after that load, or at that time.", NULL},
+    {"known-at", "LOAD|TIME", "Answer as the warehouse did after that load, or at that time.",
+     NULL},
     {0},
 };
 

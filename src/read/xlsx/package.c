@@ -20,6 +20,7 @@ typedef struct {
     XML_Parser parser;
     const VvXmlHandlers *handlers;
     void *state;
+    VvMonitor *monitor;
     int depth;
     size_t bytes_without_event;
     bool is_stopped;
@@ -176,7 +177,12 @@ static void on_doctype(void *data, G_GNUC_UNUSED const char *name,
 
 /* Returns NULL at the end of the part or when a handler stops, else what is wrong. */
 static const char *feed(Parse *parse, zip_file_t *file, zip_uint64_t declared_bytes) {
+    int64_t total = (int64_t)declared_bytes;
     for (zip_int64_t length = 1; length > 0;) {
+        if (atomic_load(&parse->monitor->interrupted)) {
+            return "interrupted";
+        }
+        vv_progress(parse->monitor, "reading the workbook", total - (int64_t)declared_bytes, total);
         void *buffer = XML_GetBuffer(parse->parser, CHUNK_BYTES);
         if (buffer == NULL) {
             return XML_ErrorString(XML_GetErrorCode(parse->parser));
@@ -212,13 +218,16 @@ bool vv_package_parse(VvPackage *package, const char *part, const VvXmlHandlers 
     if (file == NULL) {
         return vv_package_damaged(package, error, "%s: %s", part, zip_strerror(package->archive));
     }
-    Parse parse = {.parser = XML_ParserCreate(NULL), .handlers = handlers, .state = state};
+    Parse parse = {.parser = XML_ParserCreate(NULL),
+                   .handlers = handlers,
+                   .state = state,
+                   .monitor = package->source->monitor};
     XML_SetUserData(parse.parser, &parse);
     XML_SetElementHandler(parse.parser, on_start, on_end);
     XML_SetCharacterDataHandler(parse.parser, on_text);
     XML_SetStartDoctypeDeclHandler(parse.parser, on_doctype);
     const char *fault = feed(&parse, file, entry.size);
-    if (fault != NULL) {
+    if (fault != NULL && vv_may_continue(parse.monitor, error)) {
         vv_package_damaged(package, error, "%s: %s", part, fault);
     }
     XML_ParserFree(parse.parser);
