@@ -4,6 +4,11 @@ INSERT INTO {{partitions}} (_load, _delivered_at, _partition)
 SELECT DISTINCT {{load}}, _delivered_at, {{>hash/partition}}
 FROM {{stage}} s
 WHERE _problem IS NULL
+{{#is_sifted}}
+UNION
+SELECT {{load}}, {{delivered_at}}, {{>hash/partition}}
+FROM (SELECT DISTINCT {{#partition}}{{column}}{{^last}}, {{/last}}{{/partition}} FROM {{keys}} WHERE _key_id IN (SELECT _unchanged FROM {{sifted}})) k
+{{/is_sifted}}
 {{/whole_entity}}
 {{#whole_entity}}
 SELECT {{load}}, _delivered_at, {{>hash/partition}}

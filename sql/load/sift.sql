@@ -1,4 +1,4 @@
--- Read the delivery. Of a row that only repeats its key's open version, keep just the key's id.
+-- Read the delivery. Of a row that only repeats the version that holds, keep just the key's id.
 SELECT v._key_id AS _unchanged,
 {{#columns}}
        CASE WHEN v._key_id IS NULL THEN s.{{column}} END AS {{column}},
@@ -16,8 +16,7 @@ FROM (
 ) s
 LEFT JOIN (
     SELECT _key_id, {{#composite}}{{>hash/key}} AS {{/composite}}{{match}}, _hash{{#overwritten}}, {{column}}{{/overwritten}}
-    FROM {{versions}}
-    WHERE _retired IS NULL AND _valid_to IS NULL
+    FROM ({{>load/held}}) held
 ) v ON v.{{match}} = s.{{match}}
    AND v._hash = CASE WHEN s._problem IS NULL AND NOT s._deleted THEN s._hash END
 {{#overwritten}}

@@ -55,6 +55,7 @@ static void describe_load(VvScope *scope, const VvLoad *load) {
     vv_scope_time(scope, "delivered_at", load->delivery->at);
     vv_scope_sql(scope, "input", vv_input_relation(load->input));
     vv_scope_flag(scope, "is_full", load->is_full);
+    vv_scope_flag(scope, "is_sifted", false);
     vv_scope_flag(scope, "is_reload", settings->mode == VV_RELOAD);
     vv_scope_flag(scope, "batched", settings->batch_column != NULL);
     vv_scope_flag(scope, "has_row_times", settings->time_column != NULL);

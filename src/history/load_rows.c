@@ -8,16 +8,16 @@ static bool read_into(VvLoad *load, const char *table, const char *statement) {
     return vv_input_check(load->input, load->sql.error) && read;
 }
 
-/* True where a row that equals its key's open version can change nothing, and no later step needs
- * more of it than the key. */
-static bool may_sift(const VvLoad *load) {
+/* True where a row that equals the version that holds can change nothing, and no later step needs
+ * more of it than the key. A correction may replace the `ignore` values that a version began with.
+ */
+static bool may_sift(const VvLoad *load, bool in_order) {
     const VvTable *table = load->table;
     const VvSettings *settings = load->settings;
     return settings->mode == VV_FULL && settings->time_column == NULL &&
-           settings->batch_column == NULL && table->partition->len == 0 &&
-           table->entity_column == NULL && table->key_kind != VV_KEY_ALL_COLUMNS &&
+           settings->batch_column == NULL && table->key_kind != VV_KEY_ALL_COLUMNS &&
            !table->tracks_source && !table->tracks_contract && load->log->entries->len > 0 &&
-           vv_log_ends_before(load->log, vv_load_on_grain(load, load->delivery->at));
+           (in_order || !vv_table_has_policy(table, VV_ON_IGNORE));
 }
 
 /* Most of a daily extract is yesterday's. Staging only the rest keeps the load in memory. */
@@ -49,8 +49,12 @@ static bool insert_unchecked(VvLoad *load) {
 }
 
 static bool read_input(VvLoad *load) {
+    VvTime at = vv_load_on_grain(load, load->delivery->at);
+    bool in_order = vv_log_ends_before(load->log, at);
+    vv_scope_time(load->sql.scope, "at", at);
+    vv_scope_flag(load->sql.scope, "in_order", in_order);
     bool is_sifted = false;
-    if (may_sift(load) && !sift(load, &is_sifted)) {
+    if (may_sift(load, in_order) && !sift(load, &is_sifted)) {
         return false;
     }
     vv_scope_flag(load->sql.scope, "is_sifted", is_sifted);

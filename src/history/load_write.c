@@ -103,13 +103,8 @@ static bool guard_absences(VvLoad *load) {
 /* True where equal hashes in neighbouring batches mean equal rows with nothing in between. */
 static bool may_skip_repeats(const VvLoad *load) {
     const VvTable *table = load->table;
-    for (guint i = 0; i < table->columns->len; i++) {
-        if (vv_table_on_change(table, table->columns->pdata[i]) == VV_ON_OVERWRITE) {
-            return false;
-        }
-    }
-    return !load->entry.has_row_times && !table->by_day && !table->tracks_source &&
-           load->settings->mode != VV_RELOAD &&
+    return !vv_table_has_policy(table, VV_ON_OVERWRITE) && !load->entry.has_row_times &&
+           !table->by_day && !table->tracks_source && load->settings->mode != VV_RELOAD &&
            vv_log_ends_before(load->log, load->entry.earliest_at);
 }
 

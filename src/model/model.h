@@ -116,6 +116,8 @@ bool vv_table_has_had_load(const VvTable *table);
 bool vv_table_is_key(const VvTable *table, const VvColumn *column);
 /* Never VV_AS_TABLE. Key columns are VV_ON_VERSION. */
 VvOnChange vv_table_on_change(const VvTable *table, const VvColumn *column);
+/* Whether any column has that on_change. */
+bool vv_table_has_policy(const VvTable *table, VvOnChange policy);
 /* The declared partition with the entity column. The caller frees the array. */
 GPtrArray *vv_table_partition(const VvTable *table);
 /* The start of its names in varve_store: the name itself if that is short, plain and lower case,

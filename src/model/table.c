@@ -183,6 +183,15 @@ VvOnChange vv_table_on_change(const VvTable *table, const VvColumn *column) {
     return column->on_change != VV_AS_TABLE ? column->on_change : table->on_change;
 }
 
+bool vv_table_has_policy(const VvTable *table, VvOnChange policy) {
+    for (guint i = 0; i < table->columns->len; i++) {
+        if (vv_table_on_change(table, table->columns->pdata[i]) == policy) {
+            return true;
+        }
+    }
+    return false;
+}
+
 GPtrArray *vv_table_partition(const VvTable *table) {
     GPtrArray *partition = vv_strings_copy(table->partition);
     if (table->entity_column != NULL && vv_names_find(partition, table->entity_column) < 0) {
