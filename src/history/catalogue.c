@@ -36,20 +36,45 @@ static bool check_format(const VvSql *sql) {
     return true;
 }
 
+static bool read_table(VvModel *model, const char *definition, VarveError *error) {
+    VvTable *table = vv_table_decode(definition, error);
+    if (table != NULL) {
+        vv_model_put_table(model, table);
+    }
+    return table != NULL;
+}
+
+static const struct {
+    const char *kind;
+    bool (*read)(VvModel *model, const char *definition, VarveError *error);
+} KINDS[] = {
+    {"table", read_table},
+};
+
+static bool read_definition(VvModel *model, const char *kind, const char *definition,
+                            VarveError *error) {
+    for (size_t i = 0; i < G_N_ELEMENTS(KINDS); i++) {
+        if (g_str_equal(KINDS[i].kind, kind)) {
+            return KINDS[i].read(model, definition, error);
+        }
+    }
+    vv_fail(error, VARVE_FAILURE, "this kind of definition is unknown");
+    return vv_hint(error, "a newer varve may have written it; upgrade varve");
+}
+
 static VvModel *read_model(const VvSql *sql) {
-    g_autoptr(VarveRows) rows = vv_sql_stream(sql, "catalogue/tables");
+    g_autoptr(VarveRows) rows = vv_sql_stream(sql, "catalogue/definitions");
     if (rows == NULL) {
         return NULL;
     }
     g_autoptr(VvModel) model = vv_model_new();
     while (varve_rows_next(rows, sql->error)) {
-        VvTable *table = vv_table_decode(varve_rows_text(rows, 1, NULL), sql->error);
-        if (table == NULL) {
-            vv_error_prefix(sql->error, "varve_meta.models, table %s",
-                            varve_rows_text(rows, 0, NULL));
+        const char *kind = varve_rows_text(rows, 0, NULL);
+        if (!read_definition(model, kind, varve_rows_text(rows, 2, NULL), sql->error)) {
+            vv_error_prefix(sql->error, "varve_meta.models, %s %s", kind,
+                            varve_rows_text(rows, 1, NULL));
             return NULL;
         }
-        vv_model_put_table(model, table);
     }
     return sql->error->status == VARVE_OK ? g_steal_pointer(&model) : NULL;
 }
@@ -72,20 +97,28 @@ VvModel *vv_catalogue_open(VvEngine *engine, bool may_create, VarveError *error)
     return create_catalogue(&sql) ? vv_model_new() : NULL;
 }
 
-static bool save(VvEngine *engine, const VvTable *table, bool rehashed, VarveError *error) {
+static bool save(VvEngine *engine, const char *kind, const char *name, const char *definition,
+                 bool rehashed, VarveError *error) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
-    g_autofree char *definition = vv_table_encode(table);
-    vv_scope_text(scope, "table_name", table->name);
+    vv_scope_text(scope, "kind", kind);
+    vv_scope_text(scope, "name", name);
     vv_scope_text(scope, "definition", definition);
     vv_scope_time(scope, "now", vv_time_now());
     vv_scope_flag(scope, "rehashed", rehashed);
-    return vv_sql_run(&(VvSql){engine, scope, error}, "catalogue/save_table");
+    return vv_sql_run(&(VvSql){engine, scope, error}, "catalogue/save");
+}
+
+bool vv_catalogue_save(VvEngine *engine, const char *kind, const char *name, const char *definition,
+                       VarveError *error) {
+    return save(engine, kind, name, definition, false, error);
 }
 
 bool vv_catalogue_save_table(VvEngine *engine, const VvTable *table, VarveError *error) {
-    return save(engine, table, false, error);
+    g_autofree char *definition = vv_table_encode(table);
+    return save(engine, "table", table->name, definition, false, error);
 }
 
 bool vv_catalogue_save_rehashed_table(VvEngine *engine, const VvTable *table, VarveError *error) {
-    return save(engine, table, true, error);
+    g_autofree char *definition = vv_table_encode(table);
+    return save(engine, "table", table->name, definition, true, error);
 }

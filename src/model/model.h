@@ -85,8 +85,9 @@ typedef struct {
 } VvTable;
 
 typedef struct {
-    char *warehouse;   /* or NULL; a relative path is resolved against the file's folder */
-    GPtrArray *tables; /* VvTable */
+    char *warehouse;      /* or NULL; a relative path is resolved against the file's folder */
+    GPtrArray *tables;    /* VvTable */
+    GPtrArray *contracts; /* VvContract (contract.h), by rising version */
 } VvModel;
 
 VvModel *vv_model_new(void);

@@ -1,0 +1,17 @@
+/* What follows from a write, inside its transaction. */
+#ifndef VV_API_AFTERMATH_H
+#define VV_API_AFTERMATH_H
+
+#include "api/session.h"
+
+typedef struct {
+    const char *table;        /* whose rows a load, import or undo changed; NULL for apply */
+    bool definitions_changed; /* session->applied has a new table, column, setting or contract */
+    VarveRows *plan;          /* apply's rows of table, column and change; else NULL */
+} VvWrite;
+
+/* Brings everything that is built on the tables up to date. session->applied must be current. */
+bool vv_after_write(const Varve *varve, VvSession *session, const VvWrite *write,
+                    VarveError *error);
+
+#endif
