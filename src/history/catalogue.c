@@ -4,6 +4,7 @@
 
 #include "engine/sql.h"
 #include "model/document.h"
+#include "model/view.h"
 
 enum { FORMAT_VERSION = 1 };
 
@@ -49,6 +50,7 @@ static const struct {
     bool (*read)(VvModel *model, const char *definition, VarveError *error);
 } KINDS[] = {
     {"table", read_table},
+    {"view", vv_view_decode},
 };
 
 static bool read_definition(VvModel *model, const char *kind, const char *definition,

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "model/setting.h"
 #include "model/table.h"
+#include "model/view_document.h"
 
 enum { LARGEST_FILE = 16 << 20 };
 
@@ -111,11 +112,13 @@ VvModel *vv_model_parse(const char *text, size_t length, const char *path, Varve
     g_autoptr(GPtrArray) known = g_ptr_array_new_null_terminated(0, NULL, TRUE);
     g_ptr_array_add(known, "tables");
     vv_settings_list(vv_model_settings, known);
+    g_ptr_array_add(known, "views");
     g_autoptr(VvNode) root = vv_node_from_yaml(text, length, path, error);
     g_autoptr(VvModel) model = vv_model_new();
     const VvNode *tables = vv_node_get(root, "tables");
     if (root == NULL ||
         !vv_node_check_map(root, "the model", (const char *const *)known->pdata, error) ||
+        !vv_views_read(vv_node_get(root, "views"), model, error) ||
         !vv_settings_read(vv_model_settings, root, model, error) ||
         (tables != NULL && !read_tables(tables, model, error))) {
         return NULL;
@@ -194,6 +197,7 @@ char *vv_model_to_yaml(const VvModel *model) {
         const VvTable *table = model->tables->pdata[i];
         vv_node_put(tables, table->name, write_table(table));
     }
+    vv_node_put(root, "views", vv_views_write(model));
     return vv_node_to_yaml(root);
 }
 

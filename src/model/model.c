@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "model/view.h"
 
 static void free_table(void *table) {
     vv_table_free(table);
@@ -12,6 +13,7 @@ static void free_table(void *table) {
 VvModel *vv_model_new(void) {
     VvModel *model = g_new0(VvModel, 1);
     model->tables = g_ptr_array_new_with_free_func(free_table);
+    model->views = vv_view_list_new();
     return model;
 }
 
@@ -19,6 +21,7 @@ void vv_model_free(VvModel *model) {
     if (model != NULL) {
         g_free(model->warehouse);
         g_ptr_array_unref(model->tables);
+        g_ptr_array_unref(model->views);
         g_free(model);
     }
 }
@@ -76,6 +79,19 @@ static bool is_view_of(const char *name, const char *table) {
         "_current", "_as_of",      "_changes", "_keys",  "_errors", "_latest", "_snapshots",
         "_yres",    "_wherescape", "_vault",   "_bragi", "_dbt",    NULL};
     return g_str_has_prefix(name, table) && g_strv_contains(suffixes, name + strlen(table));
+}
+
+const VvTable *vv_model_owner(const VvModel *model, const char *schema, const char *name) {
+    g_autofree char *folded = vv_name_fold(name);
+    for (guint i = 0; i < model->tables->len; i++) {
+        const VvTable *table = model->tables->pdata[i];
+        g_autofree char *own = vv_name_fold(table->name);
+        if ((g_str_equal(folded, own) || is_view_of(folded, own)) &&
+            vv_name_equal(table->schema, schema)) {
+            return table;
+        }
+    }
+    return NULL;
 }
 
 bool vv_model_check_table_name(const VvModel *model, const VvTable *table, VarveError *error) {

@@ -77,6 +77,7 @@ typedef struct {
     char *entity_column;  /* or NULL */
     bool by_day;          /* grain: day */
     bool tracks_source, tracks_contract;
+    bool persists; /* T_current is a table */
     VvHash hash;
     VvQuerySource source;
     unsigned styles;          /* a bit per VvStyle; see style.h */
@@ -88,6 +89,7 @@ typedef struct {
     char *warehouse;      /* or NULL; a relative path is resolved against the file's folder */
     GPtrArray *tables;    /* VvTable */
     GPtrArray *contracts; /* VvContract (contract.h), by rising version */
+    GPtrArray *views;     /* VvView (view.h) */
 } VvModel;
 
 VvModel *vv_model_new(void);
@@ -96,6 +98,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvModel, vv_model_free)
 VvTable *vv_model_table(const VvModel *model, const char *name);
 /* As vv_model_table, but an unknown name is VARVE_USAGE with the nearest one as a hint. */
 VvTable *vv_model_need_table(const VvModel *model, const char *name, VarveError *error);
+/* The table to which the object of this name belongs, as T or one of its views; or NULL. */
+const VvTable *vv_model_owner(const VvModel *model, const char *schema, const char *name);
 /* Takes `table`, and frees the one that had its name. */
 void vv_model_put_table(VvModel *model, VvTable *table);
 /* VARVE_USAGE if the name is empty, unusable, or collides with another table or its views. */

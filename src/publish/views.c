@@ -5,6 +5,7 @@
 #include "history/table_scope.h"
 #include "history/viewpoint.h"
 #include "publish/checks.h"
+#include "publish/current.h"
 #include "publish/styles.h"
 
 typedef struct {
@@ -77,6 +78,18 @@ static void name_object(VvScope *scope, const VvTable *table, const Object *obje
     vv_scope_qualified(scope, "object", table->schema, name);
 }
 
+static bool is_table(const VvTable *table, const Object *object) {
+    return table->persists && object->prepare == prepare_current;
+}
+
+static bool drop_object(const VvSql *sql, const VvTable *table, const Object *object) {
+    name_object(sql->scope, table, object);
+    if (is_table(table, object)) {
+        return vv_sql_run(sql, "exposed/drop_table");
+    }
+    return vv_sql_run(sql, object->parameters == NULL ? "views/drop_view" : "views/drop_function");
+}
+
 static bool create_object(const VvSql *sql, const VvTable *table, const Object *object) {
     if ((object->prepare != NULL && !object->prepare(sql, table)) ||
         !vv_sql_define(sql, "body", object->body)) {
@@ -86,8 +99,8 @@ static bool create_object(const VvSql *sql, const VvTable *table, const Object *
     if (object->parameters != NULL) {
         vv_scope_sql(sql->scope, "parameters", object->parameters);
     }
-    if (vv_sql_run(sql,
-                   object->parameters == NULL ? "views/create_view" : "views/create_function")) {
+    const char *create = object->parameters == NULL ? "views/create_view" : "views/create_function";
+    if (is_table(table, object) ? vv_current_create(sql, table) : vv_sql_run(sql, create)) {
         return true;
     }
     if (!atomic_load(&vv_engine_monitor(sql->engine)->interrupted)) {
@@ -99,18 +112,25 @@ static bool create_object(const VvSql *sql, const VvTable *table, const Object *
     return false;
 }
 
-static bool create_objects(VvEngine *engine, const VvTable *table, bool replaces,
+/* `replaced` is the definition whose objects stand in the same schema, or NULL. */
+static bool create_objects(VvEngine *engine, const VvTable *table, const VvTable *replaced,
                            VarveError *error) {
     g_autoptr(VvScope) scope = vv_table_scope(engine, table);
     const VvSql sql = {engine, scope, error};
     vv_scope_knowledge(&sql, table, VV_KNOWN_NOW);
-    vv_scope_flag(scope, "replaces", replaces);
+    vv_scope_flag(scope, "replaces", replaced != NULL);
     vv_scope_name(scope, "schema", table->schema);
     if (!vv_sql_run(&sql, "catalogue/create_schema")) {
         return false;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(OBJECTS); i++) {
-        if (engine_has(engine, &OBJECTS[i]) && !create_object(&sql, table, &OBJECTS[i])) {
+        const Object *object = &OBJECTS[i];
+        /* Only a view can replace a view. */
+        if (replaced != NULL && (is_table(replaced, object) || is_table(table, object)) &&
+            !drop_object(&sql, replaced, object)) {
+            return false;
+        }
+        if (engine_has(engine, object) && !create_object(&sql, table, object)) {
             return false;
         }
     }
@@ -121,10 +141,7 @@ static bool drop_objects(VvEngine *engine, const VvTable *table, VarveError *err
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     const VvSql sql = {engine, scope, error};
     for (size_t i = 0; i < G_N_ELEMENTS(OBJECTS); i++) {
-        const Object *object = &OBJECTS[i];
-        const char *drop = object->parameters == NULL ? "views/drop_view" : "views/drop_function";
-        name_object(scope, table, object);
-        if (engine_has(engine, object) && !vv_sql_run(&sql, drop)) {
+        if (engine_has(engine, &OBJECTS[i]) && !drop_object(&sql, table, &OBJECTS[i])) {
             return false;
         }
     }
@@ -142,6 +159,6 @@ bool vv_views_publish(VvEngine *engine, const VvTable *applied, const VvTable *t
     if (had_views && !stays && !drop_objects(engine, applied, error)) {
         return false;
     }
-    return (!has_views || create_objects(engine, table, stays, error)) &&
+    return (!has_views || create_objects(engine, table, stays ? applied : NULL, error)) &&
            vv_styles_publish(engine, applied, table, error);
 }

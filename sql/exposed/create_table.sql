@@ -1,0 +1,2 @@
+CREATE TABLE {{object}} AS
+{{body}}

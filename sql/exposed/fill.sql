@@ -1,0 +1,4 @@
+INSERT INTO {{object}}
+SELECT * FROM (
+{{body}}
+) AS fresh

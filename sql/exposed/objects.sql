@@ -1,0 +1,10 @@
+{{! Whatever a view can name, with its SQL where it has any. }}
+SELECT t.table_schema, t.table_name, v.view_definition
+FROM information_schema.tables AS t
+LEFT JOIN information_schema.views AS v
+       ON v.table_schema = t.table_schema AND v.table_name = t.table_name
+WHERE t.table_schema NOT IN ('information_schema', 'pg_catalog', 'varve_meta', 'varve_store')
+UNION ALL
+SELECT routine_schema, routine_name, routine_definition
+FROM information_schema.routines
+WHERE routine_schema NOT IN ('information_schema', 'pg_catalog')

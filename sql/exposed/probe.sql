@@ -1,0 +1,4 @@
+SELECT * FROM (
+{{body}}
+) AS probed
+LIMIT 0

@@ -1,0 +1,33 @@
+#include "publish/current.h"
+
+#include "history/storage.h"
+#include "history/table_scope.h"
+#include "history/viewpoint.h"
+
+bool vv_current_create(const VvSql *sql, const VvTable *table) {
+    g_autofree char *stem = vv_table_stem(table);
+    g_autofree char *index = g_strconcat("varve_", stem, "_key", NULL);
+    vv_scope_name(sql->scope, "index", index);
+    return vv_sql_run(sql, "exposed/create_table") && vv_sql_run(sql, "exposed/current_index");
+}
+
+bool vv_current_refresh(VvEngine *engine, const VvTable *table, VarveError *error) {
+    if (!vv_storage_exists(table) || !table->persists) {
+        return true;
+    }
+    g_autoptr(VvScope) scope = vv_table_scope(engine, table);
+    const VvSql sql = {engine, scope, error};
+    g_autofree char *name = g_strconcat(table->name, "_current", NULL);
+    vv_scope_qualified(scope, "object", table->schema, name);
+    vv_scope_knowledge(&sql, table, VV_KNOWN_NOW);
+    if (vv_define_rows(&sql, "rows", (VvViewpoint){.at = VV_NO_TIME, .known_at = VV_KNOWN_NOW}) &&
+        vv_sql_run(&sql, "exposed/current_delete") && vv_sql_run(&sql, "exposed/current_insert")) {
+        return true;
+    }
+    if (!atomic_load(&vv_engine_monitor(engine)->interrupted)) {
+        vv_error_prefix(error, "cannot refresh %s.%s", table->schema, name);
+        vv_hint(error,
+                "nothing was written; remove `persist` from the table and run `varve apply`");
+    }
+    return false;
+}

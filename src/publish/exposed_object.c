@@ -1,0 +1,103 @@
+/* The statements that check, make, refill and drop one view. */
+#include "publish/exposed_steps.h"
+
+#include "history/catalogue.h"
+#include "publish/sql_words.h"
+
+static const char SQL_HINT[] =
+    "write one SELECT, and name each table with its schema, as in his.customer_current or "
+    "exposed.other; a view can wait for a table's first load if `tables` lists that table";
+
+static VvScope *view_scope(const VvView *view) {
+    VvScope *scope = vv_scope_new(NULL);
+    vv_scope_name(scope, "schema", VV_EXPOSED_SCHEMA);
+    vv_scope_qualified(scope, "object", VV_EXPOSED_SCHEMA, view->name);
+    vv_scope_sql(scope, "body", view->sql);
+    vv_scope_flag(scope, "replaces", view->is_made);
+    return scope;
+}
+
+static bool run(const VvExposing *work, const VvView *view, const char *statement) {
+    g_autoptr(VvScope) scope = view_scope(view);
+    return vv_sql_run(&(VvSql){work->engine, scope, work->error}, statement);
+}
+
+static bool blame(const VvExposing *work, const VvView *view, VarveStatus status,
+                  const char *hint) {
+    if (atomic_load(&vv_engine_monitor(work->engine)->interrupted)) {
+        return false;
+    }
+    /* What follows the first line quotes SQL that the user did not write. */
+    g_strdelimit(work->error->message, "\n", '\0');
+    vv_fail(work->error, status, "view %s: %s", view->name, work->error->message);
+    return vv_hint(work->error, "%s", hint);
+}
+
+static bool blame_rows(const VvExposing *work, const VvView *view) {
+    return blame(work, view, VARVE_FAILURE,
+                 "a persisted view is refreshed in the same transaction, so nothing was written; "
+                 "mend the data, or change the view and run `varve apply`");
+}
+
+static bool try_query(const VvExposing *work, const VvView *view, const char *probe) {
+    g_autoptr(VvScope) scope = view_scope(view);
+    g_autofree char *query = vv_sql_render(&(VvSql){work->engine, scope, work->error}, probe);
+    g_autoptr(VarveRows) rows =
+        query != NULL ? vv_engine_fetch_untrusted(work->engine, query, work->error) : NULL;
+    return rows != NULL || blame(work, view, VARVE_USAGE, SQL_HINT);
+}
+
+bool vv_exposed_parse(const VvExposing *work, const VvView *view) {
+    const char *flaw = vv_sql_flaw(view->sql);
+    if (flaw != NULL) {
+        vv_fail(work->error, VARVE_USAGE, "%s", flaw);
+        return blame(work, view, VARVE_USAGE, "write one SELECT");
+    }
+    return try_query(work, view, "exposed/parse");
+}
+
+bool vv_exposed_save(const VvExposing *work, const VvView *view) {
+    g_autofree char *definition = vv_view_encode(view);
+    return vv_catalogue_save(work->engine, "view", view->name, definition, work->error);
+}
+
+static bool mark_made(const VvExposing *work, VvView *view, bool is_made) {
+    if (view->is_made == is_made) {
+        return true;
+    }
+    view->is_made = is_made;
+    return vv_exposed_save(work, view);
+}
+
+static bool drop_object(const VvExposing *work, const VvView *view) {
+    return !view->is_made ||
+           run(work, view, view->persists ? "exposed/drop_table" : "views/drop_view") ||
+           blame(work, view, VARVE_FAILURE, "rename or drop the object that is in the way");
+}
+
+bool vv_exposed_drop(const VvExposing *work, VvView *view) {
+    return drop_object(work, view) && mark_made(work, view, false);
+}
+
+static bool create_object(const VvExposing *work, const VvView *view) {
+    if (view->persists) {
+        return drop_object(work, view) &&
+               (run(work, view, "exposed/create_table") || blame_rows(work, view));
+    }
+    return run(work, view, "views/create_view") || blame(work, view, VARVE_USAGE, SQL_HINT);
+}
+
+bool vv_exposed_make(const VvExposing *work, VvView *view) {
+    if (!view->is_made && vv_exposed_exists(work, VV_EXPOSED_SCHEMA, view->name)) {
+        vv_fail(work->error, VARVE_USAGE, "view %s: %s.%s exists, and varve did not make it",
+                view->name, VV_EXPOSED_SCHEMA, view->name);
+        return vv_hint(work->error, "rename or drop that object, or give the view another name");
+    }
+    return try_query(work, view, "exposed/probe") && run(work, view, "catalogue/create_schema") &&
+           create_object(work, view) && mark_made(work, view, true);
+}
+
+bool vv_exposed_refill(const VvExposing *work, const VvView *view) {
+    return (run(work, view, "exposed/empty") && run(work, view, "exposed/fill")) ||
+           blame_rows(work, view);
+}
