@@ -11,6 +11,17 @@ bool vv_current_create(const VvSql *sql, const VvTable *table) {
     return vv_sql_run(sql, "exposed/create_table") && vv_sql_run(sql, "exposed/current_index");
 }
 
+static void list_values(const VvSql *sql, const VvTable *table) {
+    vv_scope_flag(sql->scope, "has_values", false);
+    for (guint i = 0; i < table->columns->len; i++) {
+        const VvColumn *column = table->columns->pdata[i];
+        if (column->stored != NULL && !vv_table_is_key(table, column)) {
+            vv_scope_add_column(sql->scope, "values", sql->engine, table, column);
+            vv_scope_flag(sql->scope, "has_values", true);
+        }
+    }
+}
+
 bool vv_current_refresh(VvEngine *engine, const VvTable *table, VarveError *error) {
     if (!vv_storage_exists(table) || !table->persists) {
         return true;
@@ -20,8 +31,9 @@ bool vv_current_refresh(VvEngine *engine, const VvTable *table, VarveError *erro
     g_autofree char *name = g_strconcat(table->name, "_current", NULL);
     vv_scope_qualified(scope, "object", table->schema, name);
     vv_scope_knowledge(&sql, table, VV_KNOWN_NOW);
+    list_values(&sql, table);
     if (vv_define_rows(&sql, "rows", (VvViewpoint){.at = VV_NO_TIME, .known_at = VV_KNOWN_NOW}) &&
-        vv_sql_run(&sql, "exposed/current_delete") && vv_sql_run(&sql, "exposed/current_insert")) {
+        vv_sql_run(&sql, "exposed/current_merge") && vv_sql_run(&sql, "exposed/current_delete")) {
         return true;
     }
     if (!atomic_load(&vv_engine_monitor(engine)->interrupted)) {

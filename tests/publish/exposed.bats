@@ -150,10 +150,12 @@ expect_kind() {
 }
 
 @test "an object that is not the view's is never replaced" {
-    model "schema: exposed" "t_keys: {sql: SELECT 1}"
+    model "" "a: {sql: SELECT 1}"
+    deliver t 1 id 1
+    XXX
     try_unwritten varve apply
     expect_status 2
-    expect_stderr "exposed.t_keys exists"
+    expect_stderr "exposed.a exists"
 }
 
 @test "a persisted T_current follows loads, undos and added columns" {
@@ -171,14 +173,15 @@ expect_kind() {
 @test "a persisted T_current is rewritten several times in a dry run" {
     model "persist: true" "a: {sql: FROM his.t_current, persist: true}"
     deliver t 1 id,v 1,a
-    write_lines 2024-01-02.csv id,v 1,b
+    write_lines 2024-01-02.csv id,v 2,b
     write_lines 2024-01-03.csv id,v 1,a
-    write_lines 2024-01-04.csv id,v,w 1,c,x
+    write_lines 2024-01-04.csv id,v,w 1,c,x 3,c,x
     write_lines 2024-01-05.csv id,v,w 1,d,x
+    write_lines 2024-01-06.csv id,v,w 1,d,x 3,e,x
     try_unwritten varve load t 2024-*.csv --at name --dry-run
     expect_status 0
     varve load t 2024-*.csv --at name
-    expect_query "FROM exposed.a" 1,d,x
+    expect_query "FROM exposed.a ORDER BY id" 1,d,x 3,e,x
 }
 
 @test "apply switches persist on and off, and moves the table" {
@@ -201,4 +204,13 @@ expect_kind() {
     write_lines in.csv id,v,dbt_valid_from,dbt_valid_to 1,a,2024-01-01,2024-01-02 1,b,2024-01-02,
     varve import t in.csv --style dbt
     expect_query "FROM exposed.a" b
+}
+
+@test "a persisted T_current takes NULL key parts, and a key of all columns" {
+    write_lines varve.yml "tables: {t: {key: [a, b], persist: true}, u: {persist: true}}"
+    for table in t u; do
+        deliver $table 1 a,b,v 1,,x 2,2,x
+        deliver $table 2 a,b,v 1,,y 2,2,x
+        expect_query "FROM his.${table}_current ORDER BY a" 1,,y 2,2,x
+    done
 }

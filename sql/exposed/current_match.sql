@@ -1,0 +1,1 @@
+{{#key}}v.{{column}} IS NOT DISTINCT FROM kept.{{name}}{{^last}} AND {{/last}}{{/key}}
