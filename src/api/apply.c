@@ -1,6 +1,8 @@
 /* Brings the warehouse in line with the model file: every table, or none. */
-#include "api/session.h"
+#include "api/adopt.h"
+#include "api/aftermath.h"
 #include "history/storage.h"
+#include "model/contract_storage.h"
 #include "model/difference.h"
 #include "publish/views.h"
 
@@ -28,20 +30,73 @@ static bool plan_changes(const VvTable *table, const GPtrArray *changes, VarveRo
     return true;
 }
 
-static bool apply_table(VvSession *session, const VvTable *wanted, VarveRows *plan,
-                        VarveError *error) {
+static bool apply_table(VvSession *session, const VvModel *contracts, const VvTable *wanted,
+                        VvWrite *write, VarveError *error) {
     const VvTable *applied = vv_model_table(session->applied, wanted->name);
     g_autoptr(GPtrArray) changes = vv_changes_new();
-    g_autoptr(VvTable) next = vv_table_reconcile(applied, wanted, changes);
+    g_autoptr(VvTable) next =
+        vv_reconcile_under_contracts(contracts, applied, wanted, changes, error);
     bool changed = false;
-    if (!plan_changes(next, changes, plan, error) ||
+    if (next == NULL || !plan_changes(next, changes, write->plan, error) ||
         !vv_model_check_table_name(session->applied, next, error) ||
         !vv_table_check(next, &next->settings, error) ||
         !vv_storage_sync(session->engine, applied, next, &changed, error) ||
         (changed && !vv_views_publish(session->engine, applied, next, error))) {
         return false;
     }
+    write->definitions_changed |= changed;
     vv_model_put_table(session->applied, g_steal_pointer(&next));
+    return true;
+}
+
+/* The file's tables, then those that it leaves out but a contract needs. */
+static bool apply_tables(const Varve *varve, VvSession *session, const VvModel *contracts,
+                         VvWrite *write, VarveError *error) {
+    bool ok = true;
+    for (guint i = 0; ok && i < varve->wanted->tables->len; i++) {
+        ok = apply_table(session, contracts, varve->wanted->tables->pdata[i], write, error);
+    }
+    for (guint i = 0; ok && i < session->applied->tables->len; i++) {
+        const VvTable *table = session->applied->tables->pdata[i];
+        if (vv_model_table(varve->wanted, table->name) == NULL &&
+            vv_contracts_need(contracts, table->name)) {
+            ok = apply_table(session, contracts, table, write, error);
+        }
+    }
+    return ok;
+}
+
+static void warn_of_untracked_contracts(const VvSession *session) {
+    const VvModel *model = session->applied;
+    for (guint i = 0; i < model->tables->len; i++) {
+        const VvTable *table = model->tables->pdata[i];
+        const char *reader =
+            table->tracks_contract ? NULL : vv_contracts_reader_of_version(model, table->name);
+        if (reader != NULL) {
+            vv_notify(vv_engine_monitor(session->engine), VARVE_WARNING,
+                      "if one value means different things under two contracts, give the table "
+                      "`track: [contract]`",
+                      "a rule of %s reads _contract, but an unchanged row of %s keeps the contract "
+                      "under which it first came",
+                      reader, table->name);
+        }
+    }
+}
+
+static bool apply_all(const Varve *varve, VvSession *session, VarveRows *plan, VarveError *error) {
+    g_autoptr(VvModel) contracts = vv_contracts_merge(session->applied, varve->wanted, error);
+    if (contracts == NULL) {
+        return false;
+    }
+    VvWrite write = {.definitions_changed =
+                         contracts->contracts->len > session->applied->contracts->len,
+                     .plan = plan};
+    if (!apply_tables(varve, session, contracts, &write, error) ||
+        !vv_save_contracts(session, contracts, error) ||
+        !vv_after_write(varve, session, &write, error)) {
+        return false;
+    }
+    warn_of_untracked_contracts(session);
     return true;
 }
 
@@ -56,10 +111,7 @@ static VarveRows *apply_model(Varve *varve, VvAccess access, VarveError *error) 
         return NULL;
     }
     g_autoptr(VarveRows) plan = new_plan();
-    bool succeeded = true;
-    for (guint i = 0; succeeded && i < varve->wanted->tables->len; i++) {
-        succeeded = apply_table(session, varve->wanted->tables->pdata[i], plan, error);
-    }
+    const bool succeeded = apply_all(varve, session, plan, error);
     return vv_session_end(session, succeeded, error) ? g_steal_pointer(&plan) : NULL;
 }
 

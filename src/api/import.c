@@ -1,10 +1,10 @@
 /* varve_import: one transaction that adopts another tool's history. */
 #include "publish/import.h"
 
+#include "api/adopt.h"
 #include "api/load_request.h"
 #include "api/report.h"
 #include "base/text.h"
-#include "publish/views.h"
 #include "read/input.h"
 
 static bool check_option_names(VvOptions options, VarveError *error) {
@@ -79,7 +79,8 @@ static bool import_file(const Varve *varve, VvSession *session, const char *name
     return vv_style_parse(vv_option(options, "style"), &request.style, error) &&
            (file != NULL || read_source(engine, table, &request, &extract, error)) &&
            vv_import(engine, applied, table, &request, &outcome, error) &&
-           (!outcome.table_changed || vv_views_publish(engine, applied, table, error)) &&
+           (outcome.is_repeat || vv_finish_delivery(varve, session, g_steal_pointer(&table),
+                                                    outcome.table_changed, error)) &&
            vv_report_add(report, engine, outcome.load, error);
 }
 

@@ -1,11 +1,12 @@
 /* varve_load: one transaction for each delivery of a series. */
 #include <inttypes.h>
 
+#include "api/adopt.h"
 #include "api/load_request.h"
 #include "api/report.h"
 #include "history/undo.h"
+#include "model/contract_storage.h"
 #include "publish/checks.h"
-#include "publish/views.h"
 
 typedef struct {
     Varve *varve;
@@ -28,12 +29,14 @@ static bool describe_delivery(const Run *run, const VvSeriesItem *item, VvDelive
         .mode_is_given = vv_option(run->options, "mode") != NULL,
         .source = vv_option(run->options, "source"),
         .entity = vv_option(run->options, "entity"),
+        .number = vv_option(run->options, "delivery"),
         .expected_rows = -1,
     };
-    return vv_option_count(run->options, "expect-rows", &delivery->expected_rows, run->error);
+    return vv_option_count(run->options, "expect-rows", &delivery->expected_rows, run->error) &&
+           vv_option_load(run->options, "contract", &delivery->contract, run->error);
 }
 
-/* --replaces: gives the delivery that load's time, and its mode and entity unless
+/* --replaces: gives the delivery that load's time, and its mode, contract and entity unless
  * the options name others. *entity holds the latter for the caller to free. */
 static bool inherit_from_replaced(const Run *run, VvDelivery *delivery, VvSettings *settings,
                                   char **entity) {
@@ -56,9 +59,18 @@ static bool inherit_from_replaced(const Run *run, VvDelivery *delivery, VvSettin
     }
     delivery->at = undone.delivered_at;
     delivery->replaces = replaced;
+    delivery->contract = delivery->contract != 0 ? delivery->contract : undone.contract;
     delivery->entity = delivery->entity != NULL ? delivery->entity : undone.entity;
     settings->mode = delivery->mode_is_given ? settings->mode : undone.mode;
     return true;
+}
+
+static GPtrArray *contract_terms(const Run *run, int64_t version) {
+    g_autoptr(VvModel) contracts =
+        vv_contracts_merge(run->session->applied, run->varve->wanted, run->error);
+    return contracts == NULL
+               ? NULL
+               : vv_contract_delivers(contracts, version, run->table_name, run->error);
 }
 
 /* Inside a transaction. */
@@ -82,19 +94,18 @@ static bool load_item(const Run *run, const VvSeriesItem *item, VvLoadOutcome *o
     if (!inherit_from_replaced(run, &delivery, settings, &entity)) {
         return false;
     }
+    g_autoptr(GPtrArray) delivers =
+        delivery.contract != 0 ? contract_terms(run, delivery.contract) : NULL;
+    if (delivery.contract != 0 && delivers == NULL) {
+        return false;
+    }
+    delivery.delivers = delivers;
     bool loaded = delivery.paths[0] == NULL
                       ? vv_load_source(engine, applied, table, delivery, settings, outcome, error)
                       : vv_load(engine, applied, table, &delivery, outcome, error);
-    if (!loaded) {
-        return false;
-    }
-    if (outcome->table_changed) {
-        if (!vv_views_publish(engine, applied, table, error)) {
-            return false;
-        }
-        vv_model_put_table(model, g_steal_pointer(&table));
-    }
-    return true;
+    return loaded && (outcome->is_repeat ||
+                      vv_finish_delivery(run->varve, run->session, g_steal_pointer(&table),
+                                         outcome->table_changed, error));
 }
 
 static bool commit_item(Run *run, const VvSeriesItem *item, VvLoadOutcome *outcome) {

@@ -1,6 +1,8 @@
 /* The definition of the table that a load works with. */
+#include "api/adopt.h"
 #include "api/load_request.h"
 #include "base/text.h"
+#include "model/contract_storage.h"
 #include "model/difference.h"
 
 static bool refuse_change(const Varve *varve, const VvTable *table, const VvChange *change,
@@ -15,11 +17,12 @@ static bool refuse_change(const Varve *varve, const VvTable *table, const VvChan
     return vv_hint(error, "see the plan with `varve apply --dry-run`, then run `varve apply`");
 }
 
-static VvTable *with_additions(const Varve *varve, const VvTable *applied, const VvTable *wanted,
-                               VarveError *error) {
+static VvTable *with_additions(const Varve *varve, const VvModel *contracts, const VvTable *applied,
+                               const VvTable *wanted, VarveError *error) {
     g_autoptr(GPtrArray) changes = vv_changes_new();
-    g_autoptr(VvTable) table = vv_table_reconcile(applied, wanted, changes);
-    for (guint i = 0; i < changes->len; i++) {
+    g_autoptr(VvTable) table =
+        vv_reconcile_under_contracts(contracts, applied, wanted, changes, error);
+    for (guint i = 0; table != NULL && i < changes->len; i++) {
         const VvChange *change = changes->pdata[i];
         if (change->kind != VV_ADDITION) {
             refuse_change(varve, table, change, error);
@@ -82,16 +85,25 @@ static VvTable *undescribed_table(const char *name, VvOptions options) {
     return table;
 }
 
-VvTable *vv_load_table(const Varve *varve, const VvModel *applied, const char *name,
-                       VvOptions options, VarveError *error) {
+static VvTable *defined_table(const Varve *varve, const VvModel *applied, const char *name,
+                              VvOptions options, VarveError *error) {
+    g_autoptr(VvModel) contracts = vv_contracts_merge(applied, varve->wanted, error);
+    if (contracts == NULL) {
+        return NULL;
+    }
     const VvTable *stored = vv_model_table(applied, name);
     const VvTable *wanted = vv_model_table(varve->wanted, name);
-    g_autoptr(VvTable) table = NULL;
-    if (wanted != NULL) {
-        table = with_additions(varve, stored, wanted, error);
-    } else {
-        table = stored != NULL ? vv_table_copy(stored) : undescribed_table(name, options);
+    if (wanted != NULL || (stored != NULL && vv_contracts_need(contracts, name))) {
+        return with_additions(varve, contracts, stored, wanted != NULL ? wanted : stored, error);
     }
+    g_autoptr(VvTable) table =
+        stored != NULL ? vv_table_copy(stored) : undescribed_table(name, options);
+    return vv_table_extend(table, stored, contracts, error) ? g_steal_pointer(&table) : NULL;
+}
+
+VvTable *vv_load_table(const Varve *varve, const VvModel *applied, const char *name,
+                       VvOptions options, VarveError *error) {
+    g_autoptr(VvTable) table = defined_table(varve, applied, name, options, error);
     const char *key = vv_option(options, "key");
     if (table == NULL || !vv_model_check_table_name(applied, table, error) ||
         (key != NULL && !take_key(table, key, error))) {

@@ -1,12 +1,14 @@
 #include "history/undo.h"
+#include "api/aftermath.h"
 #include "api/report.h"
 #include "api/session.h"
 
-static bool undo(VvSession *session, const char *name, int64_t load, VarveRows **report,
-                 VarveError *error) {
+static bool undo(const Varve *varve, VvSession *session, const char *name, int64_t load,
+                 VarveRows **report, VarveError *error) {
     const VvTable *table = vv_model_need_table(session->applied, name, error);
     int64_t number = 0;
     return table != NULL && vv_undo(session->engine, table, load, &number, error) &&
+           vv_after_write(varve, session, &(VvWrite){.table = table->name}, error) &&
            vv_report_add(report, session->engine, number, error);
 }
 
@@ -21,6 +23,6 @@ VarveStatus varve_undo(Varve *varve, const char *table, const char *const *optio
         session = vv_session_open(varve, access, error);
     }
     bool done = session != NULL && vv_session_begin(session, error) &&
-                vv_session_end(session, undo(session, table, load, &rows, error), error);
+                vv_session_end(session, undo(varve, session, table, load, &rows, error), error);
     return vv_session_deliver(NULL, done ? g_steal_pointer(&rows) : NULL, report, error);
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "engine/sql.h"
+#include "model/contract.h"
 #include "model/document.h"
 #include "model/view.h"
 
@@ -50,6 +51,7 @@ static const struct {
     bool (*read)(VvModel *model, const char *definition, VarveError *error);
 } KINDS[] = {
     {"table", read_table},
+    {"contract", vv_contract_decode},
     {"view", vv_view_decode},
 };
 

@@ -19,8 +19,9 @@ typedef struct {
     const char *flags; /* the given flags that alter its meaning, as text to compare */
     const char *source, *entity, *number; /* --source, --entity and --delivery, or NULL */
     int64_t contract;                     /* or 0 */
-    int64_t expected_rows;                /* or -1 */
-    int64_t replaces;                     /* the load to undo first, or 0 */
+    const GPtrArray *delivers; /* the names that this contract version expects, or NULL */
+    int64_t expected_rows;     /* or -1 */
+    int64_t replaces;          /* the load to undo first, or 0 */
 } VvDelivery;
 
 typedef struct {

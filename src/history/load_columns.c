@@ -36,10 +36,44 @@ static void find_excused(const VvLoad *load, GHashTable *unexpected, GHashTable 
     }
 }
 
+/* The standing delivery that this one follows for its entity, or NULL. */
+static const VvLogEntry *find_predecessor(const VvLoad *load) {
+    const VvDelivery *delivery = load->delivery;
+    const VvLogEntry *found = NULL;
+    for (guint i = 0; i < load->log->entries->len; i++) {
+        const VvLogEntry *past = vv_log_entry(load->log, i);
+        bool shares_entity = past->entity == NULL || delivery->entity == NULL ||
+                             g_str_equal(past->entity, delivery->entity);
+        if (vv_entry_stands(load->log, past) && past->load != delivery->replaces && shares_entity &&
+            past->delivered_at <= delivery->at &&
+            (found == NULL || past->delivered_at >= found->delivered_at)) {
+            found = past;
+        }
+    }
+    return found;
+}
+
+/* A column that only some contract versions deliver is expected only from a sender that had it
+ * last time: others may follow another version. */
+static void excuse_other_versions(const VvLoad *load, GHashTable *unexpected) {
+    const VvLogEntry *predecessor = find_predecessor(load);
+    g_autoptr(GHashTable) brought = g_hash_table_new(NULL, NULL);
+    collect_numbers(brought, predecessor != NULL ? predecessor->column_numbers : NULL);
+    for (guint i = 0; i < load->table->columns->len; i++) {
+        const VvColumn *column = load->table->columns->pdata[i];
+        gpointer number = GINT_TO_POINTER(column->number);
+        if (column->varies_by_contract && column->since_load > 0 &&
+            !g_hash_table_contains(brought, number)) {
+            g_hash_table_add(unexpected, number);
+        }
+    }
+}
+
 bool vv_load_bind(VvLoad *load) {
     g_autoptr(GHashTable) unexpected = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) later = g_hash_table_new(NULL, NULL);
     find_excused(load, unexpected, later);
+    excuse_other_versions(load, unexpected);
     VvBinding binding = {
         .table = load->table,
         .settings = load->settings,
@@ -47,6 +81,8 @@ bool vv_load_bind(VvLoad *load) {
         .entity = load->delivery->entity,
         .unexpected = unexpected,
         .later = later,
+        .contract = load->delivery->contract,
+        .delivers = load->delivery->delivers,
     };
     return vv_input_bind(load->input, &binding, load->sql.error) &&
            vv_table_check(load->table, load->settings, load->sql.error);

@@ -57,7 +57,8 @@ static bool is_same_delivery(const VvLoad *load, const VvLogEntry *past) {
         load->settings->batch_column != NULL || past->delivered_at == load->delivery->at;
     return vv_entry_is_delivery(past) && same_time && g_strcmp0(past->digest, entry->digest) == 0 &&
            g_strcmp0(past->flags, entry->flags) == 0 &&
-           g_strcmp0(past->entity, entry->entity) == 0 &&
+           g_strcmp0(past->entity, entry->entity) == 0 && past->contract == entry->contract &&
+           g_strcmp0(past->delivery, entry->delivery) == 0 &&
            (!load->table->tracks_source || g_strcmp0(past->source, entry->source) == 0);
 }
 

@@ -139,8 +139,8 @@ bool vv_undo_find(VvEngine *engine, const VvTable *table, int64_t number, VvUndo
     if (target == NULL || !check_order(log, table, target, error)) {
         return false;
     }
-    *found = (VvUndoTarget){target->delivered_at, mode_of(target), vv_entry_is(target, "import"),
-                            g_strdup(target->entity)};
+    *found = (VvUndoTarget){target->delivered_at, mode_of(target), target->contract,
+                            vv_entry_is(target, "import"), g_strdup(target->entity)};
     return true;
 }
 

@@ -8,7 +8,8 @@
 /* What a replacement inherits from the load that it replaces. */
 typedef struct {
     VvTime delivered_at;
-    VvMode mode; /* full for an import */
+    VvMode mode;      /* full for an import */
+    int64_t contract; /* or 0 */
     bool was_import;
     char *entity; /* or NULL; the caller frees it */
 } VvUndoTarget;

@@ -1,5 +1,6 @@
 #include "history/viewpoint.h"
 
+#include "base/text.h"
 #include "history/table_scope.h"
 
 static void set_known_at(VvScope *scope, int64_t known_at) {
@@ -40,12 +41,24 @@ static int64_t first_load(const VvTable *table) {
     return first;
 }
 
-static void show_column(const VvSql *sql, const VvTable *table, const VvColumn *column) {
+/* `place` tells the names of one column apart. */
+static void show_name(const VvSql *sql, const VvTable *table, const VvColumn *column,
+                      const char *name, guint place) {
     VvScope *item = vv_scope_add_column(sql->scope, "shown", sql->engine, table, column);
-    g_autofree char *old_name = g_strconcat("_old_", column->name, NULL);
-    g_autofree char *old_column = g_strdup_printf("_before_%d", column->number);
+    g_autofree char *old_name = g_strconcat("_old_", name, NULL);
+    g_autofree char *old_column = g_strdup_printf("_before_%d_%u", column->number, place);
+    vv_scope_name(item, "name", name);
     vv_scope_name(item, "old_name", old_name);
     vv_scope_name(item, "old_column", old_column);
+}
+
+static void show_column(const VvSql *sql, const VvTable *table, const VvColumn *column) {
+    show_name(sql, table, column, column->name, 0);
+    for (guint i = 0; i < column->contract_names->len; i++) {
+        if (!vv_name_equal(column->contract_names->pdata[i], column->name)) {
+            show_name(sql, table, column, column->contract_names->pdata[i], i + 1);
+        }
+    }
     if (!vv_table_is_key(table, column) && vv_table_on_change(table, column) == VV_ON_VERSION) {
         vv_scope_add_column(sql->scope, "compared", sql->engine, table, column);
     }

@@ -20,7 +20,7 @@ typedef struct {
 bool vv_define_rows(const VvSql *sql, const char *key, VvViewpoint viewpoint);
 
 /* Sets what ask/versions.sql needs, and lists the columns that users see at `known_at`:
- *   shown       every business column; items also have old_name and old_column
+ *   shown       every business column, under each name; items also have old_name and old_column
  *   compared    those of them that `changes` compares */
 void vv_scope_knowledge(const VvSql *sql, const VvTable *table, int64_t known_at);
 

@@ -16,6 +16,7 @@ typedef struct {
     GPtrArray *delivers; /* empty for the default */
     GPtrArray *renamed, *map, *derive; /* VvRule, in the file's order; an empty value ends a rule */
     char *from, *where;                /* NULL if not stated; empty to end the rule */
+    char *place;                       /* its file and line, for messages; or NULL */
 } VvContractTable;
 
 typedef struct {
@@ -44,5 +45,21 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvContent, vv_content_free)
 
 /* Every name that any version gives this column of a published table, oldest first. */
 GPtrArray *vv_model_column_names(const VvModel *model, const char *table, const char *column);
+
+/* The position of the first rule for any of `names`, or -1. */
+int vv_rules_find(const GPtrArray *rules, const GPtrArray *names);
+
+/* An empty array that owns its VvContract items. */
+GPtrArray *vv_contract_list_new(void);
+/* Adds a copy, and returns it. */
+VvContract *vv_model_add_contract(VvModel *model, const VvContract *original);
+/* A model without tables that holds the applied versions, then the new ones of `wanted`. Only here
+ * does a version of the model file get the columns that it leaves out. VARVE_USAGE for an edited
+ * version, a new one below the latest, or a rename that does not fit the earlier versions. */
+VvModel *vv_contracts_merge(const VvModel *applied, const VvModel *wanted, VarveError *error);
+
+/* One version in the catalogue. Part of the stored format. */
+char *vv_contract_encode(const VvContract *contract);
+bool vv_contract_decode(VvModel *model, const char *text, VarveError *error);
 
 #endif

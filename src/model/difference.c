@@ -86,6 +86,13 @@ static void compare_column(const Reconciling *work, const VvColumn *before, cons
         add_change(work->changes, VV_ADDITION, after->name,
                    g_strdup_printf("name: %s -> %s", before->name, after->name));
     }
+    for (guint i = before->contract_names->len; i < after->contract_names->len; i++) {
+        const char *name = after->contract_names->pdata[i];
+        if (!vv_name_equal(name, after->name)) {
+            add_change(work->changes, VV_ADDITION, after->name,
+                       g_strdup_printf("also named %s", name));
+        }
+    }
     for (const VvSetting *setting = vv_column_settings; setting->name != NULL; setting++) {
         char *what = describe_change(setting, before, after);
         if (what != NULL) {
@@ -98,7 +105,11 @@ static void compare_column(const Reconciling *work, const VvColumn *before, cons
 
 /* Gives `column` what only the applied model knows, and reports how the two differ. */
 static void inherit(const Reconciling *work, const VvColumn *old, VvColumn *column) {
-    if (g_str_equal(old->folded, column->folded)) {
+    /* The model may call a column by any name that a contract gives it. */
+    bool is_other_contract_name = vv_names_find(column->contract_names, old->name) >= 0 &&
+                                  vv_names_find(column->contract_names, column->name) >= 0 &&
+                                  vv_names_find(column->aliases, old->name) < 0;
+    if (g_str_equal(old->folded, column->folded) || is_other_contract_name) {
         vv_column_rename(column, old->name);
     }
     /* Declaring the type that a column has anyway is no change, unless it is text on a column

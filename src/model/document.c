@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "model/contract_document.h"
 #include "model/setting.h"
 #include "model/table.h"
 #include "model/view_document.h"
@@ -111,6 +112,7 @@ static void resolve_warehouse(VvModel *model, const char *path) {
 VvModel *vv_model_parse(const char *text, size_t length, const char *path, VarveError *error) {
     g_autoptr(GPtrArray) known = g_ptr_array_new_null_terminated(0, NULL, TRUE);
     g_ptr_array_add(known, "tables");
+    g_ptr_array_add(known, "contracts");
     vv_settings_list(vv_model_settings, known);
     g_ptr_array_add(known, "views");
     g_autoptr(VvNode) root = vv_node_from_yaml(text, length, path, error);
@@ -120,7 +122,8 @@ VvModel *vv_model_parse(const char *text, size_t length, const char *path, Varve
         !vv_node_check_map(root, "the model", (const char *const *)known->pdata, error) ||
         !vv_views_read(vv_node_get(root, "views"), model, error) ||
         !vv_settings_read(vv_model_settings, root, model, error) ||
-        (tables != NULL && !read_tables(tables, model, error))) {
+        (tables != NULL && !read_tables(tables, model, error)) ||
+        !vv_contracts_read(vv_node_get(root, "contracts"), model, error)) {
         return NULL;
     }
     resolve_warehouse(model, path);
@@ -197,6 +200,7 @@ char *vv_model_to_yaml(const VvModel *model) {
         const VvTable *table = model->tables->pdata[i];
         vv_node_put(tables, table->name, write_table(table));
     }
+    vv_node_put(root, "contracts", vv_contracts_write(model));
     vv_node_put(root, "views", vv_views_write(model));
     return vv_node_to_yaml(root);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "model/contract.h"
 #include "model/view.h"
 
 static void free_table(void *table) {
@@ -14,6 +15,7 @@ VvModel *vv_model_new(void) {
     VvModel *model = g_new0(VvModel, 1);
     model->tables = g_ptr_array_new_with_free_func(free_table);
     model->views = vv_view_list_new();
+    model->contracts = vv_contract_list_new();
     return model;
 }
 
@@ -22,6 +24,7 @@ void vv_model_free(VvModel *model) {
         g_free(model->warehouse);
         g_ptr_array_unref(model->tables);
         g_ptr_array_unref(model->views);
+        g_ptr_array_unref(model->contracts);
         g_free(model);
     }
 }

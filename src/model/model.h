@@ -33,10 +33,12 @@ typedef struct {
     VvOnChange on_change;
 
     /* Known to the applied model alone. */
-    char *stored;         /* the name in storage, for good; NULL if the column only steers loads */
-    int number;           /* its number in hashes, from 1, for good; 0 if it is not stored */
-    int64_t since_load;   /* the first load that brought it; 0 if none has */
-    char *settled_format; /* the spelling that earlier deliveries settled, or NULL */
+    char *stored;       /* the name in storage, for good; NULL if the column only steers loads */
+    int number;         /* its number in hashes, from 1, for good; 0 if it is not stored */
+    int64_t since_load; /* the first load that brought it; 0 if none has */
+    GPtrArray *contract_names; /* if contracts rename it, all its names in them, oldest first */
+    bool varies_by_contract;   /* some contract versions deliver it, and others do not */
+    char *settled_format;      /* the spelling that earlier deliveries settled, or NULL */
 } VvColumn;
 
 /* The settings that steer a delivery. A load works on a copy, changed by its flags. */
@@ -111,7 +113,7 @@ VvTable *vv_table_copy(const VvTable *table);
 void vv_table_free(VvTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvTable, vv_table_free)
 
-/* By name, then by alias. */
+/* By name, then by alias or by a name from a contract. */
 VvColumn *vv_table_column(const VvTable *table, const char *name);
 /* Appends a text column that is not stored yet. */
 VvColumn *vv_table_add_column(VvTable *table, const char *name);

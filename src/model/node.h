@@ -51,5 +51,7 @@ VvNode *vv_node_from_yaml(const char *text, size_t length, const char *path, Var
 VvNode *vv_node_from_json(const char *text, size_t length, const char *path, VarveError *error);
 char *vv_node_to_yaml(const VvNode *node);
 char *vv_node_to_json(const VvNode *node);
+/* Keeps the order of a map's keys, which vv_node_to_json sorts. */
+char *vv_node_to_ordered_json(const VvNode *node);
 
 #endif

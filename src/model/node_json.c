@@ -71,11 +71,19 @@ static json_t *json_from(const VvNode *node) {
     return json;
 }
 
-char *vv_node_to_json(const VvNode *node) {
+static char *dump(const VvNode *node, size_t flags) {
     json_t *json = json_from(node);
-    char *dumped = json_dumps(json, JSON_COMPACT | JSON_SORT_KEYS);
+    char *dumped = json_dumps(json, JSON_COMPACT | flags);
     char *text = g_strdup(dumped);
     free(dumped);
     json_decref(json);
     return text;
+}
+
+char *vv_node_to_json(const VvNode *node) {
+    return dump(node, JSON_SORT_KEYS);
+}
+
+char *vv_node_to_ordered_json(const VvNode *node) {
+    return dump(node, 0);
 }

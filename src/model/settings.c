@@ -140,6 +140,12 @@ const VvSetting vv_column_state[] = {
     {.name = "stored", .kind = &vv_text_kind, COLUMN(stored)},
     {.name = "number", .kind = &vv_int_kind, COLUMN(number), .standard = "0"},
     {.name = "since_load", .kind = &vv_int64_kind, COLUMN(since_load), .standard = "0"},
+    {.name = "contract_names", .kind = &vv_names_kind, COLUMN(contract_names)},
+    {.name = "varies_by_contract",
+     .kind = &vv_switch_kind,
+     COLUMN(varies_by_contract),
+     .choices = booleans,
+     .standard = "false"},
     {.name = "settled_format", .kind = &vv_text_kind, COLUMN(settled_format)},
     {0},
 };

@@ -43,6 +43,7 @@ VvColumn *vv_column_copy(const VvColumn *column) {
     copy->folded = g_strdup(column->folded);
     copy->format = g_strdup(column->format);
     copy->aliases = vv_strings_copy(column->aliases);
+    copy->contract_names = vv_strings_copy(column->contract_names);
     copy->stored = g_strdup(column->stored);
     copy->settled_format = g_strdup(column->settled_format);
     return copy;
@@ -54,6 +55,7 @@ static void free_column(void *data) {
     g_free(column->folded);
     g_free(column->format);
     g_ptr_array_unref(column->aliases);
+    g_ptr_array_unref(column->contract_names);
     g_free(column->stored);
     g_free(column->settled_format);
     g_free(column);
@@ -67,9 +69,13 @@ void vv_column_rename(VvColumn *column, const char *name) {
     column->folded = vv_name_fold(copy);
 }
 
+static bool has_other_name(const VvColumn *column, const char *name) {
+    return (column->aliases->len > 0 && vv_names_find(column->aliases, name) >= 0) ||
+           (column->contract_names->len > 0 && vv_names_find(column->contract_names, name) >= 0);
+}
+
 bool vv_column_answers_to(const VvColumn *column, const char *name) {
-    return name != NULL &&
-           (vv_name_equal(column->name, name) || vv_names_find(column->aliases, name) >= 0);
+    return name != NULL && (vv_name_equal(column->name, name) || has_other_name(column, name));
 }
 
 VvTable *vv_table_new(const char *name) {
@@ -139,7 +145,7 @@ VvColumn *vv_table_column(const VvTable *table, const char *name) {
     }
     for (guint i = 0; i < table->columns->len; i++) {
         VvColumn *column = table->columns->pdata[i];
-        if (column->aliases->len > 0 && vv_names_find(column->aliases, name) >= 0) {
+        if (has_other_name(column, name)) {
             return column;
         }
     }
@@ -150,6 +156,7 @@ VvColumn *vv_table_add_column(VvTable *table, const char *name) {
     VvColumn *column = g_new0(VvColumn, 1);
     vv_column_rename(column, name);
     column->aliases = vv_strings_new();
+    column->contract_names = vv_strings_new();
     g_ptr_array_add(table->columns, column);
     return column;
 }

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "read/missing.h"
+#include "read/terms.h"
 
 int vv_match_find(GPtrArray *match, const VvColumn *column) {
     guint position = 0;
@@ -27,6 +28,9 @@ static GHashTable *index_columns(const VvTable *table) {
         for (guint j = 0; j < column->aliases->len; j++) {
             g_hash_table_insert(index, vv_name_fold(column->aliases->pdata[j]), column);
         }
+        for (guint j = 0; j < column->contract_names->len; j++) {
+            g_hash_table_insert(index, vv_name_fold(column->contract_names->pdata[j]), column);
+        }
     }
     for (guint i = 0; i < table->columns->len; i++) {
         VvColumn *column = table->columns->pdata[i];
@@ -44,6 +48,9 @@ static bool refuse_doubled(const VvPart *part, guint first, guint second, const 
     g_autofree char *column_shown = vv_excerpt(column->name, -1);
     vv_fail(error, VARVE_REFUSED, "columns %u (%s) and %u (%s) of the header are both column %s",
             first + 1, first_shown, second + 1, second_shown, column_shown);
+    if (column->contract_names->len > 0 && !vv_name_equal(first_name, second_name)) {
+        return vv_hint(error, "a contract renames this column, so it is stored once; remove one");
+    }
     return vv_hint(error, vv_name_equal(first_name, second_name)
                               ? "rename one of them; case and outer spaces do not tell names apart"
                               : "remove one of them, or take it out of the column's `aliases`");
@@ -169,6 +176,10 @@ GPtrArray *vv_headers_match(const GPtrArray *parts, const VvBinding *binding, Vv
         g_ptr_array_add(matches, g_ptr_array_new());
         if (!match_part(part, table, index, matches->pdata[i], error)) {
             vv_error_prefix(error, "%s, line %" PRId64, part->source->name, part->header.line);
+            return NULL;
+        }
+        if (binding->delivers != NULL &&
+            !vv_check_contract_terms(part, matches->pdata[i], binding, error)) {
             return NULL;
         }
     }

@@ -40,6 +40,7 @@ static GHashTable *names_of(const VvTable *table) {
         const VvColumn *column = table->columns->pdata[i];
         g_hash_table_add(names, vv_name_fold(column->name));
         add_names(names, column->aliases);
+        add_names(names, column->contract_names);
     }
     return names;
 }

@@ -59,6 +59,10 @@ typedef struct {
      * column. A column that never arrived may be lacking too, with a warning, unless it is needed
      * as a key, a steering column or a required one. Either set may be NULL. */
     GHashTable *unexpected, *later;
+    /* With `delivers`, the input has exactly the columns of that contract version, apart from
+     * steering columns and the entity's. */
+    int64_t contract;
+    const GPtrArray *delivers;
 } VvBinding;
 
 /* Matches the headers to the table's columns, adds the new ones and settles the table. The first

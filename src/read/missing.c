@@ -53,7 +53,7 @@ bool vv_is_filled_by_entity(const VvBinding *binding, const VvColumn *column) {
            names_column(binding->table->entity_column, binding->table, column);
 }
 
-static char *list_names(const GPtrArray *names) {
+char *vv_list_names(const GPtrArray *names) {
     GString *list = g_string_new("");
     for (guint i = 0; i < MIN(names->len, MOST_NAMES_LISTED); i++) {
         g_autofree char *shown = vv_excerpt(names->pdata[i], -1);
@@ -113,7 +113,7 @@ static bool refuse_needed(const Review *review, const char *role, const char *na
         g_ptr_array_add(header, vv_part_field(part, i)->name);
     }
     g_autofree char *shown = vv_excerpt(name, -1);
-    g_autofree char *present = list_names(header);
+    g_autofree char *present = vv_list_names(header);
     vv_fail(error, VARVE_REFUSED, "%s, line %" PRId64 ": the %s %s is missing; the header has %s",
             part->source->name, part->header.line, role, shown, present);
     return hint_at_needed(review, name, header, error);
@@ -121,11 +121,15 @@ static bool refuse_needed(const Review *review, const char *role, const char *na
 
 static bool refuse_missing(const Review *review, VarveError *error) {
     const GPtrArray *missing = review->refused;
-    g_autofree char *names = list_names(missing);
+    g_autofree char *names = vv_list_names(missing);
     vv_fail(error, VARVE_REFUSED, "%s, line %" PRId64 ": %s %s %s missing",
             review->part->source->name, review->part->header.line,
             missing->len == 1 ? "column" : "columns", names, missing->len == 1 ? "is" : "are");
     const char *old_name = missing->pdata[0];
+    if (vv_table_column(review->binding->table, old_name)->varies_by_contract) {
+        return vv_hint(error, "if the file follows another contract version, name it with "
+                              "--contract N; else " EMPTY_HINT);
+    }
     for (guint i = missing->len; i-- > 0;) {
         if (vv_nearest(missing->pdata[i], (const char *const *)review->fresh->pdata) != NULL) {
             old_name = missing->pdata[i];
@@ -165,7 +169,10 @@ static bool review_absent(Review *review, const VvColumn *column, bool is_in_oth
     if (is_named_key || names_column(table->entity_column, table, column)) {
         return refuse_needed(review, "key column", column->name, error);
     }
-    if (is_in(binding->unexpected, column)) {
+    bool is_of_other_version =
+        binding->delivers != NULL ||
+        (column->varies_by_contract && column->since_load == 0 && !is_in_other_part);
+    if (is_in(binding->unexpected, column) || (is_of_other_version && !column->required)) {
         return true;
     }
     bool brings_new_column = review->fresh->pdata[0] != NULL;
@@ -230,7 +237,7 @@ bool vv_check_missing_columns(const GPtrArray *parts, const GPtrArray *matches,
             return false;
         }
         if (tolerated->len > 0 && i == parts->len - 1) { /* every part lacks the same ones */
-            g_autofree char *names = list_names(tolerated);
+            g_autofree char *names = vv_list_names(tolerated);
             vv_notify(monitor, VARVE_WARNING, NULL, "%s lacks %s %s, read as NULL",
                       parts->len == 1 ? review.part->source->name : "the delivery",
                       tolerated->len == 1 ? "column" : "columns", names);

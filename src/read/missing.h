@@ -12,4 +12,7 @@ bool vv_check_missing_columns(const GPtrArray *parts, const GPtrArray *matches,
 const char *vv_steering_role(const VvBinding *binding, const VvColumn *column);
 bool vv_is_filled_by_entity(const VvBinding *binding, const VvColumn *column);
 
+/* For a message: quoted, and cut short if there are many. */
+char *vv_list_names(const GPtrArray *names);
+
 #endif

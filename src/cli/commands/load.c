@@ -43,6 +43,8 @@ static const Flag flags[] = {
      "step.",
      NULL},
     {"entity", "NAME", "Who delivers: fills the table's entity_column.", NULL},
+    {"contract", "N", "Expect exactly the columns that this contract version delivers.", NULL},
+    {"delivery", "NUMBER", "The source's own number for this delivery, for the log.", NULL},
     {"time-column", "COLUMN", "Each row carries its own time in this column.", NULL},
     {"batch-column", "COLUMN",
      "The input holds many deliveries, told apart by the time in this column.", NULL},
