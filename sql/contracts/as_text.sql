@@ -1,0 +1,1 @@
+{{#columns}}CAST({{name}} AS VARCHAR) AS {{name}}{{^last}}, {{/last}}{{/columns}}

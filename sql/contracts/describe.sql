@@ -1,0 +1,4 @@
+SELECT * FROM (
+{{query}}
+) AS described
+WHERE FALSE

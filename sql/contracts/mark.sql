@@ -1,0 +1,2 @@
+{{! Tells these views from users' own. }}
+COMMENT ON VIEW {{object}} IS {{mark}}

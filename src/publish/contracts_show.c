@@ -1,0 +1,59 @@
+/* One reading of a published table, as a query or as rows. */
+#include "history/ask.h"
+#include "publish/contracts_steps.h"
+
+char *vv_contract_query(VvEngine *engine, const VvModel *model, const VvReading *reading,
+                        VarveError *error) {
+    g_autoptr(VvPublished) published = vv_published_new(model, reading, error);
+    return published != NULL ? vv_published_query(engine, published, VV_BUILD_PLAIN, NULL, error)
+                             : NULL;
+}
+
+/* A rule may have made the key ambiguous, so the other columns break ties. */
+static void list_order(VvScope *scope, const VvPublished *published) {
+    g_autoptr(GPtrArray) order = vv_published_key(published);
+    const GPtrArray *columns = published->shape->columns;
+    for (guint i = 0; i < columns->len; i++) {
+        if (!g_ptr_array_find(order, columns->pdata[i], NULL)) {
+            g_ptr_array_add(order, columns->pdata[i]);
+        }
+    }
+    for (guint i = 0; i < order->len; i++) {
+        vv_scope_name(vv_scope_item(scope, "order"), "name", order->pdata[i]);
+    }
+}
+
+static void forget_types(VvTable *table, const GPtrArray *rules) {
+    for (guint i = 0; i < rules->len; i++) {
+        VvColumn *column = vv_table_column(table, ((const VvRule *)rules->pdata[i])->name);
+        if (column != NULL) {
+            column->type = (VvType){.kind = VARVE_TEXT};
+        }
+    }
+}
+
+/* What a rule makes of a json column need not be JSON. */
+static VarveRows *mark_json(VarveRows *rows, const VvPublished *published) {
+    if (published->source == NULL) {
+        return rows;
+    }
+    g_autoptr(VvTable) table = vv_table_copy(published->source);
+    forget_types(table, published->content->map);
+    forget_types(table, published->content->derive);
+    return vv_ask_mark_json(rows, table);
+}
+
+VarveRows *vv_contract_rows(VvEngine *engine, const VvModel *model, const VvReading *reading,
+                            VarveError *error) {
+    g_autoptr(VvPublished) published = vv_published_new(model, reading, error);
+    g_autofree char *query =
+        published != NULL ? vv_published_query(engine, published, VV_BUILD_BOUND, NULL, error)
+                          : NULL;
+    if (query == NULL) {
+        return NULL;
+    }
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    vv_scope_sql(scope, "query", query);
+    list_order(scope, published);
+    return mark_json(vv_sql_stream(&(VvSql){engine, scope, error}, "contracts/show"), published);
+}

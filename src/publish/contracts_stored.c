@@ -1,0 +1,138 @@
+/* A stored table as rules see it. So that a past reading never changes, it shows only the columns
+ * that were there at the time, under the names that the contracts up to that reading use. */
+#include "base/text.h"
+#include "history/storage.h"
+#include "history/table_scope.h"
+#include "history/viewpoint.h"
+#include "publish/contracts_steps.h"
+#include "publish/sql_words.h"
+
+static void mention(GHashTable *mentioned, const char *name) {
+    g_hash_table_add(mentioned, vv_name_fold(name));
+}
+
+static void mention_words(GHashTable *mentioned, const char *sql) {
+    g_autoptr(GPtrArray) words = vv_sql_words(sql != NULL ? sql : "");
+    for (guint i = 0; i < words->len; i++) {
+        const VvWord *word = words->pdata[i];
+        for (guint part = 0; part < word->parts->len; part++) {
+            mention(mentioned, word->parts->pdata[part]);
+        }
+    }
+}
+
+static void mention_rules(GHashTable *mentioned, const GPtrArray *rules) {
+    for (guint i = 0; i < rules->len; i++) {
+        const VvRule *rule = rules->pdata[i];
+        mention(mentioned, rule->name);
+        mention_words(mentioned, rule->value);
+    }
+}
+
+/* The set of folded names in the versions of the published table, up to those of the reading. */
+static GHashTable *mentioned_names(const VvPublished *published) {
+    GHashTable *mentioned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const int64_t horizon = MAX(published->reading.structure, published->reading.rules);
+    for (guint i = 0; i < published->model->contracts->len; i++) {
+        const VvContract *contract = published->model->contracts->pdata[i];
+        const VvContractTable *table = vv_contract_table(contract, published->shape->name);
+        if (table == NULL || contract->version > horizon) {
+            continue;
+        }
+        for (guint c = 0; c < table->columns->len; c++) {
+            mention(mentioned, table->columns->pdata[c]);
+        }
+        mention_rules(mentioned, table->map);
+        mention_rules(mentioned, table->derive);
+        mention_words(mentioned, table->from);
+        mention_words(mentioned, table->where);
+    }
+    return mentioned;
+}
+
+/* May repeat a name. */
+static GPtrArray *names_of(const VvPublished *published, const VvTable *table,
+                           const VvColumn *column) {
+    GPtrArray *names = vv_strings_copy(column->aliases);
+    g_ptr_array_insert(names, 0, g_strdup(column->name));
+    const char *const renamers[] = {table->name, published->shape->name};
+    for (int r = 0; r < (table == published->source ? 2 : 1); r++) {
+        for (guint i = 0, known = names->len; i < known; i++) {
+            g_autoptr(GPtrArray) more =
+                vv_model_column_names(published->model, renamers[r], names->pdata[i]);
+            for (guint m = 0; m < more->len; m++) {
+                g_ptr_array_add(names, g_strdup(more->pdata[m]));
+            }
+        }
+    }
+    return names;
+}
+
+static GPtrArray *exposed_names(const VvPublished *published, const VvTable *table,
+                                const VvColumn *column, GHashTable *mentioned) {
+    g_autoptr(GPtrArray) names = names_of(published, table, column);
+    GPtrArray *exposed = vv_strings_new();
+    for (guint i = 0; i < names->len; i++) {
+        const char *name = names->pdata[i];
+        g_autofree char *folded = vv_name_fold(name);
+        const VvColumn *owner = vv_table_column(table, name);
+        if (g_hash_table_contains(mentioned, folded) && (owner == NULL || owner == column) &&
+            vv_names_find(exposed, name) < 0) {
+            g_ptr_array_add(exposed, g_strdup(name));
+        }
+    }
+    return exposed;
+}
+
+static void note(GPtrArray *names, const char *name) {
+    if (names != NULL) {
+        g_ptr_array_add(names, g_strdup(name));
+    }
+}
+
+static void expose_columns(const VvSql *sql, const VvPublished *published, const VvTable *table,
+                           GPtrArray *names, GPtrArray *absent) {
+    g_autoptr(GHashTable) mentioned = mentioned_names(published);
+    vv_scope_list(sql->scope, "exposed");
+    for (guint i = 0; i < table->columns->len; i++) {
+        const VvColumn *column = table->columns->pdata[i];
+        if (column->stored == NULL) {
+            continue;
+        }
+        const bool is_absent =
+            column->since_load == 0 || column->since_load > published->reading.known_at;
+        g_autoptr(GPtrArray) exposed = exposed_names(published, table, column, mentioned);
+        if (exposed->len == 0 && !is_absent) {
+            note(exposed, column->name);
+        }
+        for (guint n = 0; n < exposed->len; n++) {
+            VvScope *item = vv_scope_add_column(sql->scope, "exposed", sql->engine, table, column);
+            vv_scope_name(item, "name", exposed->pdata[n]);
+            vv_scope_flag(item, "is_absent", is_absent);
+            note(names, exposed->pdata[n]);
+            note(is_absent ? absent : NULL, exposed->pdata[n]);
+        }
+    }
+    note(names, "_contract");
+}
+
+char *vv_published_stored(VvEngine *engine, const VvPublished *published, const VvTable *table,
+                          GPtrArray *names, GPtrArray *absent, VarveError *error) {
+    if (!vv_storage_exists(table)) {
+        vv_fail(error, VARVE_FAILURE, "table %s has had no load yet", table->name);
+        vv_hint(error, "run `varve load %s FILE`", table->name);
+        return NULL;
+    }
+    const VvReading *reading = &published->reading;
+    g_autoptr(VvScope) scope = vv_table_scope(engine, table);
+    const VvSql sql = {engine, scope, error};
+    expose_columns(&sql, published, table, names, absent);
+    vv_scope_list(scope, "entity_columns");
+    if (reading->entity != NULL && table->entity_column != NULL) {
+        vv_scope_text(scope, "entity", reading->entity);
+        vv_scope_add_column(scope, "entity_columns", engine, table,
+                            vv_table_column(table, table->entity_column));
+    }
+    const VvViewpoint viewpoint = {.at = reading->at, .known_at = reading->known_at};
+    return vv_define_rows(&sql, "rows", viewpoint) ? vv_sql_render(&sql, "contracts/stored") : NULL;
+}
