@@ -1,8 +1,10 @@
 #include "api/aftermath.h"
 
-static bool follow_contracts(VvSession *session G_GNUC_UNUSED, const VvWrite *write G_GNUC_UNUSED,
-                             VarveError *error G_GNUC_UNUSED) {
-    return true;
+#include "publish/contracts.h"
+
+static bool follow_contracts(VvSession *session, const VvWrite *write, VarveError *error) {
+    return !write->definitions_changed ||
+           vv_contracts_publish(session->engine, session->applied, error);
 }
 
 static bool follow_snapshots(VvSession *session G_GNUC_UNUSED, const VvWrite *write G_GNUC_UNUSED,

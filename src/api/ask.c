@@ -8,10 +8,13 @@
 #include "history/table_scope.h"
 #include "history/verify.h"
 #include "model/document.h"
+#include "publish/contracts.h"
 #include "publish/styles.h"
 
+typedef VarveRows *(*Answer)(const VvQuestion *question);
+
 typedef struct {
-    VarveRows *(*answer)(const VvQuestion *question);
+    Answer answer;
     const char *options[5]; /* the names that it takes, NULL-terminated */
 } QuestionKind;
 
@@ -25,26 +28,80 @@ static const VvTable *need_stored_table(const VvModel *model, const char *name, 
     return table;
 }
 
+static VarveRows *ask_stored(const VvSession *session, Answer answer, const char *name,
+                             const char *const *key, VvOptions options, VarveError *error) {
+    const VvTable *table = need_stored_table(session->applied, name, error);
+    if (table == NULL) {
+        return NULL;
+    }
+    g_autoptr(VvScope) scope = vv_table_scope(session->engine, table);
+    return answer(&(VvQuestion){{session->engine, scope, error}, table, options, key});
+}
+
 static VarveStatus ask(Varve *varve, const QuestionKind *kind, const char *name,
                        const char *const *key, VvOptions options, VarveRows **rows,
                        VarveError *error) {
     VvSession *session = vv_options_check(options, kind->options, error)
                              ? vv_session_open(varve, VV_READ, error)
                              : NULL;
-    const VvTable *table =
-        session != NULL ? need_stored_table(session->applied, name, error) : NULL;
-    VarveRows *answer = NULL;
-    if (table != NULL) {
-        g_autoptr(VvScope) scope = vv_table_scope(session->engine, table);
-        answer = kind->answer(&(VvQuestion){{session->engine, scope, error}, table, options, key});
-    }
+    VarveRows *answer =
+        session != NULL ? ask_stored(session, kind->answer, name, key, options, error) : NULL;
     return vv_session_deliver(session, answer, rows, error);
+}
+
+/* The latest version that publishes a table of this name, or 0. */
+static int64_t last_version_with(const VvModel *model, const char *name) {
+    for (guint i = model->contracts->len; i-- > 0;) {
+        const VvContract *contract = model->contracts->pdata[i];
+        if (vv_contract_table(contract, name) != NULL) {
+            return contract->version;
+        }
+    }
+    return 0;
+}
+
+static VarveRows *show_published(const VvSession *session, const char *name, VvOptions options,
+                                 VarveError *error) {
+    VvReading reading = {.table = name, .structure = last_version_with(session->applied, name)};
+    if (!vv_option_load(options, "contract", &reading.structure, error) ||
+        !vv_option_load(options, "rules", &reading.rules, error)) {
+        return NULL;
+    }
+    /* Times are read in the zone of its first stored table. */
+    g_autoptr(GPtrArray) sources = vv_contract_sources(session->applied, &reading);
+    g_autoptr(VvTable) in_utc = vv_table_new(name);
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    const VvQuestion question = {{session->engine, scope, error},
+                                 sources->len > 0 ? sources->pdata[0] : in_utc,
+                                 options,
+                                 NULL};
+    VvViewpoint viewpoint = {0};
+    if (!vv_ask_viewpoint(&question, &viewpoint)) {
+        return NULL;
+    }
+    reading.at = viewpoint.at;
+    reading.known_at = viewpoint.known_at;
+    return vv_contract_rows(session->engine, session->applied, &reading, error);
+}
+
+static VarveRows *show(const VvSession *session, const char *name, VvOptions options,
+                       VarveError *error) {
+    const VvModel *model = session->applied;
+    if (vv_option(options, "contract") != NULL || vv_option(options, "rules") != NULL ||
+        (vv_model_table(model, name) == NULL && last_version_with(model, name) > 0)) {
+        return show_published(session, name, options, error);
+    }
+    return ask_stored(session, vv_ask_show, name, NULL, options, error);
 }
 
 VarveStatus varve_show(Varve *varve, const char *table, const char *const *options,
                        VarveRows **rows, VarveError *error) {
-    static const QuestionKind SHOW = {vv_ask_show, {"at", "known-at"}};
-    return ask(varve, &SHOW, table, NULL, options, rows, error);
+    static const char *const KNOWN[] = {"at", "known-at", "contract", "rules", NULL};
+    VvSession *session =
+        vv_options_check(options, KNOWN, error) ? vv_session_open(varve, VV_READ, error) : NULL;
+    VarveRows *answer =
+        session != NULL ? show(session, table != NULL ? table : "", options, error) : NULL;
+    return vv_session_deliver(session, answer, rows, error);
 }
 
 static VarveRows *answer_history(const VvQuestion *question) {

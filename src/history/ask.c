@@ -56,10 +56,14 @@ static VarveRows *answer(const VvQuestion *question, const char *name) {
     return vv_ask_mark_json(vv_sql_stream(&question->sql, name), question->table);
 }
 
+bool vv_ask_viewpoint(const VvQuestion *question, VvViewpoint *viewpoint) {
+    return read_time(question, "at", &viewpoint->at) &&
+           read_known_at(question, &viewpoint->known_at);
+}
+
 VarveRows *vv_ask_show(const VvQuestion *question) {
     VvViewpoint viewpoint = {0};
-    if (!read_time(question, "at", &viewpoint.at) ||
-        !read_known_at(question, &viewpoint.known_at) ||
+    if (!vv_ask_viewpoint(question, &viewpoint) ||
         !vv_define_rows(&question->sql, "rows", viewpoint)) {
         return NULL;
     }

@@ -5,6 +5,7 @@
 
 #include "base/options.h"
 #include "engine/sql.h"
+#include "history/viewpoint.h"
 #include "model/model.h"
 
 typedef struct {
@@ -14,6 +15,8 @@ typedef struct {
     const char *const *key; /* history alone: NULL, or users' text for each key column */
 } VvQuestion;
 
+/* Reads the options "at" and "known-at". Of the table it needs only the time zone. */
+bool vv_ask_viewpoint(const VvQuestion *question, VvViewpoint *viewpoint);
 VarveRows *vv_ask_show(const VvQuestion *question);
 VarveRows *vv_ask_history(const VvQuestion *question);
 VarveRows *vv_ask_changes(const VvQuestion *question);

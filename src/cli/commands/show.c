@@ -9,7 +9,10 @@ static VarveStatus run(const Call *call, VarveError *error) {
 static const Flag flags[] = {
     {"at", "TIME", "An ISO 8601 time; a date alone means its midnight. Default: the current rows.",
      NULL},
-    {"known-at", "LOAD|TIME", "Answer as the warehouse did after that load, or at that time.", NULL},
+    {"known-at", "LOAD|TIME", "Answer as the warehouse did after that load, or at that time.",
+     NULL},
+    {"contract", "VERSION", "Show the table as that contract version publishes it.", NULL},
+    {"rules", "VERSION", "Apply that version's content rules. Default: the latest.", NULL},
     {0},
 };
 
@@ -17,6 +20,8 @@ static const Example examples[] = {
     {"The current rows", "varve show customer"},
     {"The rows as they were on one day, saved as a file",
      "varve show customer --at 2024-01-03 --output customer.parquet"},
+    {"The columns of contract version 1, under its own rules",
+     "varve show agreement --contract 1 --rules 1"},
     {0},
 };
 
