@@ -1,5 +1,5 @@
-{{! A stored table as rules see it. A column that came after the reading's load is empty. }}
-SELECT {{#exposed}}{{#is_absent}}CAST(NULL AS {{type}}){{/is_absent}}{{^is_absent}}v.{{column}}{{/is_absent}} AS {{name}}, {{/exposed}}v._contract
+{{! A stored table as rules see it. }}
+SELECT {{#exposed}}v.{{column}} AS {{name}}{{^last}}, {{/last}}{{/exposed}}
 FROM (
 {{rows}}
 ) AS v

@@ -4,6 +4,7 @@
 #include "history/storage.h"
 #include "model/contract_storage.h"
 #include "model/difference.h"
+#include "publish/contracts.h"
 #include "publish/views.h"
 
 static VarveRows *new_plan(void) {
@@ -88,12 +89,15 @@ static bool apply_all(const Varve *varve, VvSession *session, VarveRows *plan, V
     if (contracts == NULL) {
         return false;
     }
+    const VvContract *latest = vv_model_contract(session->applied, 0);
+    const int64_t previous = latest != NULL ? latest->version : 0;
     VvWrite write = {.definitions_changed =
                          contracts->contracts->len > session->applied->contracts->len,
                      .plan = plan};
     if (!apply_tables(varve, session, contracts, &write, error) ||
         !vv_save_contracts(session, contracts, error) ||
-        !vv_after_write(varve, session, &write, error)) {
+        !vv_after_write(varve, session, &write, error) ||
+        !vv_contracts_plan(session->engine, session->applied, previous, plan, error)) {
         return false;
     }
     warn_of_untracked_contracts(session);

@@ -7,8 +7,18 @@
 #include "publish/contracts_steps.h"
 #include "publish/sql_words.h"
 
-static void mention(GHashTable *mentioned, const char *name) {
-    g_hash_table_add(mentioned, vv_name_fold(name));
+enum { QUALIFIED = 1, BARE = 2 };
+
+/* 0 if the name is not mentioned. */
+static int how_mentioned(GHashTable *mentioned, const char *name) {
+    g_autofree char *folded = vv_name_fold(name);
+    const int *how = g_hash_table_lookup(mentioned, folded);
+    return how != NULL ? *how : 0;
+}
+
+static void mention(GHashTable *mentioned, const char *name, int how) {
+    how |= how_mentioned(mentioned, name);
+    g_hash_table_insert(mentioned, vv_name_fold(name), g_memdup2(&how, sizeof how));
 }
 
 static void mention_words(GHashTable *mentioned, const char *sql) {
@@ -16,7 +26,7 @@ static void mention_words(GHashTable *mentioned, const char *sql) {
     for (guint i = 0; i < words->len; i++) {
         const VvWord *word = words->pdata[i];
         for (guint part = 0; part < word->parts->len; part++) {
-            mention(mentioned, word->parts->pdata[part]);
+            mention(mentioned, word->parts->pdata[part], part > 0 ? QUALIFIED : BARE);
         }
     }
 }
@@ -24,14 +34,14 @@ static void mention_words(GHashTable *mentioned, const char *sql) {
 static void mention_rules(GHashTable *mentioned, const GPtrArray *rules) {
     for (guint i = 0; i < rules->len; i++) {
         const VvRule *rule = rules->pdata[i];
-        mention(mentioned, rule->name);
+        mention(mentioned, rule->name, BARE);
         mention_words(mentioned, rule->value);
     }
 }
 
-/* The set of folded names in the versions of the published table, up to those of the reading. */
+/* The folded names in the versions of the published table, up to those of the reading. */
 static GHashTable *mentioned_names(const VvPublished *published) {
-    GHashTable *mentioned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GHashTable *mentioned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     const int64_t horizon = MAX(published->reading.structure, published->reading.rules);
     for (guint i = 0; i < published->model->contracts->len; i++) {
         const VvContract *contract = published->model->contracts->pdata[i];
@@ -40,7 +50,7 @@ static GHashTable *mentioned_names(const VvPublished *published) {
             continue;
         }
         for (guint c = 0; c < table->columns->len; c++) {
-            mention(mentioned, table->columns->pdata[c]);
+            mention(mentioned, table->columns->pdata[c], BARE);
         }
         mention_rules(mentioned, table->map);
         mention_rules(mentioned, table->derive);
@@ -55,6 +65,9 @@ static GPtrArray *names_of(const VvPublished *published, const VvTable *table,
                            const VvColumn *column) {
     GPtrArray *names = vv_strings_copy(column->aliases);
     g_ptr_array_insert(names, 0, g_strdup(column->name));
+    for (guint i = 0; i < column->contract_names->len; i++) {
+        g_ptr_array_add(names, g_strdup(column->contract_names->pdata[i]));
+    }
     const char *const renamers[] = {table->name, published->shape->name};
     for (int r = 0; r < (table == published->source ? 2 : 1); r++) {
         for (guint i = 0, known = names->len; i < known; i++) {
@@ -68,15 +81,34 @@ static GPtrArray *names_of(const VvPublished *published, const VvTable *table,
     return names;
 }
 
+static bool is_absent(const VvPublished *published, const VvColumn *column) {
+    return column->since_load == 0 || column->since_load > published->reading.known_at;
+}
+
+/* If so, a bare name meant that table's column, and one that comes later must not capture it. */
+static bool another_table_has(const VvPublished *published, const VvTable *table,
+                              const char *name) {
+    g_autoptr(GPtrArray) sources = vv_contract_sources(published->model, &published->reading);
+    for (guint i = 0; table != published->source && i < sources->len; i++) {
+        const VvColumn *column = vv_table_column(sources->pdata[i], name);
+        if (sources->pdata[i] != table && column != NULL && !is_absent(published, column)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static GPtrArray *exposed_names(const VvPublished *published, const VvTable *table,
                                 const VvColumn *column, GHashTable *mentioned) {
     g_autoptr(GPtrArray) names = names_of(published, table, column);
     GPtrArray *exposed = vv_strings_new();
     for (guint i = 0; i < names->len; i++) {
         const char *name = names->pdata[i];
-        g_autofree char *folded = vv_name_fold(name);
+        const int how = how_mentioned(mentioned, name);
+        const bool would_capture = (how & BARE) != 0 && is_absent(published, column) &&
+                                   another_table_has(published, table, name);
         const VvColumn *owner = vv_table_column(table, name);
-        if (g_hash_table_contains(mentioned, folded) && (owner == NULL || owner == column) &&
+        if (how != 0 && !would_capture && (owner == NULL || owner == column) &&
             vv_names_find(exposed, name) < 0) {
             g_ptr_array_add(exposed, g_strdup(name));
         }
@@ -94,26 +126,31 @@ static void expose_columns(const VvSql *sql, const VvPublished *published, const
                            GPtrArray *names, GPtrArray *absent) {
     g_autoptr(GHashTable) mentioned = mentioned_names(published);
     vv_scope_list(sql->scope, "exposed");
+    bool exposes_any = false;
     for (guint i = 0; i < table->columns->len; i++) {
         const VvColumn *column = table->columns->pdata[i];
         if (column->stored == NULL) {
             continue;
         }
-        const bool is_absent =
-            column->since_load == 0 || column->since_load > published->reading.known_at;
         g_autoptr(GPtrArray) exposed = exposed_names(published, table, column, mentioned);
-        if (exposed->len == 0 && !is_absent) {
+        if (exposed->len == 0 && !is_absent(published, column)) {
             note(exposed, column->name);
         }
+        exposes_any |= exposed->len > 0;
         for (guint n = 0; n < exposed->len; n++) {
             VvScope *item = vv_scope_add_column(sql->scope, "exposed", sql->engine, table, column);
             vv_scope_name(item, "name", exposed->pdata[n]);
-            vv_scope_flag(item, "is_absent", is_absent);
             note(names, exposed->pdata[n]);
-            note(is_absent ? absent : NULL, exposed->pdata[n]);
+            note(is_absent(published, column) ? absent : NULL, exposed->pdata[n]);
         }
     }
-    note(names, "_contract");
+    /* Only where it is wanted, because it would take part in a NATURAL JOIN or a DISTINCT *. */
+    if (!exposes_any || how_mentioned(mentioned, "_contract") != 0) {
+        VvScope *item = vv_scope_item(sql->scope, "exposed");
+        vv_scope_name(item, "column", "_contract");
+        vv_scope_name(item, "name", "_contract");
+        note(names, "_contract");
+    }
 }
 
 char *vv_published_stored(VvEngine *engine, const VvPublished *published, const VvTable *table,

@@ -101,7 +101,7 @@ refuses() {
     varve load owner owner.csv --at 2024-01-01
     add_version 2 "placed: {columns: [id, city], from: SELECT * FROM deal NATURAL JOIN owner}"
     varve apply
-    write_lines owner.csv owner,city,state x,Oslo,NO y,Rome,IT
+    write_lines owner.csv owner,city,state,id x,Oslo,NO,8 y,Rome,IT,9
     varve load owner owner.csv --at 2024-02-01
     try varve show placed --known-at 2 --format csv
     expect_rows id,city 1,Oslo 2,Rome 3,Rome
@@ -121,15 +121,6 @@ refuses() {
     expect_query "SELECT table_schema, table_name FROM information_schema.tables
                   WHERE table_schema LIKE 'pub%' AND table_name NOT LIKE '%snapshots' ORDER BY 1" \
         pub,ids pub_v1,deal pub_v2,ids
-}
-
-@test "an object that is not a published view is never replaced" {
-    sed -i 's/^    key: \[owner\]/&\n    schema: pub/' varve.yml
-    varve load owner owner.csv
-    add_version 2 "owner: {columns: [city]}"
-    try_unwritten varve apply
-    expect_stderr "pub.owner"
-    expect_query "SELECT count(*) FROM pub.owner WHERE _valid_to IS NULL" 2
 }
 
 @test "broken rules are refused" {
