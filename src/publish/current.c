@@ -1,5 +1,6 @@
 #include "publish/current.h"
 
+#include "base/text.h"
 #include "history/storage.h"
 #include "history/table_scope.h"
 #include "history/viewpoint.h"
@@ -11,12 +12,23 @@ bool vv_current_create(const VvSql *sql, const VvTable *table) {
     return vv_sql_run(sql, "exposed/create_table") && vv_sql_run(sql, "exposed/current_index");
 }
 
+static void list_value(const VvSql *sql, const VvTable *table, const VvColumn *column) {
+    vv_scope_add_column(sql->scope, "values", sql->engine, table, column);
+    for (guint i = 0; i < column->contract_names->len; i++) {
+        const char *name = column->contract_names->pdata[i];
+        if (!vv_name_equal(name, column->name)) {
+            vv_scope_name(vv_scope_add_column(sql->scope, "values", sql->engine, table, column),
+                          "name", name);
+        }
+    }
+}
+
 static void list_values(const VvSql *sql, const VvTable *table) {
     vv_scope_flag(sql->scope, "has_values", false);
     for (guint i = 0; i < table->columns->len; i++) {
         const VvColumn *column = table->columns->pdata[i];
         if (column->stored != NULL && !vv_table_is_key(table, column)) {
-            vv_scope_add_column(sql->scope, "values", sql->engine, table, column);
+            list_value(sql, table, column);
             vv_scope_flag(sql->scope, "has_values", true);
         }
     }
