@@ -19,6 +19,12 @@ deliver() {
     varve load "$1" in.csv --at "2024-01-0$2" >/dev/null
 }
 
+by_hand() {
+    local library
+    library=$(ldd "$(command -v varve)" | awk '/libduckdb/ {print $3}')
+    python3 "$PROJECT_ROOT/bench/duck.py" "$library" warehouse.duckdb "$1" >/dev/null
+}
+
 expect_kind() {
     expect_query "SELECT table_type FROM information_schema.tables WHERE table_name = '$1'" "${@:2}"
 }
@@ -150,9 +156,10 @@ expect_kind() {
 }
 
 @test "an object that is not the view's is never replaced" {
-    model "" "a: {sql: SELECT 1}"
+    model ""
     deliver t 1 id 1
-    XXX
+    by_hand "CREATE SCHEMA exposed; CREATE VIEW exposed.a AS SELECT 2"
+    model "" "a: {sql: SELECT 1}"
     try_unwritten varve apply
     expect_status 2
     expect_stderr "exposed.a exists"
@@ -165,6 +172,8 @@ expect_kind() {
     expect_query "FROM his.t_current ORDER BY id" 1,b 2, 4,d
     varve undo t
     expect_query "FROM his.t_current ORDER BY id" 1,a 2, 3,c
+    deliver t 2 id,v 1,a 2, 4,e
+    expect_query "FROM his.t_current ORDER BY id" 1,a 2, 4,e
     deliver t 3 id,v,w 1,a,x
     expect_query "FROM his.t_current" 1,a,x
     expect_query "SELECT is_unique FROM duckdb_indexes() WHERE table_name = 't_current'" true
@@ -213,4 +222,18 @@ expect_kind() {
         deliver $table 2 a,b,v 1,,y 2,2,x
         expect_query "FROM his.${table}_current ORDER BY a" 1,,y 2,2,x
     done
+}
+
+@test "a view behind hand-made objects is refreshed first, and cannot be removed" {
+    model "" "z: {sql: SELECT v FROM his.t_current, persist: true}"
+    deliver t 1 id,v 1,a
+    by_hand "CREATE VIEW mine AS FROM exposed.z; CREATE MACRO top() AS (SELECT max(v) FROM mine)"
+    model "" "a: {sql: SELECT top() AS v, persist: true}"
+    deliver t 2 id,v 1,b
+    deliver t 3 id,v 1,c
+    expect_query "FROM exposed.a" c
+    model "" "z: null"
+    try_unwritten varve apply
+    expect_status 2
+    expect_stderr "read by main.mine"
 }
