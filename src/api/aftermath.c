@@ -2,6 +2,9 @@
 
 #include "publish/contracts.h"
 
+#include "publish/current.h"
+#include "publish/exposed.h"
+
 static bool follow_contracts(VvSession *session, const VvWrite *write, VarveError *error) {
     return !write->definitions_changed ||
            vv_contracts_publish(session->engine, session->applied, error);
@@ -12,9 +15,18 @@ static bool follow_snapshots(VvSession *session G_GNUC_UNUSED, const VvWrite *wr
     return true;
 }
 
-static bool follow_views(const Varve *varve G_GNUC_UNUSED, VvSession *session G_GNUC_UNUSED,
-                         const VvWrite *write G_GNUC_UNUSED, VarveError *error G_GNUC_UNUSED) {
-    return true;
+static bool follow_views(const Varve *varve, VvSession *session, const VvWrite *write,
+                         VarveError *error) {
+    const VvTable *table =
+        write->table != NULL ? vv_model_table(session->applied, write->table) : NULL;
+    const VvExposure exposure = {.wanted = varve->wanted,
+                                 .model_path = varve->model_path,
+                                 .takes_wanted = !write->is_undo,
+                                 .table = write->table,
+                                 .definitions_changed = write->definitions_changed,
+                                 .plan = write->plan};
+    return vv_current_refresh(session->engine, table, error) &&
+           vv_exposed_follow(session->engine, session->applied, &exposure, error);
 }
 
 /* In this order, because each may read the ones before it. */

@@ -8,6 +8,7 @@ typedef struct {
     const char *table;        /* whose rows a load, import or undo changed; NULL for apply */
     bool definitions_changed; /* session->applied has a new table, column, setting or contract */
     VarveRows *plan;          /* apply's rows of table, column and change; else NULL */
+    bool is_undo;             /* takes nothing from the model file */
 } VvWrite;
 
 /* Brings everything that is built on the tables up to date. session->applied must be current. */

@@ -12,6 +12,7 @@ bool vv_current_create(const VvSql *sql, const VvTable *table) {
     return vv_sql_run(sql, "exposed/create_table") && vv_sql_run(sql, "exposed/current_index");
 }
 
+/* A column that a contract renamed is kept under each of its names. */
 static void list_value(const VvSql *sql, const VvTable *table, const VvColumn *column) {
     vv_scope_add_column(sql->scope, "values", sql->engine, table, column);
     for (guint i = 0; i < column->contract_names->len; i++) {

@@ -237,3 +237,12 @@ expect_kind() {
     expect_status 2
     expect_stderr "read by main.mine"
 }
+
+@test "a persisted T_current updates a renamed column under both names" {
+    write_lines varve.yml "tables: {t: {key: [id], persist: true}}" "contracts:" \
+        "  - {version: 1, tables: {t: {columns: [id, v]}}}" \
+        "  - {version: 2, tables: {t: {columns: [id, w], renamed: {w: v}}}}"
+    deliver t 1 id,v 1,a
+    deliver t 2 id,w 1,b
+    expect_query "SELECT v, w FROM his.t_current" b,b
+}
