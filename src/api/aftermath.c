@@ -1,7 +1,6 @@
 #include "api/aftermath.h"
 
 #include "publish/contracts.h"
-
 #include "publish/current.h"
 #include "publish/exposed.h"
 
