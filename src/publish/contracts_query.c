@@ -72,9 +72,9 @@ static bool evaluate(const Builder *builder, const char *relation, const VarveRo
     for (size_t i = 0; i < varve_rows_width(columns); i++) {
         vv_scope_name(vv_scope_item(scope, "evaluated"), "name", varve_rows_name(columns, i));
     }
-    int64_t count = 0;
-    return vv_sql_int(&(VvSql){builder->sql.engine, scope, builder->sql.error},
-                      "contracts/evaluate", &count);
+    /* Run as text, so that a failure does not name the template. */
+    g_autofree char *trial = render(builder, scope, "contracts/evaluate");
+    return trial != NULL && vv_engine_run(builder->sql.engine, trial, NULL, builder->sql.error);
 }
 
 static VvScope *new_step(const Builder *builder) {

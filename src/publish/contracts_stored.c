@@ -7,7 +7,7 @@
 #include "publish/contracts_steps.h"
 #include "publish/sql_words.h"
 
-enum { QUALIFIED = 1, BARE = 2 };
+enum { QUALIFIED = 1, BARE = 2, COINED = 4 /* by AS, before any use in that SQL */ };
 
 /* 0 if the name is not mentioned. */
 static int how_mentioned(GHashTable *mentioned, const char *name) {
@@ -23,10 +23,15 @@ static void mention(GHashTable *mentioned, const char *name, int how) {
 
 static void mention_words(GHashTable *mentioned, const char *sql) {
     g_autoptr(GPtrArray) words = vv_sql_words(sql != NULL ? sql : "");
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < words->len; i++) {
         const VvWord *word = words->pdata[i];
+        const bool follows_as = i > 0 && vv_word_is(words, i - 1, "as");
         for (guint part = 0; part < word->parts->len; part++) {
-            mention(mentioned, word->parts->pdata[part], part > 0 ? QUALIFIED : BARE);
+            const char *name = word->parts->pdata[part];
+            const bool is_new = g_hash_table_add(seen, vv_name_fold(name));
+            mention(mentioned, name,
+                    (part > 0 ? QUALIFIED : BARE) | (is_new && follows_as ? COINED : 0));
         }
     }
 }
@@ -85,11 +90,18 @@ static bool is_absent(const VvPublished *published, const VvColumn *column) {
     return column->since_load == 0 || column->since_load > published->reading.known_at;
 }
 
-/* If so, a bare name meant that table's column, and one that comes later must not capture it. */
-static bool another_table_has(const VvPublished *published, const VvTable *table,
-                              const char *name) {
+/* Whether the rules mean an alias or another table's column by this name. A column that comes
+ * later must not capture it. */
+static bool means_another(const VvPublished *published, const VvTable *table, const char *name,
+                          int how) {
+    if (table == published->source || (how & BARE) == 0) {
+        return false;
+    }
+    if ((how & COINED) != 0) {
+        return true;
+    }
     g_autoptr(GPtrArray) sources = vv_contract_sources(published->model, &published->reading);
-    for (guint i = 0; table != published->source && i < sources->len; i++) {
+    for (guint i = 0; i < sources->len; i++) {
         const VvColumn *column = vv_table_column(sources->pdata[i], name);
         if (sources->pdata[i] != table && column != NULL && !is_absent(published, column)) {
             return true;
@@ -105,8 +117,8 @@ static GPtrArray *exposed_names(const VvPublished *published, const VvTable *tab
     for (guint i = 0; i < names->len; i++) {
         const char *name = names->pdata[i];
         const int how = how_mentioned(mentioned, name);
-        const bool would_capture = (how & BARE) != 0 && is_absent(published, column) &&
-                                   another_table_has(published, table, name);
+        const bool would_capture =
+            is_absent(published, column) && means_another(published, table, name, how);
         const VvColumn *owner = vv_table_column(table, name);
         if (how != 0 && !would_capture && (owner == NULL || owner == column) &&
             vv_names_find(exposed, name) < 0) {

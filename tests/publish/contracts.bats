@@ -107,6 +107,15 @@ refuses() {
     expect_rows id,city 1,Oslo 2,Rome 3,Rome
 }
 
+@test "a later column does not capture an alias in a past reading" {
+    add_version 2 "bands: {columns: [band], from: \"SELECT *, amount > 99 AS band FROM deal WHERE band\"}"
+    varve apply
+    write_lines deal.csv id,state,owner,amount,band 1,A,x,500,true 2,ended,y,10,true 3,A,y,20,true
+    varve load deal deal.csv --at 2024-02-01
+    try varve show bands --known-at 1 --format csv
+    expect_rows band true
+}
+
 @test "a table waits for its first load without blocking others" {
     add_version 2 "deal: {}" "cities: {columns: [city], from: SELECT city FROM owner}"
     varve load deal deal.csv --at 2024-01-02
@@ -125,7 +134,8 @@ refuses() {
 
 @test "broken rules are refused" {
     refuses "derive: {size: amuont + 1}" "derive size" amuont
-    refuses "map: {state: CAST(state AS INTEGER)}" "map state"
+    refuses "map: {state: CAST(state AS INTEGER)}" "map state" "Could not convert"
+    refute_stderr .sql
     refuses "derive: {size: sum(amount)}" "derive size"
     refuses "where: amount" "true or false"
     refuses "where: amount >" "syntax error"
