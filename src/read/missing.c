@@ -176,12 +176,12 @@ static bool review_absent(Review *review, const VvColumn *column, bool is_in_oth
         return true;
     }
     bool brings_new_column = review->fresh->pdata[0] != NULL;
-    if (is_in(binding->later, column) && !brings_new_column && !is_in_other_part) {
+    bool comes_later = is_in(binding->later, column) && !brings_new_column;
+    bool never_came = column->since_load == 0 && !column->required;
+    if ((comes_later || never_came) && !is_in_other_part) {
         g_ptr_array_add(review->tolerated, column->name);
     } else if (column->required) {
         return refuse_needed(review, "required column", column->name, error);
-    } else if (column->since_load == 0 && !is_in_other_part) {
-        g_ptr_array_add(review->tolerated, column->name);
     } else if (!binding->settings->empties_missing) {
         g_ptr_array_add(review->refused, column->name);
     }
