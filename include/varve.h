@@ -113,6 +113,17 @@ VarveStatus varve_verify(Varve *varve, const char *table, VarveRows **findings, 
 /* The applied model as YAML. Release *yaml with free(). */
 VarveStatus varve_model(Varve *varve, char **yaml, VarveError *error);
 
+/* Options: date (needed), entity, contract, rules, at, dry-run. Reports the registry's row.
+ * varve_show reads a snapshot with the option "snapshot". */
+VarveStatus varve_snapshot_create(Varve *varve, const char *const *options, VarveRows **report,
+                                  VarveError *error);
+/* `snapshot` is a snapshot's number, for its deliveries and digests; NULL lists the snapshots. */
+VarveStatus varve_snapshot_list(Varve *varve, const char *snapshot, VarveRows **rows,
+                                VarveError *error);
+/* As varve_verify, for the digests of one snapshot, or of all for NULL. */
+VarveStatus varve_snapshot_verify(Varve *varve, const char *snapshot, VarveRows **findings,
+                                  VarveError *error);
+
 /* Rows are a forward-only stream. */
 size_t varve_rows_width(const VarveRows *rows);
 const char *varve_rows_name(const VarveRows *rows, size_t column);

@@ -3,15 +3,17 @@
 #include "publish/contracts.h"
 #include "publish/current.h"
 #include "publish/exposed.h"
+#include "publish/snapshots.h"
 
 static bool follow_contracts(VvSession *session, const VvWrite *write, VarveError *error) {
     return !write->definitions_changed ||
            vv_contracts_publish(session->engine, session->applied, error);
 }
 
-static bool follow_snapshots(VvSession *session G_GNUC_UNUSED, const VvWrite *write G_GNUC_UNUSED,
-                             VarveError *error G_GNUC_UNUSED) {
-    return true;
+static bool follow_snapshots(VvSession *session, const VvWrite *write, VarveError *error) {
+    return !write->definitions_changed ||
+           (vv_snapshots_guard(session->engine, session->applied, write->table, error) &&
+            vv_snapshots_publish(session->engine, session->applied, 0, error));
 }
 
 static bool follow_views(const Varve *varve, VvSession *session, const VvWrite *write,

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "api/session.h"
+#include "api/snapshot.h"
 #include "history/ask.h"
 #include "history/storage.h"
 #include "history/table_scope.h"
@@ -97,6 +98,9 @@ static VarveRows *show(const VvSession *session, const char *name, VvOptions opt
 VarveStatus varve_show(Varve *varve, const char *table, const char *const *options,
                        VarveRows **rows, VarveError *error) {
     static const char *const KNOWN[] = {"at", "known-at", "contract", "rules", NULL};
+    if (vv_option(options, "snapshot") != NULL) {
+        return vv_show_snapshot(varve, table, options, rows, error);
+    }
     VvSession *session =
         vv_options_check(options, KNOWN, error) ? vv_session_open(varve, VV_READ, error) : NULL;
     VarveRows *answer =

@@ -7,6 +7,7 @@
 #include "history/undo.h"
 #include "model/contract_storage.h"
 #include "publish/checks.h"
+#include "publish/snapshots.h"
 
 typedef struct {
     Varve *varve;
@@ -103,9 +104,13 @@ static bool load_item(const Run *run, const VvSeriesItem *item, VvLoadOutcome *o
     bool loaded = delivery.paths[0] == NULL
                       ? vv_load_source(engine, applied, table, delivery, settings, outcome, error)
                       : vv_load(engine, applied, table, &delivery, outcome, error);
-    return loaded && (outcome->is_repeat ||
-                      vv_finish_delivery(run->varve, run->session, g_steal_pointer(&table),
-                                         outcome->table_changed, error));
+    if (!loaded || outcome->is_repeat) {
+        return loaded;
+    }
+    /* Only now is it known that this repeats no load, and so deletes something. */
+    return (settings->mode != VV_OVERWRITE || vv_snapshots_allow_overwrite(engine, table, error)) &&
+           vv_finish_delivery(run->varve, run->session, g_steal_pointer(&table),
+                              outcome->table_changed, error);
 }
 
 static bool commit_item(Run *run, const VvSeriesItem *item, VvLoadOutcome *outcome) {

@@ -14,13 +14,20 @@ static bool create_schema(const VvSql *sql, const char *name) {
     return vv_sql_run(sql, "catalogue/create_schema");
 }
 
+static bool create_snapshot_registry(const VvSql *sql) {
+    return vv_sql_run(sql, "catalogue/create_snapshots") &&
+           vv_sql_run(sql, "catalogue/create_snapshot_tables") &&
+           vv_sql_run(sql, "catalogue/create_snapshot_sources") &&
+           vv_sql_run(sql, "catalogue/create_snapshot_columns");
+}
+
 static bool create_catalogue(const VvSql *sql) {
     vv_scope_int(sql->scope, "format_version", FORMAT_VERSION);
     return create_schema(sql, "varve_meta") && create_schema(sql, "varve_store") &&
            vv_sql_run(sql, "catalogue/create_format") &&
            vv_sql_run(sql, "catalogue/create_models") &&
            vv_sql_run(sql, "catalogue/create_loads") &&
-           vv_sql_run(sql, "catalogue/create_deliveries");
+           vv_sql_run(sql, "catalogue/create_deliveries") && create_snapshot_registry(sql);
 }
 
 static bool check_format(const VvSql *sql) {

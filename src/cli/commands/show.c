@@ -13,6 +13,8 @@ static const Flag flags[] = {
      NULL},
     {"contract", "VERSION", "Show the table as that contract version publishes it.", NULL},
     {"rules", "VERSION", "Apply that version's content rules. Default: the latest.", NULL},
+    {"snapshot", "ID", "The rows of that snapshot, which fixes the times, contract and rules.",
+     NULL},
     {0},
 };
 

@@ -1,0 +1,3 @@
+SELECT {{#published}}{{name}}{{^last}}, {{/last}}{{/published}}
+FROM {{object}}
+WHERE snapshot_id = {{snapshot}}

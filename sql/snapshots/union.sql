@@ -1,0 +1,3 @@
+({{earlier}})
+UNION ALL
+({{later}})

@@ -1,0 +1,99 @@
+#include "base/options.h"
+#include "base/text.h"
+#include "cli/command.h"
+#include "cli/console.h"
+
+static const TableStyle registry_style = {
+    .minor = WORDS("entity", "exposure_contract", "rules", "delivery", "contract"),
+    .needs_rows = true,
+    .empty_note = "there are no snapshots yet",
+};
+
+static VarveStatus create(const Call *call, VarveError *error) {
+    if (call->arguments[1] != NULL) {
+        vv_fail(error, VARVE_USAGE, "`snapshot create` takes no argument");
+        vv_hint(error, "it covers every published table; give the reporting date with --date");
+        return error->status;
+    }
+    VarveRows *row = NULL;
+    VarveStatus status = varve_snapshot_create(call->varve, call->options, &row, error);
+    status = output_rows(call->output, status, row, &registry_style, error);
+    if (status == VARVE_OK && vv_option_is_on(call->options, "dry-run")) {
+        console_note("this was a dry run: nothing was written");
+    }
+    return status;
+}
+
+static VarveStatus list(const Call *call, VarveError *error) {
+    VarveRows *rows = NULL;
+    VarveStatus status = varve_snapshot_list(call->varve, call->arguments[1], &rows, error);
+    return output_rows(call->output, status, rows, &registry_style, error);
+}
+
+static VarveStatus verify(const Call *call, VarveError *error) {
+    static const TableStyle style = {.needs_rows = true};
+    VarveRows *findings = NULL;
+    VarveStatus status = varve_snapshot_verify(call->varve, call->arguments[1], &findings, error);
+    status = output_rows(call->output, status, findings, &style, error);
+    if (status == VARVE_OK) {
+        console_note("no problems found");
+    }
+    return status;
+}
+
+static VarveStatus run(const Call *call, VarveError *error) {
+    const char *action = call->arguments[0];
+    if (g_str_equal(action, "create")) {
+        return create(call, error);
+    }
+    if (!g_strv_contains(WORDS("list", "verify"), action)) {
+        g_autofree char *shown = vv_excerpt(action, -1);
+        vv_fail(error, VARVE_USAGE, "unknown action %s", shown);
+        vv_hint(error, "use create, list or verify; `varve show TABLE --snapshot ID` prints rows");
+        return error->status;
+    }
+    if (call->options != NULL && call->options[0] != NULL) {
+        vv_fail(error, VARVE_USAGE, "--%s does not go with `snapshot %s`", call->options[0],
+                action);
+        vv_hint(error, "it is a flag of `snapshot create`");
+        return error->status;
+    }
+    return g_str_equal(action, "list") ? list(call, error) : verify(call, error);
+}
+
+static const Flag flags[] = {
+    {"date", "DATE", "The reporting date. `create` needs it.", NULL},
+    {"entity", "ENTITY", "Only this entity's rows, in the tables that have an entity column.",
+     NULL},
+    {"contract", "N", "The version whose tables and columns it has. Default: the latest.", NULL},
+    {"rules", "M", "The version whose content rules apply. Default: the latest.", NULL},
+    {"at", "TIME", "The time of its rows. Default: the last microsecond of --date.", NULL},
+    {"dry-run", NULL, "Report what would happen and write nothing.", NULL},
+    {0},
+};
+
+static const Example examples[] = {
+    {"Fix what is reported for the first quarter", "varve snapshot create --date 2024-03-31"},
+    {"See which deliveries snapshot 1 rests on", "varve snapshot list 1"},
+    {"Check that every snapshot still returns its rows", "varve snapshot verify"},
+    {0},
+};
+
+const Command snapshot_command = {
+    .name = "snapshot",
+    .synonyms = WORDS("freeze", "pin", "tag"),
+    .arguments = "create|list|verify [ID]",
+    .min_arguments = 1,
+    .max_arguments = 2,
+    .summary = "Fix a report, so that its rows can be read again",
+    .description =
+        "`create` registers the published tables as they are known now for a reporting date, and "
+        "warns of each table or entity whose last delivery is older. No rows are copied. `varve "
+        "show TABLE --snapshot ID` returns the same rows ever after.\n"
+        "`list` prints the snapshots, or one snapshot's deliveries and digests. `verify` "
+        "recomputes the digests, and exits with status 1 if one differs.",
+    .flags = flags,
+    .examples = examples,
+    .prints = OUTPUT_REPORT,
+    .run = run,
+};

@@ -1,0 +1,109 @@
+/* The rows of one table of a snapshot: through its contract, or from the stored table. */
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "history/ask.h"
+#include "history/table_scope.h"
+#include "history/viewpoint.h"
+#include "publish/snapshot_parts.h"
+
+VvScope *vv_source_scope(const VvEngine *engine, const VvTable *table, const char *entity) {
+    VvScope *scope = vv_table_scope(engine, table);
+    const bool limits_entity = entity != NULL && table->entity_column != NULL;
+    vv_scope_text(scope, "entity", entity);
+    vv_scope_flag(scope, "limits_entity", limits_entity);
+    if (limits_entity) {
+        vv_scope_name(scope, "entity_column", vv_table_column(table, table->entity_column)->stored);
+    }
+    return scope;
+}
+
+GPtrArray *vv_part_sources(const VvModel *model, const VvPart *part) {
+    if (part->reading.structure > 0) {
+        return vv_contract_sources(model, &part->reading);
+    }
+    GPtrArray *sources = g_ptr_array_new();
+    g_ptr_array_add(sources, vv_model_table(model, part->reading.table));
+    return sources;
+}
+
+bool vv_reading_must_wait(VvEngine *engine, const VvModel *model, const VvReading *reading) {
+    VarveError unused = {0};
+    g_autoptr(VvPublished) published = vv_published_new(model, reading, &unused);
+    if (published == NULL || vv_published_awaited_table(published) == NULL) {
+        return false;
+    }
+    g_autofree char *query = vv_published_query(engine, published, VV_BUILD_BOUND, NULL, &unused);
+    return query == NULL;
+}
+
+/* From the registry, because `apply` adds and renames columns without taking a load number. */
+static bool list_shown_columns(const VvSql *sql, int64_t snapshot) {
+    vv_scope_int(sql->scope, "snapshot", snapshot);
+    g_autoptr(VarveRows) columns = vv_sql_all(sql, "snapshots/columns");
+    while (columns != NULL && varve_rows_next(columns, sql->error)) {
+        VvScope *item = vv_scope_item(sql->scope, "shown");
+        vv_scope_name(item, "name", varve_rows_text(columns, 0, NULL));
+        vv_scope_name(item, "column", varve_rows_text(columns, 1, NULL));
+    }
+    return columns != NULL;
+}
+
+static char *stored_query(VvEngine *engine, const VvModel *model, const VvPart *part,
+                          bool is_ordered, VarveError *error) {
+    const VvReading *reading = &part->reading;
+    const VvTable *table = vv_model_need_table(model, reading->table, error);
+    if (table == NULL) {
+        return NULL;
+    }
+    g_autoptr(VvScope) scope = vv_source_scope(engine, table, reading->entity);
+    const VvSql sql = {engine, scope, error};
+    const VvViewpoint viewpoint = {.at = reading->at, .known_at = reading->known_at};
+    vv_scope_flag(scope, "is_ordered", is_ordered);
+    return list_shown_columns(&sql, part->snapshot) && vv_define_rows(&sql, "rows", viewpoint)
+               ? vv_sql_render(&sql, "snapshots/stored")
+               : NULL;
+}
+
+char *vv_part_query(VvEngine *engine, const VvModel *model, const VvPart *part, VarveError *error) {
+    return part->reading.structure > 0 ? vv_contract_query(engine, model, &part->reading, error)
+                                       : stored_query(engine, model, part, false, error);
+}
+
+bool vv_part_digest(VvEngine *engine, const VvModel *model, const VvPart *part, VvDigest *digest,
+                    VarveError *error) {
+    g_autofree char *query = vv_part_query(engine, model, part, error);
+    return query != NULL && vv_query_digest(engine, query, digest, error);
+}
+
+static VarveRows *show_part(VvEngine *engine, const VvModel *model, const VvPart *part,
+                            VarveError *error) {
+    if (part->reading.structure > 0) {
+        return vv_contract_rows(engine, model, &part->reading, error);
+    }
+    g_autofree char *query = stored_query(engine, model, part, true, error);
+    return query == NULL ? NULL
+                         : vv_ask_mark_json(vv_engine_fetch(engine, query, error),
+                                            vv_model_table(model, part->reading.table));
+}
+
+VarveRows *vv_snapshot_show(VvEngine *engine, const VvModel *model, int64_t id, const char *table,
+                            VarveError *error) {
+    g_autoptr(GPtrArray) parts = vv_parts_read(engine, id, error);
+    if (parts == NULL) {
+        return NULL;
+    }
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint i = 0; i < parts->len; i++) {
+        const VvPart *part = parts->pdata[i];
+        if (vv_name_equal(part->reading.table, table)) {
+            return show_part(engine, model, part, error);
+        }
+        g_ptr_array_add(names, (char *)part->reading.table);
+    }
+    g_autofree char *shown = vv_excerpt(table, -1);
+    g_autofree char *known = vv_join(names, ", ");
+    vv_fail(error, VARVE_USAGE, "snapshot %" PRId64 " has no table %s", id, shown);
+    vv_hint(error, "it has %s", known);
+    return NULL;
+}

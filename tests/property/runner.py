@@ -1,0 +1,42 @@
+"""The command line and the TAP report of a property test."""
+
+import argparse
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from random import Random
+
+from terminal import Failure, Terminal
+
+# A story's name, and the function that plays it.
+Plot = tuple[str, Callable[[Terminal], None]]
+Teller = Callable[[Random], Plot]
+
+
+def play(tell: Teller, program: Path, seed: int, case: int) -> bool:
+    name, story = tell(Random(f"{seed}/{case}"))
+    title = f"{case} - seed {seed}: {name}"
+    with tempfile.TemporaryDirectory(prefix="varve-property-") as folder:
+        terminal = Terminal(program, Path(folder))
+        try:
+            story(terminal)
+        except Failure as failure:
+            print(f"not ok {title}", *(f"# {line}" for line in str(failure).splitlines()), sep="\n")
+            print(f"# Run it again with --seed {seed} --only {case}, or with this script:")
+            print(*terminal.script, sep="\n", flush=True)
+            return False
+    print(f"ok {title}", flush=True)
+    return True
+
+
+def main(description: str, tell: Teller, cases: int) -> int:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--varve", type=Path, default=Path("build/varve"), help="the program")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--cases", type=int, default=cases, help="how many stories")
+    parser.add_argument("--only", type=int, metavar="CASE", help="play just this story")
+    options = parser.parse_args()
+    chosen = [options.only] if options.only else range(1, options.cases + 1)
+    print(f"1..{len(chosen)}")
+    results = [play(tell, options.varve.resolve(), options.seed, case) for case in chosen]
+    return 0 if all(results) else 1
