@@ -22,7 +22,7 @@ static bool follow_views(const Varve *varve, VvSession *session, const VvWrite *
         write->table != NULL ? vv_model_table(session->applied, write->table) : NULL;
     const VvExposure exposure = {.wanted = varve->wanted,
                                  .model_path = varve->model_path,
-                                 .takes_wanted = !write->is_undo,
+                                 .takes_wanted = !write->ignores_model_file,
                                  .table = write->table,
                                  .definitions_changed = write->definitions_changed,
                                  .plan = write->plan};

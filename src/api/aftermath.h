@@ -5,10 +5,10 @@
 #include "api/session.h"
 
 typedef struct {
-    const char *table;        /* whose rows a load, import or undo changed; NULL for apply */
+    const char *table;        /* whose rows a load, import or undo changed; else NULL */
     bool definitions_changed; /* session->applied has a new table, column, setting or contract */
     VarveRows *plan;          /* apply's rows of table, column and change; else NULL */
-    bool is_undo;             /* takes nothing from the model file */
+    bool ignores_model_file;  /* as an undo and a snapshot do */
 } VvWrite;
 
 /* Brings everything that is built on the tables up to date. session->applied must be current. */

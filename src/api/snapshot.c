@@ -1,6 +1,7 @@
 /* The calls that make, list, verify and show snapshots. */
 #include "api/snapshot.h"
 
+#include "api/aftermath.h"
 #include "publish/snapshots.h"
 
 VarveStatus varve_snapshot_create(Varve *varve, const char *const *options, VarveRows **report,
@@ -15,7 +16,10 @@ VarveStatus varve_snapshot_create(Varve *varve, const char *const *options, Varv
     }
     g_autoptr(VarveRows) row =
         vv_snapshot_create(session->engine, session->applied, options, error);
-    const bool done = vv_session_end(session, row != NULL, error);
+    /* A persisted view may read the registry or the views of the snapshots. */
+    const VvWrite write = {.ignores_model_file = true};
+    const bool made = row != NULL && vv_after_write(varve, session, &write, error);
+    const bool done = vv_session_end(session, made, error);
     return vv_session_deliver(NULL, done ? g_steal_pointer(&row) : NULL, report, error);
 }
 

@@ -8,8 +8,8 @@ static bool undo(const Varve *varve, VvSession *session, const char *name, int64
     const VvTable *table = vv_model_need_table(session->applied, name, error);
     int64_t number = 0;
     return table != NULL && vv_undo(session->engine, table, load, &number, error) &&
-           vv_after_write(varve, session, &(VvWrite){.table = table->name, .is_undo = true},
-                          error) &&
+           vv_after_write(varve, session,
+                          &(VvWrite){.table = table->name, .ignores_model_file = true}, error) &&
            vv_report_add(report, session->engine, number, error);
 }
 

@@ -239,3 +239,11 @@ END
     expect_query "SELECT * FROM pub_v1.t_snapshots" 1,1,a
     expect_query "SELECT count(*) FROM pub_v1.u_snapshots" 0
 }
+
+@test "a persisted view of the snapshots follows a new one" {
+    model text "columns: [id, v]"
+    echo "views: {reported: {sql: SELECT * FROM pub_v1.t_snapshots, persist: true}}" >>varve.yml
+    deliver 2024-03-31 1,a
+    snapshot --date 2024-03-31
+    expect_query "SELECT * FROM exposed.reported" 1,1,a
+}
