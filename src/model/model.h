@@ -33,10 +33,12 @@ typedef struct {
     VvOnChange on_change;
 
     /* Known to the applied model alone. */
-    char *stored;         /* the name in storage, for good; NULL if the column only steers loads */
-    int number;           /* its number in hashes, from 1, for good; 0 if it is not stored */
-    int64_t since_load;   /* the first load that brought it; 0 if none has */
-    char *settled_format; /* the spelling that earlier deliveries settled, or NULL */
+    char *stored;       /* the name in storage, for good; NULL if the column only steers loads */
+    int number;         /* its number in hashes, from 1, for good; 0 if it is not stored */
+    int64_t since_load; /* the first load that brought it; 0 if none has */
+    GPtrArray *contract_names; /* if contracts rename it, all its names in them, oldest first */
+    bool varies_by_contract;   /* some contract versions deliver it, and others do not */
+    char *settled_format;      /* the spelling that earlier deliveries settled, or NULL */
 } VvColumn;
 
 /* The settings that steer a delivery. A load works on a copy, changed by its flags. */
@@ -77,6 +79,7 @@ typedef struct {
     char *entity_column;  /* or NULL */
     bool by_day;          /* grain: day */
     bool tracks_source, tracks_contract;
+    bool persists; /* T_current is a table */
     VvHash hash;
     VvQuerySource source;
     unsigned styles;          /* a bit per VvStyle; see style.h */
@@ -85,8 +88,10 @@ typedef struct {
 } VvTable;
 
 typedef struct {
-    char *warehouse;   /* or NULL; a relative path is resolved against the file's folder */
-    GPtrArray *tables; /* VvTable */
+    char *warehouse;      /* or NULL; a relative path is resolved against the file's folder */
+    GPtrArray *tables;    /* VvTable */
+    GPtrArray *contracts; /* VvContract (contract.h), by rising version */
+    GPtrArray *views;     /* VvView (view.h) */
 } VvModel;
 
 VvModel *vv_model_new(void);
@@ -95,6 +100,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvModel, vv_model_free)
 VvTable *vv_model_table(const VvModel *model, const char *name);
 /* As vv_model_table, but an unknown name is VARVE_USAGE with the nearest one as a hint. */
 VvTable *vv_model_need_table(const VvModel *model, const char *name, VarveError *error);
+/* The table to which the object of this name belongs, as T or one of its views; or NULL. */
+const VvTable *vv_model_owner(const VvModel *model, const char *schema, const char *name);
 /* Takes `table`, and frees the one that had its name. */
 void vv_model_put_table(VvModel *model, VvTable *table);
 /* VARVE_USAGE if the name is empty, unusable, or collides with another table or its views. */
@@ -106,7 +113,7 @@ VvTable *vv_table_copy(const VvTable *table);
 void vv_table_free(VvTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvTable, vv_table_free)
 
-/* By name, then by alias. */
+/* By name, then by alias or by a name from a contract. */
 VvColumn *vv_table_column(const VvTable *table, const char *name);
 /* Appends a text column that is not stored yet. */
 VvColumn *vv_table_add_column(VvTable *table, const char *name);

@@ -11,6 +11,10 @@ static const Flag flags[] = {
      NULL},
     {"known-at", "LOAD|TIME", "Answer as the warehouse did after that load, or at that time.",
      NULL},
+    {"contract", "VERSION", "Show the table as that contract version publishes it.", NULL},
+    {"rules", "VERSION", "Apply that version's content rules. Default: the latest.", NULL},
+    {"snapshot", "ID", "The rows of that snapshot, which fixes the times, contract and rules.",
+     NULL},
     {0},
 };
 
@@ -18,6 +22,8 @@ static const Example examples[] = {
     {"The current rows", "varve show customer"},
     {"The rows as they were on one day, saved as a file",
      "varve show customer --at 2024-01-03 --output customer.parquet"},
+    {"The columns of contract version 1, under its own rules",
+     "varve show agreement --contract 1 --rules 1"},
     {0},
 };
 
