@@ -7,7 +7,7 @@
 
 static bool follow_contracts(VvSession *session, const VvWrite *write, VarveError *error) {
     return !write->definitions_changed ||
-           vv_contracts_publish(session->engine, session->applied, error);
+           vv_contracts_publish(session->engine, session->applied, write->table == NULL, error);
 }
 
 static bool follow_snapshots(VvSession *session, const VvWrite *write, VarveError *error) {

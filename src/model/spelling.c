@@ -90,7 +90,7 @@ static bool parse_pattern(const char *format, VvSpelling *spelling) {
 }
 
 /* `example` has only digits, points and commas. */
-static VvReading example_reading(const char *example, VarveType kind) {
+static VvConvention example_reading(const char *example, VarveType kind) {
     const char *first = strpbrk(example, ".,");
     if (first == NULL) {
         return VV_UNSETTLED;

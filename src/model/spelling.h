@@ -13,12 +13,12 @@ typedef enum {
     VV_DECIMAL_COMMA,
     VV_DAY_FIRST,
     VV_MONTH_FIRST
-} VvReading;
+} VvConvention;
 
 typedef struct {
-    VvReading reading; /* unsettled for a pattern that starts with the year */
-    gunichar currency; /* or 0 */
-    char *pattern;     /* of dates, with only %Y %y %m %b %d %a %H %I %M %S %f %p %z; or NULL */
+    VvConvention reading; /* unsettled for a pattern that starts with the year */
+    gunichar currency;    /* or 0 */
+    char *pattern;        /* of dates, with only %Y %y %m %b %d %a %H %I %M %S %f %p %z; or NULL */
 } VvSpelling;
 
 static inline bool vv_is_number(VarveType kind) {

@@ -13,6 +13,7 @@ typedef struct {
     const VvModel *model;
     GPtrArray *schemas, *views; /* side by side: marked views that are not accounted for yet */
     GHashTable *tried;
+    bool tries_superseded;
 } Publisher;
 
 static bool list_marked_views(const Publisher *publisher) {
@@ -114,8 +115,9 @@ static bool publish_table(const Publisher *publisher, const VvContract *contract
     /* A published version's own rules are only bound. If they fail on a value that came later, the
      * next version must be able to mend that. */
     if (!check_name(contract, name, sql->error) ||
-        (!is_latest && !try_reading(publisher, &own, existed ? VV_BUILD_BOUND : VV_BUILD_EVALUATED,
-                                    &own_query)) ||
+        (!is_latest && publisher->tries_superseded &&
+         !try_reading(publisher, &own, existed ? VV_BUILD_BOUND : VV_BUILD_EVALUATED,
+                      &own_query)) ||
         !try_reading(publisher, &latest, VV_BUILD_EVALUATED, &query)) {
         return false;
     }
@@ -128,7 +130,8 @@ static bool publish_table(const Publisher *publisher, const VvContract *contract
                              (!is_latest || create_view(sql, "pub", name, query, alias_existed)));
 }
 
-bool vv_contracts_publish(VvEngine *engine, const VvModel *model, VarveError *error) {
+bool vv_contracts_publish(VvEngine *engine, const VvModel *model, bool tries_superseded,
+                          VarveError *error) {
     if (model->contracts->len == 0) {
         return true;
     }
@@ -136,7 +139,8 @@ bool vv_contracts_publish(VvEngine *engine, const VvModel *model, VarveError *er
     g_autoptr(GPtrArray) schemas = vv_strings_new();
     g_autoptr(GPtrArray) views = vv_strings_new();
     g_autoptr(GHashTable) tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    const Publisher publisher = {{engine, scope, error}, model, schemas, views, tried};
+    const Publisher publisher = {{engine, scope, error}, model, schemas, views, tried,
+                                 tries_superseded};
     vv_scope_text(scope, "mark", MARK);
     if (!vv_contracts_check_rules(engine, model, error) || !list_marked_views(&publisher)) {
         return false;

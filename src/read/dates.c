@@ -131,7 +131,7 @@ static bool find_midnight(VvMoment moment, VvTime *midnight) {
 }
 
 /* Nobody writes points with the month first, unless the date allows nothing else. */
-static const char *choose_order(VvMoment *moment, VvReading reading, VvClue *clue) {
+static const char *choose_order(VvMoment *moment, VvConvention reading, VvClue *clue) {
     VvTime midnight = 0;
     bool takes_day = find_midnight(*moment, &midnight);
     bool takes_month = find_midnight(swapped(*moment), &midnight);

@@ -95,7 +95,7 @@ static bool judge_shape(Row *row, VarveError *error) {
 /* A cell that its column cannot settle refuses the delivery, unless the row is bad for its shape.
  */
 static bool ask_survey(Row *row, size_t slot, VvSlice cell, const VvClue *clue,
-                       VvReading *reading) {
+                       VvConvention *reading) {
     if (row->is_misshapen) {
         VarveError ignored = {0};
         return clue->is_ambiguous &&

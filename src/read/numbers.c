@@ -98,7 +98,7 @@ static const char *no_number(VvSlice cell, VarveType kind) {
 }
 
 /* Tries both decimal marks, unless the cell has neither. */
-static const char *parse(VvSlice cell, VarveType kind, VvReading reading, VvNumeral *numeral,
+static const char *parse(VvSlice cell, VarveType kind, VvConvention reading, VvNumeral *numeral,
                          VvClue *clue) {
     bool has_point = memchr(cell.text, '.', cell.length) != NULL;
     if (!has_point && memchr(cell.text, ',', cell.length) == NULL) {

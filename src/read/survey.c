@@ -11,7 +11,7 @@ enum { RECORDS_IN_ADVANCE = 2000 };
 typedef struct {
     const VvSlot *slot;
     VvVerdict remembered;
-    VvReading reading; /* with `mark`, as in VvVerdict; both are fixed once `is_settled` */
+    VvConvention reading; /* with `mark`, as in VvVerdict; both are fixed once `is_settled` */
     char mark;
     char *witness; /* the value that proved the reading, and its place; or NULL */
     bool has_ambiguous_cell;
@@ -48,7 +48,7 @@ static void remember(const Finding *finding) {
     }
 }
 
-static void settle(VvSurvey *survey, Finding *finding, VvReading reading, char mark) {
+static void settle(VvSurvey *survey, Finding *finding, VvConvention reading, char mark) {
     finding->reading = reading;
     finding->mark = mark;
     remember(finding);
@@ -260,7 +260,7 @@ static bool wait_for_verdict(VvSurvey *survey, const Finding *finding, VarveErro
 }
 
 bool vv_survey_ask(VvSurvey *survey, size_t slot, VvSlice cell, const VvClue *clue,
-                   VvReading *reading, VarveError *error) {
+                   VvConvention *reading, VarveError *error) {
     Finding *finding = &survey->findings[slot];
     *reading = VV_UNSETTLED;
     if (clue->currency != 0 && !check_currency(survey, finding, cell, clue->currency, error)) {

@@ -16,6 +16,6 @@ void vv_survey_free(VvSurvey *survey);
 /* For a cell of that slot whose clue is not empty. Gives the reading to use, or VARVE_REFUSED
  * without the place, if the cell stays ambiguous or contradicts its column. For any thread. */
 bool vv_survey_ask(VvSurvey *survey, size_t slot, VvSlice cell, const VvClue *clue,
-                   VvReading *reading, VarveError *error);
+                   VvConvention *reading, VarveError *error);
 
 #endif

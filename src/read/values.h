@@ -25,10 +25,10 @@ typedef struct {
 
 /* What the spelling of one cell shows. */
 typedef struct {
-    VvReading proves;  /* the only reading that it allows, if it allows just one */
-    bool is_ambiguous; /* the two readings give different values */
-    char mark;         /* the separator in question */
-    gunichar currency; /* or 0 */
+    VvConvention proves; /* the only reading that it allows, if it allows just one */
+    bool is_ambiguous;   /* the two readings give different values */
+    char mark;           /* the separator in question */
+    gunichar currency;   /* or 0 */
     bool is_plain;
     bool may_be_shortened; /* an exact number written as 1.23457E+15 */
 } VvClue;

@@ -4,7 +4,7 @@
 
 static const struct {
     const char *text;
-    VvReading reading;
+    VvConvention reading;
     char mark;
 } forms[] = {
     {"1,234.56", VV_DECIMAL_POINT, 0},  {"1.234,56", VV_DECIMAL_COMMA, 0},

@@ -5,7 +5,7 @@
 #include "model/spelling.h"
 
 typedef struct {
-    VvReading reading;
+    VvConvention reading;
     /* If not 0, the reading holds only for ambiguous cells with this separator: dates with points
      * say nothing about dates with slashes, nor does a presumed 1.234 about 1,234. */
     char mark;

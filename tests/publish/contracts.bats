@@ -191,3 +191,27 @@ refuses() {
     expect_stdout "pub_v2.deal,status,column gained" "pub_v2.deal,owner,column lost" \
         "pub.closed,,table gained" "0 enter, 1 leave, 2 change"
 }
+
+@test "the next version mends a rule that proves wrong at the table's first load" {
+    rm -f warehouse.duckdb
+    cat >varve.yml <<'EOF'
+tables:
+  t: {key: [id]}
+contracts:
+  - version: 1
+    tables:
+      t: {columns: [id, v], where: "colour = 'red'"}
+EOF
+    varve apply
+    printf 'id,v\n1,red\n2,blue\n' >a.csv
+    try varve load t a.csv
+    expect_status 2
+    cat >>varve.yml <<'EOF'
+  - version: 2
+    tables:
+      t: {columns: [id, v], where: "v = 'red'"}
+EOF
+    try varve load t a.csv
+    expect_status 0
+    expect_query "SELECT id FROM pub_v1.t" 1
+}
