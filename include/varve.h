@@ -110,6 +110,10 @@ VarveStatus varve_log(Varve *varve, const char *table, VarveRows **rows, VarveEr
 VarveStatus varve_query(Varve *varve, const char *sql, VarveRows **rows, VarveError *error);
 /* One row per finding. With any finding the status is VARVE_FAILURE and *findings is still set. */
 VarveStatus varve_verify(Varve *varve, const char *table, VarveRows **findings, VarveError *error);
+/* The history of definitions: every object's latest version if `name` is NULL, else all of one's.
+ * The option "diff", as in "1 2", gives the lines of two versions and how they differ. */
+VarveStatus varve_objects(Varve *varve, const char *name, const char *const *options,
+                          VarveRows **rows, VarveError *error);
 /* The applied model as YAML. Release *yaml with free(). */
 VarveStatus varve_model(Varve *varve, char **yaml, VarveError *error);
 

@@ -119,6 +119,11 @@ static bool commit_item(Run *run, const VvSeriesItem *item, VvLoadOutcome *outco
         return false;
     }
     bool loaded = load_item(run, item, outcome);
+    if (loaded && outcome->is_repeat) {
+        vv_engine_rollback(run->session->engine);
+        return true;
+    }
+    run->session->is_load = true;
     return vv_session_end(run->session, loaded, run->error);
 }
 

@@ -1,6 +1,7 @@
 #include "api/session.h"
 
 #include "history/catalogue.h"
+#include "publish/objects.h"
 
 VvSession *vv_session_open(Varve *varve, VvAccess access, VarveError *error) {
     vv_error_clear(error);
@@ -49,7 +50,8 @@ bool vv_session_begin(VvSession *session, VarveError *error) {
 bool vv_session_end(VvSession *session, bool succeeded, VarveError *error) {
     bool well = succeeded && vv_may_continue(vv_engine_monitor(session->engine), error);
     if (well && session->access == VV_WRITE) {
-        well = vv_engine_commit(session->engine, error);
+        well = vv_objects_record(session->engine, session->is_load, error) &&
+               vv_engine_commit(session->engine, error);
     }
     vv_engine_rollback(session->engine);
     return well;

@@ -19,6 +19,7 @@ typedef struct {
     VvEngine *engine;
     VvModel *applied; /* when writing, valid from vv_session_begin on */
     VvAccess access;
+    bool is_load; /* so its commits must be quick; see vv_objects_record */
 } VvSession;
 
 /* Every public call starts here. Clears the error and an earlier interrupt. */
@@ -28,7 +29,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvSession, vv_session_close)
 
 /* Starts a transaction and reads the applied model inside it. */
 bool vv_session_begin(VvSession *session, VarveError *error);
-/* Commits if `succeeded` and this is no rehearsal, else rolls back. False unless all went well. */
+/* Records the changed objects and commits if `succeeded` and this is no rehearsal, else rolls back.
+ * False unless all went well. */
 bool vv_session_end(VvSession *session, bool succeeded, VarveError *error);
 /* Hands `rows` (NULL after a failure) to the caller together with the session, which closes when
  * they are freed. `out` may be NULL. Returns the call's status. */

@@ -41,17 +41,24 @@ static const Command *first_command_with(const char *flag_name) {
 }
 
 /* A name is a switch in every command or in none, so this needs no command. */
-static bool takes_value(const char *name) {
+static int value_words(const char *name) {
     const Flag *flag = flag_find(warehouse_flags, name);
     const Command *owner = first_command_with(name);
     if (owner != NULL) {
         flag = flag_find(owner->flags, name);
         flag = flag != NULL ? flag : flag_find(output_flags(owner->prints), name);
     }
-    return flag != NULL && flag->value != NULL;
+    if (flag == NULL || flag->value == NULL) {
+        return 0;
+    }
+    return strchr(flag->value, ' ') != NULL ? 2 : 1;
 }
 
-/* Reads the flag at *cursor, and steps onto its value if that is the next word. */
+static bool is_value(const char *word) {
+    return word != NULL && !g_str_has_prefix(word, "--");
+}
+
+/* Reads the flag at *cursor, and steps onto the last word of its value. */
 static TypedFlag read_flag(const char *const **cursor) {
     const char *word = **cursor;
     const char *name = word + strspn(word, "-");
@@ -60,9 +67,14 @@ static TypedFlag read_flag(const char *const **cursor) {
     TypedFlag flag = {.word = word, .name = g_strndup(name, strcspn(name, "="))};
     if (equals != NULL) {
         flag.value = equals + 1;
-    } else if (takes_value(flag.name) && next != NULL && !g_str_has_prefix(next, "--")) {
+    } else if (value_words(flag.name) > 0 && is_value(next)) {
         flag.value = next;
         (*cursor)++;
+    }
+    if (flag.value != NULL && value_words(flag.name) == 2 && is_value((*cursor)[1])) {
+        (*cursor)++;
+        g_autofree char *both = g_strconcat(flag.value, " ", **cursor, NULL);
+        flag.value = g_intern_string(both); /* to last as long as the words do */
     }
     return flag;
 }

@@ -25,6 +25,7 @@ static bool create_catalogue(const VvSql *sql) {
     vv_scope_int(sql->scope, "format_version", FORMAT_VERSION);
     return create_schema(sql, "varve_meta") && create_schema(sql, "varve_store") &&
            vv_sql_run(sql, "catalogue/create_format") &&
+           vv_sql_run(sql, "catalogue/create_objects") &&
            vv_sql_run(sql, "catalogue/create_models") &&
            vv_sql_run(sql, "catalogue/create_loads") &&
            vv_sql_run(sql, "catalogue/create_deliveries") && create_snapshot_registry(sql);

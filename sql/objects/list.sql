@@ -1,0 +1,5 @@
+SELECT schema_name AS "schema", name, kind, version, change, recorded_at
+FROM (
+  {{>objects/latest}}
+) AS latest
+ORDER BY schema_name, name, version

@@ -1,0 +1,3 @@
+SELECT DISTINCT schema_name, name
+FROM varve_meta.objects
+ORDER BY schema_name, name
