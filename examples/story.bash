@@ -1,0 +1,26 @@
+# What the example scripts share. Source it from the project's root.
+
+PATH=$(cd "${VARVE_BUILD:-build}" && pwd):$PATH
+unset VARVE_DB
+
+# work_on FILE...: goes to a scratch folder with copies of the files, which is removed at the end.
+work_on() {
+    scratch=$(mktemp -d)
+    trap 'rm -rf "$scratch"' EXIT
+    cp "$@" "$scratch"
+    cd "$scratch" || return
+}
+
+say() {
+    printf '\n# %s\n' "$1"
+}
+
+step() {
+    local word line='$'
+    for word in "$@"; do
+        [[ $word != *" "* ]] || word=\"$word\"
+        line+=" $word"
+    done
+    echo "$line"
+    "$@"
+}
