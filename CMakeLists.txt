@@ -36,7 +36,7 @@ add_custom_command(OUTPUT sql_files.c
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS src/cli/*.c)
-list(FILTER library_sources EXCLUDE REGEX "/src/cli/")
+list(FILTER library_sources EXCLUDE REGEX "/src/(cli|engine/postgres|engine/trino)/")
 
 # The sources are compiled once, into the static core that the program and the unit tests link.
 add_library(varve_core STATIC ${library_sources} sql_files.c)
@@ -45,6 +45,7 @@ target_compile_definitions(varve_core PRIVATE VARVE_VERSION="${PROJECT_VERSION}"
 target_link_libraries(varve_core PUBLIC PkgConfig::LIBS DuckDB::DuckDB m)
 target_link_libraries(varve_core PUBLIC PkgConfig::COMPRESSION)
 include(cmake/sources.cmake)
+include(cmake/engines.cmake)
 
 # libvarve.so holds the same objects and exports only what varve.h declares.
 set(exports ${PROJECT_SOURCE_DIR}/cmake/libvarve.map)

@@ -20,12 +20,23 @@ typedef struct {
     /* Not interruptible, so that its outcome is always known. */
     bool (*transaction)(void *connection, VvTransactionStep step, VarveError *error);
     void (*close)(void *connection);
+
+    /* A server's driver has this. It makes the work table `table`, as work_table gave it, from a
+     * query on the embedded DuckDB, with the query's column names and types. */
+    bool (*bring)(void *connection, const char *table, VvEngine *embedded, const char *query,
+                  int64_t *count, VarveError *error);
+    /* The SQL that names a work table. If NULL, that is its quoted name. */
+    char *(*work_table)(void *connection, const char *name);
 } VvDriver;
 
 /* Takes a NULL location for an instance without a warehouse. */
 extern const VvDriver vv_duckdb_driver;
+extern const VvDriver vv_postgres_driver;
+extern const VvDriver vv_trino_driver;
 
-/* Has the work table dropped when the transaction ends. */
-void vv_engine_track_work_table(VvEngine *engine, const char *table);
+/* The SQL that names the work table `name`, which is dropped when the transaction ends. */
+const char *vv_engine_work_table(VvEngine *engine, const char *name);
+bool vv_engine_bring(VvEngine *engine, const char *table, const char *query, int64_t *count,
+                     VarveError *error);
 
 #endif

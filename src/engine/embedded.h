@@ -12,8 +12,8 @@
 
 #include "engine/engine.h"
 
-/* The engine itself where that is DuckDB; owned by it in any case. */
-VvEngine *vv_engine_embedded(VvEngine *engine);
+/* The engine itself where that is DuckDB, else one that it opens on first use and owns. */
+VvEngine *vv_engine_embedded(VvEngine *engine, VarveError *error);
 /* For registering table functions. `embedded` comes from vv_engine_embedded. */
 duckdb_connection vv_embedded_connection(VvEngine *embedded);
 /* A DuckDB with no warehouse. */

@@ -11,8 +11,10 @@ struct VvEngine {
     const VvDriver *driver;
     void *connection;
     VvMonitor *monitor;
+    VvEngine *embedded; /* beside a server, once it is needed */
+    int64_t memory_bytes;
     bool in_transaction;
-    GHashTable *work_tables; /* a set of names */
+    GHashTable *work_tables; /* a set of the SQL that names each */
 };
 
 static VvEngine *open_with(const VvDriver *driver, const VvEngineConfig *config,
@@ -25,6 +27,7 @@ static VvEngine *open_with(const VvDriver *driver, const VvEngineConfig *config,
     engine->driver = driver;
     engine->connection = connection;
     engine->monitor = config->monitor;
+    engine->memory_bytes = config->memory_bytes;
     engine->work_tables = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return engine;
 }
@@ -36,18 +39,36 @@ static int scheme_length(const char *location) {
     return is_url ? (int)strcspn(location, ":") : 0;
 }
 
+static const VvDriver *driver_for_url(const char *url) {
+#ifdef VARVE_WITH_POSTGRES
+    if (g_str_has_prefix(url, "postgresql://") || g_str_has_prefix(url, "postgres://")) {
+        return &vv_postgres_driver;
+    }
+#endif
+#ifdef VARVE_WITH_TRINO
+    if (g_str_has_prefix(url, "trino://")) {
+        return &vv_trino_driver;
+    }
+#endif
+    (void)url;
+    return NULL;
+}
+
 VvEngine *vv_engine_open(const VvEngineConfig *config, VarveError *error) {
     const char *location = config->location;
     if (location == NULL || location[0] == '\0') {
         vv_fail(error, VARVE_USAGE, "the warehouse's path is empty");
-    } else if (scheme_length(location) > 0) {
+    } else if (scheme_length(location) == 0) {
+        return open_with(&vv_duckdb_driver, config, error);
+    } else if (driver_for_url(location) != NULL) {
+        return open_with(driver_for_url(location), config, error);
+    } else {
         /* The rest of a URL may hold a password. */
         vv_fail(error, VARVE_USAGE, "this varve has no driver for %.*s:// warehouses",
                 scheme_length(location), location);
-    } else {
-        return open_with(&vv_duckdb_driver, config, error);
     }
-    vv_hint(error, "give the path of a DuckDB file, such as --db warehouse.duckdb");
+    vv_hint(error, "give the path of a DuckDB file, or a postgresql:// or trino:// URL; those two "
+                   "need a varve built with libpq and libcurl");
     return NULL;
 }
 
@@ -56,8 +77,16 @@ VvEngine *vv_embedded_open_scratch(VvMonitor *monitor, VarveError *error) {
     return open_with(&vv_duckdb_driver, &config, error);
 }
 
-VvEngine *vv_engine_embedded(VvEngine *engine) {
-    return engine;
+VvEngine *vv_engine_embedded(VvEngine *engine, VarveError *error) {
+    if (engine->driver->dialect.is_embedded) {
+        return engine;
+    }
+    if (engine->embedded == NULL) {
+        VvEngineConfig config = {
+            .access = VV_READ, .memory_bytes = engine->memory_bytes, .monitor = engine->monitor};
+        engine->embedded = open_with(&vv_duckdb_driver, &config, error);
+    }
+    return engine->embedded;
 }
 
 duckdb_connection vv_embedded_connection(VvEngine *embedded) {
@@ -68,9 +97,12 @@ void vv_engine_close(VvEngine *engine) {
     if (engine == NULL) {
         return;
     }
-    g_hash_table_remove_all(engine->work_tables); /* they go with the connection */
+    if (engine->driver->work_table == NULL) {
+        g_hash_table_remove_all(engine->work_tables); /* they go with the connection */
+    }
     vv_engine_rollback(engine);
     engine->driver->close(engine->connection);
+    vv_engine_close(engine->embedded);
     g_hash_table_unref(engine->work_tables);
     g_free(engine);
 }
@@ -87,8 +119,19 @@ VvTypeText vv_engine_type(const VvEngine *engine, VvType type) {
     return engine->driver->type(type);
 }
 
-void vv_engine_track_work_table(VvEngine *engine, const char *table) {
-    g_hash_table_add(engine->work_tables, g_strdup(table));
+const char *vv_engine_work_table(VvEngine *engine, const char *name) {
+    const VvDriver *driver = engine->driver;
+    char *table = driver->work_table != NULL ? driver->work_table(engine->connection, name)
+                                             : g_strdup_printf("\"work_%s\"", name);
+    g_hash_table_add(engine->work_tables, table);
+    return table;
+}
+
+bool vv_engine_bring(VvEngine *engine, const char *table, const char *query, int64_t *count,
+                     VarveError *error) {
+    VvEngine *embedded = vv_engine_embedded(engine, error);
+    return embedded != NULL && vv_may_continue(engine->monitor, error) &&
+           engine->driver->bring(engine->connection, table, embedded, query, count, error);
 }
 
 static bool drop_work_tables(VvEngine *engine, VarveError *error) {
@@ -97,7 +140,7 @@ static bool drop_work_tables(VvEngine *engine, VarveError *error) {
     void *table = NULL;
     g_hash_table_iter_init(&tables, engine->work_tables);
     while (g_hash_table_iter_next(&tables, &table, NULL)) {
-        vv_scope_name(scope, "table", table);
+        vv_scope_sql(scope, "table", table);
         g_autofree char *sql = vv_template_render(engine->driver->dialect.name,
                                                   "engine/drop_work_table", scope, error);
         if (sql == NULL || !engine->driver->run(engine->connection, sql, NULL, error)) {

@@ -27,6 +27,7 @@ typedef struct {
 /* What differs between engines, beyond the files in sql/dialects/. */
 typedef struct {
     const char *name;
+    bool is_embedded; /* it reads input itself; a server has it brought */
     bool has_table_functions;
     bool has_sha512;
 } VvDialect;

@@ -88,16 +88,31 @@ bool vv_sql_make(const VvSql *sql, const char *key, const char *name, int64_t *c
     if (query == NULL) {
         return false;
     }
-    g_autofree char *table = g_strconcat("work_", key, NULL);
+    const char *table = vv_engine_work_table(sql->engine, key);
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
-    vv_scope_name(scope, "table", table);
+    vv_scope_sql(scope, "table", table);
     vv_scope_sql(scope, "query", query);
     g_autofree char *text =
         vv_sql_render(&(VvSql){sql->engine, scope, sql->error}, "engine/make_work_table");
     if (!run(sql, name, text, count)) {
         return false;
     }
-    vv_engine_track_work_table(sql->engine, table);
-    vv_scope_name(sql->scope, key, table);
+    vv_scope_sql(sql->scope, key, table);
     return true;
+}
+
+bool vv_sql_bring(const VvSql *sql, const char *key, const char *name, int64_t *count) {
+    if (vv_engine_dialect(sql->engine)->is_embedded) {
+        return vv_sql_make(sql, key, name, count);
+    }
+    g_autofree char *query =
+        vv_template_render(vv_duckdb_driver.dialect.name, name, sql->scope, sql->error);
+    if (query == NULL) {
+        return false;
+    }
+    const char *table = vv_engine_work_table(sql->engine, key);
+    vv_scope_sql(sql->scope, key, table);
+    gint64 started = g_get_monotonic_time();
+    return finish(sql, name, query, started,
+                  vv_engine_bring(sql->engine, table, query, count, sql->error));
 }

@@ -28,5 +28,8 @@ bool vv_sql_int(const VvSql *sql, const char *name, int64_t *value);
 /* Stores the result of the query `name` as a work table, which later templates call {{key}}. The
  * table lasts until the transaction ends. `count` may be NULL. */
 bool vv_sql_make(const VvSql *sql, const char *key, const char *name, int64_t *count);
+/* The same for a query that reads input: it runs in the embedded DuckDB, in that dialect, and its
+ * rows are brought to the engine. */
+bool vv_sql_bring(const VvSql *sql, const char *key, const char *name, int64_t *count);
 
 #endif

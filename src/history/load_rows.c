@@ -4,8 +4,13 @@
 #include "history/load_steps.h"
 
 static bool read_into(VvLoad *load, const char *table, const char *statement) {
-    bool read = vv_sql_make(&load->sql, table, statement, &load->entry.rows);
+    bool read = vv_sql_bring(&load->sql, table, statement, &load->entry.rows);
     return vv_input_check(load->input, load->sql.error) && read;
+}
+
+/* Only then can one statement both read the input and touch the stored tables. */
+static bool reads_in_place(const VvLoad *load) {
+    return vv_engine_dialect(load->sql.engine)->is_embedded;
 }
 
 /* True where a row that equals the version that holds can change nothing, and no later step needs
@@ -14,7 +19,7 @@ static bool read_into(VvLoad *load, const char *table, const char *statement) {
 static bool may_sift(const VvLoad *load, bool in_order) {
     const VvTable *table = load->table;
     const VvSettings *settings = load->settings;
-    return settings->mode == VV_FULL && settings->time_column == NULL &&
+    return reads_in_place(load) && settings->mode == VV_FULL && settings->time_column == NULL &&
            settings->batch_column == NULL && table->key_kind != VV_KEY_ALL_COLUMNS &&
            !table->tracks_source && !table->tracks_contract && load->log->entries->len > 0 &&
            (in_order || !vv_table_has_policy(table, VV_ON_IGNORE));
@@ -109,7 +114,7 @@ static bool check_row_count(const VvLoad *load) {
 bool vv_load_stage(VvLoad *load) {
     bool is_plain_first = load->log->entries->len == 0 && load->settings->time_column == NULL &&
                           load->settings->batch_column == NULL;
-    if (is_plain_first && !insert_unchecked(load)) {
+    if (is_plain_first && reads_in_place(load) && !insert_unchecked(load)) {
         return false;
     }
     if (load->is_inserted) {

@@ -164,6 +164,10 @@ static bool register_function(VvEngine *embedded, const char *name, VvRelation *
 }
 
 VvRelation *vv_relation_new(VvEngine *engine, const VvLayout *layout, VarveError *error) {
+    VvEngine *embedded = vv_engine_embedded(engine, error);
+    if (embedded == NULL) {
+        return NULL;
+    }
     VvRelation *relation = g_atomic_rc_box_new0(VvRelation);
     relation->layout = layout;
     relation->monitor = vv_engine_monitor(engine);
@@ -173,7 +177,7 @@ VvRelation *vv_relation_new(VvEngine *engine, const VvLayout *layout, VarveError
     g_autofree char *name = g_strdup_printf("varve_input_%p", (void *)relation);
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     vv_scope_name(scope, "function", name);
-    VvSql sql = {vv_engine_embedded(engine), scope, error};
+    VvSql sql = {embedded, scope, error};
     relation->sql = vv_sql_render(&sql, "read/relation");
     if (relation->sql == NULL || !vv_sql_run(&sql, "read/end_stream") ||
         !register_function(sql.engine, name, relation, error)) {

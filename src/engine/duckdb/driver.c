@@ -58,7 +58,7 @@ static void close_duck(void *duck) {
 }
 
 const VvDriver vv_duckdb_driver = {
-    .dialect = {.name = "duckdb", .has_table_functions = true, .has_sha512 = false},
+    .dialect = {.name = "duckdb", .is_embedded = true, .has_table_functions = true},
     .type = spell_type,
     .open = open_duck,
     .run = run,
