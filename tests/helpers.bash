@@ -7,11 +7,16 @@
 #     expect_status 0
 #     expect_rows "id,name" "1,Ada"
 #
+# The warehouse is a DuckDB file, unless VARVE_TEST_ENGINE is postgres or trino. Then
+# VARVE_TEST_FRESH_DB is a command that prints the URL of an empty warehouse, and each test gets one
+# in VARVE_DB. If that command reuses a catalog, VARVE_TEST_SECOND_DB is one for another catalog.
+#
 # shellcheck disable=SC2154  # bats's `run` sets status, output and stderr
 
 bats_require_minimum_version 1.5.0
 
 PROJECT_ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+ENGINE=${VARVE_TEST_ENGINE:-duckdb}
 
 common_setup() {
     local build=${VARVE_BUILD:-build}
@@ -22,10 +27,53 @@ common_setup() {
     export XDG_CACHE_HOME=$BATS_TEST_TMPDIR/cache
     mkdir -p "$BATS_TEST_TMPDIR/scratch"
     cd "$BATS_TEST_TMPDIR/scratch" || return
+    empty_warehouse
 }
 
 setup() {
     common_setup
+}
+
+# only_on ENGINE... REASON: skips the test on every other engine.
+only_on() {
+    [[ $# -ge 2 && ${!#} == *" "* ]] || fail_test "only_on needs engines and a reason" || return
+    [[ " ${*:1:$#-1} " == *" $ENGINE "* ]] || skip "${!#}"
+}
+
+# Starts again with an empty warehouse.
+empty_warehouse() {
+    if [[ $ENGINE == duckdb ]]; then
+        rm -f warehouse.duckdb*
+    else
+        VARVE_DB=$(eval "${VARVE_TEST_FRESH_DB:?}") || return
+        export VARVE_DB
+    fi
+}
+
+# Sets $SECOND_DB to another empty warehouse on the same engine, for --db.
+# shellcheck disable=SC2034
+second_warehouse() {
+    case $ENGINE in
+    duckdb) SECOND_DB=$PWD/second.duckdb && rm -f "$SECOND_DB"* ;;
+    postgres) SECOND_DB=$(eval "$VARVE_TEST_FRESH_DB") ;;
+    trino)
+        [[ -n ${VARVE_TEST_SECOND_DB-} ]] || skip "VARVE_TEST_SECOND_DB names no second catalog"
+        SECOND_DB=$(eval "$VARVE_TEST_SECOND_DB")
+        ;;
+    esac
+}
+
+# engine_sql STATEMENT...: runs SQL that may write, without varve. Trino takes one statement in each
+# argument. A server's rows are printed with commas between the values.
+engine_sql() {
+    if [[ $ENGINE == duckdb ]]; then
+        local library
+        library=$(ldd "$(command -v varve)" | awk '/libduckdb/ { print $3 }')
+        python3 "$PROJECT_ROOT/bench/duck.py" "$library" "${VARVE_DB:-warehouse.duckdb}" \
+            "$(printf '%s;\n' "$@")"
+    else
+        "$PROJECT_ROOT/tests/warehouse.py" sql "$VARVE_DB" "$@"
+    fi
 }
 
 # write_lines FILE LINE...
@@ -91,15 +139,22 @@ expect_no_file() {
 }
 
 warehouse_checksum() {
-    find . -maxdepth 1 -name 'warehouse.duckdb*' -exec cksum {} +
+    if [[ $ENGINE == duckdb ]]; then
+        find . -maxdepth 1 -name 'warehouse.duckdb*' -exec cksum {} +
+    else
+        "$PROJECT_ROOT/tests/warehouse.py" contents "$VARVE_DB"
+    fi
 }
 
-# try_unwritten COMMAND...: as `try`, and the warehouse keeps every byte, or stays absent.
+# try_unwritten COMMAND...: as `try`, and the warehouse keeps every byte, or stays absent. On a
+# server it keeps every object and row.
 try_unwritten() {
-    local before
-    before=$(warehouse_checksum)
+    local before after
+    before=$(warehouse_checksum) || return
     try "$@"
-    [[ $(warehouse_checksum) == "$before" ]] || fail_test "the warehouse was written"
+    after=$(warehouse_checksum) || return
+    [[ $after == "$before" ]] ||
+        fail_test "the warehouse was written:" "$(diff <(echo "$before") <(echo "$after"))"
 }
 
 # try_refused COMMAND...: it ends with status 3 and a hint, and writes nothing.
@@ -115,5 +170,7 @@ expect_query() {
 # expect_versions LINE...: the history of the table t(id, v), each version as id,v,from,to with the
 # times as days of the month.
 expect_versions() {
-    expect_query "SELECT id, v, day(_valid_from), day(_valid_to) FROM his.t ORDER BY id, _version" "$@"
+    expect_query "SELECT id, v, CAST(extract(day FROM _valid_from) AS integer) AS first_day,
+                         CAST(extract(day FROM _valid_to) AS integer) AS last_day
+                  FROM his.t ORDER BY id, _version" "$@"
 }

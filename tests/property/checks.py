@@ -158,9 +158,9 @@ def undone(story: Story, load: Load, report: dict) -> None:
 
 
 def writes_nothing(story: Story, command: list[str], status: int) -> str:
-    before = story.terminal.warehouse_bytes()
+    before = story.terminal.warehouse_contents()
     output = story.terminal.run(*command, "--format", "json", status=status)
-    if story.terminal.warehouse_bytes() != before:
+    if story.terminal.warehouse_contents() != before:
         that(bool(before), "a refused first load makes no file")
         same("the history", story.terminal.ask("history", story.table), story.memory.latest_history())
         log(story)

@@ -1,6 +1,7 @@
 """The command line and the TAP report of a property test."""
 
 import argparse
+import os
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -13,11 +14,12 @@ Plot = tuple[str, Callable[[Terminal], None]]
 Teller = Callable[[Random], Plot]
 
 
-def play(tell: Teller, program: Path, seed: int, case: int) -> bool:
+def play(tell: Teller, options: argparse.Namespace, case: int) -> bool:
+    seed = options.seed
     name, story = tell(Random(f"{seed}/{case}"))
     title = f"{case} - seed {seed}: {name}"
     with tempfile.TemporaryDirectory(prefix="varve-property-") as folder:
-        terminal = Terminal(program, Path(folder))
+        terminal = Terminal(options.varve.resolve(), Path(folder), options.fresh_db)
         try:
             story(terminal)
         except Failure as failure:
@@ -35,8 +37,10 @@ def main(description: str, tell: Teller, cases: int) -> int:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--cases", type=int, default=cases, help="how many stories")
     parser.add_argument("--only", type=int, metavar="CASE", help="play just this story")
+    parser.add_argument("--fresh-db", metavar="COMMAND", default=os.getenv("VARVE_TEST_FRESH_DB"),
+                        help="prints the URL of an empty warehouse on a server")
     options = parser.parse_args()
     chosen = [options.only] if options.only else range(1, options.cases + 1)
     print(f"1..{len(chosen)}")
-    results = [play(tell, options.varve.resolve(), options.seed, case) for case in chosen]
+    results = [play(tell, options, case) for case in chosen]
     return 0 if all(results) else 1

@@ -4,7 +4,12 @@ import json
 import os
 import shlex
 import subprocess
+import sys
 from pathlib import Path
+
+sys.path.append(str(Path(__file__).resolve().parent.parent))
+
+import warehouse
 
 
 class Failure(Exception):
@@ -12,18 +17,23 @@ class Failure(Exception):
 
 
 class Terminal:
-    def __init__(self, program: Path, folder: Path) -> None:
-        self.program, self.folder = program, folder
+    def __init__(self, program: Path, folder: Path, fresh_db: str | None) -> None:
+        self.program, self.folder, self.is_on_server = program, folder, bool(fresh_db)
         # An odd local zone exposes any time that is not handled as UTC.
         self.settings = {"TZ": "Asia/Kathmandu", "VARVE_DB": "warehouse.duckdb"}
         self.script = ['cd "$(mktemp -d)"', f"PATH={shlex.quote(str(program.parent))}:$PATH"]
         self.script += [f"export {name}={value}" for name, value in self.settings.items()]
+        if fresh_db:
+            self.settings["VARVE_DB"] = subprocess.check_output(fresh_db, shell=True, text=True).strip()
+            self.script.append(f"VARVE_DB=$(cd {shlex.quote(os.getcwd())} && {fresh_db})")
 
     def write(self, name: str, text: str) -> None:
         (self.folder / name).write_bytes(text.encode())
         self.script.append(f"printf %s {shlex.quote(text)} > {shlex.quote(name)}")
 
-    def warehouse_bytes(self) -> list[bytes]:
+    def warehouse_contents(self) -> list[bytes] | list[str]:
+        if self.is_on_server:
+            return warehouse.contents(self.settings["VARVE_DB"])
         return [path.read_bytes() for path in sorted(self.folder.glob("*.duckdb*"))]
 
     def run(self, *words: str, status: int = 0) -> str:
