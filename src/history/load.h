@@ -11,6 +11,7 @@ typedef struct {
     const char *const *paths; /* its parts, NULL-terminated */
     VvOptions options;        /* for the reader */
     const VvExtract *extract; /* or NULL; read in place of `paths`, which then only name it */
+    const char *query;        /* or NULL; SQL on the engine itself, likewise */
     const char *read_from; /* where the extract started, if it has a watermark; see watermark.h */
     const VvSettings *settings;
     VvTime at;

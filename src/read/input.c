@@ -13,6 +13,7 @@ struct VvInput {
     char *digest;
 
     /* NULL until it is bound. */
+    VvBinding binding; /* less its sets of columns */
     GPtrArray *matches;
     VvLayout *layout;
     VvRelation *relation;
@@ -145,20 +146,35 @@ bool vv_input_ends_with_line_end(const VvInput *input) {
     return true;
 }
 
-bool vv_input_bind(VvInput *input, const VvBinding *binding, VarveError *error) {
-    unbind(input);
-    input->matches =
-        vv_headers_match(input->parts, binding, vv_engine_monitor(input->engine), error);
-    if (input->matches == NULL) {
-        return false;
-    }
-    input->layout = vv_layout_new(input->parts, input->matches, binding,
+static bool lay_out(VvInput *input, VarveError *error) {
+    input->layout = vv_layout_new(input->parts, input->matches, &input->binding,
                                   vv_engine_monitor(input->engine), error);
     if (input->layout == NULL) {
         return false;
     }
     input->relation = vv_relation_new(input->engine, input->layout, error);
     return input->relation != NULL;
+}
+
+bool vv_input_bind(VvInput *input, const VvBinding *binding, VarveError *error) {
+    unbind(input);
+    input->matches =
+        vv_headers_match(input->parts, binding, vv_engine_monitor(input->engine), error);
+    input->binding = *binding;
+    input->binding.unexpected = input->binding.later = NULL;
+    return input->matches != NULL && lay_out(input, error);
+}
+
+const VvLayout *vv_input_layout(const VvInput *input) {
+    return input->layout;
+}
+
+bool vv_input_refill(VvInput *input, const VvExtract *extract, VarveError *error) {
+    g_clear_pointer(&input->relation, vv_relation_free);
+    g_clear_pointer(&input->layout, vv_layout_free);
+    g_ptr_array_set_size(input->parts, 0);
+    g_ptr_array_set_size(input->sources, 0);
+    return add_part(input, vv_extract_source(extract, error), NULL, error) && lay_out(input, error);
 }
 
 bool vv_input_has_column(const VvInput *input, const VvColumn *column) {

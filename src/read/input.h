@@ -69,6 +69,10 @@ typedef struct {
  * delivery of a table also sets the order, numbers and undeclared types of its columns. A missing,
  * doubled or reserved name is VARVE_REFUSED. */
 bool vv_input_bind(VvInput *input, const VvBinding *binding, VarveError *error);
+/* After binding: how the cells become the relation's columns; see layout.h. */
+const struct VvLayout *vv_input_layout(const VvInput *input);
+/* After binding an extract: reads the rows of another, with the same columns, in its place. */
+bool vv_input_refill(VvInput *input, const VvExtract *extract, VarveError *error);
 /* Whether any of the files has this column. */
 bool vv_input_has_column(const VvInput *input, const VvColumn *column);
 

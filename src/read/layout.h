@@ -33,7 +33,7 @@ typedef struct {
     size_t key_reach; /* the cells that a record needs to show all of its key */
 } VvPartLayout;
 
-typedef struct {
+typedef struct VvLayout {
     VvSlot *slots;
     size_t slot_count;
     VvPartLayout *parts;

@@ -9,13 +9,18 @@
 #include "model/connection.h"
 #include "read/database/driver.h"
 
-char *vv_fetch_statement(const VvFetch *fetch, const char *quote, const char *parameter) {
-    g_autoptr(GString) query = g_string_new(fetch->query);
-    while (query->len > 0 && strchr("; \t\r\n", query->str[query->len - 1]) != NULL) {
-        g_string_truncate(query, query->len - 1);
+char *vv_query_unended(const char *query) {
+    size_t length = strlen(query);
+    while (length > 0 && strchr("; \t\r\n", query[length - 1]) != NULL) {
+        length--;
     }
+    return g_strndup(query, length);
+}
+
+char *vv_fetch_statement(const VvFetch *fetch, const char *quote, const char *parameter) {
+    g_autofree char *query = vv_query_unended(fetch->query);
     if (fetch->from.value == NULL) {
-        return g_strdup(query->str);
+        return g_steal_pointer(&query);
     }
     g_autoptr(GString) column = g_string_new(fetch->from.column);
     if (quote[0] != '\0') {
@@ -23,8 +28,8 @@ char *vv_fetch_statement(const VvFetch *fetch, const char *quote, const char *pa
         g_string_replace(column, quote, doubled, 0);
     }
     /* The line break ends a comment at the end of the query. */
-    return g_strdup_printf("SELECT * FROM (%s\n) varve_source WHERE %s%s%s >= %s", query->str,
-                           quote, column->str, quote, parameter);
+    return g_strdup_printf("SELECT * FROM (%s\n) varve_source WHERE %s%s%s >= %s", query, quote,
+                           column->str, quote, parameter);
 }
 
 bool vv_fetch_fail(const VvFetch *fetch, VvFetchStage stage, const char *cause) {

@@ -25,6 +25,9 @@ VvExtract *vv_extract_run(const VvTable *table, VvWatermark from, VvMonitor *mon
 void vv_extract_free(VvExtract *extract);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvExtract, vv_extract_free)
 
+/* Less its closing semicolon, so that it can be a subquery. */
+char *vv_query_unended(const char *query);
+
 /* The result as a file, for the caller to close. */
 VvSource *vv_extract_source(const VvExtract *extract, VarveError *error);
 

@@ -76,7 +76,8 @@ void vv_spool_free(VvSpool *spool) {
 
 static bool write_block(VvSpool *spool) {
     GString *block = spool->block;
-    VvSpoolBlock head = {(uint32_t)block->len, spool->block_records};
+    VvSpoolBlock head = {(uint32_t)block->len, spool->block_records,
+                         spool->rows + 1 - spool->block_records};
     g_string_prepend_len(block, (const char *)&head, sizeof head);
     if (!vv_write_all(spool->descriptor, block->str, block->len)) {
         return fail_to_write(spool);
@@ -112,6 +113,14 @@ bool vv_spool_end_columns(VvSpool *spool) {
         }
     }
     return write_block(spool);
+}
+
+bool vv_spool_skip_to(VvSpool *spool, int64_t row) {
+    if (row != spool->rows + 1 && spool->block_records > 0 && !write_block(spool)) {
+        return false;
+    }
+    spool->rows = row - 1;
+    return true;
 }
 
 static bool is_time(VvResultType type) {

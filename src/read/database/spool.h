@@ -14,6 +14,7 @@
 
 typedef struct {
     uint32_t bytes, records;
+    int64_t first_line; /* the others follow on */
 } VvSpoolBlock;
 
 typedef struct {
@@ -41,6 +42,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvSpool, vv_spool_free)
 /* Call order: each column, end_columns, each row's cells from left to right, finish. */
 void vv_spool_column(VvSpool *spool, const char *name, VvResultType type);
 bool vv_spool_end_columns(VvSpool *spool);
+/* Before a row, for a part of a result: its number in the whole, which must rise. */
+bool vv_spool_skip_to(VvSpool *spool, int64_t row);
 /* In the plain spelling of its type. */
 bool vv_spool_cell(VvSpool *spool, VvSlice cell);
 /* Refuses the delivery for the cell that would come next. Returns false. */

@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
     const File *file;
-    int64_t offset, rows;
+    int64_t offset;
 } Pass;
 
 typedef struct {
@@ -26,27 +26,27 @@ static bool probe(const VvSource *source, G_GNUC_UNUSED VvSlice first_bytes) {
     return source->is_query_result;
 }
 
-static bool read_block(const VvSource *source, int64_t *offset, GString *bytes, size_t *records,
+static bool read_block(const VvSource *source, int64_t *offset, GString *bytes, VvSpoolBlock *head,
                        VarveError *error) {
-    VvSpoolBlock head;
-    if (!vv_source_read(source, *offset, (char *)&head, sizeof head, error)) {
+    if (!vv_source_read(source, *offset, (char *)head, sizeof *head, error)) {
         return false;
     }
-    int64_t start = *offset + (int64_t)sizeof head;
-    *offset = start + head.bytes;
-    *records = head.records;
-    g_string_set_size(bytes, head.bytes);
-    return vv_source_read(source, start, bytes->str, head.bytes, error);
+    int64_t start = *offset + (int64_t)sizeof *head;
+    *offset = start + head->bytes;
+    g_string_set_size(bytes, head->bytes);
+    return vv_source_read(source, start, bytes->str, head->bytes, error);
 }
 
 static void *open_spool(const VvSource *source, G_GNUC_UNUSED VvOptions options, VvHeader *header,
                         VarveError *error) {
     File file = {.source = source};
     g_autoptr(GString) bytes = g_string_new("");
-    if (!read_block(source, &file.first_rows, bytes, &file.columns, error) ||
-        !vv_check_column_count(source, file.columns, error)) {
+    VvSpoolBlock head;
+    if (!read_block(source, &file.first_rows, bytes, &head, error) ||
+        !vv_check_column_count(source, head.records, error)) {
         return NULL;
     }
+    file.columns = head.records;
     const char *next = bytes->str;
     for (size_t i = 0; i < file.columns; i++) {
         VvSpoolField stored;
@@ -63,7 +63,7 @@ static void *open_spool(const VvSource *source, G_GNUC_UNUSED VvOptions options,
 }
 
 static void *pass_new(void *file) {
-    Pass pass = {file, ((const File *)file)->first_rows, 0};
+    Pass pass = {file, ((const File *)file)->first_rows};
     return g_memdup2(&pass, sizeof pass);
 }
 
@@ -81,15 +81,14 @@ static bool take(void *any_pass, void *any_batch, VvBatchSize *size, VarveError 
     Pass *pass = any_pass;
     Batch *batch = any_batch;
     const VvSource *source = pass->file->source;
-    size->records = 0;
+    VvSpoolBlock head = {0};
     if (pass->offset < source->size &&
-        !read_block(source, &pass->offset, batch->bytes, &size->records, error)) {
+        !read_block(source, &pass->offset, batch->bytes, &head, error)) {
         return false;
     }
-    size->bytes_done = pass->offset;
+    *size = (VvBatchSize){head.records, pass->offset};
     batch->next = batch->bytes->str;
-    batch->line = pass->rows + 1;
-    pass->rows += (int64_t)size->records;
+    batch->line = head.first_line;
     return true;
 }
 
