@@ -36,11 +36,18 @@ void vv_session_close(VvSession *session) {
 }
 
 bool vv_session_begin(VvSession *session, VarveError *error) {
+    return vv_session_begin_on(session, NULL, error);
+}
+
+bool vv_session_begin_on(VvSession *session, const char *table, VarveError *error) {
     g_clear_pointer(&session->applied, vv_model_free);
     if (!vv_engine_begin(session->engine, error)) {
         return false;
     }
-    session->applied = vv_catalogue_open(session->engine, session->access != VV_READ, error);
+    bool writes = session->access != VV_READ;
+    if (!writes || vv_engine_lock(session->engine, table, error)) {
+        session->applied = vv_catalogue_open(session->engine, writes, error);
+    }
     if (session->applied == NULL) {
         vv_engine_rollback(session->engine);
     }

@@ -27,8 +27,11 @@ VvSession *vv_session_open(Varve *varve, VvAccess access, VarveError *error);
 void vv_session_close(VvSession *session);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvSession, vv_session_close)
 
-/* Starts a transaction and reads the applied model inside it. */
+/* Starts a transaction, in which a writer holds the whole warehouse, and reads the applied model
+ * inside it. */
 bool vv_session_begin(VvSession *session, VarveError *error);
+/* The same for a writer that changes the rows of `table` alone, and no definition. */
+bool vv_session_begin_on(VvSession *session, const char *table, VarveError *error);
 /* Records the changed objects and commits if `succeeded` and this is no rehearsal, else rolls back.
  * False unless all went well. */
 bool vv_session_end(VvSession *session, bool succeeded, VarveError *error);

@@ -27,6 +27,10 @@ typedef struct {
                   int64_t *count, VarveError *error);
     /* The SQL that names a work table. If NULL, that is its quoted name. */
     char *(*work_table)(void *connection, const char *name);
+    /* Each of these may be NULL, if there is nothing to do. */
+    char *(*name)(const char *name);
+    bool (*lock)(void *connection, const char *table, VarveError *error);
+    bool (*reveal)(void *connection, VarveError *error);
 } VvDriver;
 
 /* Takes a NULL location for an instance without a warehouse. */

@@ -119,6 +119,10 @@ VvTypeText vv_engine_type(const VvEngine *engine, VvType type) {
     return engine->driver->type(type);
 }
 
+char *vv_engine_name(const VvEngine *engine, const char *name) {
+    return engine->driver->name != NULL ? engine->driver->name(name) : g_strdup(name);
+}
+
 const char *vv_engine_work_table(VvEngine *engine, const char *name) {
     const VvDriver *driver = engine->driver;
     char *table = driver->work_table != NULL ? driver->work_table(engine->connection, name)
@@ -158,6 +162,14 @@ bool vv_engine_begin(VvEngine *engine, VarveError *error) {
     }
     engine->in_transaction = true;
     return true;
+}
+
+bool vv_engine_lock(VvEngine *engine, const char *table, VarveError *error) {
+    return engine->driver->lock == NULL || engine->driver->lock(engine->connection, table, error);
+}
+
+bool vv_engine_reveal(VvEngine *engine, VarveError *error) {
+    return engine->driver->reveal == NULL || engine->driver->reveal(engine->connection, error);
 }
 
 bool vv_engine_commit(VvEngine *engine, VarveError *error) {

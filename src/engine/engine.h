@@ -40,8 +40,15 @@ const VvDialect *vv_engine_dialect(const VvEngine *engine);
 VvMonitor *vv_engine_monitor(const VvEngine *engine);
 /* The engine's spelling of a type. */
 VvTypeText vv_engine_type(const VvEngine *engine, VvType type);
+/* `name` as the engine's catalogue spells it, for comparing names as text. Free it with g_free. */
+char *vv_engine_name(const VvEngine *engine, const char *name);
 
 bool vv_engine_begin(VvEngine *engine, VarveError *error);
+/* Right after vv_engine_begin: keeps other writers from `table`, or with NULL from the whole
+ * warehouse, until the transaction ends. Waits up to wait_seconds. An engine may lock more. */
+bool vv_engine_lock(VvEngine *engine, const char *table, VarveError *error);
+/* Says that the stored rows are whole, and that what is built on them is updated next. */
+bool vv_engine_reveal(VvEngine *engine, VarveError *error);
 bool vv_engine_commit(VvEngine *engine, VarveError *error);
 /* Also after an interrupt or a failed statement; does nothing outside a transaction. */
 void vv_engine_rollback(VvEngine *engine);
