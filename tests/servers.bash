@@ -18,26 +18,16 @@ server_folder() {
     fi
 }
 
-as_postgres() {
-    local programs=(/usr/lib/postgresql/*/bin) prefix=()
-    if [[ $EUID -eq 0 ]]; then
-        prefix=(setpriv --reuid postgres --regid postgres --clear-groups)
-    fi
-    (cd "$SERVERS" && "${prefix[@]}" "${programs[-1]}/$1" "${@:2}")
-}
-
 postgresql_sql() {
     psql -X -q -A -t -v ON_ERROR_STOP=1 -h "$SERVERS/postgresql" -p 5432 -U admin -d postgres -c "$1"
 }
 
+# start_postgresql [OPTION...]: the options go to the server.
+# shellcheck disable=SC2120
 start_postgresql() {
     unset "${!PG@}"
     server_folder postgresql postgres
-    local folder=$SERVERS/postgresql
-    as_postgres initdb -D "$folder/data" -U admin -A trust -E UTF8 --no-locale --no-sync >/dev/null
-    printf '%s\n' "local all admin trust" "local all all scram-sha-256" >"$folder/data/pg_hba.conf"
-    as_postgres pg_ctl -D "$folder/data" -l "$folder/log" -w start \
-        -o "-c listen_addresses= -k $folder -p 5432 -c fsync=off" >/dev/null 3>&-
+    "$PROJECT_ROOT/scripts/postgres-server" start "$SERVERS/postgresql" "$@"
     postgresql_sql "CREATE ROLE reader LOGIN SUPERUSER PASSWORD '$SERVER_PASSWORD'"
 }
 
@@ -68,9 +58,7 @@ start_mariadb() {
 }
 
 stop_servers() {
-    if [[ -e ${SERVERS:?}/postgresql/data/postmaster.pid ]]; then
-        as_postgres pg_ctl -D "$SERVERS/postgresql/data" -m immediate -w stop >/dev/null
-    fi
+    "$PROJECT_ROOT/scripts/postgres-server" stop "${SERVERS:?}/postgresql"
     if [[ -n ${MARIADB_PID-} ]]; then
         kill -KILL "$MARIADB_PID"
         wait "$MARIADB_PID" 2>/dev/null || true
@@ -87,7 +75,11 @@ write_source() {
 # refute_password TEXT: it is neither in the last output nor anywhere in the warehouse.
 refute_password() {
     refute_stdout "$1" && refute_stderr "$1" || return
-    if grep -qsF -- "$1" warehouse.duckdb*; then
-        fail_test "the warehouse holds the password"
+    if [[ $ENGINE == duckdb ]]; then
+        ! grep -qsF -- "$1" warehouse.duckdb* || fail_test "the warehouse holds the password"
+    else
+        local rows
+        rows=$("$PROJECT_ROOT/tests/warehouse.py" rows "$VARVE_DB") || return
+        [[ $rows != *"$1"* ]] || fail_test "the warehouse holds the password"
     fi
 }

@@ -3,6 +3,7 @@
 
 Usage: warehouse.py sql URL STATEMENT...    runs each, and prints the rows with commas between values
        warehouse.py contents URL            prints every object, and a checksum of each table's rows
+       warehouse.py rows URL                prints the rows of every table
 """
 
 import json
@@ -100,8 +101,16 @@ def contents(url: str) -> list[str]:
     return trino_contents(url) if url.startswith("trino") else run_on_postgres(url, POSTGRES_CONTENTS)
 
 
+def all_rows(url: str) -> list[str]:
+    tables = run_sql(url, """
+        SELECT 'SELECT * FROM "' || table_schema || '"."' || replace(table_name, '"', '""') || '"'
+        FROM information_schema.tables WHERE table_type = 'BASE TABLE'
+        AND table_schema NOT IN ('information_schema', 'pg_catalog', 'system')""")
+    return run_sql(url, *tables)
+
+
 if __name__ == "__main__":
-    ACTIONS = {"sql": run_sql, "contents": contents}
+    ACTIONS = {"sql": run_sql, "contents": contents, "rows": all_rows}
     if len(sys.argv) < 3 or sys.argv[1] not in ACTIONS:
         sys.exit(__doc__)
     try:

@@ -9,6 +9,7 @@ setup() {
 }
 
 @test "--db goes before VARVE_DB, that before the model, and that before the default" {
+    only_on duckdb "the default warehouse is a file"
     write_lines other.yml "warehouse: model.duckdb"
     VARVE_DB=env.duckdb varve load t a.csv --key id --model other.yml --db flag.duckdb
     expect_equal "$(echo ./*.duckdb)" ./flag.duckdb
@@ -29,10 +30,12 @@ setup() {
 @test "a question creates no warehouse" {
     try_unwritten varve show t
     expect_status 1
-    expect_stderr "no warehouse at warehouse.duckdb" "varve load"
+    expect_stderr "varve load"
+    [[ $ENGINE != duckdb ]] || expect_stderr "no warehouse at warehouse.duckdb"
 }
 
 @test "a file that is not a warehouse is left alone" {
+    only_on duckdb "a server has no warehouse file"
     write_lines warehouse.duckdb "some notes"
     try_unwritten varve load t a.csv --key id
     expect_status 1
@@ -61,10 +64,7 @@ setup() {
 
 @test "a warehouse in a newer format is neither read nor written" {
     varve load t a.csv --key id
-    local library
-    library=$(ldd "$(command -v varve)" | awk '/libduckdb/ { print $3 }')
-    python3 "$PROJECT_ROOT/bench/duck.py" "$library" warehouse.duckdb \
-        "UPDATE varve_meta.format SET version = 999"
+    engine_sql "UPDATE varve_meta.format SET version = 999"
     for command in "show t" "load t a.csv"; do
         # shellcheck disable=SC2086  # the command is several words
         try_unwritten varve $command

@@ -41,8 +41,8 @@ setup() {
 }
 
 @test "the log of a missing warehouse is empty and creates nothing" {
-    try varve log --db other.duckdb --format jsonl
+    empty_warehouse
+    try_unwritten varve log --format jsonl
     expect_status 0
     expect_rows
-    expect_no_file other.duckdb
 }

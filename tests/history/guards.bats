@@ -18,7 +18,6 @@ write_keys() {
     write_lines twice.csv id,v 1,A 2,B 1,C 2,B
     try_refused varve load t twice.csv --key id
     expect_stderr "twice.csv has 1 duplicate key" 'id "1"' "line 2, line 4" --sequence --duplicates
-    expect_no_file warehouse.duckdb
     varve load t twice.csv --key id --at 2024-01-01 --duplicates last
     expect_versions 1,C,1, 2,B,1,
 }

@@ -12,8 +12,7 @@ deliver() {
 
 # expect_starts ID,DAY...: the key and the first day of every version.
 expect_starts() {
-    try varve query "SELECT id, day(_valid_from) AS day FROM his.t ORDER BY 1, 2" --format csv
-    expect_rows "id,day" "$@"
+    expect_query "SELECT id, CAST(extract(day FROM _valid_from) AS integer) FROM his.t ORDER BY 1, 2" "$@"
     varve verify
 }
 

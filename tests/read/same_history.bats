@@ -32,9 +32,10 @@ END
     varve load t a.csv --at 2024-01-01
 }
 
-history_in() {
-    varve query "SELECT $COLUMN_NAMES, COLUMNS('hash|_valid|_version') FROM his.t ORDER BY id" \
-        --db "$1" --format csv
+# versions [--db URL]
+versions() {
+    varve query "SELECT $COLUMN_NAMES, _hash, _key_hash, _valid_from, _valid_to, _version
+                 FROM his.t ORDER BY id" --format csv "$@"
 }
 
 @test "JSON as another program writes it gives the same values and hashes" {
@@ -46,20 +47,31 @@ history_in() {
  {"id": 9223372036854775807, "s": " 007 ", "m": -0.500, "d": 1E-300, "b": false,
   "day": "0001-01-01", "moment": "1969-12-31T23:59:59Z", "bytes": "7f", "doc": "12"}]
 END
-    varve load t a.json --at 2024-01-01 --db other.duckdb
-    [[ $(history_in warehouse.duckdb | head -1) == *hash* ]]
-    expect_equal "$(history_in other.duckdb)" "$(history_in warehouse.duckdb)"
+    second_warehouse
+    varve load t a.json --at 2024-01-01 --db "$SECOND_DB"
+    [[ $(versions) == *Zoë* ]]
+    expect_equal "$(versions --db "$SECOND_DB")" "$(versions)"
+}
+
+@test "a server holds the same values and hashes as DuckDB, for every type" {
+    only_on postgres trino "DuckDB is the yardstick"
+    varve load t a.csv --at 2024-01-01 --db embedded.duckdb
+    [[ $(versions) == *Zoë* ]]
+    expect_equal "$(versions)" "$(versions --db embedded.duckdb)"
+    varve verify
 }
 
 @test "varve's own output gives the same history, and loads back with no change" {
-    local format day=10
+    local format day=10 doc="CAST(doc AS json)"
+    [[ $ENGINE != trino ]] || doc="json_parse(doc)"
     for format in csv json jsonl parquet; do
-        varve query "SELECT $COLUMN_NAMES FROM (SELECT * REPLACE (doc::JSON AS doc) FROM his.t)" \
+        varve query "SELECT ${COLUMN_NAMES%doc}$doc AS doc FROM his.t" \
             --format "$format" --output "out.$format"
-        varve load t "out.$format" --at 2024-01-01 --db "$format.duckdb"
-        expect_equal "$(history_in "$format.duckdb")" "$(history_in warehouse.duckdb)"
+        second_warehouse
+        varve load t "out.$format" --at 2024-01-01 --db "$SECOND_DB"
+        expect_equal "$(versions --db "$SECOND_DB")" "$(versions)"
         varve load t "out.$format" --at "2024-01-$((day++))"
-        expect_query "SELECT count(*), count(_valid_to) FROM his.t" 3,0
+        expect_query "SELECT count(*) AS n, count(_valid_to) AS closed FROM his.t" 3,0
     done
 }
 
@@ -68,6 +80,6 @@ END
     for format in csv json jsonl parquet; do
         varve show t --format "$format" --output "out.$format"
         varve load t "out.$format" --at "2024-01-$((day++))"
-        expect_query "SELECT count(*), count(_valid_to) FROM his.t" 3,0
+        expect_query "SELECT count(*) AS n, count(_valid_to) AS closed FROM his.t" 3,0
     done
 }

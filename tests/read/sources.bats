@@ -42,16 +42,17 @@ true AS flag, 1.50::numeric(5,2) AS price, 0.12345678901234567890123456789012345
 timestamp '2024-01-01 12:00' AS wall, '\\x00ff'::bytea AS bytes, '{\"a\": 1}'::jsonb AS doc"
     PGTZ=Asia/Tokyo PGDATESTYLE=German PGCLIENTENCODING=LATIN1 PGOPTIONS="-c extra_float_digits=-3" \
         varve load t --time-zone Europe/Oslo
-    expect_query "SELECT empty = '', nothing IS NULL, word, flag, price, typeof(price), wide FROM his.t" \
-        'true,true,é😀,true,1.50,"DECIMAL(5,2)",0.1234567890123456789012345678901234567890123'
-    expect_query "SELECT sum, day, instant, wall, hex(bytes) FROM his.t" \
-        "0.30000000000000004,2024-03-04,2024-01-01 10:00:00,2024-01-01 11:00:00,00FF"
+    expect_query 'SELECT "empty", "nothing", word, flag, price, wide FROM his.t' \
+        '"",,é😀,true,1.50,0.1234567890123456789012345678901234567890123'
+    [[ $(varve model) == *"decimal(5,2)"* ]]
+    expect_query "SELECT sum, day, instant, wall, bytes FROM his.t" \
+        "0.30000000000000004,2024-03-04,2024-01-01 10:00:00,2024-01-01 11:00:00,00ff"
 }
 
 @test "a result of many blocks arrives whole" {
     write_source url "$URL" "SELECT g AS id, repeat('x', 50) AS v FROM generate_series(1, 20000) g"
     varve load t
-    expect_query "SELECT count(*), count(*) FILTER (id = _line) FROM his.t" 20000,20000
+    expect_query "SELECT count(*) AS n, count(*) FILTER (WHERE id = _line) AS in_place FROM his.t" 20000,20000
 }
 
 @test "a watermark asks only for newer rows, by number, and undo winds it back" {
