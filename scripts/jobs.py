@@ -1,7 +1,9 @@
 """Runs commands side by side, so that no two at a time share a Trino catalog."""
 
 import os
+import shutil
 import subprocess
+import sys
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -37,6 +39,9 @@ def places() -> list[dict[str, str]]:
 
 def run_all(commands: dict[str, list[str]], environment: dict[str, str]) -> Iterator[Outcome]:
     """Starts them in order, and yields each as it ends."""
+    # A version manager's shim takes longer to start than most of the tests' scripts take to run.
+    if shutil.which("python3") != sys.executable:
+        environment = environment | {"PATH": f"{Path(sys.executable).parent}:{environment['PATH']}"}
     free: SimpleQueue[dict[str, str]] = SimpleQueue()
     for place in places():
         free.put(place)

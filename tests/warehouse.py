@@ -1,4 +1,4 @@
-#!/usr/bin/env python3
+#!/usr/bin/env -S python3 -S
 """Reach a warehouse on a server without varve, for tests.
 
 Usage: warehouse.py sql URL STATEMENT...    runs each, and prints the rows with commas between values

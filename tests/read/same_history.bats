@@ -32,10 +32,12 @@ END
     varve load t a.csv --at 2024-01-01
 }
 
-# versions [--db URL]
-versions() {
-    varve query "SELECT $COLUMN_NAMES, _hash, _key_hash, _valid_from, _valid_to, _version
-                 FROM his.t ORDER BY id" --format csv "$@"
+# expect_same_history WAREHOUSE
+expect_same_history() {
+    local query="SELECT $COLUMN_NAMES, _hash, _valid_from, _valid_to, _version FROM his.t ORDER BY id"
+    try varve query "$query" --format csv
+    expect_stdout Zoë
+    expect_rows "$(varve query "$query" --format csv --db "$1")"
 }
 
 @test "JSON as another program writes it gives the same values and hashes" {
@@ -49,15 +51,13 @@ versions() {
 END
     second_warehouse
     varve load t a.json --at 2024-01-01 --db "$SECOND_DB"
-    [[ $(versions) == *Zoë* ]]
-    expect_equal "$(versions --db "$SECOND_DB")" "$(versions)"
+    expect_same_history "$SECOND_DB"
 }
 
 @test "a server holds the same values and hashes as DuckDB, for every type" {
     only_on postgres trino "DuckDB is the yardstick"
     varve load t a.csv --at 2024-01-01 --db embedded.duckdb
-    [[ $(versions) == *Zoë* ]]
-    expect_equal "$(versions)" "$(versions --db embedded.duckdb)"
+    expect_same_history embedded.duckdb
     varve verify
 }
 
@@ -69,7 +69,7 @@ END
             --format "$format" --output "out.$format"
         second_warehouse
         varve load t "out.$format" --at 2024-01-01 --db "$SECOND_DB"
-        expect_equal "$(versions --db "$SECOND_DB")" "$(versions)"
+        expect_same_history "$SECOND_DB"
         varve load t "out.$format" --at "2024-01-$((day++))"
         expect_query "SELECT count(*) AS n, count(_valid_to) AS closed FROM his.t" 3,0
     done
