@@ -28,6 +28,7 @@ static bool describe_delivery(const Run *run, const VvSeriesItem *item, VvDelive
         .at = item->at,
         .at_is_from_file = vv_series_is_dated_by_files(run->options),
         .mode_is_given = vv_option(run->options, "mode") != NULL,
+        .query = vv_option(run->options, "query"),
         .source = vv_option(run->options, "source"),
         .entity = vv_option(run->options, "entity"),
         .number = vv_option(run->options, "delivery"),
@@ -242,7 +243,7 @@ static GArray *plan_series(const Run *run, const char *const *files) {
         !vv_load_table_check(run->varve, table, settings, run->options, error)) {
         return NULL;
     }
-    if ((files == NULL || files[0] == NULL) && !vv_load_source_check(table, run->options, error)) {
+    if (!vv_load_source_check(table, files, run->options, error)) {
         return NULL;
     }
     return vv_series_plan(files, run->options, settings->time_zone, error);

@@ -53,7 +53,7 @@ static void describe_load(VvScope *scope, const VvLoad *load) {
     vv_scope_id(scope, "contract", load->entry.contract);
     vv_scope_text(scope, "entity", load->entry.entity);
     vv_scope_time(scope, "delivered_at", load->delivery->at);
-    vv_scope_sql(scope, "input", vv_input_relation(load->input));
+    vv_scope_sql(scope, "input", load->queried != NULL ? load->queried->relation : vv_input_relation(load->input));
     vv_scope_flag(scope, "is_full", load->is_full);
     vv_scope_flag(scope, "is_sifted", false);
     vv_scope_flag(scope, "is_reload", settings->mode == VV_RELOAD);
@@ -76,7 +76,7 @@ static void start_entry(VvLoad *load) {
     *entry = vv_log_start_entry(load->log);
     entry->mode = vv_mode_name(load->settings->mode);
     entry->source = keep(load, source_of_delivery(delivery));
-    entry->digest = vv_input_digest(load->input);
+    entry->digest = load->queried != NULL ? load->queried->digest : vv_input_digest(load->input);
     entry->entity = delivery->entity;
     entry->delivery = delivery->number;
     entry->contract = delivery->contract;
@@ -91,6 +91,7 @@ static void start_entry(VvLoad *load) {
 
 static bool adapt_table(VvLoad *load, const VvTable *applied, bool *changed) {
     return vv_load_bind(load) &&
+           (load->queried == NULL || vv_queried_settle(load->queried, load->input)) &&
            vv_storage_sync(load->sql.engine, applied, load->table, changed, load->sql.error);
 }
 
@@ -158,6 +159,17 @@ static bool run_steps(VvLoad *load, const VvTable *applied, VvLoadOutcome *outco
     return done;
 }
 
+static VvInput *open_input(VvEngine *engine, const VvTable *table, const VvDelivery *delivery,
+                           VvQueried **queried, VarveError *error) {
+    if (delivery->query != NULL) {
+        *queried = vv_queried_run(engine, table, delivery->query, error);
+        return *queried != NULL ? vv_input_open_extract(engine, (*queried)->extract, error) : NULL;
+    }
+    return delivery->extract != NULL
+               ? vv_input_open_extract(engine, delivery->extract, error)
+               : vv_input_open_for(engine, table, delivery->paths, delivery->options, error);
+}
+
 bool vv_load(VvEngine *engine, const VvTable *applied, VvTable *table, const VvDelivery *delivery,
              VvLoadOutcome *outcome, VarveError *error) {
     *outcome = (VvLoadOutcome){0};
@@ -165,10 +177,8 @@ bool vv_load(VvEngine *engine, const VvTable *applied, VvTable *table, const VvD
     if (log == NULL) {
         return false;
     }
-    g_autoptr(VvInput) input =
-        delivery->extract != NULL
-            ? vv_input_open_extract(engine, delivery->extract, error)
-            : vv_input_open_for(engine, table, delivery->paths, delivery->options, error);
+    g_autoptr(VvQueried) queried = NULL;
+    g_autoptr(VvInput) input = open_input(engine, table, delivery, &queried, error);
     if (input == NULL) {
         return false;
     }
@@ -182,6 +192,7 @@ bool vv_load(VvEngine *engine, const VvTable *applied, VvTable *table, const VvD
         .settings = delivery->settings,
         .zone = zone,
         .input = input,
+        .queried = queried,
         .log = log,
         .times = times,
         .name = name,

@@ -4,7 +4,7 @@
 
 #include "history/load.h"
 #include "history/log.h"
-#include "read/input.h"
+#include "history/queried.h"
 
 /* How many problems one refusal lists. */
 enum { VV_PROBLEMS_SHOWN = 10 };
@@ -16,6 +16,7 @@ typedef struct {
     const VvSettings *settings;
     GTimeZone *zone;
     VvInput *input;
+    VvQueried *queried; /* or NULL */
     VvLog *log;       /* before this load */
     VvLogEntry entry; /* this load's, filled in as it goes */
     GArray *times;    /* VvTime: when it was delivered, rising; one per batch */

@@ -33,6 +33,7 @@ static const Flag flags[] = {
      "them alone. Reload also starts a new version of every key. Overwrite deletes the history "
      "first.",
      WORDS("full", "delta", "reload", "overwrite")},
+    {"query", "SQL", "In place of files: a query on the warehouse's own engine. Its rows stay there.", NULL},
     {"yes", NULL, "Confirm --mode overwrite, which cannot be undone.", NULL},
     {"keep-going", NULL, "Pass over the refused files of a series. The exit status is still 3.",
      NULL},
@@ -84,6 +85,7 @@ static const Example examples[] = {
     {"Add only the rows that changed, from standard input",
      "varve load customer - --mode delta < changed.csv"},
     {"Read the table's database source", "varve load customer"},
+    {"Load what is already on the server", "varve load customer --query 'SELECT * FROM landing.customer'"},
     {"See what a file would change", "varve load customer friday.csv --dry-run"},
     {0},
 };
@@ -100,7 +102,7 @@ const Command load_command = {
         "each lands at its own time. A load that fails or is refused writes nothing.\n"
         "Several files are parts of one delivery. With --at name or --at mtime they are a series "
         "instead, with one load for each time, oldest first. The file - is standard input.\n"
-        "Without a file, it runs the query of the table's source in varve.yml.",
+        "Without a file, it runs --query, or else the query of the table's source in varve.yml.",
     .flags = flags,
     .examples = examples,
     .prints = OUTPUT_REPORT,

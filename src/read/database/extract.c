@@ -65,12 +65,18 @@ static bool fetch_into(VvExtract *extract, const VvQuerySource *source, VvWaterm
            vv_spool_finish(spool, extract);
 }
 
+VvExtract *vv_extract_new(const char *name) {
+    VvExtract *extract = g_new0(VvExtract, 1);
+    extract->descriptor = -1;
+    extract->name = g_strdup(name);
+    return extract;
+}
+
 VvExtract *vv_extract_run(const VvTable *table, VvWatermark from, VvMonitor *monitor,
                           VarveError *error) {
     const VvQuerySource *source = &table->source;
-    g_autoptr(VvExtract) extract = g_new0(VvExtract, 1);
-    extract->descriptor = -1;
-    extract->name = g_strdup_printf("the source of %s", table->name);
+    g_autofree char *name = g_strdup_printf("the source of %s", table->name);
+    g_autoptr(VvExtract) extract = vv_extract_new(name);
     extract->label = vv_connection_redact(source->url != NULL ? source->url : source->odbc);
     if (!fetch_into(extract, source, from, monitor, error)) {
         vv_error_prefix(error, "%s", extract->name);

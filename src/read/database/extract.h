@@ -18,6 +18,8 @@ typedef struct {
     VvWatermark highest; /* no column without the setting; no value if no row had one */
 } VvExtract;
 
+/* One without a result yet. */
+VvExtract *vv_extract_new(const char *name);
 /* Asks for the rows at or after `from`, or for all if it has no value. Whatever the database
  * reports is VARVE_FAILURE, and never shows a password. */
 VvExtract *vv_extract_run(const VvTable *table, VvWatermark from, VvMonitor *monitor,

@@ -1,0 +1,1 @@
+CAST('0x' || substr(_digest, {{start}}, 15) AS BIGINT)

@@ -1,0 +1,1 @@
+pg_typeof({{column}}) = CAST('timestamptz' AS regtype)

@@ -1,0 +1,1 @@
+CAST(format('%s', {{column}}) AS {{type}})

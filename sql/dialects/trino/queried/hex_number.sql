@@ -1,0 +1,1 @@
+from_base(substr(_digest, {{start}}, 15), 16)

@@ -1,0 +1,1 @@
+truncate({{column}}, {{scale}})

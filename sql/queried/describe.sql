@@ -1,0 +1,4 @@
+{{! The line break ends a comment at the end of the query. }}
+SELECT * FROM (
+{{query}}
+) AS asked WHERE FALSE

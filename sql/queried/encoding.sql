@@ -1,0 +1,1 @@
+''{{#fields}} || {{>hash/part}}{{/fields}}

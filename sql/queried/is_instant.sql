@@ -1,0 +1,1 @@
+LOWER(typeof({{column}})) LIKE '% with time zone'

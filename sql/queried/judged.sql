@@ -1,0 +1,1 @@
+SELECT {{#slots}}{{name}}, {{/slots}}_line, _problem, _record FROM {{reader}} AS judged

@@ -1,0 +1,1 @@
+md5(_encoding)

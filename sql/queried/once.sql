@@ -1,0 +1,1 @@
+{{! What keeps the engine from hashing a row again for each use. }}

@@ -1,0 +1,1 @@
+trunc({{column}}, {{scale}})
