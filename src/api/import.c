@@ -43,7 +43,7 @@ static bool check_request(VvOptions options, VarveError *error) {
 /* Points the request at the whole result of the table's source, which the caller frees. */
 static bool read_source(VvEngine *engine, const VvTable *table, VvImportRequest *request,
                         VvExtract **extract, VarveError *error) {
-    if (!vv_load_source_check(table, request->options, error)) {
+    if (!vv_load_source_check(table, NULL, request->options, error)) {
         return false;
     }
     *extract = vv_extract_run(table, (VvWatermark){0}, vv_engine_monitor(engine), error);

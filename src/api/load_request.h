@@ -20,8 +20,10 @@ VvTable *vv_load_table(const Varve *varve, const VvModel *applied, const char *n
 bool vv_load_table_check(const Varve *varve, const VvTable *table, const VvSettings *settings,
                          VvOptions options, VarveError *error);
 
-/* load_source.c. VARVE_USAGE unless there are files, a query or a source, which the options suit. */
-bool vv_load_source_check(const VvTable *table, const char *const *files, VvOptions options, VarveError *error);
+/* load_source.c. VARVE_USAGE unless there are files, a query or a source, which the options suit.
+ */
+bool vv_load_source_check(const VvTable *table, const char *const *files, VvOptions options,
+                          VarveError *error);
 /* As vv_load, for a delivery without files. `settings` are the delivery's, and may become a delta.
  */
 bool vv_load_source(VvEngine *engine, const VvTable *applied, VvTable *table, VvDelivery delivery,

@@ -14,7 +14,7 @@ bool vv_load_source_check(const VvTable *table, const char *const *files, VvOpti
     }
     if (table->source.query == NULL && !has_query) {
         vv_fail(error, VARVE_USAGE, "no FILE is given, and %s has no source", table->name);
-        return vv_hint(error, "name a file, or - for standard input, or pass --query, or set the table's `source` "
+        return vv_hint(error, "name a file, or - for standard input, or set the table's `source` "
                               "in varve.yml");
     }
     if (vv_series_is_dated_by_files(options)) {

@@ -53,7 +53,8 @@ static void describe_load(VvScope *scope, const VvLoad *load) {
     vv_scope_id(scope, "contract", load->entry.contract);
     vv_scope_text(scope, "entity", load->entry.entity);
     vv_scope_time(scope, "delivered_at", load->delivery->at);
-    vv_scope_sql(scope, "input", load->queried != NULL ? load->queried->relation : vv_input_relation(load->input));
+    vv_scope_sql(scope, "input",
+                 load->queried != NULL ? load->queried->relation : vv_input_relation(load->input));
     vv_scope_flag(scope, "is_full", load->is_full);
     vv_scope_flag(scope, "is_sifted", false);
     vv_scope_flag(scope, "is_reload", settings->mode == VV_RELOAD);

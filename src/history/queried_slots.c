@@ -138,9 +138,9 @@ static bool describe_slot(const VvQueried *queried, const VvLayout *layout, size
 }
 
 const char *vv_queried_describe_slots(const VvQueried *queried, const VvInput *input) {
-    static const char *const OFF[] = {"doubts_all",   "has_key",   "is_bounded", "loses_decimals",
-                                      "may_be_local", "is_entity", "is_marker",  "is_cast",
-                                      "is_null"};
+    static const char *const OFF[] = {"doubts_all",     "has_key",      "is_bounded",
+                                      "loses_decimals", "may_be_local", "is_entity",
+                                      "is_marker",      "is_cast",      "is_null"};
     VvScope *scope = queried->sql.scope;
     for (size_t i = 0; i < G_N_ELEMENTS(OFF); i++) {
         vv_scope_flag(scope, OFF[i], false);

@@ -33,7 +33,8 @@ static const Flag flags[] = {
      "them alone. Reload also starts a new version of every key. Overwrite deletes the history "
      "first.",
      WORDS("full", "delta", "reload", "overwrite")},
-    {"query", "SQL", "In place of files: a query on the warehouse's own engine. Its rows stay there.", NULL},
+    {"query", "SQL",
+     "In place of files: a query on the warehouse's own engine. Its rows stay there.", NULL},
     {"yes", NULL, "Confirm --mode overwrite, which cannot be undone.", NULL},
     {"keep-going", NULL, "Pass over the refused files of a series. The exit status is still 3.",
      NULL},
@@ -85,7 +86,8 @@ static const Example examples[] = {
     {"Add only the rows that changed, from standard input",
      "varve load customer - --mode delta < changed.csv"},
     {"Read the table's database source", "varve load customer"},
-    {"Load what is already on the server", "varve load customer --query 'SELECT * FROM landing.customer'"},
+    {"Load what is already on the server",
+     "varve load customer --query 'SELECT * FROM landing.customer'"},
     {"See what a file would change", "varve load customer friday.csv --dry-run"},
     {0},
 };
