@@ -163,7 +163,7 @@ static bool run_steps(VvLoad *load, const VvTable *applied, VvLoadOutcome *outco
 static VvInput *open_input(VvEngine *engine, const VvTable *table, const VvDelivery *delivery,
                            VvQueried **queried, VarveError *error) {
     if (delivery->query != NULL) {
-        *queried = vv_queried_run(engine, table, delivery->query, error);
+        *queried = vv_queried_run(engine, delivery->query, error);
         return *queried != NULL ? vv_input_open_extract(engine, (*queried)->extract, error) : NULL;
     }
     return delivery->extract != NULL

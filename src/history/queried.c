@@ -13,18 +13,18 @@ static size_t width(const VvQueried *queried) {
     return varve_rows_width(queried->columns);
 }
 
-static void describe_fields(const VvQueried *queried, const VvTable *table) {
+static void describe_fields(const VvQueried *queried) {
+    g_autoptr(VvTable) result = vv_table_new(NAME);
     for (size_t i = 0; i < width(queried); i++) {
-        char unnamed[] = "";
-        VvColumn field = {.name = unnamed,
-                          .stored = unnamed,
-                          .number = (int)i + 1,
-                          .type = vv_rows_full_type(queried->columns, i)};
+        VvColumn *field = vv_table_add_column(result, varve_rows_name(queried->columns, i));
+        field->stored = g_strdup(field->name);
+        field->number = (int)i + 1;
+        field->type = vv_rows_full_type(queried->columns, i);
         VvScope *item =
-            vv_scope_add_column(queried->sql.scope, "fields", queried->sql.engine, table, &field);
+            vv_scope_add_column(queried->sql.scope, "fields", queried->sql.engine, result, field);
         vv_queried_name_field(item, i);
         vv_scope_flag(item, "is_cast",
-                      field.type.kind != VARVE_JSON && field.type.kind != VARVE_DOUBLE);
+                      field->type.kind != VARVE_JSON && field->type.kind != VARVE_DOUBLE);
     }
 }
 
@@ -110,8 +110,7 @@ static bool spool_rows(VvQueried *queried, VarveRows *rows, int64_t *count) {
     return error->status == VARVE_OK && vv_spool_finish(spool, queried->extract);
 }
 
-VvQueried *vv_queried_run(VvEngine *engine, const VvTable *table, const char *query,
-                          VarveError *error) {
+VvQueried *vv_queried_run(VvEngine *engine, const char *query, VarveError *error) {
     g_autoptr(VvQueried) queried = g_new0(VvQueried, 1);
     queried->sql = (VvSql){engine, vv_scope_new(NULL), error};
     g_autofree char *subquery = vv_query_unended(query);
@@ -120,7 +119,7 @@ VvQueried *vv_queried_run(VvEngine *engine, const VvTable *table, const char *qu
     if (!find_columns(queried) || !spool_rows(queried, NULL, &none)) {
         return NULL;
     }
-    describe_fields(queried, table);
+    describe_fields(queried);
     if (!vv_sql_make(&queried->sql, "queried", "queried/evaluate", NULL) || !summarise(queried)) {
         return NULL;
     }
