@@ -33,6 +33,12 @@ def linked_duckdb(program: Path) -> str:
     return match[1]
 
 
+def sql_text(name: str, **values: object) -> str:
+    """sql/NAME.sql with these values, which go inside literals."""
+    quoted = {key: str(value).replace("'", "''") for key, value in values.items()}
+    return Template((HERE / "sql" / f"{name}.sql").read_text()).substitute(quoted)
+
+
 def run_once(command: Command, folder: Path) -> tuple[float, float]:
     """The seconds and peak MB of the whole process."""
     with tempfile.TemporaryFile("w+", errors="replace") as output:
@@ -56,13 +62,12 @@ class Bench:
     runs: int
 
     def sql(self, name: str, **values: object) -> Command:
-        """Runs sql/NAME.sql on the database in the working folder. Values go inside literals."""
-        quoted = {key: str(value).replace("'", "''") for key, value in values.items()}
-        text = Template((HERE / "sql" / f"{name}.sql").read_text()).substitute(quoted)
+        """Runs sql/NAME.sql on the database in the working folder."""
+        text = sql_text(name, **values)
         return [sys.executable, "-I", "-S", str(HERE / "duck.py"), self.library, DATABASE, text]
 
-    def varve(self, *words: object) -> Command:
-        return [str(self.program), *map(str, words), "--db", DATABASE]
+    def varve(self, *words: object, db: str = DATABASE) -> Command:
+        return [str(self.program), *map(str, words), "--db", db]
 
     def make_extracts(self, rows: int) -> Path:
         """A new folder with first.csv, next.csv and next-shuffled.csv."""
