@@ -48,13 +48,23 @@ static const VvEmbeddedFile *find_file(const char *path) {
     return file->path == NULL ? NULL : file;
 }
 
+static const VvEmbeddedFile *find_in(const char *parent, const char *folder, const char *name) {
+    g_autofree char *path =
+        g_strconcat(parent, folder, *folder != '\0' ? "/" : "", name, ".sql", NULL);
+    return find_file(path);
+}
+
 static bool find_source(Renderer *renderer, const char *name, Source *source) {
-    g_autofree char *own = g_strconcat("dialects/", renderer->dialect, "/", name, ".sql", NULL);
-    g_autofree char *common = g_strconcat(name, ".sql", NULL);
-    const VvEmbeddedFile *file = find_file(own);
-    file = file != NULL ? file : find_file(common);
+    const VvEmbeddedFile *file = find_in("dialects/", renderer->dialect, name);
+    const char *layer = strchr(renderer->dialect, '/');
+    if (layer != NULL) {
+        g_autofree char *base = g_strndup(renderer->dialect, (size_t)(layer - renderer->dialect));
+        file = file != NULL ? file : find_in("", layer + 1, name);
+        file = file != NULL ? file : find_in("dialects/", base, name);
+    }
+    file = file != NULL ? file : find_in("", "", name);
     if (file == NULL) {
-        vv_fail(renderer->error, VARVE_FAILURE, "there is no template sql/%s", common);
+        vv_fail(renderer->error, VARVE_FAILURE, "there is no template sql/%s.sql", name);
         return false;
     }
     *source = (Source){file->path, file->text, file->text + strlen(file->text)};

@@ -42,7 +42,8 @@ void vv_scope_list(VvScope *scope, const char *key);
 /* Appends an item to the list `key`, which is made if absent. The scope owns the item. */
 VvScope *vv_scope_item(VvScope *scope, const char *key);
 
-/* Renders sql/dialects/DIALECT/NAME.sql if it exists, else sql/NAME.sql. */
+/* Renders sql/dialects/DIALECT/NAME.sql if it exists, else sql/NAME.sql. The dialect BASE/LAYER
+ * looks in sql/dialects/BASE/LAYER/ and sql/LAYER/, and then as BASE does. */
 char *vv_template_render(const char *dialect, const char *name, const VvScope *scope,
                          VarveError *error);
 char *vv_template_render_text(const char *dialect, const char *text, const VvScope *scope,

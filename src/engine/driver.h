@@ -38,6 +38,8 @@ extern const VvDriver vv_duckdb_driver;
 extern const VvDriver vv_postgres_driver;
 extern const VvDriver vv_trino_driver;
 
+/* An engine around a connection that is open already, and that it takes over. */
+VvEngine *vv_engine_open_with(const VvDriver *driver, void *connection, VvMonitor *monitor);
 /* The SQL that names the work table `name`, which is dropped when the transaction ends. */
 const char *vv_engine_work_table(VvEngine *engine, const char *name);
 bool vv_engine_bring(VvEngine *engine, const char *table, const char *query, int64_t *count,

@@ -17,12 +17,8 @@ struct VvEngine {
     GHashTable *work_tables; /* a set of the SQL that names each */
 };
 
-static VvEngine *open_with(const VvDriver *driver, const VvEngineConfig *config,
-                           VarveError *error) {
-    void *connection = driver->open(config, error);
-    if (connection == NULL) {
-        return NULL;
-    }
+static VvEngine *new_engine(const VvDriver *driver, void *connection,
+                            const VvEngineConfig *config) {
     VvEngine *engine = g_new0(VvEngine, 1);
     engine->driver = driver;
     engine->connection = connection;
@@ -30,6 +26,12 @@ static VvEngine *open_with(const VvDriver *driver, const VvEngineConfig *config,
     engine->memory_bytes = config->memory_bytes;
     engine->work_tables = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return engine;
+}
+
+static VvEngine *open_with(const VvDriver *driver, const VvEngineConfig *config,
+                           VarveError *error) {
+    void *connection = driver->open(config, error);
+    return connection != NULL ? new_engine(driver, connection, config) : NULL;
 }
 
 /* 0 for a path. */
@@ -70,6 +72,10 @@ VvEngine *vv_engine_open(const VvEngineConfig *config, VarveError *error) {
     vv_hint(error, "give the path of a DuckDB file, or a postgresql:// or trino:// URL; those two "
                    "need a varve built with libpq and libcurl");
     return NULL;
+}
+
+VvEngine *vv_engine_open_with(const VvDriver *driver, void *connection, VvMonitor *monitor) {
+    return new_engine(driver, connection, &(VvEngineConfig){.monitor = monitor});
 }
 
 VvEngine *vv_embedded_open_scratch(VvMonitor *monitor, VarveError *error) {
