@@ -7,11 +7,9 @@ FROM (
     SELECT CASE WHEN o._key_id IS NULL THEN 'added'
                 WHEN n._key_id IS NULL THEN 'removed'
                 ELSE 'changed' END AS _change,
-           CASE WHEN o._key_id = n._key_id THEN concat_ws(',',
-{{#compared}}
-               CASE WHEN o.{{column}} IS DISTINCT FROM n.{{column}} THEN {{label}} END,
-{{/compared}}
-               CAST(NULL AS VARCHAR)) END AS _changed
+           CASE WHEN o._key_id = n._key_id THEN
+               {{>ask/changed_names}}
+           END AS _changed
 {{#columns}}
          , CASE WHEN n._key_id IS NULL THEN o.{{column}} ELSE n.{{column}} END AS {{column}}
 {{/columns}}

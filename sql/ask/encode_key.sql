@@ -1,1 +1,1 @@
-{{#key}}{{>hash/part}} || {{/key}}''
+(''{{#key}}{{>hash/append}}{{/key}})

@@ -1,1 +1,1 @@
-{{#tracked}}{{>hash/part}} || {{/tracked}}''
+(''{{#tracked}}{{>hash/append}}{{/tracked}})

@@ -1,1 +1,1 @@
-{{#key}}v.{{column}} NULLS LAST{{^last}}, {{/last}}{{/key}}
+{{#key}}v.{{column}}{{>common/by_bytes}} NULLS LAST{{^last}}, {{/last}}{{/key}}

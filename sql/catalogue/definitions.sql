@@ -5,4 +5,4 @@ FROM (
     FROM varve_meta.models
 ) AS revisions
 WHERE age = 1 AND definition <> ''
-ORDER BY kind, name
+ORDER BY kind, name{{>common/text_by_bytes}}

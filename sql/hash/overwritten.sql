@@ -1,1 +1,1 @@
-(''{{#overwritten}} || {{>hash/part}}{{/overwritten}})
+(''{{#overwritten}}{{>hash/append}}{{/overwritten}})

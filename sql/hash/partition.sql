@@ -1,1 +1,1 @@
-(''{{#partition}} || {{>hash/part}}{{/partition}})
+(''{{#partition}}{{>hash/append}}{{/partition}})

@@ -3,7 +3,7 @@
 }}{{#is_json}}{{column}}{{/is_json}}{{!
 }}{{#is_integer}}CAST({{column}} AS VARCHAR){{/is_integer}}{{!
 }}{{#is_boolean}}CAST({{column}} AS VARCHAR){{/is_boolean}}{{!
-}}{{#is_date}}CAST({{column}} AS VARCHAR){{/is_date}}{{!
+}}{{#is_date}}{{>hash/date}}{{/is_date}}{{!
 }}{{#is_decimal}}{{>hash/decimal}}{{/is_decimal}}{{!
 }}{{#is_double}}{{>hash/double}}{{/is_double}}{{!
 }}{{#is_timestamp}}{{>hash/timestamp}}{{/is_timestamp}}{{!

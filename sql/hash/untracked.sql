@@ -1,1 +1,1 @@
-(''{{#untracked}} || {{>hash/part}}{{/untracked}})
+(''{{#untracked}}{{>hash/append}}{{/untracked}})

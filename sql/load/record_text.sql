@@ -1,1 +1,1 @@
-{{#columns}}COALESCE(CAST({{column}} AS {{text_type}}), ''){{^last}} || ',' || {{/last}}{{/columns}}
+{{#columns}}COALESCE({{>common/as_text}}, ''){{^last}} || ',' || {{/last}}{{/columns}}

@@ -41,7 +41,8 @@ winners AS (
     SELECT * FROM (
         SELECT x.*, ROW_NUMBER() OVER (
             PARTITION BY _key_id, _at
-            ORDER BY {{#sequence_spans_loads}}_sequence DESC, {{/sequence_spans_loads}}_delivered_at DESC, _row_time DESC) AS _rank
+            ORDER BY {{#sequence_spans_loads}}_sequence DESC NULLS LAST, {{/sequence_spans_loads}}_delivered_at DESC,
+                     _row_time DESC NULLS LAST) AS _rank
         FROM said x
     ) ranked
     WHERE _rank = 1

@@ -58,7 +58,7 @@ SELECT p._key_id, p._at, p._new = 1 AS _is_new, p._old_start, p._load AS _coveri
               AND p._at IN (SELECT stated_at FROM varve_meta.deliveries WHERE load_id = {{load}})
 {{/is_reload}}
 {{#has_reloads}}
-           OR p._new = 1 AND EXISTS ({{>restate/reloaded}})
+           OR p._new = 1 AND r._key_id IS NOT NULL
 {{/has_reloads}}
            , FALSE) AS _pinned
 FROM needed p
@@ -66,3 +66,8 @@ LEFT JOIN (SELECT x.*{{#has_overwritten}}, {{>hash/overwritten}} AS _overwritten
   ON s._key_id = p._key_id AND s._at = p._at
 LEFT JOIN (SELECT x.*{{#has_overwritten}}, {{>hash/overwritten}} AS _overwritten{{/has_overwritten}} FROM {{old}} x) o
   ON o._key_id = p._key_id AND o._valid_from = p._old_start
+{{#has_reloads}}
+LEFT JOIN (
+    {{>restate/reloaded}}
+) r ON r._key_id = p._key_id AND r._at = p._at
+{{/has_reloads}}

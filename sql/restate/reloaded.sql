@@ -1,5 +1,5 @@
-{{! The standing reloads that spoke for the key of the point `p` at its time. }}
-SELECT 1
+{{! The keys and times for which a standing reload spoke. }}
+SELECT DISTINCT c._key_id, c._at
 FROM {{covered}} c
-JOIN ({{>coverage/standing}}) r ON r.load_id = c._load AND r.stated_at = c._at
-WHERE r.mode = 'reload' AND c._key_id = p._key_id AND c._at = p._at
+JOIN ({{>coverage/standing}}) d ON d.load_id = c._load AND d.stated_at = c._at
+WHERE d.mode = 'reload'

@@ -29,10 +29,10 @@ compared AS (
     SELECT load_id,
            max(CASE WHEN _created <= base AND (_retired IS NULL OR _retired > base)
                      AND (_valid_to IS NULL OR _valid_to > stated_at OR _closed > base)
-                    THEN _hash END) AS old_hash,
+                    THEN {{>verify/ordered_hash}} END) AS old_hash,
            max(CASE WHEN _created <= load_id AND (_retired IS NULL OR _retired > load_id)
                      AND (_valid_to IS NULL OR _valid_to > stated_at OR _closed > load_id)
-                    THEN _hash END) AS new_hash
+                    THEN {{>verify/ordered_hash}} END) AS new_hash
     FROM touches
     JOIN steps ON steps.step = touches.step
     WHERE _valid_from <= stated_at
@@ -49,8 +49,9 @@ recounted AS (
 )
 SELECT 'load counts' AS _check, CAST(NULL AS BIGINT) AS _key_id,
        'load ' || CAST(l.load_id AS VARCHAR) || ' logged added, changed, removed as '
-       || concat_ws(', ', l.added, l.changed, l.removed) || ', but the rows give '
-       || concat_ws(', ', r.added, r.changed, r.removed) AS _detail
+       || concat_ws(', ', CAST(l.added AS VARCHAR), CAST(l.changed AS VARCHAR), CAST(l.removed AS VARCHAR))
+       || ', but the rows give '
+       || concat_ws(', ', CAST(r.added AS VARCHAR), CAST(r.changed AS VARCHAR), CAST(r.removed AS VARCHAR)) AS _detail
 FROM logged AS l
 JOIN recounted AS r ON r.load_id = l.load_id
 WHERE l.added <> r.added OR l.removed <> r.removed OR (l.has_its_hashes AND l.changed <> r.changed)

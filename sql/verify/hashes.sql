@@ -1,4 +1,4 @@
 SELECT 'hash' AS _check, _key_id,
-       'the values of the version from ' || CAST(_valid_from AS VARCHAR) || ' do not match its _hash' AS _detail
+       'the values of the version from ' || {{>verify/start}} || ' do not match its _hash' AS _detail
 FROM {{versions}}
 WHERE _hash IS DISTINCT FROM {{row_digest}}

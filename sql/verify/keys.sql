@@ -10,7 +10,7 @@ GROUP BY _key_id
 HAVING count(*) > 1
 UNION ALL
 SELECT 'key id', v._key_id,
-       'the key of the version from ' || CAST(v._valid_from AS VARCHAR) || ' is not that of its _key_id'
+       'the key of the version from ' || {{>verify/start}} || ' is not that of its _key_id'
 FROM {{versions}} AS v
 LEFT JOIN {{keys}} AS k ON k._key_id = v._key_id
 WHERE k._key_id IS NULL{{#key}} OR k.{{column}} IS DISTINCT FROM v.{{column}}{{/key}}

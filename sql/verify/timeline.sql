@@ -1,8 +1,8 @@
 {{! Each version against its predecessor. Reports the first thing that is wrong with it. }}
 SELECT _check, _key_id,
        'version ' || CAST(_version AS VARCHAR) || ', number ' || CAST(place AS VARCHAR)
-       || ' in time order, runs from ' || CAST(_valid_from AS VARCHAR)
-       || coalesce(' to ' || CAST(_valid_to AS VARCHAR), ' on') AS _detail
+       || ' in time order, runs from ' || {{>verify/start}}
+       || coalesce(' to ' || {{>verify/end}}, ' on') AS _detail
 FROM (
     SELECT _key_id, _version, _valid_from, _valid_to, row_number() OVER timeline AS place,
            CASE

@@ -5,6 +5,8 @@
 #include "history/ask.h"
 #include "history/table_scope.h"
 
+enum { DATE_LENGTH = sizeof "2024-01-02" - 1 };
+
 static char *if_matches(const char *pattern, const char *text) {
     const bool matches =
         g_utf8_validate(text, -1, NULL) &&
@@ -25,10 +27,29 @@ static char *exact_time(const char *text, const char *zone_name, bool is_date) {
     if (!vv_time_parse(text, strlen(text), zone, &time) || (is_date && time % VV_DAY != 0)) {
         return NULL;
     }
-    return g_strdup(vv_time_text(time).text);
+    return g_strndup(vv_time_text(time).text, is_date ? DATE_LENGTH : sizeof(VvTimeText));
 }
 
-/* Text that an engine casts to the column's type without loss, or NULL if there is none. */
+static char *exact_double(const char *text) {
+    g_autofree char *word = if_matches("^[+-]?(inf(inity)?|nan)$", text);
+    if (word == NULL) {
+        return if_matches("^[+-]?([0-9]+\\.?[0-9]*|\\.[0-9]+)(e[+-]?[0-9]+)?$", text);
+    }
+    if (strpbrk(word, "aA") != NULL) {
+        return g_strdup("NaN");
+    }
+    return g_strdup(*word == '-' ? "-Infinity" : "Infinity");
+}
+
+static char *exact_boolean(const char *text) {
+    g_autofree char *word = if_matches("^(true|false|t|f|yes|no|y|n|1|0)$", text);
+    if (word == NULL) {
+        return NULL;
+    }
+    return g_strdup(strchr("tTyY1", *word) != NULL ? "true" : "false");
+}
+
+/* Text that every engine casts to the column's type without loss, or NULL if there is none. */
 static char *exact_value(const VvTable *table, VvType type, const char *text) {
     switch (type.kind) {
     case VARVE_INTEGER:
@@ -37,10 +58,9 @@ static char *exact_value(const VvTable *table, VvType type, const char *text) {
     case VARVE_DECIMAL:
         return exact_decimal(type, text);
     case VARVE_DOUBLE:
-        return if_matches("^[+-]?(([0-9]+\\.?[0-9]*|\\.[0-9]+)(e[+-]?[0-9]+)?|inf(inity)?|nan)$",
-                          text);
+        return exact_double(text);
     case VARVE_BOOLEAN:
-        return if_matches("^(true|false|t|f|yes|no|y|n|1|0)$", text);
+        return exact_boolean(text);
     case VARVE_BINARY:
         return if_matches("^([0-9a-f]{2})*$", text);
     case VARVE_DATE:

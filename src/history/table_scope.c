@@ -1,5 +1,7 @@
 #include "history/table_scope.h"
 
+enum { GROUP_COLUMNS = 20 };
+
 static const char *const TYPE_FLAGS[] = {
     [VARVE_TEXT] = "is_text",           [VARVE_INTEGER] = "is_integer",
     [VARVE_DECIMAL] = "is_decimal",     [VARVE_DOUBLE] = "is_double",
@@ -16,6 +18,7 @@ VvScope *vv_scope_add_column(VvScope *scope, const char *list, const VvEngine *e
     vv_scope_text(item, "label", column->name);
     vv_scope_sql(item, "type", vv_engine_type(engine, column->type).text);
     vv_scope_int(item, "number", column->number);
+    vv_scope_flag(item, "ends_group", column->number % GROUP_COLUMNS == 0);
     vv_scope_flag(item, "is_key", vv_table_is_key(table, column));
     vv_scope_flag(item, "is_overwritten", vv_table_on_change(table, column) == VV_ON_OVERWRITE);
     for (size_t kind = 0; kind < G_N_ELEMENTS(TYPE_FLAGS); kind++) {

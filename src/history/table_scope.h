@@ -16,7 +16,8 @@
  * An item of a column list has: column (the stored name), name (users' name, an identifier), label
  * (the same as text), type (SQL), number (in `key` and `partition`, the position in the key), and
  * the flags is_key, is_overwritten, is_text, is_integer, is_decimal, is_double, is_boolean,
- * is_date, is_timestamp, is_binary and is_json. */
+ * is_date, is_timestamp, is_binary and is_json. The flag ends_group is on for every twentieth
+ * column, where a dialect may split an expression that would grow too long. */
 #ifndef VV_HISTORY_TABLE_SCOPE_H
 #define VV_HISTORY_TABLE_SCOPE_H
 

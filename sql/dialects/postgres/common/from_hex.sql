@@ -1,0 +1,1 @@
+decode({{value}}, 'hex')

@@ -1,0 +1,1 @@
+CAST(trim_scale({{column}}) AS VARCHAR)

@@ -1,0 +1,2 @@
+{{! There is no max of bytea. }}
+encode(_hash, 'hex')

@@ -1,0 +1,1 @@
+length(to_utf8({{>hash/text}}))

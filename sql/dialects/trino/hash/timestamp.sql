@@ -1,0 +1,1 @@
+CAST(CAST({{column}} AS TIMESTAMP(6)) AS VARCHAR)

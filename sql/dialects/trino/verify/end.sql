@@ -1,0 +1,1 @@
+regexp_replace(CAST(_valid_to AS VARCHAR), '\.?0*$')

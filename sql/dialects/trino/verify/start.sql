@@ -1,0 +1,1 @@
+regexp_replace(CAST(_valid_from AS VARCHAR), '\.?0*$')

@@ -1,0 +1,1 @@
+{{>hash/digest_open}}{{>ask/encode_key}}{{>hash/digest_close}}

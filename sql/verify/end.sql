@@ -1,0 +1,1 @@
+CAST(_valid_to AS VARCHAR)

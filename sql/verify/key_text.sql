@@ -1,0 +1,1 @@
+concat_ws(', '{{#key}}, coalesce({{>common/as_text}}, 'NULL'){{/key}})

@@ -1,0 +1,2 @@
+{{! _hash in a form that max takes. }}
+_hash

@@ -1,0 +1,1 @@
+CAST(_valid_from AS VARCHAR)
