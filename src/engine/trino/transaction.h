@@ -1,0 +1,23 @@
+/* Transactions for Trino, which has none: a writer's lock, a journal of what undoes each statement,
+ * and gates that hide unfinished rows. docs/trino-transactions.md has the design and its limits. */
+#ifndef VV_ENGINE_TRINO_TRANSACTION_H
+#define VV_ENGINE_TRINO_TRANSACTION_H
+
+#include "engine/driver.h"
+#include "engine/trino/client.h"
+
+typedef struct VvTrinoTx VvTrinoTx;
+
+/* `trino` must outlive it. With VV_READ, varve's tables are read as they were at this moment. */
+VvTrinoTx *vv_trino_tx_open(VvTrino *trino, const VvEngineConfig *config, VarveError *error);
+void vv_trino_tx_close(VvTrinoTx *tx);
+
+/* These mirror the members of VvDriver. A write that cannot be undone is refused. */
+bool vv_trino_tx_run(VvTrinoTx *tx, const char *sql, int64_t *affected, VarveError *error);
+VarveRows *vv_trino_tx_fetch(VvTrinoTx *tx, const char *sql, VarveError *error);
+VarveRows *vv_trino_tx_fetch_untrusted(VvTrinoTx *tx, const char *sql, VarveError *error);
+bool vv_trino_tx_step(VvTrinoTx *tx, VvTransactionStep step, VarveError *error);
+bool vv_trino_tx_reveal(VvTrinoTx *tx, VarveError *error);
+char *vv_trino_tx_work_table(VvTrinoTx *tx, const char *name);
+
+#endif
