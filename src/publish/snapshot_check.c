@@ -79,6 +79,9 @@ static bool load_could_alter(const VvModel *model, const VvPart *part, const cha
 
 bool vv_snapshots_guard(VvEngine *engine, const VvModel *model, const char *loaded,
                         VarveError *error) {
+    if (loaded != NULL && model->contracts->len == 0) {
+        return true;
+    }
     g_autoptr(GPtrArray) parts = vv_parts_read(engine, 0, error);
     for (guint i = 0; parts != NULL && i < parts->len; i++) {
         const VvPart *part = parts->pdata[i];

@@ -170,6 +170,9 @@ static bool publish_contract(VvEngine *engine, const VvModel *model, const VvCon
 
 bool vv_snapshots_publish(VvEngine *engine, const VvModel *model, int64_t version,
                           VarveError *error) {
+    if (model->contracts->len == 0) {
+        return true;
+    }
     g_autoptr(GPtrArray) parts = vv_parts_read(engine, 0, error);
     bool done = parts != NULL;
     for (guint i = 0; done && i < model->contracts->len; i++) {
