@@ -1,5 +1,5 @@
 /* The table setting `source`. What is written never holds a password. */
-#include "model/connection.h"
+#include "base/connection.h"
 #include "model/setting.h"
 
 static const char *const EXAMPLE =

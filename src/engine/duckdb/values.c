@@ -5,9 +5,6 @@
 
 enum { LONGEST_NUMBER = 48, DATE_LENGTH = 10 };
 
-__extension__ typedef __int128 Wide;
-__extension__ typedef unsigned __int128 UnsignedWide;
-
 static const char hex_digits[] = "0123456789abcdef";
 
 VvVector vv_vector_open(duckdb_vector vector) {
@@ -45,7 +42,7 @@ bool vv_vector_prints(duckdb_type type) {
     }
 }
 
-static Wide whole_number(const VvVector *vector, idx_t row) {
+VvWide vv_vector_whole(const VvVector *vector, idx_t row) {
     switch (vector->storage) {
     case DUCKDB_TYPE_TINYINT:
         return ((const int8_t *)vector->data)[row];
@@ -57,7 +54,7 @@ static Wide whole_number(const VvVector *vector, idx_t row) {
         return ((const int64_t *)vector->data)[row];
     default: {
         duckdb_hugeint halves = ((const duckdb_hugeint *)vector->data)[row];
-        return (Wide)((UnsignedWide)halves.upper << 64U | halves.lower);
+        return (VvWide)((VvUnsignedWide)halves.upper << 64U | halves.lower);
     }
     }
 }
@@ -69,10 +66,10 @@ static char *reserve(GString *buffer, size_t size) {
     return buffer->str;
 }
 
-static VvCell number_text(Wide number, int scale, VvTextForm form, GString *buffer) {
+static VvCell number_text(VvWide number, int scale, VvTextForm form, GString *buffer) {
     char *end = reserve(buffer, LONGEST_NUMBER) + LONGEST_NUMBER - 1;
     char *start = end;
-    UnsignedWide rest = number < 0 ? -(UnsignedWide)number : (UnsignedWide)number;
+    VvUnsignedWide rest = number < 0 ? -(VvUnsignedWide)number : (VvUnsignedWide)number;
     for (; rest > UINT64_MAX; rest /= 10) {
         *--start = (char)('0' + (int)(rest % 10));
     }
@@ -114,8 +111,7 @@ static VvCell bits_text(double number, GString *buffer) {
     return hex_text((VvCell){(const char *)&bits, sizeof bits}, buffer);
 }
 
-/* The shortest text that reads back as the same number. */
-static VvCell double_text(double number, GString *buffer) {
+VvCell vv_double_text(double number, GString *buffer) {
     static const char *const formats[] = {"%.15g", "%.16g", "%.17g"};
     char *text = reserve(buffer, LONGEST_NUMBER);
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
@@ -170,7 +166,7 @@ VvCell vv_vector_text(const VvVector *vector, idx_t row, VvTextForm form, GStrin
         return ((const bool *)vector->data)[row] ? (VvCell){"true", 4} : (VvCell){"false", 5};
     case DUCKDB_TYPE_DOUBLE: {
         double number = ((const double *)vector->data)[row];
-        return form == VV_CANONICAL ? bits_text(number, buffer) : double_text(number, buffer);
+        return form == VV_CANONICAL ? bits_text(number, buffer) : vv_double_text(number, buffer);
     }
     case DUCKDB_TYPE_DATE:
         return date_text(((const duckdb_date *)vector->data)[row], buffer);
@@ -178,6 +174,6 @@ VvCell vv_vector_text(const VvVector *vector, idx_t row, VvTextForm form, GStrin
     case DUCKDB_TYPE_TIMESTAMP_TZ:
         return timestamp_text(((const duckdb_timestamp *)vector->data)[row], form, buffer);
     default:
-        return number_text(whole_number(vector, row), vector->scale, form, buffer);
+        return number_text(vv_vector_whole(vector, row), vector->scale, form, buffer);
     }
 }

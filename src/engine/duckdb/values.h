@@ -6,6 +6,9 @@
 
 #include "base/rows.h"
 
+__extension__ typedef __int128 VvWide;
+__extension__ typedef unsigned __int128 VvUnsignedWide;
+
 typedef struct {
     duckdb_type type;
     duckdb_type storage; /* differs from `type` for decimals */
@@ -25,6 +28,10 @@ bool vv_vector_prints(duckdb_type type);
 /* The text of a value that is not NULL. It lies in the vector or in `buffer`, and is not always
  * NUL-terminated. */
 VvCell vv_vector_text(const VvVector *vector, idx_t row, VvTextForm form, GString *buffer);
+/* An integer, or a decimal without its point. */
+VvWide vv_vector_whole(const VvVector *vector, idx_t row);
+/* The shortest text that reads back as the same number, NUL-terminated in `buffer`. */
+VvCell vv_double_text(double number, GString *buffer);
 
 static inline bool vv_vector_is_null(const VvVector *vector, idx_t row) {
     return vector->validity != NULL && ((vector->validity[row / 64] >> (row % 64)) & 1U) == 0;

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "model/connection.h"
+#include "base/connection.h"
 #include "read/database/driver.h"
 
 char *vv_query_unended(const char *query) {

@@ -1,4 +1,4 @@
-#include "model/connection.h"
+#include "base/connection.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Connection strings, PostgreSQL URLs and ODBC's alike: their passwords and their ${NAME}s. */
-#ifndef VV_MODEL_CONNECTION_H
-#define VV_MODEL_CONNECTION_H
+#ifndef VV_BASE_CONNECTION_H
+#define VV_BASE_CONNECTION_H
 
 #include "base/error.h"
 

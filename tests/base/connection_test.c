@@ -5,7 +5,7 @@
 
 #include <cmocka.h>
 
-#include "model/connection.h"
+#include "base/connection.h"
 
 static void passwords_are_redacted(G_GNUC_UNUSED void **state) {
     static const char *const cases[][2] = {

@@ -1,0 +1,2 @@
+{{>engine/drop_work_table}};
+CREATE TEMP TABLE {{table}} ({{#columns}}{{column}} {{type}}{{^last}}, {{/last}}{{/columns}})

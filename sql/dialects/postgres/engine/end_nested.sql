@@ -1,0 +1,2 @@
+ROLLBACK TO varve_work;
+RELEASE varve_work

@@ -1,0 +1,1 @@
+SELECT typcategory IN ('A', 'C') OR typname IN ('record', '_record') FROM pg_type WHERE oid = {{type}}

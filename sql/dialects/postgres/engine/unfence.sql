@@ -1,0 +1,2 @@
+ROLLBACK TO varve_fence;
+RELEASE varve_fence

@@ -1,0 +1,173 @@
+#include "engine/postgres/connection.h"
+
+#include <poll.h>
+#include <string.h>
+#include <sys/socket.h>
+
+#include "engine/postgres/names.h"
+
+enum { INTERRUPT_CHECK_MILLISECONDS = 100 };
+#define PATIENCE_WITH_CANCEL (5 * G_TIME_SPAN_SECOND)
+
+static bool is_interrupted(const VvPg *pg) {
+    return !pg->ignores_interrupt && atomic_load(&pg->monitor->interrupted);
+}
+
+void vv_pg_cancel(VvPg *pg) {
+    char ignored[256];
+    PGcancel *cancel = PQgetCancel(pg->server);
+    if (cancel != NULL) {
+        PQcancel(cancel, ignored, sizeof ignored);
+        PQfreeCancel(cancel);
+    }
+}
+
+/* False once the connection is lost. */
+static bool await_socket(VvPg *pg, short events) {
+    struct pollfd socket = {.fd = PQsocket(pg->server), .events = events};
+    return socket.fd >= 0 &&
+           (poll(&socket, 1, INTERRUPT_CHECK_MILLISECONDS) <= 0 || PQconsumeInput(pg->server));
+}
+
+/* A cancel is lost if it arrives before its statement, so it is repeated. A server that heeds none
+ * is hung up on. */
+static void heed_interrupt(VvPg *pg, gint64 *since) {
+    if (!is_interrupted(pg)) {
+        return;
+    }
+    *since = *since != 0 ? *since : g_get_monotonic_time();
+    if (g_get_monotonic_time() - *since < PATIENCE_WITH_CANCEL) {
+        vv_pg_cancel(pg);
+    } else {
+        shutdown(PQsocket(pg->server), SHUT_RDWR);
+    }
+}
+
+bool vv_pg_flush(VvPg *pg, VarveError *error) {
+    gint64 interrupted_at = 0;
+    int left = 0;
+    while ((left = PQflush(pg->server)) > 0 && await_socket(pg, POLLIN | POLLOUT)) {
+        heed_interrupt(pg, &interrupted_at);
+    }
+    return left == 0 || vv_pg_fail(pg, NULL, error);
+}
+
+PGresult *vv_pg_next_result(VvPg *pg) {
+    gint64 interrupted_at = 0;
+    while (PQisBusy(pg->server) && await_socket(pg, POLLIN)) {
+        if (PQisBusy(pg->server)) {
+            heed_interrupt(pg, &interrupted_at);
+        }
+    }
+    return PQgetResult(pg->server);
+}
+
+static const char *hint_for(const char *state) {
+    static const char *const HINTS[][2] = {
+        {"42501", "the role needs CREATE and TEMPORARY on the database, and must own the "
+                  "warehouse's objects to write; reading takes USAGE and SELECT"},
+        {"55P03", "another session holds an object that this needs; end it, or wait longer with "
+                  "--wait SECONDS"},
+        {"40P01", "nothing of this step was written; run the command again"},
+        {"25006", "this server or role only reads; connect to the primary"},
+        {"53100", "nothing of this step was written; free space on the server"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(HINTS); i++) {
+        if (g_strcmp0(state, HINTS[i][0]) == 0) {
+            return HINTS[i][1];
+        }
+    }
+    return NULL;
+}
+
+bool vv_pg_fail(VvPg *pg, const PGresult *result, VarveError *error) {
+    if (is_interrupted(pg)) {
+        return vv_may_continue(pg->monitor, error);
+    }
+    const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
+    const char *severity = PQresultErrorField(result, PG_DIAG_SEVERITY_NONLOCALIZED);
+    message = message != NULL ? message : PQerrorMessage(pg->server);
+    if (PQstatus(pg->server) == CONNECTION_BAD || g_strcmp0(severity, "ERROR") != 0) {
+        vv_fail(error, VARVE_FAILURE, "the connection to PostgreSQL was lost: %.*s",
+                (int)strcspn(message, "\n"), message);
+        return vv_hint(error, "the server takes back what was not committed; run the same command "
+                              "again when it is up");
+    }
+    const char *detail = PQresultErrorField(result, PG_DIAG_MESSAGE_DETAIL);
+    vv_fail(error, VARVE_FAILURE, "%s%s%s", message, detail != NULL ? "\n" : "",
+            detail != NULL ? detail : "");
+    const char *hint = hint_for(PQresultErrorField(result, PG_DIAG_SQLSTATE));
+    hint = hint != NULL ? hint : PQresultErrorField(result, PG_DIAG_MESSAGE_HINT);
+    return hint != NULL && vv_hint(error, "%s", hint);
+}
+
+static bool counts_rows(PGresult *result) {
+    return PQcmdTuples(result)[0] != '\0';
+}
+
+PGresult *vv_pg_finish(VvPg *pg, int sent, VarveError *error) {
+    bool is_well = sent > 0 ? vv_pg_flush(pg, error) : vv_pg_fail(pg, NULL, error);
+    g_autoptr(PGresult) kept = NULL;
+    for (PGresult *next = NULL; (next = vv_pg_next_result(pg)) != NULL;) {
+        g_autoptr(PGresult) result = next;
+        ExecStatusType status = PQresultStatus(result);
+        if (status == PGRES_COPY_IN) {
+            return is_well ? g_steal_pointer(&result) : NULL;
+        }
+        if (status == PGRES_FATAL_ERROR || status == PGRES_BAD_RESPONSE) {
+            is_well = is_well && vv_pg_fail(pg, result, error);
+        } else if (kept == NULL || (!counts_rows(kept) && counts_rows(result))) {
+            PQclear(kept);
+            kept = g_steal_pointer(&result);
+        }
+        if (PQstatus(pg->server) == CONNECTION_BAD) {
+            break;
+        }
+    }
+    is_well = is_well && (kept != NULL || vv_pg_fail(pg, NULL, error));
+    return is_well ? g_steal_pointer(&kept) : NULL;
+}
+
+char *vv_pg_ready(VvPg *pg, const char *sql) {
+    vv_pg_end_stream(pg);
+    return vv_pg_shorten_names(sql, pg->long_names);
+}
+
+static PGresult *execute(VvPg *pg, const char *sql, VarveError *error) {
+    g_autofree char *text = vv_pg_ready(pg, sql);
+    return vv_pg_finish(pg, PQsendQuery(pg->server, text), error);
+}
+
+static PGresult *execute_template(VvPg *pg, const char *name, const VvScope *scope,
+                                  VarveError *error) {
+    g_autofree char *path = g_strconcat("engine/", name, NULL);
+    g_autofree char *sql = vv_template_render("postgres", path, scope, error);
+    return sql != NULL ? execute(pg, sql, error) : NULL;
+}
+
+bool vv_pg_run(VvPg *pg, const char *sql, int64_t *affected, VarveError *error) {
+    g_autoptr(PGresult) result = execute(pg, sql, error);
+    if (result != NULL && affected != NULL) {
+        *affected = g_ascii_strtoll(PQcmdTuples(result), NULL, 10);
+    }
+    return result != NULL;
+}
+
+bool vv_pg_run_template(VvPg *pg, const char *name, const VvScope *scope, VarveError *error) {
+    g_autoptr(PGresult) result = execute_template(pg, name, scope, error);
+    return result != NULL;
+}
+
+bool vv_pg_ask(VvPg *pg, const char *name, const VvScope *scope, bool *answer, VarveError *error) {
+    g_autoptr(PGresult) result = execute_template(pg, name, scope, error);
+    *answer = PQntuples(result) > 0 && PQgetvalue(result, 0, 0)[0] == 't';
+    return result != NULL;
+}
+
+bool vv_pg_insist(VvPg *pg, const char *name, VarveError *error) {
+    vv_pg_end_stream(pg);
+    pg->ignores_interrupt = true;
+    bool succeeded = vv_pg_run_template(pg, name, NULL, error);
+    pg->ignores_interrupt = false;
+    return succeeded;
+}

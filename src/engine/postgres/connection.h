@@ -1,0 +1,69 @@
+/* One connection to a PostgreSQL server. The rest of the driver builds on it:
+ *
+ *   open.c        the URL, the login and the session's settings
+ *   names.c       names too long for the server
+ *   fetch.c       streams of rows, and users' SQL
+ *   values.c      the server's types and texts as varve's
+ *   bring.c       bulk input, in the encoding of binary.c
+ *   locks.c       who may write
+ *   driver.c      transactions and the driver's table */
+#ifndef VV_ENGINE_POSTGRES_CONNECTION_H
+#define VV_ENGINE_POSTGRES_CONNECTION_H
+
+#include <libpq-fe.h>
+
+#include "base/template.h"
+#include "engine/engine.h"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PGresult, PQclear)
+
+typedef struct VvPgStream VvPgStream;
+
+typedef struct {
+    PGconn *server;
+    VvMonitor *monitor;
+    double wait_seconds;
+    GHashTable *long_names; /* by their shortened forms */
+    VvPgStream *stream;     /* the rows that are still arriving, if any */
+    bool is_reader;         /* all its statements share one transaction, and so one snapshot */
+    bool has_begun;         /* by the caller's wish */
+    bool has_turn;          /* no other writer can commit before this transaction ends */
+    bool ignores_interrupt;
+} VvPg;
+
+VvPg *vv_pg_open(const VvEngineConfig *config, VarveError *error);
+void vv_pg_close(VvPg *pg);
+
+/* Ends any stream, and gives `sql` as it is to be sent. */
+char *vv_pg_ready(VvPg *pg, const char *sql);
+/* Sends what libpq has queued. */
+bool vv_pg_flush(VvPg *pg, VarveError *error);
+/* The next result, NULL after the last. An interrupt cancels the statement, which then fails. */
+PGresult *vv_pg_next_result(VvPg *pg);
+/* Reads all results of what was sent, and gives the first that counts rows, else the first.
+ * `sent` is what libpq's call returned. */
+PGresult *vv_pg_finish(VvPg *pg, int sent, VarveError *error);
+void vv_pg_cancel(VvPg *pg);
+/* Turns a failed result, or with NULL the connection's state, into the error. Returns false. */
+bool vv_pg_fail(VvPg *pg, const PGresult *result, VarveError *error);
+
+/* `sql` may hold several statements; `affected` is of the first that counts rows. */
+bool vv_pg_run(VvPg *pg, const char *sql, int64_t *affected, VarveError *error);
+/* These take a template below engine/; `scope` may be NULL. The second reads a first cell, and the
+ * third cannot be interrupted. */
+bool vv_pg_run_template(VvPg *pg, const char *name, const VvScope *scope, VarveError *error);
+bool vv_pg_ask(VvPg *pg, const char *name, const VvScope *scope, bool *answer, VarveError *error);
+bool vv_pg_insist(VvPg *pg, const char *name, VarveError *error);
+
+VarveRows *vv_pg_fetch(VvPg *pg, const char *sql, VarveError *error);
+VarveRows *vv_pg_fetch_untrusted(VvPg *pg, const char *sql, VarveError *error);
+/* Discards the rows that are still arriving. */
+void vv_pg_end_stream(VvPg *pg);
+
+bool vv_pg_bring(VvPg *pg, const char *table, VvEngine *embedded, const char *query, int64_t *count,
+                 VarveError *error);
+
+bool vv_pg_lock(VvPg *pg, const char *table, VarveError *error);
+bool vv_pg_take_turn(VvPg *pg, VarveError *error);
+
+#endif

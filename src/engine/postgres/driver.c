@@ -1,0 +1,95 @@
+#include "engine/driver.h"
+
+#include "engine/postgres/connection.h"
+#include "engine/postgres/names.h"
+
+static VvTypeText spell_type(VvType type) {
+    static const VvTypeText names[] = {
+        [VARVE_TEXT] = {"TEXT"},           [VARVE_INTEGER] = {"BIGINT"},
+        [VARVE_DECIMAL] = {"NUMERIC"},     [VARVE_DOUBLE] = {"DOUBLE PRECISION"},
+        [VARVE_BOOLEAN] = {"BOOLEAN"},     [VARVE_DATE] = {"DATE"},
+        [VARVE_TIMESTAMP] = {"TIMESTAMP"}, [VARVE_BINARY] = {"BYTEA"},
+        [VARVE_JSON] = {"TEXT"},
+    };
+    VvTypeText name = names[type.kind];
+    if (type.kind == VARVE_DECIMAL && type.precision > 0) {
+        g_snprintf(name.text, sizeof name.text, "NUMERIC(%d,%d)", type.precision, type.scale);
+    }
+    return name;
+}
+
+static void *open_pg(const VvEngineConfig *config, VarveError *error) {
+    return vv_pg_open(config, error);
+}
+
+static bool run(void *pg, const char *sql, int64_t *affected, VarveError *error) {
+    return vv_pg_run(pg, sql, affected, error);
+}
+
+static VarveRows *fetch(void *pg, const char *sql, VarveError *error) {
+    return vv_pg_fetch(pg, sql, error);
+}
+
+static VarveRows *fetch_untrusted(void *pg, const char *sql, VarveError *error) {
+    return vv_pg_fetch_untrusted(pg, sql, error);
+}
+
+static bool commit(VvPg *pg, VarveError *error) {
+    vv_pg_end_stream(pg);
+    /* The server would answer with a rollback and success. */
+    if (PQtransactionStatus(pg->server) == PQTRANS_INERROR) {
+        return vv_fail(error, VARVE_FAILURE, "cannot commit after a statement has failed");
+    }
+    if (vv_pg_insist(pg, "commit", error)) {
+        return true;
+    }
+    if (PQstatus(pg->server) == CONNECTION_BAD) {
+        vv_error_prefix(error, "it is not known whether the commit took place");
+        vv_hint(error, "it is there whole or not at all, and `varve log` shows which; the same "
+                       "command is safe to run again, as it skips what is loaded");
+    }
+    return false;
+}
+
+static bool transaction(void *connection, VvTransactionStep step, VarveError *error) {
+    VvPg *pg = connection;
+    pg->has_begun = step == VV_BEGIN;
+    pg->has_turn = false;
+    if (pg->is_reader) { /* it stays in the one that it began with */
+        return vv_pg_insist(pg, step == VV_BEGIN ? "begin_nested" : "end_nested", error);
+    }
+    return step == VV_COMMIT ? commit(pg, error)
+                             : vv_pg_insist(pg, step == VV_BEGIN ? "begin" : "rollback", error);
+}
+
+static void close_pg(void *pg) {
+    vv_pg_close(pg);
+}
+
+static bool bring(void *pg, const char *table, VvEngine *embedded, const char *query,
+                  int64_t *count, VarveError *error) {
+    return vv_pg_bring(pg, table, embedded, query, count, error);
+}
+
+static bool lock(void *pg, const char *table, VarveError *error) {
+    return vv_pg_lock(pg, table, error);
+}
+
+static bool take_turn(void *pg, VarveError *error) {
+    return vv_pg_take_turn(pg, error);
+}
+
+const VvDriver vv_postgres_driver = {
+    .dialect = {.name = "postgres", .has_table_functions = true, .has_sha512 = true},
+    .type = spell_type,
+    .open = open_pg,
+    .run = run,
+    .fetch = fetch,
+    .fetch_untrusted = fetch_untrusted,
+    .transaction = transaction,
+    .close = close_pg,
+    .bring = bring,
+    .name = vv_pg_short_name,
+    .lock = lock,
+    .reveal = take_turn,
+};

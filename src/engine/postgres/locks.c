@@ -1,0 +1,73 @@
+/* Writers agree through three kinds of advisory lock, taken in this order and held to the end of
+ * the transaction:
+ *
+ *   the warehouse   shared by the writers of single tables, else exclusive
+ *   a table         exclusive
+ *   the turn        exclusive, from taking a load number to the commit */
+#include "base/text.h"
+#include "engine/postgres/connection.h"
+
+typedef struct {
+    const char *name;
+    bool is_shared;
+    const char *subject; /* for messages */
+} Lock;
+
+static VvScope *lock_scope(const Lock *lock, int64_t milliseconds) {
+    VvScope *scope = vv_scope_new(NULL);
+    vv_scope_text(scope, "name", lock->name);
+    vv_scope_flag(scope, "is_shared", lock->is_shared);
+    vv_scope_int(scope, "milliseconds", milliseconds);
+    return scope;
+}
+
+static bool take(VvPg *pg, const Lock *lock, VarveError *error) {
+    int64_t milliseconds = (int64_t)MIN(pg->wait_seconds * 1000, G_MAXINT32);
+    g_autoptr(VvScope) scope = lock_scope(lock, milliseconds);
+    bool is_taken = false;
+    if (!vv_pg_ask(pg, "try_lock", scope, &is_taken, error) || is_taken) {
+        return is_taken;
+    }
+    if (milliseconds > 0) {
+        vv_notify(pg->monitor, VARVE_NOTE, NULL,
+                  "waiting up to %g s for another process that is writing to %s", pg->wait_seconds,
+                  lock->subject);
+        gint64 deadline = g_get_monotonic_time() + milliseconds * G_TIME_SPAN_MILLISECOND;
+        is_taken = vv_pg_run_template(pg, "await_lock", scope, error);
+        if (is_taken || g_get_monotonic_time() < deadline) {
+            return is_taken;
+        }
+    }
+    vv_fail(error, VARVE_FAILURE, "%s is locked: another process is writing to it", lock->subject);
+    return vv_hint(error, "let that process end, or wait longer with --wait SECONDS");
+}
+
+bool vv_pg_lock(VvPg *pg, const char *table, VarveError *error) {
+    bool has_catalogue = false;
+    if (table != NULL && !vv_pg_ask(pg, "has_catalogue", NULL, &has_catalogue, error)) {
+        return false;
+    }
+    if (!has_catalogue) {
+        pg->has_turn = take(pg, &(Lock){"warehouse", false, "the warehouse"}, error);
+        return pg->has_turn;
+    }
+    g_autofree char *folded = vv_name_fold(table);
+    g_autofree char *name = g_strconcat("table ", folded, NULL);
+    g_autofree char *subject = g_strconcat("the table ", table, NULL);
+    return take(pg, &(Lock){"warehouse", true, "the warehouse"}, error) &&
+           take(pg, &(Lock){name, false, subject}, error);
+}
+
+/* Without a limit: the holder is finishing a load, and giving up would waste this one's work. */
+bool vv_pg_take_turn(VvPg *pg, VarveError *error) {
+    if (pg->has_turn || pg->is_reader || !pg->has_begun) {
+        return true;
+    }
+    g_autoptr(VvScope) scope = lock_scope(&(Lock){.name = "turn"}, 0);
+    if (!vv_pg_ask(pg, "try_lock", scope, &pg->has_turn, error) || pg->has_turn) {
+        return pg->has_turn;
+    }
+    vv_notify(pg->monitor, VARVE_NOTE, NULL, "waiting for a load of another table to commit");
+    pg->has_turn = vv_pg_run_template(pg, "await_lock", scope, error);
+    return pg->has_turn;
+}

@@ -1,0 +1,114 @@
+/* Connects, logs in and settles the session. No message made here holds the URL. */
+#include <string.h>
+
+#include "base/connection.h"
+#include "engine/postgres/connection.h"
+
+/* Long enough for the server to move an autovacuum out of the way, whatever --wait says. */
+#define SHORTEST_LOCK_WAIT_SECONDS 3.0
+
+static void ignore_notice(G_GNUC_UNUSED void *context, G_GNUC_UNUSED const char *message) {
+}
+
+/* libpq's own complaint would quote the URL, or a piece of its password. */
+static char *expand_url(const char *location, VarveError *error) {
+    g_autofree char *url = vv_connection_expand(location, error);
+    if (url == NULL) {
+        vv_error_prefix(error, "cannot connect to the warehouse");
+        return NULL;
+    }
+    PQconninfoOption *options = PQconninfoParse(url, NULL);
+    if (options == NULL) {
+        vv_fail(error, VARVE_USAGE, "the warehouse's URL is malformed or has an unknown parameter");
+        vv_hint(error, "write postgresql://user:password@host:port/database, with special "
+                       "characters percent-encoded");
+        return NULL;
+    }
+    PQconninfoFree(options);
+    return g_steal_pointer(&url);
+}
+
+/* libpq gives no code for a failed login, only words. */
+static const char *hint_for_login(const char *message) {
+    static const char *const HINTS[][2] = {
+        {"password", "give the role's password in PGPASSWORD, in ~/.pgpass, or as ${NAME} in the "
+                     "URL"},
+        {"pg_hba.conf", "the server does not admit this role from here; check sslmode, or ask its "
+                        "administrator"},
+        {"certificate", "check sslmode, and name the server's authority with sslrootcert=FILE"},
+        {"SSL", "check sslmode, and that the server has TLS turned on"},
+        {"permission denied for database", "the role needs CONNECT on the database"},
+        {"role \"", "check the user name in the URL"},
+        {"database \"", "check the database's name, or create it with createdb; varve makes only "
+                        "its schemas"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(HINTS); i++) {
+        if (strstr(message, HINTS[i][0]) != NULL) {
+            return HINTS[i][1];
+        }
+    }
+    return "check the host and port, and that the server is running";
+}
+
+static bool log_in(VvPg *pg, const char *url, VarveError *error) {
+    /* The URL overrides what comes before it. */
+    const char *names[] = {"connect_timeout", "keepalives_idle", "fallback_application_name",
+                           "dbname",          "client_encoding", NULL};
+    const char *timeout = g_getenv("PGCONNECT_TIMEOUT");
+    const char *values[] = {timeout != NULL ? timeout : "30", "60", "varve", url, "UTF8", NULL};
+    pg->server = PQconnectdbParams(names, values, 1);
+    if (PQstatus(pg->server) != CONNECTION_OK) {
+        const char *problem = PQerrorMessage(pg->server);
+        g_autofree char *message = vv_connection_scrub(url, problem);
+        vv_fail(error, VARVE_FAILURE, "cannot connect to the warehouse: %.*s",
+                (int)strcspn(message, "\n"), message);
+        return vv_hint(error, "%s", hint_for_login(problem));
+    }
+    PQsetNoticeProcessor(pg->server, ignore_notice, NULL);
+    return PQsetnonblocking(pg->server, 1) == 0 || vv_pg_fail(pg, NULL, error);
+}
+
+static bool check_encoding(const VvPg *pg, VarveError *error) {
+    const char *encoding = PQparameterStatus(pg->server, "server_encoding");
+    if (g_strcmp0(encoding, "UTF8") == 0) {
+        return true;
+    }
+    vv_fail(error, VARVE_FAILURE, "the database %s has the encoding %s, and varve needs UTF8",
+            PQdb(pg->server), encoding);
+    return vv_hint(error, "make one with: createdb --encoding UTF8 --template template0 NAME");
+}
+
+static bool settle_session(VvPg *pg, VarveError *error) {
+    double seconds = MAX(pg->wait_seconds, SHORTEST_LOCK_WAIT_SECONDS);
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    vv_scope_int(scope, "milliseconds", (int64_t)MIN(seconds * 1000, G_MAXINT32));
+    if (!vv_pg_run_template(pg, "settings", scope, error)) {
+        return false;
+    }
+    VarveError unsupported;
+    vv_pg_run_template(pg, "watch_client", NULL, &unsupported);
+    return !pg->is_reader || vv_pg_run_template(pg, "begin_reading", NULL, error);
+}
+
+VvPg *vv_pg_open(const VvEngineConfig *config, VarveError *error) {
+    g_autofree char *url = expand_url(config->location, error);
+    if (url == NULL) {
+        return NULL;
+    }
+    VvPg *pg = g_new0(VvPg, 1);
+    pg->monitor = config->monitor;
+    pg->wait_seconds = config->wait_seconds;
+    pg->is_reader = config->access == VV_READ;
+    pg->long_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    if (!log_in(pg, url, error) || !check_encoding(pg, error) || !settle_session(pg, error)) {
+        vv_pg_close(pg);
+        return NULL;
+    }
+    return pg;
+}
+
+void vv_pg_close(VvPg *pg) {
+    PQfinish(pg->server);
+    g_hash_table_unref(pg->long_names);
+    g_free(pg);
+}
