@@ -1,3 +1,2 @@
 SELECT COUNT(*)
-FROM ({{>checks/rows}}) AS checked
-WHERE NOT {{>checks/outcome}}
+{{>checks/failing}}

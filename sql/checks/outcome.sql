@@ -1,1 +1,2 @@
-({{condition}})
+{{! A value on which the condition raises an error gives NULL. }}
+TRY(({{condition}}))

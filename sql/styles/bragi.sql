@@ -1,10 +1,10 @@
 {{>styles/ended}}
 SELECT {{>ask/shown_columns}},
-       CAST(v._arrived_at{{>styles/in_zone}} AS DATE) AS {{arc_arrival}},
+       CAST({{>styles/from_utc}}v._arrived_at{{>styles/in_zone}} AS DATE) AS {{arc_arrival}},
 {{#is_tracker}}
-       CAST(v._valid_to{{>styles/in_zone}} AS DATE) AS {{arc_departed}},
-       CAST(v._valid_from{{>styles/in_zone}} AS DATE) AS {{arc_start}},
-       coalesce(CAST(v._valid_to{{>styles/in_zone}} AS DATE), DATE '2999-12-31') AS {{arc_end}},
+       CAST({{>styles/from_utc}}v._valid_to{{>styles/in_zone}} AS DATE) AS {{arc_departed}},
+       CAST({{>styles/from_utc}}v._valid_from{{>styles/in_zone}} AS DATE) AS {{arc_start}},
+       coalesce(CAST({{>styles/from_utc}}v._valid_to{{>styles/in_zone}} AS DATE), DATE '2999-12-31') AS {{arc_end}},
        CASE WHEN v._valid_to IS NULL THEN 'Y' ELSE 'N' END AS {{arc_current}},
        v._version AS {{arc_version}},
 {{/is_tracker}}

@@ -1,5 +1,5 @@
 SELECT {{>ask/shown_columns}},
-       md5({{>ask/encode_key}} || {{#start}}{{>hash/timestamp}}{{/start}}) AS {{dbt_scd_id}},
+       {{>styles/scd_id}} AS {{dbt_scd_id}},
        v._valid_from AS {{dbt_updated_at}},
        v._valid_from AS {{dbt_valid_from}},
        v._valid_to AS {{dbt_valid_to}}

@@ -6,7 +6,7 @@ SELECT {{>ask/shown_columns}},
        v._hash AS {{dss_hash}},
        CASE WHEN v._version = 1 THEN TIMESTAMP '0001-01-01 00:00:00'
             ELSE v._valid_from END AS {{dss_start}},
-       coalesce(v._valid_to - {{>styles/microsecond}},
+       coalesce({{>styles/last_moment}},
                 TIMESTAMP '9999-12-31 00:00:00') AS {{dss_end}},
        CASE WHEN v._valid_to IS NULL THEN 'Y' ELSE 'N' END AS {{dss_current}},
        v._version AS {{dss_version}},

@@ -4,6 +4,5 @@ WHERE _load IN (SELECT load_id FROM varve_meta.loads WHERE undone_by IS NULL)
 {{#checks}}
 UNION ALL
 SELECT _load, _source, _line, {{reason}}, {{>checks/record}}
-FROM ({{>checks/rows}}) AS checked
-WHERE NOT {{>checks/outcome}}
+{{>checks/failing}}
 {{/checks}}

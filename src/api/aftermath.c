@@ -1,5 +1,6 @@
 #include "api/aftermath.h"
 
+#include "history/dependants.h"
 #include "publish/contracts.h"
 #include "publish/current.h"
 #include "publish/exposed.h"
@@ -33,6 +34,7 @@ static bool follow_views(const Varve *varve, VvSession *session, const VvWrite *
 /* In this order, because each may read the ones before it. */
 bool vv_after_write(const Varve *varve, VvSession *session, const VvWrite *write,
                     VarveError *error) {
-    return follow_contracts(session, write, error) && follow_snapshots(session, write, error) &&
-           follow_views(varve, session, write, error);
+    return vv_engine_reveal(session->engine, error) && follow_contracts(session, write, error) &&
+           follow_snapshots(session, write, error) && follow_views(varve, session, write, error) &&
+           vv_dependants_finish(session->engine, error);
 }

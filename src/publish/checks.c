@@ -2,14 +2,19 @@
 
 #include <inttypes.h>
 
+#include "base/text.h"
 #include "history/table_scope.h"
 #include "history/viewpoint.h"
+#include "publish/replace.h"
+#include "publish/sql_words.h"
+#include "publish/users_sql.h"
 
 static void describe_check(VvScope *scope, const VvTable *table, guint index) {
     const char *condition = table->check_conditions->pdata[index];
     g_autofree char *reason = g_strdup_printf(
         "check %s failed: %s", (const char *)table->check_names->pdata[index], condition);
     vv_scope_sql(scope, "condition", condition);
+    vv_scope_text(scope, "condition_text", condition);
     vv_scope_text(scope, "reason", g_strchomp(reason));
 }
 
@@ -26,27 +31,51 @@ static bool blame(const VvSql *sql, const VvTable *table, guint index) {
                           "compare a text column as a number, give it a `type` or CAST it");
 }
 
-/* Runs `probe`, a query that yields no rows and whose first column must be a boolean. */
-static bool try_check(const VvSql *sql, const char *probe, const VvTable *table, guint index) {
-    g_autoptr(VvScope) scope = vv_scope_new(sql->scope);
-    describe_check(scope, table, index);
-    g_autofree char *query = vv_sql_render(&(VvSql){sql->engine, scope, sql->error}, probe);
-    g_autoptr(VarveRows) rows =
-        query != NULL ? vv_engine_fetch_untrusted(sql->engine, query, sql->error) : NULL;
-    if (rows == NULL) {
-        return blame(sql, table, index);
+static bool calls(const GPtrArray *words, guint index, const char *function) {
+    const GPtrArray *parts = ((const VvWord *)words->pdata[index])->parts;
+    return parts->len > 0 && vv_word_is_sign(words, index + 1, '(') &&
+           vv_name_equal(parts->pdata[parts->len - 1], function);
+}
+
+/* DuckDB refuses these by itself. A server would take them. */
+static bool refuse_by_words(const VvSql *sql, const char *condition) {
+    g_autoptr(GPtrArray) words = vv_sql_words(condition);
+    for (guint i = 0; i < words->len; i++) {
+        if (vv_word_is(words, i, "select") || vv_word_is(words, i, "table")) {
+            return vv_fail(sql->error, VARVE_USAGE, "it has a subquery");
+        }
     }
-    if (varve_rows_width(rows) != 1 || varve_rows_type(rows, 0) != VARVE_BOOLEAN) {
-        vv_fail(sql->error, VARVE_USAGE, "it gives a value, not true or false");
-        return blame(sql, table, index);
+    g_autoptr(VarveRows) names = vv_sql_all(sql, "checks/volatile");
+    while (names != NULL && varve_rows_next(names, sql->error)) {
+        const char *name = varve_rows_text(names, 0, NULL);
+        for (guint i = 0; i < words->len; i++) {
+            if (calls(words, i, name)) {
+                return vv_fail(sql->error, VARVE_USAGE, "the function %s is volatile", name);
+            }
+        }
     }
-    return true;
+    return names != NULL;
+}
+
+static bool probe_check(const VvSql *sql, const char *condition) {
+    if (!vv_engine_dialect(sql->engine)->is_embedded && !refuse_by_words(sql, condition)) {
+        return false;
+    }
+    g_autoptr(VarveRows) rows = vv_users_sql_probe(sql, "checks/probe");
+    if (rows != NULL &&
+        (varve_rows_width(rows) != 1 || varve_rows_type(rows, 0) != VARVE_BOOLEAN)) {
+        return vv_fail(sql->error, VARVE_USAGE, "it gives a value, not true or false");
+    }
+    return rows != NULL;
 }
 
 bool vv_checks_parse(VvEngine *engine, const VvTable *table, VarveError *error) {
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    const VvSql sql = {engine, scope, error};
     for (guint i = 0; i < table->check_names->len; i++) {
-        if (!try_check(&(VvSql){engine, NULL, error}, "checks/parse", table, i)) {
-            return false;
+        describe_check(scope, table, i);
+        if (!vv_users_sql_parse(&sql, "checks/parse")) {
+            return blame(&sql, table, i);
         }
     }
     return true;
@@ -54,13 +83,20 @@ bool vv_checks_parse(VvEngine *engine, const VvTable *table, VarveError *error) 
 
 bool vv_checks_define(const VvSql *sql, const VvTable *table) {
     vv_scope_list(sql->scope, "checks");
-    for (guint i = 0; vv_table_has_had_load(table) && i < table->check_names->len; i++) {
-        if (!try_check(sql, "checks/probe", table, i)) {
-            return false;
-        }
-        describe_check(vv_scope_item(sql->scope, "checks"), table, i);
+    if (table->check_names->len == 0 || !vv_table_has_had_load(table)) {
+        return true;
     }
-    return true;
+    for (guint i = 0; i < table->check_names->len; i++) {
+        VvScope *item = vv_scope_item(sql->scope, "checks");
+        g_autoptr(VvScope) scope = vv_scope_new(sql->scope);
+        describe_check(item, table, i);
+        describe_check(scope, table, i);
+        if (!probe_check(&(VvSql){sql->engine, scope, sql->error},
+                         table->check_conditions->pdata[i])) {
+            return blame(sql, table, i);
+        }
+    }
+    return vv_run_unless_blank(sql, "checks/create_evaluator");
 }
 
 static void warn_of_check(VvEngine *engine, VvScope *scope, const VvTable *table, guint index) {
@@ -86,6 +122,7 @@ void vv_checks_warn(VvEngine *engine, const VvTable *table) {
     }
     g_autoptr(VvScope) scope = vv_table_scope(engine, table);
     VarveError unused = {0};
+    vv_scope_qualified(scope, "timeline", table->schema, table->name);
     vv_scope_knowledge(&(VvSql){engine, scope, &unused}, table, VV_KNOWN_NOW);
     for (guint i = 0; i < table->check_names->len; i++) {
         warn_of_check(engine, scope, table, i);

@@ -5,8 +5,8 @@
 #include "engine/sql.h"
 #include "model/model.h"
 
-/* Creates the table {{object}} from the query {{body}}, in a scope of vv_table_scope. */
-bool vv_current_create(const VvSql *sql, const VvTable *table);
+/* Makes the table from the query {{body}}, in a scope of vv_table_scope. */
+bool vv_current_create(const VvSql *sql, const VvTable *table, bool replaces);
 /* Rewrites the rows that differ from the open versions. Does nothing without `persist`. */
 bool vv_current_refresh(VvEngine *engine, const VvTable *table, VarveError *error);
 

@@ -2,7 +2,9 @@
 #include "publish/exposed_steps.h"
 
 #include "history/catalogue.h"
+#include "publish/replace.h"
 #include "publish/sql_words.h"
+#include "publish/users_sql.h"
 
 static const char SQL_HINT[] =
     "write one SELECT, and name each table with its schema, as in his.customer_current or "
@@ -13,13 +15,12 @@ static VvScope *view_scope(const VvView *view) {
     vv_scope_name(scope, "schema", VV_EXPOSED_SCHEMA);
     vv_scope_qualified(scope, "object", VV_EXPOSED_SCHEMA, view->name);
     vv_scope_sql(scope, "body", view->sql);
-    vv_scope_flag(scope, "replaces", view->is_made);
     return scope;
 }
 
 static bool run(const VvExposing *work, const VvView *view, const char *statement) {
     g_autoptr(VvScope) scope = view_scope(view);
-    return vv_sql_run(&(VvSql){work->engine, scope, work->error}, statement);
+    return vv_run_unless_blank(&(VvSql){work->engine, scope, work->error}, statement);
 }
 
 static bool blame(const VvExposing *work, const VvView *view, VarveStatus status,
@@ -39,11 +40,10 @@ static bool blame_rows(const VvExposing *work, const VvView *view) {
                  "mend the data, or change the view and run `varve apply`");
 }
 
-static bool try_query(const VvExposing *work, const VvView *view, const char *probe) {
+static bool probe(const VvExposing *work, const VvView *view) {
     g_autoptr(VvScope) scope = view_scope(view);
-    g_autofree char *query = vv_sql_render(&(VvSql){work->engine, scope, work->error}, probe);
     g_autoptr(VarveRows) rows =
-        query != NULL ? vv_engine_fetch_untrusted(work->engine, query, work->error) : NULL;
+        vv_users_sql_probe(&(VvSql){work->engine, scope, work->error}, "exposed/probe");
     return rows != NULL || blame(work, view, VARVE_USAGE, SQL_HINT);
 }
 
@@ -53,7 +53,9 @@ bool vv_exposed_parse(const VvExposing *work, const VvView *view) {
         vv_fail(work->error, VARVE_USAGE, "%s", flaw);
         return blame(work, view, VARVE_USAGE, "write one SELECT");
     }
-    return try_query(work, view, "exposed/parse");
+    g_autoptr(VvScope) scope = view_scope(view);
+    return vv_users_sql_parse(&(VvSql){work->engine, scope, work->error}, "exposed/parse") ||
+           blame(work, view, VARVE_USAGE, SQL_HINT);
 }
 
 bool vv_exposed_save(const VvExposing *work, const VvView *view) {
@@ -70,8 +72,13 @@ static bool mark_made(const VvExposing *work, VvView *view, bool is_made) {
 }
 
 static bool drop_object(const VvExposing *work, const VvView *view) {
-    return !view->is_made ||
-           run(work, view, view->persists ? "exposed/drop_table" : "views/drop_view") ||
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    const VvSql sql = {work->engine, scope, work->error};
+    if (!view->is_made ||
+        (view->persists ? vv_drop_table : vv_drop_view)(&sql, VV_EXPOSED_SCHEMA, view->name)) {
+        return true;
+    }
+    return vv_replace_failed_unexplained(&sql) &&
            blame(work, view, VARVE_FAILURE, "rename or drop the object that is in the way");
 }
 
@@ -79,12 +86,36 @@ bool vv_exposed_drop(const VvExposing *work, VvView *view) {
     return drop_object(work, view) && mark_made(work, view, false);
 }
 
+/* Whether a persisted view can be refilled instead, which leaves its dependants alone. */
+static bool keeps_columns(const VvSql *sql, const VvView *view, bool *keeps) {
+    g_autofree char *spelling = vv_engine_name(sql->engine, view->name);
+    vv_scope_text(sql->scope, "schema_text", VV_EXPOSED_SCHEMA);
+    vv_scope_text(sql->scope, "name_text", spelling);
+    int64_t differing = 0;
+    const bool ok = vv_sql_run(sql, "exposed/create_shape") &&
+                    vv_sql_int(sql, "exposed/compare_shape", &differing) &&
+                    vv_sql_run(sql, "exposed/drop_shape");
+    *keeps = differing == 0;
+    return ok;
+}
+
 static bool create_object(const VvExposing *work, const VvView *view) {
-    if (view->persists) {
-        return drop_object(work, view) &&
-               (run(work, view, "exposed/create_table") || blame_rows(work, view));
+    g_autoptr(VvScope) scope = view_scope(view);
+    const VvSql sql = {work->engine, scope, work->error};
+    bool keeps = false;
+    if (view->persists && view->is_made && vv_dependants_are_tied(work->engine) &&
+        !keeps_columns(&sql, view, &keeps)) {
+        return blame(work, view, VARVE_USAGE, SQL_HINT);
     }
-    return run(work, view, "views/create_view") || blame(work, view, VARVE_USAGE, SQL_HINT);
+    if (keeps) {
+        return vv_exposed_refill(work, view);
+    }
+    if ((view->persists ? vv_replace_table : vv_replace_view)(&sql, VV_EXPOSED_SCHEMA, view->name,
+                                                              view->is_made)) {
+        return true;
+    }
+    return vv_replace_failed_unexplained(&sql) &&
+           (view->persists ? blame_rows(work, view) : blame(work, view, VARVE_USAGE, SQL_HINT));
 }
 
 bool vv_exposed_make(const VvExposing *work, VvView *view) {
@@ -93,11 +124,12 @@ bool vv_exposed_make(const VvExposing *work, VvView *view) {
                 view->name, VV_EXPOSED_SCHEMA, view->name);
         return vv_hint(work->error, "rename or drop that object, or give the view another name");
     }
-    return try_query(work, view, "exposed/probe") && run(work, view, "catalogue/create_schema") &&
+    return probe(work, view) && run(work, view, "catalogue/create_schema") &&
            create_object(work, view) && mark_made(work, view, true);
 }
 
 bool vv_exposed_refill(const VvExposing *work, const VvView *view) {
-    return (run(work, view, "exposed/empty") && run(work, view, "exposed/fill")) ||
+    return (run(work, view, "exposed/lock") && run(work, view, "exposed/empty") &&
+            run(work, view, "exposed/fill")) ||
            blame_rows(work, view);
 }

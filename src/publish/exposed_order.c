@@ -9,9 +9,10 @@
 #include "publish/sql_words.h"
 
 bool vv_exposed_exists(const VvExposing *work, const char *schema, const char *name) {
+    g_autofree char *spelling = vv_engine_name(work->engine, name);
     for (guint i = 0; i < work->objects->len; i++) {
         const VvNamedObject *object = work->objects->pdata[i];
-        if (vv_name_equal(object->name, name) && vv_name_equal(object->schema, schema)) {
+        if (vv_name_equal(object->name, spelling) && vv_name_equal(object->schema, schema)) {
             return true;
         }
     }

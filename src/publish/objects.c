@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "engine/sql.h"
 #include "publish/objects_lines.h"
+#include "publish/replace.h"
 
 enum { VERSION_COLUMN = 3, DEFINITION_COLUMN = 6 }; /* of objects/versions */
 
@@ -14,10 +15,22 @@ static bool record(const VvSql *sql, bool routines, int64_t *added) {
            vv_sql_run_counted(sql, "objects/record", added);
 }
 
+/* A server lists everything at once. Most writes change nothing, and then need no INSERT. */
+static bool record_on_server(const VvSql *sql) {
+    int64_t changes = 0;
+    return vv_run_unless_blank(sql, "objects/lock") &&
+           vv_sql_define(sql, "present", "objects/present") &&
+           vv_sql_int(sql, "objects/count_changes", &changes) &&
+           (changes == 0 || vv_sql_run(sql, "objects/record"));
+}
+
 bool vv_objects_record(VvEngine *engine, bool in_haste, VarveError *error) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     const VvSql sql = {engine, scope, error};
     vv_scope_time(scope, "now", vv_time_now());
+    if (!vv_engine_dialect(engine)->is_embedded) {
+        return record_on_server(&sql);
+    }
     int64_t added = 0;
     return record(&sql, false, &added) && ((in_haste && added == 0) || record(&sql, true, NULL));
 }

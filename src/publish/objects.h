@@ -5,8 +5,8 @@
 #include "engine/engine.h"
 
 /* Adds a version for each object that differs from its last one, inside the caller's transaction.
- * Listing macros costs as much as a quarter of a small load, so with `in_haste` they are looked at
- * only if something else has changed. */
+ * Listing DuckDB's macros costs as much as a quarter of a small load, so with `in_haste` they are
+ * looked at only if something else has changed. */
 bool vv_objects_record(VvEngine *engine, bool in_haste, VarveError *error);
 
 /* Each object's latest version. */

@@ -4,6 +4,8 @@
 #include "history/table_scope.h"
 #include "history/viewpoint.h"
 #include "model/style.h"
+#include "publish/replace.h"
+#include "publish/views_columns.h"
 
 typedef struct {
     const char *suffix;
@@ -67,15 +69,10 @@ static bool has_view(const VvTable *table, const View *view) {
     return vv_storage_exists(table) && vv_table_has_style(table, view->style);
 }
 
-static void name_view(VvScope *scope, const VvTable *table, const View *view) {
-    g_autofree char *name = g_strconcat(table->name, view->suffix, NULL);
-    vv_scope_qualified(scope, "object", table->schema, name);
-}
-
 static bool drop_view(VvEngine *engine, const VvTable *table, const View *view, VarveError *error) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
-    name_view(scope, table, view);
-    return vv_sql_run(&(VvSql){engine, scope, error}, "views/drop_view");
+    g_autofree char *name = g_strconcat(table->name, view->suffix, NULL);
+    return vv_drop_view(&(VvSql){engine, scope, error}, table->schema, name);
 }
 
 static bool create_view(VvEngine *engine, const VvTable *table, const View *view, bool replaces,
@@ -84,14 +81,13 @@ static bool create_view(VvEngine *engine, const VvTable *table, const View *view
     const VvSql sql = {engine, scope, error};
     vv_scope_knowledge(&sql, table, VV_KNOWN_NOW);
     vv_scope_list(scope, "wanted_key");
-    vv_scope_flag(scope, "replaces", replaces);
-    name_view(scope, table, view);
+    g_autofree char *name = g_strconcat(table->name, view->suffix, NULL);
     if (define_body(&sql, table, view->style, view->last_only) &&
-        vv_sql_run(&sql, "views/create_view")) {
+        vv_replace_view(&sql, table->schema, name, replaces)) {
         return true;
     }
-    if (!atomic_load(&vv_engine_monitor(engine)->interrupted)) {
-        vv_error_prefix(error, "cannot create %s.%s%s", table->schema, table->name, view->suffix);
+    if (vv_replace_failed_unexplained(&sql)) {
+        vv_error_prefix(error, "cannot create %s.%s", table->schema, name);
         vv_hint(error, "if another object has that name, rename it, or take %s out of `styles`",
                 vv_style_names[view->style]);
     }
@@ -105,6 +101,7 @@ bool vv_styles_publish(VvEngine *engine, const VvTable *applied, const VvTable *
         const bool has = has_view(table, view);
         const bool stays = had && has && g_str_equal(applied->schema, table->schema);
         if ((had && !stays && !drop_view(engine, applied, view, error)) ||
+            (stays && !vv_views_follow_names(engine, applied, table, view->suffix, error)) ||
             (has && !create_view(engine, table, view, stays, error))) {
             return false;
         }

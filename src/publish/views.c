@@ -6,17 +6,24 @@
 #include "history/viewpoint.h"
 #include "publish/checks.h"
 #include "publish/current.h"
+#include "publish/replace.h"
 #include "publish/styles.h"
+#include "publish/views_columns.h"
 
 typedef struct {
     const char *suffix;
-    const char *parameters; /* NULL for a view. No stored column starts with "_", so none clashes */
+    bool is_function;
     const char *body;
     bool (*prepare)(const VvSql *sql, const VvTable *table); /* may be NULL */
 } Object;
 
+/* DuckDB writes a decimal of up to this many digits into JSON as a double. */
+enum { DOUBLE_DIGITS = 15 };
+
+/* No stored column starts with "_", so none clashes with a parameter. */
 static bool define_rows_at(const VvSql *sql, const char *key, const char *parameter) {
     g_autofree char *time = g_strdup_printf("CAST(%s AS TIMESTAMP(6))", parameter);
+    vv_scope_sql(vv_scope_item(sql->scope, "times"), "time", parameter);
     return vv_define_rows(sql, key, (VvViewpoint){.parameter = time, .known_at = VV_KNOWN_NOW});
 }
 
@@ -25,12 +32,15 @@ static bool prepare_current(const VvSql *sql, const VvTable *table G_GNUC_UNUSED
 }
 
 static bool prepare_as_of(const VvSql *sql, const VvTable *table G_GNUC_UNUSED) {
-    return define_rows_at(sql, "rows", "_t");
+    vv_scope_flag(sql->scope, "is_difference", false);
+    return vv_sql_define(sql, "versions", "views/versions") && define_rows_at(sql, "rows", "_t");
 }
 
 static bool prepare_changes(const VvSql *sql, const VvTable *table G_GNUC_UNUSED) {
     vv_scope_flag(sql->scope, "with_old", false);
-    return define_rows_at(sql, "before", "_t1") && define_rows_at(sql, "after", "_t2");
+    vv_scope_flag(sql->scope, "is_difference", true);
+    return vv_sql_define(sql, "versions", "views/versions") &&
+           define_rows_at(sql, "before", "_t1") && define_rows_at(sql, "after", "_t2");
 }
 
 static char *json_member(const VvColumn *column) {
@@ -56,26 +66,23 @@ static bool prepare_keys(const VvSql *sql, const VvTable *table) {
         VvScope *item =
             vv_scope_add_column(sql->scope, "json_key", sql->engine, table, key->pdata[i]);
         vv_scope_text(item, "member", member);
+        vv_scope_flag(item, "fits_double",
+                      ((const VvColumn *)key->pdata[i])->type.precision <= DOUBLE_DIGITS);
     }
     return vv_define_plain_hash(sql, "key_digest", "key");
 }
 
 static const Object OBJECTS[] = {
-    {"", NULL, "ask/timeline", NULL},
-    {"_current", NULL, "ask/rows", prepare_current},
-    {"_keys", NULL, "views/keys", prepare_keys},
-    {"_errors", NULL, "views/errors", vv_checks_define},
-    {"_as_of", "_t", "ask/rows", prepare_as_of},
-    {"_changes", "_t1, _t2", "ask/difference", prepare_changes},
+    {"", false, "ask/timeline", NULL},
+    {"_current", false, "ask/rows", prepare_current},
+    {"_keys", false, "views/keys", prepare_keys},
+    {"_errors", false, "views/errors", vv_checks_define},
+    {"_as_of", true, "ask/rows", prepare_as_of},
+    {"_changes", true, "ask/difference", prepare_changes},
 };
 
 static bool engine_has(const VvEngine *engine, const Object *object) {
-    return object->parameters == NULL || vv_engine_dialect(engine)->has_table_functions;
-}
-
-static void name_object(VvScope *scope, const VvTable *table, const Object *object) {
-    g_autofree char *name = g_strconcat(table->name, object->suffix, NULL);
-    vv_scope_qualified(scope, "object", table->schema, name);
+    return !object->is_function || vv_engine_dialect(engine)->has_table_functions;
 }
 
 static bool is_table(const VvTable *table, const Object *object) {
@@ -83,58 +90,61 @@ static bool is_table(const VvTable *table, const Object *object) {
 }
 
 static bool drop_object(const VvSql *sql, const VvTable *table, const Object *object) {
-    name_object(sql->scope, table, object);
+    g_autofree char *name = g_strconcat(table->name, object->suffix, NULL);
     if (is_table(table, object)) {
-        return vv_sql_run(sql, "exposed/drop_table");
+        return vv_drop_table(sql, table->schema, name);
     }
-    return vv_sql_run(sql, object->parameters == NULL ? "views/drop_view" : "views/drop_function");
+    return object->is_function ? vv_drop_function(sql, table->schema, name)
+                               : vv_drop_view(sql, table->schema, name);
 }
 
-static bool create_object(const VvSql *sql, const VvTable *table, const Object *object) {
-    if ((object->prepare != NULL && !object->prepare(sql, table)) ||
-        !vv_sql_define(sql, "body", object->body)) {
+static bool create_object(const VvSql *sql, const VvTable *table, const Object *object,
+                          bool replaces) {
+    g_autofree char *name = g_strconcat(table->name, object->suffix, NULL);
+    if (is_table(table, object)) {
+        return vv_current_create(sql, table, replaces);
+    }
+    return object->is_function ? vv_replace_function(sql, table->schema, name, replaces)
+                               : vv_replace_view(sql, table->schema, name, replaces);
+}
+
+/* `replaced` is the definition whose objects stand in the same schema, or NULL. */
+static bool publish_object(const VvSql *outer, const VvTable *table, const VvTable *replaced,
+                           const Object *object) {
+    g_autoptr(VvScope) scope = vv_scope_new(outer->scope);
+    const VvSql sql = {outer->engine, scope, outer->error};
+    const bool changes_kind =
+        replaced != NULL && is_table(replaced, object) != is_table(table, object);
+    if ((object->prepare != NULL && !object->prepare(&sql, table)) ||
+        !vv_sql_define(&sql, "body", object->body) ||
+        (changes_kind && !drop_object(&sql, replaced, object))) {
         return false;
     }
-    name_object(sql->scope, table, object);
-    if (object->parameters != NULL) {
-        vv_scope_sql(sql->scope, "parameters", object->parameters);
-    }
-    const char *create = object->parameters == NULL ? "views/create_view" : "views/create_function";
-    if (is_table(table, object) ? vv_current_create(sql, table) : vv_sql_run(sql, create)) {
+    if (create_object(&sql, table, object, replaced != NULL && !changes_kind)) {
         return true;
     }
-    if (!atomic_load(&vv_engine_monitor(sql->engine)->interrupted)) {
-        vv_error_prefix(sql->error, "cannot create %s.%s%s", table->schema, table->name,
+    if (vv_replace_failed_unexplained(&sql)) {
+        vv_error_prefix(sql.error, "cannot create %s.%s%s", table->schema, table->name,
                         object->suffix);
-        vv_hint(sql->error, "if another object has that name, rename it, or give the table "
-                            "another `schema` in varve.yml");
+        vv_hint(sql.error, "if another object has that name, rename it, or give the table "
+                           "another `schema` in varve.yml");
     }
     return false;
 }
 
-/* `replaced` is the definition whose objects stand in the same schema, or NULL. */
 static bool create_objects(VvEngine *engine, const VvTable *table, const VvTable *replaced,
                            VarveError *error) {
     g_autoptr(VvScope) scope = vv_table_scope(engine, table);
     const VvSql sql = {engine, scope, error};
     vv_scope_knowledge(&sql, table, VV_KNOWN_NOW);
-    vv_scope_flag(scope, "replaces", replaced != NULL);
     vv_scope_name(scope, "schema", table->schema);
-    if (!vv_sql_run(&sql, "catalogue/create_schema")) {
-        return false;
+    vv_scope_qualified(scope, "timeline", table->schema, table->name);
+    bool ok = replaced != NULL ? vv_views_follow_columns(engine, replaced, table, error)
+                               : vv_sql_run(&sql, "catalogue/create_schema");
+    for (size_t i = 0; ok && i < G_N_ELEMENTS(OBJECTS); i++) {
+        ok = !engine_has(engine, &OBJECTS[i]) || publish_object(&sql, table, replaced, &OBJECTS[i]);
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(OBJECTS); i++) {
-        const Object *object = &OBJECTS[i];
-        /* Only a view can replace a view. */
-        if (replaced != NULL && (is_table(replaced, object) || is_table(table, object)) &&
-            !drop_object(&sql, replaced, object)) {
-            return false;
-        }
-        if (engine_has(engine, object) && !create_object(&sql, table, object)) {
-            return false;
-        }
-    }
-    return true;
+    return ok;
 }
 
 static bool drop_objects(VvEngine *engine, const VvTable *table, VarveError *error) {
@@ -153,7 +163,7 @@ bool vv_views_publish(VvEngine *engine, const VvTable *applied, const VvTable *t
     const bool had_views = vv_storage_exists(applied);
     const bool has_views = vv_storage_exists(table);
     const bool stays = had_views && has_views && g_str_equal(applied->schema, table->schema);
-    if (!vv_checks_parse(engine, table, error)) {
+    if (!vv_checks_parse(engine, table, error) || !vv_dependants_restore(engine, error)) {
         return false;
     }
     if (had_views && !stays && !drop_objects(engine, applied, error)) {

@@ -1,2 +1,2 @@
-CREATE {{#replaces}}OR REPLACE {{/replaces}}MACRO {{object}}({{parameters}}) AS TABLE
+CREATE {{#replaces}}OR REPLACE {{/replaces}}MACRO {{object}}({{#times}}{{time}}{{^last}}, {{/last}}{{/times}}) AS TABLE
 {{body}}

@@ -3,8 +3,4 @@ SELECT t.table_schema, t.table_name, v.view_definition
 FROM information_schema.tables AS t
 LEFT JOIN information_schema.views AS v
        ON v.table_schema = t.table_schema AND v.table_name = t.table_name
-WHERE t.table_schema NOT IN ('information_schema', 'pg_catalog', 'varve_meta', 'varve_store')
-UNION ALL
-SELECT routine_schema, routine_name, routine_definition
-FROM information_schema.routines
-WHERE routine_schema NOT IN ('information_schema', 'pg_catalog')
+WHERE t.table_schema NOT IN ('information_schema', 'varve_meta', 'varve_store', 'varve_tx', 'varve_work')

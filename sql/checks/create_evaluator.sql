@@ -1,0 +1,1 @@
+{{! Makes what failing.sql calls, where it needs anything. }}

@@ -1,0 +1,2 @@
+FROM ({{>checks/rows}}) AS checked
+WHERE NOT {{>checks/outcome}}

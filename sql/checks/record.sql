@@ -1,1 +1,0 @@
-{{#shown}}COALESCE(CAST({{name}} AS {{text_type}}), ''){{^last}} || ',' || {{/last}}{{/shown}}

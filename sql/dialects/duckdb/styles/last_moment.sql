@@ -1,0 +1,1 @@
+v._valid_to - INTERVAL 1 MICROSECOND

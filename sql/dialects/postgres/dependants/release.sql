@@ -1,0 +1,1 @@
+RELEASE SAVEPOINT varve_attempt

@@ -1,0 +1,1 @@
+SAVEPOINT varve_attempt

@@ -1,0 +1,1 @@
+ROLLBACK TO SAVEPOINT varve_attempt

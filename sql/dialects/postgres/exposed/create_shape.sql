@@ -1,0 +1,2 @@
+CREATE TEMPORARY VIEW varve_shape AS
+{{body}}

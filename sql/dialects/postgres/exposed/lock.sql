@@ -1,0 +1,1 @@
+LOCK TABLE {{object}} IN EXCLUSIVE MODE

@@ -1,0 +1,17 @@
+{{! Whatever a view can name, with its SQL where it has any. }}
+WITH busy AS (
+    {{>objects/busy}}
+)
+SELECT CAST(n.nspname AS TEXT), CAST(o.name AS TEXT),
+       CASE WHEN o.id IN (SELECT id FROM busy) THEN NULL
+            WHEN o.kind = 'v' THEN pg_get_viewdef(o.id)
+            WHEN o.kind = 'routine' THEN coalesce(pg_get_function_sqlbody(o.id), o.source) END
+FROM (
+    SELECT oid AS id, relnamespace AS namespace, relname AS name, CAST(relkind AS TEXT) AS kind, NULL AS source
+    FROM pg_class
+    WHERE relkind IN ('r', 'p', 'f', 'v', 'm')
+    UNION ALL
+    SELECT oid, pronamespace, proname, 'routine', prosrc FROM pg_proc
+) AS o
+JOIN pg_namespace AS n ON n.oid = o.namespace
+WHERE n.nspname NOT IN ('information_schema', 'varve_meta', 'varve_store') AND n.nspname NOT LIKE 'pg\_%'

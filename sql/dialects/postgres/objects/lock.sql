@@ -1,0 +1,1 @@
+LOCK TABLE varve_meta.objects IN EXCLUSIVE MODE

@@ -1,0 +1,1 @@
+CAST(to_json(CAST({{member}} AS TEXT)) AS TEXT)

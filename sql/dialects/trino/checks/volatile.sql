@@ -1,0 +1,1 @@
+VALUES 'rand', 'random', 'shuffle', 'uuid'

@@ -1,0 +1,2 @@
+CREATE {{#replaces}}OR REPLACE {{/replaces}}TABLE {{object}} AS
+{{body}}

@@ -1,0 +1,1 @@
+{{! current_merge.sql leaves no old rows. }}

@@ -1,0 +1,1 @@
+{{! Trino has no indexes. }}

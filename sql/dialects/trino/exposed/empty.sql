@@ -1,0 +1,1 @@
+{{! fill.sql leaves no old rows. }}

@@ -1,0 +1,2 @@
+PREPARE varve_parsed FROM
+{{query}}

@@ -1,0 +1,1 @@
+json_format(CAST({{member}} AS JSON))

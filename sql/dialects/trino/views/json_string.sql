@@ -1,0 +1,1 @@
+json_format(CAST({{column}} AS JSON))

@@ -1,0 +1,1 @@
+{{! Comes before a table is replaced, where create_table.sql needs it. }}

@@ -1,0 +1,4 @@
+SELECT count(*)
+FROM (
+  {{>objects/changes}}
+) AS d

@@ -1,0 +1,1 @@
+{{! Keeps other writers from recording the same change, where they run at once. }}

@@ -1,0 +1,1 @@
+{{! Comes before the time that in_zone.sql follows. }}

@@ -1,0 +1,1 @@
+v._valid_to - INTERVAL '0.000001' SECOND

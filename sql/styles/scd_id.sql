@@ -1,0 +1,1 @@
+md5({{>ask/encode_key}} || {{#start}}{{>hash/timestamp}}{{/start}})

@@ -1,0 +1,2 @@
+{{! The stored versions, as a table function reads them. }}
+{{versions}}
