@@ -1,0 +1,1 @@
+CREATE SCHEMA IF NOT EXISTS {{stage_catalog}}.varve_stage

@@ -1,0 +1,76 @@
+#include "engine/driver.h"
+
+#include "engine/trino/bring.h"
+#include "engine/trino/stage.h"
+#include "engine/trino/values.h"
+
+typedef struct {
+    VvTrino *client;
+} Connection;
+
+static void close_connection(void *data) {
+    Connection *connection = data;
+    vv_trino_close(connection->client);
+    g_free(connection);
+}
+
+static void *open_connection(const VvEngineConfig *config, VarveError *error) {
+    VvTrino *client = vv_trino_open(config->location, config->monitor, error);
+    if (client == NULL) {
+        return NULL;
+    }
+    Connection *connection = g_new0(Connection, 1);
+    connection->client = client;
+    if (config->access != VV_READ) {
+        vv_trino_stage_sweep(client);
+    }
+    return connection;
+}
+
+static VvTrino *client_of(void *connection) {
+    return ((Connection *)connection)->client;
+}
+
+static bool run(void *connection, const char *sql, int64_t *affected, VarveError *error) {
+    return vv_trino_run(client_of(connection), sql, affected, error);
+}
+
+static VarveRows *fetch(void *connection, const char *sql, VarveError *error) {
+    return vv_trino_fetch(client_of(connection), sql, error);
+}
+
+static VarveRows *fetch_untrusted(void *connection, const char *sql, VarveError *error) {
+    return vv_trino_fetch_untrusted(client_of(connection), sql, error);
+}
+
+static bool transaction(void *connection, VvTransactionStep step, VarveError *error) {
+    return step != VV_BEGIN || vv_trino_run(client_of(connection),
+                                            "CREATE SCHEMA IF NOT EXISTS varve_work", NULL, error);
+}
+
+static bool bring(void *connection, const char *table, VvEngine *embedded, const char *query,
+                  int64_t *count, VarveError *error) {
+    return vv_trino_bring(client_of(connection), table, embedded, query, count, error);
+}
+
+static char *work_table(void *connection G_GNUC_UNUSED, const char *name) {
+    return g_strdup_printf("varve_work.\"work_%s\"", name);
+}
+
+static char *spell_name(const char *name) {
+    return g_utf8_strdown(name, -1);
+}
+
+const VvDriver vv_trino_driver = {
+    .dialect = {.name = "trino", .has_sha512 = true},
+    .type = vv_trino_spell_type,
+    .open = open_connection,
+    .run = run,
+    .fetch = fetch,
+    .fetch_untrusted = fetch_untrusted,
+    .transaction = transaction,
+    .close = close_connection,
+    .bring = bring,
+    .work_table = work_table,
+    .name = spell_name,
+};
