@@ -1,1 +1,3 @@
+{{#composite}}
 ALTER TABLE {{keys}} ADD COLUMN IF NOT EXISTS _key {{text_type}}
+{{/composite}}

@@ -1,10 +1,11 @@
+{{! Empty where the keys are stored with neither an encoding nor a hash. }}
+{{#composite}}
 UPDATE {{keys}}
-SET {{#composite}}_key = {{>hash/key}}{{#stores_key_hash}}, {{/stores_key_hash}}{{/composite}}
-{{#stores_key_hash}}
-    _key_hash = {{>hash/key_hash}}
-{{/stores_key_hash}}
+SET _key = {{>hash/key}}{{#stores_key_hash}}, _key_hash = {{>hash/key_hash}}{{/stores_key_hash}}
+{{/composite}}
 {{^composite}}
-{{^stores_key_hash}}
-    _key_id = _key_id WHERE FALSE
+{{#stores_key_hash}}
+UPDATE {{keys}}
+SET _key_hash = {{>hash/key_hash}}
 {{/stores_key_hash}}
 {{/composite}}

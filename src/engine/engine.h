@@ -30,6 +30,8 @@ typedef struct {
     bool is_embedded; /* it reads input itself; a server has it brought */
     bool has_table_functions;
     bool has_sha512;
+    bool has_slow_statements; /* even one that does nothing */
+    int max_columns;          /* of a history table; 0 if it holds whatever can be read */
 } VvDialect;
 
 VvEngine *vv_engine_open(const VvEngineConfig *config, VarveError *error);

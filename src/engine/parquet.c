@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <glib/gstdio.h>
 
+#include "engine/cells.h"
 #include "engine/duckdb/files.h"
 #include "engine/embedded.h"
 #include "engine/sql.h"
@@ -21,36 +22,6 @@ static void describe_columns(const VvSql *sql, const VarveRows *rows) {
     }
 }
 
-static bool append_row(duckdb_appender appender, const VarveRows *rows) {
-    for (size_t i = 0; i < varve_rows_width(rows); i++) {
-        size_t length = 0;
-        const char *text = varve_rows_text(rows, i, &length);
-        duckdb_state state = text == NULL ? duckdb_append_null(appender)
-                                          : duckdb_append_varchar_length(appender, text, length);
-        if (state != DuckDBSuccess) {
-            return false;
-        }
-    }
-    return duckdb_appender_end_row(appender) == DuckDBSuccess;
-}
-
-static bool fill_cells(const VvSql *sql, VarveRows *rows) {
-    duckdb_appender appender = NULL;
-    bool appended = duckdb_appender_create(vv_embedded_connection(sql->engine), NULL, "cells",
-                                           &appender) == DuckDBSuccess;
-    while (appended && varve_rows_next(rows, sql->error)) {
-        appended = append_row(appender, rows);
-    }
-    if (!appended || duckdb_appender_close(appender) != DuckDBSuccess) {
-        duckdb_error_data problem = duckdb_appender_error_data(appender);
-        vv_fail(sql->error, VARVE_FAILURE, "cannot collect the rows for Parquet: %s",
-                duckdb_error_data_message(problem));
-        duckdb_destroy_error_data(&problem);
-    }
-    duckdb_appender_destroy(&appender);
-    return sql->error->status == VARVE_OK;
-}
-
 static bool write_rows(VarveRows *rows, const char *path, VarveError *error) {
     VvMonitor monitor = {0};
     g_autoptr(VvEngine) engine = vv_embedded_open_scratch(&monitor, error);
@@ -61,8 +32,7 @@ static bool write_rows(VarveRows *rows, const char *path, VarveError *error) {
     VvSql sql = {engine, scope, error};
     describe_columns(&sql, rows);
     vv_scope_text(scope, "path", path);
-    return vv_sql_run(&sql, "engine/create_cells") && fill_cells(&sql, rows) &&
-           vv_sql_run(&sql, "engine/write_parquet");
+    return vv_cells_fill(engine, rows, error) && vv_sql_run(&sql, "engine/write_parquet");
 }
 
 static bool fail_to_write(VarveError *error, const char *path) {

@@ -1,6 +1,7 @@
 /* Records when a load speaks and for which keys, so that later loads know how far to reach. */
 #include "history/load_steps.h"
 #include "history/table_scope.h"
+#include "history/tuning.h"
 
 VvTime vv_load_on_grain(const VvLoad *load, VvTime time) {
     return load->table->by_day ? vv_time_midnight(time, load->zone) : time;
@@ -71,10 +72,15 @@ static void describe_coverage(const VvLoad *load) {
     }
 }
 
+bool vv_load_defers_indexes(const VvLoad *load) {
+    return load->is_first && load->entry.rows >= VV_MANY_ROWS;
+}
+
 /* In a first load a row's place serves as its key's id, which saves two joins. */
 static bool identify_keys(const VvLoad *load) {
     const VvSql *sql = &load->sql;
-    return vv_sql_run(sql, "load/add_keys") &&
+    return (!vv_load_defers_indexes(load) || vv_tuning_drop_indexes(sql, load->table)) &&
+           vv_sql_run(sql, "load/add_keys") &&
            (load->is_first ? vv_sql_define(sql, "keyed", "load/keyed_by_place")
                            : vv_sql_make(sql, "keyed", "load/keyed", NULL));
 }

@@ -2,15 +2,17 @@
 #include <inttypes.h>
 
 #include "history/load_steps.h"
+#include "history/tuning.h"
 
 static bool read_into(VvLoad *load, const char *table, const char *statement) {
-    bool read = vv_sql_bring(&load->sql, table, statement, &load->entry.rows);
+    bool read = (load->queried != NULL ? vv_sql_make : vv_sql_bring)(&load->sql, table, statement,
+                                                                     &load->entry.rows);
     return vv_input_check(load->input, load->sql.error) && read;
 }
 
-/* Only then can one statement both read the input and touch the stored tables. */
+/* Only then does it pay for one statement both to read the input and to touch the stored tables. */
 static bool reads_in_place(const VvLoad *load) {
-    return vv_engine_dialect(load->sql.engine)->is_embedded;
+    return vv_engine_dialect(load->sql.engine)->is_embedded && load->queried == NULL;
 }
 
 /* True where a row that equals the version that holds can change nothing, and no later step needs
@@ -19,21 +21,44 @@ static bool reads_in_place(const VvLoad *load) {
 static bool may_sift(const VvLoad *load, bool in_order) {
     const VvTable *table = load->table;
     const VvSettings *settings = load->settings;
-    return reads_in_place(load) && settings->mode == VV_FULL && settings->time_column == NULL &&
-           settings->batch_column == NULL && table->key_kind != VV_KEY_ALL_COLUMNS &&
-           !table->tracks_source && !table->tracks_contract && load->log->entries->len > 0 &&
+    return !vv_engine_dialect(load->sql.engine)->has_slow_statements && settings->mode == VV_FULL &&
+           settings->time_column == NULL && settings->batch_column == NULL &&
+           table->key_kind != VV_KEY_ALL_COLUMNS && !table->tracks_source &&
+           !table->tracks_contract && load->log->entries->len > 0 &&
            (in_order || !vv_table_has_policy(table, VV_ON_IGNORE));
 }
 
 /* Most of a daily extract is yesterday's. Staging only the rest keeps the load in memory. */
-static bool sift(VvLoad *load, bool *is_sifted) {
+static bool sift_while_reading(VvLoad *load, bool *is_sifted) {
     int64_t twice = 0;
     bool done = read_into(load, "sifted", "load/sift") &&
                 vv_sql_make(&load->sql, "stage", "load/stage_rest", NULL) &&
                 vv_sql_make(&load->sql, "unmatched", "load/unmatched", NULL) &&
                 vv_sql_int(&load->sql, "load/sifted_twice", &twice);
     *is_sifted = twice == 0; /* settling duplicates takes the whole rows */
-    return done;
+    return done && (*is_sifted || read_into(load, "stage", "load/stage"));
+}
+
+/* The same for a delivery that is staged whole anyway: one join spares all later steps its bulk. */
+static bool sift_once_staged(VvLoad *load, bool *is_sifted) {
+    const VvSql *sql = &load->sql;
+    int64_t unpaired = 0;
+    int64_t rest = 0;
+    if (!read_into(load, "delivered", "load/stage") || !vv_tuning_expect(sql, load->entry.rows) ||
+        !vv_sql_make(sql, "unpaired", "load/unpaired", &unpaired) || !vv_tuning_finish(sql, 0, 0) ||
+        !vv_tuning_expect(sql, unpaired) ||
+        !vv_sql_make(sql, "stage", "load/unpaired_rows", &rest) ||
+        !vv_sql_make(sql, "unmatched", "load/unpaired_versions", NULL) ||
+        !vv_sql_define(sql, "sifted", "load/paired")) {
+        return false;
+    }
+    int64_t twice = 0;
+    vv_scope_int(sql->scope, "paired_rows", load->entry.rows - rest);
+    if (!vv_sql_int(sql, "load/paired_twice", &twice)) {
+        return false;
+    }
+    *is_sifted = twice == 0;
+    return *is_sifted || vv_sql_define(sql, "stage", "load/whole_stage");
 }
 
 /* A first load is mostly faultless, and staging it would double the work. If it has a bad row or
@@ -59,11 +84,14 @@ static bool read_input(VvLoad *load) {
     vv_scope_time(load->sql.scope, "at", at);
     vv_scope_flag(load->sql.scope, "in_order", in_order);
     bool is_sifted = false;
-    if (may_sift(load, in_order) && !sift(load, &is_sifted)) {
-        return false;
+    bool done = false;
+    if (may_sift(load, in_order)) {
+        done = (reads_in_place(load) ? sift_while_reading : sift_once_staged)(load, &is_sifted);
+    } else {
+        done = read_into(load, "stage", "load/stage");
     }
     vv_scope_flag(load->sql.scope, "is_sifted", is_sifted);
-    return is_sifted || read_into(load, "stage", "load/stage");
+    return done && (is_sifted || vv_tuning_expect(&load->sql, load->entry.rows));
 }
 
 /* Appends a line for each of the first bad rows, and sets the number of all of them. */

@@ -17,13 +17,13 @@ typedef struct {
     GTimeZone *zone;
     VvInput *input;
     VvQueried *queried; /* or NULL */
-    VvLog *log;       /* before this load */
-    VvLogEntry entry; /* this load's, filled in as it goes */
-    GArray *times;    /* VvTime: when it was delivered, rising; one per batch */
-    char *name;       /* its files, for messages */
-    bool is_full;     /* any mode but delta */
-    bool is_first;    /* the table's very first load, with one good row per key */
-    bool is_inserted; /* and it is in the versions already, which stand in for the stage */
+    VvLog *log;         /* before this load */
+    VvLogEntry entry;   /* this load's, filled in as it goes */
+    GArray *times;      /* VvTime: when it was delivered, rising; one per batch */
+    char *name;         /* its files, for messages */
+    bool is_full;       /* any mode but delta */
+    bool is_first;      /* the table's very first load, with one good row per key */
+    bool is_inserted;   /* and it is in the versions already, which stand in for the stage */
 } VvLoad;
 
 /* load_repeat.c. The text of everything in the model that gives a delivery its meaning. */
@@ -49,6 +49,8 @@ bool vv_load_settle_duplicates(VvLoad *load);
 bool vv_load_find_times(VvLoad *load);
 bool vv_load_record_coverage(VvLoad *load);
 VvTime vv_load_on_grain(const VvLoad *load, VvTime time);
+/* True if the indexes are dropped before the keys are added, to be built after the versions. */
+bool vv_load_defers_indexes(const VvLoad *load);
 
 /* load_guards.c. Refuse what the timeline cannot take, and warn of the suspicious. */
 bool vv_load_guard_order(VvLoad *load);

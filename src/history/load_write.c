@@ -2,6 +2,7 @@
  * a first load only inserts, the newest delivery closes and inserts, and all else is restated. */
 #include "history/load_steps.h"
 #include "history/restate.h"
+#include "history/tuning.h"
 
 static bool wipe_history(const VvLoad *load) {
     static const char *const PARTS[] = {"versions", "ranges", "partitions",
@@ -27,10 +28,12 @@ static bool insert_all(VvLoad *load, int64_t *inserted) {
     return vv_sql_run_counted(&load->sql, "load/insert_all", inserted);
 }
 
-static bool close_and_insert(VvLoad *load) {
+static bool close_and_insert(VvLoad *load, int64_t differing) {
+    const VvCounts *counts = &load->entry.counts;
     int64_t inserted = 0;
-    bool done = vv_sql_run(&load->sql, "load/close") &&
-                vv_sql_run_counted(&load->sql, "load/insert", &inserted);
+    bool done =
+        (differing == counts->added || vv_sql_run(&load->sql, "load/close")) &&
+        (differing == counts->removed || vv_sql_run_counted(&load->sql, "load/insert", &inserted));
     load->entry.last_row_id += inserted;
     return done;
 }
@@ -52,6 +55,7 @@ static bool write_one_time(VvLoad *load) {
     int64_t differing = 0;
     int64_t refreshed = 0;
     if (!vv_sql_make(&load->sql, "difference", "load/difference", &differing) ||
+        !vv_tuning_expect(&load->sql, differing) ||
         (differing > 0 && !count_difference(load, &refreshed)) ||
         !vv_load_guard_removals(load, entry->counts.removed) || !vv_load_warn_of_noise(load)) {
         return false;
@@ -63,7 +67,7 @@ static bool write_one_time(VvLoad *load) {
         return true;
     }
     if (in_order && refreshed == 0) {
-        return close_and_insert(load);
+        return close_and_insert(load, differing);
     }
     return vv_sql_make(&load->sql, "statements", "load/difference_statements", NULL) &&
            vv_restate(&load->sql, load->log, entry, entry->stated_at);
@@ -116,7 +120,8 @@ static bool make_statements(VvLoad *load, int64_t *count) {
     vv_scope_flag(sql->scope, "skips_repeats", may_skip_repeats(load));
     vv_scope_time(sql->scope, "previous_full", previous_full(load));
     return (!load->is_full || vv_sql_make(sql, "absences", "load/absences", NULL)) &&
-           vv_sql_make(sql, "statements", "load/statements", count);
+           vv_sql_make(sql, "statements", "load/statements", count) &&
+           vv_tuning_expect(sql, *count);
 }
 
 static bool write_many_times(VvLoad *load) {
@@ -140,7 +145,7 @@ static bool write_many_times(VvLoad *load) {
            (!load->is_full || !has_batches || vv_load_guard_batch_removals(load));
 }
 
-bool vv_load_write(VvLoad *load) {
+static bool write_versions(VvLoad *load) {
     VvLogEntry *entry = &load->entry;
     if (load->is_inserted) {
         entry->counts.added = entry->last_row_id = entry->rows;
@@ -154,4 +159,13 @@ bool vv_load_write(VvLoad *load) {
     }
     bool replaces = entry->compared_with != entry->load - 1;
     return write_one_time(load) && (!replaces || vv_log_count_changes(&load->sql, entry));
+}
+
+bool vv_load_write(VvLoad *load) {
+    const VvLogEntry *entry = &load->entry;
+    const int64_t before = entry->last_row_id;
+    return write_versions(load) &&
+           (!vv_load_defers_indexes(load) || vv_tuning_create_indexes(&load->sql, load->table)) &&
+           vv_tuning_finish(&load->sql, entry->last_row_id - before + entry->counts.removed,
+                            before);
 }

@@ -1,10 +1,17 @@
+/* The embedded DuckDB judges and converts the values for every engine, since no two engines cast
+ * alike. A server sends it the column's distinct values, and gets back what each becomes. */
 #include "history/storage_retype.h"
 
 #include "base/text.h"
+#include "engine/cells.h"
+#include "engine/embedded.h"
+#include "history/dependants.h"
 #include "history/table_scope.h"
+#include "history/tuning.h"
 
 typedef struct {
     VvSql sql;
+    VvSql judge; /* the same on the embedded engine */
     const VvTable *table;
     const VvColumn *column;
     VvType old_type;
@@ -21,10 +28,30 @@ bool vv_storage_aim(const VvSql *sql, const char *part) {
     return true;
 }
 
+bool vv_storage_release(const VvSql *sql, const VvTable *table, const char *part) {
+    g_autofree char *stem = vv_table_stem(table);
+    g_autofree char *name = g_strconcat(stem, "__", part, NULL);
+    return vv_dependants_set_aside(sql->engine, "varve_store", name, sql->error);
+}
+
+static bool is_on_server(const Retype *retype) {
+    return retype->sql.engine != retype->judge.engine;
+}
+
+/* Makes {{values}} a relation of the embedded engine that has the target's values. */
+static bool gather_values(const Retype *retype) {
+    if (!is_on_server(retype)) {
+        return vv_sql_define(&retype->judge, "values", "storage/own_values");
+    }
+    g_autoptr(VarveRows) rows = vv_sql_stream(&retype->sql, "storage/distinct_values");
+    return rows != NULL && vv_cells_fill(retype->judge.engine, rows, retype->sql.error) &&
+           vv_sql_define(&retype->judge, "values", "storage/fetched_values");
+}
+
 /* Refuses the change if `query` finds a value. */
 static bool refuse_any(const Retype *retype, const char *query, const char *consequence) {
     VarveError *error = retype->sql.error;
-    g_autoptr(VarveRows) rows = vv_sql_all(&retype->sql, query);
+    g_autoptr(VarveRows) rows = vv_sql_all(&retype->judge, query);
     if (rows == NULL) {
         return false;
     }
@@ -51,7 +78,7 @@ static bool would_shift_times(const Retype *retype) {
 static bool check_values(const Retype *retype, const char *part) {
     const bool shifts = would_shift_times(retype);
     vv_scope_flag(retype->sql.scope, "loses_all", shifts);
-    return vv_storage_aim(&retype->sql, part) &&
+    return vv_storage_aim(&retype->sql, part) && gather_values(retype) &&
            refuse_any(retype, "storage/lost_value",
                       shifts ? "would be read in UTC, not in the table's time_zone"
                              : "would not survive");
@@ -64,16 +91,47 @@ static bool check_partitions(const Retype *retype) {
                       "would no longer match the partition that earlier deliveries spoke for");
 }
 
+/* Lists the target's columns as they are now, which is between two definitions. */
+static bool describe_layout(const Retype *retype) {
+    g_autoptr(VarveRows) rows = vv_sql_all(&retype->sql, "storage/layout");
+    vv_scope_list(retype->sql.scope, "layout");
+    for (size_t i = 0; rows != NULL && i < varve_rows_width(rows); i++) {
+        const char *name = varve_rows_name(rows, i);
+        VvScope *item = vv_scope_item(retype->sql.scope, "layout");
+        vv_scope_name(item, "field", name);
+        vv_scope_flag(item, "is_subject", vv_name_equal(name, retype->column->stored));
+    }
+    return rows != NULL;
+}
+
+/* Follows check_values for the same part. */
 static bool convert(const Retype *retype, const char *part) {
-    return vv_storage_aim(&retype->sql, part) && vv_sql_run(&retype->sql, "storage/change_type");
+    const VvSql *sql = &retype->sql;
+    if (is_on_server(retype) && !(vv_sql_bring(sql, "conversions", "storage/conversions", NULL) &&
+                                  describe_layout(retype))) {
+        return false;
+    }
+    return vv_storage_release(sql, retype->table, part) &&
+           vv_run_if_any(sql, "storage/prepare_change") &&
+           vv_run_if_any(sql, "storage/fill_change") && vv_sql_run(sql, "storage/change_type") &&
+           vv_run_if_any(sql, "storage/finish_change");
 }
 
 bool vv_storage_retype(const VvSql *sql, const VvTable *table, const VvColumn *column,
                        VvType old_type) {
     g_autoptr(VvScope) scope = vv_scope_new(sql->scope);
-    const Retype retype = {{sql->engine, scope, sql->error}, table, column, old_type};
+    VvEngine *embedded = vv_engine_embedded(sql->engine, sql->error);
+    if (embedded == NULL) {
+        return false;
+    }
+    const Retype retype = {
+        {sql->engine, scope, sql->error}, {embedded, scope, sql->error}, table, column, old_type};
+    VvColumn stored = *column;
+    stored.type = old_type;
+    vv_scope_add_column(scope, "stored", sql->engine, table, &stored);
+    vv_scope_add_column(scope, "judged", embedded, table, column);
     vv_scope_add_column(scope, "subject", sql->engine, table, column);
-    vv_scope_sql(scope, "old_type", vv_engine_type(sql->engine, old_type).text);
+    vv_scope_sql(scope, "old_type", vv_engine_type(embedded, old_type).text);
     if (!check_values(&retype, "versions") || !convert(&retype, "versions")) {
         return false;
     }

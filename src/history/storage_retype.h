@@ -11,5 +11,7 @@ bool vv_storage_retype(const VvSql *sql, const VvTable *table, const VvColumn *c
                        VvType old_type);
 /* Makes {{target}} the table of varve_store that the table's scope calls `part`. */
 bool vv_storage_aim(const VvSql *sql, const char *part);
+/* Sets aside the views that would keep that table from being dropped or retyped. */
+bool vv_storage_release(const VvSql *sql, const VvTable *table, const char *part);
 
 #endif

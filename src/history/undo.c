@@ -4,6 +4,7 @@
 
 #include "history/restate.h"
 #include "history/table_scope.h"
+#include "history/tuning.h"
 
 static const VvLogEntry *latest_standing(const VvLog *log) {
     for (guint i = log->entries->len; i-- > 0;) {
@@ -100,8 +101,10 @@ static bool can_reinstate(const VvLog *log, const VvLogEntry *target) {
 
 static bool reinstate(const VvSql *sql, const VvLogEntry *target) {
     vv_scope_int(sql->scope, "known_at", target->load - 1);
-    return vv_sql_make(sql, "earlier", "undo/earlier", NULL) &&
-           vv_sql_run(sql, "undo/retire_later") && vv_sql_run(sql, "undo/reinstate");
+    int64_t earlier = 0;
+    return vv_sql_make(sql, "earlier", "undo/earlier", &earlier) &&
+           vv_sql_run(sql, "undo/retire_later") &&
+           (earlier == 0 || vv_sql_run(sql, "undo/reinstate"));
 }
 
 static bool restate_without(const VvSql *sql, const VvLog *log, const VvLogEntry *target,
@@ -156,10 +159,14 @@ bool vv_undo(VvEngine *engine, const VvTable *table, int64_t number, int64_t *un
     vv_scope_int(scope, "load", entry.load);
     vv_scope_int(scope, "withdrawn", target->load);
     const VvSql sql = {engine, scope, error};
-    bool done = vv_sql_run(&sql, "undo/mark") &&
-                (can_reinstate(log, target) ? reinstate(&sql, target)
-                                            : restate_without(&sql, log, target, &entry)) &&
-                vv_log_count_changes(&sql, &entry) && vv_log_append(&sql, &entry);
+    bool done =
+        vv_tuning_expect(&sql, entry.last_row_id) && vv_sql_run(&sql, "undo/mark") &&
+        (can_reinstate(log, target) ? reinstate(&sql, target)
+                                    : restate_without(&sql, log, target, &entry)) &&
+        vv_log_count_changes(&sql, &entry) &&
+        vv_tuning_finish(&sql, entry.counts.added + entry.counts.changed + entry.counts.removed,
+                         entry.last_row_id) &&
+        vv_log_append(&sql, &entry);
     *undo = entry.load;
     return done;
 }

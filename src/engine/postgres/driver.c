@@ -80,7 +80,10 @@ static bool take_turn(void *pg, VarveError *error) {
 }
 
 const VvDriver vv_postgres_driver = {
-    .dialect = {.name = "postgres", .has_table_functions = true, .has_sha512 = true},
+    .dialect = {.name = "postgres",
+                .has_table_functions = true,
+                .has_sha512 = true,
+                .max_columns = 1500},
     .type = spell_type,
     .open = open_pg,
     .run = run,

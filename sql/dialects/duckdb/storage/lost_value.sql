@@ -1,7 +1,7 @@
 {{! A stored value that does not come back unchanged from the new type. }}
-{{#subject}}
+{{#judged}}
 SELECT {{column}}
-FROM {{target}}
+FROM {{values}}
 WHERE {{column}} IS NOT NULL
   AND ({{loses_all}}
        OR TRY_CAST(TRY_CAST({{column}} AS {{type}}) AS {{old_type}}) IS DISTINCT FROM {{column}}
@@ -11,4 +11,4 @@ WHERE {{column}} IS NOT NULL
       )
 ORDER BY 1
 LIMIT 1
-{{/subject}}
+{{/judged}}

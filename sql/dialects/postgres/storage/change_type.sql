@@ -1,0 +1,3 @@
+{{#subject}}
+ALTER TABLE {{target}} ALTER COLUMN {{column}} SET DATA TYPE {{type}} USING _becomes
+{{/subject}}

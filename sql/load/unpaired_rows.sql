@@ -1,0 +1,1 @@
+SELECT * FROM {{unpaired}} WHERE _place IS NOT NULL

@@ -1,0 +1,1 @@
+{{! Comes after change_type, where an engine needs it. }}

@@ -1,0 +1,1 @@
+SELECT * FROM {{target}} LIMIT 0

@@ -1,0 +1,1 @@
+{{! Comes before change_type, where an engine needs it. }}

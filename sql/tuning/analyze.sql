@@ -1,0 +1,1 @@
+{{! Renews the statistics of a table's storage, on an engine that needs telling. }}

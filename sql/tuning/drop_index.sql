@@ -1,0 +1,1 @@
+{{! Drops `index`, on an engine that has use for it. }}

@@ -1,0 +1,51 @@
+#include "history/tuning.h"
+
+/* Each ends an index's name, and is the flag for it in tuning/create_index.sql. */
+static const char *const INDEXES[] = {"one_open", "by_key_id", "one_id", "by_key"};
+
+/* Statistics are renewed when a write changes one part in so many. */
+enum { NOTABLE_PART = 10 };
+
+bool vv_run_if_any(const VvSql *sql, const char *name) {
+    g_autofree char *text = vv_sql_render(sql, name);
+    return text != NULL && (*g_strstrip(text) == '\0' || vv_sql_run(sql, name));
+}
+
+static bool run_for_each_index(const VvSql *outer, const VvTable *table, const char *statement) {
+    g_autoptr(VvScope) scope = vv_scope_new(outer->scope);
+    const VvSql sql = {outer->engine, scope, outer->error};
+    g_autofree char *stem = vv_table_stem(table);
+    for (size_t i = 0; i < G_N_ELEMENTS(INDEXES); i++) {
+        g_autofree char *name = g_strconcat(stem, "__", INDEXES[i], NULL);
+        vv_scope_name(scope, "index", name);
+        for (size_t flag = 0; flag < G_N_ELEMENTS(INDEXES); flag++) {
+            vv_scope_flag(scope, INDEXES[flag], flag == i);
+        }
+        if (!vv_run_if_any(&sql, statement)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool vv_tuning_create_indexes(const VvSql *sql, const VvTable *table) {
+    return run_for_each_index(sql, table, "tuning/create_index");
+}
+
+bool vv_tuning_drop_indexes(const VvSql *sql, const VvTable *table) {
+    return run_for_each_index(sql, table, "tuning/drop_index");
+}
+
+static bool plan_joins(const VvSql *sql, bool many_rows) {
+    vv_scope_flag(sql->scope, "many_rows", many_rows);
+    return vv_run_if_any(sql, "tuning/joins");
+}
+
+bool vv_tuning_expect(const VvSql *sql, int64_t rows) {
+    return rows < VV_MANY_ROWS || plan_joins(sql, true);
+}
+
+bool vv_tuning_finish(const VvSql *sql, int64_t written, int64_t before) {
+    return plan_joins(sql, false) &&
+           (written * NOTABLE_PART <= before || vv_run_if_any(sql, "tuning/analyze"));
+}

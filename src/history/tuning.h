@@ -1,0 +1,26 @@
+/* Indexes, statistics and planner settings. None changes a result. The templates of sql/tuning/ are
+ * empty for an engine that has no use for them, and then nothing runs.
+ *
+ * `sql` has the scope of the table, within a transaction. */
+#ifndef VV_HISTORY_TUNING_H
+#define VV_HISTORY_TUNING_H
+
+#include "engine/sql.h"
+#include "model/model.h"
+
+/* From here on, reading a table whole beats looking each row up in an index. */
+enum { VV_MANY_ROWS = 10000 };
+
+/* As vv_sql_run, for a template that may be empty in this dialect. */
+bool vv_run_if_any(const VvSql *sql, const char *name);
+
+bool vv_tuning_create_indexes(const VvSql *sql, const VvTable *table);
+bool vv_tuning_drop_indexes(const VvSql *sql, const VvTable *table);
+
+/* Says that the next joins take about `rows` rows. Once they were many, that holds until
+ * vv_tuning_finish. */
+bool vv_tuning_expect(const VvSql *sql, int64_t rows);
+/* Ends a write of about `written` versions to a table that had about `before`. */
+bool vv_tuning_finish(const VvSql *sql, int64_t written, int64_t before);
+
+#endif
