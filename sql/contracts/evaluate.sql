@@ -1,5 +1,5 @@
 {{! Computes every value of the listed columns. }}
-SELECT count(*){{#evaluated}}, max(length(CAST({{name}} AS VARCHAR))){{/evaluated}}
+SELECT count(*){{#evaluated}}, max(length({{>contracts/text}})){{/evaluated}}
 FROM (
 {{query}}
 ) AS evaluated

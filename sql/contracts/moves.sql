@@ -1,11 +1,11 @@
 {{! How many rows only the new rules give, how many only the old ones, and how many of both share a
     key. Values compare as text, because a rule may change a column's type. }}
 WITH old_rows AS (
-    SELECT {{>contracts/as_text}} FROM (
+    SELECT {{#old_columns}}{{>contracts/text}} AS {{name}}{{^last}}, {{/last}}{{/old_columns}} FROM (
 {{old_query}}
     ) AS q
 ), new_rows AS (
-    SELECT {{>contracts/as_text}} FROM (
+    SELECT {{#new_columns}}{{>contracts/text}} AS {{name}}{{^last}}, {{/last}}{{/new_columns}} FROM (
 {{new_query}}
     ) AS q
 ), came AS (

@@ -1,4 +1,4 @@
 SELECT * FROM (
 {{query}}
 ) AS shown
-ORDER BY {{#order}}{{name}} NULLS LAST{{^last}}, {{/last}}{{/order}}
+ORDER BY {{#order}}{{>contracts/sorted}} NULLS LAST{{^last}}, {{/last}}{{/order}}

@@ -1,6 +1,6 @@
 -- Each row's half-open span, beside the row that follows it. Empty spans are left out.
 WITH keyed AS (
-    SELECT k._key_id, s._place, s._line, s._from, s._to, s._deleted
+    SELECT k._key_id, s._place, s._line, s._from, s._to, s._deleted{{#ends_early}}, s._until, s._until_datetime{{/ends_early}}
     FROM {{stage}} s
     JOIN {{keys}} k ON k.{{match}} = s.{{match}}
 ),
@@ -20,9 +20,9 @@ ended AS (
 {{#ends_early}}
            -- The end is one tick early. The tick is the column's: 100 ns (cut when it was read),
            -- a microsecond, the 3 ms of SQL Server's datetime, or a second.
-           CASE WHEN LEAD(_from) OVER by_time IN (_to, _to + INTERVAL '3 milliseconds', _to + INTERVAL '1 second')
+           CASE WHEN LEAD(_from) OVER by_time IN (_to, _until_datetime, _to + INTERVAL '1' SECOND)
                 THEN LEAD(_from) OVER by_time
-                ELSE _to + INTERVAL '1 microsecond' END AS
+                ELSE _until END AS
 {{/ends_early}}
            _to, _deleted
     FROM keyed

@@ -16,7 +16,15 @@ typedef struct {
     bool tries_superseded;
 } Publisher;
 
+static char *schema_of(const VvContract *contract) {
+    return g_strdup_printf("pub_v%" PRId64, contract->version);
+}
+
 static bool list_marked_views(const Publisher *publisher) {
+    for (guint i = 0; i < publisher->model->contracts->len; i++) {
+        g_autofree char *schema = schema_of(publisher->model->contracts->pdata[i]);
+        vv_scope_text(vv_scope_item(publisher->sql.scope, "schemas"), "name", schema);
+    }
     g_autoptr(VarveRows) rows = vv_sql_all(&publisher->sql, "contracts/marked");
     while (rows != NULL && varve_rows_next(rows, publisher->sql.error)) {
         const char *schema = varve_rows_text(rows, 0, NULL);
@@ -28,11 +36,16 @@ static bool list_marked_views(const Publisher *publisher) {
     return rows != NULL;
 }
 
+static bool names_view(const VvEngine *engine, const char *listed, const char *name) {
+    g_autofree char *spelled = vv_engine_name(engine, name);
+    return vv_is_postgres(engine) ? g_str_equal(listed, spelled) : vv_name_equal(listed, spelled);
+}
+
 /* Whether varve has made this view before. It is then no longer up for dropping. */
 static bool claim_view(const Publisher *publisher, const char *schema, const char *name) {
     for (guint i = 0; i < publisher->views->len; i++) {
         if (vv_name_equal(publisher->schemas->pdata[i], schema) &&
-            vv_name_equal(publisher->views->pdata[i], name)) {
+            names_view(publisher->sql.engine, publisher->views->pdata[i], name)) {
             g_ptr_array_remove_index(publisher->schemas, i);
             g_ptr_array_remove_index(publisher->views, i);
             return true;
@@ -58,8 +71,8 @@ static bool create_view(const VvSql *sql, const char *schema, const char *name, 
     vv_scope_qualified(sql->scope, "object", schema, name);
     vv_scope_sql(sql->scope, "body", query);
     vv_scope_flag(sql->scope, "replaces", replaces);
-    if (vv_sql_run(sql, "catalogue/create_schema") && vv_sql_run(sql, "views/create_view") &&
-        vv_sql_run(sql, "contracts/mark")) {
+    if ((replaces || vv_sql_run(sql, "catalogue/create_schema")) &&
+        vv_sql_run(sql, "views/create_view") && vv_sql_run(sql, "contracts/mark")) {
         return true;
     }
     if (!vv_was_interrupted(sql->engine)) {
@@ -103,7 +116,7 @@ static bool check_name(const VvContract *contract, const char *name, VarveError 
 static bool publish_table(const Publisher *publisher, const VvContract *contract,
                           const char *name) {
     const VvSql *sql = &publisher->sql;
-    g_autofree char *schema = g_strdup_printf("pub_v%" PRId64, contract->version);
+    g_autofree char *schema = schema_of(contract);
     const bool is_latest = contract == vv_model_contract(publisher->model, 0);
     const bool existed = claim_view(publisher, schema, name);
     const bool alias_existed = is_latest && claim_view(publisher, "pub", name);

@@ -59,8 +59,8 @@ static bool same_content(const VvContent *a, const VvContent *b) {
 }
 
 /* The old rules may fail on a value, as that can be the reason for the new ones. NULL if they do
- * not even bind. */
-static char *old_query(const Planner *planner, const VvPublished *old) {
+ * not even bind. Lists their columns as `old_columns`. */
+static char *old_query(const Planner *planner, const VvPublished *old, VvScope *scope) {
     static const VvBuildMode MODES[] = {VV_BUILD_FORGIVING, VV_BUILD_PLAIN};
     for (size_t i = 0; i < G_N_ELEMENTS(MODES); i++) {
         VarveError ignored = {0};
@@ -68,6 +68,7 @@ static char *old_query(const Planner *planner, const VvPublished *old) {
         g_autoptr(VarveRows) columns =
             query != NULL ? vv_describe_query(planner->engine, query, &ignored) : NULL;
         if (columns != NULL) {
+            vv_list_shape(scope, "old_columns", columns);
             return g_steal_pointer(&query);
         }
     }
@@ -80,23 +81,35 @@ static void list_names(VvScope *scope, const char *list, const GPtrArray *names)
     }
 }
 
-static char *count_moves(const Planner *planner, const char *before, const VvPublished *next) {
+/* NULL if the rows cannot be compared: not every engine can forgive the old rules a failure. */
+static VarveRows *compare_rows(const Planner *planner, const VvPublished *old,
+                               const VvPublished *next, const GPtrArray *key) {
+    VarveError ignored = {0};
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    g_autofree char *before = old_query(planner, old, scope);
     g_autofree char *after =
-        vv_published_query(planner->engine, next, VV_BUILD_PLAIN, NULL, planner->error);
-    if (after == NULL) {
+        before != NULL ? vv_published_query(planner->engine, next, VV_BUILD_PLAIN, NULL, &ignored)
+                       : NULL;
+    g_autoptr(VarveRows) columns =
+        after != NULL ? vv_describe_query(planner->engine, after, &ignored) : NULL;
+    if (columns == NULL) {
         return NULL;
     }
-    g_autoptr(GPtrArray) key = vv_published_key(next);
-    g_autoptr(VvScope) scope = vv_scope_new(NULL);
     vv_scope_sql(scope, "old_query", before);
     vv_scope_sql(scope, "new_query", after);
+    vv_list_shape(scope, "new_columns", columns);
     vv_scope_flag(scope, "has_key", key->len > 0);
     list_names(scope, "key", key);
-    list_names(scope, "columns", next->shape->columns);
+    return vv_try_row(&(VvSql){planner->engine, scope, &ignored}, "contracts/moves");
+}
+
+static char *describe_moves(const Planner *planner, const VvPublished *old,
+                            const VvPublished *next) {
+    g_autoptr(GPtrArray) key = vv_published_key(next);
     g_autoptr(VarveRows) row =
-        vv_sql_row(&(VvSql){planner->engine, scope, planner->error}, "contracts/moves");
+        vv_published_awaited_table(next) == NULL ? compare_rows(planner, old, next, key) : NULL;
     if (row == NULL) {
-        return NULL;
+        return g_strdup("new rules");
     }
     const int64_t changed = vv_rows_int(row, 2);
     GString *text = g_string_new(NULL);
@@ -119,14 +132,9 @@ static bool plan_content(const Planner *planner, const char *schema, VvReading r
     if (same_content(old->content, next->content)) {
         return true;
     }
-    g_autofree char *before =
-        vv_published_awaited_table(next) == NULL ? old_query(planner, old) : NULL;
-    g_autofree char *change =
-        before != NULL ? count_moves(planner, before, next) : g_strdup("new rules");
-    if (change != NULL) {
-        add_row(planner, schema, reading.table, NULL, change);
-    }
-    return change != NULL;
+    g_autofree char *change = describe_moves(planner, old, next);
+    add_row(planner, schema, reading.table, NULL, change);
+    return vv_may_continue(vv_engine_monitor(planner->engine), planner->error);
 }
 
 static bool plan_contents(const Planner *planner, const char *schema, const VvContract *contract,

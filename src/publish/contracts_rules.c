@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "publish/contracts_steps.h"
+#include "publish/sql_references.h"
 #include "publish/sql_words.h"
 
 typedef struct {
@@ -11,13 +12,23 @@ typedef struct {
     GHashTable *unstable; /* names of functions; empty until one is asked about */
 } Checker;
 
+/* Trino's list cannot be filtered in SQL. It calls every function unstable that takes a lambda. */
+static bool is_listed_as_unstable(const VarveRows *row) {
+    enum { ARGUMENT_TYPES = 2, IS_DETERMINISTIC = 4 };
+    return varve_rows_width(row) == 1 ||
+           (!vv_rows_flag(row, IS_DETERMINISTIC) &&
+            g_strrstr(varve_rows_text(row, ARGUMENT_TYPES, NULL), "function(") == NULL);
+}
+
 static bool list_unstable_functions(const Checker *checker) {
     if (g_hash_table_size(checker->unstable) > 0) {
         return true;
     }
     g_autoptr(VarveRows) rows = vv_sql_all(&checker->sql, "contracts/unstable_functions");
     while (rows != NULL && varve_rows_next(rows, checker->sql.error)) {
-        g_hash_table_add(checker->unstable, g_strdup(varve_rows_text(rows, 0, NULL)));
+        if (is_listed_as_unstable(rows)) {
+            g_hash_table_add(checker->unstable, g_strdup(varve_rows_text(rows, 0, NULL)));
+        }
     }
     return rows != NULL;
 }
@@ -29,7 +40,7 @@ static bool fail_syntax(VarveError *error, const char *why) {
 
 static bool fail_unstable(VarveError *error, const char *name) {
     vv_fail(error, VARVE_USAGE, "it uses %s, which gives another result each time", name);
-    return vv_hint(error, "a rule may not read the clock, a random number or a user's macro; "
+    return vv_hint(error, "a rule may not read the clock, a random number or a user's function; "
                           "load such a value as a column");
 }
 
@@ -58,6 +69,15 @@ static bool check_reference(const Checker *checker, const char *rule, const char
     return g_str_equal(kind, "unstable") ? fail_unstable(error, name) : fail_outside(error, name);
 }
 
+/* Only DuckDB hands out its parse tree. */
+static VarveRows *find_references(const VvSql *sql, const char *statement) {
+    if (!vv_engine_dialect(sql->engine)->is_embedded) {
+        return vv_sql_references(statement);
+    }
+    vv_scope_text(sql->scope, "statement", statement);
+    return vv_sql_all(sql, "contracts/references");
+}
+
 static bool check_rule(const Checker *checker, const char *rule, bool is_query) {
     const VvSql *sql = &checker->sql;
     if (rule == NULL || *rule == '\0') {
@@ -70,8 +90,7 @@ static bool check_rule(const Checker *checker, const char *rule, bool is_query) 
     vv_scope_sql(sql->scope, "rule", rule);
     vv_scope_flag(sql->scope, "is_query", is_query);
     g_autofree char *statement = vv_sql_render(sql, "contracts/wrap_rule");
-    vv_scope_text(sql->scope, "statement", statement);
-    g_autoptr(VarveRows) rows = statement != NULL ? vv_sql_all(sql, "contracts/references") : NULL;
+    g_autoptr(VarveRows) rows = statement != NULL ? find_references(sql, statement) : NULL;
     while (rows != NULL && varve_rows_next(rows, sql->error)) {
         if (!check_reference(checker, rule, varve_rows_text(rows, 0, NULL),
                              varve_rows_text(rows, 1, NULL))) {
@@ -117,4 +136,25 @@ bool vv_contracts_check_rules(VvEngine *engine, const VvModel *model, VarveError
         }
     }
     return true;
+}
+
+bool vv_contracts_check_bound(VvEngine *engine, const char *query, VarveError *error) {
+    if (!vv_is_postgres(engine)) {
+        return true;
+    }
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    const VvSql sql = {engine, scope, error};
+    vv_scope_sql(scope, "query", query);
+    vv_scope_text(scope, "statement", query);
+    g_autoptr(VarveRows) rows =
+        vv_sql_run(&sql, "contracts/probe") ? vv_sql_all(&sql, "contracts/references") : NULL;
+    if (rows == NULL || !vv_sql_run(&sql, "contracts/drop_probe")) {
+        return false;
+    }
+    if (!varve_rows_next(rows, error)) {
+        return true;
+    }
+    const char *name = varve_rows_text(rows, 1, NULL);
+    return g_str_equal(varve_rows_text(rows, 0, NULL), "unstable") ? fail_unstable(error, name)
+                                                                   : fail_outside(error, name);
 }

@@ -1,4 +1,5 @@
 /* One reading of a published table, as a query or as rows. */
+#include "base/text.h"
 #include "history/ask.h"
 #include "publish/contracts_steps.h"
 
@@ -10,7 +11,7 @@ char *vv_contract_query(VvEngine *engine, const VvModel *model, const VvReading 
 }
 
 /* A rule may have made the key ambiguous, so the other columns break ties. */
-static void list_order(VvScope *scope, const VvPublished *published) {
+static void list_order(VvScope *scope, const VvPublished *published, const VarveRows *shape) {
     g_autoptr(GPtrArray) order = vv_published_key(published);
     const GPtrArray *columns = published->shape->columns;
     for (guint i = 0; i < columns->len; i++) {
@@ -19,7 +20,8 @@ static void list_order(VvScope *scope, const VvPublished *published) {
         }
     }
     for (guint i = 0; i < order->len; i++) {
-        vv_scope_name(vv_scope_item(scope, "order"), "name", order->pdata[i]);
+        vv_list_shape_column(scope, "order", shape,
+                             (size_t)vv_names_find(columns, order->pdata[i]));
     }
 }
 
@@ -43,17 +45,30 @@ static VarveRows *mark_json(VarveRows *rows, const VvPublished *published) {
     return vv_ask_mark_json(rows, table);
 }
 
+static void name_broken_rule(VvEngine *engine, const VvPublished *published, VarveError *error) {
+    VarveError named = {0};
+    g_autofree char *query = vv_published_query(engine, published, VV_BUILD_BOUND, NULL, &named);
+    if (query == NULL) {
+        *error = named;
+    }
+}
+
 VarveRows *vv_contract_rows(VvEngine *engine, const VvModel *model, const VvReading *reading,
                             VarveError *error) {
     g_autoptr(VvPublished) published = vv_published_new(model, reading, error);
     g_autofree char *query =
-        published != NULL ? vv_published_query(engine, published, VV_BUILD_BOUND, NULL, error)
+        published != NULL ? vv_published_query(engine, published, VV_BUILD_PLAIN, NULL, error)
                           : NULL;
     if (query == NULL) {
         return NULL;
     }
+    g_autoptr(VarveRows) shape = vv_describe_query(engine, query, error);
+    if (shape == NULL) {
+        name_broken_rule(engine, published, error);
+        return NULL;
+    }
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     vv_scope_sql(scope, "query", query);
-    list_order(scope, published);
+    list_order(scope, published, shape);
     return mark_json(vv_sql_stream(&(VvSql){engine, scope, error}, "contracts/show"), published);
 }

@@ -4,6 +4,7 @@
 
 #include "engine/sql.h"
 #include "publish/contracts.h"
+#include "publish/query_shape.h"
 
 /* A reading with its versions looked up. */
 typedef struct {
@@ -43,15 +44,20 @@ typedef enum {
     VV_BUILD_EVALUATED  /* and computed for every row */
 } VvBuildMode;
 
-/* `tried` (may be NULL) is a set of strings that spares later calls the same trials. */
+/* `tried` (may be NULL) is a set of strings that spares later calls the same trials. With it,
+ * the rules also pass vv_contracts_check_bound. */
 char *vv_published_query(VvEngine *engine, const VvPublished *published, VvBuildMode mode,
                          GHashTable *tried, VarveError *error);
-/* No rows, but the columns of `query`. */
-VarveRows *vv_describe_query(VvEngine *engine, const char *query, VarveError *error);
 
 /* Refuses a rule of any version that is not one expression or query, or whose result depends on
  * more than the stored tables. Needs no storage. */
 bool vv_contracts_check_rules(VvEngine *engine, const VvModel *model, VarveError *error);
+/* The same for a query that binds, where only binding tells what it calls. In a transaction. */
+bool vv_contracts_check_bound(VvEngine *engine, const char *query, VarveError *error);
+
+static inline bool vv_is_postgres(const VvEngine *engine) {
+    return g_str_equal(vv_engine_dialect(engine)->name, "postgres");
+}
 
 static inline bool vv_was_interrupted(const VvEngine *engine) {
     return atomic_load(&vv_engine_monitor(engine)->interrupted);

@@ -55,15 +55,13 @@ static void describe_import(VvImport *import) {
 }
 
 static bool stage(VvImport *import) {
-    bool staged = vv_sql_make(&import->sql, "stage", "import/stage", &import->entry.rows);
+    bool staged = vv_sql_bring(&import->sql, "stage", "import/stage", &import->entry.rows);
     return vv_input_check(import->input, import->sql.error) && staged &&
            vv_import_check_rows(import);
 }
 
 static bool build_timeline(const VvImport *import) {
     const VvSql *sql = &import->sql;
-    /* Days are the table's, whatever zone the file is written in. */
-    vv_import_describe_zone(sql->scope, import->table->settings.time_zone);
     return vv_sql_run(sql, "load/add_keys") && vv_sql_make(sql, "spans", "import/spans", NULL) &&
            vv_import_check_overlaps(import) &&
            (!import->table->by_day || vv_sql_make(sql, "midnights", "import/midnights", NULL)) &&

@@ -160,12 +160,25 @@ static void describe_year(VvScope *scope, const char *key, int year) {
     vv_scope_time(scope, key, start);
 }
 
-void vv_import_describe_zone(VvScope *scope, const char *name) {
+static void describe_zone(VvScope *scope, const char *name) {
     g_autoptr(GTimeZone) zone = vv_zone_new(name);
     bool is_fixed = name == NULL || name[0] == '+' || name[0] == '-' || vv_name_equal(name, "UTC");
     vv_scope_text(scope, "zone", name);
     vv_scope_flag(scope, "zone_has_rules", !is_fixed);
     vv_scope_int(scope, "zone_offset", -vv_time_from_local(0, zone));
+}
+
+/* Days are the table's, whatever zone the file is written in. */
+static void describe_days(VvScope *scope, const VvTable *table) {
+    static const char *const BOUNDARIES[] = {"_from", "_until"};
+    vv_scope_list(scope, "days");
+    for (size_t i = 0; table->by_day && i < G_N_ELEMENTS(BOUNDARIES); i++) {
+        g_autofree char *day = g_strconcat(BOUNDARIES[i], "_day", NULL);
+        VvScope *item = vv_scope_item(scope, "days");
+        vv_scope_name(item, "instant", BOUNDARIES[i]);
+        vv_scope_name(item, "day", day);
+        describe_zone(item, table->settings.time_zone);
+    }
 }
 
 void vv_import_describe_columns(const VvImport *import) {
@@ -187,13 +200,14 @@ void vv_import_describe_columns(const VvImport *import) {
         VvScope *item = describe_role(scope, (VvRole)role, import->style.by_role[role]);
         /* An archive's dates name the table's days, whatever zone its times are written in. */
         if (import->request->style == VV_BRAGI && role != VV_ROLE_UPDATED) {
-            vv_import_describe_zone(item, table->settings.time_zone);
+            describe_zone(item, table->settings.time_zone);
         }
     }
     vv_scope_flag(scope, "has_end", import->style.by_role[VV_ROLE_END] != NULL);
     vv_scope_flag(scope, "ends_early", import->style.ends_early);
     vv_scope_flag(scope, "is_timeline", import->style.is_timeline);
+    describe_days(scope, table);
     describe_year(scope, "distant_past", FIRST_REAL_YEAR);
     describe_year(scope, "far_future", FIRST_UNREAL_YEAR);
-    vv_import_describe_zone(scope, import->request->time_zone);
+    describe_zone(scope, import->request->time_zone);
 }

@@ -51,7 +51,6 @@ bool vv_import_find_style_columns(VvImport *import);
 bool vv_import_bind(VvImport *import);
 /* Tells the templates where each value of the input is, and how to read its times. */
 void vv_import_describe_columns(const VvImport *import);
-void vv_import_describe_zone(VvScope *scope, const char *name);
 
 /* import_checks.c. Refuse bad rows in the work table `stage`, and overlaps in `spans`. */
 bool vv_import_check_rows(const VvImport *import);

@@ -47,8 +47,11 @@ static bool add_sources(const VvSql *sql, const VvModel *model, const VvPart *pa
 static bool add_part(const VvSql *sql, const VvModel *model, VvPart part) {
     const char *name = part.reading.table;
     vv_scope_text(sql->scope, "published", name);
-    if ((part.reading.structure == 0 && !add_columns(sql, vv_model_table(model, name))) ||
-        !vv_part_digest(sql->engine, model, &part, &part.digest, sql->error)) {
+    if (part.reading.structure == 0 && !add_columns(sql, vv_model_table(model, name))) {
+        return false;
+    }
+    g_autofree char *query = vv_part_query(sql->engine, model, &part, sql->error);
+    if (query == NULL || !vv_query_digest(sql->engine, query, NULL, &part.digest, sql->error)) {
         return false;
     }
     vv_scope_int(sql->scope, "row_count", part.digest.rows);

@@ -70,12 +70,6 @@ char *vv_part_query(VvEngine *engine, const VvModel *model, const VvPart *part, 
                                        : stored_query(engine, model, part, false, error);
 }
 
-bool vv_part_digest(VvEngine *engine, const VvModel *model, const VvPart *part, VvDigest *digest,
-                    VarveError *error) {
-    g_autofree char *query = vv_part_query(engine, model, part, error);
-    return query != NULL && vv_query_digest(engine, query, digest, error);
-}
-
 static VarveRows *show_part(VvEngine *engine, const VvModel *model, const VvPart *part,
                             VarveError *error) {
     if (part->reading.structure > 0) {

@@ -108,6 +108,7 @@ refuses() {
 }
 
 @test "a later column does not capture an alias in a past reading" {
+    only_on duckdb "other engines do not know an alias in WHERE"
     add_version 2 "bands: {columns: [band], from: \"SELECT *, amount > 99 AS band FROM deal WHERE band\"}"
     varve apply
     write_lines deal.csv id,state,owner,amount,band 1,A,x,500,true 2,ended,y,10,true 3,A,y,20,true
@@ -134,11 +135,12 @@ refuses() {
 
 @test "broken rules are refused" {
     refuses "derive: {size: amuont + 1}" "derive size" amuont
-    refuses "map: {state: CAST(state AS INTEGER)}" "map state" "Could not convert"
+    refuses "map: {state: CAST(state AS INTEGER)}" "map state"
+    [[ $stderr =~ [\'\"](A|ended)[\'\"] ]] || fail_test "expected the value that fails"
     refute_stderr .sql
     refuses "derive: {size: sum(amount)}" "derive size"
     refuses "where: amount" "true or false"
-    refuses "where: amount >" "syntax error"
+    refuses "where: amount >" where "$([[ $ENGINE == trino ]] && echo mismatched || echo syntax error)"
     refuses "where: true) OR (true" parenthesis
     refuses "where: true; DROP TABLE varve_meta.loads" semicolon
 }
@@ -150,21 +152,77 @@ refuses() {
     expect_stderr "version 1 under the rules of version 2, table deal, column state"
 }
 
-@test "rules that cannot be repeated are refused" {
+# refuses_unstable EXPRESSION...
+refuses_unstable() {
     local rule
-    for rule in "now()" current_date "random()" "uuid()" "age(DATE '2020-01-01')" "ago(INTERVAL 1 DAY)"; do
-        refuses "derive: {size: \"$rule\"}" "derive size" "each time"
+    for rule in "$@"; do
+        refuses "derive: {size: \"$rule\"}" "derive size" "each time" || return
     done
-    refuses "from: SELECT * FROM deal USING SAMPLE 1" sample
+}
+
+@test "rules that cannot be repeated are refused" {
+    refuses_unstable "now()" current_date "random()"
+    refuses "from: SELECT * FROM deal TABLESAMPLE BERNOULLI (10)" sample
     refuses "from: SELECT * FROM his.deal" his.deal
+    refuses "where: id IN (SELECT d.id FROM deal d, varve_store.deal__versions v)" deal__versions
+}
+
+@test "DuckDB's own ways to an unrepeatable rule are refused" {
+    only_on duckdb "these are DuckDB's functions"
+    refuses_unstable "uuid()" "age(DATE '2020-01-01')" "ago(INTERVAL 1 DAY)"
+    refuses "from: SELECT * FROM deal USING SAMPLE 1" sample
     refuses "from: SELECT * FROM read_csv('deal.csv')" read_csv
     refuses "where: id IN (SELECT id FROM 'deal.csv')" deal.csv
 }
 
-@test "words in strings and age between two dates are allowed" {
-    add_version 2 "deal:" "  derive: {size: \"'now(); ' || year(age(DATE '2024-01-01', DATE '2020-01-01'))\"}"
+@test "PostgreSQL's own ways to an unrepeatable rule are refused" {
+    only_on postgres "these are PostgreSQL's functions"
+    engine_sql "CREATE FUNCTION mine(bigint) RETURNS bigint IMMUTABLE RETURN 1" \
+        "CREATE OPERATOR ### (FUNCTION = mine, RIGHTARG = bigint)" "CREATE TABLE other (id text)"
+    refuses_unstable "gen_random_uuid()" "age(TIMESTAMP '2020-01-01')" "DATE '2020-01-01' < 'today'" \
+        user "mine(amount)" "### amount" "current_setting('port')"
+    refuses "where: id IN (SELECT id FROM other)" other
+    refuses "where: EXISTS (WITH other AS (SELECT * FROM other) SELECT FROM other)" "reads other"
+}
+
+@test "Trino's own ways to an unrepeatable rule are refused" {
+    only_on trino "these are Trino's functions"
+    refuses_unstable "uuid()" "current_timezone()"
+    refuses "from: SELECT * FROM TABLE(system.query(query => 'SELECT 1'))" system.query
+}
+
+@test "the clock and a syntax error are refused before a table's first load" {
+    local rule
+    for rule in "random() > 0" "city >"; do
+        cp varve.yml good.yml
+        add_version 2 "owner: {columns: [city], where: \"$rule\"}"
+        try_unwritten varve apply
+        expect_status 2
+        expect_stderr "table owner" where
+        mv good.yml varve.yml
+    done
+}
+
+@test "words in strings, and FROM where no table follows, are allowed" {
+    add_version 2 "deal:" "  where: deal.state IS DISTINCT FROM deal.owner" \
+        "  derive: {size: \"concat('now(); today ', CAST(extract(year FROM DATE '2024-01-01') AS varchar))\"}"
     varve apply
-    expect_query "SELECT DISTINCT size FROM pub.deal" "now(); 4"
+    expect_query "SELECT DISTINCT size FROM pub.deal" "now(); today 2024"
+}
+
+@test "age between two dates is allowed" {
+    only_on duckdb postgres "Trino has no age"
+    add_version 2 "deal: {derive: {size: \"extract(year FROM age(DATE '2024-01-01', DATE '2020-01-01'))\"}}"
+    varve apply
+    expect_query "SELECT DISTINCT size FROM pub.deal" 4
+}
+
+@test "show orders a rule's text by its bytes" {
+    add_version 2 "letters:" "  {from: deal, columns: [letter]," \
+        "   derive: {letter: \"CASE amount WHEN 10 THEN 'a' WHEN 20 THEN 'B' END\"}}"
+    varve apply
+    try varve show letters --format jsonl
+    expect_rows '{"letter":"B"}' '{"letter":"a"}' '{"letter":null}'
 }
 
 @test "a new version mends a rule that a later value broke" {
@@ -172,7 +230,7 @@ refuses() {
     varve apply
     echo z,A,x,1 >>deal.csv
     varve load deal deal.csv --at 2024-01-02
-    add_version 3 "deal: {derive: {size: TRY_CAST(id AS INTEGER)}}"
+    add_version 3 "deal: {derive: {size: \"CAST(nullif(id, 'z') AS INTEGER)\"}}"
     varve apply
     expect_query "SELECT count(*), sum(size) FROM pub_v2.deal" 4,6
 }
@@ -193,7 +251,7 @@ refuses() {
 }
 
 @test "the next version mends a rule that proves wrong at the table's first load" {
-    rm -f warehouse.duckdb
+    empty_warehouse
     cat >varve.yml <<'EOF'
 tables:
   t: {key: [id]}
@@ -214,4 +272,29 @@ EOF
     try varve load t a.csv
     expect_status 0
     expect_query "SELECT id FROM pub_v1.t" 1
+}
+
+@test "a user's view is neither replaced nor dropped" {
+    engine_sql "CREATE VIEW pub.mine AS SELECT 1 AS own"
+    cp varve.yml first.yml
+    add_version 2 "mine: {from: deal, columns: [id]}"
+    try_unwritten varve apply
+    expect_stderr pub.mine "rename it"
+    mv first.yml varve.yml
+    add_version 2 "other: {from: deal, columns: [id]}"
+    varve apply
+    expect_query "SELECT own FROM pub.mine" 1
+    try varve query "SELECT id FROM pub.deal"
+    expect_status 2
+}
+
+@test "a long name is published again, with a column of another type" {
+    local name=a_published_table_whose_name_is_longer_than_what_some_engines_can_keep
+    add_version 2 "$name: {from: deal, columns: [id, amount]}"
+    varve apply
+    add_version 3 "$name: {map: {amount: \"concat('n', CAST(amount AS varchar))\"}}"
+    varve apply
+    try varve show "$name" --contract 2 --format csv
+    expect_rows id,amount 1,n500 2,n10 3,n20
+    expect_query "SELECT max(amount) FROM pub_v2.\"$name\"" n500
 }

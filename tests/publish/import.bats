@@ -16,23 +16,24 @@ expect_timeline() {
 # Keys that change, change back, leave and return, exported after four of six deliveries.
 expect_round_trip() {
     local style=$1 day
+    second_warehouse
     write_lines 2024-01-01.csv id,name 1,Ada 2,Bo 3,Cy 5,
     write_lines 2024-01-02.csv id,name 1,Ann 3,Cy 4,Di 5,
     write_lines 2024-01-03.csv id,name 1,Ada 2,Bo 3,Cy 4,Di 5,
     write_lines 2024-01-04.csv id,name 1,Ada 2,Bo 4,Di 5,
     write_lines 2024-01-05.csv id,name 1,Ada 2,Bob 3,Cy 5,Ed
     write_lines 2024-01-06.csv id,name 2,Bob 3,Cy 4,Di 5,Ed 6,Flo
-    varve load t 2024-01-0[1-4].csv --key id --at name --db kept.duckdb
-    varve history t --style "$style" --output export.csv --db kept.duckdb
+    varve load t 2024-01-0[1-4].csv --key id --at name --db "$SECOND_DB"
+    varve history t --style "$style" --output export.csv --db "$SECOND_DB"
     varve import t export.csv --style "$style" --key id
-    expect_equal "$(timeline t)" "$(timeline t --db kept.duckdb)"
+    expect_equal "$(timeline t)" "$(timeline t --db "$SECOND_DB")"
     for day in 5 6; do
-        varve load t "2024-01-0$day.csv" --at name --db kept.duckdb
+        varve load t "2024-01-0$day.csv" --at name --db "$SECOND_DB"
         varve load t "2024-01-0$day.csv" --at name
     done
     expect_equal "$(timeline t | wc -l)" 13
-    expect_equal "$(timeline t)" "$(timeline t --db kept.duckdb)"
-    expect_equal "$(varve show t --format csv)" "$(varve show t --format csv --db kept.duckdb)"
+    expect_equal "$(timeline t)" "$(timeline t --db "$SECOND_DB")"
+    expect_equal "$(varve show t --format csv)" "$(varve show t --format csv --db "$SECOND_DB")"
     varve verify t
 }
 
@@ -78,7 +79,8 @@ expect_round_trip() {
     try varve query "SELECT Customer_SK, _valid_to FROM his.t ORDER BY _version" --format csv
     expect_rows Customer_SK,_valid_to "a1,2024-01-02 00:00:00" a1,
     echo b2,,2024-01-01,0 >>h.csv
-    try varve import t h.csv --style vault --db other.duckdb
+    empty_warehouse
+    try varve import t h.csv --style vault
     expect_status 3
     expect_stderr "line 5" required
 }

@@ -195,7 +195,7 @@ END
     model integer "columns: [id, v]"
     deliver 2024-03-31 1,5
     snapshot --date 2024-03-31
-    model integer "columns: [id, v]" "columns: [id, v], map: {v: v / 2}"
+    model integer "columns: [id, v]" "columns: [id, v], map: {v: v / 2e0}"
     varve apply
     try_unwritten varve snapshot create --date 2024-03-31 --contract 1
     expect_status 2
@@ -246,4 +246,64 @@ END
     deliver 2024-03-31 1,a
     snapshot --date 2024-03-31
     expect_query "SELECT * FROM exposed.reported" 1,1,a
+}
+
+# A table with a column of each type, and its snapshot.
+snapshot_every_type() {
+    write_lines varve.yml "tables:" "  t:" "    key: [id]" "    columns:" \
+        "      {n: {type: integer}, m: {type: 'decimal(9,3)'}, b: {type: boolean}, d: {type: date}," \
+        "       s: {type: timestamp}, j: {type: json}$1}"
+    write_lines t.csv "id,n,m,b,d,s,j$2" "é𝄞,-5,1.5,true,2024-01-02,2024-01-02 10:00:00,[1]$3" \
+        "b,9007199254740993,-0.25,false,0001-01-01,2024-01-02 10:00:00.120,{}$4" "c,,,,,,${2//[^,]/}"
+    varve load t t.csv --at 2024-03-31
+    snapshot --date 2024-03-31
+}
+
+snapshot_doubles_and_bytes() {
+    snapshot_every_type ", f: {type: double}, x: {type: binary}, p: {type: 'decimal(2,2)'}" \
+        ,f,x,p ,1e23,00ff41,0.5 ,-0.1,5c,-0.5
+}
+
+@test "a digest is the same on every engine, and as in the first release" {
+    snapshot_every_type
+    expect_equal "$(digest 1)" bbeb8cc2c45e5b88384e61cfe5cce8e1
+}
+
+@test "a digest of doubles and bytes is the same on every engine" {
+    snapshot_doubles_and_bytes
+    expect_equal "$(digest 1)" 0bbf7dc024456b753ff039a41584b6eb
+    varve snapshot verify
+}
+
+@test "a digest of DuckDB's own text for doubles and bytes stays valid" {
+    only_on duckdb "only DuckDB warehouses have such digests"
+    snapshot_doubles_and_bytes
+    engine_sql "UPDATE varve_meta.snapshot_tables SET digest = '963c41f6b4ca22a919c15cdb0176a415'"
+    varve snapshot verify
+    engine_sql "UPDATE varve_store.t__versions SET f = 2 WHERE id = 'b'"
+    try varve snapshot verify
+    expect_status 1
+}
+
+# finds TEXT STATEMENT: after the statement, verify blames snapshot 2 of t alone.
+finds() {
+    engine_sql "$2"
+    try varve snapshot verify --format csv
+    expect_status 1 && expect_stderr "snapshot 2, table t" && expect_stdout "2,t," "$1" &&
+        expect_equal "${#lines[@]}" 2
+}
+
+@test "verify names the snapshot and table whose rows were damaged" {
+    local versions=varve_store.t__versions
+    deliver 2024-01-02 1,A 2,
+    varve load sound t.csv --key id --at 2024-01-01
+    snapshot --date 2024-01-01
+    snapshot --date 2024-01-02
+    finds values "UPDATE $versions SET v = '' WHERE v IS NULL"
+    engine_sql "UPDATE $versions SET v = NULL WHERE v = ''"
+    varve snapshot verify
+    finds values "UPDATE $versions SET v = 'B' WHERE id = '1'"
+    finds values "UPDATE $versions SET id = '1', v = 'A'"
+    finds "is 1, not 2" "DELETE FROM $versions WHERE _key_id = 1"
+    varve snapshot verify 1
 }

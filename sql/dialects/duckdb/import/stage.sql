@@ -30,13 +30,23 @@ bounded AS (
            CASE WHEN _end < {{far_future}} THEN _end
                 WHEN _departed < {{far_future}} THEN _departed END AS _to
     FROM parsed
+),
+-- Not every engine can add a microsecond, or knows the same zones.
+ticked AS (
+    SELECT *, _to{{#ends_early}} + INTERVAL '1 microsecond'{{/ends_early}} AS _until FROM bounded
 )
 SELECT {{#columns}}{{column}}, {{/columns}}
 {{#composite}}
        NULLIF({{>hash/key}}, '') AS _key,
 {{/composite}}
        {{>hash/row}} AS _hash,
-       _from, _to, _delivered, _updated, COALESCE(_deleted, FALSE) AS _deleted,
+{{#ends_early}}
+       _to + INTERVAL '3 milliseconds' AS _until_datetime,
+{{/ends_early}}
+{{#days}}
+       {{>import/midnight}} AS {{day}},
+{{/days}}
+       _from, _to, _until, _delivered, _updated, COALESCE(_deleted, FALSE) AS _deleted,
        _origin_text AS _origin, _position, _given_id, _line, _place,
        CASE WHEN _problem IS NOT NULL THEN _problem
 {{#roles}}
@@ -46,7 +56,7 @@ SELECT {{#columns}}{{column}}, {{/columns}}
 {{/is_checked}}
 {{/roles}}
             WHEN _start IS NULL THEN {{start_label}} || ' is empty, but every version needs its start'
-            WHEN _to{{#ends_early}} + INTERVAL '1 microsecond'{{/ends_early}} < _from
+            WHEN _until < _from
                 THEN 'the version ends at ' || _to || ', before its start at ' || _from
             WHEN _to IS NULL AND NOT _current
                 THEN {{current_label}} || ' says that the version is over, but it has no end'
@@ -55,4 +65,4 @@ SELECT {{#columns}}{{column}}, {{/columns}}
                 THEN 'column "' || {{label}} || '" is empty, but it is required'
 {{/required}}
        END AS _problem
-FROM bounded
+FROM ticked

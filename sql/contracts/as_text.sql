@@ -1,1 +1,0 @@
-{{#columns}}CAST({{name}} AS VARCHAR) AS {{name}}{{^last}}, {{/last}}{{/columns}}

@@ -1,0 +1,1 @@
+md5_number(concat({{#cells}}{{kind}} || strlen({{column}}), ':', {{column}}{{^last}}, {{/last}}{{/cells}}))

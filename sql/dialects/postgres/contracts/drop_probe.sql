@@ -1,0 +1,1 @@
+DROP VIEW pg_temp.varve_probe

@@ -1,0 +1,2 @@
+{{! Or a column is computed anew for each use of it. }}
+OFFSET 0

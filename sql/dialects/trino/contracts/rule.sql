@@ -1,0 +1,2 @@
+{{#forgives}}TRY{{/forgives}}({{rule}}
+)
