@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "history/viewpoint.h"
 #include "publish/contracts_steps.h"
+#include "publish/replace.h"
 
 /* The comment on every view that is made here. */
 static const char MARK[] = "Published by varve under a contract";
@@ -56,9 +57,8 @@ static bool claim_view(const Publisher *publisher, const char *schema, const cha
 
 static bool drop_unclaimed_views(const Publisher *publisher) {
     for (guint i = 0; i < publisher->views->len; i++) {
-        vv_scope_qualified(publisher->sql.scope, "object", publisher->schemas->pdata[i],
-                           publisher->views->pdata[i]);
-        if (!vv_sql_run(&publisher->sql, "views/drop_view")) {
+        if (!vv_drop_view(&publisher->sql, publisher->schemas->pdata[i],
+                          publisher->views->pdata[i])) {
             return false;
         }
     }
@@ -68,14 +68,12 @@ static bool drop_unclaimed_views(const Publisher *publisher) {
 static bool create_view(const VvSql *sql, const char *schema, const char *name, const char *query,
                         bool replaces) {
     vv_scope_name(sql->scope, "schema", schema);
-    vv_scope_qualified(sql->scope, "object", schema, name);
     vv_scope_sql(sql->scope, "body", query);
-    vv_scope_flag(sql->scope, "replaces", replaces);
     if ((replaces || vv_sql_run(sql, "catalogue/create_schema")) &&
-        vv_sql_run(sql, "views/create_view") && vv_sql_run(sql, "contracts/mark")) {
+        vv_replace_view(sql, schema, name, replaces) && vv_sql_run(sql, "contracts/mark")) {
         return true;
     }
-    if (!vv_was_interrupted(sql->engine)) {
+    if (vv_replace_failed_unexplained(sql)) {
         vv_error_prefix(sql->error, "cannot create %s.%s", schema, name);
         vv_hint(sql->error, "if an object of your own has that name, rename it");
     }

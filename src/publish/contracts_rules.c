@@ -1,10 +1,12 @@
 /* Refuses rules that could not give the same rows again. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/text.h"
 #include "publish/contracts_steps.h"
 #include "publish/sql_references.h"
 #include "publish/sql_words.h"
+#include "publish/users_sql.h"
 
 typedef struct {
     VvSql sql;
@@ -69,10 +71,30 @@ static bool check_reference(const Checker *checker, const char *rule, const char
     return g_str_equal(kind, "unstable") ? fail_unstable(error, name) : fail_outside(error, name);
 }
 
+static bool awaits_a_load(const VvModel *model) {
+    for (guint i = 0; i < model->tables->len; i++) {
+        if (!vv_table_has_had_load(model->tables->pdata[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A rule that waits for a table is not bound yet, so only this finds its syntax errors. */
+static bool parse_on_server(const Checker *checker) {
+    const VvSql *sql = &checker->sql;
+    if (!awaits_a_load(checker->model) || vv_users_sql_parse(sql, "contracts/wrap_rule")) {
+        return true;
+    }
+    g_autofree char *why = g_strndup(sql->error->message, strcspn(sql->error->message, "\n"));
+    return !vv_was_interrupted(sql->engine) && fail_syntax(sql->error, why);
+}
+
 /* Only DuckDB hands out its parse tree. */
-static VarveRows *find_references(const VvSql *sql, const char *statement) {
+static VarveRows *find_references(const Checker *checker, const char *statement) {
+    const VvSql *sql = &checker->sql;
     if (!vv_engine_dialect(sql->engine)->is_embedded) {
-        return vv_sql_references(statement);
+        return parse_on_server(checker) ? vv_sql_references(statement) : NULL;
     }
     vv_scope_text(sql->scope, "statement", statement);
     return vv_sql_all(sql, "contracts/references");
@@ -90,7 +112,7 @@ static bool check_rule(const Checker *checker, const char *rule, bool is_query) 
     vv_scope_sql(sql->scope, "rule", rule);
     vv_scope_flag(sql->scope, "is_query", is_query);
     g_autofree char *statement = vv_sql_render(sql, "contracts/wrap_rule");
-    g_autoptr(VarveRows) rows = statement != NULL ? find_references(sql, statement) : NULL;
+    g_autoptr(VarveRows) rows = statement != NULL ? find_references(checker, statement) : NULL;
     while (rows != NULL && varve_rows_next(rows, sql->error)) {
         if (!check_reference(checker, rule, varve_rows_text(rows, 0, NULL),
                              varve_rows_text(rows, 1, NULL))) {

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "history/viewpoint.h"
+#include "publish/replace.h"
 #include "publish/snapshot_parts.h"
 
 typedef struct {
@@ -110,10 +111,9 @@ static bool check_branches(const View *view, const GPtrArray *parts, const GPtrA
 static bool create_view(const View *view, const char *body) {
     const VvSql *sql = &view->sql;
     vv_scope_name(sql->scope, "schema", view->schema);
-    vv_scope_qualified(sql->scope, "object", view->schema, view->name);
-    vv_scope_flag(sql->scope, "replaces", true);
     vv_scope_sql(sql->scope, "body", body);
-    return vv_sql_run(sql, "catalogue/create_schema") && vv_sql_run(sql, "views/create_view");
+    return vv_sql_run(sql, "catalogue/create_schema") &&
+           vv_replace_view(sql, view->schema, view->name, true);
 }
 
 static bool publish_empty(const View *view) {
