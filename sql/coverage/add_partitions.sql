@@ -7,7 +7,7 @@ WHERE _problem IS NULL
 {{#is_sifted}}
 UNION
 SELECT {{load}}, {{delivered_at}}, {{>hash/partition}}
-FROM (SELECT DISTINCT {{#partition}}{{column}}{{^last}}, {{/last}}{{/partition}} FROM {{keys}} WHERE _key_id IN (SELECT _unchanged FROM {{sifted}})) k
+FROM (SELECT DISTINCT {{#partition}}{{column}}{{^last}}, {{/last}}{{/partition}} FROM {{keys}} WHERE _key_id IN (SELECT _unchanged FROM {{sifted}} u)) k
 {{/is_sifted}}
 {{/whole_entity}}
 {{#whole_entity}}

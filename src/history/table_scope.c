@@ -46,18 +46,9 @@ static bool is_among(const VvTable *table, const GPtrArray *names, const VvColum
     return false;
 }
 
-/* An encoding matches where SQL's equality does not: a NULL part, and on some servers NaN. */
-static bool is_matched_by_encoding(const VvEngine *engine, const VvTable *table) {
-    if (table->key->len != 1 || table->key_kind == VV_KEY_ALL_COLUMNS) {
-        return true;
-    }
-    return vv_table_column(table, table->key->pdata[0])->type.kind == VARVE_DOUBLE &&
-           !vv_engine_dialect(engine)->is_embedded;
-}
-
 static void add_key(VvScope *scope, const VvEngine *engine, const VvTable *table) {
     g_autoptr(GPtrArray) partition = vv_table_partition(table);
-    bool composite = is_matched_by_encoding(engine, table);
+    bool composite = table->key->len != 1 || table->key_kind == VV_KEY_ALL_COLUMNS;
     vv_scope_flag(scope, "composite", composite);
     vv_scope_flag(scope, "has_partition", partition->len > 0);
     for (guint i = 0; i < table->key->len; i++) {
