@@ -66,6 +66,10 @@ static bool prepare_other_tables(const Varve *varve, VvSession *session, const V
 
 bool vv_finish_delivery(const Varve *varve, VvSession *session, VvTable *table, bool changed,
                         VarveError *error) {
+    if (!vv_session_catch_up(session, table, error)) {
+        vv_table_free(table);
+        return false;
+    }
     VvModel *model = session->applied;
     if (changed &&
         !vv_views_publish(session->engine, vv_model_table(model, table->name), table, error)) {

@@ -116,7 +116,7 @@ static bool load_item(const Run *run, const VvSeriesItem *item, VvLoadOutcome *o
 
 static bool commit_item(Run *run, const VvSeriesItem *item, VvLoadOutcome *outcome) {
     bool has_begun = item == &g_array_index(run->series, VvSeriesItem, 0); /* by plan_series */
-    if (!has_begun && !vv_session_begin(run->session, run->error)) {
+    if (!has_begun && !vv_session_begin_on(run->session, run->table_name, run->error)) {
         return false;
     }
     bool loaded = load_item(run, item, outcome);
@@ -135,7 +135,7 @@ static bool start_rehearsal(Run *run, guint upto) {
     VarveListener listener = monitor->listener;
     monitor->listener.notice = NULL;
     vv_engine_rollback(run->session->engine);
-    bool done = vv_session_begin(run->session, run->error);
+    bool done = vv_session_begin_on(run->session, run->table_name, run->error);
     for (guint i = 0; done && i < upto; i++) {
         const VvSeriesItem *item = &g_array_index(run->series, VvSeriesItem, i);
         VvLoadOutcome outcome;
@@ -232,7 +232,7 @@ static bool take_series(Run *run) {
 /* Finds every mistake in the options before the first delivery is written. */
 static GArray *plan_series(const Run *run, const char *const *files) {
     VarveError *error = run->error;
-    if (!vv_session_begin(run->session, error)) {
+    if (!vv_session_begin_on(run->session, run->table_name, error)) {
         return NULL;
     }
     g_autoptr(VvTable) table =

@@ -1,6 +1,7 @@
 #include "api/session.h"
 
 #include "history/catalogue.h"
+#include "model/contract_storage.h"
 #include "publish/objects.h"
 
 VvSession *vv_session_open(Varve *varve, VvAccess access, VarveError *error) {
@@ -13,6 +14,7 @@ VvSession *vv_session_open(Varve *varve, VvAccess access, VarveError *error) {
                                    .monitor = &varve->monitor};
     g_autoptr(VvSession) session = g_new0(VvSession, 1);
     session->access = access;
+    session->wanted = varve->wanted;
     session->engine = vv_engine_open(&config, error);
     if (session->engine == NULL) {
         return NULL;
@@ -35,11 +37,8 @@ void vv_session_close(VvSession *session) {
     g_free(session);
 }
 
-bool vv_session_begin(VvSession *session, VarveError *error) {
-    return vv_session_begin_on(session, NULL, error);
-}
-
-bool vv_session_begin_on(VvSession *session, const char *table, VarveError *error) {
+static bool begin(VvSession *session, const char *table, VarveError *error) {
+    session->is_sharing = table != NULL && vv_engine_takes_turns(session->engine);
     g_clear_pointer(&session->applied, vv_model_free);
     if (!vv_engine_begin(session->engine, error)) {
         return false;
@@ -52,6 +51,51 @@ bool vv_session_begin_on(VvSession *session, const char *table, VarveError *erro
         vv_engine_rollback(session->engine);
     }
     return session->applied != NULL;
+}
+
+bool vv_session_begin(VvSession *session, VarveError *error) {
+    return begin(session, NULL, error);
+}
+
+/* A load applies a new contract version, which may alter any table. */
+static bool brings_contract(const VvSession *session) {
+    VarveError for_the_load_to_find = {0};
+    g_autoptr(VvModel) merged =
+        vv_contracts_merge(session->applied, session->wanted, &for_the_load_to_find);
+    return merged != NULL && merged->contracts->len > session->applied->contracts->len;
+}
+
+bool vv_session_begin_on(VvSession *session, const char *table, VarveError *error) {
+    if (!begin(session, table, error)) {
+        return false;
+    }
+    if (!session->is_sharing || !brings_contract(session)) {
+        return true;
+    }
+    vv_engine_rollback(session->engine);
+    return begin(session, NULL, error);
+}
+
+bool vv_session_catch_up(VvSession *session, const VvTable *table, VarveError *error) {
+    if (!session->is_sharing) {
+        return true;
+    }
+    VvModel *present = vv_engine_take_turn(session->engine, error)
+                           ? vv_catalogue_open(session->engine, false, error)
+                           : NULL;
+    if (present == NULL) {
+        return false;
+    }
+    const VvTable *before = vv_model_table(session->applied, table->name);
+    if (before != NULL) {
+        vv_model_put_table(present, vv_table_copy(before));
+    } else {
+        g_ptr_array_remove(present->tables, (void *)vv_model_table(present, table->name));
+    }
+    vv_model_free(session->applied);
+    session->applied = present;
+    session->is_sharing = false;
+    return vv_model_check_table_name(present, table, error);
 }
 
 bool vv_session_end(VvSession *session, bool succeeded, VarveError *error) {

@@ -18,8 +18,10 @@ struct Varve {
 typedef struct {
     VvEngine *engine;
     VvModel *applied; /* when writing, valid from vv_session_begin on */
+    const VvModel *wanted;
     VvAccess access;
-    bool is_load; /* so its commits must be quick; see vv_objects_record */
+    bool is_sharing; /* loads of other tables may commit during this transaction */
+    bool is_load;    /* so its commits must be quick; see vv_objects_record */
 } VvSession;
 
 /* Every public call starts here. Clears the error and an earlier interrupt. */
@@ -30,8 +32,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvSession, vv_session_close)
 /* Starts a transaction, in which a writer holds the whole warehouse, and reads the applied model
  * inside it. */
 bool vv_session_begin(VvSession *session, VarveError *error);
-/* The same for a writer that changes the rows of `table` alone, and no definition. */
+/* The same for a load, which holds only `table` where the engine and the model allow it. */
 bool vv_session_begin_on(VvSession *session, const char *table, VarveError *error);
+/* Takes the turn, and brings `applied` up to what other loads have committed since the begin. The
+ * definition of `table` stays as it was, and its name must still be free. */
+bool vv_session_catch_up(VvSession *session, const VvTable *table, VarveError *error);
 /* Records the changed objects and commits if `succeeded` and this is no rehearsal, else rolls back.
  * False unless all went well. */
 bool vv_session_end(VvSession *session, bool succeeded, VarveError *error);

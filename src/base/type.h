@@ -8,7 +8,8 @@
 
 typedef struct {
     VarveType kind;
-    int precision, scale; /* decimals only: 1 to 38, and 0 to precision */
+    int precision,
+        scale; /* decimals only: 1 to 38, and 0 to precision; a result may have 0, unbounded */
 } VvType;
 
 typedef struct {

@@ -30,6 +30,7 @@ typedef struct {
     /* Each of these may be NULL, if there is nothing to do. */
     char *(*name)(const char *name);
     bool (*lock)(void *connection, const char *table, VarveError *error);
+    bool (*take_turn)(void *connection, VarveError *error);
     bool (*reveal)(void *connection, VarveError *error);
 } VvDriver;
 

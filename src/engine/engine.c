@@ -174,6 +174,14 @@ bool vv_engine_lock(VvEngine *engine, const char *table, VarveError *error) {
     return engine->driver->lock == NULL || engine->driver->lock(engine->connection, table, error);
 }
 
+bool vv_engine_takes_turns(const VvEngine *engine) {
+    return engine->driver->take_turn != NULL;
+}
+
+bool vv_engine_take_turn(VvEngine *engine, VarveError *error) {
+    return !vv_engine_takes_turns(engine) || engine->driver->take_turn(engine->connection, error);
+}
+
 bool vv_engine_reveal(VvEngine *engine, VarveError *error) {
     return engine->driver->reveal == NULL || engine->driver->reveal(engine->connection, error);
 }

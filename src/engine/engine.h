@@ -49,6 +49,10 @@ bool vv_engine_begin(VvEngine *engine, VarveError *error);
 /* Right after vv_engine_begin: keeps other writers from `table`, or with NULL from the whole
  * warehouse, until the transaction ends. Waits up to wait_seconds. An engine may lock more. */
 bool vv_engine_lock(VvEngine *engine, const char *table, VarveError *error);
+/* True if loads of other tables may commit while this one runs, until it takes its turn. */
+bool vv_engine_takes_turns(const VvEngine *engine);
+/* From now to the end of the transaction, no other writer commits. */
+bool vv_engine_take_turn(VvEngine *engine, VarveError *error);
 /* Says that the stored rows are whole, and that what is built on them is updated next. */
 bool vv_engine_reveal(VvEngine *engine, VarveError *error);
 bool vv_engine_commit(VvEngine *engine, VarveError *error);

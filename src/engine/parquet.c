@@ -11,6 +11,9 @@
 static void describe_columns(const VvSql *sql, const VarveRows *rows) {
     for (size_t i = 0; i < varve_rows_width(rows); i++) {
         VvType type = vv_rows_full_type(rows, i);
+        if (type.kind == VARVE_DECIMAL && type.precision == 0) {
+            type.kind = VARVE_TEXT; /* no decimal is sure to hold it */
+        }
         VvTypeText spelling =
             type.kind == VARVE_JSON ? (VvTypeText){"JSON"} : vv_engine_type(sql->engine, type);
         g_autofree char *column = g_strdup_printf("cell%zu", i);

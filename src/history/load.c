@@ -7,6 +7,7 @@
 #include "history/table_scope.h"
 #include "history/undo.h"
 #include "history/watermark.h"
+#include "model/document.h"
 
 static char *source_of_file(const char *path) {
     if (g_str_equal(path, "-")) {
@@ -90,9 +91,20 @@ static void start_entry(VvLoad *load) {
     }
 }
 
+/* Altering a table locks it, and whoever has the turn may need to read it. */
+static bool take_number_to_alter(VvLoad *load, const VvTable *applied) {
+    if (applied == NULL || !vv_engine_takes_turns(load->sql.engine)) {
+        return true;
+    }
+    g_autofree char *before = vv_table_encode(applied);
+    g_autofree char *after = vv_table_encode(load->table);
+    return g_str_equal(before, after) || vv_load_take_number(load);
+}
+
 static bool adapt_table(VvLoad *load, const VvTable *applied, bool *changed) {
     return vv_load_bind(load) &&
            (load->queried == NULL || vv_queried_settle(load->queried, load->input)) &&
+           take_number_to_alter(load, applied) &&
            vv_storage_sync(load->sql.engine, applied, load->table, changed, load->sql.error);
 }
 
@@ -121,16 +133,22 @@ static bool append_entry(VvLoad *load) {
     return vv_log_append(&load->sql, &load->entry);
 }
 
-/* A value deep in the delivery may settle a column's spelling after the table was saved. */
+/* A value deep in the delivery may settle a column's spelling after the table was saved, and a
+ * load of another table may take the number that its new columns were saved with. */
 static bool stage_and_keep_spellings(VvLoad *load, bool *changed) {
     g_autoptr(VvTable) saved = vv_table_copy(load->table);
-    if (!vv_load_stage(load)) {
+    if (vv_engine_takes_turns(load->sql.engine)) {
+        vv_scope_sql(load->sql.scope, "load", "load_number_is_not_yet_known");
+    }
+    if (!vv_load_stage(load) || !vv_load_take_number(load)) {
         return false;
     }
+    vv_scope_int(load->sql.scope, "load", load->entry.load);
     for (guint i = 0; i < saved->columns->len; i++) {
         const VvColumn *before = saved->columns->pdata[i];
         const VvColumn *after = load->table->columns->pdata[i];
-        if (g_strcmp0(before->settled_format, after->settled_format) != 0) {
+        if (g_strcmp0(before->settled_format, after->settled_format) != 0 ||
+            before->since_load != after->since_load) {
             *changed = true;
             return vv_catalogue_save_table(load->sql.engine, load->table, load->sql.error);
         }
@@ -148,12 +166,12 @@ static bool run_steps(VvLoad *load, const VvTable *applied, VvLoadOutcome *outco
         outcome->was_undone = vv_log_find(load->log, outcome->load)->undone_by != 0;
         return true;
     }
-    outcome->load = load->entry.load;
     bool done = prepare_table(load, applied, &outcome->table_changed) &&
                 stage_and_keep_spellings(load, &outcome->table_changed) &&
                 vv_load_find_times(load) && vv_load_settle_duplicates(load) &&
                 vv_load_record_coverage(load) && vv_load_guard_order(load) && vv_load_write(load) &&
                 vv_load_warn_of_missing_key(load) && append_entry(load);
+    outcome->load = load->entry.load;
     if (done) {
         vv_load_warn_of_oddities(load);
     }
@@ -174,6 +192,9 @@ static VvInput *open_input(VvEngine *engine, const VvTable *table, const VvDeliv
 bool vv_load(VvEngine *engine, const VvTable *applied, VvTable *table, const VvDelivery *delivery,
              VvLoadOutcome *outcome, VarveError *error) {
     *outcome = (VvLoadOutcome){0};
+    if (delivery->replaces != 0 && !vv_engine_take_turn(engine, error)) {
+        return false;
+    }
     g_autoptr(VvLog) log = vv_log_read(engine, table->name, error);
     if (log == NULL) {
         return false;

@@ -31,6 +31,10 @@ char *vv_load_rules(const VvTable *table, const VvSettings *settings);
 /* Sets *repeated to the load that this one repeats, or 0. */
 bool vv_load_find_repeat(VvLoad *load, int64_t *repeated);
 
+/* load_number.c. Where loads of several tables run at once, a load's number is a guess until it has
+ * taken its turn. This takes it, and corrects the entry and the table's new columns. */
+bool vv_load_take_number(VvLoad *load);
+
 /* load_columns.c. Matches the input's columns with the table's. */
 bool vv_load_bind(VvLoad *load);
 /* The numbers of the columns that the input brings, for the log. */

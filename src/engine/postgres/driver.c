@@ -94,5 +94,5 @@ const VvDriver vv_postgres_driver = {
     .bring = bring,
     .name = vv_pg_short_name,
     .lock = lock,
-    .reveal = take_turn,
+    .take_turn = take_turn,
 };
