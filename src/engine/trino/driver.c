@@ -62,7 +62,10 @@ static char *spell_name(const char *name) {
 }
 
 const VvDriver vv_trino_driver = {
-    .dialect = {.name = "trino", .has_sha512 = true},
+    .dialect = {.name = "trino",
+                .has_sha512 = true,
+                .has_slow_statements = true,
+                .max_columns = 300},
     .type = vv_trino_spell_type,
     .open = open_connection,
     .run = run,
