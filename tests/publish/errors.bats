@@ -44,7 +44,7 @@ model() {
     try varve load t a.csv --at 2024-01-01
     expect_status 0
     expect_stderr "1 current row fails the check positive"
-    expect_query "FROM his.t_errors" '1,a.csv,2,check positive failed: n > 0,"1,a,-1"'
+    expect_query "SELECT * FROM his.t_errors" '1,a.csv,2,check positive failed: n > 0,"1,a,-1"'
     try varve load t b.csv --at 2024-01-02
     refute_stderr "check"
     expect_query "SELECT count(*) FROM his.t_errors" 0
@@ -80,7 +80,7 @@ model() {
     model
     varve load t a.csv
     for condition in "nope > 0" "n >" "n + 1" "sum(n) > 0" "n > 0; SELECT 1" "n > 0) OR (TRUE" \
-        "n > 0 -- note" "n IN (SELECT 1)" "n > 0, TRUE"; do
+        "n > 0 -- note" "n IN (SELECT 1)" "random() < n" "n > 0, TRUE"; do
         model "checks: {mine: '$condition'}"
         try_unwritten varve apply
         expect_status 2

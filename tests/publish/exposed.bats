@@ -19,51 +19,45 @@ deliver() {
     varve load "$1" in.csv --at "2024-01-0$2" >/dev/null
 }
 
-by_hand() {
-    local library
-    library=$(ldd "$(command -v varve)" | awk '/libduckdb/ {print $3}')
-    python3 "$PROJECT_ROOT/bench/duck.py" "$library" warehouse.duckdb "$1" >/dev/null
-}
-
 expect_kind() {
     expect_query "SELECT table_type FROM information_schema.tables WHERE table_name = '$1'" "${@:2}"
 }
 
 @test "persisted views follow loads and undos through plain ones, in any order" {
     model "" "a: {sql: 'SELECT n * 10 AS n FROM exposed.b;', persist: true}" \
-        "b: {sql: 'SELECT * FROM \"Exposed\".c -- plain'}" \
+        "b: {sql: 'SELECT * FROM \"exposed\".\"c\" -- plain'}" \
         "c: {sql: 'SELECT count(*) AS n FROM his.t_current', persist: true}"
     deliver t 1 id,v 1,a
-    expect_query "FROM exposed.a" 10
+    expect_query "SELECT * FROM exposed.a" 10
     deliver t 2 id,v 1,a 2,b
-    expect_query "FROM exposed.a" 20
+    expect_query "SELECT * FROM exposed.a" 20
     varve undo t
-    expect_query "FROM exposed.a" 10
+    expect_query "SELECT * FROM exposed.a" 10
     expect_kind a "BASE TABLE"
     expect_kind b VIEW
 }
 
 @test "a load of another table refreshes nothing" {
-    model "" "a: {sql: 'SELECT uuid() AS x FROM his.t', persist: true}"
+    model "" "a: {sql: 'SELECT random() AS x FROM his.t', persist: true}"
     deliver t 1 id,v 1,a
     deliver u 1 id 1
-    before=$(varve query "FROM exposed.a")
+    before=$(varve query "SELECT * FROM exposed.a")
     deliver u 2 id 1 2
-    expect_equal "$(varve query "FROM exposed.a")" "$before"
+    expect_equal "$(varve query "SELECT * FROM exposed.a")" "$before"
 }
 
 @test "a view over the log is refreshed by every load" {
-    model "" "a: {sql: 'SELECT count(*) FROM varve_meta.loads', persist: true}"
+    model "" "a: {sql: 'SELECT count(*) AS n FROM varve_meta.loads', persist: true}"
     deliver t 1 id,v 1,a
     deliver t 2 id,v 1,b
-    expect_query "FROM exposed.a" 2
+    expect_query "SELECT * FROM exposed.a" 2
 }
 
 @test "SELECT * gains an added column" {
     model "" "a: {sql: SELECT * FROM his.t_current}" "b: {sql: SELECT * FROM exposed.a, persist: true}"
     deliver t 1 id,v 1,a
     deliver t 2 id,v,w 1,a,x
-    expect_query "FROM exposed.b" 1,a,x
+    expect_query "SELECT * FROM exposed.b" 1,a,x
 }
 
 @test "a view waits for the first load of its table" {
@@ -74,7 +68,7 @@ expect_kind() {
     deliver t 1 id,v 1,a
     expect_kind b
     deliver u 1 id,w 1,x
-    expect_query "FROM exposed.b" x
+    expect_query "SELECT * FROM exposed.b" x
 }
 
 @test "a view over a contract follows the tables behind it" {
@@ -83,14 +77,14 @@ expect_kind() {
     deliver u 1 id 1
     deliver t 1 id,v 1,a
     deliver t 2 id,v 1,b
-    expect_query "FROM exposed.a" b
+    expect_query "SELECT * FROM exposed.a" b
 }
 
 @test "a changed view needs apply, and does not hold up an undo" {
     model "" "a: {sql: SELECT v FROM his.t_current}"
     deliver t 1 id,v 1,a
     deliver t 2 id,v 1,b
-    model "" "a: {sql: SELECT upper(v) FROM his.t_current, persist: true}"
+    model "" "a: {sql: SELECT upper(v) AS v FROM his.t_current, persist: true}"
     try_unwritten varve load t in.csv --at 2024-01-03
     expect_status 2
     expect_stderr "view a" "varve apply"
@@ -98,7 +92,7 @@ expect_kind() {
     expect_stdout exposed.a "new sql, persist: false -> true"
     varve undo t
     varve apply
-    expect_query "FROM exposed.a" A
+    expect_query "SELECT * FROM exposed.a" A
     expect_kind a "BASE TABLE"
 }
 
@@ -129,7 +123,7 @@ expect_kind() {
 }
 
 @test "a cycle is refused by name" {
-    model "" "a: {sql: FROM exposed.b}" "b: {sql: FROM exposed.c}" "c: {sql: FROM exposed.b}"
+    model "" "a: {sql: SELECT * FROM exposed.b}" "b: {sql: SELECT * FROM exposed.c}" "c: {sql: SELECT * FROM exposed.b}"
     try_unwritten varve apply
     expect_status 2
     expect_stderr "cycle: b -> c -> b"
@@ -137,7 +131,7 @@ expect_kind() {
 
 @test "anything but one sound SELECT is refused" {
     write_lines in.csv id,v 1,a
-    for sql in "SELECT nope FROM his.t" "FROM his.typo" "SELEC 1 FROM his.u" "SELECT 1; SELECT 2" \
+    for sql in "SELECT nope FROM his.t" "SELECT * FROM his.typo" "SELEC 1 FROM his.u" "SELECT 1; SELECT 2" \
         "DELETE FROM varve_meta.loads" "SELECT 1) AS x, (SELECT 2"; do
         model "" "a: {sql: '$sql'}"
         try_unwritten varve load t in.csv
@@ -147,7 +141,7 @@ expect_kind() {
 }
 
 @test "a refresh that fails takes the load with it" {
-    model "" "a: {sql: SELECT CAST(v AS INTEGER) FROM his.t_current, persist: true}"
+    model "" "a: {sql: SELECT CAST(v AS INTEGER) AS n FROM his.t_current, persist: true}"
     deliver t 1 id,v 1,5
     write_lines in.csv id,v 1,five
     try_unwritten varve load t in.csv --at 2024-01-02
@@ -158,8 +152,8 @@ expect_kind() {
 @test "an object that is not the view's is never replaced" {
     model ""
     deliver t 1 id 1
-    by_hand "CREATE SCHEMA exposed; CREATE VIEW exposed.a AS SELECT 2"
-    model "" "a: {sql: SELECT 1}"
+    engine_sql "CREATE SCHEMA exposed" "CREATE VIEW exposed.a AS SELECT 2 AS n"
+    model "" "a: {sql: SELECT 1 AS n}"
     try_unwritten varve apply
     expect_status 2
     expect_stderr "exposed.a exists"
@@ -169,18 +163,26 @@ expect_kind() {
     model "persist: true"
     deliver t 1 id,v 1,a 2, 3,c
     deliver t 2 id,v 1,b 2, 4,d
-    expect_query "FROM his.t_current ORDER BY id" 1,b 2, 4,d
+    expect_query "SELECT * FROM his.t_current ORDER BY id" 1,b 2, 4,d
     varve undo t
-    expect_query "FROM his.t_current ORDER BY id" 1,a 2, 3,c
+    expect_query "SELECT * FROM his.t_current ORDER BY id" 1,a 2, 3,c
     deliver t 2 id,v 1,a 2, 4,e
-    expect_query "FROM his.t_current ORDER BY id" 1,a 2, 4,e
+    expect_query "SELECT * FROM his.t_current ORDER BY id" 1,a 2, 4,e
     deliver t 3 id,v,w 1,a,x
-    expect_query "FROM his.t_current" 1,a,x
-    expect_query "SELECT is_unique FROM duckdb_indexes() WHERE table_name = 't_current'" true
+    expect_query "SELECT * FROM his.t_current" 1,a,x
+}
+
+@test "a persisted T_current has a unique index on the key" {
+    only_on duckdb postgres "Trino has no indexes"
+    model "persist: true"
+    deliver t 1 id,v 1,a
+    deliver t 2 id,v,w 1,a,x
+    engine_sql "INSERT INTO his.t_current (id) VALUES ('2')"
+    run ! engine_sql "INSERT INTO his.t_current (id) VALUES ('1')"
 }
 
 @test "a persisted T_current is rewritten several times in a dry run" {
-    model "persist: true" "a: {sql: FROM his.t_current, persist: true}"
+    model "persist: true" "a: {sql: SELECT * FROM his.t_current, persist: true}"
     deliver t 1 id,v 1,a
     write_lines 2024-01-02.csv id,v 2,b
     write_lines 2024-01-03.csv id,v 1,a
@@ -190,7 +192,7 @@ expect_kind() {
     try_unwritten varve load t 2024-*.csv --at name --dry-run
     expect_status 0
     varve load t 2024-*.csv --at name
-    expect_query "FROM exposed.a ORDER BY id" 1,d,x 3,e,x
+    expect_query "SELECT * FROM exposed.a ORDER BY id" 1,d,x 3,e,x
 }
 
 @test "apply switches persist on and off, and moves the table" {
@@ -201,7 +203,7 @@ expect_kind() {
     expect_kind t_current "BASE TABLE"
     model "persist: true, schema: other"
     varve apply
-    expect_query "FROM other.t_current" 1,a
+    expect_query "SELECT * FROM other.t_current" 1,a
     model "schema: other"
     varve apply
     expect_kind t_current VIEW
@@ -212,7 +214,7 @@ expect_kind() {
     varve apply
     write_lines in.csv id,v,dbt_valid_from,dbt_valid_to 1,a,2024-01-01,2024-01-02 1,b,2024-01-02,
     varve import t in.csv --style dbt
-    expect_query "FROM exposed.a" b
+    expect_query "SELECT * FROM exposed.a" b
 }
 
 @test "a persisted T_current takes NULL key parts, and a key of all columns" {
@@ -220,22 +222,28 @@ expect_kind() {
     for table in t u; do
         deliver $table 1 a,b,v 1,,x 2,2,x
         deliver $table 2 a,b,v 1,,y 2,2,x
-        expect_query "FROM his.${table}_current ORDER BY a" 1,,y 2,2,x
+        expect_query "SELECT * FROM his.${table}_current ORDER BY a" 1,,y 2,2,x
     done
 }
 
 @test "a view behind hand-made objects is refreshed first, and cannot be removed" {
     model "" "z: {sql: SELECT v FROM his.t_current, persist: true}"
     deliver t 1 id,v 1,a
-    by_hand "CREATE VIEW mine AS FROM exposed.z; CREATE MACRO top() AS (SELECT max(v) FROM mine)"
-    model "" "a: {sql: SELECT top() AS v, persist: true}"
+    engine_sql "CREATE SCHEMA own" "CREATE VIEW own.mine AS SELECT * FROM exposed.z"
+    local top="own.top()"
+    case $ENGINE in
+    duckdb) engine_sql "CREATE MACRO own.top() AS (SELECT max(v) FROM own.mine)" ;;
+    postgres) engine_sql "CREATE FUNCTION own.top() RETURNS text RETURN (SELECT max(v) FROM own.mine)" ;;
+    trino) top="(SELECT max(v) FROM own.mine)" ;;
+    esac
+    model "" "a: {sql: SELECT $top AS v, persist: true}"
     deliver t 2 id,v 1,b
     deliver t 3 id,v 1,c
-    expect_query "FROM exposed.a" c
+    expect_query "SELECT * FROM exposed.a" c
     model "" "z: null"
     try_unwritten varve apply
     expect_status 2
-    expect_stderr "read by main.mine"
+    expect_stderr "read by own.mine"
 }
 
 @test "a persisted T_current updates a renamed column under both names" {

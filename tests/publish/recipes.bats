@@ -16,7 +16,11 @@ setup_file() {
     varve load customer customer.csv --key id --batch-column day
     varve load plan plan.csv --key id --batch-column day
     varve load sale sale.csv --at 2024-07-01
-    export RECIPE_DB=$PWD/warehouse.duckdb
+    export RECIPE_DB=${VARVE_DB:-$PWD/warehouse.duckdb}
+}
+
+setup() {
+    cd "$BATS_FILE_TMPDIR/scratch" || return
 }
 
 # run_recipe HEADING
@@ -47,6 +51,7 @@ run_recipe() {
 }
 
 @test "two histories join at one time" {
+    only_on duckdb postgres "Trino has no table functions"
     run_recipe "Join two histories at one time"
     expect_rows customer,city,price 1,Oslo,12 2,Bodø,12
 }

@@ -21,8 +21,9 @@ season() {
     deliver 2023-05-03T10:00 wed 1,south 2,east
 }
 
+# ask SQL: [Name] stands for "Name", since PostgreSQL needs a name with capitals quoted.
 ask() {
-    try varve query --format csv "$1"
+    try varve query --format csv "${1//[][]/\"}"
     expect_status 0
     output=$(sed -e 1d -e 's/ 00:00:00//g' <<<"$output")
 }
@@ -30,15 +31,17 @@ ask() {
 @test "yres marks new and changed rows, and its times tile even by day" {
     model "styles: [yres]" "grain: day" "hash: sha512"
     season
-    ask "SELECT id, ETL_Date, ETL_EndDate, Delta, IsCurrent FROM his.boat_yres ORDER BY 1, 2"
+    ask "SELECT id, [ETL_Date], [ETL_EndDate], [Delta], [IsCurrent] FROM his.boat_yres ORDER BY 1, 2"
     expect_rows "1,2023-05-01 08:00:00,2023-05-02 09:00:00,N,0" \
         "1,2023-05-02 09:00:00,2999-01-01,D,1" \
         "2,2023-05-01 08:00:00,2023-05-02 09:00:00,N,0" \
         "2,2023-05-03 10:00:00,2999-01-01,N,1" \
         "3,2023-05-02 09:00:00,2023-05-03 10:00:00,N,0"
-    ask "SELECT count(DISTINCT boat_RowID), count(DISTINCT KeyHash), count(DISTINCT RowHash),
-         min(octet_length(KeyHash)) FROM his.boat_yres"
-    expect_rows 5,3,4,64
+    ask "SELECT count(DISTINCT [boat_RowID]), count(DISTINCT [KeyHash]), count(DISTINCT [RowHash])
+         FROM his.boat_yres"
+    expect_rows 5,3,4
+    ask "SELECT [KeyHash] FROM his.boat_yres LIMIT 1"
+    expect_equal "${#output}" 128
 }
 
 @test "wherescape starts at year 1 and ends a microsecond early" {
@@ -56,7 +59,7 @@ ask() {
 @test "vault makes a removal a row, and later loads only add rows" {
     model "styles: [vault]"
     season
-    ask "SELECT berth, FlexRowEffectiveFromDate, FlexRowRecordSource, FlexRowIsDeleted
+    ask "SELECT berth, [FlexRowEffectiveFromDate], [FlexRowRecordSource], [FlexRowIsDeleted]
          FROM his.boat_vault WHERE id = '2' ORDER BY 2"
     expect_rows "east,2023-05-01 08:00:00,mon,false" "east,2023-05-02 09:00:00,tue,true" \
         "east,2023-05-03 10:00:00,wed,false"
@@ -65,7 +68,7 @@ ask() {
     varve history boat --style vault --format csv | sort >after
     expect_equal "$(comm -23 before after)" ""
     expect_equal "$(comm -13 before after | wc -l)" 3
-    ask "SELECT count(*) FROM his.boat_vault JOIN his.boat_keys ON _key_hash = boat_SK"
+    ask "SELECT count(*) FROM his.boat_vault JOIN his.boat_keys ON _key_hash = [boat_SK]"
     expect_rows 10
 }
 
@@ -77,10 +80,10 @@ ask() {
     write_lines b.csv id,berth,seen,op 1,,2023-05-05,D
     varve load boat a.csv --source radar
     varve load boat b.csv --source harbour
-    ask "SELECT berth, FlexRowEffectiveFromDate, FlexRowRecordSource FROM his.boat_vault ORDER BY 2"
+    ask "SELECT berth, [FlexRowEffectiveFromDate], [FlexRowRecordSource] FROM his.boat_vault ORDER BY 2"
     expect_rows north,2023-05-01,radar south,2023-05-03,radar north,2023-05-04,radar \
         north,2023-05-05,harbour
-    ask "SELECT ETL_Date, ETL_EndDate FROM his.boat_yres ORDER BY 1"
+    ask "SELECT [ETL_Date], [ETL_EndDate] FROM his.boat_yres ORDER BY 1"
     expect_rows 2023-05-01,2023-05-03 2023-05-03,2023-05-04 2023-05-04,2023-05-05
 }
 
@@ -95,8 +98,8 @@ ask() {
 }
 
 @test "bragi dates are in the table's time zone" {
-    for zone in Asia/Tokyo +09:00 -09:30; do
-        rm -f warehouse.duckdb
+    for zone in Asia/Tokyo CET +09:00 -09:30; do
+        empty_warehouse
         model "styles: [bragi]" "time_zone: '$zone'"
         deliver 2023-05-01T00:10 early 1,north
         deliver 2023-05-02T23:50 late 1,south
@@ -166,9 +169,8 @@ ask() {
 @test "a business column with a style column's name is refused until that is renamed" {
     write_lines a.csv id,delta 1,5
     model "styles: [yres]"
-    try varve load boat a.csv
+    try_unwritten varve load boat a.csv
     expect_stderr '"Delta"' "business column" hint:
-    expect_no_file warehouse.duckdb
     model
     varve load boat a.csv
     try varve history boat --style yres
@@ -176,7 +178,7 @@ ask() {
     expect_stderr '"Delta"'
     model "styles: {yres: {Delta: Kind}}"
     varve apply
-    ask "SELECT delta, Kind FROM his.boat_yres"
+    ask "SELECT delta, [Kind] FROM his.boat_yres"
     expect_rows 5,N
 }
 

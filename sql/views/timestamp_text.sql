@@ -1,2 +1,0 @@
-{{! Without the fraction's trailing zeros. }}
-regexp_replace({{>hash/timestamp}}, '\.0+$|(?<=[1-9])0+$', '')
