@@ -122,13 +122,20 @@ bool vv_dependants_restore(VvEngine *engine, VarveError *error) {
            vv_sql_run(&(VvSql){engine, NULL, error}, "dependants/restore");
 }
 
+bool vv_dependants_have_notes(VvEngine *engine, bool *have, VarveError *error) {
+    int64_t tables = 0;
+    const bool ok = !vv_dependants_are_tied(engine) ||
+                    vv_sql_int(&(VvSql){engine, NULL, error}, "dependants/has_notes", &tables);
+    *have = tables > 0;
+    return ok;
+}
+
 bool vv_dependants_finish(VvEngine *engine, VarveError *error) {
-    const VvSql sql = {engine, NULL, error};
-    int64_t has_notes = 0;
-    if (vv_dependants_are_tied(engine) && !vv_sql_int(&sql, "dependants/has_notes", &has_notes)) {
+    bool have = false;
+    if (!vv_dependants_have_notes(engine, &have, error)) {
         return false;
     }
-    return has_notes == 0 ||
-           (vv_dependants_restore(engine, error) &&
-            refuse(&sql, "dependants/broken", "the change would break what was made by hand"));
+    return !have || (vv_dependants_restore(engine, error) &&
+                     refuse(&(VvSql){engine, NULL, error}, "dependants/broken",
+                            "the change would break what depends on it"));
 }

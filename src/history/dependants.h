@@ -35,6 +35,8 @@ bool vv_dependants_replace_under(const VvSql *sql, VvObject object, const char *
 bool vv_dependants_follow_names(VvEngine *engine, VvObject object, const GPtrArray *names,
                                 VarveError *error);
 
+/* Whether the transaction has the table of notes, dependants/create_notes.sql. */
+bool vv_dependants_have_notes(VvEngine *engine, bool *have, VarveError *error);
 /* Brings back what can come back by now. */
 bool vv_dependants_restore(VvEngine *engine, VarveError *error);
 /* The same at the end of a write: what cannot is VARVE_USAGE. */

@@ -1,6 +1,7 @@
 #include "publish/exposed_steps.h"
 
 #include "base/text.h"
+#include "history/dependants.h"
 
 static void free_object(void *data) {
     VvNamedObject *object = data;
@@ -11,8 +12,14 @@ static void free_object(void *data) {
 }
 
 static bool list_objects(const VvExposing *work) {
+    bool has_set_aside = false;
+    if (!vv_dependants_have_notes(work->engine, &has_set_aside, work->error)) {
+        return false;
+    }
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    vv_scope_flag(scope, "has_set_aside", has_set_aside);
     g_autoptr(VarveRows) rows =
-        vv_sql_stream(&(VvSql){work->engine, NULL, work->error}, "exposed/objects");
+        vv_sql_stream(&(VvSql){work->engine, scope, work->error}, "exposed/objects");
     while (rows != NULL && varve_rows_next(rows, work->error)) {
         VvNamedObject *object = g_new0(VvNamedObject, 1);
         object->schema = g_strdup(varve_rows_text(rows, 0, NULL));

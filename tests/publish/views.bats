@@ -41,6 +41,5 @@ load ../helpers
     answers=$(varve query --format csv "SELECT k._key_json, d.dbt_scd_id, e._record
         FROM his.t AS t JOIN his.t_keys AS k ON k._key_id = t._key_id
         JOIN his.t_dbt AS d ON d.n = t.n JOIN his.t_errors AS e ON e._line = t._line ORDER BY t.n")
-    echo "$answers" >/tmp/w/vs/keys.$ENGINE
     expect_equal "$answers" "$(cat "$BATS_TEST_DIRNAME/views_keys.csv")"
 }

@@ -15,3 +15,7 @@ FROM (
 ) AS o
 JOIN pg_namespace AS n ON n.oid = o.namespace
 WHERE n.nspname NOT IN ('information_schema', 'varve_meta', 'varve_store') AND n.nspname NOT LIKE 'pg\_%'
+{{#has_set_aside}}
+UNION ALL
+SELECT schema_name, name, creation FROM pg_temp.varve_set_aside WHERE is_wanted
+{{/has_set_aside}}
