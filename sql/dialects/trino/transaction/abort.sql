@@ -1,0 +1,1 @@
+ALTER VIEW {{object}} RENAME TO {{aborted}}

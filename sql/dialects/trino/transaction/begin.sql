@@ -1,0 +1,1 @@
+CREATE VIEW {{object}} SECURITY INVOKER AS SELECT {{since}} AS since

@@ -1,0 +1,1 @@
+ALTER TABLE IF EXISTS {{kept}} RENAME TO {{object}}

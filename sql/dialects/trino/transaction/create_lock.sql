@@ -1,0 +1,1 @@
+CREATE OR REPLACE VIEW {{object}} COMMENT {{comment}} AS SELECT TRUE AS locked

@@ -1,0 +1,1 @@
+SELECT * FROM {{object}} FOR VERSION AS OF {{pinned}} WHERE FALSE

@@ -1,0 +1,1 @@
+CALL {{catalog}}.system.rollback_to_snapshot({{schema}}, {{name}}, {{snapshot}})

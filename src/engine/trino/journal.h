@@ -1,0 +1,56 @@
+/* The journal: what undoes each statement, written before the statement runs. It is kept in views
+ * of varve_work, which cost far less than rows:
+ *
+ *   open_ID     the transaction is under way; dropping this view is the commit
+ *   abort_ID    the same view, renamed: the transaction can no longer commit
+ *   undo_ID_N   entry N: a statement that may safely be run twice
+ *   work_ID_*   a work table
+ *   kept_ID_N   a dropped table, until the commit */
+#ifndef VV_ENGINE_TRINO_JOURNAL_H
+#define VV_ENGINE_TRINO_JOURNAL_H
+
+#include "engine/trino/lock.h"
+
+typedef struct {
+    VvTrino *trino;
+    VvMonitor *monitor; /* for notices; the client's is unset during a rollback */
+    VvTrinoLock *lock;  /* NULL outside a transaction */
+    VvTrinoId id;
+    VvTime since; /* after every earlier transaction's writes, and before this one's */
+    int entries;
+} VvTrinoJournal;
+
+typedef enum {
+    VV_UNDO_NEEDED,
+    VV_UNDO_CREATION, /* needed too; readers must not look for the object in the past */
+    VV_UNDO_LOOSE,    /* may depend on others, so it runs again at the end; failure is a warning */
+} VvUndoKind;
+
+/* Each of these makes sure of the lock first. */
+bool vv_trino_journal_run(VvTrinoJournal *journal, const char *name, const VvScope *scope,
+                          VarveError *error);
+/* Adds the template `name` as an entry. The scope's `object` is what it is about. */
+bool vv_trino_journal_add(VvTrinoJournal *journal, VvUndoKind kind, const char *name,
+                          const VvScope *scope, VarveError *error);
+/* Replaces the needed entry `number`, counted from 1. */
+bool vv_trino_journal_amend(VvTrinoJournal *journal, int number, const char *name,
+                            const VvScope *scope, VarveError *error);
+bool vv_trino_journal_commit(VvTrinoJournal *journal, VarveError *error);
+
+/* The entries of transaction `id`, last first, or no rows. */
+enum { VV_ENTRY_VIEW, VV_ENTRY_KIND, VV_ENTRY_OBJECT, VV_ENTRY_SQL };
+VarveRows *vv_trino_journal_read(VvTrino *trino, const VvTrinoSurvey *survey, const VvTrinoId *id,
+                                 VarveError *error);
+/* The name of the view open_ID or abort_ID, or NULL. */
+const char *vv_trino_journal_unfinished(const VvTrinoSurvey *survey, VvTrinoId *id);
+
+/* In journal_replay.c. */
+bool vv_trino_journal_has_leftovers(const VvTrinoSurvey *survey);
+/* Ends the statements of earlier writers, undoes what is not committed, and sweeps. */
+bool vv_trino_journal_recover(VvTrinoJournal *journal, VarveError *error);
+/* Drops what finished transactions have left in varve_work. */
+bool vv_trino_journal_sweep(VvTrinoJournal *journal, VarveError *error);
+/* The `source` of each statement that is sent under the lock. */
+char *vv_trino_journal_source(const VvTrino *trino);
+
+#endif

@@ -1,0 +1,109 @@
+#include "engine/trino/transaction_reads.h"
+
+#include <string.h>
+
+#include "engine/trino/journal.h"
+#include "engine/trino/transaction_words.h"
+
+enum { ATTEMPTS = 8 };
+
+struct VvTxReads {
+    VvScope *scope;     /* has `instant` */
+    GHashTable *unborn; /* a set of the tables that the unfinished transaction made */
+};
+
+static bool read_unfinished(VvTxReads *reads, VvTrino *trino, const VvTrinoSurvey *survey,
+                            VvTime *instant, VarveError *error) {
+    VvTrinoId id;
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    vv_scope_qualified(scope, "object", VV_TRINO_WORK, vv_trino_journal_unfinished(survey, &id));
+    g_autoptr(VarveRows) since = vv_trino_fetch_template(trino, "transaction/since", scope, error);
+    g_autoptr(VarveRows) entries =
+        since != NULL ? vv_trino_journal_read(trino, survey, &id, error) : NULL;
+    if (entries == NULL || !varve_rows_next(since, error)) {
+        return false;
+    }
+    *instant = vv_rows_int(since, 0);
+    while (varve_rows_next(entries, error)) {
+        if (vv_rows_int(entries, VV_ENTRY_KIND) == VV_UNDO_CREATION) {
+            g_hash_table_add(reads->unborn,
+                             g_strdup(varve_rows_text(entries, VV_ENTRY_OBJECT, NULL)));
+        }
+    }
+    return true;
+}
+
+/* The instant is quiet if the listings before and after it both are. */
+static bool find_instant(VvTxReads *reads, VvTrino *trino, VvTime *instant, VarveError *error) {
+    for (int i = 0; i < 2; i++) {
+        g_autoptr(VvTrinoSurvey) survey = vv_trino_survey(trino, error);
+        VvTrinoId id;
+        if (survey == NULL || vv_trino_journal_unfinished(survey, &id) != NULL) {
+            return survey != NULL && read_unfinished(reads, trino, survey, instant, error);
+        }
+        *instant = survey->now - 1000; /* Trino wants it in the past */
+    }
+    return true;
+}
+
+/* The journal's views go when their transaction ends, which may be while they are read. */
+static bool find_instant_patiently(VvTxReads *reads, VvTrino *trino, VvTime *instant,
+                                   VarveError *error) {
+    for (int i = 1; !find_instant(reads, trino, instant, error); i++) {
+        if (i == ATTEMPTS || strcmp(trino->failure, "TABLE_NOT_FOUND") != 0) {
+            return false;
+        }
+        vv_error_clear(error);
+        g_usleep((gulong)i * G_USEC_PER_SEC / 2);
+    }
+    return true;
+}
+
+static bool has_warehouse(const VvTxReads *reads, const VvTrino *trino, VarveError *error) {
+    g_autofree char *format = vv_tx_qualified("varve_meta", "format");
+    if (!g_hash_table_contains(reads->unborn, format)) {
+        return true;
+    }
+    vv_fail(error, VARVE_FAILURE, "there is no warehouse in %s yet", trino->catalog);
+    return vv_hint(error, "its first write has not finished; wait for it, or run it again");
+}
+
+VvTxReads *vv_tx_reads_new(VvTrino *trino, VarveError *error) {
+    VvTxReads *reads = g_new0(VvTxReads, 1);
+    reads->unborn = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    reads->scope = vv_scope_new(NULL);
+    VvTime instant = 0;
+    if (!find_instant_patiently(reads, trino, &instant, error) ||
+        !has_warehouse(reads, trino, error)) {
+        vv_tx_reads_free(reads);
+        return NULL;
+    }
+    g_autofree char *text = g_strconcat(vv_time_full_text(instant).text, " UTC", NULL);
+    vv_scope_text(reads->scope, "instant", text);
+    return reads;
+}
+
+void vv_tx_reads_free(VvTxReads *reads) {
+    vv_scope_free(reads->scope);
+    g_hash_table_unref(reads->unborn);
+    g_free(reads);
+}
+
+static char *table_at_instant(const char *schema, const char *name, void *context) {
+    const VvTxReads *reads = context;
+    bool is_stored = strcmp(schema, "varve_store") == 0 && !g_str_has_suffix(name, "_gate");
+    if ((!is_stored && strcmp(schema, "varve_meta") != 0) || strchr(name, '$') != NULL) {
+        return NULL;
+    }
+    g_autofree char *table = vv_tx_qualified(schema, name);
+    vv_scope_sql(reads->scope, "object", table);
+    vv_scope_flag(reads->scope, "is_unborn", g_hash_table_contains(reads->unborn, table));
+    VarveError error;
+    char *sql = vv_template_render("trino", "transaction/as_of", reads->scope, &error);
+    g_assert(sql != NULL);
+    return sql;
+}
+
+char *vv_tx_reads_rewrite(VvTxReads *reads, const char *sql) {
+    return vv_tx_rename(sql, table_at_instant, reads);
+}
