@@ -2,14 +2,17 @@
 
 #include "engine/trino/bring.h"
 #include "engine/trino/stage.h"
+#include "engine/trino/transaction.h"
 #include "engine/trino/values.h"
 
 typedef struct {
     VvTrino *client;
+    VvTrinoTx *tx;
 } Connection;
 
 static void close_connection(void *data) {
     Connection *connection = data;
+    vv_trino_tx_close(connection->tx);
     vv_trino_close(connection->client);
     g_free(connection);
 }
@@ -21,6 +24,11 @@ static void *open_connection(const VvEngineConfig *config, VarveError *error) {
     }
     Connection *connection = g_new0(Connection, 1);
     connection->client = client;
+    connection->tx = vv_trino_tx_open(client, config, error);
+    if (connection->tx == NULL) {
+        close_connection(connection);
+        return NULL;
+    }
     if (config->access != VV_READ) {
         vv_trino_stage_sweep(client);
     }
@@ -31,21 +39,28 @@ static VvTrino *client_of(void *connection) {
     return ((Connection *)connection)->client;
 }
 
+static VvTrinoTx *tx_of(void *connection) {
+    return ((Connection *)connection)->tx;
+}
+
 static bool run(void *connection, const char *sql, int64_t *affected, VarveError *error) {
-    return vv_trino_run(client_of(connection), sql, affected, error);
+    return vv_trino_tx_run(tx_of(connection), sql, affected, error);
 }
 
 static VarveRows *fetch(void *connection, const char *sql, VarveError *error) {
-    return vv_trino_fetch(client_of(connection), sql, error);
+    return vv_trino_tx_fetch(tx_of(connection), sql, error);
 }
 
 static VarveRows *fetch_untrusted(void *connection, const char *sql, VarveError *error) {
-    return vv_trino_fetch_untrusted(client_of(connection), sql, error);
+    return vv_trino_tx_fetch_untrusted(tx_of(connection), sql, error);
 }
 
 static bool transaction(void *connection, VvTransactionStep step, VarveError *error) {
-    return step != VV_BEGIN || vv_trino_run(client_of(connection),
-                                            "CREATE SCHEMA IF NOT EXISTS varve_work", NULL, error);
+    return vv_trino_tx_step(tx_of(connection), step, error);
+}
+
+static bool reveal(void *connection, VarveError *error) {
+    return vv_trino_tx_reveal(tx_of(connection), error);
 }
 
 static bool bring(void *connection, const char *table, VvEngine *embedded, const char *query,
@@ -53,8 +68,8 @@ static bool bring(void *connection, const char *table, VvEngine *embedded, const
     return vv_trino_bring(client_of(connection), table, embedded, query, count, error);
 }
 
-static char *work_table(void *connection G_GNUC_UNUSED, const char *name) {
-    return g_strdup_printf("varve_work.\"work_%s\"", name);
+static char *work_table(void *connection, const char *name) {
+    return vv_trino_tx_work_table(tx_of(connection), name);
 }
 
 static char *spell_name(const char *name) {
@@ -76,4 +91,5 @@ const VvDriver vv_trino_driver = {
     .bring = bring,
     .work_table = work_table,
     .name = spell_name,
+    .reveal = reveal,
 };

@@ -152,6 +152,19 @@ static bool replace_table(const Write *write, VvTxTable *table) {
            vv_tx_gate_reshape(write->journal, table, write->error);
 }
 
+/* A snapshot is read with the columns of its time, and ALTER makes none. Nor does an empty write.
+ */
+static bool snapshot_new_column(const Write *write, VvTxTable *table) {
+    g_autofree char *file = fetch_text(write, "transaction/smallest_file", table->scope);
+    if (file == NULL) {
+        return false;
+    }
+    vv_scope_text(table->scope, "file", file);
+    vv_scope_flag(table->scope, "has_rows", file[0] != '\0');
+    return vv_trino_journal_run(write->journal, "transaction/snapshot_column", table->scope,
+                                write->error);
+}
+
 static bool add_column(const Write *write, VvTxTable *table) {
     g_autoptr(VarveRows) columns = fetch(write, "transaction/columns", table->scope);
     if (columns == NULL) {
@@ -165,8 +178,7 @@ static bool add_column(const Write *write, VvTxTable *table) {
     vv_scope_name(table->scope, "column", write->statement->column);
     return prepare_rows(write, table) &&
            note(write, VV_UNDO_NEEDED, "transaction/drop_column", table->scope) && execute(write) &&
-           vv_trino_journal_run(write->journal, "transaction/snapshot_column", table->scope,
-                                write->error) &&
+           snapshot_new_column(write, table) &&
            vv_tx_gate_reshape(write->journal, table, write->error);
 }
 

@@ -1,3 +1,7 @@
-{{! Deletes nothing, as the column is new, but makes a snapshot that has it. Gates and readers see
-    a snapshot with the columns of its time. }}
-DELETE FROM {{object}} WHERE {{column}} IS NOT NULL
+{{! Changes no value, as the column is new or the table empty, but makes a snapshot. }}
+{{#has_rows}}
+UPDATE {{object}} SET {{column}} = NULL WHERE "$path" = {{file}}
+{{/has_rows}}
+{{^has_rows}}
+DELETE FROM {{object}}
+{{/has_rows}}
