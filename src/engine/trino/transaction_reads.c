@@ -9,7 +9,7 @@ enum { ATTEMPTS = 8 };
 
 struct VvTxReads {
     VvScope *scope;     /* has `instant` */
-    GHashTable *unborn; /* a set of the tables that the unfinished transaction made */
+    GHashTable *unborn; /* a set of the objects that the unfinished transaction made */
 };
 
 static bool read_unfinished(VvTxReads *reads, VvTrino *trino, const VvTrinoSurvey *survey,
@@ -60,8 +60,7 @@ static bool find_instant_patiently(VvTxReads *reads, VvTrino *trino, VvTime *ins
 }
 
 static bool has_warehouse(const VvTxReads *reads, const VvTrino *trino, VarveError *error) {
-    g_autofree char *format = vv_tx_qualified("varve_meta", "format");
-    if (!g_hash_table_contains(reads->unborn, format)) {
+    if (!g_hash_table_contains(reads->unborn, "\"varve_meta\"")) {
         return true;
     }
     vv_fail(error, VARVE_FAILURE, "there is no warehouse in %s yet", trino->catalog);

@@ -66,14 +66,19 @@ static bool has_gate(const VvTxTable *table) {
     return vv_tx_gate_order(table->schema, table->name) >= 0;
 }
 
+static bool note(VvTrinoJournal *journal, const VvTxTable *table, const char *name,
+                 VarveError *error) {
+    return table->in_new_schema ||
+           vv_trino_journal_add(journal, VV_UNDO_NEEDED, name, table->scope, error);
+}
+
 bool vv_tx_gate_pin(VvTrinoJournal *journal, VvTxTable *table, VarveError *error) {
     if (!has_gate(table) || table->is_pinned) {
         return true;
     }
     /* This entry precedes the one for the rows, so a rollback opens the gate after those. */
     const char *undo = table->is_new ? "transaction/drop_gate" : "transaction/open_gate";
-    if (!table->was_pinned &&
-        !vv_trino_journal_add(journal, VV_UNDO_NEEDED, undo, table->scope, error)) {
+    if (!table->was_pinned && !note(journal, table, undo, error)) {
         return false;
     }
     table->was_pinned = true;
@@ -120,14 +125,13 @@ bool vv_tx_gate_open(VvTrinoJournal *journal, VvTxTable *table, VarveError *erro
         return true;
     }
     table->is_pinned = false;
-    return vv_trino_journal_add(journal, VV_UNDO_NEEDED, "transaction/pin_gate", table->scope,
-                                error) &&
+    return note(journal, table, "transaction/pin_gate", error) &&
            vv_trino_journal_run(journal, "transaction/open_gate", table->scope, error);
 }
 
 bool vv_tx_gate_drop(VvTrinoJournal *journal, VvTxTable *table, VarveError *error) {
     const char *undo = table->is_pinned ? "transaction/pin_gate" : "transaction/open_gate";
     return !has_gate(table) ||
-           (vv_trino_journal_add(journal, VV_UNDO_NEEDED, undo, table->scope, error) &&
+           (note(journal, table, undo, error) &&
             vv_trino_journal_run(journal, "transaction/drop_gate", table->scope, error));
 }

@@ -10,9 +10,10 @@ typedef struct {
     /* Has `object`, `schema`, `name` and `catalog`; `gate` if there is one; `snapshot`, the one
      * before the transaction, once there is an entry; `pinned` and `columns` once pinned. */
     VvScope *scope;
-    bool is_new;       /* made in this transaction, so dropping it undoes everything */
-    int entry;         /* the journal's entry that restores its rows, or 0 */
-    bool will_rebuild; /* that entry restores its columns too */
+    bool is_new;        /* made in this transaction, so dropping it undoes everything */
+    bool in_new_schema; /* which a rollback drops whole, so it needs no entries */
+    int entry;          /* the journal's entry that restores its rows, or 0 */
+    bool will_rebuild;  /* that entry restores its columns too */
     bool was_pinned, is_pinned;
 } VvTxTable;
 

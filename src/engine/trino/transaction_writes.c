@@ -6,8 +6,9 @@
 
 struct VvTxWrites {
     VvTrinoJournal *journal;
-    GHashTable *tables; /* VvTxTable, by qualified name */
-    GHashTable *views;  /* a set of those that have their entry */
+    GHashTable *tables;  /* VvTxTable, by qualified name */
+    GHashTable *views;   /* a set of those that have their entry */
+    GHashTable *schemas; /* a set of varve's own that are new */
 };
 
 /* One statement on its way. */
@@ -27,12 +28,14 @@ VvTxWrites *vv_tx_writes_new(VvTrinoJournal *journal) {
     writes->journal = journal;
     writes->tables = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, vv_tx_table_free);
     writes->views = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    writes->schemas = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return writes;
 }
 
 void vv_tx_writes_free(VvTxWrites *writes) {
     g_hash_table_unref(writes->tables);
     g_hash_table_unref(writes->views);
+    g_hash_table_unref(writes->schemas);
     g_free(writes);
 }
 
@@ -74,7 +77,13 @@ static bool write_schema(const Write *write) {
     if (found == NULL || creates != (found[0] == '\0')) {
         return found != NULL && execute(write);
     }
-    if (creates) {
+    const char *schema = write->statement->schema;
+    if (creates && (strcmp(schema, "varve_meta") == 0 || strcmp(schema, "varve_store") == 0)) {
+        g_hash_table_add(write->writes->schemas, g_strdup(schema));
+        return note(write, VV_UNDO_CREATION, "transaction/drop_own_schema", scope) &&
+               execute(write);
+    }
+    if (creates) { /* a user may put something into it meanwhile */
         return note(write, VV_UNDO_LOOSE, "transaction/drop_schema", scope) && execute(write);
     }
     return note(write, VV_UNDO_NEEDED, "transaction/create_schema", scope) && execute(write);
@@ -109,7 +118,9 @@ static bool write_view(const Write *write) {
 }
 
 static bool create_table(const Write *write, VvTxTable *table) {
-    if (!note(write, VV_UNDO_CREATION, "transaction/drop_table", table->scope) || !execute(write)) {
+    bool is_noted = table->in_new_schema ||
+                    note(write, VV_UNDO_CREATION, "transaction/drop_table", table->scope);
+    if (!is_noted || !execute(write)) {
         return false;
     }
     table->is_new = true;
@@ -184,6 +195,10 @@ static bool add_column(const Write *write, VvTxTable *table) {
 
 static bool drop_table(const Write *write, VvTxTable *table) {
     VvTrinoJournal *journal = write->journal;
+    if (table->in_new_schema) {
+        return vv_tx_gate_drop(journal, table, write->error) && execute(write) &&
+               g_hash_table_remove(write->writes->tables, write->key);
+    }
     g_autofree char *kept = g_strdup_printf("kept_%s_%d", journal->id.text, journal->entries);
     vv_scope_qualified(table->scope, "kept", VV_TRINO_WORK, kept);
     return vv_tx_gate_drop(journal, table, write->error) &&
@@ -197,6 +212,7 @@ static bool write_table(const Write *write) {
     VvTxTable *table = g_hash_table_lookup(write->writes->tables, write->key);
     if (table == NULL) {
         table = vv_tx_table_new(write->journal->trino, statement->schema, statement->name);
+        table->in_new_schema = g_hash_table_contains(write->writes->schemas, statement->schema);
         g_hash_table_insert(write->writes->tables, g_strdup(write->key), table);
     }
     if (statement->verb == VV_TX_CHANGE_ROWS) {
@@ -205,7 +221,10 @@ static bool write_table(const Write *write) {
     if (statement->verb == VV_TX_ADD_COLUMN) {
         return add_column(write, table);
     }
-    Presence found = presence(write, table->scope);
+    Presence found = TABLE;
+    if (!table->is_new) {
+        found = table->in_new_schema ? ABSENT : presence(write, table->scope);
+    }
     if (found == ABSENT && statement->verb != VV_TX_DROP_TABLE) {
         return create_table(write, table);
     }
