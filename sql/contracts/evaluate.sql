@@ -2,4 +2,4 @@
 SELECT count(*){{#evaluated}}, max(length({{>contracts/text}})){{/evaluated}}
 FROM (
 {{query}}
-) AS evaluated
+) AS evaluated ({{#evaluated}}{{name}}{{^last}}, {{/last}}{{/evaluated}})

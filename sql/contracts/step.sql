@@ -2,7 +2,7 @@
 SELECT {{#outputs}}{{#has_rule}}{{>contracts/rule}}{{/has_rule}}{{^has_rule}}{{alias}}.{{input}}{{/has_rule}} AS {{name}}{{^last}}, {{/last}}{{/outputs}}
 FROM (
 {{relation}}
-) AS {{alias}}
+) AS {{alias}}{{#renames}} ({{#inputs}}{{name}}{{^last}}, {{/last}}{{/inputs}}){{/renames}}
 {{#filters}}
 WHERE {{>contracts/rule}}
 {{/filters}}

@@ -18,6 +18,7 @@ VvScope *vv_step_new(const VvBuilder *builder) {
     vv_scope_sql(step, "relation", builder->relation);
     vv_scope_list(step, "outputs");
     vv_scope_list(step, "filters");
+    vv_scope_flag(step, "renames", false);
     return step;
 }
 
@@ -63,6 +64,23 @@ static GPtrArray *names_of(const VvBuilder *builder, const char *column) {
     return vv_model_column_names(published->model, published->shape->name, column);
 }
 
+/* A star over a join may repeat a name. DuckDB lets the first column keep it; a server needs the
+ * others renamed. */
+static void pass_columns_on(Builder *builder, VvScope *step, const VarveRows *columns) {
+    for (size_t i = 0; i < varve_rows_width(columns); i++) {
+        const char *name = varve_rows_name(columns, i);
+        g_autofree char *repeat = g_strdup_printf("_repeated_%zu", i + 1);
+        const bool is_repeat = vv_names_find(builder->names, name) >= 0;
+        vv_scope_name(vv_scope_item(step, "inputs"), "name", is_repeat ? repeat : name);
+        if (is_repeat) {
+            vv_scope_flag(step, "renames", true);
+        } else {
+            g_ptr_array_add(builder->names, g_strdup(name));
+            vv_step_column(step, name, name);
+        }
+    }
+}
+
 static bool start_from_query(VvBuilder *builder) {
     builder->relation = g_strdup(builder->published->content->from);
     g_autoptr(VarveRows) columns = vv_builder_try_from(builder);
@@ -70,10 +88,7 @@ static bool start_from_query(VvBuilder *builder) {
         return vv_builder_blame(builder, "from", NULL);
     }
     g_autoptr(VvScope) step = vv_step_new(builder);
-    for (size_t i = 0; i < varve_rows_width(columns); i++) {
-        g_ptr_array_add(builder->names, g_strdup(varve_rows_name(columns, i)));
-        vv_step_column(step, varve_rows_name(columns, i), varve_rows_name(columns, i));
-    }
+    pass_columns_on(builder, step, columns);
     for (size_t i = 0; i < varve_rows_width(columns); i++) {
         g_autoptr(GPtrArray) others = names_of(builder, varve_rows_name(columns, i));
         for (guint n = 0; n < others->len; n++) {

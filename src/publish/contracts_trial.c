@@ -28,7 +28,10 @@ bool vv_builder_blame(const VvBuilder *builder, const char *setting, const char 
 static bool evaluate(const VvBuilder *builder, const char *query, const VarveRows *columns) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     vv_scope_sql(scope, "query", query);
-    vv_list_shape(scope, "evaluated", columns);
+    for (size_t i = 0; i < varve_rows_width(columns); i++) {
+        g_autofree char *name = g_strdup_printf("c%zu", i + 1);
+        vv_scope_name(vv_list_shape_column(scope, "evaluated", columns, i), "name", name);
+    }
     /* Run as text, so that a failure does not name the template. */
     g_autofree char *trial = vv_builder_render(builder, scope, "contracts/evaluate");
     g_autoptr(VarveRows) result =

@@ -76,8 +76,8 @@ expect_round_trip() {
     write_lines h.csv Customer_SK,name,FlexRowEffectiveFromDate,FlexRowIsDeleted \
         a1,Ada,2024-01-03,0 a1,,2024-01-02,1 a1,Ada,2024-01-01,0
     varve import t h.csv --style vault
-    try varve query "SELECT Customer_SK, _valid_to FROM his.t ORDER BY _version" --format csv
-    expect_rows Customer_SK,_valid_to "a1,2024-01-02 00:00:00" a1,
+    try varve query "SELECT \"Customer_SK\" AS sk, _valid_to FROM his.t ORDER BY _version" --format csv
+    expect_rows sk,_valid_to "a1,2024-01-02 00:00:00" a1,
     echo b2,,2024-01-01,0 >>h.csv
     empty_warehouse
     try varve import t h.csv --style vault
