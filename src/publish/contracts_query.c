@@ -66,7 +66,7 @@ static GPtrArray *names_of(const VvBuilder *builder, const char *column) {
 
 /* A star over a join may repeat a name. DuckDB lets the first column keep it; a server needs the
  * others renamed. */
-static void pass_columns_on(Builder *builder, VvScope *step, const VarveRows *columns) {
+static void pass_columns_on(VvBuilder *builder, VvScope *step, const VarveRows *columns) {
     for (size_t i = 0; i < varve_rows_width(columns); i++) {
         const char *name = varve_rows_name(columns, i);
         g_autofree char *repeat = g_strdup_printf("_repeated_%zu", i + 1);

@@ -14,6 +14,9 @@ typedef struct {
     const char *schema, *name;
 } View;
 
+static const char TYPES_HINT[] = "the snapshots of one version share a view, so their rules must "
+                                 "agree on types: choose another --contract or --rules";
+
 static bool check_columns(const View *view) {
     VarveError *error = view->sql.error;
     if (vv_names_find(view->table->columns, "snapshot_id") >= 0) {
@@ -90,16 +93,14 @@ static bool check_branch(const View *view, const VvPart *part, const char *branc
             varve_rows_name(own, column), vv_type_text(vv_rows_full_type(own, column)).text,
             part->snapshot, vv_type_text(vv_rows_full_type(united, column)).text, view->schema,
             view->name);
-    return vv_hint(sql->error, "the snapshots of one version share a view, so their rules must "
-                               "agree on types: choose another --contract or --rules");
+    return vv_hint(sql->error, "%s", TYPES_HINT);
 }
 
 static bool check_branches(const View *view, const GPtrArray *parts, const GPtrArray *branches,
-                           const char *body) {
+                           const VarveRows *united) {
     const VvSql *sql = &view->sql;
-    g_autoptr(VarveRows) united = vv_describe_query(sql->engine, body, sql->error);
-    bool agree = united != NULL;
-    for (size_t i = 1; agree && i < varve_rows_width(united); i++) {
+    bool agree = true;
+    for (size_t i = 1; i < varve_rows_width(united); i++) {
         vv_scope_name(vv_scope_item(sql->scope, "published"), "name", varve_rows_name(united, i));
     }
     for (guint i = 0; agree && i < parts->len; i++) {
@@ -128,6 +129,17 @@ static bool publish_empty(const View *view) {
     return body != NULL && create_view(view, body);
 }
 
+/* A server refuses to unite some types that DuckDB converts. */
+static bool publish_union(const View *view, const GPtrArray *parts, const GPtrArray *branches,
+                          const char *body) {
+    const VvSql *sql = &view->sql;
+    g_autoptr(VarveRows) united = vv_describe_query(sql->engine, body, sql->error);
+    if (united == NULL) {
+        return sql->error->status == VARVE_USAGE && vv_hint(sql->error, "%s", TYPES_HINT);
+    }
+    return create_view(view, body) && check_branches(view, parts, branches, united);
+}
+
 static bool publish_view(const View *view, const GPtrArray *all_parts) {
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
     g_autoptr(GPtrArray) branches = vv_strings_new();
@@ -148,8 +160,8 @@ static bool publish_view(const View *view, const GPtrArray *all_parts) {
         return publish_empty(view);
     }
     g_autofree char *body = render_union(&view->sql, branches);
-    return body != NULL && create_view(view, body) &&
-           (parts->len == 1 || check_branches(view, parts, branches, body));
+    return body != NULL &&
+           (parts->len == 1 ? create_view(view, body) : publish_union(view, parts, branches, body));
 }
 
 static bool publish_contract(VvEngine *engine, const VvModel *model, const VvContract *contract,

@@ -201,6 +201,11 @@ END
     expect_status 2
     expect_stderr "column v is integer in snapshot 1"
     snapshot --date 2024-03-31
+    model integer "columns: [id, v]" "columns: [id, v], map: {v: v / 2e0}" "map: {v: CAST(v AS varchar)}"
+    varve apply
+    try_unwritten varve snapshot create --date 2024-03-31 --contract 1
+    expect_status 2
+    expect_stderr "must agree on types"
 }
 
 @test "the digest counts duplicates, and tells NULL from empty text and one column from the next" {
