@@ -298,3 +298,16 @@ EOF
     expect_rows id,amount 1,n500 2,n10 3,n20
     expect_query "SELECT max(amount) FROM pub_v2.\"$name\"" n500
 }
+
+@test "grants and a user's view on a published view outlast new rules and a wider stored type" {
+    only_on postgres "only PostgreSQL ties views and grants to what they read"
+    engine_sql "GRANT SELECT ON pub.deal, pub_v1.deal_snapshots TO PUBLIC" \
+        "CREATE VIEW mine AS SELECT id FROM pub.deal"
+    sed -i "s/{type: integer}/{type: 'decimal(30,2)'}/" varve.yml
+    add_rename
+    varve apply
+    varve snapshot create --date 2024-01-01 --contract 1
+    expect_query "SELECT id FROM mine ORDER BY 1" 1 3
+    expect_query "SELECT has_table_privilege('public', 'pub.deal', 'SELECT'),
+                         has_table_privilege('public', 'pub_v1.deal_snapshots', 'SELECT')" true,true
+}
