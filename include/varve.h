@@ -116,6 +116,10 @@ VarveStatus varve_objects(Varve *varve, const char *name, const char *const *opt
                           VarveRows **rows, VarveError *error);
 /* The applied model as YAML. Release *yaml with free(). */
 VarveStatus varve_model(Varve *varve, char **yaml, VarveError *error);
+/* The table's tables, views and load as SQL that runs without varve. Options: dialect, part, mode.
+ * Release *sql with free(). */
+VarveStatus varve_sql(Varve *varve, const char *table, const char *const *options, char **sql,
+                      VarveError *error);
 
 /* Options: date (needed), entity, contract, rules, at, dry-run. Reports the registry's row.
  * varve_show reads a snapshot with the option "snapshot". */

@@ -47,7 +47,7 @@ typedef struct {
 
 extern const Command load_command, show_command, history_command, changes_command, log_command,
     undo_command, verify_command, import_command, query_command, model_command, apply_command,
-    init_command, snapshot_command, objects_command;
+    init_command, snapshot_command, objects_command, sql_command;
 
 /* In the order of the help; NULL-terminated. */
 extern const Command *const all_commands[];

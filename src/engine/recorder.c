@@ -27,7 +27,7 @@ static VvTypeText trino_type(VvType type) {
                              [VARVE_TIMESTAMP] = "TIMESTAMP(6)", [VARVE_BINARY] = "VARBINARY"});
 }
 
-/* The types that the templates also name are respelled with them, in publish/script_tsql.c. */
+/* The types that the templates also name are respelled with them, in publish/script_text.c. */
 static VvTypeText tsql_type(VvType type) {
     return respell(type, (const char * [VARVE_JSON + 1]){[VARVE_DOUBLE] = "FLOAT(53)",
                                                          [VARVE_TIMESTAMP] = "TIMESTAMP(6)",
@@ -80,15 +80,22 @@ static char *work_table(void *connection, const char *name) {
     .run = run, .fetch = fetch, .fetch_untrusted = fetch_untrusted, .transaction = transaction,    \
     .close = close_recorder, .work_table = work_table
 
+/* The facts must be those of the real drivers: some decide how a table is stored. */
 static const VvDriver RECORDERS[] = {
-    {.dialect = {.name = "duckdb/script", .has_table_functions = true},
+    {.dialect = {.name = "duckdb/script", .is_embedded = true, .has_table_functions = true},
      .type = duckdb_type,
      RECORDS},
-    {.dialect = {.name = "postgres/script", .has_table_functions = true, .has_sha512 = true},
+    {.dialect = {.name = "postgres/script",
+                 .has_table_functions = true,
+                 .has_sha512 = true,
+                 .max_columns = 1500},
      .type = postgres_type,
      RECORDS},
     {.dialect = {.name = "trino/script", .has_sha512 = true}, .type = trino_type, RECORDS},
-    {.dialect = {.name = "tsql/script", .has_table_functions = true, .has_sha512 = true},
+    {.dialect = {.name = "tsql/script",
+                 .has_table_functions = true,
+                 .has_sha512 = true,
+                 .max_columns = 1000},
      .type = tsql_type,
      RECORDS},
 };

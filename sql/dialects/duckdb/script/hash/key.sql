@@ -1,0 +1,1 @@
+{{>ask/encode_key}}

@@ -1,0 +1,1 @@
+concat('0:0:'{{#overwritten}}, {{>hash/part}}{{/overwritten}})

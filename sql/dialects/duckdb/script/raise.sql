@@ -1,0 +1,3 @@
+SET VARIABLE refusal = (SELECT error(MIN(problem)) FROM (
+{{query}}
+) problems HAVING COUNT(*) > 0)

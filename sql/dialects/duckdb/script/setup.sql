@@ -1,0 +1,4 @@
+BEGIN;
+
+{{body}}
+COMMIT;

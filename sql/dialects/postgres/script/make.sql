@@ -1,0 +1,3 @@
+CREATE TEMP TABLE {{table}} AS
+{{query}};
+ANALYZE {{table}}

@@ -1,0 +1,1 @@
+(now() AT TIME ZONE 'UTC')

@@ -1,0 +1,1 @@
+CAST(current_timestamp(6) AT TIME ZONE 'UTC' AS TIMESTAMP(6))

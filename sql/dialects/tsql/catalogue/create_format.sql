@@ -1,0 +1,3 @@
+-- One row: the version of the layout of varve_meta and varve_store.
+IF OBJECT_ID('varve_meta.format') IS NULL
+SELECT CAST({{format_version}} AS BIGINT) AS version INTO varve_meta.format

@@ -1,0 +1,1 @@
+DATALENGTH(CAST(CAST({{>hash/text}}{{>hash/utf8}})

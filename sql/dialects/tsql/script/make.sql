@@ -1,0 +1,3 @@
+SELECT * INTO {{table}} FROM (
+{{query}}
+) made

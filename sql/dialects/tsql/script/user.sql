@@ -1,0 +1,1 @@
+SUSER_SNAME()

@@ -1,0 +1,1 @@
+{{! What a window needs in order to number rows as they come. }}

@@ -1,0 +1,4 @@
+-- Count the difference.
+SELECT * FROM (
+    {{>load/count_difference}}
+) counted (added, changed, removed, refreshed)

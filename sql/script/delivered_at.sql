@@ -1,0 +1,1 @@
+(SELECT delivered_at FROM {{>script/delivery}} p)

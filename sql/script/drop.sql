@@ -1,0 +1,1 @@
+{{>engine/drop_work_table}}

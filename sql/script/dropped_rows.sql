@@ -1,0 +1,1 @@
+{{rows}} - (SELECT COUNT(*) FROM {{stage}})

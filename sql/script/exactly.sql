@@ -1,0 +1,1 @@
+{{! Follows a value, where a dialect must be told to compare it exactly. }}

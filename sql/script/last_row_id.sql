@@ -1,0 +1,1 @@
+{{last_row_id}} + (SELECT COUNT(*) FROM {{versions}} WHERE _created = {{load}})

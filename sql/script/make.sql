@@ -1,0 +1,1 @@
+{{>engine/make_work_table}}

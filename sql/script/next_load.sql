@@ -1,0 +1,1 @@
+{{>log/next_load}}

@@ -1,0 +1,1 @@
+{{! A dialect that cannot match some keys exactly names them here, as WHEN ... THEN reason. }}
