@@ -2,7 +2,8 @@
  *
  *   open.c        the URL, the login and the session's settings
  *   names.c       names too long for the server
- *   fetch.c       streams of rows, and users' SQL
+ *   fetch.c       streams of rows
+ *   untrusted.c   users' SQL
  *   values.c      the server's types and texts as varve's
  *   bring.c       bulk input, in the encoding of binary.c
  *   locks.c       who may write

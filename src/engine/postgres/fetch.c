@@ -2,9 +2,8 @@
  *
  * A user's query runs behind a fence: read-only, and always rolled back, so that neither a write
  * nor a setting nor an error outlasts it. */
-#include <string.h>
-
 #include "engine/postgres/connection.h"
+#include "engine/postgres/untrusted.h"
 #include "engine/postgres/values.h"
 
 struct VvPgStream {
@@ -54,26 +53,29 @@ void vv_pg_end_stream(VvPg *pg) {
     drop_fence(stream);
 }
 
-static bool is_users_mistake(const PGresult *result) {
-    const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
-    return state != NULL && !g_str_equal(state, "42501") &&
-           (g_str_has_prefix(state, "42") || g_str_has_prefix(state, "3F") ||
-            g_str_has_prefix(state, "0A"));
-}
-
-static bool refuse_statement(VarveError *error) {
-    vv_fail(error, VARVE_USAGE, "a query must be one statement that only reads");
-    return vv_hint(error, "use SELECT or EXPLAIN; history changes through `load`");
-}
-
 static bool fail(VvPgStream *stream, const PGresult *result, VarveError *error) {
     vv_pg_fail(stream->pg, result, error);
     if (stream->unfence != NULL &&
         g_strcmp0(PQresultErrorField(result, PG_DIAG_SQLSTATE), "25006") == 0) {
-        refuse_statement(error);
+        vv_pg_refuse_statement(error);
     }
     vv_pg_end_stream(stream->pg);
     return false;
+}
+
+/* To an older snapshot, a table that was rewritten or made anew since looks empty. */
+static bool conclude(VvPgStream *stream, VarveError *error) {
+    VvPg *pg = stream->pg;
+    PQclear(vv_pg_next_result(pg));
+    pg->stream = NULL;
+    bool is_outdated = false;
+    bool is_known = !pg->is_reader || vv_pg_ask(pg, "is_outdated", NULL, &is_outdated, error);
+    drop_fence(stream);
+    if (is_outdated) {
+        vv_fail(error, VARVE_FAILURE, "another process replaced a table while it was being read");
+        return vv_hint(error, "discard this output, and run the command again");
+    }
+    return is_known;
 }
 
 /* Only the closing PGRES_TUPLES_OK says that the rows are whole. */
@@ -83,9 +85,9 @@ static bool receive(VvPgStream *stream, VarveError *error) {
     ExecStatusType status = PQresultStatus(stream->result);
     stream->is_whole = status == PGRES_TUPLES_OK || status == PGRES_COMMAND_OK;
     if (stream->is_whole) {
-        vv_pg_end_stream(stream->pg);
+        return conclude(stream, error);
     }
-    return stream->is_whole || status == PGRES_SINGLE_TUPLE || fail(stream, stream->result, error);
+    return status == PGRES_SINGLE_TUPLE || fail(stream, stream->result, error);
 }
 
 static bool stream_next(void *source, VvCell *cells, VarveError *error) {
@@ -161,51 +163,26 @@ VarveRows *vv_pg_fetch(VvPg *pg, const char *sql, VarveError *error) {
     return started ? g_steal_pointer(&rows) : NULL;
 }
 
-/* The server parses and binds `sql` without running it, and refuses several statements. */
-static PGresult *describe(VvPg *pg, const char *sql, VarveError *error) {
-    if (!PQsendPrepare(pg->server, "", sql, 0, NULL) || !vv_pg_flush(pg, error)) {
-        vv_pg_fail(pg, NULL, error);
-        return NULL;
-    }
-    g_autoptr(PGresult) parsed = vv_pg_next_result(pg);
-    PQclear(vv_pg_next_result(pg));
-    if (PQresultStatus(parsed) == PGRES_COMMAND_OK) {
-        return vv_pg_finish(pg, PQsendDescribePrepared(pg->server, ""), error);
-    }
-    vv_pg_fail(pg, parsed, error);
-    const char *state = PQresultErrorField(parsed, PG_DIAG_SQLSTATE);
-    if (g_strcmp0(PQresultErrorField(parsed, PG_DIAG_SOURCE_FUNCTION), "exec_parse_message") == 0 &&
-        g_strcmp0(state, "42601") == 0) {
-        refuse_statement(error);
-    } else if (is_users_mistake(parsed) || (state != NULL && g_str_has_prefix(state, "22"))) {
-        error->status = VARVE_USAGE;
-    }
-    return NULL;
+static PGresult *describe_behind_fence(VvPgStream *stream, const char *sql, VarveError *error) {
+    return raise_fence(stream, error) ? vv_pg_describe(stream->pg, sql, error) : NULL;
 }
 
-/* `sql`, or a query around it that gives its arrays and records as JSON. */
-static char *with_json(VvPg *pg, const char *sql, const PGresult *shape, VarveError *error) {
-    g_autoptr(VvScope) scope = vv_scope_new(NULL);
-    bool has_nested = false;
-    for (int i = 0; i < PQnfields(shape); i++) {
-        bool is_nested = false;
-        VvScope *item = vv_scope_item(scope, "columns");
-        vv_scope_int(item, "number", i);
-        vv_scope_int(item, "type", PQftype(shape, i));
-        if (!vv_pg_is_plain_type(PQftype(shape, i)) &&
-            !vv_pg_ask(pg, "is_nested_type", item, &is_nested, error)) {
-            return NULL;
-        }
-        vv_scope_flag(item, "is_nested", is_nested);
-        has_nested |= is_nested;
+/* A query that had to wait for a writer starts again, after that writer's commit. */
+static PGresult *describe_afresh(VvPgStream *stream, const char *sql, VarveError *error) {
+    VvPg *pg = stream->pg;
+    g_autoptr(PGresult) shape = describe_behind_fence(stream, sql, error);
+    bool is_outdated = false;
+    if (shape == NULL || (pg->is_reader && !pg->has_begun &&
+                          !vv_pg_ask(pg, "is_outdated", NULL, &is_outdated, error))) {
+        return NULL;
     }
-    if (!has_nested) {
-        return g_strdup(sql);
+    if (!is_outdated) {
+        return g_steal_pointer(&shape);
     }
-    g_autoptr(GRegex) ending = g_regex_new(";[;\\s]*(--[^\\n']*\\s*)*\\z", G_REGEX_RAW, 0, NULL);
-    g_autofree char *query = g_regex_replace_literal(ending, sql, -1, 0, "", 0, NULL);
-    vv_scope_sql(scope, "query", query);
-    return vv_template_render("postgres", "engine/nested_as_json", scope, error);
+    drop_fence(stream);
+    return vv_pg_insist(pg, "rollback", error) && vv_pg_insist(pg, "begin_reading", error)
+               ? describe_behind_fence(stream, sql, error)
+               : NULL;
 }
 
 VarveRows *vv_pg_fetch_untrusted(VvPg *pg, const char *sql, VarveError *error) {
@@ -216,19 +193,8 @@ VarveRows *vv_pg_fetch_untrusted(VvPg *pg, const char *sql, VarveError *error) {
     g_autofree char *text = vv_pg_ready(pg, sql);
     VvPgStream *stream = NULL;
     g_autoptr(VarveRows) rows = new_rows(pg, &stream);
-    g_autoptr(PGresult) shape = raise_fence(stream, error) ? describe(pg, text, error) : NULL;
-    if (shape == NULL) {
-        return NULL;
-    }
-    if (PQnfields(shape) == 0) { /* such as COMMIT, SET and COPY */
-        refuse_statement(error);
-        return NULL;
-    }
-    if (PQnparams(shape) > 0) {
-        vv_fail(error, VARVE_USAGE, "the query has a parameter, which nothing fills");
-        return NULL;
-    }
-    g_autofree char *query = with_json(pg, text, shape, error);
+    g_autoptr(PGresult) shape = describe_afresh(stream, text, error);
+    g_autofree char *query = shape != NULL ? vv_pg_runnable(pg, text, shape, error) : NULL;
     return query != NULL && start(stream, rows, query, shape, error) ? g_steal_pointer(&rows)
                                                                      : NULL;
 }

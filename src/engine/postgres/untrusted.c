@@ -1,0 +1,72 @@
+#include "engine/postgres/untrusted.h"
+
+#include "engine/postgres/values.h"
+
+static bool is_users_mistake(const PGresult *result) {
+    const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
+    return state != NULL && !g_str_equal(state, "42501") &&
+           (g_str_has_prefix(state, "42") || g_str_has_prefix(state, "3F") ||
+            g_str_has_prefix(state, "0A"));
+}
+
+bool vv_pg_refuse_statement(VarveError *error) {
+    vv_fail(error, VARVE_USAGE, "a query must be one statement that only reads");
+    return vv_hint(error, "use SELECT or EXPLAIN; history changes through `load`");
+}
+
+PGresult *vv_pg_describe(VvPg *pg, const char *sql, VarveError *error) {
+    if (!PQsendPrepare(pg->server, "", sql, 0, NULL) || !vv_pg_flush(pg, error)) {
+        vv_pg_fail(pg, NULL, error);
+        return NULL;
+    }
+    g_autoptr(PGresult) parsed = vv_pg_next_result(pg);
+    PQclear(vv_pg_next_result(pg));
+    if (PQresultStatus(parsed) == PGRES_COMMAND_OK) {
+        return vv_pg_finish(pg, PQsendDescribePrepared(pg->server, ""), error);
+    }
+    vv_pg_fail(pg, parsed, error);
+    const char *state = PQresultErrorField(parsed, PG_DIAG_SQLSTATE);
+    if (g_strcmp0(PQresultErrorField(parsed, PG_DIAG_SOURCE_FUNCTION), "exec_parse_message") == 0 &&
+        g_strcmp0(state, "42601") == 0) {
+        vv_pg_refuse_statement(error);
+    } else if (is_users_mistake(parsed) || (state != NULL && g_str_has_prefix(state, "22"))) {
+        error->status = VARVE_USAGE;
+    }
+    return NULL;
+}
+
+static char *with_json(VvPg *pg, const char *sql, const PGresult *shape, VarveError *error) {
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    bool has_nested = false;
+    for (int i = 0; i < PQnfields(shape); i++) {
+        bool is_nested = false;
+        VvScope *item = vv_scope_item(scope, "columns");
+        vv_scope_int(item, "number", i);
+        vv_scope_int(item, "type", PQftype(shape, i));
+        if (!vv_pg_is_plain_type(PQftype(shape, i)) &&
+            !vv_pg_ask(pg, "is_nested_type", item, &is_nested, error)) {
+            return NULL;
+        }
+        vv_scope_flag(item, "is_nested", is_nested);
+        has_nested |= is_nested;
+    }
+    if (!has_nested) {
+        return g_strdup(sql);
+    }
+    g_autoptr(GRegex) ending = g_regex_new(";[;\\s]*(--[^\\n']*\\s*)*\\z", G_REGEX_RAW, 0, NULL);
+    g_autofree char *query = g_regex_replace_literal(ending, sql, -1, 0, "", 0, NULL);
+    vv_scope_sql(scope, "query", query);
+    return vv_template_render("postgres", "engine/nested_as_json", scope, error);
+}
+
+char *vv_pg_runnable(VvPg *pg, const char *sql, const PGresult *shape, VarveError *error) {
+    if (PQnfields(shape) == 0) { /* such as COMMIT, SET and COPY */
+        vv_pg_refuse_statement(error);
+        return NULL;
+    }
+    if (PQnparams(shape) > 0) {
+        vv_fail(error, VARVE_USAGE, "the query has a parameter, which nothing fills");
+        return NULL;
+    }
+    return with_json(pg, sql, shape, error);
+}
