@@ -37,7 +37,7 @@ url_for() {
 
 @test "the model does not show the warehouse's password" {
     varve load t one.csv --key id
-    write_lines varve.yml "db: $(url_for owner:hush-hush)" "tables: {t: {key: [id]}}"
+    write_lines varve.yml "warehouse: $(url_for owner:hush-hush)" "tables: {t: {key: [id]}}"
     VARVE_DB='' try varve model
     expect_status 0
     refute_password hush

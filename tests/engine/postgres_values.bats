@@ -8,8 +8,10 @@ load postgres
 
 @test "a NUL in text is refused with its column and line" {
     varve load t one.csv --key id --at 2024-01-01
-    printf '%s\n' '{"id": "1", "v": "a"}' '{"id": "2", "v": "b\u0000c"}' >nul.jsonl
-    try_refused varve load t nul.jsonl --at 2024-01-02
+    varve load t one.csv --key id --db local.duckdb
+    varve query "SELECT * FROM (VALUES ('1', 'a'), ('2', 'b' || chr(0) || 'c')) t (id, v)" \
+        --db local.duckdb --output nul.parquet
+    try_refused varve load t nul.parquet --at 2024-01-02
     expect_stderr "line 2, column v" "NUL"
 }
 
