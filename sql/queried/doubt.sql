@@ -12,10 +12,10 @@ COALESCE({{doubts_all}}
     OR {{column}} IS NOT NULL
 {{/needs_reader}}
 {{#is_bounded}}
-    OR {{column}} NOT BETWEEN CAST({{lowest}} AS {{field_type}}) AND CAST({{highest}} AS {{field_type}})
+    OR {{>queried/value}} NOT BETWEEN CAST({{lowest}} AS {{field_type}}) AND CAST({{highest}} AS {{field_type}})
 {{/is_bounded}}
 {{#loses_decimals}}
-    OR {{column}} <> {{>queried/truncated}}
+    OR {{>queried/value}} <> {{>queried/truncated}}
 {{/loses_decimals}}
 {{#may_be_local}}
     OR NOT {{instant}}

@@ -1,1 +1,1 @@
-trunc({{column}}, {{scale}})
+trunc({{>queried/value}}, {{scale}})

@@ -4,7 +4,6 @@
 
 #include "base/text.h"
 #include "history/table_scope.h"
-#include "read/database/spool.h"
 
 static const char NAME[] = "the query";
 enum { ROUNDED, COUNT, HALF_DIGITS = 15, MANY_ROWS = 10000 };
@@ -19,7 +18,7 @@ static void describe_fields(const VvQueried *queried) {
         VvColumn *field = vv_table_add_column(result, varve_rows_name(queried->columns, i));
         field->stored = g_strdup(field->name);
         field->number = (int)i + 1;
-        field->type = vv_rows_full_type(queried->columns, i);
+        field->type = vv_queried_type(queried, i).type;
         VvScope *item =
             vv_scope_add_column(queried->sql.scope, "fields", queried->sql.engine, result, field);
         vv_queried_name_field(item, i);
@@ -98,8 +97,7 @@ static bool spool_rows(VvQueried *queried, VarveRows *rows, int64_t *count) {
         return false;
     }
     for (size_t i = 0; i < width(queried); i++) {
-        vv_spool_column(spool, varve_rows_name(queried->columns, i),
-                        (VvResultType){.type = vv_rows_full_type(queried->columns, i)});
+        vv_spool_column(spool, varve_rows_name(queried->columns, i), vv_queried_type(queried, i));
     }
     bool done = vv_spool_end_columns(spool);
     for (*count = 0; done && rows != NULL && varve_rows_next(rows, error); ++*count) {

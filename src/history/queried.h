@@ -9,6 +9,7 @@
 #define VV_HISTORY_QUERIED_H
 
 #include "engine/sql.h"
+#include "read/database/spool.h"
 #include "read/input.h"
 
 typedef struct {
@@ -30,6 +31,7 @@ bool vv_queried_settle(VvQueried *queried, VvInput *input);
 /* queried_slots.c. Tells the scope how each column of the bound input comes from a field. Returns
  * the label of one whose values need the reader even when they are good, or NULL. */
 const char *vv_queried_describe_slots(const VvQueried *queried, const VvInput *input);
+VvResultType vv_queried_type(const VvQueried *queried, size_t field);
 /* The names in the work table of a field, from 0, and of the flag that its time has an offset. */
 void vv_queried_name_field(VvScope *item, size_t field);
 

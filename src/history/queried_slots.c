@@ -7,6 +7,16 @@
 /* The digits that every integer has room for, that one may have, and that a double holds. */
 enum { SURE_INTEGER_DIGITS = 18, MOST_INTEGER_DIGITS = 19, DOUBLE_DIGITS = 15 };
 
+/* Bounds are compared in the first. The second stands for PostgreSQL's unbounded numeric. */
+static const VvType WIDEST = {VARVE_DECIMAL, 38, 0};
+static const VvType UNBOUNDED = {VARVE_DECIMAL, 200, 100};
+
+VvResultType vv_queried_type(const VvQueried *queried, size_t field) {
+    VvType type = vv_rows_full_type(queried->columns, field);
+    return type.kind == VARVE_DECIMAL ? vv_result_decimal(type.precision, type.scale)
+                                      : (VvResultType){.type = type};
+}
+
 void vv_queried_name_field(VvScope *item, size_t field) {
     g_autofree char *column = g_strdup_printf("c%zu", field + 1);
     g_autofree char *instant = g_strdup_printf("z%zu", field + 1);
@@ -115,9 +125,12 @@ static bool describe_slot(const VvQueried *queried, const VvLayout *layout, size
     VvScope *item = vv_scope_item(sql->scope, "slots");
     VvType from = {0};
     if (field >= 0) {
-        from = vv_rows_full_type(queried->columns, (size_t)field);
+        VvResultType sent = vv_queried_type(queried, (size_t)field);
+        bool is_wide = sent.is_wide_number && is_exact_number(slot->type);
+        from = is_wide ? UNBOUNDED : sent.type;
+        vv_scope_flag(item, "is_wide", is_wide);
         vv_queried_name_field(item, (size_t)field);
-        vv_scope_sql(item, "field_type", vv_engine_type(sql->engine, from).text);
+        vv_scope_sql(item, "field_type", vv_engine_type(sql->engine, is_wide ? WIDEST : from).text);
     }
     vv_scope_name(item, "name", slot->name);
     vv_scope_sql(item, "type", vv_engine_type(sql->engine, slot->type).text);
