@@ -46,7 +46,7 @@ static bool sift_once_staged(VvLoad *load, bool *is_sifted) {
     int64_t rest = 0;
     if (!read_into(load, "delivered", "load/stage") || !vv_tuning_expect(sql, load->entry.rows) ||
         !vv_sql_make(sql, "unpaired", "load/unpaired", &unpaired) || !vv_tuning_finish(sql, 0, 0) ||
-        !vv_tuning_expect(sql, unpaired) ||
+        !vv_tuning_expect_among(sql, unpaired, load->entry.last_row_id) ||
         !vv_sql_make(sql, "stage", "load/unpaired_rows", &rest) ||
         !vv_sql_make(sql, "unmatched", "load/unpaired_versions", NULL) ||
         !vv_sql_define(sql, "sifted", "load/paired")) {
@@ -91,7 +91,8 @@ static bool read_input(VvLoad *load) {
         done = read_into(load, "stage", "load/stage");
     }
     vv_scope_flag(load->sql.scope, "is_sifted", is_sifted);
-    return done && (is_sifted || vv_tuning_expect(&load->sql, load->entry.rows));
+    return done && (is_sifted ||
+                    vv_tuning_expect_among(&load->sql, load->entry.rows, load->entry.last_row_id));
 }
 
 /* Appends a line for each of the first bad rows, and sets the number of all of them. */

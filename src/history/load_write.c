@@ -55,7 +55,7 @@ static bool write_one_time(VvLoad *load) {
     int64_t differing = 0;
     int64_t refreshed = 0;
     if (!vv_sql_make(&load->sql, "difference", "load/difference", &differing) ||
-        !vv_tuning_expect(&load->sql, differing) ||
+        !vv_tuning_expect_among(&load->sql, differing, load->entry.last_row_id) ||
         (differing > 0 && !count_difference(load, &refreshed)) ||
         !vv_load_guard_removals(load, entry->counts.removed) || !vv_load_warn_of_noise(load)) {
         return false;
@@ -121,7 +121,7 @@ static bool make_statements(VvLoad *load, int64_t *count) {
     vv_scope_time(sql->scope, "previous_full", previous_full(load));
     return (!load->is_full || vv_sql_make(sql, "absences", "load/absences", NULL)) &&
            vv_sql_make(sql, "statements", "load/statements", count) &&
-           vv_tuning_expect(sql, *count);
+           vv_tuning_expect_among(sql, *count, load->entry.last_row_id);
 }
 
 static bool write_many_times(VvLoad *load) {

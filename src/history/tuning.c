@@ -5,6 +5,8 @@ static const char *const INDEXES[] = {"one_open", "by_key_id", "one_id", "by_key
 
 /* Statistics are renewed when a write changes one part in so many. */
 enum { NOTABLE_PART = 10 };
+/* About so many comparisons take as long as a load takes to pass over one stored row. */
+enum { COMPARISONS_PER_READ = 10 };
 
 bool vv_run_if_any(const VvSql *sql, const char *name) {
     g_autofree char *text = vv_sql_render(sql, name);
@@ -41,8 +43,15 @@ static bool plan_joins(const VvSql *sql, bool many_rows) {
     return vv_run_if_any(sql, "tuning/joins");
 }
 
+/* Rows are few while comparing each with each, the worst plan, costs less than reading the table.
+ */
+bool vv_tuning_expect_among(const VvSql *sql, int64_t rows, int64_t stored) {
+    const bool are_few = (double)rows * (double)rows <= (double)stored * COMPARISONS_PER_READ;
+    return are_few || plan_joins(sql, true);
+}
+
 bool vv_tuning_expect(const VvSql *sql, int64_t rows) {
-    return rows < VV_MANY_ROWS || plan_joins(sql, true);
+    return vv_tuning_expect_among(sql, rows, 0);
 }
 
 bool vv_tuning_finish(const VvSql *sql, int64_t written, int64_t before) {

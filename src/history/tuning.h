@@ -8,7 +8,7 @@
 #include "engine/sql.h"
 #include "model/model.h"
 
-/* From here on, reading a table whole beats looking each row up in an index. */
+/* From here on, building an index at once beats adding each row to it. */
 enum { VV_MANY_ROWS = 10000 };
 
 /* As vv_sql_run, for a template that may be empty in this dialect. */
@@ -17,8 +17,10 @@ bool vv_run_if_any(const VvSql *sql, const char *name);
 bool vv_tuning_create_indexes(const VvSql *sql, const VvTable *table);
 bool vv_tuning_drop_indexes(const VvSql *sql, const VvTable *table);
 
-/* Says that the next joins take about `rows` rows. Once they were many, that holds until
- * vv_tuning_finish. */
+/* Says that the next joins take about `rows` rows to a table of about `stored`. Once they were
+ * many, that holds until vv_tuning_finish. */
+bool vv_tuning_expect_among(const VvSql *sql, int64_t rows, int64_t stored);
+/* The same for joins that read the table whole anyway. */
 bool vv_tuning_expect(const VvSql *sql, int64_t rows);
 /* Ends a write of about `written` versions to a table that had about `before`. */
 bool vv_tuning_finish(const VvSql *sql, int64_t written, int64_t before);
