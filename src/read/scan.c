@@ -117,6 +117,15 @@ bool vv_cursor_fill(VvCursor *cursor, VvScan *scan, size_t *ready, VarveError *e
     return is_sound;
 }
 
+/* A record may be bad for holding a NUL, which not every engine can store. */
+static VvSlice without_nul(VvSlice record, GStringChunk *arena) {
+    if (record.length == 0 || memchr(record.text, '\0', record.length) == NULL) {
+        return record;
+    }
+    g_autofree char *marked = g_utf8_make_valid(record.text, (gssize)record.length);
+    return (VvSlice){g_string_chunk_insert(arena, marked), strlen(marked)};
+}
+
 const VvValue *vv_cursor_next(VvCursor *cursor, VarveError *error) {
     const VvLayout *layout = cursor->layout;
     const char *problem = NULL;
@@ -136,7 +145,7 @@ const VvValue *vv_cursor_next(VvCursor *cursor, VarveError *error) {
     bookkeeping[VV_PROBLEM].is_null = bookkeeping[VV_RECORD].is_null = problem == NULL;
     if (problem != NULL) {
         bookkeeping[VV_PROBLEM].bytes = (VvSlice){problem, strlen(problem)};
-        bookkeeping[VV_RECORD].bytes = cursor->record.raw;
+        bookkeeping[VV_RECORD].bytes = without_nul(cursor->record.raw, cursor->arena);
     }
     return cursor->values;
 }

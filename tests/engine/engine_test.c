@@ -120,6 +120,22 @@ static void brought_values_read_back_as_on_duckdb(void **state) {
     }
 }
 
+static void a_nul_is_kept_or_refused_but_never_cuts_a_text(void **state) {
+    Subject *subject = *state;
+    if (vv_engine_dialect(subject->engine)->is_embedded) {
+        skip(); /* nothing is brought to it */
+    }
+    const char *table = vv_engine_work_table(subject->engine, "brought");
+    if (vv_engine_bring(subject->engine, table, "SELECT 'a' || chr(0) || 'b' AS v, 7 AS _line",
+                        NULL, &subject->error)) {
+        g_autofree char *query = g_strconcat("SELECT length(v) FROM ", table, NULL);
+        expect_rows(subject, query, "3|\n");
+    } else {
+        assert_int_equal(subject->error.status, VARVE_REFUSED);
+        assert_true(g_str_has_prefix(subject->error.message, "line 7, column v:"));
+    }
+}
+
 static void a_late_failure_is_never_silent(void **state) {
     Subject *subject = *state;
     VarveError *error = &subject->error;
@@ -192,6 +208,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ON_ENGINE(work_tables_are_counted_and_end_with_the_transaction),
         ON_ENGINE(brought_values_read_back_as_on_duckdb),
+        ON_ENGINE(a_nul_is_kept_or_refused_but_never_cuts_a_text),
         ON_ENGINE(a_late_failure_is_never_silent),
         ON_ENGINE(rows_may_be_left_unread),
         ON_ENGINE(users_sql_only_reads_and_leaves_the_transaction_usable),

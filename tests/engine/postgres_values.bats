@@ -6,13 +6,15 @@ load postgres
     VARVE_TEST_URL=$VARVE_DB "$(dirname "$(command -v varve)")/engine_engine_test"
 }
 
-@test "a NUL in text is refused with its column and line" {
+@test "a NUL in text makes a bad row, which can be kept" {
     varve load t one.csv --key id --at 2024-01-01
     varve load t one.csv --key id --db local.duckdb
     varve query "SELECT * FROM (VALUES ('1', 'a'), ('2', 'b' || chr(0) || 'c')) t (id, v)" \
         --db local.duckdb --output nul.parquet
     try_refused varve load t nul.parquet --at 2024-01-02
-    expect_stderr "line 2, column v" "NUL"
+    expect_stderr 'line 2: column "v"' NUL
+    varve load t nul.parquet --at 2024-01-02 --bad-rows reject
+    expect_query "SELECT count(*) FROM his.t_errors" 1
 }
 
 @test "long names that start alike stay apart, and read back whole" {
