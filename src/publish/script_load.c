@@ -85,7 +85,6 @@ static bool stage(const Load *load) {
                                              {"latest_at", "stated_at"},
                                              {"delivered_at", "delivered_at"},
                                              {"source", "source"},
-                                             {"rows", "row_count"},
                                              {"last_row_id", "last_row_id"},
                                              {"previous_full", "previous_full"}};
     for (size_t i = 0; i < G_N_ELEMENTS(COLUMNS); i++) {
@@ -125,8 +124,7 @@ static bool record_coverage(const Load *load) {
     const char *of_full = load->is_partitioned ? "partitions" : "all";
     const char *of_delta = load->has_row_times ? "events" : "ranges";
     vv_scope_text(sql->scope, "scope", load->is_full ? of_full : of_delta);
-    vv_scope_item(sql->scope, "times");
-    return vv_sql_run(sql, "coverage/add_deliveries") && vv_sql_run(sql, "load/add_keys") &&
+    return vv_sql_run(sql, "script/add_delivery") && vv_sql_run(sql, "load/add_keys") &&
            make(load, "keyed", "load/keyed") &&
            (load->is_full || load->has_row_times || vv_sql_run(sql, "coverage/add_ranges")) &&
            (!load->is_partitioned || vv_sql_run(sql, "coverage/add_partitions"));
@@ -169,16 +167,6 @@ static bool write_row_times(const Load *load) {
            make(load, "counts", "log/count_changes");
 }
 
-static bool append_to_log(const Load *load) {
-    const VvSql *sql = load->sql;
-    refer(load, "added", "counts", "added");
-    refer(load, "changed", "counts", "changed");
-    refer(load, "removed", "counts", "removed");
-    return define(sql, "now", "script/now") && define(sql, "user", "script/user") &&
-           define(sql, "duplicates", "script/dropped_rows") &&
-           define(sql, "last_row_id", "script/last_row_id") && vv_sql_run(sql, "log/append");
-}
-
 static bool clean_up(const Load *load) {
     bool done =
         load->script->dialect->has_procedures || vv_sql_run(load->sql, "script/take_delivery");
@@ -204,6 +192,6 @@ bool vv_script_record_load(VvScript *script) {
     vv_scope_flag(sql->scope, "partitioned", load.is_partitioned);
     return stage(&load) && guard(&load) && record_coverage(&load) &&
            (load.has_row_times ? write_row_times(&load) : write_one_time(&load)) &&
-           append_to_log(&load) && vv_current_refresh(sql->engine, script->table, sql->error) &&
-           clean_up(&load);
+           vv_sql_run(sql, "script/append") &&
+           vv_current_refresh(sql->engine, script->table, sql->error) && clean_up(&load);
 }

@@ -132,27 +132,18 @@ static void describe_guards(VvScope *scope, const VvScript *script) {
 
 /* What `varve load` decides anew each time is fixed here, at the choice that is always exact. */
 static void fix_choices(VvScope *scope) {
-    static const char *const OFF[] = {"is_first",         "is_sifted",         "in_order",
-                                      "batched",          "has_rejects",       "whole_entity",
-                                      "withdraws_reload", "last_wins",         "in_procedure",
-                                      "skips_repeats",    "ends_with_line_end"};
+    static const char *const OFF[] = {
+        "is_first",     "is_sifted",        "in_order",  "batched",      "has_rejects",
+        "whole_entity", "withdraws_reload", "last_wins", "in_procedure", "skips_repeats"};
     static const char *const ON[] = {"one_source", "may_be_covered", "has_reloads"};
-    static const char *const NO_TEXT[] = {"digest", "entity", "delivery",
-                                          "flags",  "rules",  "watermark"};
     for (size_t i = 0; i < G_N_ELEMENTS(OFF); i++) {
         vv_scope_flag(scope, OFF[i], false);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(ON); i++) {
         vv_scope_flag(scope, ON[i], true);
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(NO_TEXT); i++) {
-        vv_scope_text(scope, NO_TEXT[i], NULL);
-    }
     vv_scope_id(scope, "contract", 0);
-    vv_scope_id(scope, "undoes", 0);
     vv_scope_int(scope, "withdrawn", 0);
-    vv_scope_int(scope, "rejected", 0);
-    vv_scope_int(scope, "suppressed", 0);
 }
 
 VvScope *vv_script_scope(const VvScript *script) {

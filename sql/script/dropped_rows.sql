@@ -1,1 +1,0 @@
-{{rows}} - (SELECT COUNT(*) FROM {{stage}})

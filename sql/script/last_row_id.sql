@@ -1,1 +1,0 @@
-{{last_row_id}} + (SELECT COUNT(*) FROM {{versions}} WHERE _created = {{load}})
