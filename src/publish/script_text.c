@@ -50,7 +50,8 @@ static char *unless_table_exists(const char *rest) {
 static char *unless_schema_exists(const char *rest) {
     g_autofree char *name = name_as_text(rest);
     return g_strdup_printf(
-        "IF SCHEMA_ID(PARSENAME('%s', 1)) IS NULL\n    EXEC ('CREATE SCHEMA %s')", name, name);
+        "IF SCHEMA_ID(PARSENAME('%s', 1)) IS NULL\n    EXEC sp_executesql 'CREATE SCHEMA %s'", name,
+        name);
 }
 
 char *vv_script_repeatable(const VvScriptDialect *dialect, const char *statement) {

@@ -64,7 +64,7 @@ write_model() {
 }
 
 parse_tsql() {
-    sqlfluff parse --dialect tsql --templater raw --config sqlfluff.ini --format none "$1"
+    sqlfluff parse --dialect tsql --templater raw --config sqlfluff.ini "$1" >tree.txt || { grep -A20 "parsing violations" tree.txt && false; }
 }
 
 @test "the T-SQL says that it is unrun, and a T-SQL parser takes it" {

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The printed SQL, run alone, gives the history that `varve load` gives.
+# shellcheck disable=SC2034  # compare.bash reads HEADER and TABLE
 
 load ../helpers
 load compare

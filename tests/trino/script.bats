@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The printed SQL, run alone on Trino. tests/script/load.bats has more cases for the other engines.
+# shellcheck disable=SC2034  # compare.bash reads HEADER and TABLE
 
 load ../helpers
 load ../script/compare
