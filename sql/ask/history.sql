@@ -1,3 +1,3 @@
 {{>ask/timeline}}
 {{>ask/key_filter}}
-ORDER BY {{>ask/key_order}}, v._valid_from
+ORDER BY {{>ask/key_order}}, _valid_from

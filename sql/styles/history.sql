@@ -1,2 +1,2 @@
 {{body}}
-ORDER BY {{>ask/key_order}}, v._valid_from
+ORDER BY {{>ask/key_order}}, _valid_from

@@ -118,6 +118,7 @@ VvScope *vv_table_scope(const VvEngine *engine, const VvTable *table) {
         }
     }
     vv_scope_text(scope, "table_name", table->name);
+    vv_scope_flag(scope, "has_column_v", vv_table_column(table, "v") != NULL);
     vv_scope_flag(scope, "tracks_source", table->tracks_source);
     vv_scope_flag(scope, "tracks_contract", table->tracks_contract);
     vv_scope_sql(scope, "binary_type", vv_engine_type(engine, (VvType){.kind = VARVE_BINARY}).text);

@@ -11,6 +11,7 @@
  *   match                         name: _key, or the only key column
  *   algorithm                     text; the flags sha256_128, sha256, sha512 and md5 say the same
  *   stores_key_hash               flag: the engine cannot compute _key_hash in a view
+ *   has_column_v                  flag: a column has the name that templates give its rows
  *   binary_type, text_type        SQL types
  *
  * An item of a column list has: column (the stored name), name (users' name, an identifier), label
