@@ -9,12 +9,31 @@
 #include "publish/sql_words.h"
 #include "publish/users_sql.h"
 
-static void describe_check(VvScope *scope, const VvTable *table, guint index) {
+/* A driver respells the quoted names of a statement, but not those inside a string. */
+static char *respell_names(const VvEngine *engine, const char *condition) {
+    g_autoptr(GPtrArray) words = vv_sql_words(condition);
+    GString *text = g_string_new(condition);
+    for (guint i = words->len; i-- > 0;) {
+        const VvWord *word = words->pdata[i];
+        if (word->kind == VV_WORD_NAME && word->is_quoted && word->parts->len == 1) {
+            g_autofree char *spelling = vv_engine_name(engine, word->parts->pdata[0]);
+            g_autoptr(GString) name = g_string_new(spelling);
+            g_string_replace(name, "\"", "\"\"", 0);
+            g_string_erase(text, (gssize)word->start + 1, (gssize)(word->end - word->start) - 2);
+            g_string_insert(text, (gssize)word->start + 1, name->str);
+        }
+    }
+    return g_string_free(text, FALSE);
+}
+
+static void describe_check(const VvEngine *engine, VvScope *scope, const VvTable *table,
+                           guint index) {
     const char *condition = table->check_conditions->pdata[index];
     g_autofree char *reason = g_strdup_printf(
         "check %s failed: %s", (const char *)table->check_names->pdata[index], condition);
     vv_scope_sql(scope, "condition", condition);
-    vv_scope_text(scope, "condition_text", condition);
+    g_autofree char *respelled = respell_names(engine, condition);
+    vv_scope_text(scope, "condition_text", respelled);
     vv_scope_text(scope, "reason", g_strchomp(reason));
 }
 
@@ -73,7 +92,7 @@ bool vv_checks_parse(VvEngine *engine, const VvTable *table, VarveError *error) 
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     const VvSql sql = {engine, scope, error};
     for (guint i = 0; i < table->check_names->len; i++) {
-        describe_check(scope, table, i);
+        describe_check(engine, scope, table, i);
         if (!vv_users_sql_parse(&sql, "checks/parse")) {
             return blame(&sql, table, i);
         }
@@ -89,8 +108,8 @@ bool vv_checks_define(const VvSql *sql, const VvTable *table) {
     for (guint i = 0; i < table->check_names->len; i++) {
         VvScope *item = vv_scope_item(sql->scope, "checks");
         g_autoptr(VvScope) scope = vv_scope_new(sql->scope);
-        describe_check(item, table, i);
-        describe_check(scope, table, i);
+        describe_check(sql->engine, item, table, i);
+        describe_check(sql->engine, scope, table, i);
         if (!probe_check(&(VvSql){sql->engine, scope, sql->error},
                          table->check_conditions->pdata[i])) {
             return blame(sql, table, i);
@@ -104,7 +123,7 @@ static void warn_of_check(VvEngine *engine, VvScope *scope, const VvTable *table
     const char *name = table->check_names->pdata[index];
     VarveError error = {0};
     int64_t failing = 0;
-    describe_check(scope, table, index);
+    describe_check(engine, scope, table, index);
     if (!vv_sql_int(&(VvSql){engine, scope, &error}, "checks/count", &failing)) {
         vv_notify(monitor, VARVE_WARNING, NULL, "%s: check %s was not evaluated: %s", table->name,
                   name, error.message);

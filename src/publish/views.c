@@ -139,8 +139,8 @@ static bool create_objects(VvEngine *engine, const VvTable *table, const VvTable
     vv_scope_knowledge(&sql, table, VV_KNOWN_NOW);
     vv_scope_name(scope, "schema", table->schema);
     vv_scope_qualified(scope, "timeline", table->schema, table->name);
-    bool ok = replaced != NULL ? vv_views_follow_columns(engine, replaced, table, error)
-                               : vv_sql_run(&sql, "catalogue/create_schema");
+    bool ok = vv_sql_run(&sql, "catalogue/create_schema") &&
+              (replaced == NULL || vv_views_follow_columns(engine, replaced, table, error));
     for (size_t i = 0; ok && i < G_N_ELEMENTS(OBJECTS); i++) {
         ok = !engine_has(engine, &OBJECTS[i]) || publish_object(&sql, table, replaced, &OBJECTS[i]);
     }

@@ -3,7 +3,7 @@
 
 load ../helpers
 
-# Two roles that every server has, and of which the tests' role is no member.
+# Two roles that every server has.
 READER=pg_monitor
 OTHER=pg_signal_backend
 
@@ -47,6 +47,8 @@ build_on_it() {
         "REVOKE ALL ON FUNCTION his.t_as_of, own.f FROM PUBLIC" "GRANT EXECUTE ON FUNCTION his.t_as_of TO $READER" \
         "COMMENT ON VIEW own.a IS 'it''s mine'" "COMMENT ON COLUMN his.t.v IS 'a value'" \
         "COMMENT ON FUNCTION his.t_changes IS 'net'" "ALTER VIEW his.t_keys SET (security_barrier)" \
+        "CREATE VIEW own.theirs AS SELECT n FROM his.t" "GRANT CREATE ON SCHEMA own TO pg_database_owner" \
+        "ALTER VIEW own.theirs OWNER TO pg_database_owner" \
         "ALTER DEFAULT PRIVILEGES GRANT SELECT ON TABLES TO PUBLIC"
     BEFORE=$(fittings)
     [[ $BEFORE == *"$READER=r*/"* ]]

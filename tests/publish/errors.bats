@@ -61,6 +61,15 @@ model() {
     expect_query "SELECT _line FROM his.t_errors" 3
 }
 
+@test "a check names a column however long and odd its name" {
+    local name
+    name="100% $(printf 'long%.0s' {1..20})"
+    model "checks: {mine: '\"$name\" NOT LIKE ''%s'''}"
+    write_lines a.csv "id,v,n,$name" 1,a,1,yes 2,b,2,no
+    varve load t a.csv
+    expect_query "SELECT _line FROM his.t_errors" 2
+}
+
 @test "a load adds a check, and only apply changes one" {
     write_lines a.csv id,v,n 1,a,1
     model
