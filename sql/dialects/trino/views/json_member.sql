@@ -1,1 +1,1 @@
-json_format(CAST({{member}} AS JSON))
+'"' || regexp_replace({{member}}, {{>views/json_escapes}}) || '"'

@@ -1,1 +1,1 @@
-json_format(CAST({{column}} AS JSON))
+'"' || regexp_replace({{column}}, {{>views/json_escapes}}) || '"'
