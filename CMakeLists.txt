@@ -77,3 +77,6 @@ foreach(source IN LISTS test_sources)
   add_dependencies(unit_tests ${name})
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+# tests/trino/transaction.bats builds and runs this.
+add_executable(transaction_console EXCLUDE_FROM_ALL tests/trino/transaction_console.c)
+target_link_libraries(transaction_console PRIVATE varve_core)

@@ -28,8 +28,7 @@ SELECT format('SELECT %L, count(*), sum(hashtextextended(t.xmin || ROW(t.*)::tex
 FROM pg_class c JOIN own ON own.oid = relnamespace WHERE relkind IN ('r', 'm') ORDER BY 1 \gexec
 """
 
-# Taking the writer's lock is not a change to the warehouse.
-TRINO_OWN = "table_schema NOT IN ('information_schema', 'system', 'varve_tx')"
+TRINO_OWN = "table_schema NOT IN ('information_schema', 'system')"
 
 
 class Failed(Exception):

@@ -23,6 +23,7 @@ typedef struct {
 typedef enum {
     VV_UNDO_NEEDED,
     VV_UNDO_CREATION, /* needed too; readers must not look for the object in the past */
+    VV_UNDO_REMOVAL,  /* needed too; the object did exist in the past */
     VV_UNDO_LOOSE,    /* may depend on others, so it runs again at the end; failure is a warning */
 } VvUndoKind;
 

@@ -25,9 +25,11 @@ static bool read_unfinished(VvTxReads *reads, VvTrino *trino, const VvTrinoSurve
     }
     *instant = vv_rows_int(since, 0);
     while (varve_rows_next(entries, error)) {
+        const char *object = varve_rows_text(entries, VV_ENTRY_OBJECT, NULL);
         if (vv_rows_int(entries, VV_ENTRY_KIND) == VV_UNDO_CREATION) {
-            g_hash_table_add(reads->unborn,
-                             g_strdup(varve_rows_text(entries, VV_ENTRY_OBJECT, NULL)));
+            g_hash_table_add(reads->unborn, g_strdup(object));
+        } else if (vv_rows_int(entries, VV_ENTRY_KIND) == VV_UNDO_REMOVAL) {
+            g_hash_table_remove(reads->unborn, object); /* an error is better than no rows */
         }
     }
     return true;

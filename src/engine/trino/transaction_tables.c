@@ -45,7 +45,7 @@ void vv_tx_table_free(void *table) {
     g_free(self);
 }
 
-bool vv_tx_table_snapshot(VvTrino *trino, VvTxTable *table, const char *key, VarveError *error) {
+bool vv_tx_table_snapshot(VvTrino *trino, VvTxTable *table, VarveError *error) {
     g_autofree char *refs = g_strconcat(table->name, "$refs", NULL);
     vv_scope_qualified(table->scope, "refs", table->schema, refs);
     g_autoptr(VarveRows) row =
@@ -58,7 +58,7 @@ bool vv_tx_table_snapshot(VvTrino *trino, VvTxTable *table, const char *key, Var
                 table->schema, table->name);
         return vv_hint(error, "let varve create the tables that it writes");
     }
-    vv_scope_int(table->scope, key, vv_rows_int(row, 0));
+    table->snapshot = vv_rows_int(row, 0);
     return true;
 }
 
@@ -83,8 +83,11 @@ bool vv_tx_gate_pin(VvTrinoJournal *journal, VvTxTable *table, VarveError *error
     }
     table->was_pinned = true;
     vv_scope_list(table->scope, "columns");
-    table->is_pinned = vv_tx_table_snapshot(journal->trino, table, "pinned", error) &&
-                       vv_trino_journal_run(journal, "transaction/pin_gate", table->scope, error);
+    if (!vv_tx_table_snapshot(journal->trino, table, error)) {
+        return false;
+    }
+    vv_scope_int(table->scope, "pinned", table->snapshot);
+    table->is_pinned = vv_trino_journal_run(journal, "transaction/pin_gate", table->scope, error);
     return table->is_pinned;
 }
 

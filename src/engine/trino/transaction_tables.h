@@ -7,11 +7,13 @@
 
 typedef struct {
     char *schema, *name;
-    /* Has `object`, `schema`, `name` and `catalog`; `gate` if there is one; `snapshot`, the one
-     * before the transaction, once there is an entry; `pinned` and `columns` once pinned. */
+    /* Has `object`, `schema`, `name` and `catalog`; `gate` if there is one; `original`, the
+     * snapshot before the transaction, once there is an entry; `pinned` and `columns` once pinned.
+     */
     VvScope *scope;
     bool is_new;        /* made in this transaction, so dropping it undoes everything */
     bool in_new_schema; /* which a rollback drops whole, so it needs no entries */
+    int64_t snapshot;   /* as last looked up */
     int entry;          /* the journal's entry that restores its rows, or 0 */
     bool will_rebuild;  /* that entry restores its columns too */
     bool was_pinned, is_pinned;
@@ -20,8 +22,7 @@ typedef struct {
 VvTxTable *vv_tx_table_new(const VvTrino *trino, const char *schema, const char *name);
 void vv_tx_table_free(void *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvTxTable, vv_tx_table_free)
-/* Puts the id of its current snapshot into its scope as `key`. */
-bool vv_tx_table_snapshot(VvTrino *trino, VvTxTable *table, const char *key, VarveError *error);
+bool vv_tx_table_snapshot(VvTrino *trino, VvTxTable *table, VarveError *error);
 
 /* Of a gated table, its gate's place in the order of opening, from 0. Else -1. */
 int vv_tx_gate_order(const char *schema, const char *name);

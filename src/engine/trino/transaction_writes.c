@@ -134,8 +134,11 @@ static bool prepare_rows(const Write *write, VvTxTable *table) {
     if (table->is_new || table->entry != 0) {
         return true;
     }
-    if (!vv_tx_table_snapshot(write->journal->trino, table, "snapshot", write->error) ||
-        !note(write, VV_UNDO_NEEDED, "transaction/restore_rows", table->scope)) {
+    if (!table->is_pinned && !vv_tx_table_snapshot(write->journal->trino, table, write->error)) {
+        return false;
+    }
+    vv_scope_int(table->scope, "original", table->snapshot);
+    if (!note(write, VV_UNDO_NEEDED, "transaction/restore_rows", table->scope)) {
         return false;
     }
     table->entry = write->journal->entries;
@@ -202,7 +205,7 @@ static bool drop_table(const Write *write, VvTxTable *table) {
     g_autofree char *kept = g_strdup_printf("kept_%s_%d", journal->id.text, journal->entries);
     vv_scope_qualified(table->scope, "kept", VV_TRINO_WORK, kept);
     return vv_tx_gate_drop(journal, table, write->error) &&
-           note(write, VV_UNDO_NEEDED, "transaction/bring_back", table->scope) &&
+           note(write, VV_UNDO_REMOVAL, "transaction/bring_back", table->scope) &&
            vv_trino_journal_run(journal, "transaction/put_aside", table->scope, write->error) &&
            g_hash_table_remove(write->writes->tables, write->key);
 }

@@ -1,2 +1,2 @@
 CREATE OR REPLACE TABLE {{object}}{{properties}} AS
-SELECT * FROM {{object}} FOR VERSION AS OF {{snapshot}}
+SELECT * FROM {{object}} FOR VERSION AS OF {{original}}

@@ -1,1 +1,1 @@
-CALL {{catalog}}.system.rollback_to_snapshot({{schema}}, {{name}}, {{snapshot}})
+CALL {{catalog}}.system.rollback_to_snapshot({{schema}}, {{name}}, {{original}})
