@@ -105,3 +105,25 @@ two_tables() {
     varve load a two.csv --at 2024-01-02
     expect_log 1,a 2,b 3,a
 }
+
+@test "loads that finish together take turns, and a persisted view sees both" {
+    two_tables
+    write_lines varve.yml "views:" "  pairs:" "    persist: true" \
+        "    sql: SELECT a.v || b.v AS pair FROM his.a_current a JOIN his.b_current b USING (id)"
+    varve apply
+    sql "CREATE FUNCTION linger() RETURNS trigger LANGUAGE plpgsql AS
+         'BEGIN WHILE NOT EXISTS (SELECT FROM pg_locks WHERE NOT granted)
+          LOOP PERFORM pg_sleep(0.02); END LOOP; RETURN NULL; END';
+         CREATE TRIGGER linger AFTER INSERT ON varve_meta.loads
+         FOR EACH ROW WHEN (NEW.table_name = 'a') EXECUTE FUNCTION linger()"
+    varve load a two.csv --at 2024-01-02 3>&- &
+    await "SELECT count(*) > 0 FROM pg_stat_activity WHERE wait_event = 'PgSleep'"
+    try varve load b two.csv --at 2024-01-02 --wait 0
+    wait $!
+    expect_status 0
+    expect_stderr "waiting for a load of another table"
+    expect_log 1,a 2,b 3,a 4,b
+    local view
+    view=$(sql "SELECT table_schema FROM information_schema.tables WHERE table_name = 'pairs'").pairs
+    expect_query "SELECT pair FROM $view ORDER BY 1" aa cc
+}
