@@ -14,9 +14,15 @@ typedef struct {
     bool awaits_columns;
 } Layout;
 
+/* `words` ends in a space, for which a line end may stand. */
+static bool starts_with(const char *text, const char *words) {
+    const size_t length = strlen(words) - 1;
+    return strncmp(text, words, length) == 0 && g_ascii_isspace(text[length]);
+}
+
 static bool starts_with_any(const char *text, const char *const *words) {
     for (; *words != NULL; words++) {
-        if (g_str_has_prefix(text, *words)) {
+        if (starts_with(text, *words)) {
             return true;
         }
     }
@@ -32,7 +38,7 @@ static bool starts_clause(const Layout *layout, const char *text) {
         "WHERE ",      "GROUP BY ",  "HAVING ",     "WINDOW ",    "QUALIFY ",    "ORDER BY ",
         "LIMIT ",      "UNION ",     "EXCEPT ",     "INTERSECT ", "INNER JOIN ", "LEFT JOIN ",
         "RIGHT JOIN ", "FULL JOIN ", "CROSS JOIN ", "SEMI JOIN ", "ANTI JOIN ",  NULL};
-    if (g_str_has_prefix(text, "FROM ")) {
+    if (starts_with(text, "FROM ")) {
         return !g_str_has_suffix(layout->line->str, "DISTINCT ");
     }
     return starts_query(text) || starts_with_any(text, CLAUSES);
@@ -51,7 +57,8 @@ static void break_line(Layout *layout, guint steps) {
 }
 
 static void open_bracket(Layout *layout, const char *text) {
-    const guint8 is_block = layout->awaits_columns || starts_query(text + 1);
+    const guint8 is_block =
+        layout->awaits_columns || starts_query(text + 1 + strspn(text + 1, " \n"));
     g_string_append_c(layout->line, *text);
     g_byte_array_append(layout->brackets, &is_block, 1);
     layout->depth += is_block;
@@ -86,7 +93,7 @@ static size_t take_word(Layout *layout, const char *text) {
         break_line(layout, layout->depth);
     }
     g_string_append_len(layout->line, text, (gssize)length);
-    if (is_in_block(layout) && g_str_has_prefix(text, "SELECT ")) {
+    if (is_in_block(layout) && starts_with(text, "SELECT ")) {
         break_line(layout, layout->depth + 1);
     }
     return length;
@@ -101,6 +108,7 @@ static size_t take(Layout *layout, const char *text) {
     } else if (strchr(")]}", *text) != NULL) {
         close_bracket(layout, *text);
     } else if (*text == ',' && is_in_block(layout)) {
+        g_string_truncate(layout->line, strlen(g_strchomp(layout->line->str)));
         g_string_append_c(layout->line, ',');
         break_line(layout, layout->depth + 1);
     } else if (*text == ' ' || *text == '\n') {
