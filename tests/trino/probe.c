@@ -22,7 +22,7 @@ static void print_cell(const VarveRows *rows, size_t column) {
     size_t length = 0;
     const char *text = varve_rows_text(rows, column, &length);
     printf("%s", text == NULL ? "NULL" : "");
-    for (size_t i = 0; i < length; i++) {
+    for (size_t i = 0; text != NULL && i < length; i++) {
         putchar(text[i] == '\0' ? '@' : text[i]);
     }
 }
