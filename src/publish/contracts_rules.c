@@ -14,23 +14,13 @@ typedef struct {
     GHashTable *unstable; /* names of functions; empty until one is asked about */
 } Checker;
 
-/* Trino's list cannot be filtered in SQL. It calls every function unstable that takes a lambda. */
-static bool is_listed_as_unstable(const VarveRows *row) {
-    enum { ARGUMENT_TYPES = 2, IS_DETERMINISTIC = 4 };
-    return varve_rows_width(row) == 1 ||
-           (!vv_rows_flag(row, IS_DETERMINISTIC) &&
-            g_strrstr(varve_rows_text(row, ARGUMENT_TYPES, NULL), "function(") == NULL);
-}
-
 static bool list_unstable_functions(const Checker *checker) {
     if (g_hash_table_size(checker->unstable) > 0) {
         return true;
     }
     g_autoptr(VarveRows) rows = vv_sql_all(&checker->sql, "contracts/unstable_functions");
     while (rows != NULL && varve_rows_next(rows, checker->sql.error)) {
-        if (is_listed_as_unstable(rows)) {
-            g_hash_table_add(checker->unstable, g_strdup(varve_rows_text(rows, 0, NULL)));
-        }
+        g_hash_table_add(checker->unstable, g_strdup(varve_rows_text(rows, 0, NULL)));
     }
     return rows != NULL;
 }

@@ -4,6 +4,7 @@
 
 #include "history/storage.h"
 #include "history/table_scope.h"
+#include "history/tuning.h"
 #include "publish/import_steps.h"
 
 /* The columns of sql/import/summary.sql. */
@@ -132,7 +133,8 @@ static bool run_steps(VvImport *import, const VvTable *applied, bool *table_chan
     entry->column_numbers = numbers;
     entry->digest = vv_input_digest(import->input);
     describe_import(import);
-    return stage(import) && build_timeline(import) && write_versions(import) &&
+    return stage(import) && vv_tuning_expect(sql, entry->rows) && build_timeline(import) &&
+           write_versions(import) && vv_tuning_finish(sql, entry->rows, 0) &&
            vv_log_count_changes(sql, entry) && vv_log_append(sql, entry);
 }
 
