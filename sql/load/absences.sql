@@ -36,5 +36,6 @@ FROM candidates c
 LEFT JOIN {{keyed}} s ON s._key_id = c._key_id AND s._delivered_at = c._delivered_at
 WHERE s._key_id IS NULL
 {{#has_rejects}}
-  AND NOT EXISTS (SELECT 1 FROM {{keyed}} x WHERE x._key_id = c._key_id AND x._delivered_at IS NULL)
+  AND NOT EXISTS (SELECT 1 FROM (SELECT _key_id FROM {{keyed}} WHERE _delivered_at IS NULL) x
+                  WHERE x._key_id = c._key_id)
 {{/has_rejects}}
