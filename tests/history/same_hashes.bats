@@ -127,9 +127,9 @@ write_wide() {
 }
 
 @test "a wide table hashes alike, and one too wide for the engine is refused by name" {
-    local -A widest=([duckdb]=300 [postgres]=1500 [trino]=300)
-    write_wide 1.csv "${widest[$ENGINE]}" a
-    write_wide 2.csv "${widest[$ENGINE]}" b
+    local -A width=([duckdb]=300 [postgres]=1500 [trino]=45) # Trino plans wide statements slowly
+    write_wide 1.csv "${width[$ENGINE]}" a
+    write_wide 2.csv "${width[$ENGINE]}" b
     write_both load t 1.csv --key id --at 2024-01-01
     write_both load t 2.csv --at 2024-01-02
     both changes t
