@@ -125,29 +125,18 @@ VarveStatus varve_changes(Varve *varve, const char *table, const char *const *op
     return ask(varve, &CHANGES, table, NULL, options, rows, error);
 }
 
-/* A rehearsal gives a missing warehouse an empty catalogue, and leaves no file. */
-static VarveRows *read_empty_log(Varve *varve, VarveError *error) {
-    g_autoptr(VvSession) session = vv_session_open(varve, VV_REHEARSE, error);
-    if (session == NULL || !vv_session_begin(session, error)) {
-        return NULL;
-    }
-    return vv_ask_log(session->engine, NULL, error);
-}
-
 static VarveRows *read_log(Varve *varve, const char *name, VarveError *error) {
-    g_autoptr(VvSession) session = vv_session_open(varve, VV_READ, error);
+    g_autoptr(VvSession) session = vv_session_open_or_empty(varve, error);
     if (session == NULL) {
         return NULL;
     }
+    name = session->is_stand_in ? NULL : name;
     const VvTable *table = name != NULL ? vv_model_need_table(session->applied, name, error) : NULL;
     return name == NULL || table != NULL ? vv_ask_log(session->engine, table, error) : NULL;
 }
 
 VarveStatus varve_log(Varve *varve, const char *table, VarveRows **rows, VarveError *error) {
-    const bool is_missing =
-        strstr(varve->location, "://") == NULL && !g_file_test(varve->location, G_FILE_TEST_EXISTS);
-    VarveRows *log = is_missing ? read_empty_log(varve, error) : read_log(varve, table, error);
-    return vv_session_deliver(NULL, log, rows, error);
+    return vv_session_deliver(NULL, read_log(varve, table, error), rows, error);
 }
 
 VarveStatus varve_query(Varve *varve, const char *sql, VarveRows **rows, VarveError *error) {

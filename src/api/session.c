@@ -1,31 +1,59 @@
 #include "api/session.h"
 
+#include <string.h>
+
+#include "engine/embedded.h"
 #include "history/catalogue.h"
 #include "model/contract_storage.h"
 #include "publish/objects.h"
 
-VvSession *vv_session_open(Varve *varve, VvAccess access, VarveError *error) {
+static VvSession *new_session(Varve *varve, VvAccess access, VarveError *error) {
     vv_error_clear(error);
     atomic_store(&varve->monitor.interrupted, false);
+    VvSession *session = g_new0(VvSession, 1);
+    session->access = access;
+    session->wanted = varve->wanted;
+    return session;
+}
+
+static bool connect_to(Varve *varve, VvSession *session, VarveError *error) {
     const VvEngineConfig config = {.location = varve->location,
-                                   .access = access,
+                                   .access = session->access,
                                    .wait_seconds = varve->wait_seconds,
                                    .memory_bytes = varve->memory_bytes,
                                    .monitor = &varve->monitor};
-    g_autoptr(VvSession) session = g_new0(VvSession, 1);
-    session->access = access;
-    session->wanted = varve->wanted;
     session->engine = vv_engine_open(&config, error);
-    if (session->engine == NULL) {
+    return session->engine != NULL;
+}
+
+static bool read_model(VvSession *session, bool may_create, VarveError *error) {
+    session->applied = vv_catalogue_open(session->engine, may_create, error);
+    return session->applied != NULL;
+}
+
+VvSession *vv_session_open(Varve *varve, VvAccess access, VarveError *error) {
+    g_autoptr(VvSession) session = new_session(varve, access, error);
+    bool is_open = connect_to(varve, session, error) &&
+                   (access != VV_READ || read_model(session, false, error));
+    return is_open ? g_steal_pointer(&session) : NULL;
+}
+
+VvSession *vv_session_open_or_empty(Varve *varve, VarveError *error) {
+    g_autoptr(VvSession) session = new_session(varve, VV_READ, error);
+    bool exists =
+        strstr(varve->location, "://") != NULL || g_file_test(varve->location, G_FILE_TEST_EXISTS);
+    if (exists && !(connect_to(varve, session, error) &&
+                    vv_catalogue_exists(session->engine, &exists, error))) {
         return NULL;
     }
-    if (access == VV_READ) {
-        session->applied = vv_catalogue_open(session->engine, false, error);
-        if (session->applied == NULL) {
-            return NULL;
-        }
+    session->is_stand_in = !exists;
+    if (!exists) {
+        vv_engine_close(session->engine);
+        session->engine = vv_embedded_open_scratch(&varve->monitor, error);
     }
-    return g_steal_pointer(&session);
+    return session->engine != NULL && read_model(session, !exists, error)
+               ? g_steal_pointer(&session)
+               : NULL;
 }
 
 void vv_session_close(VvSession *session) {

@@ -20,12 +20,15 @@ typedef struct {
     VvModel *applied; /* when writing, valid from vv_session_begin on */
     const VvModel *wanted;
     VvAccess access;
+    bool is_stand_in;
     bool is_sharing; /* loads of other tables may commit during this transaction */
     bool is_load;    /* so its commits must be quick; see vv_objects_record */
 } VvSession;
 
 /* Every public call starts here. Clears the error and an earlier interrupt. */
 VvSession *vv_session_open(Varve *varve, VvAccess access, VarveError *error);
+/* For reading. Where there is no warehouse yet, an empty one in memory stands in for it. */
+VvSession *vv_session_open_or_empty(Varve *varve, VarveError *error);
 void vv_session_close(VvSession *session);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvSession, vv_session_close)
 

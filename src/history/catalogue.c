@@ -91,14 +91,22 @@ static VvModel *read_model(const VvSql *sql) {
     return sql->error->status == VARVE_OK ? g_steal_pointer(&model) : NULL;
 }
 
+bool vv_catalogue_exists(VvEngine *engine, bool *exists, VarveError *error) {
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    int64_t tables = 0;
+    bool done = vv_sql_int(&(VvSql){engine, scope, error}, "catalogue/exists", &tables);
+    *exists = tables > 0;
+    return done;
+}
+
 VvModel *vv_catalogue_open(VvEngine *engine, bool may_create, VarveError *error) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     const VvSql sql = {engine, scope, error};
-    int64_t exists = 0;
-    if (!vv_sql_int(&sql, "catalogue/exists", &exists)) {
+    bool exists = false;
+    if (!vv_catalogue_exists(engine, &exists, error)) {
         return NULL;
     }
-    if (exists > 0) {
+    if (exists) {
         return check_format(&sql) ? read_model(&sql) : NULL;
     }
     if (!may_create) {

@@ -5,6 +5,7 @@
 #include "engine/engine.h"
 #include "model/model.h"
 
+bool vv_catalogue_exists(VvEngine *engine, bool *exists, VarveError *error);
 /* The applied model. Refuses a warehouse of a newer format. A database that varve has not written
  * to gets its catalogue if `may_create` (inside a transaction), and is an error otherwise. */
 VvModel *vv_catalogue_open(VvEngine *engine, bool may_create, VarveError *error);
