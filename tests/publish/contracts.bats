@@ -136,7 +136,7 @@ refuses() {
 @test "broken rules are refused" {
     refuses "derive: {size: amuont + 1}" "derive size" amuont
     refuses "map: {state: CAST(state AS INTEGER)}" "map state"
-    [[ $stderr =~ [\'\"](A|ended)[\'\"] ]] || fail_test "expected the value that fails"
+    [[ ${stderr-} =~ [\'\"](A|ended)[\'\"] ]] || fail_test "expected the value that fails"
     refute_stderr .sql
     refuses "derive: {size: sum(amount)}" "derive size"
     refuses "where: amount" "true or false"

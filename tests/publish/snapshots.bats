@@ -41,6 +41,14 @@ deliver_entities() {
     varve load t t.csv --entity west --at 2024-04-30
 }
 
+# finds TEXT STATEMENT: after the statement, verify blames snapshot 2 of t alone.
+finds() {
+    engine_sql "$2"
+    try varve snapshot verify --format csv
+    expect_status 1 && expect_stderr "snapshot 2, table t" && expect_stdout "2,t," "$1" &&
+        expect_equal "${#lines[@]}" 2
+}
+
 @test "a snapshot outlasts late deliveries, corrections, undos and new columns" {
     deliver 2024-03-01 2,b 1,a
     snapshot --date 2024-03-31
@@ -288,14 +296,6 @@ snapshot_doubles_and_bytes() {
     engine_sql "UPDATE varve_store.t__versions SET f = 2 WHERE id = 'b'"
     try varve snapshot verify
     expect_status 1
-}
-
-# finds TEXT STATEMENT: after the statement, verify blames snapshot 2 of t alone.
-finds() {
-    engine_sql "$2"
-    try varve snapshot verify --format csv
-    expect_status 1 && expect_stderr "snapshot 2, table t" && expect_stdout "2,t," "$1" &&
-        expect_equal "${#lines[@]}" 2
 }
 
 @test "verify names the snapshot and table whose rows were damaged" {
