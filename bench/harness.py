@@ -61,18 +61,21 @@ class Bench:
     rows: int
     runs: int
 
-    def sql(self, name: str, **values: object) -> Command:
-        """Runs sql/NAME.sql on the database in the working folder."""
-        text = sql_text(name, **values)
+    def sql(self, *names: str, **values: object) -> Command:
+        """Runs each sql/NAME.sql on the database in the working folder."""
+        is_parquet = str(values.get("file")).endswith(".parquet")
+        values |= {"reader": "read_parquet" if is_parquet else "read_csv",
+                   "options": "" if is_parquet else ", all_varchar = true"}
+        text = "".join(sql_text(name, **values) for name in names)
         return [sys.executable, "-I", "-S", str(HERE / "duck.py"), self.library, DATABASE, text]
 
     def varve(self, *words: object, db: str = DATABASE) -> Command:
         return [str(self.program), *map(str, words), "--db", db]
 
-    def make_extracts(self, rows: int) -> Path:
-        """A new folder with first.csv, next.csv and next-shuffled.csv."""
+    def make_extracts(self, rows: int, *variants: str) -> Path:
+        """A new folder with first.csv, next.csv, and what each sql/make-VARIANT.sql adds."""
         folder = Path(tempfile.mkdtemp(dir=self.scratch))
-        run_once(self.sql("make-extracts", rows=rows), folder)
+        run_once(self.sql("accounts", *(f"make-{name}" for name in ("extracts", *variants)), rows=rows), folder)
         return folder
 
     def measure(self, load: str, contender: str, command: Command, start: Path | None = None,

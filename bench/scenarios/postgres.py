@@ -31,6 +31,7 @@ def play(bench: Bench, contender: str, url: str, extracts: Path) -> Iterator[Res
 
 def run(bench: Bench) -> Iterator[Result]:
     extracts = bench.make_extracts(min(bench.rows, ROWS))
+    os.environ["XDG_CACHE_HOME"] = str(bench.scratch / "cache")
     counts = {}
     with running("postgres", "-c", "fsync=on") as server:
         for contender, census in CENSUS.items():

@@ -10,7 +10,7 @@ CREATE TEMP TABLE arrived AS
 SELECT *, from_hex(md5(id)) AS hashkey,
        from_hex(md5(concat(given_name, ';', family_name, ';', email, ';', address, ';', town, ';',
                            plan, ';', balance, ';', renews_on, ';', opened_at))) AS hashdiff
-FROM read_csv('$file', all_varchar = true);
+FROM $reader('$file'$options);
 
 UPDATE versions SET ends = TIMESTAMP '$at'
 WHERE ends IS NULL AND NOT EXISTS (

@@ -12,5 +12,5 @@ SELECT {{#columns}}{{column}}, {{/columns}}
        _sequence,
 {{/sequenced}}
        {{#marked}}COALESCE(_deleted, FALSE){{/marked}}{{^marked}}FALSE{{/marked}} AS _deleted,
-       _part, _line, _place, _problem, _record
+       _part, _line, _place, _problem, _record{{#has_prints}}, _print{{/has_prints}}
 FROM {{input}} AS delivered

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "api/adopt.h"
+#include "api/cache_path.h"
 #include "api/load_request.h"
 #include "api/report.h"
 #include "history/undo.h"
@@ -90,6 +91,9 @@ static bool load_item(const Run *run, const VvSeriesItem *item, VvLoadOutcome *o
     if (settings == NULL || !describe_delivery(run, item, &delivery)) {
         return false;
     }
+    g_autofree char *cache_path = vv_cache_path(run->varve, engine, table);
+    delivery.cache_path = vv_option_is_on(run->options, "no-cache") ? NULL : cache_path;
+    delivery.renews_cache = run->session->access == VV_WRITE;
     delivery.settings = settings;
     delivery.flags = flags;
     g_autofree char *entity = NULL;
@@ -120,12 +124,17 @@ static bool commit_item(Run *run, const VvSeriesItem *item, VvLoadOutcome *outco
         return false;
     }
     bool loaded = load_item(run, item, outcome);
+    g_autoptr(VvCacheDraft) cache = g_steal_pointer(&outcome->cache);
     if (loaded && outcome->is_repeat) {
         vv_engine_rollback(run->session->engine);
         return true;
     }
     run->session->is_load = true;
-    return vv_session_end(run->session, loaded, run->error);
+    bool committed = vv_session_end(run->session, loaded, run->error);
+    if (committed && cache != NULL) {
+        vv_cache_publish(cache);
+    }
+    return committed;
 }
 
 /* A dry run keeps one transaction, so that each delivery meets the ones before it. After a refusal

@@ -4,14 +4,14 @@
 #include "base/text.h"
 #include "read/input.h"
 
-static const char *const OWN[] = {"replaces",   "entity",  "key",    "at",          "yes",
-                                  "keep-going", "dry-run", "source", "expect-rows", "contract",
-                                  "delivery",   "query",   NULL};
+static const char *const OWN[] = {"replaces",   "entity",  "key",      "at",          "yes",
+                                  "keep-going", "dry-run", "source",   "expect-rows", "contract",
+                                  "delivery",   "query",   "no-cache", NULL};
 /* These choose the delivery's table or time, or only guard it. Mode, entity, contract and
  * delivery are compared by themselves, and a query by its result. */
 static const char *const NEUTRAL[] = {
-    "replaces", "entity",      "key",         "at",       "yes",      "keep-going", "dry-run",
-    "mode",     "expect-rows", "max-deletes", "contract", "delivery", "query",      NULL};
+    "replaces",    "entity",      "key",      "at",       "yes",   "keep-going", "dry-run", "mode",
+    "expect-rows", "max-deletes", "contract", "delivery", "query", "no-cache",   NULL};
 
 static GPtrArray *known_options(void) {
     const char *const *lists[] = {OWN, vv_settings_flags(), vv_input_flags()};

@@ -26,6 +26,16 @@ void vv_progress(VvMonitor *monitor, const char *task, int64_t done, int64_t tot
     }
 }
 
+void vv_trace(VvMonitor *monitor, gint64 started, const char *step, const char *detail) {
+    const char *level = g_getenv("VARVE_TRACE");
+    bool shows_detail = g_strcmp0(level, "2") == 0 && detail != NULL;
+    if (g_strcmp0(level, "1") == 0 || g_strcmp0(level, "2") == 0) {
+        vv_notify(monitor, VARVE_NOTE, NULL, "%8.1f ms  %s%s%s",
+                  (double)(g_get_monotonic_time() - started) / 1000, step, shows_detail ? "\n" : "",
+                  shows_detail ? detail : "");
+    }
+}
+
 bool vv_may_continue(VvMonitor *monitor, VarveError *error) {
     return !atomic_load(&monitor->interrupted) || vv_fail(error, VARVE_FAILURE, "interrupted");
 }

@@ -20,6 +20,8 @@ void vv_notify(VvMonitor *monitor, VarveNotice kind, const char *hint, const cha
 /* Callable from any thread. vv_progress is silent during a series; vv_series_progress is not. */
 void vv_progress(VvMonitor *monitor, const char *task, int64_t done, int64_t total);
 void vv_series_progress(VvMonitor *monitor, const char *task, int64_t done, int64_t total);
+/* With VARVE_TRACE=1, notes the time since `started` (monotonic); with 2 also `detail`, or NULL. */
+void vv_trace(VvMonitor *monitor, gint64 started, const char *step, const char *detail);
 /* False, with the error set, once the caller has asked to stop. */
 bool vv_may_continue(VvMonitor *monitor, VarveError *error);
 

@@ -23,7 +23,7 @@ static VvEngine *new_engine(const VvDriver *driver, void *connection,
     engine->driver = driver;
     engine->connection = connection;
     engine->monitor = config->monitor;
-    engine->memory_bytes = config->memory_bytes;
+    engine->memory_bytes = vv_config_memory(config);
     engine->work_tables = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return engine;
 }
@@ -121,6 +121,10 @@ VvMonitor *vv_engine_monitor(const VvEngine *engine) {
     return engine->monitor;
 }
 
+int64_t vv_engine_memory(const VvEngine *engine) {
+    return engine->memory_bytes;
+}
+
 VvTypeText vv_engine_type(const VvEngine *engine, VvType type) {
     return engine->driver->type(type);
 }
@@ -187,12 +191,14 @@ bool vv_engine_reveal(VvEngine *engine, VarveError *error) {
 }
 
 bool vv_engine_commit(VvEngine *engine, VarveError *error) {
+    gint64 started = g_get_monotonic_time();
     if (!drop_work_tables(engine, error) || !vv_may_continue(engine->monitor, error) ||
         !engine->driver->transaction(engine->connection, VV_COMMIT, error)) {
         vv_engine_rollback(engine);
         return false;
     }
     engine->in_transaction = false;
+    vv_trace(engine->monitor, started, "the commit", NULL);
     return true;
 }
 

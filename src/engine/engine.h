@@ -24,6 +24,10 @@ typedef struct {
     VvMonitor *monitor;   /* outlives the engine */
 } VvEngineConfig;
 
+static inline int64_t vv_config_memory(const VvEngineConfig *config) {
+    return config->memory_bytes > 0 ? config->memory_bytes : INT64_C(1860000000);
+}
+
 /* What differs between engines, beyond the files in sql/dialects/. */
 typedef struct {
     const char *name;
@@ -40,6 +44,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvEngine, vv_engine_close)
 
 const VvDialect *vv_engine_dialect(const VvEngine *engine);
 VvMonitor *vv_engine_monitor(const VvEngine *engine);
+/* What the whole process may use, in bytes. */
+int64_t vv_engine_memory(const VvEngine *engine);
 /* The engine's spelling of a type. */
 VvTypeText vv_engine_type(const VvEngine *engine, VvType type);
 /* `name` as the engine's catalogue spells it, for comparing names as text. Free it with g_free. */

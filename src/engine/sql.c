@@ -6,13 +6,7 @@
 static bool finish(const VvSql *sql, const char *name, const char *text, gint64 started,
                    bool succeeded) {
     VvMonitor *monitor = vv_engine_monitor(sql->engine);
-    const char *trace = g_getenv("VARVE_TRACE");
-    bool shows_text = g_strcmp0(trace, "2") == 0;
-    if (shows_text || g_strcmp0(trace, "1") == 0) {
-        vv_notify(monitor, VARVE_NOTE, NULL, "%8.1f ms  %s%s%s",
-                  (double)(g_get_monotonic_time() - started) / 1000, name, shows_text ? "\n" : "",
-                  shows_text ? text : "");
-    }
+    vv_trace(monitor, started, name, text);
     if (!succeeded && !atomic_load(&monitor->interrupted)) {
         vv_error_prefix(sql->error, "in %s.sql", name);
     }

@@ -58,6 +58,8 @@ static void describe_load(VvScope *scope, const VvLoad *load) {
                  load->queried != NULL ? load->queried->relation : vv_input_relation(load->input));
     vv_scope_flag(scope, "is_full", load->is_full);
     vv_scope_flag(scope, "is_sifted", false);
+    vv_scope_flag(scope, "is_sieved", false);
+    vv_scope_flag(scope, "has_prints", false);
     vv_scope_flag(scope, "is_reload", settings->mode == VV_RELOAD);
     vv_scope_flag(scope, "batched", settings->batch_column != NULL);
     vv_scope_flag(scope, "has_row_times", settings->time_column != NULL);
@@ -170,7 +172,8 @@ static bool run_steps(VvLoad *load, const VvTable *applied, VvLoadOutcome *outco
                 stage_and_keep_spellings(load, &outcome->table_changed) &&
                 vv_load_find_times(load) && vv_load_settle_duplicates(load) &&
                 vv_load_record_coverage(load) && vv_load_guard_order(load) && vv_load_write(load) &&
-                vv_load_warn_of_missing_key(load) && append_entry(load);
+                vv_load_warn_of_missing_key(load) && append_entry(load) &&
+                vv_load_draft_cache(load, &outcome->cache);
     outcome->load = load->entry.load;
     if (done) {
         vv_load_warn_of_oddities(load);
@@ -228,6 +231,8 @@ bool vv_load(VvEngine *engine, const VvTable *applied, VvTable *table, const VvD
         load.log = log = vv_log_read(engine, table->name, error);
     }
     bool done = log != NULL && run_steps(&load, applied, outcome);
+    g_clear_pointer(&load.sieve, vv_sieve_free);
+    g_clear_pointer(&load.cache, vv_cache_close);
     vv_scope_free(load.sql.scope);
     return done;
 }

@@ -6,6 +6,7 @@
 #include "engine/engine.h"
 #include "model/model.h"
 #include "read/database/extract.h"
+#include "read/sieve/cache.h"
 
 typedef struct {
     const char *const *paths; /* its parts, NULL-terminated */
@@ -23,6 +24,8 @@ typedef struct {
     const GPtrArray *delivers; /* the names that this contract version expects, or NULL */
     int64_t expected_rows;     /* or -1 */
     int64_t replaces;          /* the load to undo first, or 0 */
+    const char *cache_path;    /* of the sieve's cache; NULL turns the sieve off */
+    bool renews_cache;
 } VvDelivery;
 
 typedef struct {
@@ -30,6 +33,7 @@ typedef struct {
     bool is_repeat;  /* `load` is an earlier one; the caller must roll back */
     bool was_undone; /* that earlier one */
     bool table_changed;
+    VvCacheDraft *cache; /* or NULL; the caller publishes it after the commit, and frees it */
 } VvLoadOutcome;
 
 /* Runs inside a transaction, which the caller rolls back on failure. `applied` is the stored

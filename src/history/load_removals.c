@@ -51,6 +51,10 @@ bool vv_load_guard_removals(VvLoad *load, int64_t removed) {
         return true;
     }
     Removal removal = {load->entry.stated_at, removed, 0, load->entry.rows == load->entry.rejected};
+    if (load->is_sieved && load->entry.entity == NULL) {
+        removal.alive = vv_cache_alive(load->cache);
+        return judge(load, removal);
+    }
     return vv_sql_int(&load->sql, "load/count_alive", &removal.alive) && judge(load, removal);
 }
 

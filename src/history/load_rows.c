@@ -4,7 +4,7 @@
 #include "history/load_steps.h"
 #include "history/tuning.h"
 
-static bool read_into(VvLoad *load, const char *table, const char *statement) {
+bool vv_load_read(VvLoad *load, const char *table, const char *statement) {
     bool read = (load->queried != NULL ? vv_sql_make : vv_sql_bring)(&load->sql, table, statement,
                                                                      &load->entry.rows);
     return vv_input_check(load->input, load->sql.error) && read;
@@ -18,25 +18,29 @@ static bool reads_in_place(const VvLoad *load) {
 /* True where a row that equals the version that holds can change nothing, and no later step needs
  * more of it than the key. A correction may replace the `ignore` values that a version began with.
  */
-static bool may_sift(const VvLoad *load, bool in_order) {
+static bool may_skip_repeats(const VvLoad *load, bool in_order) {
     const VvTable *table = load->table;
     const VvSettings *settings = load->settings;
-    return !vv_engine_dialect(load->sql.engine)->has_slow_statements && settings->mode == VV_FULL &&
-           settings->time_column == NULL && settings->batch_column == NULL &&
-           table->key_kind != VV_KEY_ALL_COLUMNS && !table->tracks_source &&
-           !table->tracks_contract && load->log->entries->len > 0 &&
+    return settings->mode == VV_FULL && settings->time_column == NULL &&
+           settings->batch_column == NULL && table->key_kind != VV_KEY_ALL_COLUMNS &&
+           !table->tracks_source && !table->tracks_contract &&
            (in_order || !vv_table_has_policy(table, VV_ON_IGNORE));
+}
+
+static bool may_sift(const VvLoad *load, bool in_order) {
+    return !vv_engine_dialect(load->sql.engine)->has_slow_statements &&
+           load->log->entries->len > 0 && may_skip_repeats(load, in_order);
 }
 
 /* Most of a daily extract is yesterday's. Staging only the rest keeps the load in memory. */
 static bool sift_while_reading(VvLoad *load, bool *is_sifted) {
     int64_t twice = 0;
-    bool done = read_into(load, "sifted", "load/sift") &&
+    bool done = vv_load_read(load, "sifted", "load/sift") &&
                 vv_sql_make(&load->sql, "stage", "load/stage_rest", NULL) &&
                 vv_sql_make(&load->sql, "unmatched", "load/unmatched", NULL) &&
                 vv_sql_int(&load->sql, "load/sifted_twice", &twice);
     *is_sifted = twice == 0; /* settling duplicates takes the whole rows */
-    return done && (*is_sifted || read_into(load, "stage", "load/stage"));
+    return done && (*is_sifted || vv_load_read(load, "stage", "load/stage"));
 }
 
 /* The same for a delivery that is staged whole anyway: one join spares all later steps its bulk. */
@@ -44,7 +48,8 @@ static bool sift_once_staged(VvLoad *load, bool *is_sifted) {
     const VvSql *sql = &load->sql;
     int64_t unpaired = 0;
     int64_t rest = 0;
-    if (!read_into(load, "delivered", "load/stage") || !vv_tuning_expect(sql, load->entry.rows) ||
+    if (!vv_load_read(load, "delivered", "load/stage") ||
+        !vv_tuning_expect(sql, load->entry.rows) ||
         !vv_sql_make(sql, "unpaired", "load/unpaired", &unpaired) || !vv_tuning_finish(sql, 0, 0) ||
         !vv_tuning_expect_among(sql, unpaired, load->entry.last_row_id) ||
         !vv_sql_make(sql, "stage", "load/unpaired_rows", &rest) ||
@@ -65,7 +70,6 @@ static bool sift_once_staged(VvLoad *load, bool *is_sifted) {
  * a repeated key, it is taken back and goes the usual way. */
 static bool insert_unchecked(VvLoad *load) {
     const VvSql *sql = &load->sql;
-    vv_scope_time(sql->scope, "at", vv_load_on_grain(load, load->delivery->at));
     bool read = vv_sql_run_counted(sql, "load/insert_unchecked", &load->entry.rows);
     int64_t faults = 0;
     if (!vv_input_check(load->input, sql->error) || !read ||
@@ -78,17 +82,18 @@ static bool insert_unchecked(VvLoad *load) {
     return load->is_inserted || vv_sql_run(sql, "load/take_back");
 }
 
-static bool read_input(VvLoad *load) {
-    VvTime at = vv_load_on_grain(load, load->delivery->at);
-    bool in_order = vv_log_ends_before(load->log, at);
-    vv_scope_time(load->sql.scope, "at", at);
-    vv_scope_flag(load->sql.scope, "in_order", in_order);
-    bool is_sifted = false;
+static bool read_input(VvLoad *load, bool in_order) {
+    if (!vv_load_sieve(load)) {
+        return false;
+    }
+    bool is_sifted = load->is_sieved;
     bool done = false;
-    if (may_sift(load, in_order)) {
+    if (load->is_sieved) {
+        done = true;
+    } else if (may_sift(load, in_order)) {
         done = (reads_in_place(load) ? sift_while_reading : sift_once_staged)(load, &is_sifted);
     } else {
-        done = read_into(load, "stage", "load/stage");
+        done = vv_load_read(load, "stage", "load/stage");
     }
     vv_scope_flag(load->sql.scope, "is_sifted", is_sifted);
     return done && (is_sifted ||
@@ -141,6 +146,13 @@ static bool check_row_count(const VvLoad *load) {
 }
 
 bool vv_load_stage(VvLoad *load) {
+    VvTime at = vv_load_on_grain(load, load->delivery->at);
+    bool in_order = vv_log_ends_before(load->log, at);
+    vv_scope_time(load->sql.scope, "at", at);
+    vv_scope_flag(load->sql.scope, "in_order", in_order);
+    if (in_order && may_skip_repeats(load, in_order) && !vv_load_open_cache(load)) {
+        return false;
+    }
     bool is_plain_first = load->log->entries->len == 0 && load->settings->time_column == NULL &&
                           load->settings->batch_column == NULL;
     if (is_plain_first && reads_in_place(load) && !insert_unchecked(load)) {
@@ -149,5 +161,5 @@ bool vv_load_stage(VvLoad *load) {
     if (load->is_inserted) {
         return check_row_count(load);
     }
-    return read_input(load) && check_row_count(load) && judge_bad_rows(load);
+    return read_input(load, in_order) && check_row_count(load) && judge_bad_rows(load);
 }

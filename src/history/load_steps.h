@@ -5,6 +5,7 @@
 #include "history/load.h"
 #include "history/log.h"
 #include "history/queried.h"
+#include "read/sieve/sieve.h"
 
 /* How many problems one refusal lists. */
 enum { VV_PROBLEMS_SHOWN = 10 };
@@ -24,6 +25,10 @@ typedef struct {
     bool is_full;       /* any mode but delta */
     bool is_first;      /* the table's very first load, with one good row per key */
     bool is_inserted;   /* and it is in the versions already, which stand in for the stage */
+    VvSieve *sieve;     /* NULL unless the cache is to follow this load */
+    VvCache *cache;     /* NULL unless there is one for the table as it stands */
+    uint64_t seed;      /* of the sieve's prints */
+    bool is_sieved;     /* the stage has only the records that the cache did not know */
 } VvLoad;
 
 /* load_repeat.c. The text of everything in the model that gives a delivery its meaning. */
@@ -45,6 +50,18 @@ bool vv_load_warn_of_missing_key(VvLoad *load);
 /* load_rows.c. Fills the work table `stage`, and refuses or marks its bad rows. With the flag
  * `is_sifted`, unchanged rows are left out of it, and `unmatched` has the other live keys. */
 bool vv_load_stage(VvLoad *load);
+/* Makes the work table `table` from a statement that reads the input, and counts its rows. */
+bool vv_load_read(VvLoad *load, const char *table, const char *statement);
+
+/* load_cache.c. Before the stage is filled, for a delivery that is the newest and may be sifted:
+ * sets `sieve` and `cache`, and has the stage carry each row's _print. */
+bool vv_load_open_cache(VvLoad *load);
+/* After the load is logged. Leaves *out alone if there is no cache to be had. */
+bool vv_load_draft_cache(const VvLoad *load, VvCacheDraft **out);
+/* load_sieve.c. Fills the stage as a sifted one and sets `is_sieved`, or else leaves that to be
+ * done. The work table `known` has the staged keys that have an id. */
+bool vv_load_sieve(VvLoad *load);
+
 /* load_duplicates.c. Leaves one good row per key and time in the stage. */
 bool vv_load_settle_duplicates(VvLoad *load);
 

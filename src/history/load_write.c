@@ -55,7 +55,7 @@ static bool write_one_time(VvLoad *load) {
     int64_t differing = 0;
     int64_t refreshed = 0;
     if (!vv_sql_make(&load->sql, "difference", "load/difference", &differing) ||
-        !vv_tuning_expect_among(&load->sql, differing, load->entry.last_row_id) ||
+        (!load->is_sieved && !vv_tuning_expect_among(&load->sql, differing, entry->last_row_id)) ||
         (differing > 0 && !count_difference(load, &refreshed)) ||
         !vv_load_guard_removals(load, entry->counts.removed) || !vv_load_warn_of_noise(load)) {
         return false;

@@ -51,6 +51,7 @@ static void describe_import(VvImport *import) {
     vv_scope_text(scope, "source", import->entry.source);
     vv_scope_sql(scope, "input", vv_input_relation(import->input));
     vv_scope_flag(scope, "is_first", false);
+    vv_scope_flag(scope, "is_sieved", false);
     vv_scope_flag(scope, "by_day", import->table->by_day);
     vv_import_describe_columns(import);
 }

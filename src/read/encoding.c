@@ -153,6 +153,9 @@ static bool refuse_mixed(const VvSource *source, const Survey *survey, VarveErro
 
 /* A NUL or a cut character says nothing of the encoding: the format refuses them. */
 static const char *utf8_or_windows(const VvSource *source, VvMonitor *monitor, VarveError *error) {
+    if (source->is_utf8) {
+        return UTF8;
+    }
     Survey survey;
     if (!survey_utf8(source, false, &survey, monitor, error)) {
         return NULL;

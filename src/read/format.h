@@ -51,6 +51,7 @@ typedef struct {
     const char *const *faults;
     size_t count; /* the cells that the record has, even beyond that room */
     int64_t line;
+    int64_t place;       /* in the delivery, if records before it were left out; else 0 */
     VvSlice raw;         /* as it arrived */
     bool may_be_cut;     /* the file stops in it */
     const char *damage;  /* NULL, or what is wrong with `damaged_cell`; makes the row bad */

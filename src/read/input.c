@@ -4,13 +4,15 @@
 #include "read/encoding.h"
 #include "read/headers.h"
 #include "read/relation.h"
+#include "read/skim.h"
 #include "read/unpack.h"
 
 struct VvInput {
     VvEngine *engine;
     GPtrArray *sources, *parts;
     GHashTable *known_names;
-    char *digest;
+    VvDigest *digest;
+    VvDigestText digest_text; /* of the sources that it was opened with */
 
     /* NULL until it is bound. */
     VvBinding binding; /* less its sets of columns */
@@ -59,9 +61,26 @@ static VvInput *new_input(VvEngine *engine, const VvTable *table) {
     VvInput *input = g_new0(VvInput, 1);
     input->engine = engine;
     input->known_names = names_of(table);
+    input->digest = vv_digest_new();
     input->sources = g_ptr_array_new_with_free_func((GDestroyNotify)vv_source_close);
     input->parts = g_ptr_array_new_with_free_func((GDestroyNotify)vv_part_close);
     return input;
+}
+
+/* The digest is of the text in UTF-8. Most files are that already, and one pass does for them. */
+static bool digest_as_utf8(VvInput *input, VvSource *source, VvOptions options, VarveError *error) {
+    g_autoptr(VvDigest) before = vv_digest_copy(input->digest);
+    if (!vv_source_unpack(source, source->monitor, error) ||
+        !vv_source_skim(source, input->digest, error) ||
+        !vv_source_decode(source, options, source->monitor, error)) {
+        return false;
+    }
+    if (source->is_skimmed) {
+        return true;
+    }
+    vv_digest_free(input->digest);
+    input->digest = g_steal_pointer(&before);
+    return vv_source_skim(source, input->digest, error);
 }
 
 /* Takes `source`, which is NULL if it could not be opened. */
@@ -71,8 +90,10 @@ static bool add_part(VvInput *input, VvSource *source, VvOptions options, VarveE
         return false;
     }
     g_ptr_array_add(input->sources, source);
-    if (!source->is_query_result && (!vv_source_unpack(source, monitor, error) ||
-                                     !vv_source_decode(source, options, monitor, error))) {
+    source->monitor = monitor;
+    gint64 started = g_get_monotonic_time();
+    if (source->is_query_result ? !vv_source_skim(source, input->digest, error)
+                                : !digest_as_utf8(input, source, options, error)) {
         return false;
     }
     VvPart *part = vv_part_open(source, options, input->known_names, error);
@@ -81,6 +102,7 @@ static bool add_part(VvInput *input, VvSource *source, VvOptions options, VarveE
     }
     g_ptr_array_add(input->parts, part);
     note_title_rows(part, monitor);
+    vv_trace(monitor, started, "opening the input", NULL);
     return true;
 }
 
@@ -103,16 +125,17 @@ VvInput *vv_input_open_for(VvEngine *engine, const VvTable *table, const char *c
             return NULL;
         }
     }
-    input->digest = vv_sources_digest(input->sources, vv_engine_monitor(engine), error);
-    return input->digest != NULL ? g_steal_pointer(&input) : NULL;
+    input->digest_text = vv_digest_text(input->digest);
+    return g_steal_pointer(&input);
 }
 
 VvInput *vv_input_open_extract(VvEngine *engine, const VvExtract *extract, VarveError *error) {
     g_autoptr(VvInput) input = new_input(engine, NULL);
-    if (add_part(input, vv_extract_source(extract, error), NULL, error)) {
-        input->digest = vv_sources_digest(input->sources, vv_engine_monitor(engine), error);
+    if (!add_part(input, vv_extract_source(extract, error), NULL, error)) {
+        return NULL;
     }
-    return input->digest != NULL ? g_steal_pointer(&input) : NULL;
+    input->digest_text = vv_digest_text(input->digest);
+    return g_steal_pointer(&input);
 }
 
 static void unbind(VvInput *input) {
@@ -129,12 +152,12 @@ void vv_input_close(VvInput *input) {
     g_ptr_array_unref(input->parts);
     g_ptr_array_unref(input->sources);
     g_hash_table_unref(input->known_names);
-    g_free(input->digest);
+    vv_digest_free(input->digest);
     g_free(input);
 }
 
 const char *vv_input_digest(const VvInput *input) {
-    return input->digest;
+    return input->digest_text.text;
 }
 
 bool vv_input_ends_with_line_end(const VvInput *input) {
@@ -165,7 +188,7 @@ bool vv_input_bind(VvInput *input, const VvBinding *binding, VarveError *error) 
     return input->matches != NULL && lay_out(input, error);
 }
 
-const VvLayout *vv_input_layout(const VvInput *input) {
+VvLayout *vv_input_layout(const VvInput *input) {
     return input->layout;
 }
 

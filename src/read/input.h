@@ -10,6 +10,7 @@
  *   _place BIGINT       the record's place in the delivery: 1, 2, ... without holes, across files
  *   _problem VARCHAR    NULL for a good row, else why it is bad, naming the column and the value
  *   _record VARCHAR     a bad row as it arrived, else NULL
+ *   _print BLOB         NULL unless there is a sieve; see sieve/sieve.h
  *   _row_time TIMESTAMP, _batch_time TIMESTAMP, _sequence DECIMAL(38, 9), _deleted BOOLEAN
  *                       each only if the settings name its column; NULL only in a bad row
  * A row is bad for its width, a value of the wrong type, a key that is wholly NULL, or a missing
@@ -70,7 +71,7 @@ typedef struct {
  * doubled or reserved name is VARVE_REFUSED. */
 bool vv_input_bind(VvInput *input, const VvBinding *binding, VarveError *error);
 /* After binding: how the cells become the relation's columns; see layout.h. */
-const struct VvLayout *vv_input_layout(const VvInput *input);
+struct VvLayout *vv_input_layout(const VvInput *input);
 /* After binding an extract: reads the rows of another, with the same columns, in its place. */
 bool vv_input_refill(VvInput *input, const VvExtract *extract, VarveError *error);
 /* Whether any of the files has this column. */

@@ -16,7 +16,7 @@ typedef struct {
     size_t trusted_cells;
     const char *problem;
     VarveError *error;
-    bool is_misshapen, is_refused;
+    bool is_misshapen, is_refused, needs_other_rows;
     bool has_key_value, has_unreadable_key, lacks_required;
 } Row;
 
@@ -60,7 +60,7 @@ static void judge_width(Row *row, size_t width) {
     const VvRecord *record = row->record;
     bool is_short = record->count < width;
     bool is_cut = is_short && record->may_be_cut;
-    if (record->count == width || (is_short && !is_cut && row->layout->pads_short_rows)) {
+    if (record->count == width || (is_short && !is_cut && row->layout->settings->pads_short_rows)) {
         return;
     }
     g_autofree char *shown = vv_excerpt(record->raw.text, (gssize)record->raw.length);
@@ -96,6 +96,7 @@ static bool judge_shape(Row *row, VarveError *error) {
  */
 static bool ask_survey(Row *row, size_t slot, VvSlice cell, const VvClue *clue,
                        VvConvention *reading) {
+    row->needs_other_rows |= !vv_survey_knew(row->layout->survey, slot, clue);
     if (row->is_misshapen) {
         VarveError ignored = {0};
         return clue->is_ambiguous &&
@@ -268,7 +269,7 @@ static void judge_required(Row *row) {
 }
 
 bool vv_judge(const VvLayout *layout, const VvPartLayout *part, const VvRecord *record,
-              GStringChunk *arena, VvValue *values, const char **problem, VarveError *error) {
+              GStringChunk *arena, VvValue *values, VvJudgement *judgement, VarveError *error) {
     Row row = {.layout = layout,
                .part = part,
                .record = record,
@@ -280,6 +281,6 @@ bool vv_judge(const VvLayout *layout, const VvPartLayout *part, const VvRecord *
     }
     judge_key(&row);
     judge_required(&row);
-    *problem = row.problem;
+    *judgement = (VvJudgement){row.problem, row.needs_other_rows};
     return true;
 }

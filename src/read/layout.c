@@ -198,7 +198,8 @@ VvLayout *vv_layout_new(const GPtrArray *parts, const GPtrArray *matches, const 
     }
     layout->marker_slot = -1;
     layout->markers = g_array_new(FALSE, FALSE, sizeof(VvValue));
-    layout->pads_short_rows = binding->settings->pads_short_rows;
+    layout->entity_text = binding->entity;
+    layout->settings = binding->settings;
     layout->arena = g_string_chunk_new(ARENA_BYTES);
 
     const char *zone = binding->settings->time_zone;
@@ -238,4 +239,12 @@ void vv_layout_free(VvLayout *layout) {
     g_clear_pointer(&layout->zone, g_time_zone_unref);
     g_string_chunk_free(layout->arena);
     g_free(layout);
+}
+
+int64_t vv_layout_bytes(const VvLayout *layout) {
+    int64_t total = 0;
+    for (size_t i = 0; i < layout->part_count; i++) {
+        total += layout->parts[i].part->source->size;
+    }
+    return total;
 }

@@ -25,12 +25,15 @@ typedef struct {
 } VvSlot;
 
 /* The columns that follow the slots. */
-enum { VV_PART, VV_LINE, VV_PLACE, VV_PROBLEM, VV_RECORD, VV_BOOKKEEPING_COLUMNS };
+enum { VV_PART, VV_LINE, VV_PLACE, VV_PROBLEM, VV_RECORD, VV_PRINT, VV_BOOKKEEPING_COLUMNS };
 
 typedef struct {
     const VvPart *part;
     int *fields;      /* by slot; -1 where the file lacks it */
     size_t key_reach; /* the cells that a record needs to show all of its key */
+    /* Both belong to a sieve, and are NULL without one. */
+    struct VvPrinter *printer;
+    const VvPart *sieved; /* what a scan reads in the part's place */
 } VvPartLayout;
 
 typedef struct VvLayout {
@@ -38,12 +41,13 @@ typedef struct VvLayout {
     size_t slot_count;
     VvPartLayout *parts;
     size_t part_count;
-    char *key_label;    /* the labels of the key, less the entity; may be empty */
-    int marker_slot;    /* or -1 */
-    GArray *markers;    /* VvValue: those that mean a deletion */
-    VvValue entity;     /* for a VV_SLOT_ENTITY */
-    char *entity_shown; /* or NULL */
-    bool pads_short_rows;
+    char *key_label;         /* the labels of the key, less the entity; may be empty */
+    int marker_slot;         /* or -1 */
+    GArray *markers;         /* VvValue: those that mean a deletion */
+    VvValue entity;          /* for a VV_SLOT_ENTITY */
+    char *entity_shown;      /* or NULL */
+    const char *entity_text; /* as given, or NULL */
+    const VvSettings *settings;
     VvSurvey *survey;
     GTimeZone *zone;
     GStringChunk *arena;
@@ -54,5 +58,8 @@ VvLayout *vv_layout_new(const GPtrArray *parts, const GPtrArray *matches, const 
                         VvMonitor *monitor, VarveError *error);
 void vv_layout_free(VvLayout *layout);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvLayout, vv_layout_free)
+
+/* The size of all its files. */
+int64_t vv_layout_bytes(const VvLayout *layout);
 
 #endif

@@ -34,14 +34,6 @@ static void release_relation(void *relation) {
     g_atomic_rc_box_release_full(relation, clear_relation);
 }
 
-static int64_t total_bytes(const VvLayout *layout) {
-    int64_t total = 0;
-    for (size_t i = 0; i < layout->part_count; i++) {
-        total += layout->parts[i].part->source->size;
-    }
-    return total;
-}
-
 static void add_column(duckdb_bind_info info, const char *name, duckdb_logical_type type) {
     duckdb_bind_add_result_column(info, name, type);
     duckdb_destroy_logical_type(&type);
@@ -57,6 +49,7 @@ static void declare_columns(duckdb_bind_info info) {
         [VV_PLACE] = {"_place", DUCKDB_TYPE_BIGINT},
         [VV_PROBLEM] = {"_problem", DUCKDB_TYPE_VARCHAR},
         [VV_RECORD] = {"_record", DUCKDB_TYPE_VARCHAR},
+        [VV_PRINT] = {"_print", DUCKDB_TYPE_BLOB},
     };
     const VvLayout *layout = ((VvRelation *)duckdb_bind_get_extra_info(info))->layout;
     if (layout == NULL) {
@@ -71,14 +64,16 @@ static void declare_columns(duckdb_bind_info info) {
     }
     /* Without a guess the planner takes the input for a single row. */
     idx_t row_bytes = (idx_t)layout->parts[0].part->header.fields->len * GUESSED_CELL_BYTES;
-    duckdb_bind_set_cardinality(info, (idx_t)total_bytes(layout) / MAX(row_bytes, 1) + 1, false);
+    duckdb_bind_set_cardinality(info, (idx_t)vv_layout_bytes(layout) / MAX(row_bytes, 1) + 1,
+                                false);
 }
 
 static void start_scan(duckdb_init_info info) {
     const VvRelation *relation = duckdb_init_get_extra_info(info);
     duckdb_init_set_init_data(info, vv_scan_new(relation->layout, relation->monitor),
                               (duckdb_delete_callback_t)vv_scan_free);
-    duckdb_init_set_max_threads(info, (idx_t)total_bytes(relation->layout) / BYTES_PER_THREAD + 1);
+    duckdb_init_set_max_threads(info,
+                                (idx_t)vv_layout_bytes(relation->layout) / BYTES_PER_THREAD + 1);
 }
 
 static void free_worker(void *data) {
@@ -92,7 +87,7 @@ static void free_worker(void *data) {
 static void start_worker(duckdb_init_info info) {
     const VvLayout *layout = ((VvRelation *)duckdb_init_get_extra_info(info))->layout;
     Worker *worker = g_new0(Worker, 1);
-    worker->cursor = vv_cursor_new(layout);
+    bool wants_prints = false;
     worker->column_count = duckdb_init_get_column_count(info);
     worker->columns = g_new(size_t, worker->column_count);
     worker->vectors = g_new(VvVectorWriter, worker->column_count);
@@ -101,7 +96,9 @@ static void start_worker(duckdb_init_info info) {
         idx_t column = duckdb_init_get_column_index(info, i);
         bool exists = column < layout->slot_count + VV_BOOKKEEPING_COLUMNS;
         worker->columns[i] = exists ? column : layout->slot_count + VV_PLACE;
+        wants_prints |= column == layout->slot_count + VV_PRINT;
     }
+    worker->cursor = vv_cursor_new(layout, wants_prints);
     duckdb_init_set_init_data(info, worker, free_worker);
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "read/judge.h"
+#include "read/sieve/print.h"
 
 enum { ARENA_BYTES = 64 * 1024 };
 
@@ -26,39 +27,44 @@ struct VvCursor {
     VvRecord record;
     VvValue *values;
     GStringChunk *arena;
+    GString *scratch; /* for prints; NULL if none are wanted */
+    VvPrint print;
 };
+
+static const VvPart *to_read(const VvPartLayout *part) {
+    return part->sieved != NULL ? part->sieved : part->part;
+}
 
 VvScan *vv_scan_new(const VvLayout *layout, VvMonitor *monitor) {
     VvScan *scan = g_new0(VvScan, 1);
     scan->layout = layout;
     scan->monitor = monitor;
     g_mutex_init(&scan->lock);
-    for (size_t i = 0; i < layout->part_count; i++) {
-        scan->total_bytes += layout->parts[i].part->source->size;
-    }
+    scan->total_bytes = vv_layout_bytes(layout);
     return scan;
 }
 
 void vv_scan_free(VvScan *scan) {
     if (scan->pass != NULL) {
-        scan->layout->parts[scan->part].part->format->pass_free(scan->pass);
+        to_read(&scan->layout->parts[scan->part])->format->pass_free(scan->pass);
     }
     g_mutex_clear(&scan->lock);
     g_free(scan);
 }
 
-VvCursor *vv_cursor_new(const VvLayout *layout) {
+VvCursor *vv_cursor_new(const VvLayout *layout, bool wants_prints) {
     VvCursor *cursor = g_new0(VvCursor, 1);
     cursor->layout = layout;
     cursor->record.cells = g_new0(VvSlice, VV_MAX_COLUMNS);
     cursor->values = g_new0(VvValue, layout->slot_count + VV_BOOKKEEPING_COLUMNS);
     cursor->arena = g_string_chunk_new(ARENA_BYTES);
+    cursor->scratch = wants_prints ? g_string_new("") : NULL;
     return cursor;
 }
 
 static void drop_batch(VvCursor *cursor) {
     if (cursor->part != NULL) {
-        cursor->part->part->format->batch_free(cursor->batch);
+        to_read(cursor->part)->format->batch_free(cursor->batch);
         cursor->part = NULL;
     }
 }
@@ -68,13 +74,16 @@ void vv_cursor_free(VvCursor *cursor) {
     g_free(cursor->record.cells);
     g_free(cursor->values);
     g_string_chunk_free(cursor->arena);
+    if (cursor->scratch != NULL) {
+        g_string_free(cursor->scratch, TRUE);
+    }
     g_free(cursor);
 }
 
 /* Leaves the cursor without rows if the current part is exhausted, and moves on to the next. */
 static bool take_batch(VvScan *scan, VvCursor *cursor, VarveError *error) {
     const VvPartLayout *layout = &scan->layout->parts[scan->part];
-    const VvPart *part = layout->part;
+    const VvPart *part = to_read(layout);
     if (scan->pass == NULL) {
         scan->pass = part->format->pass_new(part->file);
     }
@@ -126,17 +135,30 @@ static VvSlice without_nul(VvSlice record, GStringChunk *arena) {
     return (VvSlice){g_string_chunk_insert(arena, marked), strlen(marked)};
 }
 
+static void set_print(VvCursor *cursor, VvJudgement judgement, VvValue *value) {
+    const VvPrinter *printer = cursor->part->printer;
+    value->is_null = cursor->scratch == NULL || printer == NULL || judgement.problem != NULL ||
+                     judgement.needs_other_rows;
+    if (!value->is_null) {
+        cursor->print = vv_print_record(printer, &cursor->record, cursor->scratch);
+        value->bytes = (VvSlice){(const char *)&cursor->print, sizeof cursor->print};
+    }
+}
+
 const VvValue *vv_cursor_next(VvCursor *cursor, VarveError *error) {
     const VvLayout *layout = cursor->layout;
-    const char *problem = NULL;
-    cursor->record.is_native = NULL;
     cursor->record =
         (VvRecord){.cells = cursor->record.cells}; /* formats fill only what they use */
-    if (!cursor->part->part->format->next(cursor->batch, &cursor->record, error) ||
-        !vv_judge(layout, cursor->part, &cursor->record, cursor->arena, cursor->values, &problem,
+    if (!to_read(cursor->part)->format->next(cursor->batch, &cursor->record, error)) {
+        return NULL;
+    }
+    cursor->place = cursor->record.place != 0 ? cursor->record.place : cursor->place;
+    VvJudgement judgement;
+    if (!vv_judge(layout, cursor->part, &cursor->record, cursor->arena, cursor->values, &judgement,
                   error)) {
         return NULL;
     }
+    const char *problem = judgement.problem;
     cursor->ready--;
     VvValue *bookkeeping = cursor->values + layout->slot_count;
     bookkeeping[VV_PART].integer = cursor->part - layout->parts;
@@ -147,6 +169,7 @@ const VvValue *vv_cursor_next(VvCursor *cursor, VarveError *error) {
         bookkeeping[VV_PROBLEM].bytes = (VvSlice){problem, strlen(problem)};
         bookkeeping[VV_RECORD].bytes = without_nul(cursor->record.raw, cursor->arena);
     }
+    set_print(cursor, judgement, &bookkeeping[VV_PRINT]);
     return cursor->values;
 }
 

@@ -11,7 +11,7 @@ typedef struct VvCursor VvCursor;
 VvScan *vv_scan_new(const VvLayout *layout, VvMonitor *monitor);
 void vv_scan_free(VvScan *scan);
 
-VvCursor *vv_cursor_new(const VvLayout *layout);
+VvCursor *vv_cursor_new(const VvLayout *layout, bool wants_prints);
 void vv_cursor_free(VvCursor *cursor);
 
 /* Says how many rows are ready, taking another batch if none is; 0 at the end. Ends the life of

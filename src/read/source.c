@@ -2,12 +2,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <poll.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <xxhash.h>
 
 enum { COPY_BYTES = 256 * 1024, REFILL_BELOW_BYTES = 64, INTERRUPT_CHECK_MILLISECONDS = 100 };
 
@@ -149,6 +147,7 @@ static bool run_filter(const VvSource *source, const VvSource *target, VvFilter 
 bool vv_source_filter(VvSource *source, VvFilter step, void *state, VvMonitor *monitor,
                       VarveError *error) {
     VvSource original = *source;
+    source->is_skimmed = source->is_utf8 = false;
     bool is_done = create_spool(source, error) &&
                    run_filter(&original, source, step, state, monitor, error) &&
                    measure(source, error);
@@ -190,30 +189,4 @@ bool vv_source_check_unchanged(const VvSource *source, VarveError *error) {
     bool is_same = now.size == source->size && now.modified.tv_sec == source->modified.tv_sec &&
                    now.modified.tv_nsec == source->modified.tv_nsec;
     return is_same || fail_as_changed(source, error);
-}
-
-static bool hash_source(XXH3_state_t *state, const VvSource *source, VvMonitor *monitor,
-                        VarveError *error) {
-    g_autofree char *buffer = g_malloc(COPY_BYTES);
-    for (int64_t offset = 0; offset < source->size; offset += COPY_BYTES) {
-        size_t length = (size_t)MIN(source->size - offset, COPY_BYTES);
-        if (!vv_may_continue(monitor, error) ||
-            !vv_source_read(source, offset, buffer, length, error)) {
-            return false;
-        }
-        XXH3_128bits_update(state, buffer, length);
-    }
-    return true;
-}
-
-char *vv_sources_digest(const GPtrArray *sources, VvMonitor *monitor, VarveError *error) {
-    XXH3_state_t *state = XXH3_createState();
-    XXH3_128bits_reset(state);
-    bool is_read = true;
-    for (guint i = 0; is_read && i < sources->len; i++) {
-        is_read = hash_source(state, sources->pdata[i], monitor, error);
-    }
-    XXH128_hash_t hash = XXH3_128bits_digest(state);
-    XXH3_freeState(state);
-    return is_read ? g_strdup_printf("%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64) : NULL;
 }

@@ -13,6 +13,8 @@ typedef struct {
     int64_t size;
     struct timespec modified;
     bool is_query_result; /* see database/extract.h */
+    bool is_skimmed;      /* these very bytes; see skim.h */
+    bool is_utf8;         /* they are known to be valid, and without a NUL */
     VvMonitor *monitor;   /* outlives the source */
 } VvSource;
 
@@ -42,8 +44,6 @@ bool vv_source_read(const VvSource *source, int64_t offset, char *buffer, size_t
                     VarveError *error);
 /* VARVE_REFUSED if the file was written to since it was opened. */
 bool vv_source_check_unchanged(const VvSource *source, VarveError *error);
-/* XXH3-128 of the bytes of all sources in order, as hex. */
-char *vv_sources_digest(const GPtrArray *sources, VvMonitor *monitor, VarveError *error);
 /* False, with errno set, unless every byte was written. */
 bool vv_write_all(int descriptor, const char *bytes, size_t length);
 

@@ -17,6 +17,7 @@ typedef struct {
     bool has_ambiguous_cell;
     atomic_bool is_settled;
     atomic_uint currency;
+    bool was_settled, had_currency; /* in advance */
 } Finding;
 
 struct VvSurvey {
@@ -24,6 +25,7 @@ struct VvSurvey {
     VvMonitor *monitor;
     Finding *findings; /* by slot */
     size_t open_count;
+    atomic_bool had_to_learn;
     GMutex lock; /* for searching, and for writing to the columns */
 };
 
@@ -78,7 +80,8 @@ static void study_record(Search *search, const VvPartLayout *part) {
     const VvLayout *layout = search->survey->layout;
     const VvRecord *record = &search->record;
     size_t width = part->part->header.fields->len;
-    bool is_padded = record->count < width && layout->pads_short_rows && !record->may_be_cut;
+    bool is_padded =
+        record->count < width && layout->settings->pads_short_rows && !record->may_be_cut;
     if (record->damage != NULL || (record->count != width && !is_padded)) {
         return;
     }
@@ -204,6 +207,10 @@ VvSurvey *vv_survey_new(const VvLayout *layout, VvMonitor *monitor, VarveError *
         vv_survey_free(survey);
         return NULL;
     }
+    for (size_t i = 0; i < layout->slot_count; i++) {
+        survey->findings[i].was_settled = survey->findings[i].is_settled;
+        survey->findings[i].had_currency = survey->findings[i].currency != 0;
+    }
     return survey;
 }
 
@@ -214,6 +221,36 @@ void vv_survey_free(VvSurvey *survey) {
     g_free(survey->findings);
     g_mutex_clear(&survey->lock);
     g_free(survey);
+}
+
+void vv_survey_describe(const VvSurvey *survey, GString *terms) {
+    for (size_t i = 0; i < survey->layout->slot_count; i++) {
+        const Finding *finding = &survey->findings[i];
+        g_string_append_printf(terms, "%u ", finding->had_currency ? finding->currency : 0);
+        if (finding->was_settled) {
+            g_string_append_printf(terms, "%d %d %d", finding->reading, finding->mark,
+                                   finding->witness != NULL);
+        }
+        g_string_append_c(terms, ';');
+    }
+}
+
+static bool needs_reading(const Finding *finding, const VvClue *clue) {
+    return finding->slot->is_surveyed && (clue->is_ambiguous || clue->proves != VV_UNSETTLED);
+}
+
+bool vv_survey_knew(VvSurvey *survey, size_t slot, const VvClue *clue) {
+    const Finding *finding = &survey->findings[slot];
+    bool knew = (clue->currency == 0 || finding->had_currency) &&
+                (!needs_reading(finding, clue) || finding->was_settled);
+    if (!knew && !survey->had_to_learn) {
+        survey->had_to_learn = true;
+    }
+    return knew;
+}
+
+bool vv_survey_had_to_learn(const VvSurvey *survey) {
+    return survey->had_to_learn;
 }
 
 static bool refuse(const Finding *finding, VvSlice cell, const char *fault, const char *detail,
@@ -266,7 +303,7 @@ bool vv_survey_ask(VvSurvey *survey, size_t slot, VvSlice cell, const VvClue *cl
     if (clue->currency != 0 && !check_currency(survey, finding, cell, clue->currency, error)) {
         return false;
     }
-    if (!finding->slot->is_surveyed || (!clue->is_ambiguous && clue->proves == VV_UNSETTLED)) {
+    if (!needs_reading(finding, clue)) {
         return true;
     }
     if (!wait_for_verdict(survey, finding, error)) {

@@ -18,4 +18,11 @@ void vv_survey_free(VvSurvey *survey);
 bool vv_survey_ask(VvSurvey *survey, size_t slot, VvSlice cell, const VvClue *clue,
                    VvConvention *reading, VarveError *error);
 
+/* What it knew in advance never changes. This appends it to `terms`. */
+void vv_survey_describe(const VvSurvey *survey, GString *terms);
+/* Whether that is enough to answer for this clue. For any thread. */
+bool vv_survey_knew(VvSurvey *survey, size_t slot, const VvClue *clue);
+/* Whether it ever was not. */
+bool vv_survey_had_to_learn(const VvSurvey *survey);
+
 #endif

@@ -18,16 +18,12 @@ static bool is_plain_stride(const char *text) {
     return (bits & UINT64_C(0x8080808080808080)) == 0;
 }
 
-static bool is_continuation(char byte) {
-    return ((unsigned char)byte & 0xC0U) == 0x80U;
-}
-
 size_t vv_utf8_valid_length(const char *text, size_t length) {
     size_t start = 0;
     while (start < length) {
         size_t end = MIN(start + STRIDE, length);
         if (end - start < STRIDE || !is_plain_stride(text + start)) {
-            while (end < length && is_continuation(text[end])) {
+            while (end < length && vv_utf8_is_continuation(text[end])) {
                 end++;
             }
             const char *invalid = NULL;

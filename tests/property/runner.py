@@ -20,6 +20,8 @@ def play(tell: Teller, options: argparse.Namespace, case: int) -> bool:
     title = f"{case} - seed {seed}: {name}"
     with tempfile.TemporaryDirectory(prefix="varve-property-") as folder:
         terminal = Terminal(options.varve.resolve(), Path(folder), options.fresh_db)
+        if options.sieve:
+            terminal.export(VARVE_SIEVE=str(options.sieve))
         try:
             story(terminal)
         except Failure as failure:
@@ -37,6 +39,7 @@ def main(description: str, tell: Teller, cases: int) -> int:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--cases", type=int, default=cases, help="how many stories")
     parser.add_argument("--only", type=int, metavar="CASE", help="play just this story")
+    parser.add_argument("--sieve", type=int, metavar="BYTES", help="sieve every file, in such stretches")
     parser.add_argument("--fresh-db", metavar="COMMAND", default=os.getenv("VARVE_TEST_FRESH_DB"),
                         help="prints the URL of an empty warehouse on a server")
     options = parser.parse_args()

@@ -1,5 +1,6 @@
 """Runs varve in a scratch folder, and keeps a shell script that does the same again."""
 
+import base64
 import json
 import os
 import shlex
@@ -18,31 +19,49 @@ class Failure(Exception):
 
 class Terminal:
     def __init__(self, program: Path, folder: Path, fresh_db: str | None) -> None:
-        self.program, self.folder, self.is_on_server = program, folder, bool(fresh_db)
-        # An odd local zone exposes any time that is not handled as UTC.
-        self.settings = {"TZ": "Asia/Kathmandu", "VARVE_DB": "warehouse.duckdb"}
+        self.program, self.folder, self.fresh_db = program, folder, fresh_db
+        self.is_on_server = bool(fresh_db)
+        self.settings: dict[str, str] = {}
         self.script = ['cd "$(mktemp -d)"', f"PATH={shlex.quote(str(program.parent))}:$PATH"]
-        self.script += [f"export {name}={value}" for name, value in self.settings.items()]
+        # An odd local zone exposes any time that is not handled as UTC.
+        self.export(TZ="Asia/Kathmandu", VARVE_DB="warehouse.duckdb")
         if fresh_db:
             self.settings["VARVE_DB"] = subprocess.check_output(fresh_db, shell=True, text=True).strip()
             self.script.append(f"VARVE_DB=$(cd {shlex.quote(os.getcwd())} && {fresh_db})")
 
-    def write(self, name: str, text: str) -> None:
-        (self.folder / name).write_bytes(text.encode())
-        self.script.append(f"printf %s {shlex.quote(text)} > {shlex.quote(name)}")
+    def twin(self) -> "Terminal":
+        """Another one, with a warehouse of its own on the same engine."""
+        (self.folder / "twin").mkdir()
+        fresh_db = self.fresh_db and os.getenv("VARVE_TEST_SECOND_DB", self.fresh_db)
+        return Terminal(self.program, self.folder / "twin", fresh_db)
+
+    def export(self, **settings: str) -> None:
+        self.settings |= settings
+        self.script += [f"export {name}={value}" for name, value in settings.items()]
+
+    def write(self, name: str, content: str | bytes) -> None:
+        if isinstance(content, str):
+            (self.folder / name).write_bytes(content.encode())
+            self.script.append(f"printf %s {shlex.quote(content)} > {shlex.quote(name)}")
+        else:
+            (self.folder / name).write_bytes(content)
+            self.script.append(f"base64 -d <<< '{base64.b64encode(content).decode()}' > {shlex.quote(name)}")
 
     def warehouse_contents(self) -> list[bytes] | list[str]:
         if self.is_on_server:
             return warehouse.contents(self.settings["VARVE_DB"])
         return [path.read_bytes() for path in sorted(self.folder.glob("*.duckdb*"))]
 
-    def run(self, *words: str, status: int = 0) -> str:
+    def attempt(self, *words: str) -> subprocess.CompletedProcess[str]:
         self.script.append(shlex.join([self.program.name, *words]))
         environment = os.environ | self.settings | {"XDG_CACHE_HOME": str(self.folder / "cache")}
-        done = subprocess.run(
+        return subprocess.run(
             [self.program, *words], cwd=self.folder, env=environment, check=False,
             stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8",
         )
+
+    def run(self, *words: str, status: int = 0) -> str:
+        done = self.attempt(*words)
         if done.returncode != status:
             raise Failure(f"expected status {status}, got {done.returncode}\n{done.stderr}")
         return done.stdout

@@ -39,6 +39,10 @@ static const Flag flags[] = {
     {"keep-going", NULL, "Pass over the refused files of a series. The exit status is still 3.",
      NULL},
     {"dry-run", NULL, "Report what would happen and write nothing.", NULL},
+    {"no-cache", NULL,
+     "Parse every row, and neither read nor write the cache of the last delivery. The result is "
+     "the same.",
+     NULL},
     {"source", "LABEL", "What the log calls this delivery. Default: the file's name.", NULL},
     {"replaces", "LOAD",
      "Undo that load and put this delivery in its place, with its time, mode and entity, as one "

@@ -4,12 +4,10 @@
 
 /* DuckDB's limit leaves out its own code, vectors in flight and varve's buffers. */
 enum { ENGINE_SHARE_PERCENT = 70 };
-#define DEFAULT_MEMORY_LIMIT INT64_C(1300000000)
 
 static bool start_instance(VvDuck *duck, const VvEngineConfig *config, const char *spill_path,
                            VarveError *error) {
-    int64_t limit = config->memory_bytes > 0 ? config->memory_bytes / 100 * ENGINE_SHARE_PERCENT
-                                             : DEFAULT_MEMORY_LIMIT;
+    int64_t limit = vv_config_memory(config) / 100 * ENGINE_SHARE_PERCENT;
     g_autofree char *memory_limit = g_strdup_printf("%" G_GINT64_FORMAT "B", limit);
     const char *const settings[][2] = {
         {"autoinstall_known_extensions", "false"},

@@ -9,14 +9,7 @@
 enum { HEADER_BLOCK_BYTES = 16 * 1024 };
 
 typedef struct {
-    VvSource text;      /* the source, less a closing Ctrl-Z; owns nothing */
-    VvCsvSplitter body; /* stands after the header */
-    size_t width;
-    size_t padding; /* the cells without a name that end the header */
-} CsvFile;
-
-typedef struct {
-    const CsvFile *file;
+    const VvCsvFile *file;
     VvCsvBlock block;
     char *spare;
     size_t next_span;
@@ -28,7 +21,7 @@ static bool probe(const VvSource *source, VvSlice first_bytes) {
 }
 
 /* Leaves out the byte order mark, and the Ctrl-Z with which DOS programs end a file. */
-static bool read_edges(CsvFile *file, VvHeader *header, VarveError *error) {
+static bool read_edges(VvCsvFile *file, VvHeader *header, VarveError *error) {
     VvSource *text = &file->text;
     char first[3] = {0};
     char last[2] = {0};
@@ -46,14 +39,14 @@ static bool read_edges(CsvFile *file, VvHeader *header, VarveError *error) {
     return true;
 }
 
-static void drop_unnamed_tail(CsvFile *file, GArray *fields) {
+static void drop_unnamed_tail(VvCsvFile *file, GArray *fields) {
     while (fields->len > 1 && g_array_index(fields, VvField, fields->len - 1).name[0] == '\0') {
         g_array_remove_index(fields, fields->len - 1);
         file->padding++;
     }
 }
 
-static bool read_header(CsvFile *file, VvHeader *header, VarveError *error) {
+static bool read_header(VvCsvFile *file, VvHeader *header, VarveError *error) {
     VvCsvSplitter *splitter = &file->body;
     const VvSource *source = splitter->source;
     g_auto(VvCsvBlock) block = {0};
@@ -89,7 +82,7 @@ static bool read_header(CsvFile *file, VvHeader *header, VarveError *error) {
 
 static void *open_file(const VvSource *source, VvOptions options, VvHeader *header,
                        VarveError *error) {
-    g_autofree CsvFile *file = g_new0(CsvFile, 1);
+    g_autofree VvCsvFile *file = g_new0(VvCsvFile, 1);
     file->text = *source;
     file->body =
         (VvCsvSplitter){.source = &file->text, .block_bytes = HEADER_BLOCK_BYTES, .line = 1};
@@ -104,7 +97,7 @@ static void *open_file(const VvSource *source, VvOptions options, VvHeader *head
 }
 
 static void *pass_new(void *file) {
-    return g_memdup2(&((CsvFile *)file)->body, sizeof(VvCsvSplitter));
+    return g_memdup2(&((VvCsvFile *)file)->body, sizeof(VvCsvSplitter));
 }
 
 static void *batch_new(void *file) {
@@ -136,19 +129,24 @@ static bool take(void *pass, void *data, VvBatchSize *size, VarveError *error) {
     return true;
 }
 
-static bool next(void *data, VvRecord *record, VarveError *error) {
-    CsvBatch *batch = data;
-    const CsvFile *file = batch->file;
-    if (batch->next_span == 0 &&
-        !vv_csv_block_check_text(&batch->block, file->body.source, error)) {
-        return false;
-    }
-    vv_csv_read_fields(&batch->block, &batch->block.spans[batch->next_span++], file->body.dialect,
-                       batch->spare, file->width, record);
+void vv_csv_read_record(const VvCsvFile *file, const VvCsvBlock *block, const VvCsvSpan *span,
+                        char *spare, VvRecord *record) {
+    vv_csv_read_fields(block, span, file->body.dialect, spare, file->width, record);
     /* Only the header's own padding may go: one cell more can mean that the others have shifted. */
     if (record->count > file->width && record->count <= file->width + file->padding) {
         vv_csv_drop_empty_cells(record, file->body.dialect, file->width);
     }
+}
+
+static bool next(void *data, VvRecord *record, VarveError *error) {
+    CsvBatch *batch = data;
+    const VvCsvFile *file = batch->file;
+    if (batch->next_span == 0 && !file->text.is_utf8 &&
+        !vv_csv_block_check_text(&batch->block, file->body.source, error)) {
+        return false;
+    }
+    vv_csv_read_record(file, &batch->block, &batch->block.spans[batch->next_span++], batch->spare,
+                       record);
     return true;
 }
 

@@ -81,7 +81,7 @@ void vv_csv_read_fields(const VvCsvBlock *block, const VvCsvSpan *span, VvCsvDia
     *record = (VvRecord){.cells = record->cells,
                          .line = span->line,
                          .raw = {start, span->length},
-                         .may_be_cut = span->start + span->length == block->length};
+                         .may_be_cut = vv_csv_may_be_cut(block, span)};
     if (!span->has_quoted_field) {
         read_unquoted_record(dialect.separator, room, record);
         return;

@@ -4,12 +4,13 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "read/csv/mask.h"
+#include "read/csv/marks.h"
 #include "read/format.h"
 #include "read/utf8.h"
 
 /* Room for the longest record, its CRLF and the byte that is only looked ahead at. */
 enum { LARGEST_BLOCK = VV_MAX_RECORD_BYTES + 3, FIRST_SPAN_CAPACITY = 256 };
+enum { MASKS_AT_ONCE = 64, MARKS_AT_ONCE = MASKS_AT_ONCE * VV_MASK_BYTES };
 
 #define QUOTE_HINT                                                                                 \
     "close the quote, and write a quote inside a quoted field twice; or pass --quote none"
@@ -19,6 +20,8 @@ typedef struct {
     VvCsvBlock *block;
     VvCsvDialect dialect;
     size_t length;
+    size_t stop,
+        most;      /* it ends at a line that starts at `stop` or later, or with `most` records */
     size_t resume; /* bytes before this one are dealt with */
     int64_t line;
     VvCsvSpan record; /* the one that has begun */
@@ -86,26 +89,46 @@ static void meet_quote(Walk *walk, size_t at) {
     }
 }
 
+/* Lists where the marks are. Most masks have at most two, and taking two from each without asking
+ * spares the processor a wrong guess for every record. */
+static size_t list_marks(const Walk *walk, size_t base, size_t end, uint32_t *marks) {
+    uint64_t masks[MASKS_AT_ONCE];
+    size_t mask_count = MIN((end - base + VV_MASK_BYTES - 1) / VV_MASK_BYTES, MASKS_AT_ONCE);
+    vv_markers()[0](walk->block->bytes + base, mask_count, walk->dialect.quote, masks);
+    size_t count = 0;
+    for (size_t i = 0; i < mask_count; i++, base += VV_MASK_BYTES) {
+        uint64_t mask = vv_mask_within(masks[i], end - base);
+        do {
+            for (int twice = 0; twice < 2; twice++) {
+                marks[count] = (uint32_t)base + (uint32_t)__builtin_ctzll(mask | UINT64_C(1) << 63);
+                count += mask != 0;
+                mask &= mask - 1;
+            }
+        } while (mask != 0);
+    }
+    return count;
+}
+
 /* What a quote or a CR means depends on the next byte, so the last byte waits for the next block
  * unless the file ends with it. */
-static void walk_block(Walk *walk, bool is_last, size_t most) {
+static void walk_block(Walk *walk, bool is_last) {
     const char *bytes = walk->block->bytes;
     size_t end = is_last ? walk->length : walk->length - 1;
-    char quote = walk->dialect.quote;
-    for (size_t base = 0; base < end; base += VV_MASK_BYTES) {
-        uint64_t marks = vv_mask_of(bytes + base, quote) | vv_mask_of(bytes + base, '\n') |
-                         vv_mask_of(bytes + base, '\r');
-        for (marks = vv_mask_within(marks, end - base); marks != 0; marks &= marks - 1) {
-            size_t at = base + (size_t)__builtin_ctzll(marks);
+    uint32_t marks[MARKS_AT_ONCE + 1];
+    for (size_t base = 0; base < end; base += MARKS_AT_ONCE) {
+        size_t count = list_marks(walk, base, end, marks);
+        for (size_t i = 0; i < count; i++) {
+            size_t at = marks[i];
             if (at < walk->resume) {
                 continue;
             }
-            if (bytes[at] == quote) {
+            if (bytes[at] == walk->dialect.quote) {
                 meet_quote(walk, at);
             } else {
                 meet_line_end(walk, at);
             }
-            if (walk->is_derailed || walk->block->span_count == most) {
+            if (walk->is_derailed || walk->block->span_count == walk->most ||
+                walk->record.start >= walk->stop) {
                 return;
             }
         }
@@ -181,23 +204,29 @@ bool vv_csv_split(VvCsvSplitter *splitter, VvCsvBlock *block, size_t most, Varve
     block->span_count = 0;
     block->length = 0;
     size_t wanted = splitter->block_bytes;
-    while (block->span_count == 0 && splitter->offset < splitter->source->size) {
+    int64_t stop = splitter->stop != 0 ? splitter->stop : splitter->source->size;
+    while (block->span_count == 0 && splitter->offset < stop) {
         size_t left = (size_t)(splitter->source->size - splitter->offset);
         Walk walk = {.block = block,
                      .dialect = splitter->dialect,
                      .length = MIN(wanted, left),
+                     .stop = (size_t)(stop - splitter->offset),
+                     .most = most,
                      .line = splitter->line,
                      .record.line = splitter->line};
         if (!read_block(splitter, block, walk.length, error)) {
             return false;
         }
-        walk_block(&walk, walk.length == left, most);
+        walk_block(&walk, walk.length == left);
         if (!check_walk(&walk, splitter->source, walk.length == left, error)) {
             return false;
         }
         block->length = walk.record.start;
         splitter->offset += walk.record.start;
         splitter->line = walk.record.line;
+        if (splitter->keeps_block_size) {
+            break;
+        }
         if (block->length == 0) {
             wanted = MIN(2 * wanted, LARGEST_BLOCK);
         }

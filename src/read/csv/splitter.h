@@ -36,7 +36,14 @@ typedef struct {
     VvCsvDialect dialect;
     size_t block_bytes; /* a block is larger only if its first record is */
     int64_t offset, line;
+    int64_t stop;          /* if not 0, lines that start here or later are left alone */
+    bool keeps_block_size; /* and so gives no records if the first is larger */
 } VvCsvSplitter;
+
+/* Whether the file stops in this record. */
+static inline bool vv_csv_may_be_cut(const VvCsvBlock *block, const VvCsvSpan *span) {
+    return span->start + span->length == block->length;
+}
 
 /* Refills `block` with up to `most` records. It is left without any at the end of the file. */
 bool vv_csv_split(VvCsvSplitter *splitter, VvCsvBlock *block, size_t most, VarveError *error);

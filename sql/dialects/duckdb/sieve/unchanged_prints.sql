@@ -1,0 +1,1 @@
+SELECT _unchanged, _print FROM {{sifted}} WHERE _unchanged IS NOT NULL

@@ -1,0 +1,1 @@
+SELECT COALESCE(MAX(_key_id), 0) FROM {{keys}}

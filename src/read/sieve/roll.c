@@ -1,0 +1,191 @@
+#include "read/sieve/roll.h"
+
+#include <string.h>
+#include <sys/mman.h>
+
+/* A look-up is two reads from anywhere in memory, so each is asked for this many prints ahead. */
+enum { AHEAD = 16, WORD_BITS = 64 };
+#define MOST_KEYS (INT64_C(1) << 30)
+
+struct VvRoll {
+    size_t keys;
+    VvPrint *prints; /* by key id; the one at 0 stays empty */
+    /* Open addressing. A cell is 0, or a key id in the bits of `id_mask` and in the others a part
+     * of its print, which spares most looks at a wrong one. */
+    uint32_t *cells;
+    size_t cell_count;
+    uint32_t id_mask;
+    uint64_t *ticks;
+    GArray *doubles; /* uint32_t */
+};
+
+static size_t cells_for(size_t keys) {
+    return keys + keys / 2 + 2;
+}
+
+static size_t tick_words(size_t keys) {
+    return keys / WORD_BITS + 1;
+}
+
+int64_t vv_roll_bytes(int64_t keys) {
+    if (keys >= MOST_KEYS) {
+        return INT64_MAX;
+    }
+    size_t count = (size_t)keys;
+    return (int64_t)(tick_words(count) * sizeof(uint64_t) + (count + 1) * sizeof(VvPrint) +
+                     cells_for(count) * sizeof(uint32_t));
+}
+
+VvRoll *vv_roll_new(int64_t keys) {
+    size_t bytes = (size_t)vv_roll_bytes(keys);
+    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED) {
+        return NULL;
+    }
+#ifdef MADV_HUGEPAGE
+    madvise(memory, bytes, MADV_HUGEPAGE);
+#endif
+    VvRoll *roll = g_new0(VvRoll, 1);
+    roll->keys = (size_t)keys;
+    roll->ticks = memory;
+    roll->prints = (VvPrint *)(roll->ticks + tick_words(roll->keys));
+    roll->cells = (uint32_t *)(roll->prints + roll->keys + 1);
+    roll->cell_count = cells_for(roll->keys);
+    roll->id_mask = (UINT32_C(1) << g_bit_storage(roll->keys)) - 1;
+    roll->doubles = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    return roll;
+}
+
+VvPrint *vv_roll_prints(VvRoll *roll) {
+    return roll->prints + 1;
+}
+
+void vv_roll_free(VvRoll *roll) {
+    munmap(roll->ticks, (size_t)vv_roll_bytes((int64_t)roll->keys));
+    g_array_unref(roll->doubles);
+    g_free(roll);
+}
+
+static inline size_t home_of(const VvRoll *roll, VvPrint print) {
+    return (size_t)((uint64_t)print.words[0] * roll->cell_count >> 32);
+}
+
+static inline size_t after(const VvRoll *roll, size_t cell) {
+    return cell + 1 == roll->cell_count ? 0 : cell + 1;
+}
+
+static inline uint32_t tag_of(const VvRoll *roll, VvPrint print) {
+    return print.words[1] & ~roll->id_mask;
+}
+
+void vv_roll_index(VvRoll *roll) {
+    for (size_t id = 1; id <= roll->keys; id++) {
+        __builtin_prefetch(&roll->cells[home_of(roll, roll->prints[MIN(id + AHEAD, roll->keys)])],
+                           1);
+        VvPrint print = roll->prints[id];
+        if (vv_print_is_known(print)) {
+            size_t cell = home_of(roll, print);
+            while (roll->cells[cell] != 0) {
+                cell = after(roll, cell);
+            }
+            roll->cells[cell] = tag_of(roll, print) | (uint32_t)id;
+        }
+    }
+}
+
+static inline bool is_print_of(const VvRoll *roll, size_t id, VvPrint print) {
+    return memcmp(&roll->prints[id], &print, sizeof print) == 0;
+}
+
+/* Unless `is_strict`, the first id whose tag fits will do. */
+static inline uint32_t probe(const VvRoll *roll, VvPrint print, bool is_strict) {
+    for (size_t cell = home_of(roll, print); roll->cells[cell] != 0; cell = after(roll, cell)) {
+        uint32_t id = roll->cells[cell] ^ tag_of(roll, print);
+        if (id <= roll->id_mask && (!is_strict || is_print_of(roll, id, print))) {
+            return id;
+        }
+    }
+    return 0;
+}
+
+static void find_scattered(const VvRoll *roll, const VvPrint *prints, size_t count, uint32_t *ids) {
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(&roll->cells[home_of(roll, prints[MIN(i + AHEAD, count - 1)])]);
+        ids[i] = probe(roll, prints[i], false);
+    }
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(&roll->prints[ids[MIN(i + AHEAD, count - 1)]]);
+        if (ids[i] != 0 && !is_print_of(roll, ids[i], prints[i])) {
+            ids[i] = probe(roll, prints[i], true);
+        }
+    }
+}
+
+/* Key ids follow the order of the first delivery, and most extracts keep theirs. So a print is
+ * first compared with the one after the last, for as long as that mostly works. */
+void vv_roll_find(const VvRoll *roll, const VvPrint *prints, size_t count, uint32_t *ids) {
+    size_t expected = 0;
+    size_t surprises = 0;
+    size_t done = 0;
+    for (; done < count && surprises < AHEAD + done / 4; done++, expected++) {
+        bool is_expected = expected <= roll->keys && is_print_of(roll, expected, prints[done]);
+        ids[done] = is_expected ? (uint32_t)expected : probe(roll, prints[done], true);
+        surprises += !is_expected;
+        expected = ids[done] != 0 ? ids[done] : expected;
+    }
+    find_scattered(roll, prints + done, count - done, ids + done);
+}
+
+static inline bool is_ticked(const VvRoll *roll, size_t id) {
+    return (roll->ticks[id / WORD_BITS] >> id % WORD_BITS & 1) != 0;
+}
+
+void vv_roll_tick(VvRoll *roll, const uint32_t *ids, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (is_ticked(roll, ids[i])) {
+            g_array_append_val(roll->doubles, ids[i]);
+        }
+        roll->ticks[ids[i] / WORD_BITS] |= (uint64_t)(ids[i] != 0) << ids[i] % WORD_BITS;
+    }
+}
+
+void vv_roll_note_other(VvRoll *roll, int64_t id) {
+    if (id > 0 && (size_t)id <= roll->keys && is_ticked(roll, (size_t)id)) {
+        uint32_t narrow = (uint32_t)id;
+        g_array_append_val(roll->doubles, narrow);
+    }
+}
+
+bool vv_roll_strike_doubles(VvRoll *roll) {
+    if (roll->doubles->len == 0) {
+        return false;
+    }
+    for (guint i = 0; i < roll->doubles->len; i++) {
+        roll->prints[g_array_index(roll->doubles, uint32_t, i)] = VV_PRINT_UNKNOWN;
+    }
+    g_array_set_size(roll->doubles, 0);
+    memset(roll->ticks, 0, tick_words(roll->keys) * sizeof(uint64_t));
+    return true;
+}
+
+static void append_id(GString *list, size_t id) {
+    char digits[24];
+    char *start = digits + sizeof digits;
+    for (; id > 0; id /= 10) {
+        *--start = (char)('0' + id % 10);
+    }
+    *--start = ',';
+    g_string_append_len(list, start, digits + sizeof digits - start);
+}
+
+bool vv_roll_list_unticked(const VvRoll *roll, GString *list, size_t most_bytes) {
+    for (size_t word = 0; word < tick_words(roll->keys) && list->len <= most_bytes; word++) {
+        for (uint64_t gaps = ~roll->ticks[word]; gaps != 0; gaps &= gaps - 1) {
+            size_t id = word * WORD_BITS + (size_t)__builtin_ctzll(gaps);
+            if (id <= roll->keys && vv_print_has_row(roll->prints[id])) {
+                append_id(list, id);
+            }
+        }
+    }
+    return list->len <= most_bytes;
+}
