@@ -1,6 +1,6 @@
 -- Label the rows that differ from the table at the delivery's time. The others change nothing.
 SELECT * FROM (
-    SELECT s._key_id, s._place,
+    SELECT s._key_id, s._place, v._version AS _held_version,
            CASE WHEN s._deleted THEN CASE WHEN v._key_id IS NOT NULL THEN 'removed' END
                 WHEN v._key_id IS NULL THEN 'added'
                 WHEN s._hash <> v._hash THEN 'changed'
@@ -29,5 +29,5 @@ SELECT * FROM (
 WHERE _change IS NOT NULL
 {{#is_full}}
 UNION ALL
-SELECT _key_id, NULL, 'removed' FROM ({{>load/absent}}) absent
+SELECT _key_id, NULL, NULL, 'removed' FROM ({{>load/absent}}) absent
 {{/is_full}}
