@@ -23,7 +23,7 @@ SELECT * FROM (
 {{/in_order}}
            END AS _change
     FROM {{keyed}} s
-    LEFT JOIN ({{>load/held}}) v ON v._key_id = s._key_id
+    LEFT JOIN {{#is_sieved}}{{prior}}{{/is_sieved}}{{^is_sieved}}({{>load/held}}){{/is_sieved}} v ON v._key_id = s._key_id
     WHERE s._good
 ) labelled
 WHERE _change IS NOT NULL

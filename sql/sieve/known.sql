@@ -1,2 +1,2 @@
--- The staged keys that have an id, so that later steps need not search all keys.
-SELECT {{match}}, _key_id FROM {{keys}} WHERE {{match}} IN (SELECT {{match}} FROM {{stage}} s)
+{{! The ids of the staged keys, and a few more, so that later steps need not search all keys. }}
+(SELECT {{match}}, _key_id FROM {{prior}} UNION ALL SELECT {{match}}, _key_id FROM {{others}})

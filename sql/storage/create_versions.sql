@@ -8,7 +8,7 @@ CREATE TABLE {{versions}} (
     _row_id BIGINT NOT NULL,
     _version BIGINT NOT NULL,
     _valid_from TIMESTAMP(6) NOT NULL,
-    _valid_to TIMESTAMP(6),
+    _valid_to TIMESTAMP(6){{>storage/mostly_null}},
     _hash {{binary_type}} NOT NULL{{>storage/incompressible}},
     _load BIGINT NOT NULL,       -- from here to _delivered_at: the delivery that began the version
     _source {{text_type}},
@@ -19,6 +19,6 @@ CREATE TABLE {{versions}} (
     _refreshed_at TIMESTAMP(6),  -- the delivery that last changed an `overwrite` column
     _pinned BOOLEAN NOT NULL,    -- stays a version of its own beside an equal one
     _created BIGINT NOT NULL,
-    _closed BIGINT,              -- NULL where the row was created with its end
+    _closed BIGINT{{>storage/mostly_null}},              -- NULL where the row was created with its end
     _retired BIGINT
 )

@@ -59,7 +59,7 @@ bool vv_load_open_cache(VvLoad *load);
 /* After the load is logged. Leaves *out alone if there is no cache to be had. */
 bool vv_load_draft_cache(const VvLoad *load, VvCacheDraft **out);
 /* load_sieve.c. Fills the stage as a sifted one and sets `is_sieved`, or else leaves that to be
- * done. The work table `known` has the staged keys that have an id. */
+ * done. Of the staged keys, `prior` has the open versions, and `others` the ids of the rest. */
 bool vv_load_sieve(VvLoad *load);
 
 /* load_duplicates.c. Leaves one good row per key and time in the stage. */

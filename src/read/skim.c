@@ -3,10 +3,11 @@
 #include "base/relay.h"
 #include "read/utf8.h"
 
-enum { STRETCH_BYTES = 256 * 1024, MOST_CONTINUATIONS = 3 };
+enum { PAGE_BYTES = 4096, STRETCH_BYTES = 256 * 1024, MOST_CONTINUATIONS = 3 };
 
 typedef struct {
-    char bytes[STRETCH_BYTES + MOST_CONTINUATIONS];
+    /* Some processors copy four times slower to a place just past the start of a page. */
+    _Alignas(PAGE_BYTES) char bytes[STRETCH_BYTES + MOST_CONTINUATIONS];
     size_t length;
     bool is_read;
     VarveError error;
@@ -61,10 +62,11 @@ static bool digest_stretch(void *context, size_t item, size_t slot) {
 bool vv_source_skim(VvSource *source, VvDigest *digest, VarveError *error) {
     size_t items = (size_t)((source->size + STRETCH_BYTES - 1) / STRETCH_BYTES);
     size_t slots = vv_relay_slots(items);
-    g_autofree Stretch *stretches = g_new0(Stretch, slots);
+    Stretch *stretches = g_aligned_alloc0(slots, sizeof(Stretch), _Alignof(Stretch));
     Skim skim = {source, digest, stretches, true, error};
     source->is_skimmed =
         vv_relay_run(&(VvRelay){items, slots, read_stretch, digest_stretch, &skim});
+    g_aligned_free(stretches);
     source->is_utf8 = source->is_skimmed && skim.is_utf8;
     return source->is_skimmed;
 }

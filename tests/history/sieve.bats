@@ -84,7 +84,7 @@ expect_unsieved() {
     local cache
     cache=$(cache_file)
     rm "$cache"
-    mkdir -p "$cache/in-the-way" "$cache.new/in-the-way"
+    mkdir -p "$cache/in-the-way"
     load_day 2 2.csv
     expect_unsieved ,29999,0,1,1,
     refute_stderr warning

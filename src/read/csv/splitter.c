@@ -56,8 +56,13 @@ static void end_record(Walk *walk, size_t end) {
             block->span_capacity = MAX(2 * block->span_capacity, FIRST_SPAN_CAPACITY);
             block->spans = g_renew(VvCsvSpan, block->spans, block->span_capacity);
         }
-        walk->record.length = (uint32_t)end - walk->record.start;
-        block->spans[block->span_count++] = walk->record;
+        /* Member by member: copying a struct whose parts were just written stalls the processor. */
+        VvCsvSpan *span = &block->spans[block->span_count++];
+        span->start = walk->record.start;
+        span->length = (uint32_t)end - walk->record.start;
+        span->line = walk->record.line;
+        span->has_quoted_field = walk->record.has_quoted_field;
+        span->follows_blank = walk->record.follows_blank;
     }
     walk->record =
         (VvCsvSpan){.start = (uint32_t)walk->resume, .line = walk->line, .follows_blank = is_empty};

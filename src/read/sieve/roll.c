@@ -78,17 +78,20 @@ static inline uint32_t tag_of(const VvRoll *roll, VvPrint print) {
     return print.words[1] & ~roll->id_mask;
 }
 
-void vv_roll_index(VvRoll *roll) {
-    for (size_t id = 1; id <= roll->keys; id++) {
-        __builtin_prefetch(&roll->cells[home_of(roll, roll->prints[MIN(id + AHEAD, roll->keys)])],
-                           1);
+/* Two threads may take the same cell. The print that loses it is not found, which only costs the
+ * parsing of its record; locking each cell would double the time. */
+void vv_roll_index(VvRoll *roll, int64_t skipped, size_t count) {
+    const size_t last = (size_t)skipped + count;
+    for (size_t id = (size_t)skipped + 1; id <= last; id++) {
+        __builtin_prefetch(&roll->cells[home_of(roll, roll->prints[MIN(id + AHEAD, last)])], 1);
         VvPrint print = roll->prints[id];
         if (vv_print_is_known(print)) {
             size_t cell = home_of(roll, print);
-            while (roll->cells[cell] != 0) {
+            while (__atomic_load_n(&roll->cells[cell], __ATOMIC_RELAXED) != 0) {
                 cell = after(roll, cell);
             }
-            roll->cells[cell] = tag_of(roll, print) | (uint32_t)id;
+            __atomic_store_n(&roll->cells[cell], tag_of(roll, print) | (uint32_t)id,
+                             __ATOMIC_RELAXED);
         }
     }
 }

@@ -12,7 +12,8 @@ int64_t vv_roll_bytes(int64_t keys);
 /* NULL if there is no memory. Fill vv_roll_prints, which starts at key id 1, then index it. */
 VvRoll *vv_roll_new(int64_t keys);
 VvPrint *vv_roll_prints(VvRoll *roll);
-void vv_roll_index(VvRoll *roll);
+/* Indexes `count` prints after the first `skipped`. For any thread. */
+void vv_roll_index(VvRoll *roll, int64_t skipped, size_t count);
 void vv_roll_free(VvRoll *roll);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvRoll, vv_roll_free)
 

@@ -1,0 +1,1 @@
+ USING COMPRESSION rle

@@ -1,0 +1,10 @@
+-- The open versions that no record repeated. Those of the staged keys are among them.
+SELECT *
+FROM (
+    SELECT _key_id, {{#composite}}{{>hash/key}} AS {{/composite}}{{match}}, _version, _hash{{#overwritten}}, {{column}}{{/overwritten}}
+    FROM ({{>load/held}}) held
+    WHERE _key_id IN (SELECT _key_id FROM {{unticked}})
+) v
+{{#has_partition}}
+WHERE {{match}} IN (SELECT {{match}} FROM {{stage}} s)
+{{/has_partition}}
