@@ -39,7 +39,8 @@ static bool read_header(VvCache *cache, VvDigestText stamp) {
     struct stat status;
     return fstat(cache->descriptor, &status) == 0 && S_ISREG(status.st_mode) &&
            read(cache->descriptor, header, sizeof *header) == sizeof *header &&
-           header->magic == VV_CACHE_MAGIC && memcmp(header->stamp, stamp.text, sizeof header->stamp) == 0 &&
+           header->magic == VV_CACHE_MAGIC &&
+           memcmp(header->stamp, stamp.text, sizeof header->stamp) == 0 &&
            (size_t)header->keys == ((size_t)status.st_size - sizeof *header) / sizeof(VvPrint);
 }
 

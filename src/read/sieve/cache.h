@@ -21,8 +21,8 @@ int64_t vv_cache_alive(const VvCache *cache);
 /* NULL if it is damaged. */
 VvRoll *vv_cache_read(const VvCache *cache);
 
-/* Starts the next file, which ends the one at `path`. Keys that are not put keep their print from `base`, which may
- * be NULL. NULL if the folder cannot be written. */
+/* Starts the next file, which ends the one at `path`. Keys that are not put keep their print from
+ * `base`, which may be NULL. NULL if the folder cannot be written. */
 VvCacheDraft *vv_cache_draft(const char *path, uint64_t seed, const VvCache *base);
 /* For the keys from `first_id` on, which lies beyond all earlier ones. */
 void vv_cache_put(VvCacheDraft *draft, int64_t first_id, const VvPrint *prints, size_t count);
