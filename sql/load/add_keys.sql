@@ -10,7 +10,7 @@ SELECT {{>load/key_columns}}{{#stores_key_hash}}{{>hash/key_hash}}, {{/stores_ke
 FROM (
     SELECT {{>load/key_columns}}MIN(_place) AS _place
     FROM {{stage}} s
-    LEFT JOIN (SELECT {{match}} AS _known FROM {{#is_sieved}}{{known}}{{/is_sieved}}{{^is_sieved}}{{keys}}{{/is_sieved}}) k ON k._known = s.{{match}}
+    LEFT JOIN (SELECT {{match}} AS _known FROM {{#is_sieved}}{{known}} old{{/is_sieved}}{{^is_sieved}}{{keys}}{{/is_sieved}}) k ON k._known = s.{{match}}
     WHERE {{match}} IS NOT NULL AND k._known IS NULL
     GROUP BY {{#key}}{{column}}{{^last}}, {{/last}}{{/key}}{{#composite}}, _key{{/composite}}
 ) unseen
