@@ -1,13 +1,8 @@
--- For some changed rows, spread over the delivery: which tracked columns differ.
+-- Which tracked columns differ in each row of the sample.
 SELECT {{#tracked}}s.{{column}} IS DISTINCT FROM v.{{column}}{{^last}}, {{/last}}{{/tracked}}
-FROM (
-    SELECT _key_id, _place
-    FROM (
-        SELECT _key_id, _place, ROW_NUMBER() OVER (ORDER BY _place) - 1 AS _rank
-        FROM {{difference}}
-        WHERE _change = 'changed'
-    ) ranked
-    WHERE MOD(_rank, {{stride}}) = 0
-) d
-JOIN {{stage}} s ON s._place = d._place
-JOIN ({{>load/held}}) v ON v._key_id = d._key_id
+FROM ({{>load/held}}) v
+JOIN (
+    SELECT d._key_id{{#tracked}}, s.{{column}}{{/tracked}}
+    FROM {{stage}} s
+    JOIN {{sample}} d ON d._place = s._place
+) s ON s._key_id = v._key_id

@@ -10,7 +10,7 @@ SELECT v._key_id AS _unchanged,
        s._sequence,
 {{/sequenced}}
        CASE WHEN v._key_id IS NULL THEN s._hash END AS _hash,
-       s._deleted, s._part, s._line, s._place, s._problem, s._record{{#has_prints}}, s._print{{/has_prints}}
+       s._delivered_at, s._deleted, s._part, s._line, s._place, s._problem, s._record{{#has_prints}}, s._print{{/has_prints}}
 FROM (
     {{>load/delivered}}
 ) s

@@ -1,1 +1,1 @@
-SELECT s.*, {{delivered_at}} AS _delivered_at FROM {{sifted}} s WHERE _unchanged IS NULL
+SELECT * FROM {{sifted}} s WHERE _unchanged IS NULL

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "history/load_steps.h"
+#include "history/tuning.h"
 
 enum { FEWEST_CHANGES = 20, SAMPLE_ROWS = 500, NEARLY_ALL_PERCENT = 90 };
 
@@ -40,6 +41,10 @@ static int sole_difference(const VarveRows *rows) {
 
 static bool find_noisy(VvLoad *load, const GPtrArray *tracked, const VvColumn **noisy) {
     vv_scope_int(load->sql.scope, "stride", load->entry.counts.changed / SAMPLE_ROWS + 1);
+    if (!vv_sql_make(&load->sql, "sample", "load/sample", NULL) ||
+        !vv_tuning_join_as_written(&load->sql, true)) {
+        return false;
+    }
     g_autoptr(VarveRows) rows = vv_sql_stream(&load->sql, "load/changed_sample");
     g_autofree int *alone = g_new0(int, tracked->len);
     int sampled = 0;
@@ -54,7 +59,8 @@ static bool find_noisy(VvLoad *load, const GPtrArray *tracked, const VvColumn **
             *noisy = tracked->pdata[i];
         }
     }
-    return load->sql.error->status == VARVE_OK;
+    g_clear_pointer(&rows, varve_rows_free);
+    return load->sql.error->status == VARVE_OK && vv_tuning_join_as_written(&load->sql, false);
 }
 
 bool vv_load_warn_of_noise(VvLoad *load) {

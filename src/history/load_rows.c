@@ -10,8 +10,7 @@ bool vv_load_read(VvLoad *load, const char *table, const char *statement) {
     return vv_input_check(load->input, load->sql.error) && read;
 }
 
-/* Only then does it pay for one statement both to read the input and to touch the stored tables. */
-static bool reads_in_place(const VvLoad *load) {
+bool vv_load_reads_in_place(const VvLoad *load) {
     return vv_engine_dialect(load->sql.engine)->is_embedded && load->queried == NULL;
 }
 
@@ -32,13 +31,27 @@ static bool may_sift(const VvLoad *load, bool in_order) {
            load->log->entries->len > 0 && may_skip_repeats(load, in_order);
 }
 
+/* Parts the work table `sifted` from the stage, by copying the smaller of the two. */
+static bool part_sifted(const VvLoad *load, int64_t unchanged) {
+    const VvSql *sql = &load->sql;
+    if (unchanged >= load->entry.rows / 2) {
+        return vv_sql_make(sql, "stage", "load/stage_rest", NULL);
+    }
+    return vv_sql_make(sql, "unchanged", "load/unchanged", NULL) &&
+           vv_sql_define(sql, "stage", "load/sifted_as_stage") &&
+           vv_sql_define(sql, "sifted", "load/unchanged_as_sifted") &&
+           vv_sql_run(sql, "load/drop_unchanged");
+}
+
 /* Most of a daily extract is yesterday's. Staging only the rest keeps the load in memory. */
 static bool sift_while_reading(VvLoad *load, bool *is_sifted) {
+    int64_t unchanged = 0;
     int64_t twice = 0;
     bool done = vv_load_read(load, "sifted", "load/sift") &&
-                vv_sql_make(&load->sql, "stage", "load/stage_rest", NULL) &&
+                vv_sql_int(&load->sql, "load/count_unchanged", &unchanged) &&
+                part_sifted(load, unchanged) &&
                 vv_sql_make(&load->sql, "unmatched", "load/unmatched", NULL) &&
-                vv_sql_int(&load->sql, "load/sifted_twice", &twice);
+                (unchanged == 0 || vv_sql_int(&load->sql, "load/sifted_twice", &twice));
     *is_sifted = twice == 0; /* settling duplicates takes the whole rows */
     return done && (*is_sifted || vv_load_read(load, "stage", "load/stage"));
 }
@@ -91,7 +104,8 @@ static bool read_input(VvLoad *load, bool in_order) {
     if (load->is_sieved) {
         done = true;
     } else if (may_sift(load, in_order)) {
-        done = (reads_in_place(load) ? sift_while_reading : sift_once_staged)(load, &is_sifted);
+        done = (vv_load_reads_in_place(load) ? sift_while_reading : sift_once_staged)(load,
+                                                                                      &is_sifted);
     } else {
         done = vv_load_read(load, "stage", "load/stage");
     }
@@ -155,7 +169,7 @@ bool vv_load_stage(VvLoad *load) {
     }
     bool is_plain_first = load->log->entries->len == 0 && load->settings->time_column == NULL &&
                           load->settings->batch_column == NULL;
-    if (is_plain_first && reads_in_place(load) && !insert_unchecked(load)) {
+    if (is_plain_first && vv_load_reads_in_place(load) && !insert_unchecked(load)) {
         return false;
     }
     if (load->is_inserted) {

@@ -50,6 +50,8 @@ bool vv_load_warn_of_missing_key(VvLoad *load);
 /* load_rows.c. Fills the work table `stage`, and refuses or marks its bad rows. With the flag
  * `is_sifted`, unchanged rows are left out of it, and `unmatched` has the other live keys. */
 bool vv_load_stage(VvLoad *load);
+/* Only then can one statement both read the input and touch the stored tables. */
+bool vv_load_reads_in_place(const VvLoad *load);
 /* Makes the work table `table` from a statement that reads the input, and counts its rows. */
 bool vv_load_read(VvLoad *load, const char *table, const char *statement);
 

@@ -4,6 +4,8 @@
 #include "history/restate.h"
 #include "history/tuning.h"
 
+enum { REREAD_ROWS = 100000 };
+
 static bool wipe_history(const VvLoad *load) {
     static const char *const PARTS[] = {"versions", "ranges", "partitions",
                                         "spared",   "events", "rejects"};
@@ -28,14 +30,26 @@ static bool insert_all(VvLoad *load, int64_t *inserted) {
     return vv_sql_run_counted(&load->sql, "load/insert_all", inserted);
 }
 
+/* DuckDB reads a work table with one thread, and the input with all. Most of an insert's time goes
+ * into compressing, so for the bulk of a large delivery it pays to parse it again. */
+static bool insert_difference(VvLoad *load, int64_t differing) {
+    g_autoptr(VvScope) scope = vv_scope_new(load->sql.scope);
+    const VvSql sql = {load->sql.engine, scope, load->sql.error};
+    const bool rereads = vv_load_reads_in_place(load) && !load->is_sieved &&
+                         differing > MAX(REREAD_ROWS, load->entry.rows / 2);
+    int64_t inserted = 0;
+    bool done = (!rereads || vv_sql_define(&sql, "stage", "load/input_as_stage")) &&
+                vv_tuning_join_as_written(&sql, true) &&
+                vv_sql_run_counted(&sql, "load/insert", &inserted);
+    load->entry.last_row_id += inserted;
+    return (!rereads || vv_input_check(load->input, sql.error)) && done &&
+           vv_tuning_join_as_written(&sql, false);
+}
+
 static bool close_and_insert(VvLoad *load, int64_t differing) {
     const VvCounts *counts = &load->entry.counts;
-    int64_t inserted = 0;
-    bool done =
-        (differing == counts->added || vv_sql_run(&load->sql, "load/close")) &&
-        (differing == counts->removed || vv_sql_run_counted(&load->sql, "load/insert", &inserted));
-    load->entry.last_row_id += inserted;
-    return done;
+    return (differing == counts->added || vv_sql_run(&load->sql, "load/close")) &&
+           (differing == counts->removed || insert_difference(load, differing));
 }
 
 static bool count_difference(VvLoad *load, int64_t *refreshed) {

@@ -54,6 +54,11 @@ bool vv_tuning_expect(const VvSql *sql, int64_t rows) {
     return vv_tuning_expect_among(sql, rows, 0);
 }
 
+bool vv_tuning_join_as_written(const VvSql *sql, bool on) {
+    vv_scope_flag(sql->scope, "as_written", on);
+    return vv_run_if_any(sql, "tuning/join_order");
+}
+
 bool vv_tuning_finish(const VvSql *sql, int64_t written, int64_t before) {
     return plan_joins(sql, false) &&
            (written * NOTABLE_PART <= before || vv_run_if_any(sql, "tuning/analyze"));

@@ -24,5 +24,7 @@ bool vv_tuning_expect_among(const VvSql *sql, int64_t rows, int64_t stored);
 bool vv_tuning_expect(const VvSql *sql, int64_t rows);
 /* Ends a write of about `written` versions to a table that had about `before`. */
 bool vv_tuning_finish(const VvSql *sql, int64_t written, int64_t before);
+/* While on, joins hold their right side in memory. DuckDB may else choose the whole stage. */
+bool vv_tuning_join_as_written(const VvSql *sql, bool on);
 
 #endif

@@ -28,3 +28,13 @@ setup() {
     varve load t 2.csv --at 2024-01-03 >/dev/null
     expect_versions 1,a,1, 2,b,1, 3,c,1, 4,d,2,
 }
+
+@test "a large delivery that is nearly all changes keeps its duplicates and rejects out" {
+    only_on duckdb "only the embedded engine reads its input again to insert it"
+    { echo id,v && seq -f "%.0f,a" 110000; } >one.csv
+    { echo id,v && seq -f "%.0f,a" 9 && seq -f "%.0f,b" 10 109999 && printf '%s\n' 10,c 11,b,extra; } >two.csv
+    varve load t one.csv --key id --at 2024-01-01
+    varve load t two.csv --at 2024-01-02 --duplicates last --bad-rows reject
+    expect_query "SELECT v, count(*) FROM his.t_current GROUP BY v ORDER BY v" a,10 b,109988 c,1
+    varve verify
+}

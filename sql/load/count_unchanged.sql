@@ -1,0 +1,1 @@
+SELECT COUNT(_unchanged) FROM {{sifted}}

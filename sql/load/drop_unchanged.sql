@@ -1,0 +1,1 @@
+DELETE FROM {{stage}} WHERE _unchanged IS NOT NULL
