@@ -26,17 +26,21 @@ pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET glib-2.0 yaml-0.1 jansson libcry
 pkg_check_modules(COMPRESSION REQUIRED IMPORTED_TARGET zlib libzstd)
 include(cmake/duckdb.cmake)
 
-file(GLOB_RECURSE sql_files CONFIGURE_DEPENDS sql/*)
-# The list is a dependency too, so that removing a file embeds the folder again.
-file(CONFIGURE OUTPUT sql_files.list CONTENT "${sql_files}")
-add_custom_command(OUTPUT sql_files.c
-  COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/sql -DSYMBOL=vv_sql_files
-          -DOUTPUT=sql_files.c -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
-  DEPENDS ${sql_files} ${PROJECT_BINARY_DIR}/sql_files.list cmake/embed.cmake)
+# Compiles the files of a folder into FOLDER_files.c, as the array vv_FOLDER_files.
+function(embed_folder folder)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*)
+  # The list is a dependency too, so that removing a file embeds the folder again.
+  file(CONFIGURE OUTPUT ${folder}_files.list CONTENT "${files}")
+  add_custom_command(OUTPUT ${folder}_files.c
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/${folder} -DSYMBOL=vv_${folder}_files
+            -DOUTPUT=${folder}_files.c -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+    DEPENDS ${files} ${PROJECT_BINARY_DIR}/${folder}_files.list cmake/embed.cmake)
+endfunction()
+embed_folder(sql)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS src/cli/*.c)
-list(FILTER library_sources EXCLUDE REGEX "/src/(cli|engine/postgres|engine/trino)/")
+list(FILTER library_sources EXCLUDE REGEX "/src/(cli|web|engine/postgres|engine/trino)/")
 
 # The sources are compiled once, into the static core that the program and the unit tests link.
 add_library(varve_core STATIC ${library_sources} sql_files.c)
@@ -64,11 +68,10 @@ set_target_properties(varve_shared PROPERTIES
 include(GNUInstallDirs)
 install(TARGETS varve_shared)
 
-if(program_sources)
-  add_executable(varve ${program_sources})
-  target_link_libraries(varve PRIVATE varve_core)
-  install(TARGETS varve)
-endif()
+add_executable(varve ${program_sources})
+target_link_libraries(varve PRIVATE varve_core)
+install(TARGETS varve)
+include(cmake/web.cmake)
 
 # Each tests/FOLDER/NAME_test.c is a cmocka program, build/FOLDER_NAME_test.
 enable_testing()

@@ -8,7 +8,7 @@
 #   make test-trino     the same on a Trino cluster, which it first installs with micromamba
 #   make accept         ../shared/accept; also accept-postgres and accept-trino, and ONLY=case
 #   make sanitize       `make test` under ASan and UBSan, built in build-sanitize
-#   make lint           clang-format, shellcheck and clang-tidy; `make format` mends the layout
+#   make lint           the linters and tsc; `make format` mends the layout of C files
 #   make bench          the benchmarks; ONLY=scenario, ROWS=n and RUNS=n narrow them
 #   make install        into /usr/local, or PREFIX
 #   make clean
@@ -37,14 +37,18 @@ configure: packages-build
 packages-%:
 	@scripts/install-packages $*
 
+node_modules: package-lock.json
+	@echo "Installing the tools that test the web page with npm" >&2
+	@npm ci --ignore-scripts --loglevel=error >&2 && touch $@
+
 demo: all
 	@VARVE_BUILD=$(BUILD) examples/demo
 
-test: packages-test all
+test: packages-test node_modules all
 	@cmake --build $(BUILD) --parallel $(JOBS) --target unit_tests
 	@scripts/with-engine duckdb scripts/run-tests $(BUILD) $(ONLY)
 
-test-postgres test-trino: test-%: packages-test all
+test-postgres test-trino: test-%: packages-test node_modules all
 	@scripts/with-engine $* scripts/run-tests $(BUILD) $(ONLY)
 
 accept: packages-test all
@@ -59,7 +63,7 @@ accept-trino: packages-test all
 sanitize:
 	@$(MAKE) test BUILD=build-sanitize CMAKE_FLAGS="$(CMAKE_FLAGS) -DVARVE_SANITIZE=ON"
 
-lint: packages-lint packages-test configure
+lint: packages-lint packages-test node_modules configure
 	@scripts/lint $(BUILD)
 
 format: packages-lint

@@ -97,7 +97,8 @@ VarveStatus varve_init(Varve *varve, const char *const *files, const char *const
                        char **yaml, VarveError *error);
 
 /* Calls that read. `key` is NULL or a NULL-terminated list with one value per key column. Where
- * `table` names the tables to cover (log, verify), NULL means all. */
+ * `table` names the tables to cover (log, verify), NULL means all. Show, changes and errors also take
+ * the options search, sort, descending, limit, offset and count. */
 VarveStatus varve_show(Varve *varve, const char *table, const char *const *options,
                        VarveRows **rows, VarveError *error);
 VarveStatus varve_history(Varve *varve, const char *table, const char *const *key,
@@ -106,6 +107,10 @@ VarveStatus varve_history(Varve *varve, const char *table, const char *const *ke
  * the names "_old_NAME". */
 VarveStatus varve_changes(Varve *varve, const char *table, const char *const *options,
                           VarveRows **rows, VarveError *error);
+VarveStatus varve_errors(Varve *varve, const char *table, const char *const *options,
+                         VarveRows **rows, VarveError *error);
+VarveStatus varve_tables(Varve *varve, VarveRows **rows, VarveError *error);
+VarveStatus varve_contracts(Varve *varve, VarveRows **rows, VarveError *error);
 VarveStatus varve_log(Varve *varve, const char *table, VarveRows **rows, VarveError *error);
 VarveStatus varve_query(Varve *varve, const char *sql, VarveRows **rows, VarveError *error);
 /* One row per finding. With any finding the status is VARVE_FAILURE and *findings is still set. */

@@ -8,15 +8,15 @@
 #include "history/storage.h"
 #include "history/table_scope.h"
 #include "history/verify.h"
-#include "model/document.h"
 #include "publish/contracts.h"
+#include "publish/page.h"
 #include "publish/styles.h"
 
 typedef VarveRows *(*Answer)(const VvQuestion *question);
 
 typedef struct {
     Answer answer;
-    const char *options[5]; /* the names that it takes, NULL-terminated */
+    const char *options[12]; /* the names that it takes, NULL-terminated */
 } QuestionKind;
 
 static const VvTable *need_stored_table(const VvModel *model, const char *name, VarveError *error) {
@@ -48,6 +48,24 @@ static VarveStatus ask(Varve *varve, const QuestionKind *kind, const char *name,
     VarveRows *answer =
         session != NULL ? ask_stored(session, kind->answer, name, key, options, error) : NULL;
     return vv_session_deliver(session, answer, rows, error);
+}
+
+/* Takes `query`, which is NULL after a failure. */
+static VarveRows *page_by_key(const VvQuestion *question, char *query) {
+    g_autofree char *taken = query;
+    g_autoptr(GPtrArray) order = g_ptr_array_new();
+    for (guint i = 0; i < question->table->key->len; i++) {
+        g_ptr_array_add(order, vv_table_column(question->table, question->table->key->pdata[i])->name);
+    }
+    const VvSql *sql = &question->sql;
+    return taken == NULL ? NULL
+                         : vv_ask_mark_json(vv_page_rows(sql->engine, taken, order, question->options, sql->error),
+                                            question->table);
+}
+
+static VarveRows *answer_show(const VvQuestion *question) {
+    return vv_page_is_wanted(question->options) ? page_by_key(question, vv_ask_show_query(question))
+                                                : vv_ask_show(question);
 }
 
 /* The latest version that publishes a table of this name, or 0. */
@@ -82,7 +100,7 @@ static VarveRows *show_published(const VvSession *session, const char *name, VvO
     }
     reading.at = viewpoint.at;
     reading.known_at = viewpoint.known_at;
-    return vv_contract_rows(session->engine, session->applied, &reading, error);
+    return vv_contract_rows(session->engine, session->applied, &reading, options, error);
 }
 
 static VarveRows *show(const VvSession *session, const char *name, VvOptions options,
@@ -92,12 +110,12 @@ static VarveRows *show(const VvSession *session, const char *name, VvOptions opt
         (vv_model_table(model, name) == NULL && last_version_with(model, name) > 0)) {
         return show_published(session, name, options, error);
     }
-    return ask_stored(session, vv_ask_show, name, NULL, options, error);
+    return ask_stored(session, answer_show, name, NULL, options, error);
 }
 
 VarveStatus varve_show(Varve *varve, const char *table, const char *const *options,
                        VarveRows **rows, VarveError *error) {
-    static const char *const KNOWN[] = {"at", "known-at", "contract", "rules", NULL};
+    static const char *const KNOWN[] = {"at", "known-at", "contract", "rules", VV_PAGE_OPTIONS, NULL};
     if (vv_option(options, "snapshot") != NULL) {
         return vv_show_snapshot(varve, table, options, rows, error);
     }
@@ -119,10 +137,36 @@ VarveStatus varve_history(Varve *varve, const char *table, const char *const *ke
     return ask(varve, &HISTORY, table, key, options, rows, error);
 }
 
+static VarveRows *answer_changes(const VvQuestion *question) {
+    return vv_page_is_wanted(question->options)
+               ? page_by_key(question, vv_ask_changes_query(question))
+               : vv_ask_changes(question);
+}
+
 VarveStatus varve_changes(Varve *varve, const char *table, const char *const *options,
                           VarveRows **rows, VarveError *error) {
-    static const QuestionKind CHANGES = {vv_ask_changes, {"from", "to", "load", "with-old"}};
-    return ask(varve, &CHANGES, table, NULL, options, rows, error);
+    static const QuestionKind CHANGES = {answer_changes, {"from", "to", "load", "with-old", VV_PAGE_OPTIONS}};
+    static const QuestionKind SUMMARY = {vv_ask_summary, {"from", "to", "load", "summary"}};
+    return ask(varve, vv_option(options, "summary") != NULL ? &SUMMARY : &CHANGES, table, NULL, options, rows, error);
+}
+
+static VarveRows *answer_errors(const VvQuestion *question) {
+    const VvSql *sql = &question->sql;
+    g_autofree char *view = g_strconcat(question->table->name, "_errors", NULL);
+    vv_scope_qualified(sql->scope, "errors", question->table->schema, view);
+    g_autofree char *query = vv_sql_render(sql, "ask/errors");
+    g_autoptr(GPtrArray) order = g_ptr_array_new();
+    static const char *const ORDER[] = {"_load", "_source", "_line", "_reason", "_record"};
+    for (size_t i = 0; i < G_N_ELEMENTS(ORDER); i++) {
+        g_ptr_array_add(order, (char *)ORDER[i]);
+    }
+    return query != NULL ? vv_page_rows(sql->engine, query, order, question->options, sql->error) : NULL;
+}
+
+VarveStatus varve_errors(Varve *varve, const char *table, const char *const *options,
+                         VarveRows **rows, VarveError *error) {
+    static const QuestionKind ERRORS = {answer_errors, {VV_PAGE_OPTIONS}};
+    return ask(varve, &ERRORS, table, NULL, options, rows, error);
 }
 
 static VarveRows *read_log(Varve *varve, const char *name, VarveError *error) {
@@ -173,11 +217,4 @@ VarveStatus varve_verify(Varve *varve, const char *table, VarveRows **findings, 
     g_autoptr(VvSession) session = vv_session_open(varve, VV_READ, error);
     VarveRows *found = session != NULL ? verify_tables(session, table, error) : NULL;
     return vv_session_deliver(NULL, found, findings, error);
-}
-
-VarveStatus varve_model(Varve *varve, char **yaml, VarveError *error) {
-    g_autoptr(VvSession) session = vv_session_open(varve, VV_READ, error);
-    /* GLib allocates with malloc, so the caller may use free. */
-    *yaml = session != NULL ? vv_model_to_yaml(session->applied) : NULL;
-    return error->status;
 }

@@ -27,7 +27,7 @@ static VarveRows *read_objects(Varve *varve, const char *name, const char *diff,
         vv_hint(error, "write `varve objects NAME --diff %s`", diff);
         return NULL;
     }
-    g_autoptr(VvSession) session = vv_session_open(varve, VV_READ, error);
+    g_autoptr(VvSession) session = vv_session_open_or_empty(varve, error);
     if (session == NULL) {
         return NULL;
     }

@@ -2,6 +2,7 @@
 #include "api/snapshot.h"
 
 #include "api/aftermath.h"
+#include "publish/page.h"
 #include "publish/snapshots.h"
 
 VarveStatus varve_snapshot_create(Varve *varve, const char *const *options, VarveRows **report,
@@ -33,7 +34,7 @@ static VvSession *open_snapshot(Varve *varve, const char *text, int64_t *id, Var
 VarveStatus varve_snapshot_list(Varve *varve, const char *snapshot, VarveRows **rows,
                                 VarveError *error) {
     int64_t id = 0;
-    g_autoptr(VvSession) session = open_snapshot(varve, snapshot, &id, error);
+    g_autoptr(VvSession) session = snapshot != NULL ? open_snapshot(varve, snapshot, &id, error) : vv_session_open_or_empty(varve, error);
     VarveRows *list = NULL;
     if (session != NULL) {
         list = id > 0 ? vv_snapshot_details(session->engine, id, error)
@@ -53,7 +54,7 @@ VarveStatus varve_snapshot_verify(Varve *varve, const char *snapshot, VarveRows 
 
 static bool check_show_options(VvOptions options, VarveError *error) {
     static const char *const FIXED[] = {"at", "known-at", "contract", "rules"};
-    static const char *const KNOWN[] = {"snapshot", NULL};
+    static const char *const KNOWN[] = {"snapshot", VV_PAGE_OPTIONS, NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(FIXED); i++) {
         if (vv_option(options, FIXED[i]) != NULL) {
             vv_fail(error, VARVE_USAGE, "--snapshot does not go with --%s", FIXED[i]);
@@ -71,7 +72,7 @@ VarveStatus vv_show_snapshot(Varve *varve, const char *table, VvOptions options,
                              ? open_snapshot(varve, vv_option(options, "snapshot"), &id, error)
                              : NULL;
     VarveRows *answer = session != NULL ? vv_snapshot_show(session->engine, session->applied, id,
-                                                           table != NULL ? table : "", error)
+                                                           table != NULL ? table : "", options, error)
                                         : NULL;
     return vv_session_deliver(session, answer, rows, error);
 }

@@ -29,6 +29,7 @@ typedef struct {
     const char *const *arguments; /* NULL-terminated; their number has been checked */
     const char *const *options;   /* the command's own flags, as varve.h takes them */
     Output *output;
+    const char *const *warehouse_options; /* to open more handles with */
 } Call;
 
 typedef struct {
@@ -47,7 +48,7 @@ typedef struct {
 
 extern const Command load_command, show_command, history_command, changes_command, log_command,
     undo_command, verify_command, import_command, query_command, model_command, apply_command,
-    init_command, snapshot_command, objects_command, sql_command;
+    init_command, snapshot_command, objects_command, sql_command, tables_command, contracts_command, errors_command, serve_command;
 
 /* In the order of the help; NULL-terminated. */
 extern const Command *const all_commands[];

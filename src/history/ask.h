@@ -15,11 +15,18 @@ typedef struct {
     const char *const *key; /* history alone: NULL, or users' text for each key column */
 } VvQuestion;
 
+/* Gives VV_NO_TIME if the option is absent. */
+bool vv_ask_time(const VvQuestion *question, const char *option, VvTime *time);
 /* Reads the options "at" and "known-at". Of the table it needs only the time zone. */
 bool vv_ask_viewpoint(const VvQuestion *question, VvViewpoint *viewpoint);
 VarveRows *vv_ask_show(const VvQuestion *question);
 VarveRows *vv_ask_history(const VvQuestion *question);
 VarveRows *vv_ask_changes(const VvQuestion *question);
+/* How many keys were added, removed and changed, and how many changed in each column. */
+VarveRows *vv_ask_summary(const VvQuestion *question);
+/* The queries behind two of these, in no order. */
+char *vv_ask_show_query(const VvQuestion *question);
+char *vv_ask_changes_query(const VvQuestion *question);
 /* `table` is NULL for all. */
 VarveRows *vv_ask_log(VvEngine *engine, const VvTable *table, VarveError *error);
 /* Standing on the row of one load. */

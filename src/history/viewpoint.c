@@ -59,22 +59,30 @@ static void show_column(const VvSql *sql, const VvTable *table, const VvColumn *
             show_name(sql, table, column, column->contract_names->pdata[i], i + 1);
         }
     }
-    if (!vv_table_is_key(table, column) && vv_table_on_change(table, column) == VV_ON_VERSION) {
-        vv_scope_add_column(sql->scope, "compared", sql->engine, table, column);
-    }
+}
+
+/* Before its first load a table has no rows, and shows the columns that it began with. */
+static bool is_shown(const VvTable *table, const VvColumn *column, int64_t known_at) {
+    return column->stored != NULL &&
+           (column->since_load <= known_at || column->since_load <= first_load(table));
+}
+
+bool vv_is_compared(const VvTable *table, const VvColumn *column, int64_t known_at) {
+    return is_shown(table, column, known_at) && !vv_table_is_key(table, column) &&
+           vv_table_on_change(table, column) == VV_ON_VERSION;
 }
 
 void vv_scope_knowledge(const VvSql *sql, const VvTable *table, int64_t known_at) {
     set_known_at(sql->scope, known_at);
     vv_scope_list(sql->scope, "shown");
     vv_scope_list(sql->scope, "compared");
-    /* Before its first load a table has no rows, and shows the columns that it began with. */
-    const int64_t first = first_load(table);
-    const int64_t horizon = MAX(known_at, first);
     for (guint i = 0; i < table->columns->len; i++) {
         const VvColumn *column = table->columns->pdata[i];
-        if (column->stored != NULL && column->since_load <= horizon) {
+        if (is_shown(table, column, known_at)) {
             show_column(sql, table, column);
+        }
+        if (vv_is_compared(table, column, known_at)) {
+            vv_scope_add_column(sql->scope, "compared", sql->engine, table, column);
         }
     }
 }

@@ -23,6 +23,7 @@ bool vv_define_rows(const VvSql *sql, const char *key, VvViewpoint viewpoint);
  *   shown       every business column, under each name; items also have old_name and old_column
  *   compared    those of them that `changes` compares */
 void vv_scope_knowledge(const VvSql *sql, const VvTable *table, int64_t known_at);
+bool vv_is_compared(const VvTable *table, const VvColumn *column, int64_t known_at);
 
 /* Defines `key` as the hash of the columns `list` ("key" or "tracked") in plain SQL. */
 bool vv_define_plain_hash(const VvSql *sql, const char *key, const char *list);

@@ -21,9 +21,9 @@ char *vv_contract_query(VvEngine *engine, const VvModel *model, const VvReading 
                         VarveError *error);
 /* The stored tables (VvTable, borrowed) that such a query reads. */
 GPtrArray *vv_contract_sources(const VvModel *model, const VvReading *reading);
-/* Its rows in key order, as `show` prints them. */
+/* Its rows in key order, as `show` prints them; see page.h for `page`. */
 VarveRows *vv_contract_rows(VvEngine *engine, const VvModel *model, const VvReading *reading,
-                            VarveError *error);
+                            VvOptions page, VarveError *error);
 
 /* Inside a transaction: tries every rule against every version, then makes pub_vN and pub.
  * A load does not try superseded rules: they cannot be edited, so they could block it for good. */

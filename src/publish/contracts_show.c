@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "history/ask.h"
 #include "publish/contracts_steps.h"
+#include "publish/page.h"
 
 char *vv_contract_query(VvEngine *engine, const VvModel *model, const VvReading *reading,
                         VarveError *error) {
@@ -11,18 +12,15 @@ char *vv_contract_query(VvEngine *engine, const VvModel *model, const VvReading 
 }
 
 /* A rule may have made the key ambiguous, so the other columns break ties. */
-static void list_order(VvScope *scope, const VvPublished *published, const VarveRows *shape) {
-    g_autoptr(GPtrArray) order = vv_published_key(published);
+static GPtrArray *order_of(const VvPublished *published) {
+    GPtrArray *order = vv_published_key(published);
     const GPtrArray *columns = published->shape->columns;
     for (guint i = 0; i < columns->len; i++) {
         if (!g_ptr_array_find(order, columns->pdata[i], NULL)) {
             g_ptr_array_add(order, columns->pdata[i]);
         }
     }
-    for (guint i = 0; i < order->len; i++) {
-        vv_list_shape_column(scope, "order", shape,
-                             (size_t)vv_names_find(columns, order->pdata[i]));
-    }
+    return order;
 }
 
 static void forget_types(VvTable *table, const GPtrArray *rules) {
@@ -54,7 +52,7 @@ static void name_broken_rule(VvEngine *engine, const VvPublished *published, Var
 }
 
 VarveRows *vv_contract_rows(VvEngine *engine, const VvModel *model, const VvReading *reading,
-                            VarveError *error) {
+                            VvOptions page, VarveError *error) {
     g_autoptr(VvPublished) published = vv_published_new(model, reading, error);
     g_autofree char *query =
         published != NULL ? vv_published_query(engine, published, VV_BUILD_PLAIN, NULL, error)
@@ -67,8 +65,6 @@ VarveRows *vv_contract_rows(VvEngine *engine, const VvModel *model, const VvRead
         name_broken_rule(engine, published, error);
         return NULL;
     }
-    g_autoptr(VvScope) scope = vv_scope_new(NULL);
-    vv_scope_sql(scope, "query", query);
-    list_order(scope, published, shape);
-    return mark_json(vv_sql_stream(&(VvSql){engine, scope, error}, "contracts/show"), published);
+    g_autoptr(GPtrArray) order = order_of(published);
+    return mark_json(vv_page_rows(engine, query, order, page, error), published);
 }

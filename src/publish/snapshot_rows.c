@@ -5,6 +5,8 @@
 #include "history/ask.h"
 #include "history/table_scope.h"
 #include "history/viewpoint.h"
+#include "publish/page.h"
+#include "publish/query_shape.h"
 #include "publish/snapshot_parts.h"
 
 VvScope *vv_source_scope(const VvEngine *engine, const VvTable *table, const char *entity) {
@@ -70,19 +72,45 @@ char *vv_part_query(VvEngine *engine, const VvModel *model, const VvPart *part, 
                                        : stored_query(engine, model, part, false, error);
 }
 
-static VarveRows *show_part(VvEngine *engine, const VvModel *model, const VvPart *part,
-                            VarveError *error) {
-    if (part->reading.structure > 0) {
-        return vv_contract_rows(engine, model, &part->reading, error);
+/* The names that the key had in the snapshot. */
+static GPtrArray *key_names(const VvTable *table, const VarveRows *shape) {
+    GPtrArray *names = g_ptr_array_new();
+    for (guint i = 0; i < table->key->len; i++) {
+        const VvColumn *key = vv_table_column(table, table->key->pdata[i]);
+        for (size_t column = 0; column < varve_rows_width(shape); column++) {
+            if (vv_table_column(table, varve_rows_name(shape, column)) == key) {
+                g_ptr_array_add(names, (char *)varve_rows_name(shape, column));
+            }
+        }
     }
-    g_autofree char *query = stored_query(engine, model, part, true, error);
-    return query == NULL ? NULL
-                         : vv_ask_mark_json(vv_engine_fetch(engine, query, error),
-                                            vv_model_table(model, part->reading.table));
+    return names;
+}
+
+static VarveRows *page_stored(VvEngine *engine, const VvTable *table, const char *query,
+                              VvOptions page, VarveError *error) {
+    g_autoptr(VarveRows) shape = vv_describe_query(engine, query, error);
+    g_autoptr(GPtrArray) order = shape != NULL ? key_names(table, shape) : NULL;
+    return order != NULL ? vv_page_rows(engine, query, order, page, error) : NULL;
+}
+
+static VarveRows *show_part(VvEngine *engine, const VvModel *model, const VvPart *part,
+                            VvOptions page, VarveError *error) {
+    if (part->reading.structure > 0) {
+        return vv_contract_rows(engine, model, &part->reading, page, error);
+    }
+    const bool is_paged = vv_page_is_wanted(page);
+    g_autofree char *query = stored_query(engine, model, part, !is_paged, error);
+    if (query == NULL) {
+        return NULL;
+    }
+    const VvTable *table = vv_model_table(model, part->reading.table);
+    return vv_ask_mark_json(is_paged ? page_stored(engine, table, query, page, error)
+                                     : vv_engine_fetch(engine, query, error),
+                            table);
 }
 
 VarveRows *vv_snapshot_show(VvEngine *engine, const VvModel *model, int64_t id, const char *table,
-                            VarveError *error) {
+ VvOptions page, VarveError *error) {
     g_autoptr(GPtrArray) parts = vv_parts_read(engine, id, error);
     if (parts == NULL) {
         return NULL;
@@ -91,7 +119,7 @@ VarveRows *vv_snapshot_show(VvEngine *engine, const VvModel *model, int64_t id, 
     for (guint i = 0; i < parts->len; i++) {
         const VvPart *part = parts->pdata[i];
         if (vv_name_equal(part->reading.table, table)) {
-            return show_part(engine, model, part, error);
+            return show_part(engine, model, part, page, error);
         }
         g_ptr_array_add(names, (char *)part->reading.table);
     }

@@ -17,9 +17,9 @@ bool vv_snapshot_find(VvEngine *engine, const char *text, int64_t *id, VarveErro
 VarveRows *vv_snapshot_list(VvEngine *engine, int64_t id, VarveError *error);
 /* One row per table, source table and entity. */
 VarveRows *vv_snapshot_details(VvEngine *engine, int64_t id, VarveError *error);
-/* A stream in key order. */
+/* A stream in key order; see page.h for `page`. */
 VarveRows *vv_snapshot_show(VvEngine *engine, const VvModel *model, int64_t id, const char *table,
-                            VarveError *error);
+ VvOptions page, VarveError *error);
 
 /* Recomputes the digests of one snapshot, or of all for 0. With any finding the error is set, and
  * the findings are still returned. */

@@ -1,4 +1,6 @@
+#include "base/options.h"
 #include "cli/command.h"
+#include "cli/page_flags.h"
 
 static const TableStyle style = {
     .shows_changes = true,
@@ -9,20 +11,23 @@ static const TableStyle style = {
 static VarveStatus run(const Call *call, VarveError *error) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_addv(builder, (const char **)call->options);
-    if (call->output->format == FORMAT_TABLE) {
+    const bool counts = vv_option_is_on(call->options, "summary") || vv_option_is_on(call->options, "count");
+    if (call->output->format == FORMAT_TABLE && !counts) {
         g_strv_builder_add_many(builder, "with-old", "true", NULL);
     }
     g_auto(GStrv) options = g_strv_builder_end(builder);
     VarveRows *rows = NULL;
     VarveStatus status =
         varve_changes(call->varve, call->arguments[0], (const char *const *)options, &rows, error);
-    return output_rows(call->output, status, rows, &style, error);
+    return output_rows(call->output, status, rows, counts ? NULL : &style, error);
 }
 
 static const Flag flags[] = {
     {"from", "TIME", "The earlier of the two times to compare.", NULL},
     {"to", "TIME", "The later of the two.", NULL},
     {"load", "N", "What load N changed, instead of two times. Default: the latest load.", NULL},
+    {"summary", NULL, "Count the keys instead, and the changes in each column.", NULL},
+    PAGE_FLAGS,
     {0},
 };
 

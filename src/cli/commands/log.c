@@ -26,7 +26,7 @@ static const Example examples[] = {
 
 const Command log_command = {
     .name = "log",
-    .synonyms = WORDS("loads", "list", "ls", "status", "tables"),
+    .synonyms = WORDS("loads", "list", "ls", "status"),
     .arguments = "[TABLE]",
     .max_arguments = 1,
     .summary = "List the loads",

@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/page_flags.h"
 
 static VarveStatus run(const Call *call, VarveError *error) {
     VarveRows *rows = NULL;
@@ -15,6 +16,7 @@ static const Flag flags[] = {
     {"rules", "VERSION", "Apply that version's content rules. Default: the latest.", NULL},
     {"snapshot", "ID", "The rows of that snapshot, which fixes the times, contract and rules.",
      NULL},
+    PAGE_FLAGS,
     {0},
 };
 

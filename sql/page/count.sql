@@ -1,0 +1,2 @@
+SELECT COUNT(*) AS "rows"
+{{>page/found}}

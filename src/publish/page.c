@@ -1,0 +1,99 @@
+#include "publish/page.h"
+
+#include "base/text.h"
+#include "publish/query_shape.h"
+
+bool vv_page_is_wanted(VvOptions options) {
+    for (const char *const *name = (const char *const[]){VV_PAGE_OPTIONS, NULL}; *name != NULL;
+         name++) {
+        if (vv_option(options, *name) != NULL) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static GPtrArray *names_of(const VarveRows *shape) {
+    GPtrArray *names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    for (size_t i = 0; i < varve_rows_width(shape); i++) {
+        g_ptr_array_add(names, (char *)varve_rows_name(shape, i));
+    }
+    return names;
+}
+
+static bool refuse_sort(const char *sort, const GPtrArray *names, VarveError *error) {
+    g_autofree char *shown = vv_excerpt(sort, -1);
+    const char *nearest = vv_nearest(sort, (const char *const *)names->pdata);
+    vv_fail(error, VARVE_USAGE, "--sort: there is no column %s", shown);
+    return nearest != NULL ? vv_hint(error, "did you mean %s?", nearest)
+                           : vv_hint(error, "name a column of the result");
+}
+
+static bool list_order(VvScope *scope, const VarveRows *shape, const GPtrArray *order,
+                       VvOptions options, VarveError *error) {
+    g_autoptr(GPtrArray) names = names_of(shape);
+    const char *sort = vv_option(options, "sort");
+    const bool descends = vv_option_is_on(options, "descending");
+    const int first = sort != NULL ? vv_names_find(names, sort) : -1;
+    if (sort != NULL && first < 0) {
+        return refuse_sort(sort, names, error);
+    }
+    vv_scope_list(scope, "order");
+    vv_scope_flag(scope, "descends", descends && sort == NULL);
+    if (sort != NULL) {
+        vv_scope_flag(vv_list_shape_column(scope, "order", shape, (size_t)first), "descends",
+                      descends);
+    }
+    for (guint i = 0; i < order->len; i++) {
+        const int column = vv_names_find(names, order->pdata[i]);
+        if (column >= 0 && column != first) {
+            vv_list_shape_column(scope, "order", shape, (size_t)column);
+        }
+    }
+    return true;
+}
+
+static bool describe_search(VvScope *scope, const VarveRows *shape, const char *search,
+                            VarveError *error) {
+    if (search != NULL && !g_utf8_validate(search, -1, NULL)) {
+        vv_fail(error, VARVE_USAGE, "--search is not UTF-8 text");
+        return vv_hint(error, "check the terminal's encoding");
+    }
+    vv_scope_text(scope, "search", search);
+    vv_scope_list(scope, "searched");
+    for (size_t i = 0; search != NULL && *search != '\0' && i < varve_rows_width(shape); i++) {
+        vv_scope_name(vv_list_shape_column(scope, "searched", shape, i), "column",
+                      varve_rows_name(shape, i));
+    }
+    return true;
+}
+
+static bool describe_cut(VvScope *scope, VvOptions options, VarveError *error) {
+    /* Far beyond any table, and the engines can still add the two. */
+    const int64_t most = INT64_C(1) << 60;
+    int64_t limit = -1;
+    int64_t offset = 0;
+    if (!vv_option_count(options, "limit", &limit, error) ||
+        !vv_option_count(options, "offset", &offset, error)) {
+        return false;
+    }
+    vv_scope_flag(scope, "has_limit", limit >= 0 && limit < G_MAXINT32);
+    vv_scope_flag(scope, "has_offset", offset > 0);
+    vv_scope_int(scope, "limit", limit);
+    vv_scope_int(scope, "offset", MIN(offset, most));
+    return true;
+}
+
+VarveRows *vv_page_rows(VvEngine *engine, const char *query, const GPtrArray *order,
+                        VvOptions options, VarveError *error) {
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    vv_scope_sql(scope, "query", query);
+    g_autoptr(VarveRows) shape = vv_describe_query(engine, query, error);
+    if (shape == NULL || !describe_cut(scope, options, error) ||
+        !describe_search(scope, shape, vv_option(options, "search"), error) ||
+        !list_order(scope, shape, order, options, error)) {
+        return NULL;
+    }
+    return vv_sql_stream(&(VvSql){engine, scope, error},
+                         vv_option_is_on(options, "count") ? "page/count" : "page/rows");
+}

@@ -1,0 +1,156 @@
+#include "web/server.h"
+
+#include <arpa/inet.h>
+#include <errno.h>
+#include <stdatomic.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "web/guard.h"
+#include "web/routes.h"
+
+enum { MOST_CONNECTIONS = 256, IDLE_SECONDS = 120, STOP_CHECK_MICROSECONDS = 20000 };
+
+/* Requests take turns: each uses all cores anyway, and the gaps let a load have a DuckDB file.
+ * Downloads have a lane of their own, so that a long one does not hold up the page. */
+enum { PAGE_LANE, DOWNLOAD_LANE, LANES };
+
+typedef struct {
+    Varve *varve;
+    GAsyncQueue *turn; /* holds the lane while it is free */
+} Lane;
+
+struct WebServer {
+    struct MHD_Daemon *daemon;
+    unsigned port;
+    Lane lanes[LANES];
+    atomic_bool is_stopping;
+};
+
+static Reply refuse(unsigned status, const char *message, const char *hint) {
+    VarveError error = {0};
+    vv_fail(&error, VARVE_USAGE, "%s", message);
+    vv_hint(&error, "%s", hint);
+    return reply_error(status, &error);
+}
+
+static Reply answer_route(WebServer *server, const Route *route, struct MHD_Connection *connection) {
+    g_auto(Request) request = {0};
+    VarveError error = {0};
+    if (!request_read(&request, route, connection, &error)) {
+        return reply_failure(&error);
+    }
+    Lane *lane = g_async_queue_pop(server->lanes[request.is_download ? DOWNLOAD_LANE : PAGE_LANE].turn);
+    Reply reply = server->is_stopping
+                      ? refuse(MHD_HTTP_SERVICE_UNAVAILABLE, "varve is stopping", "run `varve serve` again")
+                      : request_answer(&request, lane->varve);
+    g_async_queue_push(lane->turn, lane);
+    return reply;
+}
+
+static Reply answer(WebServer *server, struct MHD_Connection *connection, const char *path, const char *method) {
+    const Route *route = route_find(path);
+    if (!guard_admits(connection, route != NULL)) {
+        return refuse(MHD_HTTP_FORBIDDEN, "the request comes from another site, or is for another host",
+                      "open the address that `varve serve` printed");
+    }
+    if (!g_str_equal(method, MHD_HTTP_METHOD_GET) && !g_str_equal(method, MHD_HTTP_METHOD_HEAD)) {
+        Reply reply = refuse(MHD_HTTP_METHOD_NOT_ALLOWED, "the page only reads", "use GET");
+        MHD_add_response_header(reply.response, MHD_HTTP_HEADER_ALLOW, "GET, HEAD");
+        return reply;
+    }
+    return route != NULL ? answer_route(server, route, connection) : reply_file(path);
+}
+
+/* The signature is libmicrohttpd's. */
+static enum MHD_Result on_request(void *server, struct MHD_Connection *connection, const char *path,
+                                  const char *method, G_GNUC_UNUSED const char *version,
+                                  G_GNUC_UNUSED const char *upload, size_t *upload_size, void **state) {
+    /* A reply to the first call, or before a body is passed over, would close the connection. */
+    if (*state == NULL || *upload_size > 0) {
+        *state = server;
+        *upload_size = 0;
+        return MHD_YES;
+    }
+    Reply reply = answer(server, connection, path, method);
+    guard_add_headers(reply.response);
+    enum MHD_Result result = MHD_queue_response(connection, reply.status, reply.response);
+    MHD_destroy_response(reply.response);
+    return result;
+}
+
+static int listen_on_loopback(WebServer *server, uint16_t port, VarveError *error) {
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_port = htons(port), .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+    socklen_t length = sizeof address;
+    int listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (listener >= 0 && setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
+        bind(listener, (struct sockaddr *)&address, length) == 0 && listen(listener, SOMAXCONN) == 0 &&
+        getsockname(listener, (struct sockaddr *)&address, &length) == 0) {
+        server->port = ntohs(address.sin_port);
+        return listener;
+    }
+    vv_fail(error, VARVE_FAILURE, "cannot listen on port %u: %s", port, g_strerror(errno));
+    vv_hint(error, "choose another with --port, or pass --port 0 for any free one");
+    if (listener >= 0) {
+        close(listener);
+    }
+    return -1;
+}
+
+/* A wrong password is better told now than on the page. */
+static bool open_lanes(WebServer *server, const char *const *options, VarveError *error) {
+    for (size_t i = 0; i < LANES; i++) {
+        Lane *lane = &server->lanes[i];
+        if (varve_open(options, &lane->varve, error) != VARVE_OK) {
+            return false;
+        }
+        lane->turn = g_async_queue_new();
+        g_async_queue_push(lane->turn, lane);
+    }
+    return varve_tables(server->lanes[PAGE_LANE].varve, NULL, error) == VARVE_OK;
+}
+
+WebServer *web_start(const char *const *options, uint16_t port, VarveError *error) {
+    WebServer *server = g_new0(WebServer, 1);
+    int listener = open_lanes(server, options, error) ? listen_on_loopback(server, port, error) : -1;
+    if (listener >= 0) {
+        server->daemon = MHD_start_daemon(
+            MHD_USE_THREAD_PER_CONNECTION | MHD_USE_INTERNAL_POLLING_THREAD | MHD_USE_POLL, 0, NULL, NULL,
+            on_request, server, MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_CONNECTION_LIMIT,
+            (unsigned)MOST_CONNECTIONS, MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS, MHD_OPTION_END);
+        if (server->daemon == NULL) {
+            vv_fail(error, VARVE_FAILURE, "cannot start the web server");
+        }
+    }
+    if (server->daemon == NULL) {
+        g_clear_pointer(&server, web_stop);
+    }
+    return server;
+}
+
+unsigned web_port(const WebServer *server) {
+    return server->port;
+}
+
+/* Again and again, because a call that has only just begun forgets an interrupt. */
+static void drain(Lane *lane) {
+    do {
+        varve_interrupt(lane->varve);
+    } while (g_async_queue_timeout_pop(lane->turn, STOP_CHECK_MICROSECONDS) == NULL);
+    g_async_queue_push(lane->turn, lane);
+}
+
+void web_stop(WebServer *server) {
+    server->is_stopping = true;
+    if (server->daemon != NULL) {
+        for (size_t i = 0; i < LANES; i++) {
+            drain(&server->lanes[i]);
+        }
+        MHD_stop_daemon(server->daemon);
+    }
+    for (size_t i = 0; i < LANES; i++) {
+        varve_close(server->lanes[i].varve);
+        g_clear_pointer(&server->lanes[i].turn, g_async_queue_unref);
+    }
+    g_free(server);
+}
