@@ -85,6 +85,10 @@ VarveStatus varve_load(Varve *varve, const char *table, const char *const *files
 /* Options: load (default: the table's latest that stands), dry-run. */
 VarveStatus varve_undo(Varve *varve, const char *table, const char *const *options,
                        VarveRows **report, VarveError *error);
+/* Removes one key's values for good; `key` is as for varve_history. Options: yes (needed), lift,
+ * dry-run. Calling it again finishes an erasure that was cut off. */
+VarveStatus varve_erase(Varve *varve, const char *table, const char *const *key,
+                        const char *const *options, VarveRows **report, VarveError *error);
 /* Adopts the history that another tool kept. The option "style" names the tool. */
 VarveStatus varve_import(Varve *varve, const char *table, const char *file,
                          const char *const *options, VarveRows **report, VarveError *error);
@@ -97,8 +101,8 @@ VarveStatus varve_init(Varve *varve, const char *const *files, const char *const
                        char **yaml, VarveError *error);
 
 /* Calls that read. `key` is NULL or a NULL-terminated list with one value per key column. Where
- * `table` names the tables to cover (log, verify), NULL means all. Show, changes and errors also take
- * the options search, sort, descending, limit, offset and count. */
+ * `table` names the tables to cover (log, verify), NULL means all. Show, changes and errors also
+ * take the options search, sort, descending, limit, offset and count. */
 VarveStatus varve_show(Varve *varve, const char *table, const char *const *options,
                        VarveRows **rows, VarveError *error);
 VarveStatus varve_history(Varve *varve, const char *table, const char *const *key,

@@ -5,7 +5,6 @@
       IS NULL
 {{/is_null}}
 {{^is_null}}
-      {{#is_double}}IS NOT DISTINCT FROM{{/is_double}}{{^is_double}}={{/is_double}} {{!
-      }}{{#is_binary}}{{>common/from_hex}}{{/is_binary}}{{^is_binary}}CAST({{value}} AS {{type}}){{/is_binary}}
+      {{#is_double}}IS NOT DISTINCT FROM{{/is_double}}{{^is_double}}={{/is_double}} {{>ask/key_value}}
 {{/is_null}}
 {{/wanted_key}}

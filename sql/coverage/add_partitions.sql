@@ -9,6 +9,13 @@ UNION
 SELECT {{load}}, {{delivered_at}}, {{>hash/partition}}
 FROM (SELECT DISTINCT {{#partition}}{{column}}{{^last}}, {{/last}}{{/partition}} FROM {{keys}} WHERE _key_id IN (SELECT _unchanged FROM {{sifted}} u)) k
 {{/is_sifted}}
+{{#has_suppressed}}
+UNION
+-- An erased key's row still speaks for the other keys of its partition.
+SELECT {{load}}, _delivered_at, {{>hash/partition}}
+FROM {{suppressed_rows}} s
+WHERE _problem IS NULL AND {{>hash/partition}} IN (SELECT {{>hash/partition}} FROM {{keys}} k)
+{{/has_suppressed}}
 {{/whole_entity}}
 {{#whole_entity}}
 SELECT {{load}}, _delivered_at, {{>hash/partition}}

@@ -1,2 +1,2 @@
 -- An overwrite deletes the history. Key ids survive.
-DELETE FROM {{part}} WHERE _load <> {{load}}
+DELETE FROM {{target}} WHERE _load <> {{load}}

@@ -5,7 +5,7 @@ SELECT count(*), {{>snapshots/sums}}
 FROM (
     SELECT {{>snapshots/row_hash}} AS row_hash
     FROM (
-        SELECT {{#cells}}{{#as_cast}}CAST({{column}} AS VARCHAR){{/as_cast}}{{^as_cast}}{{>snapshots/text}}{{/as_cast}} AS {{column}}{{^last}}, {{/last}}{{/cells}}
+        SELECT {{#cells}}{{>snapshots/text}} AS {{column}}{{^last}}, {{/last}}{{/cells}}
         FROM (
             SELECT {{#cells}}{{#widens}}CAST({{column}} AS {{type}}) AS {{/widens}}{{column}}{{^last}}, {{/last}}{{/cells}}
             FROM (

@@ -1,4 +1,4 @@
--- Every key ever seen, with the id that it keeps for good.
+-- Every key ever seen, with the id that it keeps for good. Of an erased one only the id is left.
 CREATE TABLE {{keys}} (
 {{#key}}
     {{column}} {{type}},

@@ -1,6 +1,7 @@
 SELECT 'key id' AS _check, min(_key_id) AS _key_id,
        'the key is listed ' || CAST(count(*) AS VARCHAR) || ' times' AS _detail
 FROM {{keys}}
+WHERE {{match}} IS NOT NULL
 GROUP BY {{#key}}{{column}}{{^last}}, {{/last}}{{/key}}
 HAVING count(*) > 1
 UNION ALL
@@ -18,11 +19,11 @@ WHERE k._key_id IS NULL{{#key}} OR k.{{column}} IS DISTINCT FROM v.{{column}}{{/
 UNION ALL
 SELECT 'key encoding', _key_id, '_key does not match the values'
 FROM {{keys}}
-WHERE _key IS DISTINCT FROM ({{>ask/encode_key}})
+WHERE _key IS DISTINCT FROM NULLIF({{>ask/encode_key}}, '')
 {{/composite}}
 {{#stores_key_hash}}
 UNION ALL
 SELECT 'key encoding', _key_id, '_key_hash does not match the values'
 FROM {{keys}}
-WHERE _key_hash IS DISTINCT FROM {{key_digest}}
+WHERE {{match}} IS NOT NULL AND _key_hash IS DISTINCT FROM {{key_digest}}
 {{/stores_key_hash}}

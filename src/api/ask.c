@@ -19,19 +19,9 @@ typedef struct {
     const char *options[12]; /* the names that it takes, NULL-terminated */
 } QuestionKind;
 
-static const VvTable *need_stored_table(const VvModel *model, const char *name, VarveError *error) {
-    const VvTable *table = vv_model_need_table(model, name != NULL ? name : "", error);
-    if (table != NULL && !vv_storage_exists(table)) {
-        vv_fail(error, VARVE_FAILURE, "table %s has had no load yet", table->name);
-        vv_hint(error, "run `varve load %s FILE`", table->name);
-        return NULL;
-    }
-    return table;
-}
-
 static VarveRows *ask_stored(const VvSession *session, Answer answer, const char *name,
                              const char *const *key, VvOptions options, VarveError *error) {
-    const VvTable *table = need_stored_table(session->applied, name, error);
+    const VvTable *table = vv_session_stored_table(session, name, error);
     if (table == NULL) {
         return NULL;
     }
@@ -55,11 +45,13 @@ static VarveRows *page_by_key(const VvQuestion *question, char *query) {
     g_autofree char *taken = query;
     g_autoptr(GPtrArray) order = g_ptr_array_new();
     for (guint i = 0; i < question->table->key->len; i++) {
-        g_ptr_array_add(order, vv_table_column(question->table, question->table->key->pdata[i])->name);
+        g_ptr_array_add(order,
+                        vv_table_column(question->table, question->table->key->pdata[i])->name);
     }
     const VvSql *sql = &question->sql;
     return taken == NULL ? NULL
-                         : vv_ask_mark_json(vv_page_rows(sql->engine, taken, order, question->options, sql->error),
+                         : vv_ask_mark_json(vv_page_rows(sql->engine, taken, order,
+                                                         question->options, sql->error),
                                             question->table);
 }
 
@@ -115,7 +107,8 @@ static VarveRows *show(const VvSession *session, const char *name, VvOptions opt
 
 VarveStatus varve_show(Varve *varve, const char *table, const char *const *options,
                        VarveRows **rows, VarveError *error) {
-    static const char *const KNOWN[] = {"at", "known-at", "contract", "rules", VV_PAGE_OPTIONS, NULL};
+    static const char *const KNOWN[] = {"at",    "known-at",      "contract",
+                                        "rules", VV_PAGE_OPTIONS, NULL};
     if (vv_option(options, "snapshot") != NULL) {
         return vv_show_snapshot(varve, table, options, rows, error);
     }
@@ -145,9 +138,11 @@ static VarveRows *answer_changes(const VvQuestion *question) {
 
 VarveStatus varve_changes(Varve *varve, const char *table, const char *const *options,
                           VarveRows **rows, VarveError *error) {
-    static const QuestionKind CHANGES = {answer_changes, {"from", "to", "load", "with-old", VV_PAGE_OPTIONS}};
+    static const QuestionKind CHANGES = {answer_changes,
+                                         {"from", "to", "load", "with-old", VV_PAGE_OPTIONS}};
     static const QuestionKind SUMMARY = {vv_ask_summary, {"from", "to", "load", "summary"}};
-    return ask(varve, vv_option(options, "summary") != NULL ? &SUMMARY : &CHANGES, table, NULL, options, rows, error);
+    return ask(varve, vv_option(options, "summary") != NULL ? &SUMMARY : &CHANGES, table, NULL,
+               options, rows, error);
 }
 
 static VarveRows *answer_errors(const VvQuestion *question) {
@@ -160,7 +155,8 @@ static VarveRows *answer_errors(const VvQuestion *question) {
     for (size_t i = 0; i < G_N_ELEMENTS(ORDER); i++) {
         g_ptr_array_add(order, (char *)ORDER[i]);
     }
-    return query != NULL ? vv_page_rows(sql->engine, query, order, question->options, sql->error) : NULL;
+    return query != NULL ? vv_page_rows(sql->engine, query, order, question->options, sql->error)
+                         : NULL;
 }
 
 VarveStatus varve_errors(Varve *varve, const char *table, const char *const *options,

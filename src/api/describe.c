@@ -19,7 +19,8 @@ static char *key_as_json(const VvTable *table) {
     json_t *names = json_array();
     for (guint i = 0; i < table->key->len; i++) {
         const VvColumn *column = vv_table_column(table, table->key->pdata[i]);
-        json_array_append_new(names, json_string(column != NULL ? column->name : table->key->pdata[i]));
+        json_array_append_new(names,
+                              json_string(column != NULL ? column->name : table->key->pdata[i]));
     }
     char *text = json_dumps(names, 0);
     json_decref(names);
@@ -35,14 +36,16 @@ static VarveRows *list_tables(const VvModel *model) {
     for (guint i = 0; i < model->tables->len; i++) {
         const VvTable *table = model->tables->pdata[i];
         g_autofree char *key = key_as_json(table);
-        vv_rows_add(rows, (const char *[]){table->name, table->schema, vv_mode_name(table->settings.mode), key});
+        vv_rows_add(rows, (const char *[]){table->name, table->schema,
+                                           vv_mode_name(table->settings.mode), key});
     }
     return rows;
 }
 
 VarveStatus varve_tables(Varve *varve, VarveRows **rows, VarveError *error) {
     g_autoptr(VvSession) session = vv_session_open_or_empty(varve, error);
-    return vv_session_deliver(NULL, session != NULL ? list_tables(session->applied) : NULL, rows, error);
+    return vv_session_deliver(NULL, session != NULL ? list_tables(session->applied) : NULL, rows,
+                              error);
 }
 
 typedef struct {
@@ -95,5 +98,6 @@ static VarveRows *list_contracts(const VvModel *model) {
 
 VarveStatus varve_contracts(Varve *varve, VarveRows **rows, VarveError *error) {
     g_autoptr(VvSession) session = vv_session_open_or_empty(varve, error);
-    return vv_session_deliver(NULL, session != NULL ? list_contracts(session->applied) : NULL, rows, error);
+    return vv_session_deliver(NULL, session != NULL ? list_contracts(session->applied) : NULL, rows,
+                              error);
 }

@@ -4,6 +4,7 @@
 
 #include "engine/embedded.h"
 #include "history/catalogue.h"
+#include "history/storage.h"
 #include "model/contract_storage.h"
 #include "publish/objects.h"
 
@@ -134,6 +135,17 @@ bool vv_session_end(VvSession *session, bool succeeded, VarveError *error) {
     }
     vv_engine_rollback(session->engine);
     return well;
+}
+
+const VvTable *vv_session_stored_table(const VvSession *session, const char *name,
+                                       VarveError *error) {
+    const VvTable *table = vv_model_need_table(session->applied, name != NULL ? name : "", error);
+    if (table != NULL && !vv_storage_exists(table)) {
+        vv_fail(error, VARVE_FAILURE, "table %s has had no load yet", table->name);
+        vv_hint(error, "run `varve load %s FILE`", table->name);
+        return NULL;
+    }
+    return table;
 }
 
 static void release_session(void *session) {

@@ -43,6 +43,9 @@ bool vv_session_catch_up(VvSession *session, const VvTable *table, VarveError *e
 /* Records the changed objects and commits if `succeeded` and this is no rehearsal, else rolls back.
  * False unless all went well. */
 bool vv_session_end(VvSession *session, bool succeeded, VarveError *error);
+/* The applied table of that name. Fails unless it has had a load. */
+const VvTable *vv_session_stored_table(const VvSession *session, const char *name,
+                                       VarveError *error);
 /* Hands `rows` (NULL after a failure) to the caller together with the session, which closes when
  * they are freed. `out` may be NULL. Returns the call's status. */
 VarveStatus vv_session_deliver(VvSession *session, VarveRows *rows, VarveRows **out,

@@ -34,7 +34,8 @@ static VvSession *open_snapshot(Varve *varve, const char *text, int64_t *id, Var
 VarveStatus varve_snapshot_list(Varve *varve, const char *snapshot, VarveRows **rows,
                                 VarveError *error) {
     int64_t id = 0;
-    g_autoptr(VvSession) session = snapshot != NULL ? open_snapshot(varve, snapshot, &id, error) : vv_session_open_or_empty(varve, error);
+    g_autoptr(VvSession) session = snapshot != NULL ? open_snapshot(varve, snapshot, &id, error)
+                                                    : vv_session_open_or_empty(varve, error);
     VarveRows *list = NULL;
     if (session != NULL) {
         list = id > 0 ? vv_snapshot_details(session->engine, id, error)
@@ -71,8 +72,9 @@ VarveStatus vv_show_snapshot(Varve *varve, const char *table, VvOptions options,
     VvSession *session = check_show_options(options, error)
                              ? open_snapshot(varve, vv_option(options, "snapshot"), &id, error)
                              : NULL;
-    VarveRows *answer = session != NULL ? vv_snapshot_show(session->engine, session->applied, id,
-                                                           table != NULL ? table : "", options, error)
-                                        : NULL;
+    VarveRows *answer = session != NULL
+                            ? vv_snapshot_show(session->engine, session->applied, id,
+                                               table != NULL ? table : "", options, error)
+                            : NULL;
     return vv_session_deliver(session, answer, rows, error);
 }

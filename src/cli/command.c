@@ -1,9 +1,17 @@
 #include "cli/command.h"
 
+#include "base/options.h"
 #include "base/text.h"
+#include "cli/console.h"
 
 const Command *const all_commands[] = {
-    &load_command, &show_command, &history_command, &changes_command, &log_command, &errors_command, &tables_command, &serve_command, &undo_command, &verify_command, &import_command, &query_command, &init_command, &model_command, &apply_command, &contracts_command, &snapshot_command, &objects_command, &sql_command, NULL,
+    &load_command,    &show_command,      &history_command,
+    &changes_command, &log_command,       &errors_command,
+    &tables_command,  &serve_command,     &undo_command,
+    &erase_command,   &verify_command,    &import_command,
+    &query_command,   &init_command,      &model_command,
+    &apply_command,   &contracts_command, &snapshot_command,
+    &objects_command, &sql_command,       NULL,
 };
 
 const Flag warehouse_flags[] = {
@@ -33,6 +41,16 @@ static const Flag text_flags[] = {
     {"output", "FILE", "Write to FILE instead of standard output.", NULL},
     {0},
 };
+
+VarveStatus command_report(const Call *call, VarveStatus status, VarveRows *rows,
+                           const TableStyle *style, VarveError *error) {
+    const bool has_report = status == VARVE_OK || rows != NULL; /* a series may be partly refused */
+    status = output_rows(call->output, status, rows, style, error);
+    if (has_report && vv_option_is_on(call->options, "dry-run")) {
+        console_note("this was a dry run: nothing was written");
+    }
+    return status;
+}
 
 const Flag *output_flags(OutputKind kind) {
     return kind == OUTPUT_TEXT ? text_flags : rows_flags;

@@ -47,8 +47,9 @@ typedef struct {
 } Command;
 
 extern const Command load_command, show_command, history_command, changes_command, log_command,
-    undo_command, verify_command, import_command, query_command, model_command, apply_command,
-    init_command, snapshot_command, objects_command, sql_command, tables_command, contracts_command, errors_command, serve_command;
+    undo_command, erase_command, verify_command, import_command, query_command, model_command,
+    apply_command, init_command, snapshot_command, objects_command, sql_command, tables_command,
+    contracts_command, errors_command, serve_command;
 
 /* In the order of the help; NULL-terminated. */
 extern const Command *const all_commands[];
@@ -58,6 +59,9 @@ extern const Flag program_flags[];   /* answered without running a command */
 
 /* The command called `name`, or NULL and a usage error that suggests the nearest. */
 const Command *command_find(const char *name, VarveError *error);
+/* As output_rows, for a command that writes. After a dry run it says that nothing was written. */
+VarveStatus command_report(const Call *call, VarveStatus status, VarveRows *rows,
+                           const TableStyle *style, VarveError *error);
 /* The flags that steer where and how a command of this kind prints. */
 const Flag *output_flags(OutputKind kind);
 /* `flags` may be NULL. */

@@ -32,6 +32,7 @@ typedef struct {
     bool (*lock)(void *connection, const char *table, VarveError *error);
     bool (*take_turn)(void *connection, VarveError *error);
     bool (*reveal)(void *connection, VarveError *error);
+    bool (*scrub)(void *connection, VarveError *error);
 } VvDriver;
 
 /* Takes a NULL location for an instance without a warehouse. */

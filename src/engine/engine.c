@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/fault.h"
 #include "base/template.h"
 #include "engine/driver.h"
 #include "engine/duckdb/connection.h"
@@ -16,6 +17,10 @@ struct VvEngine {
     bool in_transaction;
     GHashTable *work_tables; /* a set of the SQL that names each */
 };
+
+static bool may_step(const VvEngine *engine, VarveError *error) {
+    return vv_may_continue(engine->monitor, error) && vv_step(error);
+}
 
 static VvEngine *new_engine(const VvDriver *driver, void *connection,
                             const VvEngineConfig *config) {
@@ -144,7 +149,7 @@ const char *vv_engine_work_table(VvEngine *engine, const char *name) {
 bool vv_engine_bring(VvEngine *engine, const char *table, const char *query, int64_t *count,
                      VarveError *error) {
     VvEngine *embedded = vv_engine_embedded(engine, error);
-    return embedded != NULL && vv_may_continue(engine->monitor, error) &&
+    return embedded != NULL && may_step(engine, error) &&
            engine->driver->bring(engine->connection, table, embedded, query, count, error);
 }
 
@@ -166,7 +171,7 @@ static bool drop_work_tables(VvEngine *engine, VarveError *error) {
 }
 
 bool vv_engine_begin(VvEngine *engine, VarveError *error) {
-    if (!vv_may_continue(engine->monitor, error) ||
+    if (!may_step(engine, error) ||
         !engine->driver->transaction(engine->connection, VV_BEGIN, error)) {
         return false;
     }
@@ -192,7 +197,7 @@ bool vv_engine_reveal(VvEngine *engine, VarveError *error) {
 
 bool vv_engine_commit(VvEngine *engine, VarveError *error) {
     gint64 started = g_get_monotonic_time();
-    if (!drop_work_tables(engine, error) || !vv_may_continue(engine->monitor, error) ||
+    if (!drop_work_tables(engine, error) || !may_step(engine, error) ||
         !engine->driver->transaction(engine->connection, VV_COMMIT, error)) {
         vv_engine_rollback(engine);
         return false;
@@ -213,19 +218,19 @@ void vv_engine_rollback(VvEngine *engine) {
     drop_work_tables(engine, &ignored);
 }
 
+bool vv_engine_scrub(VvEngine *engine, VarveError *error) {
+    return engine->driver->scrub == NULL || engine->driver->scrub(engine->connection, error);
+}
+
 bool vv_engine_run(VvEngine *engine, const char *sql, int64_t *affected, VarveError *error) {
-    return vv_may_continue(engine->monitor, error) &&
-           engine->driver->run(engine->connection, sql, affected, error);
+    return may_step(engine, error) && engine->driver->run(engine->connection, sql, affected, error);
 }
 
 VarveRows *vv_engine_fetch(VvEngine *engine, const char *sql, VarveError *error) {
-    return vv_may_continue(engine->monitor, error)
-               ? engine->driver->fetch(engine->connection, sql, error)
-               : NULL;
+    return may_step(engine, error) ? engine->driver->fetch(engine->connection, sql, error) : NULL;
 }
 
 VarveRows *vv_engine_fetch_untrusted(VvEngine *engine, const char *sql, VarveError *error) {
-    return vv_may_continue(engine->monitor, error)
-               ? engine->driver->fetch_untrusted(engine->connection, sql, error)
-               : NULL;
+    return may_step(engine, error) ? engine->driver->fetch_untrusted(engine->connection, sql, error)
+                                   : NULL;
 }

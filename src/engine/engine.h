@@ -64,6 +64,9 @@ bool vv_engine_reveal(VvEngine *engine, VarveError *error);
 bool vv_engine_commit(VvEngine *engine, VarveError *error);
 /* Also after an interrupt or a failed statement; does nothing outside a transaction. */
 void vv_engine_rollback(VvEngine *engine);
+/* After a commit, and last before closing: leaves no byte of what was deleted in an embedded
+ * warehouse's files. A server's files are its operator's. */
+bool vv_engine_scrub(VvEngine *engine, VarveError *error);
 
 /* `affected` (may be NULL) gets the number of rows written, also by CREATE TABLE AS. */
 bool vv_engine_run(VvEngine *engine, const char *sql, int64_t *affected, VarveError *error);

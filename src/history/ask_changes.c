@@ -84,7 +84,8 @@ static bool define_sides(const VvQuestion *question, int64_t *known_at) {
 
 char *vv_ask_changes_query(const VvQuestion *question) {
     int64_t known_at = 0;
-    return define_sides(question, &known_at) ? vv_sql_render(&question->sql, "ask/differing") : NULL;
+    return define_sides(question, &known_at) ? vv_sql_render(&question->sql, "ask/differing")
+                                             : NULL;
 }
 
 VarveRows *vv_ask_changes(const VvQuestion *question) {
@@ -113,8 +114,8 @@ VarveRows *vv_ask_summary(const VvQuestion *question) {
     for (guint i = 0; i < question->table->columns->len; i++) {
         const VvColumn *column = question->table->columns->pdata[i];
         if (vv_is_compared(question->table, column, known_at)) {
-            vv_rows_add(rows,
-                        (const char *[]){"changed", column->name, varve_rows_text(counts, cell++, NULL)});
+            vv_rows_add(rows, (const char *[]){"changed", column->name,
+                                               varve_rows_text(counts, cell++, NULL)});
         }
     }
     return rows;

@@ -60,6 +60,7 @@ static void describe_load(VvScope *scope, const VvLoad *load) {
     vv_scope_flag(scope, "is_sifted", false);
     vv_scope_flag(scope, "is_sieved", false);
     vv_scope_flag(scope, "has_prints", false);
+    vv_scope_flag(scope, "has_suppressed", false);
     vv_scope_flag(scope, "is_reload", settings->mode == VV_RELOAD);
     vv_scope_flag(scope, "batched", settings->batch_column != NULL);
     vv_scope_flag(scope, "has_row_times", settings->time_column != NULL);

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "history/load_steps.h"
+#include "history/suppress.h"
 #include "history/tuning.h"
 
 bool vv_load_read(VvLoad *load, const char *table, const char *statement) {
@@ -175,5 +176,6 @@ bool vv_load_stage(VvLoad *load) {
     if (load->is_inserted) {
         return check_row_count(load);
     }
-    return read_input(load, in_order) && check_row_count(load) && judge_bad_rows(load);
+    return read_input(load, in_order) && check_row_count(load) &&
+           vv_suppress(&load->sql, load->log, &load->entry.suppressed) && judge_bad_rows(load);
 }

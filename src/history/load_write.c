@@ -2,6 +2,7 @@
  * a first load only inserts, the newest delivery closes and inserts, and all else is restated. */
 #include "history/load_steps.h"
 #include "history/restate.h"
+#include "history/storage_retype.h"
 #include "history/tuning.h"
 
 enum { REREAD_ROWS = 100000 };
@@ -11,14 +12,7 @@ static bool wipe_history(const VvLoad *load) {
                                         "spared",   "events", "rejects"};
     const VvSql *sql = &load->sql;
     for (size_t i = 0; i < G_N_ELEMENTS(PARTS); i++) {
-        g_autofree char *reference = g_strdup_printf("{{%s}}", PARTS[i]);
-        g_autofree char *part = vv_template_render_text(vv_engine_dialect(sql->engine)->name,
-                                                        reference, sql->scope, sql->error);
-        if (part == NULL) {
-            return false;
-        }
-        vv_scope_sql(sql->scope, "part", part);
-        if (!vv_sql_run(sql, "load/wipe")) {
+        if (!vv_storage_aim(sql, PARTS[i]) || !vv_sql_run(sql, "load/wipe")) {
             return false;
         }
     }

@@ -37,6 +37,7 @@ static bool read_entries(VvLog *log, const VvSql *sql) {
         VvLogEntry entry = read_entry(log, rows);
         g_array_append_val(log->entries, entry);
         log->last_row_id = MAX(log->last_row_id, entry.last_row_id);
+        log->erased_keys += vv_entry_is(&entry, "erase") - vv_entry_is(&entry, "lift");
         if (vv_entry_is(&entry, "overwrite")) {
             log->last_overwrite = entry.load;
         }

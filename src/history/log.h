@@ -27,6 +27,7 @@ typedef struct {
     int64_t next_load; /* across the warehouse */
     int64_t last_row_id;
     int64_t last_overwrite; /* or 0 */
+    int64_t erased_keys;    /* and not lifted */
 } VvLog;
 
 VvLog *vv_log_read(VvEngine *engine, const char *table_name, VarveError *error);

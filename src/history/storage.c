@@ -82,6 +82,18 @@ static bool add_column(const VvSql *outer, const VvTable *table, const VvColumn 
            (vv_storage_aim(&sql, "keys") && vv_sql_run(&sql, "storage/add_column"));
 }
 
+/* A fingerprint cannot be converted, so the key could come back under its new spelling. */
+static bool check_none_erased(const VvSql *sql, const VvTable *table, const VvColumn *column) {
+    int64_t erased = 0;
+    if (!vv_sql_int(sql, "erase/count_standing", &erased) || erased == 0) {
+        return sql->error->status == VARVE_OK;
+    }
+    vv_fail(sql->error, VARVE_USAGE,
+            "table %s, column %s: a key's type cannot change while keys are erased", table->name,
+            column->name);
+    return vv_hint(sql->error, "keep the type, and convert the column with a contract's `map`");
+}
+
 static bool alter_column(const VvSql *sql, const VvTable *applied, const VvTable *next,
                          const VvColumn *column, Stale *stale) {
     const VvColumn *old = column_numbered(applied, column->number);
@@ -96,7 +108,8 @@ static bool alter_column(const VvSql *sql, const VvTable *applied, const VvTable
     }
     stale->row_hashes |= is_tracked(next, column) && old->since_load > 0;
     stale->key_hashes |= is_key;
-    return (!is_key || vv_tuning_drop_indexes(sql, next)) &&
+    return (!is_key ||
+            (check_none_erased(sql, next, column) && vv_tuning_drop_indexes(sql, next))) &&
            vv_storage_retype(sql, next, column, old->type);
 }
 

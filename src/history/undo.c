@@ -17,9 +17,13 @@ static const VvLogEntry *latest_standing(const VvLog *log) {
 
 static bool check_standing(const VvLog *log, const VvLogEntry *target, VarveError *error) {
     if (!vv_entry_is_delivery(target)) {
-        vv_fail(error, VARVE_USAGE, "load %" PRId64 " is an %s, which cannot be undone",
-                target->load, target->mode);
-        return vv_hint(error, "load the data again instead, with --at and its time");
+        vv_fail(error, VARVE_USAGE, "load %" PRId64 " is %s %s, which cannot be undone",
+                target->load, vv_entry_is(target, "lift") ? "a" : "an", target->mode);
+        return vv_hint(
+            error, "%s",
+            vv_entry_is(target, "undo")
+                ? "load the data again instead, with --at and its time"
+                : "`varve erase` erases a key, and with --lift lets later loads bring it back");
     }
     if (target->undone_by != 0) {
         vv_fail(error, VARVE_USAGE, "load %" PRId64 " was already undone by load %" PRId64,

@@ -38,6 +38,11 @@ bool vv_verify_table(VvEngine *engine, const VvTable *table, VarveRows *findings
                      VarveError *error) {
     g_autoptr(VvScope) scope = vv_table_scope(engine, table);
     const VvSql sql = {engine, scope, error};
+    int64_t erasures = 0;
+    if (!vv_sql_int(&sql, "erase/count_earlier", &erasures)) {
+        return false;
+    }
+    vv_scope_flag(scope, "has_erasures", erasures > 0);
     if (!vv_define_plain_hash(&sql, "row_digest", "tracked") ||
         !vv_define_plain_hash(&sql, "key_digest", "key")) {
         return false;

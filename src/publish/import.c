@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "history/storage.h"
+#include "history/suppress.h"
 #include "history/table_scope.h"
 #include "history/tuning.h"
 #include "publish/import_steps.h"
@@ -56,9 +57,10 @@ static void describe_import(VvImport *import) {
     vv_import_describe_columns(import);
 }
 
-static bool stage(VvImport *import) {
+static bool stage(VvImport *import, const VvLog *log) {
     bool staged = vv_sql_bring(&import->sql, "stage", "import/stage", &import->entry.rows);
     return vv_input_check(import->input, import->sql.error) && staged &&
+           vv_suppress(&import->sql, log, &import->entry.suppressed) &&
            vv_import_check_rows(import);
 }
 
@@ -120,7 +122,8 @@ static bool write_versions(VvImport *import) {
     return true;
 }
 
-static bool run_steps(VvImport *import, const VvTable *applied, bool *table_changed) {
+static bool run_steps(VvImport *import, const VvLog *log, const VvTable *applied,
+                      bool *table_changed) {
     const VvSql *sql = &import->sql;
     if (!vv_import_bind(import) ||
         !vv_storage_sync(sql->engine, applied, import->table, table_changed, sql->error)) {
@@ -134,7 +137,7 @@ static bool run_steps(VvImport *import, const VvTable *applied, bool *table_chan
     entry->column_numbers = numbers;
     entry->digest = vv_input_digest(import->input);
     describe_import(import);
-    return stage(import) && vv_tuning_expect(sql, entry->rows) && build_timeline(import) &&
+    return stage(import, log) && vv_tuning_expect(sql, entry->rows) && build_timeline(import) &&
            write_versions(import) && vv_tuning_finish(sql, entry->rows, 0) &&
            vv_log_count_changes(sql, entry) && vv_log_append(sql, entry);
 }
@@ -158,7 +161,7 @@ bool vv_import(VvEngine *engine, const VvTable *applied, VvTable *table,
         .entry = vv_log_start_entry(log),
     };
     *outcome = (VvLoadOutcome){.load = import.entry.load};
-    bool done = import.input != NULL && run_steps(&import, applied, &outcome->table_changed);
+    bool done = import.input != NULL && run_steps(&import, log, applied, &outcome->table_changed);
     vv_scope_free(import.sql.scope);
     vv_input_close(import.input);
     vv_table_free(import.file_table);

@@ -132,10 +132,10 @@ static void describe_guards(VvScope *scope, const VvScript *script) {
 
 /* What `varve load` decides anew each time is fixed here, at the choice that is always exact. */
 static void fix_choices(VvScope *scope) {
-    static const char *const OFF[] = {"is_first",    "is_sifted",    "is_sieved",
-                                      "has_prints",  "in_order",     "batched",
-                                      "has_rejects", "whole_entity", "withdraws_reload",
-                                      "last_wins",   "in_procedure", "skips_repeats"};
+    static const char *const OFF[] = {
+        "is_first",  "is_sifted",    "is_sieved",    "has_suppressed", "has_prints",
+        "in_order",  "batched",      "has_rejects",  "whole_entity",   "withdraws_reload",
+        "last_wins", "in_procedure", "skips_repeats"};
     static const char *const ON[] = {"one_source", "may_be_covered", "has_reloads"};
     for (size_t i = 0; i < G_N_ELEMENTS(OFF); i++) {
         vv_scope_flag(scope, OFF[i], false);

@@ -11,7 +11,7 @@ static bool examine(VvEngine *engine, const VvModel *model, const VvPart *part, 
     VvDigest now = {0};
     *finding = NULL;
     g_autofree char *query = vv_part_query(engine, model, part, error);
-    if (query == NULL || !vv_query_digest(engine, query, &part->digest, &now, error)) {
+    if (query == NULL || !vv_query_digest(engine, query, &now, error)) {
         *finding = g_strconcat("it cannot be read: ", error->message, NULL);
         vv_error_clear(error);
     } else if (now.rows != part->digest.rows) {

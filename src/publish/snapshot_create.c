@@ -51,7 +51,7 @@ static bool add_part(const VvSql *sql, const VvModel *model, VvPart part) {
         return false;
     }
     g_autofree char *query = vv_part_query(sql->engine, model, &part, sql->error);
-    if (query == NULL || !vv_query_digest(sql->engine, query, NULL, &part.digest, sql->error)) {
+    if (query == NULL || !vv_query_digest(sql->engine, query, &part.digest, sql->error)) {
         return false;
     }
     vv_scope_int(sql->scope, "row_count", part.digest.rows);

@@ -30,10 +30,8 @@ char *vv_part_query(VvEngine *engine, const VvModel *model, const VvPart *part, 
 VvScope *vv_source_scope(const VvEngine *engine, const VvTable *table, const char *entity);
 
 /* Covers each value's position, kind of type and text, and how often each row occurs. Names and
- * the order of rows do not count. One pass, in constant memory, on the engine. `registered`
- * (may be NULL) is what it will be compared with, which may be spelled in an older way. */
-bool vv_query_digest(VvEngine *engine, const char *query, const VvDigest *registered,
-                     VvDigest *digest, VarveError *error);
+ * the order of rows do not count. One pass, in constant memory, on the engine. */
+bool vv_query_digest(VvEngine *engine, const char *query, VvDigest *digest, VarveError *error);
 bool vv_digest_equal(const VvDigest *a, const VvDigest *b);
 
 #endif

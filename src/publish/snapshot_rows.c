@@ -110,7 +110,7 @@ static VarveRows *show_part(VvEngine *engine, const VvModel *model, const VvPart
 }
 
 VarveRows *vv_snapshot_show(VvEngine *engine, const VvModel *model, int64_t id, const char *table,
- VvOptions page, VarveError *error) {
+                            VvOptions page, VarveError *error) {
     g_autoptr(GPtrArray) parts = vv_parts_read(engine, id, error);
     if (parts == NULL) {
         return NULL;

@@ -81,7 +81,7 @@ static bool check_branch(const View *view, const VvPart *part, const char *branc
     vv_scope_int(sql->scope, "snapshot", part->snapshot);
     g_autofree char *query = vv_sql_render(sql, "snapshots/from_view");
     VvDigest seen = {0};
-    if (query != NULL && vv_query_digest(sql->engine, query, &part->digest, &seen, sql->error) &&
+    if (query != NULL && vv_query_digest(sql->engine, query, &seen, sql->error) &&
         vv_digest_equal(&seen, &part->digest)) {
         return true;
     }

@@ -19,7 +19,7 @@ VarveRows *vv_snapshot_list(VvEngine *engine, int64_t id, VarveError *error);
 VarveRows *vv_snapshot_details(VvEngine *engine, int64_t id, VarveError *error);
 /* A stream in key order; see page.h for `page`. */
 VarveRows *vv_snapshot_show(VvEngine *engine, const VvModel *model, int64_t id, const char *table,
- VvOptions page, VarveError *error);
+                            VvOptions page, VarveError *error);
 
 /* Recomputes the digests of one snapshot, or of all for 0. With any finding the error is set, and
  * the findings are still returned. */
@@ -29,6 +29,12 @@ VarveRows *vv_snapshots_verify(VvEngine *engine, const VvModel *model, int64_t i
  * the table whose load made additions, or NULL if anything may have changed. */
 bool vv_snapshots_guard(VvEngine *engine, const VvModel *model, const char *loaded,
                         VarveError *error);
+/* Around an erasure from `table`. The first verifies the snapshots that read it, warns of damaged
+ * ones, and returns the sound ones. The second gives new digests to those of them that changed. */
+GPtrArray *vv_snapshots_before_erasure(VvEngine *engine, const VvModel *model, const VvTable *table,
+                                       VarveError *error);
+bool vv_snapshots_after_erasure(VvEngine *engine, const VvModel *model, const GPtrArray *sound,
+                                VarveError *error);
 /* VARVE_REFUSED if a snapshot reads the table. */
 bool vv_snapshots_allow_overwrite(VvEngine *engine, const VvTable *table, VarveError *error);
 

@@ -31,6 +31,7 @@ setup() {
 
 @test "a large delivery that is nearly all changes keeps its duplicates and rejects out" {
     only_on duckdb "only the embedded engine reads its input again to insert it"
+    empty_warehouse
     { echo id,v && seq -f "%.0f,a" 110000; } >one.csv
     { echo id,v && seq -f "%.0f,a" 9 && seq -f "%.0f,b" 10 109999 && printf '%s\n' 10,c 11,b,extra; } >two.csv
     varve load t one.csv --key id --at 2024-01-01

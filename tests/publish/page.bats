@@ -32,7 +32,7 @@ setup() {
 
 @test "changes are counted by kind and by column" {
     try varve changes t --summary --format csv
-    expect_rows change,column,rows added,,1 changed,,2 removed,,1 changed,v,1 changed,n,2
+    expect_rows change,column,rows added,,1 removed,,1 changed,,2 changed,v,1 changed,n,2
     try varve changes t --from 2024-01-02 --to 2024-01-01 --search Zed --format csv
     expect_rows _change,_changed,id,v,n added,,4,Zed,
 }

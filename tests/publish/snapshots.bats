@@ -277,7 +277,7 @@ snapshot_doubles_and_bytes() {
         ,f,x,p ,1e23,00ff41,0.5 ,-0.1,5c,-0.5
 }
 
-@test "a digest is the same on every engine, and as in the first release" {
+@test "a digest is the same on every engine, and in every release" {
     snapshot_every_type
     expect_equal "$(digest 1)" bbeb8cc2c45e5b88384e61cfe5cce8e1
 }
@@ -286,16 +286,6 @@ snapshot_doubles_and_bytes() {
     snapshot_doubles_and_bytes
     expect_equal "$(digest 1)" 0bbf7dc024456b753ff039a41584b6eb
     varve snapshot verify
-}
-
-@test "a digest of DuckDB's own text for doubles and bytes stays valid" {
-    only_on duckdb "only DuckDB warehouses have such digests"
-    snapshot_doubles_and_bytes
-    engine_sql "UPDATE varve_meta.snapshot_tables SET digest = '963c41f6b4ca22a919c15cdb0176a415'"
-    varve snapshot verify
-    engine_sql "UPDATE varve_store.t__versions SET f = 2 WHERE id = 'b'"
-    try varve snapshot verify
-    expect_status 1
 }
 
 @test "verify names the snapshot and table whose rows were damaged" {

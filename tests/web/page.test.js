@@ -116,7 +116,8 @@ await test("contracts stand side by side, and a snapshot shows its deliveries an
     [`column ${COLUMN}`, "✓", "dropped"], ["column n", "", "✓"], ["from", TABLE, TABLE], ["where", "", "n <> 3"]]);
   await follow(page, "Snapshots");
   await follow(page, "Snapshot 1");
-  assert.deepEqual((await cells(page, "Deliveries"))[0].slice(0, 6), [TABLE, "61", TABLE, "", "2", "2024-01-02"]);
+  // The latest rules drop one of the 61 rows.
+  assert.deepEqual((await cells(page, "Deliveries"))[0].slice(0, 6), [TABLE, "60", TABLE, "", "2", "2024-01-02"]);
   assert.deepEqual((await cells(page))[0], [KEY, VALUE]);
 });
 

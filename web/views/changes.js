@@ -69,7 +69,7 @@ function chooser(subject, update) {
 export async function changes() {
   const subject = await readSubject();
   if (!parameter("load") && !parameter("from") && !parameter("to")) {
-    remember({ load: subject.loads.at(-1)?.load ?? "" });
+    remember({ load: subject.loads.findLast((load) => load.at)?.load ?? "" });
   }
   const rows = grid({
     route: "changes",

@@ -47,7 +47,7 @@ function card(name, loads) {
   all.addEventListener("toggle", () => all.append(loadTable(loads)), { once: true });
   return element("section", { class: "card" },
     element("h2", {}, element("a", { href: link("/table", { table: name }) }, name)),
-    lastDelivery(loads), chart(loads), all);
+    lastDelivery(loads), chart(loads.filter((load) => load.at)), all);
 }
 
 /** @returns {Promise<import("../dom.js").Child[]>} */

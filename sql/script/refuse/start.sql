@@ -12,6 +12,10 @@ SELECT 'the table has another definition here; print the SQL again with varve sq
 WHERE NOT EXISTS (
     {{>script/applied}}
       AND definition = {{definition}})
+UNION ALL
+SELECT 'the table has erased keys, which this SQL would bring back; load it with varve'
+WHERE 0 < (
+    {{>erase/count_standing}})
 {{^has_transactions}}
 UNION ALL
 SELECT 'load ' || CAST(load_id AS VARCHAR) || ' of ' || table_name

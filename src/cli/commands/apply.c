@@ -1,6 +1,4 @@
-#include "base/options.h"
 #include "cli/command.h"
-#include "cli/console.h"
 
 static const TableStyle style = {
     .needs_rows = true,
@@ -10,11 +8,7 @@ static const TableStyle style = {
 static VarveStatus run(const Call *call, VarveError *error) {
     VarveRows *plan = NULL;
     VarveStatus status = varve_apply(call->varve, call->options, &plan, error);
-    status = output_rows(call->output, status, plan, &style, error);
-    if (status == VARVE_OK && vv_option_is_on(call->options, "dry-run")) {
-        console_note("this was a dry run: nothing was written");
-    }
-    return status;
+    return command_report(call, status, plan, &style, error);
 }
 
 static const Flag flags[] = {

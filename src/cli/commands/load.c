@@ -1,6 +1,4 @@
-#include "base/options.h"
 #include "cli/command.h"
-#include "cli/console.h"
 #include "cli/reader_flags.h"
 
 static const TableStyle style = {
@@ -14,12 +12,7 @@ static VarveStatus run(const Call *call, VarveError *error) {
     VarveRows *report = NULL;
     VarveStatus status = varve_load(call->varve, call->arguments[0], call->arguments + 1,
                                     call->options, &report, error);
-    bool shows_loads = status == VARVE_OK || report != NULL; /* a series may be partly refused */
-    status = output_rows(call->output, status, report, &style, error);
-    if (shows_loads && vv_option_is_on(call->options, "dry-run")) {
-        console_note("this was a dry run: nothing was written");
-    }
-    return status;
+    return command_report(call, status, report, &style, error);
 }
 
 static const Flag flags[] = {

@@ -47,8 +47,9 @@ const Command serve_command = {
     .synonyms = WORDS("web", "ui", "browse", "server"),
     .arguments = "",
     .summary = "Show the history on a web page",
-    .description = "Prints the page's address, and serves it until Ctrl-C. The page only reads, and "
-                   "only this machine can reach it. Loads can run meanwhile.",
+    .description =
+        "Prints the page's address, and serves it until Ctrl-C. The page only reads, and "
+        "only this machine can reach it. Loads can run meanwhile.",
     .flags = flags,
     .examples = examples,
     .prints = OUTPUT_TEXT,

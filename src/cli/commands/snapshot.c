@@ -1,4 +1,3 @@
-#include "base/options.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/console.h"
@@ -17,11 +16,7 @@ static VarveStatus create(const Call *call, VarveError *error) {
     }
     VarveRows *row = NULL;
     VarveStatus status = varve_snapshot_create(call->varve, call->options, &row, error);
-    status = output_rows(call->output, status, row, &registry_style, error);
-    if (status == VARVE_OK && vv_option_is_on(call->options, "dry-run")) {
-        console_note("this was a dry run: nothing was written");
-    }
-    return status;
+    return command_report(call, status, row, &registry_style, error);
 }
 
 static VarveStatus list(const Call *call, VarveError *error) {

@@ -16,7 +16,8 @@ const Command tables_command = {
     .name = "tables",
     .arguments = "",
     .summary = "List the tables",
-    .description = "Prints each table's name, schema, mode and key. `varve model` has all settings.",
+    .description =
+        "Prints each table's name, schema, mode and key. `varve model` has all settings.",
     .examples = examples,
     .run = run,
 };

@@ -1,6 +1,5 @@
 #include "base/options.h"
 #include "cli/command.h"
-#include "cli/console.h"
 
 static const TableStyle style = {
     .hidden = WORDS("table", "loaded_at", "user", "digest", "rows"),
@@ -16,11 +15,7 @@ static VarveStatus run(const Call *call, VarveError *error) {
                              load, NULL};
     VarveRows *report = NULL;
     VarveStatus status = varve_undo(call->varve, call->arguments[0], options, &report, error);
-    status = output_rows(call->output, status, report, &style, error);
-    if (status == VARVE_OK && is_dry) {
-        console_note("this was a dry run: nothing was written");
-    }
-    return status;
+    return command_report(call, status, report, &style, error);
 }
 
 static const Flag flags[] = {

@@ -38,7 +38,7 @@ static bool start_instance(VvDuck *duck, const VvEngineConfig *config, const cha
 VvDuck *vv_duck_connect(const VvEngineConfig *config, const char *spill_path, VarveError *error) {
     VvDuck *duck = g_new0(VvDuck, 1);
     duck->monitor = config->monitor;
-    duck->read_lock = -1;
+    duck->own_lock = -1;
     if (!start_instance(duck, config, spill_path, error) ||
         !vv_duck_run_template(duck, "engine/set_zone", NULL, error) ||
         !vv_duck_run_template(duck, "engine/set_calendar", NULL, error)) {

@@ -1,6 +1,7 @@
 /* One DuckDB instance with its only connection. The rest of the driver builds on it:
  *
  *   warehouse.c   attaches, waits for and removes the file
+ *   scrub.c       rewrites the file without what was deleted
  *   fetch.c       streams of rows
  *   untrusted.c   users' SQL
  *   hash.c        varve's own SQL functions
@@ -22,7 +23,7 @@ typedef struct {
     uint64_t statements; /* started so far; each one ends the stream before it */
 
     char *path;     /* the claimed warehouse file, if any */
-    int read_lock;  /* see vv_lock_for_reading */
+    int own_lock;   /* see vv_lock_file */
     bool is_unused; /* the file was made by this connection, which has committed nothing */
 } VvDuck;
 
@@ -37,6 +38,7 @@ bool vv_duck_fail(VvDuck *duck, const char *message, VarveError *error);
 
 VvDuck *vv_duck_open(const VvEngineConfig *config, VarveError *error);
 void vv_duck_close(VvDuck *duck);
+bool vv_duck_scrub(VvDuck *duck, VarveError *error);
 VarveRows *vv_duck_fetch(VvDuck *duck, const char *sql, VarveError *error);
 /* The first row of a template, in memory. */
 VarveRows *vv_duck_template_row(VvDuck *duck, const char *name, const VvScope *scope,

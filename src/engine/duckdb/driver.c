@@ -53,6 +53,10 @@ static bool transaction(void *connection, VvTransactionStep step, VarveError *er
     return succeeded;
 }
 
+static bool scrub(void *duck, VarveError *error) {
+    return vv_duck_scrub(duck, error);
+}
+
 static void close_duck(void *duck) {
     vv_duck_close(duck);
 }
@@ -66,4 +70,5 @@ const VvDriver vv_duckdb_driver = {
     .fetch_untrusted = fetch_untrusted,
     .transaction = transaction,
     .close = close_duck,
+    .scrub = scrub,
 };

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -60,6 +61,19 @@ void vv_path_release(const char *path) {
     g_mutex_unlock(&claims_lock);
 }
 
+bool vv_is_stub(const char *path) {
+    enum { HEADERS_BYTES = 3 * 4096, MAGIC_AT = 8, MAGIC_BYTES = 4 };
+    struct stat status;
+    g_autofree char *log = g_strconcat(path, ".wal", NULL);
+    g_autofree char *bytes = NULL;
+    gsize size = 0;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size < HEADERS_BYTES &&
+           !g_file_test(log, G_FILE_TEST_EXISTS) &&
+           g_file_get_contents(path, &bytes, &size, NULL) && size < HEADERS_BYTES &&
+           (size == 0 ||
+            (size >= MAGIC_AT + MAGIC_BYTES && memcmp(bytes + MAGIC_AT, "DUCK", MAGIC_BYTES) == 0));
+}
+
 /* Gives up after two seconds: the holder may be `flock FOLDER varve ...`, waiting for us. */
 int vv_lock_folder(const char *path) {
     g_autofree char *folder = g_path_get_dirname(path);
@@ -77,18 +91,14 @@ int vv_lock_folder(const char *path) {
     return -1;
 }
 
-int vv_lock_for_reading(const char *path G_GNUC_UNUSED) {
-#ifdef F_OFD_SETLK
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    struct flock whole_file = {.l_type = F_RDLCK, .l_whence = SEEK_SET};
+int vv_lock_file(const char *path, bool writes) {
+    int descriptor = open(path, (writes ? O_RDWR : O_RDONLY) | O_CLOEXEC);
+    struct flock whole_file = {.l_type = writes ? F_WRLCK : F_RDLCK, .l_whence = SEEK_SET};
     if (descriptor >= 0) {
         /* If this fails, DuckDB's lock still stands, unless the descriptor is closed. */
         (void)fcntl(descriptor, F_OFD_SETLK, &whole_file);
     }
     return descriptor;
-#else
-    return -1;
-#endif
 }
 
 void vv_unlock(int descriptor) {

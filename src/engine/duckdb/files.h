@@ -17,12 +17,15 @@ char *vv_private_spill_path(void);
 bool vv_path_claim(const char *path, bool writes);
 void vv_path_release(const char *path);
 
+/* Whether the file is a warehouse whose creation was cut off: it ends before its headers do. */
+bool vv_is_stub(const char *path);
+
 /* Each returns a descriptor that holds the lock until vv_unlock, or -1 if it cannot be had. */
 
 /* Keeps other varve processes from creating or removing a warehouse beside `path`. */
 int vv_lock_folder(const char *path);
-/* A read lock that, unlike DuckDB's, survives when another reader in this process closes. */
-int vv_lock_for_reading(const char *path);
+/* A lock that, unlike DuckDB's, survives when another user of the file in this process closes. */
+int vv_lock_file(const char *path, bool writes);
 void vv_unlock(int descriptor);
 
 #endif

@@ -50,15 +50,25 @@ static Outcome attach_present(VvDuck *duck, const VvEngineConfig *config, const 
     return attached ? ATTACHED : FAILED;
 }
 
+/* A kill or a full disk may leave one, which DuckDB would refuse for ever. */
+static void remove_stub(const VvEngineConfig *config, const char *path, int folder_lock) {
+    if (config->access == VV_WRITE && folder_lock >= 0 && vv_is_stub(path)) {
+        unlink(path);
+    }
+}
+
 static Outcome attach_claimed(VvDuck *duck, const VvEngineConfig *config, const char *path,
                               VarveError *error) {
     struct stat status;
     /* DuckDB creates a file before it locks it, so two creators must not meet. */
-    bool may_be_new = stat(path, &status) != 0 || status.st_size == 0;
+    bool may_be_new = stat(path, &status) != 0 || vv_is_stub(path);
     int folder_lock = may_be_new ? vv_lock_folder(path) : -1;
+    remove_stub(config, path, folder_lock);
     Outcome outcome = FAILED;
     duck->is_unused = false;
-    if (stat(path, &status) == 0) {
+    if (may_be_new && config->access != VV_WRITE && vv_is_stub(path)) {
+        outcome = attach_absent(duck, config, path, error);
+    } else if (stat(path, &status) == 0) {
         outcome = attach_present(duck, config, path, &status, error);
     } else if (errno == ENOENT) {
         outcome = attach_absent(duck, config, path, error);
@@ -66,6 +76,7 @@ static Outcome attach_claimed(VvDuck *duck, const VvEngineConfig *config, const 
         vv_fail(error, VARVE_FAILURE, "cannot open the warehouse %s: %s", config->location,
                 g_strerror(errno));
     }
+    remove_stub(config, path, folder_lock);
     vv_unlock(folder_lock);
     bool is_locked = outcome == FAILED && strstr(error->message, "Conflicting lock") != NULL;
     return is_locked ? BUSY : outcome;
@@ -113,13 +124,14 @@ static bool open_warehouse(VvDuck *duck, const VvEngineConfig *config, const cha
     if (!attach_patiently(duck, config, path, error)) {
         if (g_str_has_prefix(error->message, "IO Error")) {
             vv_error_prefix(error, "cannot open the warehouse %s", config->location);
-            vv_hint(error, "--db must name a DuckDB file, or a new file in a folder that exists");
+            vv_hint(error, "--db must name a DuckDB file, or a new file in a folder that exists, "
+                           "allows writing and has room");
         }
         return false;
     }
     vv_error_clear(error);
     duck->path = g_strdup(path);
-    duck->read_lock = config->access == VV_READ ? vv_lock_for_reading(path) : -1;
+    duck->own_lock = config->access == VV_READ ? vv_lock_file(path, false) : -1;
     return vv_duck_run_template(duck, "engine/use_warehouse", NULL, error) &&
            vv_duck_run_template(duck, "engine/detach_default", NULL, error);
 }
@@ -168,7 +180,7 @@ static void lighten_checkpoint(VvDuck *duck) {
 void vv_duck_close(VvDuck *duck) {
     g_clear_pointer(&duck->watcher, vv_watcher_stop);
     g_autofree char *path = duck->path;
-    int read_lock = duck->read_lock;
+    int own_lock = duck->own_lock;
     int folder_lock = -1;
     if (path != NULL && duck->is_unused && is_empty(duck)) {
         /* Held through the close, in which DuckDB would delete a successor's log. */
@@ -181,7 +193,7 @@ void vv_duck_close(VvDuck *duck) {
     }
     vv_duck_disconnect(duck);
     vv_unlock(folder_lock);
-    vv_unlock(read_lock);
+    vv_unlock(own_lock);
     if (path != NULL) {
         vv_path_release(path);
     }

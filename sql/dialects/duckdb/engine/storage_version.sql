@@ -1,0 +1,1 @@
+STORAGE_VERSION 'v1.2.0'

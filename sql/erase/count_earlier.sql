@@ -1,0 +1,1 @@
+SELECT COUNT(*) FROM varve_meta.loads WHERE mode = 'erase'

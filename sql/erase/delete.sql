@@ -1,0 +1,1 @@
+DELETE FROM {{target}} WHERE _key_id = {{key_id}}

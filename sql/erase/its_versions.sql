@@ -1,0 +1,1 @@
+(SELECT * FROM {{versions}} WHERE _key_id = {{key_id}}) AS erased

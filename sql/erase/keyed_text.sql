@@ -1,0 +1,1 @@
+({{secret}} || {{>ask/encode_key}})

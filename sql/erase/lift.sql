@@ -1,0 +1,1 @@
+DELETE FROM varve_meta.erased_keys WHERE load_id = {{erasure}}

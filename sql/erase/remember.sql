@@ -1,0 +1,3 @@
+INSERT INTO varve_meta.erased_keys (table_name, load_id, secret, fingerprint)
+SELECT {{table_name}}, {{load}}, {{secret}}, (
+    {{>erase/wanted}})

@@ -1,0 +1,1 @@
+DELETE FROM {{stage}} WHERE _place IN (SELECT _place FROM {{suppressed_rows}})

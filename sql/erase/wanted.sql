@@ -1,0 +1,5 @@
+{{! The wanted key's fingerprint. }}
+SELECT {{fingerprint}}
+FROM (
+    SELECT {{#wanted_key}}{{#is_null}}CAST(NULL AS {{type}}){{/is_null}}{{^is_null}}{{>ask/key_value}}{{/is_null}} AS {{column}}{{^last}}, {{/last}}{{/wanted_key}}
+) wanted
