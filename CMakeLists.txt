@@ -2,13 +2,14 @@ cmake_minimum_required(VERSION 3.18)
 project(varve VERSION 0.1.0 LANGUAGES C)
 
 option(VARVE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(VARVE_COVERAGE "Count the lines that run, for gcovr" OFF)
+option(VARVE_FUZZ "Build the fuzz targets for libFuzzer; needs clang and VARVE_SANITIZE" OFF)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo)
 endif()
@@ -18,6 +19,14 @@ if(VARVE_SANITIZE)
   add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
+endif()
+if(VARVE_COVERAGE)
+  add_compile_options(-O1 --coverage -fprofile-update=atomic)
+  add_link_options(--coverage)
+endif()
+if(VARVE_FUZZ)
+  # Clang alone warns of a struct whose last members are left at zero.
+  add_compile_options(-fsanitize=fuzzer-no-link -Wno-missing-field-initializers)
 endif()
 
 find_package(PkgConfig REQUIRED)
@@ -40,7 +49,7 @@ embed_folder(sql)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS src/cli/*.c)
-list(FILTER library_sources EXCLUDE REGEX "/src/(cli|web|engine/postgres|engine/trino)/")
+list(FILTER library_sources EXCLUDE REGEX "/src/(cli|manual|web|engine/postgres|engine/trino)/")
 
 # The sources are compiled once, into the static core that the program and the unit tests link.
 add_library(varve_core STATIC ${library_sources} sql_files.c)
@@ -65,26 +74,13 @@ set_target_properties(varve_shared PROPERTIES
   OUTPUT_NAME varve SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${exports}
   PUBLIC_HEADER include/varve.h)
 
-include(GNUInstallDirs)
-install(TARGETS varve_shared)
-
-add_executable(varve ${program_sources})
-target_link_libraries(varve PRIVATE varve_core)
-install(TARGETS varve)
+# The commands' definitions make both the program and its manual.
+list(FILTER program_sources EXCLUDE REGEX "/main\\.c$")
+add_library(varve_cli STATIC ${program_sources})
+target_link_libraries(varve_cli PUBLIC varve_core)
+add_executable(varve src/cli/main.c)
+target_link_libraries(varve PRIVATE varve_cli)
 include(cmake/web.cmake)
-
-# Each tests/FOLDER/NAME_test.c is a cmocka program, build/FOLDER_NAME_test.
-enable_testing()
-add_custom_target(unit_tests)
-file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/tests tests/*_test.c)
-foreach(source IN LISTS test_sources)
-  string(REGEX REPLACE "\\.c$" "" name ${source})
-  string(REPLACE "/" "_" name ${name})
-  add_executable(${name} EXCLUDE_FROM_ALL tests/${source})
-  target_link_libraries(${name} PRIVATE varve_core cmocka)
-  add_dependencies(unit_tests ${name})
-  add_test(NAME ${name} COMMAND ${name})
-endforeach()
-# tests/trino/transaction.bats builds and runs this.
-add_executable(transaction_console EXCLUDE_FROM_ALL tests/trino/transaction_console.c)
-target_link_libraries(transaction_console PRIVATE varve_core)
+include(cmake/manual.cmake)
+include(cmake/install.cmake)
+include(cmake/tests.cmake)

@@ -11,6 +11,10 @@
 #   make lint           the linters and tsc; `make format` mends the layout of C files
 #   make bench          the benchmarks; ONLY=scenario, ROWS=n and RUNS=n narrow them
 #   make install        into /usr/local, or PREFIX
+#   make package        a .deb and a tarball, in build-package
+#   make stress         a fault at every step of every writing command, and KILLS=1000 kills
+#   make fuzz           each parser under libFuzzer for SECONDS=600; ONLY=target
+#   make coverage       the share of lines that the tests run on DuckDB and PostgreSQL
 #   make clean
 #
 # scripts/with-engine tells how to test on a server that is already running.
@@ -25,7 +29,7 @@ MAKEFLAGS += --no-print-directory
 generator = $(if $(wildcard $(BUILD)/CMakeCache.txt),,$(if $(shell command -v ninja),-G Ninja))
 
 .PHONY: all configure demo test test-postgres test-trino accept accept-postgres accept-trino
-.PHONY: sanitize lint format bench install clean
+.PHONY: sanitize lint format bench install package stress fuzz coverage clean
 .NOTPARALLEL:
 
 all: configure
@@ -76,5 +80,22 @@ bench: packages-bench all
 install: all
 	@cmake --install $(BUILD) $(if $(PREFIX),--prefix $(PREFIX))
 
+package: packages-package
+	@$(MAKE) all BUILD=build-package CMAKE_FLAGS="$(CMAKE_FLAGS) -DVARVE_PINNED_DUCKDB=ON"
+	@cd build-package && cpack
+
+stress: packages-test all
+	@VARVE_BUILD=$(BUILD) scripts/stress $(KILLS)
+
+fuzz: packages-fuzz
+	@CC=clang $(MAKE) configure BUILD=build-fuzz \
+		CMAKE_FLAGS="$(CMAKE_FLAGS) -DVARVE_SANITIZE=ON -DVARVE_FUZZ=ON"
+	@cmake --build build-fuzz --parallel $(JOBS) --target fuzzers
+	@scripts/fuzz build-fuzz $(or $(SECONDS),600) $(ONLY)
+
+coverage: packages-coverage
+	@$(MAKE) test test-postgres BUILD=build-coverage CMAKE_FLAGS="$(CMAKE_FLAGS) -DVARVE_COVERAGE=ON"
+	@gcovr build-coverage --filter src/ --print-summary --output build-coverage/lines.txt
+
 clean:
-	rm -rf build build-sanitize
+	rm -rf build build-sanitize build-package build-fuzz build-coverage

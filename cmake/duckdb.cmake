@@ -2,6 +2,7 @@
 # scripts/fetch-duckdb keeps in the user's cache. CMAKE_PREFIX_PATH names further places to look.
 include(CheckCSourceRuns)
 
+option(VARVE_PINNED_DUCKDB "Use the pinned DuckDB even if another is installed" OFF)
 find_path(DUCKDB_INSTALLED_INCLUDE duckdb.h)
 find_library(DUCKDB_INSTALLED_LIBRARY duckdb)
 
@@ -22,7 +23,7 @@ if(DUCKDB_INSTALLED_INCLUDE AND DUCKDB_INSTALLED_LIBRARY)
   check_installed_duckdb()
 endif()
 
-if(DUCKDB_INSTALLED_IS_RECENT)
+if(DUCKDB_INSTALLED_IS_RECENT AND NOT VARVE_PINNED_DUCKDB)
   set(duckdb_include ${DUCKDB_INSTALLED_INCLUDE})
   set(duckdb_library ${DUCKDB_INSTALLED_LIBRARY})
 else()
@@ -32,6 +33,7 @@ else()
     message(FATAL_ERROR "DuckDB 1.4 or later is not installed, and fetching it failed.")
   endif()
   set(duckdb_library ${duckdb_include}/libduckdb.so)
+  set(duckdb_licence ${duckdb_include}/LICENSE)
   # A new pin, or an emptied cache, fetches again.
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
     ${PROJECT_SOURCE_DIR}/scripts/fetch-duckdb ${duckdb_library})

@@ -15,7 +15,3 @@ endfunction()
 
 add_engine_driver(postgres libpq)
 add_engine_driver(trino libcurl)
-
-# Built on demand by the tests of the Trino client.
-add_executable(trino_probe EXCLUDE_FROM_ALL tests/trino/probe.c)
-target_link_libraries(trino_probe PRIVATE varve_core)

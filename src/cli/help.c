@@ -43,16 +43,23 @@ static void append_entry(GString *page, const char *term, const char *text, int 
     append_wrapped(page, text, column);
 }
 
+char *help_flag_term(const Flag *flag) {
+    return g_strjoin("", "--", flag->name, " ", flag->value, NULL);
+}
+
+char *help_flag_text(const Flag *flag) {
+    if (flag->choices == NULL) {
+        return g_strdup(flag->help);
+    }
+    g_autofree char *choices = g_strjoinv(", ", (char **)flag->choices);
+    return g_strdup_printf("One of: %s. %s", choices, flag->help);
+}
+
 static void append_flags(GString *page, const Flag *flags) {
     for (const Flag *flag = flags; flag != NULL && flag->name != NULL; flag++) {
-        g_autofree char *term = g_strjoin("", "--", flag->name, " ", flag->value, NULL);
-        g_autoptr(GString) text = g_string_new("");
-        if (flag->choices != NULL) {
-            g_autofree char *choices = g_strjoinv(", ", (char **)flag->choices);
-            g_string_append_printf(text, "One of: %s. ", choices);
-        }
-        g_string_append(text, flag->help);
-        append_entry(page, term, text->str, FLAG_COLUMN);
+        g_autofree char *term = help_flag_term(flag);
+        g_autofree char *text = help_flag_text(flag);
+        append_entry(page, term, text, FLAG_COLUMN);
     }
 }
 
@@ -73,8 +80,7 @@ static void append_general_page(GString *page) {
     append_flags(page, warehouse_flags);
     append_flags(page, program_flags);
     append_examples(page, first_steps);
-    append_paragraphs(page, "Exit status: 0 done, 1 failure, 2 wrong usage or model, 3 input "
-                            "refused, 130 or 143 stopped by SIGINT or SIGTERM.\n"
+    append_paragraphs(page, "Exit status: " HELP_EXIT_STATUSES "\n"
                             "`varve help COMMAND` gives a command's own flags and examples.");
 }
 

@@ -55,7 +55,8 @@ static VarveStatus run_command(const CommandLine *line, VarveError *error) {
     const Command *command = line->command;
     g_autoptr(GPtrArray) in_use = paths_in_use(line);
     g_auto(Output) output = {0};
-    Call call = {NULL, as_words(line->arguments), as_words(line->command_options), &output, as_words(line->warehouse_options)};
+    Call call = {NULL, as_words(line->arguments), as_words(line->command_options), &output,
+                 as_words(line->warehouse_options)};
     if (!output_open(&output, command->prints, as_words(line->output_options), as_words(in_use),
                      error) ||
         varve_open(as_words(line->warehouse_options), &call.varve, error) != VARVE_OK) {

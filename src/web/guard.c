@@ -22,7 +22,8 @@ bool guard_admits(struct MHD_Connection *connection, bool is_for_data) {
     /* A foreign image or script comes without an Origin. A link to a view is harmless. */
     const char *site = header(connection, "Sec-Fetch-Site");
     return (origin == NULL || g_ascii_strcasecmp(origin, own) == 0) &&
-           (!is_for_data || site == NULL || g_str_equal(site, "same-origin") || g_str_equal(site, "none"));
+           (!is_for_data || site == NULL || g_str_equal(site, "same-origin") ||
+            g_str_equal(site, "none"));
 }
 
 void guard_add_headers(struct MHD_Response *response) {

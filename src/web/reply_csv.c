@@ -54,7 +54,8 @@ static void append_row(GString *out, const VarveRows *rows, bool is_header) {
 }
 
 static bool fail_to_spool(VarveError *error) {
-    vv_fail(error, VARVE_FAILURE, "cannot write the download to %s: %s", g_get_tmp_dir(), g_strerror(errno));
+    vv_fail(error, VARVE_FAILURE, "cannot write the download to %s: %s", g_get_tmp_dir(),
+            g_strerror(errno));
     return vv_hint(error, "set TMPDIR to a writable folder with room for it");
 }
 
@@ -86,10 +87,12 @@ Reply reply_csv(VarveRows *rows, const char *name) {
         close(file);
         return reply_failure(&error);
     }
-    Reply reply = {MHD_HTTP_OK, MHD_create_response_from_fd64((uint64_t)lseek(file, 0, SEEK_CUR), file)};
+    Reply reply = {MHD_HTTP_OK,
+                   MHD_create_response_from_fd64((uint64_t)lseek(file, 0, SEEK_CUR), file)};
     g_autofree char *escaped = g_uri_escape_string(name, NULL, FALSE);
     g_autofree char *disposition = g_strdup_printf("attachment; filename*=UTF-8''%s.csv", escaped);
-    MHD_add_response_header(reply.response, MHD_HTTP_HEADER_CONTENT_TYPE, "text/csv; charset=utf-8");
+    MHD_add_response_header(reply.response, MHD_HTTP_HEADER_CONTENT_TYPE,
+                            "text/csv; charset=utf-8");
     MHD_add_response_header(reply.response, MHD_HTTP_HEADER_CONTENT_DISPOSITION, disposition);
     return reply;
 }

@@ -6,7 +6,8 @@
 
 extern const VvEmbeddedFile vv_web_files[];
 
-static const char *const VIEWS[] = {"/", "/table", "/key", "/changes", "/errors", "/contracts", "/snapshots", "/objects", NULL};
+static const char *const VIEWS[] = {"/",          "/table",     "/key",     "/changes", "/errors",
+                                    "/contracts", "/snapshots", "/objects", NULL};
 
 static const char *type_of(const char *path) {
     static const char *const TYPES[][2] = {{".js", "text/javascript; charset=utf-8"},
@@ -24,11 +25,13 @@ Reply reply_file(const char *path) {
     const char *wanted = g_strv_contains(VIEWS, path) ? "/index.html" : path;
     for (const VvEmbeddedFile *file = vv_web_files; *wanted == '/' && file->path != NULL; file++) {
         if (g_str_equal(file->path, wanted + 1)) {
-            Reply reply = {MHD_HTTP_OK, MHD_create_response_from_buffer(strlen(file->text), (void *)file->text,
-                                                                        MHD_RESPMEM_PERSISTENT)};
+            Reply reply = {MHD_HTTP_OK,
+                           MHD_create_response_from_buffer(strlen(file->text), (void *)file->text,
+                                                           MHD_RESPMEM_PERSISTENT)};
             MHD_add_response_header(reply.response, MHD_HTTP_HEADER_CONTENT_TYPE, type_of(wanted));
             return reply;
         }
     }
-    return reply_error(MHD_HTTP_NOT_FOUND, &(VarveError){VARVE_USAGE, "there is no such page", "start at /"});
+    return reply_error(MHD_HTTP_NOT_FOUND,
+                       &(VarveError){VARVE_USAGE, "there is no such page", "start at /"});
 }

@@ -18,18 +18,22 @@ static json_t *text_of(const char *text, size_t length) {
 static Reply reply_with(unsigned status, json_t *document) {
     char *text = json_dumps(document, JSON_COMPACT);
     json_decref(document);
-    Reply reply = {status, MHD_create_response_from_buffer(strlen(text), text, MHD_RESPMEM_MUST_FREE)};
+    Reply reply = {status,
+                   MHD_create_response_from_buffer(strlen(text), text, MHD_RESPMEM_MUST_FREE)};
     MHD_add_response_header(reply.response, MHD_HTTP_HEADER_CONTENT_TYPE, "application/json");
     return reply;
 }
 
 Reply reply_error(unsigned status, const VarveError *error) {
-    return reply_with(status, json_pack("{soso}", "error", text_of(error->message, strlen(error->message)),
-                                        "hint", text_of(error->hint, strlen(error->hint))));
+    return reply_with(status,
+                      json_pack("{soso}", "error", text_of(error->message, strlen(error->message)),
+                                "hint", text_of(error->hint, strlen(error->hint))));
 }
 
 Reply reply_failure(const VarveError *error) {
-    return reply_error(error->status == VARVE_FAILURE ? MHD_HTTP_INTERNAL_SERVER_ERROR : MHD_HTTP_BAD_REQUEST, error);
+    return reply_error(error->status == VARVE_FAILURE ? MHD_HTTP_INTERNAL_SERVER_ERROR
+                                                      : MHD_HTTP_BAD_REQUEST,
+                       error);
 }
 
 static json_t *columns_of(const VarveRows *rows) {
@@ -37,8 +41,9 @@ static json_t *columns_of(const VarveRows *rows) {
     for (size_t i = 0; i < varve_rows_width(rows); i++) {
         const char *name = varve_rows_name(rows, i);
         VvTypeText type = vv_type_text((VvType){.kind = varve_rows_type(rows, i)});
-        json_array_append_new(columns, json_pack("{soso}", "name", text_of(name, strlen(name)), "type",
-                                                 text_of(type.text, strcspn(type.text, "("))));
+        json_array_append_new(columns,
+                              json_pack("{soso}", "name", text_of(name, strlen(name)), "type",
+                                        text_of(type.text, strcspn(type.text, "("))));
     }
     return columns;
 }

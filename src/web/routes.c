@@ -23,12 +23,14 @@ static VvOptions options_of(const Request *request) {
     return (VvOptions)request->options->pdata;
 }
 
-static VarveStatus tables(Varve *varve, const Request *request, VarveRows **rows, VarveError *error) {
+static VarveStatus tables(Varve *varve, const Request *request, VarveRows **rows,
+                          VarveError *error) {
     (void)request;
     return varve_tables(varve, rows, error);
 }
 
-static VarveStatus loads(Varve *varve, const Request *request, VarveRows **rows, VarveError *error) {
+static VarveStatus loads(Varve *varve, const Request *request, VarveRows **rows,
+                         VarveError *error) {
     return varve_log(varve, request->subject, rows, error);
 }
 
@@ -36,37 +38,46 @@ static VarveStatus show(Varve *varve, const Request *request, VarveRows **rows, 
     return varve_show(varve, request->subject, options_of(request), rows, error);
 }
 
-static VarveStatus history(Varve *varve, const Request *request, VarveRows **rows, VarveError *error) {
-    return varve_history(varve, request->subject, (const char *const *)request->key->pdata, options_of(request), rows, error);
+static VarveStatus history(Varve *varve, const Request *request, VarveRows **rows,
+                           VarveError *error) {
+    return varve_history(varve, request->subject, (const char *const *)request->key->pdata,
+                         options_of(request), rows, error);
 }
 
-static VarveStatus changes(Varve *varve, const Request *request, VarveRows **rows, VarveError *error) {
+static VarveStatus changes(Varve *varve, const Request *request, VarveRows **rows,
+                           VarveError *error) {
     return varve_changes(varve, request->subject, options_of(request), rows, error);
 }
 
-static VarveStatus errors(Varve *varve, const Request *request, VarveRows **rows, VarveError *error) {
+static VarveStatus errors(Varve *varve, const Request *request, VarveRows **rows,
+                          VarveError *error) {
     return varve_errors(varve, request->subject, options_of(request), rows, error);
 }
 
-static VarveStatus contracts(Varve *varve, const Request *request, VarveRows **rows, VarveError *error) {
+static VarveStatus contracts(Varve *varve, const Request *request, VarveRows **rows,
+                             VarveError *error) {
     (void)request;
     return varve_contracts(varve, rows, error);
 }
 
-static VarveStatus snapshots(Varve *varve, const Request *request, VarveRows **rows, VarveError *error) {
+static VarveStatus snapshots(Varve *varve, const Request *request, VarveRows **rows,
+                             VarveError *error) {
     return varve_snapshot_list(varve, request->subject, rows, error);
 }
 
-static VarveStatus objects(Varve *varve, const Request *request, VarveRows **rows, VarveError *error) {
+static VarveStatus objects(Varve *varve, const Request *request, VarveRows **rows,
+                           VarveError *error) {
     return varve_objects(varve, request->subject, options_of(request), rows, error);
 }
 
 static const Route ROUTES[] = {
     {"/api/tables", NULL, false, WORDS("format"), tables},
     {"/api/log", "table", false, WORDS("format"), loads},
-    {"/api/show", "table", true, WORDS("format", "at", "known-at", "contract", "rules", "snapshot", PAGE), show},
+    {"/api/show", "table", true,
+     WORDS("format", "at", "known-at", "contract", "rules", "snapshot", PAGE), show},
     {"/api/history", "table", true, WORDS("format", "key", "known-at"), history},
-    {"/api/changes", "table", true, WORDS("format", "from", "to", "load", "with-old", "summary", PAGE), changes},
+    {"/api/changes", "table", true,
+     WORDS("format", "from", "to", "load", "with-old", "summary", PAGE), changes},
     {"/api/errors", "table", true, WORDS("format", PAGE), errors},
     {"/api/contracts", NULL, false, WORDS("format"), contracts},
     {"/api/snapshots", "snapshot", false, WORDS("format"), snapshots},
@@ -108,8 +119,10 @@ static bool take_parameter(const Reading *reading, const char *name, const char 
         request->subject = value;
     } else if (g_str_equal(name, "format")) {
         request->is_download = g_str_equal(value, "csv");
-        return request->is_download || g_str_equal(value, "json") || refuse(reading->error, name, "must be json or csv");
-    } else if (g_strv_contains(WORDS("descending", "count", "with-old", "summary"), name) && !g_str_equal(value, "true")) {
+        return request->is_download || g_str_equal(value, "json") ||
+               refuse(reading->error, name, "must be json or csv");
+    } else if (g_strv_contains(WORDS("descending", "count", "with-old", "summary"), name) &&
+               !g_str_equal(value, "true")) {
         return g_str_equal(value, "false") || refuse(reading->error, name, "must be true or false");
     } else {
         g_ptr_array_add(request->options, (char *)name);
@@ -123,8 +136,10 @@ static enum MHD_Result read_parameter(void *context, enum MHD_ValueKind kind, co
     (void)kind;
     const Reading *reading = context;
     value = value != NULL ? value : "";
-    bool is_text = g_utf8_validate_len(name, name_length, NULL) && g_utf8_validate_len(value, length, NULL);
-    bool is_taken = is_text ? take_parameter(reading, name, value) : refuse(reading->error, name, "is not UTF-8 text");
+    bool is_text =
+        g_utf8_validate_len(name, name_length, NULL) && g_utf8_validate_len(value, length, NULL);
+    bool is_taken = is_text ? take_parameter(reading, name, value)
+                            : refuse(reading->error, name, "is not UTF-8 text");
     return is_taken ? MHD_YES : MHD_NO;
 }
 
@@ -143,17 +158,21 @@ static bool bound_rows(Request *request, VarveError *error) {
         g_ptr_array_add(request->options, "limit");
         g_ptr_array_add(request->options, DEFAULT_LIMIT);
     }
-    return limit <= MOST_ROWS || refuse(error, "limit", "is over 10000; ask for format=csv instead");
+    return limit <= MOST_ROWS ||
+           refuse(error, "limit", "is over 10000; ask for format=csv instead");
 }
 
-bool request_read(Request *request, const Route *route, struct MHD_Connection *connection, VarveError *error) {
+bool request_read(Request *request, const Route *route, struct MHD_Connection *connection,
+                  VarveError *error) {
     *request = (Request){.route = route,
                          .key = g_ptr_array_new_null_terminated(1, NULL, TRUE),
                          .options = g_ptr_array_new_null_terminated(1, NULL, TRUE)};
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    MHD_get_connection_values_n(connection, MHD_GET_ARGUMENT_KIND, read_parameter, &(Reading){request, seen, error});
+    MHD_get_connection_values_n(connection, MHD_GET_ARGUMENT_KIND, read_parameter,
+                                &(Reading){request, seen, error});
     return error->status == VARVE_OK &&
-           (request->subject != NULL || !route->needs_subject || refuse(error, route->subject, "is missing")) &&
+           (request->subject != NULL || !route->needs_subject ||
+            refuse(error, route->subject, "is missing")) &&
            (request->is_download || bound_rows(request, error));
 }
 
@@ -168,6 +187,7 @@ Reply request_answer(const Request *request, Varve *varve) {
     if (request->route->call(varve, request, &rows, &error) != VARVE_OK) {
         return reply_failure(&error);
     }
-    const char *name = request->subject != NULL ? request->subject : strrchr(request->route->path, '/') + 1;
+    const char *name =
+        request->subject != NULL ? request->subject : strrchr(request->route->path, '/') + 1;
     return request->is_download ? reply_csv(rows, name) : reply_json(rows);
 }

@@ -9,7 +9,7 @@ typedef struct Route Route;
 /* A route and its checked parameters. The texts belong to the connection. */
 typedef struct {
     const Route *route;
-    const char *subject; /* the table, snapshot or object; or NULL */
+    const char *subject;      /* the table, snapshot or object; or NULL */
     GPtrArray *key, *options; /* NULL-terminated */
     bool is_download;
 } Request;
@@ -17,7 +17,8 @@ typedef struct {
 /* NULL if there is none. */
 const Route *route_find(const char *path);
 /* Clear the request whatever the outcome. */
-bool request_read(Request *request, const Route *route, struct MHD_Connection *connection, VarveError *error);
+bool request_read(Request *request, const Route *route, struct MHD_Connection *connection,
+                  VarveError *error);
 void request_clear(Request *request);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
 Reply request_answer(const Request *request, Varve *varve);

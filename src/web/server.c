@@ -34,24 +34,28 @@ static Reply refuse(unsigned status, const char *message, const char *hint) {
     return reply_error(status, &error);
 }
 
-static Reply answer_route(WebServer *server, const Route *route, struct MHD_Connection *connection) {
+static Reply answer_route(WebServer *server, const Route *route,
+                          struct MHD_Connection *connection) {
     g_auto(Request) request = {0};
     VarveError error = {0};
     if (!request_read(&request, route, connection, &error)) {
         return reply_failure(&error);
     }
-    Lane *lane = g_async_queue_pop(server->lanes[request.is_download ? DOWNLOAD_LANE : PAGE_LANE].turn);
-    Reply reply = server->is_stopping
-                      ? refuse(MHD_HTTP_SERVICE_UNAVAILABLE, "varve is stopping", "run `varve serve` again")
-                      : request_answer(&request, lane->varve);
+    Lane *lane =
+        g_async_queue_pop(server->lanes[request.is_download ? DOWNLOAD_LANE : PAGE_LANE].turn);
+    Reply reply = server->is_stopping ? refuse(MHD_HTTP_SERVICE_UNAVAILABLE, "varve is stopping",
+                                               "run `varve serve` again")
+                                      : request_answer(&request, lane->varve);
     g_async_queue_push(lane->turn, lane);
     return reply;
 }
 
-static Reply answer(WebServer *server, struct MHD_Connection *connection, const char *path, const char *method) {
+static Reply answer(WebServer *server, struct MHD_Connection *connection, const char *path,
+                    const char *method) {
     const Route *route = route_find(path);
     if (!guard_admits(connection, route != NULL)) {
-        return refuse(MHD_HTTP_FORBIDDEN, "the request comes from another site, or is for another host",
+        return refuse(MHD_HTTP_FORBIDDEN,
+                      "the request comes from another site, or is for another host",
                       "open the address that `varve serve` printed");
     }
     if (!g_str_equal(method, MHD_HTTP_METHOD_GET) && !g_str_equal(method, MHD_HTTP_METHOD_HEAD)) {
@@ -65,7 +69,8 @@ static Reply answer(WebServer *server, struct MHD_Connection *connection, const 
 /* The signature is libmicrohttpd's. */
 static enum MHD_Result on_request(void *server, struct MHD_Connection *connection, const char *path,
                                   const char *method, G_GNUC_UNUSED const char *version,
-                                  G_GNUC_UNUSED const char *upload, size_t *upload_size, void **state) {
+                                  G_GNUC_UNUSED const char *upload, size_t *upload_size,
+                                  void **state) {
     /* A reply to the first call, or before a body is passed over, would close the connection. */
     if (*state == NULL || *upload_size > 0) {
         *state = server;
@@ -80,11 +85,14 @@ static enum MHD_Result on_request(void *server, struct MHD_Connection *connectio
 }
 
 static int listen_on_loopback(WebServer *server, uint16_t port, VarveError *error) {
-    struct sockaddr_in address = {.sin_family = AF_INET, .sin_port = htons(port), .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+    struct sockaddr_in address = {
+        .sin_family = AF_INET, .sin_port = htons(port), .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
     socklen_t length = sizeof address;
     int listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    if (listener >= 0 && setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
-        bind(listener, (struct sockaddr *)&address, length) == 0 && listen(listener, SOMAXCONN) == 0 &&
+    if (listener >= 0 &&
+        setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
+        bind(listener, (struct sockaddr *)&address, length) == 0 &&
+        listen(listener, SOMAXCONN) == 0 &&
         getsockname(listener, (struct sockaddr *)&address, &length) == 0) {
         server->port = ntohs(address.sin_port);
         return listener;
@@ -112,12 +120,14 @@ static bool open_lanes(WebServer *server, const char *const *options, VarveError
 
 WebServer *web_start(const char *const *options, uint16_t port, VarveError *error) {
     WebServer *server = g_new0(WebServer, 1);
-    int listener = open_lanes(server, options, error) ? listen_on_loopback(server, port, error) : -1;
+    int listener =
+        open_lanes(server, options, error) ? listen_on_loopback(server, port, error) : -1;
     if (listener >= 0) {
         server->daemon = MHD_start_daemon(
-            MHD_USE_THREAD_PER_CONNECTION | MHD_USE_INTERNAL_POLLING_THREAD | MHD_USE_POLL, 0, NULL, NULL,
-            on_request, server, MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_CONNECTION_LIMIT,
-            (unsigned)MOST_CONNECTIONS, MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS, MHD_OPTION_END);
+            MHD_USE_THREAD_PER_CONNECTION | MHD_USE_INTERNAL_POLLING_THREAD | MHD_USE_POLL, 0, NULL,
+            NULL, on_request, server, MHD_OPTION_LISTEN_SOCKET, listener,
+            MHD_OPTION_CONNECTION_LIMIT, (unsigned)MOST_CONNECTIONS, MHD_OPTION_CONNECTION_TIMEOUT,
+            (unsigned)IDLE_SECONDS, MHD_OPTION_END);
         if (server->daemon == NULL) {
             vv_fail(error, VARVE_FAILURE, "cannot start the web server");
         }
