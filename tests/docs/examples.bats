@@ -9,9 +9,9 @@ blocks() {
     awk -v opening="^\`\`\`($1)$" '/^```/ { inside = $0 ~ opening; next } inside' "$PROJECT_ROOT/$2"
 }
 
-# The page's varve commands, but for those that name a server.
+# The page's varve commands, but for those that name a server or start one.
 commands() {
-    blocks "sh|console" "$1" | sed -n '/example\.com/d; s/^\(\$ \)\?\(varve .*\)/\2/p'
+    blocks "sh|console" "$1" | sed -n '/example\.com/d; /^varve serve/d; s/^\(\$ \)\?\(varve .*\)/\2/p'
 }
 
 run_lines() {
@@ -151,8 +151,7 @@ END
     local page
     cd "$PROJECT_ROOT"
     for page in README.md docs/*.md; do
-        # tests/web runs `varve serve`.
-        [[ -z $(commands "$page" | sed '/^varve serve/d') ]] || grep -q "^@test.*$page" "$BATS_TEST_FILENAME" ||
+        [[ -z $(commands "$page") ]] || grep -q "^@test.*$page" "$BATS_TEST_FILENAME" ||
             fail_test "no test runs $page"
     done
 }

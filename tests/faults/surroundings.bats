@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # A full disk, a read-only folder and a closed pipe.
-# shellcheck disable=SC2154  # bats's `run` sets status
+# shellcheck disable=SC2154,SC2030,SC2031  # bats's `run` sets status, and each test is a subshell
 
 load ../helpers
 
@@ -73,7 +73,7 @@ squeeze() {
     for size in 0 4096 8192; do
         varve load t 1.csv --key id --at 2024-01-01
         truncate -s "$size" warehouse.duckdb
-        try_unwritten varve log
+        try_unwritten varve show t
         expect_stderr "there is no warehouse"
     done
     echo "some notes of mine" >warehouse.duckdb

@@ -49,7 +49,7 @@ expect_unsieved() {
     before=$(cksum "$(cache_file)")
     load_day 3 2.csv --dry-run
     expect_sieved ,29999,0,1,1,
-    extract twice.csv '$a 17,other,7'
+    extract twice.csv "\$a 17,other,7"
     load_day 3 twice.csv
     expect_status 3
     expect_stderr "line 18, line 30002"

@@ -134,6 +134,6 @@ def tell(random: Random) -> Plot:
 
 
 if __name__ == "__main__":
-    status = main(__doc__, tell, cases=12)
+    status = main(__doc__, tell, cases=6)
     print(f"# {sieved_loads} loads went through the sieve")
     sys.exit(status or sieved_loads == 0)

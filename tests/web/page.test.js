@@ -87,11 +87,11 @@ await test("rows are paged, sorted, searched and downloaded", async () => {
 await test("a key's timeline shows its gap, what changed and where each version came from", async () => {
   const page = await site.open(browser, `table?${NAMED}`);
   await follow(page, KEY);
-  assert.deepEqual((await cells(page, "Versions")).map((row) => row.slice(0, 5)), [
-    ["1", "2024-01-01", "2024-01-02", "1", "day1.csv, line 2"],
-    ["2", "2024-01-02", "2024-01-03", "2", "day2.csv, line 2"],
+  assert.deepEqual((await cells(page, "Versions")).map((row) => row.slice(0, 6)), [
+    ["1", "2024-01-01", "2024-01-02", "1", "day1.csv, line 2", ""],
+    ["2", "2024-01-02", "2024-01-03", "2", "day2.csv, line 2", COLUMN],
     ["Absent from 2024-01-03 to 2024-01-04"],
-    ["3", "2024-01-04", "open", "4", "day4.csv, line 2"]]);
+    ["3", "2024-01-04", "open", "4", "day4.csv, line 2", "n, <new>"]]);
   assert.deepEqual(await page.locator("mark").allInnerTexts(), [VALUE, "999", "<new>"]);
   assert.equal(await page.locator(".timeline [role=img]").count(), 1);
 });
@@ -137,6 +137,9 @@ await test("a wrong address shows the reason", async () => {
 });
 
 await test("each view fits a narrow window, follows the dark scheme, and holds no stored markup", async () => {
+  const longName = `${"a_long_name_".repeat(8)}.csv`;
+  site.write(longName, readFileSync(`${site.folder}/day4.csv`));
+  site.varve("load", TABLE, longName, "--at", "2024-01-09");
   const views = ["", `table?${NAMED}`, `key?${NAMED}&key=${encodeURIComponent(KEY)}`, `changes?${NAMED}`,
     `errors?${NAMED}`, "contracts", "snapshots?snapshot=1", `objects?name=${encodeURIComponent(`his.${TABLE}`)}`];
   for (const view of views) {

@@ -16,8 +16,12 @@ function label({ term, name }) {
  * @param {Item | undefined} term
  * @param {Item | undefined} before The same in the version before.
  * @param {boolean} isFirst
+ * @param {Item} [renaming] What gives this column another name in this version.
  */
-function termCell(term, before, isFirst) {
+function termCell(term, before, isFirst, renaming) {
+  if (!term && renaming) {
+    return element("td", { class: "changed" }, shown(`now ${renaming.name}`));
+  }
   if (!term) {
     return element("td", { class: before && "removed" }, before && "dropped");
   }
@@ -33,10 +37,12 @@ function termCell(term, before, isFirst) {
  */
 function comparison(name, terms, versions) {
   const labels = new Set(TERMS.flatMap((kind) => terms.filter(({ term }) => term === kind).map(label)));
+  const renamings = terms.filter(({ term }) => term === "renamed");
   const rows = [...labels].map((text) => {
     const stated = versions.map((version) => terms.find((term) => term.version === version && label(term) === text));
     return row(shown(text), ...stated.map((term, i) =>
-      termCell(term, stated[i - 1]?.term === "renamed" ? undefined : stated[i - 1], i === 0)));
+      termCell(term, stated[i - 1]?.term === "renamed" ? undefined : stated[i - 1], i === 0,
+        renamings.find(({ version, value }) => version === versions[i] && `column ${value}` === text))));
   });
   return element("section", {}, element("h2", {}, name),
     table(name, ["term", ...versions.map((version) => `version ${version}`)], rows));

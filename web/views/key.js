@@ -62,18 +62,20 @@ function timeline(spans, latest) {
  */
 function spanRow(span, columns) {
   if (!span.version) {
-    return element("tr", { class: "gap" }, element("td", { colspan: columns.length + 5 }, `Absent ${period(span)}`));
+    return element("tr", { class: "gap" }, element("td", { colspan: columns.length + 6 }, `Absent ${period(span)}`));
   }
   const { values, own, before } = span.version;
+  const changed = columns.filter((_, i) => before !== undefined && before[i] !== values[i]);
   const cells = values.map((value, i) => {
-    const isChanged = before !== undefined && before[i] !== value;
+    const isChanged = changed.includes(columns[i]);
     return element("td", { class: `${alignment(columns[i])} ${isChanged ? "changed" : ""}` },
       isChanged ? element("mark", {}, shown(value)) : shown(value));
   });
   const line = own.get("_line");
   const made = row(own.get("_version"), shown(brief(span.from)), span.to ? shown(brief(span.to)) : "open",
     element("a", { href: link("/changes", { ...parameters("table"), load: own.get("_load") }) }, own.get("_load")),
-    shown(`${own.get("_source") ?? ""}${line ? `, line ${line}` : ""}`), ...cells);
+    shown(`${own.get("_source") ?? ""}${line ? `, line ${line}` : ""}`),
+    shown(changed.map(({ name }) => name).join(", ")), ...cells);
   made.id = `version-${own.get("_version")}`;
   return made;
 }
@@ -92,7 +94,7 @@ export async function key() {
     parameter("known-at") && note(`As known at ${parameter("known-at")}.`),
     ...(spans.length === 0 ? [note("The table has no version of this key.")] : [
       timeline(spans, latest),
-      table("Versions", ["version", "from", "to", "load", "came from", ...columns.map(({ name }) => name)],
+      table("Versions", ["version", "from", "to", "load", "came from", "changed", ...columns.map(({ name }) => name)],
         spans.map((span) => spanRow(span, columns))),
     ]),
   ];

@@ -66,11 +66,10 @@ static Outcome attach_claimed(VvDuck *duck, const VvEngineConfig *config, const 
     remove_stub(config, path, folder_lock);
     Outcome outcome = FAILED;
     duck->is_unused = false;
-    if (may_be_new && config->access != VV_WRITE && vv_is_stub(path)) {
-        outcome = attach_absent(duck, config, path, error);
-    } else if (stat(path, &status) == 0) {
+    const bool is_stub = may_be_new && config->access != VV_WRITE && vv_is_stub(path);
+    if (!is_stub && stat(path, &status) == 0) {
         outcome = attach_present(duck, config, path, &status, error);
-    } else if (errno == ENOENT) {
+    } else if (is_stub || errno == ENOENT) {
         outcome = attach_absent(duck, config, path, error);
     } else {
         vv_fail(error, VARVE_FAILURE, "cannot open the warehouse %s: %s", config->location,
