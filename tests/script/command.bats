@@ -73,7 +73,12 @@ parse_tsql() {
     write_model "mode: delta" "delete_marker: {column: op, values: [D]}"
     varve sql t --dialect tsql --output t.sql
     grep -q "IS UNRUN" t.sql
-    parse_tsql t.sql
+    # It also takes minutes over a long procedure, so the steps go apart from their frame.
+    sed '/^-- One load at a time/,/^DROP TABLE/d' t.sql >frame.sql
+    sed -n '/^-- One load at a time/,/^DROP TABLE/{s/^$/GO/;p}' t.sql >steps.sql
+    grep -q "^INSERT" steps.sql
+    parse_tsql frame.sql
+    parse_tsql steps.sql
     varve sql t --dialect postgres --part load | grep -A3 '^CREATE TEMP' | head -3 >other.sql
     run ! parse_tsql other.sql
 }
