@@ -33,6 +33,16 @@ extern const VvValueKind vv_text_kind, vv_name_kind, vv_names_kind, vv_choice_ki
     vv_int_kind, vv_int64_kind, vv_key_kind, vv_type_kind, vv_zone_kind, vv_limit_kind,
     vv_marker_kind, vv_track_kind, vv_styles_kind, vv_checks_kind, vv_source_kind;
 
+/* For the functions of a kind, in which `setting` and `owner` are parameters. */
+#define MEMBER(type) G_STRUCT_MEMBER(type, owner, setting->offset)
+/* Says that the setting cannot have this value. Returns false. */
+bool vv_setting_fail(const VvSetting *setting, const VvNode *node, VarveError *error);
+bool vv_setting_check_scalar(const VvSetting *setting, const VvNode *node, VarveError *error);
+/* One value is as good as a list of one. */
+bool vv_setting_read_strings(const VvSetting *setting, const VvNode *node, GPtrArray *strings,
+                             VarveError *error);
+VvNode *vv_setting_count(gint64 count);
+
 /* Each list ends with a NULL name. "State" is what only the catalogue holds. */
 extern const VvSetting vv_table_settings[], vv_table_state[];   /* of a VvTable */
 extern const VvSetting vv_delivery_settings[];                  /* of a VvSettings */

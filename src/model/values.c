@@ -4,19 +4,16 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "base/time.h"
 
-#define MEMBER(type) G_STRUCT_MEMBER(type, owner, setting->offset)
-
-static bool fail_value(const VvSetting *setting, const VvNode *node, VarveError *error) {
+bool vv_setting_fail(const VvSetting *setting, const VvNode *node, VarveError *error) {
     g_autofree char *found = vv_node_describe(node);
     g_autofree char *shown = vv_excerpt(found, -1);
     return vv_node_fail(node, error, "%s cannot be %s", setting->name, shown);
 }
 
-static bool check_scalar(const VvSetting *setting, const VvNode *node, VarveError *error) {
+bool vv_setting_check_scalar(const VvSetting *setting, const VvNode *node, VarveError *error) {
     if (node->text == NULL) {
-        fail_value(setting, node, error);
+        vv_setting_fail(setting, node, error);
         return vv_hint(error, "give one value, in quotes if it holds brackets");
     }
     if (node->kind == VV_NODE_NULL || node->text[0] == '\0') {
@@ -28,7 +25,7 @@ static bool check_scalar(const VvSetting *setting, const VvNode *node, VarveErro
 
 static bool read_text(const VvSetting *setting, const VvNode *node, void *owner,
                       VarveError *error) {
-    if (!check_scalar(setting, node, error)) {
+    if (!vv_setting_check_scalar(setting, node, error)) {
         return false;
     }
     g_free(MEMBER(char *));
@@ -40,14 +37,13 @@ static VvNode *write_text(const VvSetting *setting, const void *owner) {
     return vv_node_text(MEMBER(char *));
 }
 
-/* One value is as good as a list of one. */
-static bool read_strings(const VvSetting *setting, const VvNode *node, GPtrArray *strings,
-                         VarveError *error) {
+bool vv_setting_read_strings(const VvSetting *setting, const VvNode *node, GPtrArray *strings,
+                             VarveError *error) {
     bool is_list = node->kind == VV_NODE_LIST;
     g_ptr_array_set_size(strings, 0);
     for (guint i = 0; i < (is_list ? node->items->len : 1); i++) {
         const VvNode *item = is_list ? node->items->pdata[i] : node;
-        if (!check_scalar(setting, item, error)) {
+        if (!vv_setting_check_scalar(setting, item, error)) {
             return false;
         }
         g_ptr_array_add(strings, g_strdup(item->text));
@@ -57,7 +53,7 @@ static bool read_strings(const VvSetting *setting, const VvNode *node, GPtrArray
 
 static bool read_names(const VvSetting *setting, const VvNode *node, void *owner,
                        VarveError *error) {
-    return read_strings(setting, node, MEMBER(GPtrArray *), error);
+    return vv_setting_read_strings(setting, node, MEMBER(GPtrArray *), error);
 }
 
 static VvNode *write_names(const VvSetting *setting, const void *owner) {
@@ -81,7 +77,7 @@ static int find_choice(const VvSetting *setting, const VvNode *node, VarveError 
             return i;
         }
     }
-    fail_value(setting, node, error);
+    vv_setting_fail(setting, node, error);
     g_autofree char *all = g_strjoinv(", ", (char **)setting->choices);
     const char *nearest = node->text != NULL ? vv_nearest(node->text, setting->choices) : NULL;
     if (nearest != NULL) {
@@ -124,10 +120,10 @@ static VvNode *write_switch(const VvSetting *setting, const void *owner) {
 static bool read_count(const VvSetting *setting, const VvNode *node, gint64 most, gint64 *count,
                        VarveError *error) {
     return (node->text != NULL && g_ascii_string_to_signed(node->text, 10, 0, most, count, NULL)) ||
-           fail_value(setting, node, error);
+           vv_setting_fail(setting, node, error);
 }
 
-static VvNode *write_count(gint64 count) {
+VvNode *vv_setting_count(gint64 count) {
     g_autofree char *text = g_strdup_printf("%" G_GINT64_FORMAT, count);
     return vv_node_literal(text);
 }
@@ -140,7 +136,7 @@ static bool read_int(const VvSetting *setting, const VvNode *node, void *owner, 
 }
 
 static VvNode *write_int(const VvSetting *setting, const void *owner) {
-    return write_count(MEMBER(int));
+    return vv_setting_count(MEMBER(int));
 }
 
 static bool read_int64(const VvSetting *setting, const VvNode *node, void *owner,
@@ -152,7 +148,7 @@ static bool read_int64(const VvSetting *setting, const VvNode *node, void *owner
 }
 
 static VvNode *write_int64(const VvSetting *setting, const void *owner) {
-    return write_count(MEMBER(int64_t));
+    return vv_setting_count(MEMBER(int64_t));
 }
 
 static bool read_type(const VvSetting *setting, const VvNode *node, void *owner,
@@ -164,7 +160,7 @@ static bool read_type(const VvSetting *setting, const VvNode *node, void *owner,
         column->type_is_declared = true;
         return true;
     }
-    fail_value(setting, node, error);
+    vv_setting_fail(setting, node, error);
     if (node->text != NULL && g_ascii_strncasecmp(node->text, "decimal", strlen("decimal")) == 0) {
         return vv_hint(error, "write it in quotes, like \"decimal(12,2)\", with 1 to 38 digits in "
                               "all and no more than that after the point");
@@ -180,118 +176,6 @@ static VvNode *write_type(G_GNUC_UNUSED const VvSetting *setting, const void *ow
     VvTypeText type = vv_type_text(column->type);
     return column->type_is_declared || column->type.kind != VARVE_TEXT ? vv_node_text(type.text)
                                                                        : NULL;
-}
-
-static bool read_zone(const VvSetting *setting, const VvNode *node, void *owner,
-                      VarveError *error) {
-    if (!check_scalar(setting, node, error)) {
-        return false;
-    }
-    if (g_ascii_strcasecmp(node->text, setting->standard) == 0) {
-        g_clear_pointer(&MEMBER(char *), g_free);
-        return true;
-    }
-    g_autoptr(GTimeZone) zone = vv_zone_new(node->text);
-    if (zone == NULL) {
-        fail_value(setting, node, error);
-        return vv_hint(error, "give an IANA time zone such as Europe/Oslo, an offset such as "
-                              "+02:00, or UTC");
-    }
-    return read_text(setting, node, owner, error);
-}
-
-static bool parse_limit(const char *text, VvDeleteLimit *limit) {
-    const gint64 most_exact = G_GINT64_CONSTANT(1) << 53;
-    gint64 count = 0;
-    if (g_ascii_string_to_signed(text, 10, 0, most_exact, &count, NULL)) {
-        *limit = (VvDeleteLimit){VV_LIMIT_COUNT, (double)count};
-        return true;
-    }
-    if (!g_regex_match_simple("^[0-9]+(\\.[0-9]{1,9})? ?%$", text, G_REGEX_RAW, 0) ||
-        g_ascii_strtod(text, NULL) > 100) {
-        return false;
-    }
-    *limit = (VvDeleteLimit){VV_LIMIT_PERCENT, g_ascii_strtod(text, NULL)};
-    return true;
-}
-
-static bool read_limit(const VvSetting *setting, const VvNode *node, void *owner,
-                       VarveError *error) {
-    if (node->text != NULL && parse_limit(node->text, &MEMBER(VvDeleteLimit))) {
-        return true;
-    }
-    fail_value(setting, node, error);
-    return vv_hint(error, "give a share from 0%% to 100%%, or a whole number of keys");
-}
-
-static VvNode *write_limit(const VvSetting *setting, const void *owner) {
-    VvDeleteLimit limit = MEMBER(VvDeleteLimit);
-    if (limit.kind != VV_LIMIT_PERCENT) {
-        return limit.kind == VV_LIMIT_COUNT ? write_count((gint64)limit.amount) : NULL;
-    }
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
-    size_t length = strlen(g_ascii_formatd(text, sizeof text - 1, "%.9f", limit.amount));
-    while (text[length - 1] == '0') {
-        length--;
-    }
-    length -= text[length - 1] == '.';
-    g_strlcpy(text + length, "%", sizeof text - length);
-    return vv_node_literal(text);
-}
-
-static bool read_marker(const VvSetting *setting, const VvNode *node, void *owner,
-                        VarveError *error) {
-    static const char *const members[] = {"column", "values", NULL};
-    if (node->kind == VV_NODE_MAP && !vv_node_check_map(node, setting->name, members, error)) {
-        return false;
-    }
-    const VvNode *column = vv_node_get(node, "column");
-    const VvNode *values = vv_node_get(node, "values");
-    if (column == NULL || values == NULL ||
-        (values->kind == VV_NODE_LIST && values->items->len == 0)) {
-        vv_node_fail(node, error, "%s needs a column and at least one value", setting->name);
-        return vv_hint(error, "write it like {column: op, values: [D]}");
-    }
-    VvSettings *settings = owner;
-    if (!check_scalar(setting, column, error) ||
-        !read_strings(setting, values, settings->marker_values, error)) {
-        return false;
-    }
-    g_free(settings->marker_column);
-    settings->marker_column = g_strdup(column->text);
-    return true;
-}
-
-static VvNode *marker_node(const char *column, const GPtrArray *values) {
-    VvNode *map = vv_node_new(VV_NODE_MAP);
-    map->is_bare = true;
-    vv_node_put(map, "column", vv_node_text(column));
-    vv_node_put(map, "values", vv_node_strings(values));
-    return map;
-}
-
-static VvNode *write_marker(G_GNUC_UNUSED const VvSetting *setting, const void *owner) {
-    const VvSettings *settings = owner;
-    return settings->marker_column != NULL
-               ? marker_node(settings->marker_column, settings->marker_values)
-               : NULL;
-}
-
-static VvNode *marker_from_flag(const char *value, VarveError *error) {
-    const char *equals = strchr(value, '=');
-    if (equals == NULL || equals == value || equals[1] == '\0') {
-        g_autofree char *shown = vv_excerpt(value, -1);
-        vv_fail(error, VARVE_USAGE, "--delete-marker cannot be %s", shown);
-        vv_hint(error, "write COLUMN=VALUE[,VALUE...], like --delete-marker op=D");
-        return NULL;
-    }
-    g_autofree char *column = g_strndup(value, (gsize)(equals - value));
-    g_auto(GStrv) parts = g_strsplit(equals + 1, ",", -1);
-    g_autoptr(GPtrArray) values = g_ptr_array_new();
-    for (char **part = parts; *part != NULL; part++) {
-        g_ptr_array_add(values, *part);
-    }
-    return marker_node(column, values);
 }
 
 static bool read_track(const VvSetting *setting, const VvNode *node, void *owner,
@@ -331,8 +215,4 @@ const VvValueKind vv_switch_kind = {.read = read_switch, .write = write_switch};
 const VvValueKind vv_int_kind = {.read = read_int, .write = write_int};
 const VvValueKind vv_int64_kind = {.read = read_int64, .write = write_int64};
 const VvValueKind vv_type_kind = {.read = read_type, .write = write_type};
-const VvValueKind vv_zone_kind = {.read = read_zone, .write = write_text};
-const VvValueKind vv_limit_kind = {.read = read_limit, .write = write_limit};
-const VvValueKind vv_marker_kind = {
-    .read = read_marker, .write = write_marker, .from_flag = marker_from_flag};
 const VvValueKind vv_track_kind = {.read = read_track, .write = write_track};

@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/io.h"
+
 enum { COPY_BYTES = 256 * 1024, REFILL_BELOW_BYTES = 64, INTERRUPT_CHECK_MILLISECONDS = 100 };
 
 static bool fail_to_read(const VvSource *source, int cause, VarveError *error) {
@@ -22,18 +24,6 @@ static bool fail_to_spool(const VvSource *source, VarveError *error) {
 static bool fail_as_changed(const VvSource *source, VarveError *error) {
     vv_fail(error, VARVE_REFUSED, "%s changed while it was being read", source->name);
     return vv_hint(error, "load it again once it is complete");
-}
-
-bool vv_write_all(int descriptor, const char *bytes, size_t length) {
-    while (length > 0) {
-        ssize_t written = write(descriptor, bytes, length);
-        if (written < 0 && errno != EINTR) {
-            return false;
-        }
-        bytes += MAX(written, 0);
-        length -= (size_t)MAX(written, 0);
-    }
-    return true;
 }
 
 static bool copy_stream(int stream, const VvSource *source, VvMonitor *monitor, VarveError *error) {

@@ -44,7 +44,5 @@ bool vv_source_read(const VvSource *source, int64_t offset, char *buffer, size_t
                     VarveError *error);
 /* VARVE_REFUSED if the file was written to since it was opened. */
 bool vv_source_check_unchanged(const VvSource *source, VarveError *error);
-/* False, with errno set, unless every byte was written. */
-bool vv_write_all(int descriptor, const char *bytes, size_t length);
 
 #endif

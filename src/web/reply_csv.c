@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "read/source.h"
+#include "base/io.h"
 #include "web/reply.h"
 
 enum { FLUSH_BYTES = 256 * 1024 };

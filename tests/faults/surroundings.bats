@@ -14,7 +14,7 @@ setup() {
 
 teardown() {
     [[ -z ${SERVER-} ]] || "$PROJECT_ROOT/scripts/postgres-server" stop "$SERVER"
-    [[ -z ${DISK-} ]] || { umount "$DISK" && rmdir "$DISK"; }
+    [[ -z ${DISK-} ]] || { umount --lazy "$DISK" && rmdir "$DISK"; }
 }
 
 # A real file system of its own, at $DISK.

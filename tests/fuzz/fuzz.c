@@ -3,6 +3,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "base/io.h"
+
 VvSource *fuzz_source(const char *name, const void *bytes, size_t size) {
     static VvMonitor monitor;
     VvSource *source = g_new(VvSource, 1);

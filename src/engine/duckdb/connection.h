@@ -40,6 +40,9 @@ VvDuck *vv_duck_open(const VvEngineConfig *config, VarveError *error);
 void vv_duck_close(VvDuck *duck);
 bool vv_duck_scrub(VvDuck *duck, VarveError *error);
 VarveRows *vv_duck_fetch(VvDuck *duck, const char *sql, VarveError *error);
+/* For a streamed result that was left half read. DuckDB would keep its tasks until the next
+ * statement, and they use the input, which its owner may be about to free. */
+void vv_duck_end_tasks(duckdb_connection connection);
 /* The first row of a template, in memory. */
 VarveRows *vv_duck_template_row(VvDuck *duck, const char *name, const VvScope *scope,
                                 VarveError *error);

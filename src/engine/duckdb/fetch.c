@@ -123,8 +123,19 @@ static bool stream_next(void *source, VvCell *cells, VarveError *error) {
     return true;
 }
 
+void vv_duck_end_tasks(duckdb_connection connection) {
+    VarveError ignored = {0};
+    g_autofree char *sql = vv_template_render("duckdb", "engine/probe", NULL, &ignored);
+    duckdb_prepared_statement next = NULL;
+    duckdb_prepare(connection, sql, &next);
+    duckdb_destroy_prepare(&next);
+}
+
 static void stream_free(void *source) {
     Stream *stream = source;
+    if (!stream->is_finished && stream->statement == stream->duck->statements) {
+        vv_duck_end_tasks(stream->duck->connection);
+    }
     duckdb_destroy_data_chunk(&stream->chunk);
     duckdb_destroy_result(&stream->result);
     duckdb_destroy_prepare(&stream->prepared);

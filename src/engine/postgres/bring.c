@@ -127,6 +127,9 @@ bool vv_pg_bring(VvPg *pg, const char *table, VvEngine *embedded, const char *qu
     if (count != NULL) {
         *count = copy.count;
     }
+    if (!brought) {
+        vv_duck_end_tasks(vv_embedded_connection(embedded));
+    }
     duckdb_destroy_result(&copy.result);
     duckdb_destroy_prepare(&copy.prepared);
     g_free(copy.vectors);

@@ -6,27 +6,12 @@
 #include <libpq-fe.h>
 #include <poll.h>
 
+#include "base/pg_types.h"
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PGconn, PQfinish)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PGresult, PQclear)
 
 enum { INTERRUPT_CHECK_MILLISECONDS = 100 };
-
-/* From pg_type; these never change. */
-enum {
-    PG_BOOL = 16,
-    PG_BYTEA = 17,
-    PG_INT8 = 20,
-    PG_INT2 = 21,
-    PG_INT4 = 23,
-    PG_JSON = 114,
-    PG_FLOAT4 = 700,
-    PG_FLOAT8 = 701,
-    PG_DATE = 1082,
-    PG_TIMESTAMP = 1114,
-    PG_TIMESTAMPTZ = 1184,
-    PG_NUMERIC = 1700,
-    PG_JSONB = 3802
-};
 
 /* No setting of the server, the role or the environment may change how a value is spelled. */
 static const char *const SESSION = "BEGIN READ ONLY;"
@@ -37,39 +22,10 @@ static const char *const SESSION = "BEGIN READ ONLY;"
                                    "SET LOCAL extra_float_digits = 3;"
                                    "SET LOCAL bytea_output = 'hex'";
 
-static VarveType plain_kind(Oid type) {
-    switch (type) {
-    case PG_BOOL:
-        return VARVE_BOOLEAN;
-    case PG_BYTEA:
-        return VARVE_BINARY;
-    case PG_INT2:
-    case PG_INT4:
-    case PG_INT8:
-        return VARVE_INTEGER;
-    case PG_FLOAT4:
-    case PG_FLOAT8:
-        return VARVE_DOUBLE;
-    case PG_DATE:
-        return VARVE_DATE;
-    case PG_TIMESTAMP:
-    case PG_TIMESTAMPTZ:
-        return VARVE_TIMESTAMP;
-    case PG_JSON:
-    case PG_JSONB:
-        return VARVE_JSON;
-    default:
-        return VARVE_TEXT;
-    }
-}
-
 static VvResultType type_of(const PGresult *result, int column) {
-    if (PQftype(result, column) != PG_NUMERIC) {
-        return (VvResultType){.type.kind = plain_kind(PQftype(result, column))};
-    }
-    /* After a 4-byte header: the precision above the scale. A negative scale reads as too large. */
-    int modifier = MAX(PQfmod(result, column) - 4, 0);
-    return vv_result_decimal(modifier >> 16, modifier & 0xffff);
+    const VvType type = vv_pg_type(PQftype(result, column), PQfmod(result, column));
+    return type.kind == VARVE_DECIMAL ? vv_result_decimal(type.precision, type.scale)
+                                      : (VvResultType){.type = type};
 }
 
 static bool spool_columns(VvSpool *spool, const PGresult *result) {
@@ -84,7 +40,7 @@ static VvSlice cell_of(const PGresult *result, int row, int column) {
         return (VvSlice){0};
     }
     const char *text = PQgetvalue(result, row, column);
-    if (PQftype(result, column) == PG_BOOL) {
+    if (vv_pg_type(PQftype(result, column), 0).kind == VARVE_BOOLEAN) {
         return text[0] == 't' ? (VvSlice){"true", 4} : (VvSlice){"false", 5};
     }
     return (VvSlice){text, (size_t)PQgetlength(result, row, column)};
