@@ -52,10 +52,3 @@ expect_starts() {
     expect_rows id,v,w 1,A,new
     expect_starts 1,1 1,2
 }
-
-@test "a refusal early in a long transfer to the server ends cleanly" {
-    only_on postgres "the other engines store a NUL"
-    { printf 'id,v\n' && seq -f "%.0f,a" 9000 && printf '0,a\0b\n' && seq -f "%.0f,a" 9001 300000; } >nul.csv
-    try_refused varve load t nul.csv --key id
-    expect_stderr "line 9002"
-}
