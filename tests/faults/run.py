@@ -125,6 +125,10 @@ def main() -> int:
     options.random = random.Random(options.seed)
     if options.kind == "restart" and ENGINE != "postgres":
         parser.error("run this under `scripts/with-engine postgres`")
+    if options.kind == "restart" and not os.getenv("VARVE_TEST_MAY_CRASH"):
+        # Other tests may be using the server that was given.
+        own = os.environ | {"VARVE_TEST_POSTGRES": "", "VARVE_TEST_MAY_CRASH": "1"}
+        return subprocess.call([SERVER.with_name("with-engine"), "postgres", sys.executable, *sys.argv], env=own)
     failures = 0
     for number, name in enumerate(options.commands or COMMANDS, 1):
         is_ok, text = run_trial(name, options)
