@@ -169,7 +169,8 @@ char *vv_script_print(const VvScriptRequest *request, VvMonitor *monitor, VarveE
                        .settings = request->settings};
     g_autoptr(VvEngine) engine = vv_recorder_open(dialect->name, &script.recording, monitor);
     script.sql = (VvSql){engine, NULL, error};
-    g_autoptr(VvScope) scope = script.sql.scope = vv_script_scope(&script);
+    g_autoptr(VvScope) scope = vv_script_scope(&script);
+    script.sql.scope = scope;
     describe_definitions(&script, request->table);
     g_autoptr(GString) text = g_string_new("");
     const bool done = vv_script_check(&script) && append(&script, "script/header", text) &&
