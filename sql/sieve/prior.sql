@@ -3,7 +3,7 @@ SELECT *
 FROM (
     SELECT _key_id, {{#composite}}{{>hash/key}} AS {{/composite}}{{match}}, _version, _hash{{#overwritten}}, {{column}}{{/overwritten}}
     FROM ({{>load/held}}) held
-    WHERE _key_id IN (SELECT _key_id FROM {{unticked}})
+    WHERE {{>sieve/is_unticked}}
 ) v
 {{#has_partition}}
 WHERE {{match}} IN (SELECT {{match}} FROM {{stage}} s)

@@ -1,0 +1,1 @@
+_key_id IN (SELECT _key_id FROM {{unticked}})
