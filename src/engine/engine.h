@@ -28,6 +28,11 @@ static inline int64_t vv_config_memory(const VvEngineConfig *config) {
     return config->memory_bytes > 0 ? config->memory_bytes : INT64_C(1860000000);
 }
 
+/* DuckDB's limit leaves out its own code, vectors in flight and varve's buffers. */
+static inline int64_t vv_embedded_share(int64_t memory_bytes) {
+    return memory_bytes / 100 * 70;
+}
+
 /* What differs between engines, beyond the files in sql/dialects/. */
 typedef struct {
     const char *name;

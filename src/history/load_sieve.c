@@ -2,7 +2,7 @@
 #include "history/load_steps.h"
 #include "history/tuning.h"
 
-/* Shares of the memory, in percent. The engine needs little of its own until these are freed. */
+/* Shares of the memory, in percent. */
 enum { ROLL_SHARE = 60, KEPT_SHARE = 15, LIST_SHARE = 1 };
 
 static int64_t share(const VvLoad *load, int percent) {
@@ -74,9 +74,11 @@ bool vv_load_sieve(VvLoad *load) {
     if (roll == NULL) {
         return true;
     }
-    bool done = shake_and_stage(load, roll);
+    /* Or the engine would fill its whole share with the pages that it scans. */
+    bool done = vv_tuning_set_aside(&load->sql, vv_roll_bytes(vv_cache_keys(load->cache))) &&
+                shake_and_stage(load, roll);
     vv_roll_free(roll);
     vv_sieve_restore(load->sieve);
     vv_scope_flag(load->sql.scope, "is_sieved", load->is_sieved);
-    return done && (!load->is_sieved || describe_keys(load));
+    return done && vv_tuning_set_aside(&load->sql, 0) && (!load->is_sieved || describe_keys(load));
 }

@@ -59,6 +59,12 @@ bool vv_tuning_join_as_written(const VvSql *sql, bool on) {
     return vv_run_if_any(sql, "tuning/join_order");
 }
 
+bool vv_tuning_set_aside(const VvSql *sql, int64_t bytes) {
+    vv_scope_int(sql->scope, "engine_bytes",
+                 vv_embedded_share(vv_engine_memory(sql->engine) - bytes));
+    return vv_run_if_any(sql, "tuning/memory");
+}
+
 bool vv_tuning_finish(const VvSql *sql, int64_t written, int64_t before) {
     return plan_joins(sql, false) &&
            (written * NOTABLE_PART <= before || vv_run_if_any(sql, "tuning/analyze"));

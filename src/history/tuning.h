@@ -26,5 +26,7 @@ bool vv_tuning_expect(const VvSql *sql, int64_t rows);
 bool vv_tuning_finish(const VvSql *sql, int64_t written, int64_t before);
 /* While on, joins hold their right side in memory. DuckDB may else choose the whole stage. */
 bool vv_tuning_join_as_written(const VvSql *sql, bool on);
+/* Makes an embedded engine leave `bytes` of the process's memory to varve, until called with 0. */
+bool vv_tuning_set_aside(const VvSql *sql, int64_t bytes);
 
 #endif

@@ -2,12 +2,9 @@
 
 #include <string.h>
 
-/* DuckDB's limit leaves out its own code, vectors in flight and varve's buffers. */
-enum { ENGINE_SHARE_PERCENT = 70 };
-
 static bool start_instance(VvDuck *duck, const VvEngineConfig *config, const char *spill_path,
                            VarveError *error) {
-    int64_t limit = vv_config_memory(config) / 100 * ENGINE_SHARE_PERCENT;
+    int64_t limit = vv_embedded_share(vv_config_memory(config));
     g_autofree char *memory_limit = g_strdup_printf("%" G_GINT64_FORMAT "B", limit);
     const char *const settings[][2] = {
         {"autoinstall_known_extensions", "false"},
