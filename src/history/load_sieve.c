@@ -75,8 +75,8 @@ bool vv_load_sieve(VvLoad *load) {
         return true;
     }
     /* Or the engine would fill its whole share with the pages that it scans. */
-    bool done = vv_tuning_set_aside(&load->sql, vv_roll_bytes(vv_cache_keys(load->cache))) &&
-                shake_and_stage(load, roll);
+    int64_t held = vv_roll_bytes(vv_cache_keys(load->cache)) + share(load, KEPT_SHARE);
+    bool done = vv_tuning_set_aside(&load->sql, held) && shake_and_stage(load, roll);
     vv_roll_free(roll);
     vv_sieve_restore(load->sieve);
     vv_scope_flag(load->sql.scope, "is_sieved", load->is_sieved);

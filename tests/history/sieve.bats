@@ -41,6 +41,15 @@ expect_unsieved() {
     varve verify
 }
 
+@test "the engine leaves room for the cache, and gets it back" {
+    only_on duckdb "a server has memory of its own"
+    load_day 1 1.csv
+    load_day 2 2.csv --memory 256MB
+    expect_sieved ,29999,0,1,1,
+    expect_equal "$(grep -oE 'tuning/memory|sieve/prior' <<<"$stderr" | xargs)" \
+        "tuning/memory sieve/prior tuning/memory"
+}
+
 @test "--no-cache, a dry run and a refusal leave the cache alone" {
     load_day 1 1.csv --no-cache
     expect_equal "$(cache_file)" ""
