@@ -273,7 +273,7 @@ static bool ask_for_format(const Finding *finding, char mark, VarveError *error)
 static bool check_currency(VvSurvey *survey, Finding *finding, VvSlice cell, gunichar sign,
                            VarveError *error) {
     if (finding->currency == 0) {
-        g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&survey->lock);
+        G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&survey->lock);
         if (finding->currency == 0) {
             finding->currency = sign;
             remember(finding);
@@ -292,7 +292,7 @@ static bool wait_for_verdict(VvSurvey *survey, const Finding *finding, VarveErro
     if (finding->is_settled) {
         return true;
     }
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&survey->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&survey->lock);
     return finding->is_settled || run_search(survey, finding, error);
 }
 
