@@ -55,7 +55,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     g_autofree char *text = g_strndup((const char *)data, size);
     const size_t length = strcspn(text, "\n");
-    g_autofree char *cell = g_memdup2(text, length); /* without a NUL to hide a read past its end */
+    /* Without a NUL to hide a read past its end, but an empty cell is no null pointer. */
+    g_autofree char *cell = g_memdup2(text, MAX(length, 1));
     for (size_t i = 0; i < G_N_ELEMENTS(TYPES); i++) {
         convert(&(VvConverter){TYPES[i], size % 2 == 0 ? zone : NULL}, (VvSlice){cell, length},
                 length < size ? text + length + 1 : NULL);
