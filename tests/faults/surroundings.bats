@@ -67,6 +67,23 @@ squeeze() {
     squeeze 40000 39998 varve erase t 5 --yes
 }
 
+@test "a reader finds the new column of a load that was killed after its commit" {
+    only_on duckdb "it is about the embedded engine's log"
+    write_lines varve.yml "tables: {t: {key: [id], persist: true, bad_rows: reject}}"
+    write_lines 1.csv id,v 1,a 2,a
+    write_lines 2.csv id,v,w 1,b,x 2,a,y short
+    varve load t 1.csv --at 2024-01-01
+    local steps
+    # Until a kill leaves the commit in the log.
+    for ((steps = 1; steps < 200; steps++)); do
+        VARVE_FAULT=$steps:kill try varve load t 2.csv --at 2024-01-02
+        [[ $status -eq 137 && ! -s warehouse.duckdb.wal ]] || break
+    done
+    expect_status 137
+    expect_query "SELECT count(w) FROM his.t" 2
+    varve verify
+}
+
 @test "a file whose creation was cut off is made anew, and other small files are left alone" {
     only_on duckdb "it is about the embedded engine's file"
     local size

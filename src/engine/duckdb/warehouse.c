@@ -93,12 +93,45 @@ static Outcome try_attach(VvDuck *duck, const VvEngineConfig *config, const char
     return outcome;
 }
 
+static bool has_failed_to_replay(const VarveError *error) {
+    return strstr(error->message, "Failure while replaying WAL") != NULL;
+}
+
+/* DuckDB cannot replay every log read-only: a killed load's new column makes it write to the file.
+ * So a reader then opens it as a writer would, whose closing folds the log in. */
+static Outcome recover(const VvEngineConfig *config, const char *path, VarveError *error) {
+    VvEngineConfig as_writer = *config;
+    as_writer.access = VV_WRITE;
+    g_autofree char *spill_path = vv_private_spill_path();
+    VvDuck *writer = vv_duck_connect(&as_writer, spill_path, error);
+    if (writer == NULL) {
+        return FAILED;
+    }
+    Outcome outcome = try_attach(writer, &as_writer, path, error);
+    vv_duck_disconnect(writer);
+    if (outcome == ATTACHED) {
+        vv_path_release(path);
+    }
+    return outcome;
+}
+
+static Outcome attach_or_recover(VvDuck *duck, const VvEngineConfig *config, const char *path,
+                                 VarveError *error) {
+    Outcome outcome = try_attach(duck, config, path, error);
+    if (outcome != FAILED || config->access != VV_READ || !has_failed_to_replay(error)) {
+        return outcome;
+    }
+    vv_error_clear(error);
+    outcome = recover(config, path, error);
+    return outcome == ATTACHED ? try_attach(duck, config, path, error) : outcome;
+}
+
 static bool attach_patiently(VvDuck *duck, const VvEngineConfig *config, const char *path,
                              VarveError *error) {
     gint64 started = g_get_monotonic_time();
     bool has_told = false;
     while (vv_may_continue(config->monitor, error)) {
-        Outcome outcome = try_attach(duck, config, path, error);
+        Outcome outcome = attach_or_recover(duck, config, path, error);
         if (outcome == ATTACHED || outcome == FAILED) {
             return outcome == ATTACHED;
         }
