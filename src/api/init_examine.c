@@ -16,7 +16,10 @@ static bool bind_columns(VvInput *input, VvDraft *draft, VarveError *error) {
     if (bind_table(input, draft->table, error)) {
         return true;
     }
-    /* Any other fault than a missing column comes again. */
+    if (error->status == VARVE_FAILURE) {
+        return false;
+    }
+    /* Any other flaw of the files than a missing column comes again. */
     vv_error_clear(error);
     vv_table_free(draft->table);
     draft->table = vv_table_new(draft->name);
