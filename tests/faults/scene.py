@@ -1,7 +1,9 @@
 """A warehouse that uses most features, the commands that write to it, and what may be left of it."""
 
+import difflib
 import hashlib
 import os
+import pprint
 import shutil
 import subprocess
 import sys
@@ -44,7 +46,7 @@ COMMANDS = {
 # These may be repeated whatever became of them. The others only if they changed nothing.
 REPEATABLE = {"first load", "load", "late load", "new column", "series", "erase"}
 QUESTIONS = ("log", "history t", "history u", "errors t", "model", "objects", "snapshot list")
-PERSISTED = "SELECT v, versions FROM exposed.tally UNION ALL SELECT v, n FROM his.t_current ORDER BY 1, 2"
+PERSISTED = "SELECT 1 AS part, v, versions FROM exposed.tally UNION ALL SELECT 2, v, n FROM his.t_current ORDER BY 1, 2, 3"
 CLOCK_COLUMNS = {"loaded_at", "recorded_at", "technical_time"}
 
 
@@ -56,6 +58,11 @@ def extract(day: int, rows: int, more: str = "") -> str:
 def without_clock(table: str) -> list[list[str]]:
     rows = [line.split(",") for line in table.splitlines()]
     return [[cell for name, cell in zip(rows[0], row) if name not in CLOCK_COLUMNS] for row in rows]
+
+
+def difference(expected: object, found: object) -> str:
+    lines = (pprint.pformat(state, width=200).splitlines() for state in (expected, found))
+    return "\n".join(list(difflib.unified_diff(*lines, n=0, lineterm=""))[:20])
 
 
 class Scene:
@@ -159,7 +166,7 @@ class Trial:
             return
         state = self.scene.state()
         assert state == self.new or (status != 0 and state in (self.old, *self.between)), \
-            f"status {status} and a state that is neither the old nor the new: {errors}"
+            f"status {status} and neither the old state nor the new: {errors}{difference(self.new, state)}"
         if status != 0 and (state != self.new or self.name in REPEATABLE):
             self.scene.succeed(self.command)
             assert self.scene.state() == self.new, "repeating the command did not finish the job"
