@@ -67,7 +67,7 @@ squeeze() {
     squeeze 40000 39998 varve erase t 5 --yes
 }
 
-@test "a reader finds the new column of a load that was killed after its commit" {
+@test "a reader opens the file after a load with a new column was killed in or after its commit" {
     only_on duckdb "it is about the embedded engine's log"
     write_lines varve.yml "tables: {t: {key: [id], persist: true, bad_rows: reject}}"
     write_lines 1.csv id,v 1,a 2,a
@@ -80,7 +80,12 @@ squeeze() {
         [[ $status -eq 137 && ! -s warehouse.duckdb.wal ]] || break
     done
     expect_status 137
+    cp warehouse.duckdb torn.duckdb
+    head -c -100 warehouse.duckdb.wal >torn.duckdb.wal
     expect_query "SELECT count(w) FROM his.t" 2
+    varve verify
+    export VARVE_DB=torn.duckdb
+    expect_query "SELECT count(*) FROM his.t" 2
     varve verify
 }
 

@@ -108,11 +108,14 @@ static Outcome recover(const VvEngineConfig *config, const char *path, VarveErro
         return FAILED;
     }
     Outcome outcome = try_attach(writer, &as_writer, path, error);
-    vv_duck_disconnect(writer);
-    if (outcome == ATTACHED) {
-        vv_path_release(path);
+    if (outcome != ATTACHED) {
+        vv_duck_disconnect(writer);
+        return outcome;
     }
-    return outcome;
+    bool is_touched = vv_duck_run_template(writer, "engine/touch", NULL, error);
+    vv_duck_disconnect(writer);
+    vv_path_release(path);
+    return is_touched ? ATTACHED : FAILED;
 }
 
 static Outcome attach_or_recover(VvDuck *duck, const VvEngineConfig *config, const char *path,
