@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The sieve and its cache, on files big enough to use them. tests/property/sieve.py tries far more.
+# shellcheck disable=SC2154  # bats's `run` sets stderr
 
 load ../helpers
 
