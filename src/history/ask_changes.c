@@ -50,7 +50,8 @@ static bool compare_load(const VvQuestion *question, VvViewpoint *before, VvView
 }
 
 /* Spares the join the bulk of the table. */
-static bool narrow_versions(const VvSql *sql, VvViewpoint before, VvViewpoint after) {
+static bool narrow_versions(const VvQuestion *question, VvViewpoint before, VvViewpoint after) {
+    const VvSql *sql = &question->sql;
     const bool by_time = before.known_at == after.known_at;
     vv_scope_flag(sql->scope, "by_time", by_time);
     if (!by_time) {
@@ -62,7 +63,12 @@ static bool narrow_versions(const VvSql *sql, VvViewpoint before, VvViewpoint af
         vv_scope_time(sql->scope, "early", has_late ? MIN(before.at, after.at) : before.at);
         vv_scope_time(sql->scope, "late", MAX(before.at, after.at));
     }
-    return vv_sql_define(sql, "versions", "ask/moved_versions");
+    /* DuckDB is quicker with several scans, but each has buffers for every column. */
+    enum { MOST_COLUMNS_APART = 100 };
+    const bool apart = vv_engine_dialect(sql->engine)->is_embedded &&
+                       question->table->columns->len <= MOST_COLUMNS_APART;
+    return vv_sql_define(sql, "versions",
+                         apart ? "ask/moved_versions_apart" : "ask/moved_versions");
 }
 
 static bool define_sides(const VvQuestion *question, int64_t *known_at) {
@@ -72,7 +78,7 @@ static bool define_sides(const VvQuestion *question, int64_t *known_at) {
     const bool by_time =
         vv_option(question->options, "from") != NULL || vv_option(question->options, "to") != NULL;
     if (!(by_time ? compare_times : compare_load)(question, &before, &after) ||
-        (before.known_at > 0 && !narrow_versions(sql, before, after)) ||
+        (before.known_at > 0 && !narrow_versions(question, before, after)) ||
         !vv_define_rows(sql, "before", before) || !vv_define_rows(sql, "after", after)) {
         return false;
     }
