@@ -1,8 +1,9 @@
 /* libvarve: turn repeated extracts of a table into type 2 history, and ask about it.
  *
  * Every call mirrors the command of the same name. `options` is NULL or a NULL-terminated list of
- * name, value pairs; the names are the command's flags without the dashes, and a switch has the
- * value "true". An unknown name is VARVE_USAGE. All text is UTF-8.
+ * name, value pairs; the names are the command's flags without the dashes. A switch is "true" or
+ * "false", in any case. Any other value of a switch, an unknown name and a name that is given twice
+ * are VARVE_USAGE. All text is UTF-8.
  *
  *     const char *files[] = {"monday.csv", NULL};
  *     const char *options[] = {"key", "id", "at", "2024-01-01", NULL};

@@ -138,10 +138,10 @@ static VarveRows *answer_changes(const VvQuestion *question) {
 
 VarveStatus varve_changes(Varve *varve, const char *table, const char *const *options,
                           VarveRows **rows, VarveError *error) {
-    static const QuestionKind CHANGES = {answer_changes,
-                                         {"from", "to", "load", "with-old", VV_PAGE_OPTIONS}};
+    static const QuestionKind CHANGES = {
+        answer_changes, {"from", "to", "load", "with-old", "summary", VV_PAGE_OPTIONS}};
     static const QuestionKind SUMMARY = {vv_ask_summary, {"from", "to", "load", "summary"}};
-    return ask(varve, vv_option(options, "summary") != NULL ? &SUMMARY : &CHANGES, table, NULL,
+    return ask(varve, vv_option_is_on(options, "summary") ? &SUMMARY : &CHANGES, table, NULL,
                options, rows, error);
 }
 

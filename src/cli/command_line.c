@@ -167,8 +167,10 @@ static bool add_option(GPtrArray *options, const Flag *flag, const char *value, 
         vv_fail(error, VARVE_USAGE, "--%s is given twice, with different values", flag->name);
         return vv_hint(error, "give it once: --%s %s", flag->name, flag->value);
     }
-    g_ptr_array_add(options, (char *)flag->name);
-    g_ptr_array_add(options, (char *)(value != NULL ? value : "true"));
+    if (earlier == NULL) { /* the library takes each option once */
+        g_ptr_array_add(options, (char *)flag->name);
+        g_ptr_array_add(options, (char *)(value != NULL ? value : "true"));
+    }
     return true;
 }
 

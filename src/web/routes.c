@@ -121,10 +121,7 @@ static bool take_parameter(const Reading *reading, const char *name, const char 
         request->is_download = g_str_equal(value, "csv");
         return request->is_download || g_str_equal(value, "json") ||
                refuse(reading->error, name, "must be json or csv");
-    } else if (g_strv_contains(WORDS("descending", "count", "with-old", "summary"), name) &&
-               !g_str_equal(value, "true")) {
-        return g_str_equal(value, "false") || refuse(reading->error, name, "must be true or false");
-    } else {
+    } else if (!vv_switch_is_off(name, value)) {
         g_ptr_array_add(request->options, (char *)name);
         g_ptr_array_add(request->options, (char *)value);
     }
@@ -150,7 +147,7 @@ static bool bound_rows(Request *request, VarveError *error) {
         return refuse(error, "key", "is missing");
     }
     int64_t limit = -1;
-    if (!g_strv_contains(known, "limit") || vv_option(options_of(request), "summary") != NULL ||
+    if (!g_strv_contains(known, "limit") || vv_option_is_on(options_of(request), "summary") ||
         !vv_option_count(options_of(request), "limit", &limit, error)) {
         return error->status == VARVE_OK;
     }

@@ -48,6 +48,13 @@ refused_with() {
     refused_with "--key is given twice" load t a.csv --key a --key b
 }
 
+@test "a flag may be repeated with the same value" {
+    write_lines a.csv id,v 1,a
+    try_unwritten varve load t a.csv --key id --key id --dry-run --dry-run --wait 1 --wait 1
+    expect_status 0
+    expect_stdout a.csv
+}
+
 @test "flags stand anywhere, and keys may start with a dash" {
     write_lines a.csv id,name -5,minus --x,dashes
     varve --key=id --db other.duckdb load t --at 2024-01-01 a.csv
