@@ -174,41 +174,6 @@ bool vv_time_parse(const char *text, size_t length, GTimeZone *zone, VvTime *tim
     return true;
 }
 
-/* A date, then perhaps a clock that is not the start of another date. A minus starts an offset only
- * after a "T": elsewhere it is more likely a part number. */
-static const char time_in_name_pattern[] =
-    "(?<!\\d)((?:19|2\\d)\\d\\d)([-_.]?)(0[1-9]|1[0-2])\\2([0-3]\\d)"
-    "(?:(?:(T)|[-_ .]?)(?!\\d{4}[-_.]\\d\\d[-_.]\\d\\d)"
-    "((?(5)\\d\\d|(?:[01]\\d|2[0-3])))([-_:.]?)((?(5)\\d|[0-5])\\d)(?:\\7(\\d\\d)(\\.\\d{3,9})?)?"
-    "(Z|(?(5)[-+]|\\+)\\d\\d:?\\d\\d)?)?(?!\\d)";
-
-static bool matched_time(const GMatchInfo *match, GTimeZone *zone, VvTime *time) {
-    g_autofree char *hour = g_match_info_fetch(match, 6);
-    bool has_clock = hour != NULL && hour[0] != '\0';
-    g_autofree char *text = g_match_info_expand_references(
-        match, has_clock ? "\\1\\3\\4T\\6\\8\\9\\g<10>\\g<11>" : "\\1\\3\\4", NULL);
-    return vv_time_parse(text, strlen(text), zone, time);
-}
-
-bool vv_time_in_name(const char *path, GTimeZone *zone, VvTime *time) {
-    g_autofree char *name = g_path_get_basename(path);
-    g_autoptr(GRegex) pattern = g_regex_new(time_in_name_pattern, G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    VvTime found = VV_NO_TIME;
-    for (g_regex_match(pattern, name, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL)) {
-        VvTime candidate = 0;
-        if (!matched_time(match, zone, &candidate) || (found != VV_NO_TIME && found != candidate)) {
-            return false;
-        }
-        found = candidate;
-    }
-    if (found != VV_NO_TIME) {
-        *time = found;
-    }
-    return found != VV_NO_TIME;
-}
-
 VvTime vv_time_midnight(VvTime time, GTimeZone *zone) {
     VvTime reading = time + (zone == NULL ? 0 : offset_at(zone, time));
     return vv_time_from_local(floor_divide(reading, VV_DAY) * VV_DAY, zone);

@@ -26,7 +26,8 @@ bool vv_time_from_date(int year, int month, int day, VvTime *midnight);
  * False for anything else, and for non-zero digits beyond microseconds. Fast: called per row. */
 bool vv_time_parse(const char *text, size_t length, GTimeZone *zone, VvTime *time);
 /* The date, and time if any, in a file's base name: 2024-01-02, 20240102, 2024_01_02,
- * 2024-01-02T090000Z, 20240102_0900 and the like. False if there is none, or two that differ. */
+ * 2024-01-02T090000Z, 20240102_0900 and the like. False if there is none, if two differ, or if the
+ * name holds what may be more of the time and cannot be read for sure. */
 bool vv_time_in_name(const char *path, GTimeZone *zone, VvTime *time);
 /* The start of the day in `zone` that holds `time`. */
 VvTime vv_time_midnight(VvTime time, GTimeZone *zone);
