@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "api/session.h"
+#include "base/connection.h"
 #include "base/text.h"
 #include "model/document.h"
 
@@ -77,13 +78,18 @@ static bool choose_location(Varve *varve, const char *db, VarveError *error) {
     if (db != NULL && *db == '\0') {
         return refuse_value("db", db, "give the path or URL of the warehouse", error);
     }
-    const char *choices[] = {db, g_getenv("VARVE_DB"), varve->wanted->warehouse, DEFAULT_WAREHOUSE};
-    for (size_t i = 0; i < G_N_ELEMENTS(choices) && varve->location == NULL; i++) {
-        if (choices[i] != NULL && *choices[i] != '\0') {
-            varve->location = g_strdup(choices[i]);
-        }
+    const char *given = db != NULL ? db : g_getenv("VARVE_DB");
+    g_autofree char *folder = NULL;
+    if (given == NULL || *given == '\0') {
+        given = varve->wanted->warehouse;
+        folder = given != NULL ? g_path_get_dirname(varve->model_path) : NULL;
     }
-    return true;
+    varve->location = vv_location_expand(given != NULL ? given : DEFAULT_WAREHOUSE,
+                                         folder != NULL ? folder : ".", error);
+    if (varve->location == NULL) {
+        vv_error_prefix(error, "the warehouse");
+    }
+    return varve->location != NULL;
 }
 
 VarveStatus varve_open(const char *const *options, Varve **varve, VarveError *error) {

@@ -97,18 +97,6 @@ static bool read_tables(const VvNode *node, VvModel *model, VarveError *error) {
     return ok;
 }
 
-static void resolve_warehouse(VvModel *model, const char *path) {
-    if (model->warehouse == NULL || path == NULL || g_path_is_absolute(model->warehouse) ||
-        strstr(model->warehouse, "://") != NULL) {
-        return;
-    }
-    g_autofree char *folder = g_path_get_dirname(path);
-    if (!g_str_equal(folder, ".")) {
-        g_autofree char *relative = model->warehouse;
-        model->warehouse = g_build_filename(folder, relative, NULL);
-    }
-}
-
 VvModel *vv_model_parse(const char *text, size_t length, const char *path, VarveError *error) {
     g_autoptr(GPtrArray) known = g_ptr_array_new_null_terminated(0, NULL, TRUE);
     g_ptr_array_add(known, "tables");
@@ -126,7 +114,6 @@ VvModel *vv_model_parse(const char *text, size_t length, const char *path, Varve
         !vv_contracts_read(vv_node_get(root, "contracts"), model, error)) {
         return NULL;
     }
-    resolve_warehouse(model, path);
     return g_steal_pointer(&model);
 }
 

@@ -88,7 +88,7 @@ typedef struct {
 } VvTable;
 
 typedef struct {
-    char *warehouse;      /* or NULL; a relative path is resolved against the file's folder */
+    char *warehouse;      /* as written, or NULL */
     GPtrArray *tables;    /* VvTable */
     GPtrArray *contracts; /* VvContract (contract.h), by rising version */
     GPtrArray *views;     /* VvView (view.h) */

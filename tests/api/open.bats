@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Finding, sharing and recognising the warehouse.
+# shellcheck disable=SC2016  # ${NAME} is for varve to expand
 
 load ../helpers
 
@@ -25,6 +26,38 @@ setup() {
     try_unwritten varve load t a.csv --key id --db ""
     expect_status 2
     expect_stderr --db
+}
+
+@test "a variable gives the warehouse in the model, in --db and in VARVE_DB" {
+    second_warehouse
+    mkdir etl
+    write_lines etl/varve.yml 'warehouse: ${WH}'
+    WH=$SECOND_DB VARVE_DB='' varve load t a.csv --key id --model etl/varve.yml
+    WH=$SECOND_DB try varve show t --format csv --db '${WH}'
+    expect_rows id,v 1,A
+    WH=$SECOND_DB VARVE_DB='${WH}' try varve model
+    expect_stdout "key: [id]"
+    expect_equal "$(ls etl)" varve.yml
+}
+
+@test "a relative path from a variable starts at the model's folder, and nothing is expanded twice" {
+    only_on duckdb "only a file has a path"
+    mkdir 'etl${X}'
+    write_lines 'etl${X}/varve.yml' 'warehouse: ${WH}.duckdb'
+    WH='key=a ${X}' X=no varve load t a.csv --key id --model 'etl${X}/varve.yml'
+    [[ -f 'etl${X}/key=a ${X}.duckdb' ]]
+}
+
+@test "an unset or empty variable creates nothing" {
+    write_lines varve.yml 'warehouse: ${WH}w.duckdb'
+    VARVE_DB='' try env -u WH varve load t a.csv --key id
+    expect_status 2
+    expect_stderr "WH is not set" "hint: export WH"
+    WH='' VARVE_DB='' try varve load t a.csv --key id
+    expect_status 2
+    expect_stderr "WH is empty" "hint: export WH"
+    expect_equal "$(echo ./*)" "./a.csv ./varve.yml"
+    varve load t a.csv --key id --db "${VARVE_DB:-other.duckdb}"
 }
 
 @test "a question creates no warehouse" {

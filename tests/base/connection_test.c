@@ -16,6 +16,7 @@ static void passwords_are_redacted(G_GNUC_UNUSED void **state) {
         {"postgresql://h:1/d?user=a@b", "postgresql://h:1/d?user=a@b"},
         {"postgres://h?password=a&sslpassword=b", "postgres://h?password=***&sslpassword=***"},
         {"${SERVER}/d?password=a&port=1", "${SERVER}/d?password=***&port=1"},
+        {"trino://u:pw@h/c?token=t", "trino://u:***@h/c?token=***"},
         {"DSN=d;pwd = {a;}}b};UID=u", "DSN=d;pwd = ***;UID=u"},
         {"Password=a b;Token=c;PWD={${PW}}", "Password=***;Token=***;PWD={${PW}}"},
     };
@@ -47,10 +48,49 @@ static void a_password_that_would_read_as_a_host_is_refused(G_GNUC_UNUSED void *
     assert_int_equal(error.status, VARVE_USAGE);
 }
 
+static void a_location_is_expanded_once_and_then_placed(G_GNUC_UNUSED void **state) {
+    static const char *const cases[][3] = {
+        {"w.duckdb", "", "etl/w.duckdb"},
+        {"/w.duckdb", "", "/w.duckdb"},
+        {"${V}/w", "/data", "/data/w"},
+        {"key=${V}", "a ${V}", "etl/key=a ${V}"},
+        {"${V}", "postgresql://u:${P}@h/d", "postgresql://u:${P}@h/d"},
+        {"${V}?password=${P}", "postgresql://h/d", "postgresql://h/d?password=a%26%20b"},
+        {"${V}:${P}@h/c?stage=${P}", "trino://u", "trino://u:a%26%20b@h/c?stage=a%26%20b"},
+        {"postgresql://u:${V}@h/d?options=${V}", "", "postgresql://u:@h/d?options="},
+    };
+    g_setenv("P", "a& b", TRUE);
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        VarveError error = {0};
+        g_setenv("V", cases[i][1], TRUE);
+        g_autofree char *location = vv_location_expand(cases[i][0], "etl", &error);
+        assert_string_equal(location, cases[i][2]);
+    }
+}
+
+static void an_empty_variable_picks_no_default_place(G_GNUC_UNUSED void **state) {
+    static const char *const cases[] = {"${V}",
+                                        "postgresql://${V}/d",
+                                        "postgresql://h/${V}",
+                                        "postgresql:///d?host=${V}",
+                                        "Driver=d; Server=${V}",
+                                        "DSN=d;Database=${V};UID=u"};
+    VarveError error = {0};
+    g_setenv("V", "", TRUE);
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        assert_null(vv_connection_expand(cases[i], &error));
+        assert_string_equal(error.message, "the environment variable V is empty");
+    }
+    g_autofree char *harmless = vv_connection_expand("DSN=d;PWD=${V};${V}", &error);
+    assert_string_equal(harmless, "DSN=d;PWD=;");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(passwords_are_redacted),
         cmocka_unit_test(a_variable_is_escaped_only_as_a_password),
+        cmocka_unit_test(a_location_is_expanded_once_and_then_placed),
+        cmocka_unit_test(an_empty_variable_picks_no_default_place),
         cmocka_unit_test(a_password_that_would_read_as_a_host_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -48,18 +48,6 @@ TEST(accepts_short_forms) {
     assert_true(vv_model_table(json, "😀")->settings.max_deletes.amount == 3);
 }
 
-TEST(resolves_the_warehouse_against_the_file) {
-    const char *cases[][2] = {{"warehouse: w.duckdb", "etl/w.duckdb"},
-                              {"warehouse: /w.duckdb", "/w.duckdb"},
-                              {"warehouse: postgresql:///w", "postgresql:///w"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        VarveError error = {0};
-        g_autoptr(VvModel) model =
-            vv_model_parse(cases[i][0], strlen(cases[i][0]), "etl/varve.yml", &error);
-        assert_string_equal(model->warehouse, cases[i][1]);
-    }
-}
-
 static void assert_refused(const char *yaml, const char *message, const char *hint) {
     VarveError error = {0};
     g_autoptr(VvModel) model = vv_model_parse(yaml, strlen(yaml), "varve.yml", &error);
@@ -191,7 +179,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reads_every_setting),
         cmocka_unit_test(accepts_short_forms),
-        cmocka_unit_test(resolves_the_warehouse_against_the_file),
         cmocka_unit_test(names_the_line_of_a_bad_setting),
         cmocka_unit_test(refuses_bad_documents),
         cmocka_unit_test(reports_an_unreadable_file),

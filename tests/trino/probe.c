@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <stdio.h>
 
+#include "base/connection.h"
 #include "engine/embedded.h"
 #include "engine/trino/bring.h"
 #include "engine/trino/stage.h"
@@ -62,8 +63,9 @@ int main(int count, char **arguments) {
         return VARVE_USAGE;
     }
     VarveError error = {0};
-    g_autoptr(VvEngine) embedded = vv_embedded_open_scratch(&monitor, &error);
-    VvTrino *trino = embedded != NULL ? vv_trino_open(arguments[1], &monitor, &error) : NULL;
+    g_autofree char *url = vv_location_expand(arguments[1], ".", &error);
+    g_autoptr(VvEngine) embedded = url != NULL ? vv_embedded_open_scratch(&monitor, &error) : NULL;
+    VvTrino *trino = embedded != NULL ? vv_trino_open(url, &monitor, &error) : NULL;
     bool succeeded = trino != NULL;
     if (succeeded) {
         vv_trino_stage_sweep(trino);

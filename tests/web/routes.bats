@@ -46,6 +46,19 @@ two_days() {
     expect_stdout '"rows":[["1"]]'
 }
 
+@test "a switch is true or false in any case, and a variable may name the warehouse" {
+    two_days
+    export WH=${VARVE_DB:-warehouse.duckdb}
+    # shellcheck disable=SC2016  # for varve to expand
+    VARVE_DB='${WH}' serve
+    get 200 '/api/show?table=t&count=TRUE'
+    expect_stdout '"rows":[["3"]]'
+    get 200 '/api/changes?table=t&summary=False'
+    expect_stdout '["changed","v","2","B"]'
+    get 200 '/api/changes?table=t&summary=true&count=false'
+    refute_stdout '"B"'
+}
+
 @test "a bad parameter gets a 400 with the reason" {
     two_days
     serve

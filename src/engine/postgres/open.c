@@ -11,21 +11,15 @@ static void ignore_notice(G_GNUC_UNUSED void *context, G_GNUC_UNUSED const char 
 }
 
 /* libpq's own complaint would quote the URL, or a piece of its password. */
-static char *expand_url(const char *location, VarveError *error) {
-    g_autofree char *url = vv_connection_expand(location, error);
-    if (url == NULL) {
-        vv_error_prefix(error, "cannot connect to the warehouse");
-        return NULL;
-    }
+static bool check_url(const char *url, VarveError *error) {
     PQconninfoOption *options = PQconninfoParse(url, NULL);
     if (options == NULL) {
         vv_fail(error, VARVE_USAGE, "the warehouse's URL is malformed or has an unknown parameter");
-        vv_hint(error, "write postgresql://user:password@host:port/database, with special "
-                       "characters percent-encoded");
-        return NULL;
+        return vv_hint(error, "write postgresql://user:password@host:port/database, with special "
+                              "characters percent-encoded");
     }
     PQconninfoFree(options);
-    return g_steal_pointer(&url);
+    return true;
 }
 
 /* libpq gives no code for a failed login, only words. */
@@ -91,8 +85,8 @@ static bool settle_session(VvPg *pg, VarveError *error) {
 }
 
 VvPg *vv_pg_open(const VvEngineConfig *config, VarveError *error) {
-    g_autofree char *url = expand_url(config->location, error);
-    if (url == NULL) {
+    const char *url = config->location;
+    if (!check_url(url, error)) {
         return NULL;
     }
     VvPg *pg = g_new0(VvPg, 1);

@@ -22,33 +22,15 @@ static bool fail_form(VarveError *error, const char *problem) {
                           "%%40 %%2F %%3F %%26 %%25, or use ${NAME}");
 }
 
-static gboolean append_variable(const GMatchInfo *match, GString *text, void *error) {
-    g_autofree char *name = g_match_info_fetch(match, 1);
-    const char *value = g_getenv(name);
-    if (value == NULL) {
-        vv_fail(error, VARVE_USAGE, "the environment variable %s is not set", name);
-        vv_hint(error, "export %s before running varve", name);
-        return TRUE;
-    }
-    g_string_append(text, value);
-    return FALSE;
-}
-
-/* Variables are expanded after the URL is split, so their values need no escaping. An empty part
- * gives NULL. */
+/* An empty part gives NULL. */
 static bool decode(const char *escaped, char **part, VarveError *error) {
     g_autofree char *plain = g_uri_unescape_string(escaped != NULL ? escaped : "", NULL);
     if (plain == NULL) {
         return fail_form(error, "has a % that starts no escape");
     }
-    g_autoptr(GRegex) variable = g_regex_new("\\$\\{([A-Za-z_]\\w*)\\}", G_REGEX_RAW, 0, NULL);
-    vv_error_clear(error);
     g_free(*part);
-    *part = g_regex_replace_eval(variable, plain, -1, 0, 0, append_variable, error, NULL);
-    if (**part == '\0') {
-        g_clear_pointer(part, g_free);
-    }
-    return error->status == VARVE_OK;
+    *part = plain[0] != '\0' ? g_steal_pointer(&plain) : NULL;
+    return true;
 }
 
 static bool read_parameter(Reading *reading, const char *parameter) {
