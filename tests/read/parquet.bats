@@ -34,6 +34,13 @@ load_t() {
         "2024-03-04,2024-03-04 04:06:07.8,2024-03-04 04:06:07.000001,2024-03-04 03:06:07"
 }
 
+@test "Spark's timestamps are instants, which the table's time zone does not shift" {
+    python3 "$PROJECT_ROOT/tests/read/spark_times.py" a.parquet
+    load_t a.parquet --time-zone Asia/Tokyo
+    local at="2024-03-04 05:06:07.8"
+    expect_query "SELECT int96, millis, micros, nested ->> 'at' FROM his.t" "$at,$at,$at,$at"
+}
+
 @test "nanoseconds with a zone, which DuckDB cuts, bring a warning" {
     write_parquet a.parquet "SELECT 1 AS id, TIMESTAMP_NS '2024-03-04 05:06:07.123456789' AS v"
     # DuckDB cannot write this type, so turn on isAdjustedToUTC in the footer.

@@ -5,7 +5,7 @@
 #include "base/text.h"
 
 enum { WIDEST_DECIMAL = 38 };
-enum { NAME, CHILDREN, PRECISION, IS_ALWAYS_NULL, LOSES_NANOSECONDS };
+enum { NAME, CHILDREN, PRECISION, IS_ALWAYS_NULL, LOSES_NANOSECONDS, IS_INSTANT };
 
 static const char *text_of(const VarveRows *rows, size_t column) {
     size_t length = 0;
@@ -74,8 +74,10 @@ static void warn_of_nanoseconds(const VvSource *source, const char *name) {
               source->name, shown);
 }
 
-/* From the file's own tree, listed depth first, since DuckDB renames columns that collide. */
-static bool read_names(const VvSql *sql, const VvSource *source, VvHeader *header) {
+/* From the file's own tree, listed depth first, since DuckDB renames columns that collide.
+ * `instants` gets a bool for each column. */
+static bool read_names(const VvSql *sql, const VvSource *source, VvHeader *header,
+                       GArray *instants) {
     g_autoptr(VarveRows) nodes = vv_sql_row(sql, "read/parquet_schema"); /* on the root */
     if (nodes == NULL) {
         return false;
@@ -92,6 +94,8 @@ static bool read_names(const VvSql *sql, const VvSource *source, VvHeader *heade
         if (descendants == 0) {
             VvField *field = vv_header_add(header, (VvSlice){name, strlen(name)});
             field->has_type = !vv_rows_flag(nodes, IS_ALWAYS_NULL);
+            bool is_instant = vv_rows_flag(nodes, IS_INSTANT);
+            g_array_append_val(instants, is_instant);
         } else {
             descendants--;
         }
@@ -101,10 +105,12 @@ static bool read_names(const VvSql *sql, const VvSource *source, VvHeader *heade
            vv_check_column_count(source, header->fields->len, sql->error);
 }
 
-static void add_column(VvScope *scope, guint position, const char *spelling, VvType type) {
+static void add_column(VvScope *scope, guint position, const char *spelling, VvType type,
+                       bool is_instant) {
     g_autofree char *alias = g_strdup_printf("column%u", position);
     bool is_binary = type.kind == VARVE_BINARY;
-    bool has_zone = strcmp(spelling, "TIMESTAMP WITH TIME ZONE") == 0;
+    bool has_zone = strcmp(spelling, "TIMESTAMP WITH TIME ZONE") == 0 ||
+                    (is_instant && type.kind == VARVE_TIMESTAMP);
     VvScope *item = vv_scope_item(scope, "columns");
     vv_scope_name(item, "column", alias);
     vv_scope_flag(item, "is_binary", is_binary);
@@ -114,7 +120,8 @@ static void add_column(VvScope *scope, guint position, const char *spelling, VvT
 }
 
 bool vv_parquet_read_schema(const VvSql *sql, const VvSource *source, VvHeader *header) {
-    if (!read_names(sql, source, header)) {
+    g_autoptr(GArray) instants = g_array_new(FALSE, FALSE, sizeof(bool));
+    if (!read_names(sql, source, header, instants)) {
         return false;
     }
     g_autoptr(VarveRows) types = vv_sql_all(sql, "read/parquet_types");
@@ -126,7 +133,8 @@ bool vv_parquet_read_schema(const VvSql *sql, const VvSource *source, VvHeader *
         if (count < header->fields->len) {
             VvField *field = &g_array_index(header->fields, VvField, count);
             field->type = type_of(text_of(types, 0));
-            add_column(sql->scope, count, text_of(types, 0), field->type);
+            add_column(sql->scope, count, text_of(types, 0), field->type,
+                       g_array_index(instants, bool, count));
         }
     }
     return count == header->fields->len ||
