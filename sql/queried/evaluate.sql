@@ -3,6 +3,7 @@ SELECT
 {{#fields}}
        {{#is_json}}{{>queried/json}}{{/is_json}}{{!
      }}{{#is_double}}CASE WHEN {{column}} = 0 THEN 0 WHEN {{column}} IS NOT NULL THEN {{>queried/double}} END{{/is_double}}{{!
+     }}{{#is_wide}}CAST({{>queried/trimmed}} AS {{type}}){{/is_wide}}{{!
      }}{{#is_cast}}CAST({{>queried/in_utc}} AS {{type}}){{/is_cast}} AS {{column}},
 {{#is_timestamp}}
        {{>queried/is_instant}} AS {{instant}},

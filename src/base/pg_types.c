@@ -51,6 +51,10 @@ static VarveType kind_of(unsigned oid) {
     }
 }
 
+bool vv_pg_is_instant(unsigned oid) {
+    return oid == PG_TIMESTAMPTZ;
+}
+
 bool vv_pg_is_plain_type(unsigned oid) {
     return kind_of(oid) != VARVE_TEXT || oid == PG_TEXT || oid == PG_VARCHAR;
 }

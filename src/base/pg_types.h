@@ -7,6 +7,7 @@
 /* From a result's OID and modifier. A NUMERIC without bounds, or with bounds that no decimal has,
  * gets the precision 0. */
 VvType vv_pg_type(unsigned oid, int modifier);
+bool vv_pg_is_instant(unsigned oid);
 /* False for a type that may be an array or a record. */
 bool vv_pg_is_plain_type(unsigned oid);
 

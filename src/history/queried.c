@@ -22,8 +22,11 @@ static void describe_fields(const VvQueried *queried) {
         VvScope *item =
             vv_scope_add_column(queried->sql.scope, "fields", queried->sql.engine, result, field);
         vv_queried_name_field(item, i);
+        bool is_wide = vv_queried_type(queried, i).is_wide_number;
+        vv_scope_flag(item, "is_wide", is_wide);
         vv_scope_flag(item, "is_cast",
-                      field->type.kind != VARVE_JSON && field->type.kind != VARVE_DOUBLE);
+                      !is_wide && field->type.kind != VARVE_JSON &&
+                          field->type.kind != VARVE_DOUBLE);
     }
 }
 

@@ -17,6 +17,19 @@ rows() {
     expect_rows '{"id":1,"v":"c"}' '{"id":3,"v":"d"}'
 }
 
+@test "zeros at the end of an unconstrained numeric are no change" {
+    only_on postgres "no other engine has such a type"
+    varve load t --key id --at 2024-01-01 --query "$(rows id,v "(1,1.50)" "(2,100.0)")"
+    varve load t --at 2024-01-02 --query "$(rows id,v "(1,1.5)" "(2,100)")"
+    expect_versions 1,1.5,1, 2,100,1,
+}
+
+@test "a query runs in UTC, as in varve query" {
+    only_on postgres "its clients choose a zone"
+    PGTZ=Asia/Tokyo varve load t --key id --at 2024-01-01 --query "SELECT 1 AS id, CAST(timestamptz '2024-01-01 23:00Z' AS date) AS v"
+    expect_versions 1,2024-01-01,1,
+}
+
 @test "a query and a file with the same values make one version, in every type" {
     write_lines varve.yml "tables:" "  t:" "    key: [id]" "    columns:" "      id: {type: integer}" \
         "      d: {type: 'decimal(8,2)'}" "      f: {type: double}" "      b: {type: boolean}" \
@@ -45,7 +58,7 @@ rows() {
     local query
     query=$(rows id,v "(1,1.50)" "(2,1.55)" "(3,100.00)" "(NULL,1.00)" "(5,NULL)" "(6,99.90)")
     try_refused varve load t --query "$query"
-    expect_stderr "has 4 bad rows" '"1.55"' '"100.00"' "the key is empty" "it is required"
+    expect_stderr "has 4 bad rows" '"1.55"' '"100' "the key is empty" "it is required"
     varve load t --query "$query" --bad-rows reject --at 2024-01-01
     expect_versions 1,1.5,1, 6,99.9,1,
     expect_query "SELECT count(DISTINCT _line) FROM his.t_errors" 4

@@ -6,7 +6,7 @@ load ../helpers
 load ../servers
 
 setup_file() {
-    start_postgresql
+    start_postgresql -c timezone=America/New_York
 }
 
 teardown_file() {
@@ -47,6 +47,56 @@ timestamp '2024-01-01 12:00' AS wall, '\\x00ff'::bytea AS bytes, '{\"a\": 1}'::j
     [[ $(varve model) == *"decimal(5,2)"* ]]
     expect_query "SELECT sum, day, instant, wall, bytes FROM his.t" \
         "0.30000000000000004,2024-03-04,2024-01-01 10:00:00,2024-01-01 11:00:00,00ff"
+}
+
+@test "a query runs in the database's zone, as in psql" {
+    local query="SELECT 1 AS id, (timestamptz '2024-01-02 03:00Z')::date AS v"
+    write_source url "$URL" "$query"
+    varve load t --at 2024-01-01
+    expect_equal "$(postgresql_sql "$query")" "1|2024-01-01"
+    write_source url "$URL&options=-cTimeZone%3DUTC" "$query"
+    varve load t --at 2024-01-02
+    expect_versions 1,2024-01-01,1,2 1,2024-01-02,2,
+}
+
+@test "an instant is the same in every zone, as a time and as text" {
+    write_source url "$URL" "SELECT row_number() OVER () AS id, v, v AS word FROM unnest(CAST(ARRAY[\
+'0001-01-01 00:00Z', '1880-02-29 23:00:00.25Z', '9999-12-31 23:59:59.999999Z'] AS timestamptz[])) v"
+    echo "    columns: {word: {type: text}}" >>varve.yml
+    varve load t
+    PGTZ=Asia/Kolkata varve load t
+    expect_query "SELECT v, word FROM his.t ORDER BY id" "0001-01-01 00:00:00,0001-01-01 00:00:00+00" \
+        "1880-02-29 23:00:00.25,1880-02-29 23:00:00.25+00" \
+        "9999-12-31 23:59:59.999999,9999-12-31 23:59:59.999999+00"
+}
+
+@test "a watermark is an instant, also in the hour that comes twice" {
+    postgresql_sql "ALTER TABLE t ADD at timestamptz; UPDATE t SET at = timestamptz '2024-11-03 05:20Z' + id * interval '5 min'"
+    write_source url "$URL" "TABLE t" at
+    expect_load delta,2
+    expect_query "SELECT watermark FROM varve_meta.loads" "at >= 2024-11-03 05:30:00+00"
+    postgresql_sql "INSERT INTO t VALUES (3, 'c', 0, '2024-11-03 06:10Z')"
+    expect_load delta,2
+    expect_load delta,1
+}
+
+@test "zeros at the end of an unconstrained numeric are no change" {
+    postgresql_sql "ALTER TABLE t ALTER v TYPE numeric USING CASE id WHEN 1 THEN 1.50 ELSE 100.0 END"
+    write_source url "$URL" "SELECT id, v FROM t"
+    varve load t --at 2024-01-01
+    postgresql_sql "UPDATE t SET v = CASE id WHEN 1 THEN 1.5 ELSE 100 END"
+    varve load t --at 2024-01-02
+    expect_versions 1,1.5,1, 2,100,1,
+}
+
+@test "variables fill a whole URL or its parts, and an empty one does not pick another database" {
+    write_source url '${WHERE}?host=${SERVERS}/postgresql&password=${SERVER_PASSWORD}' "TABLE t"
+    WHERE=postgresql://reader@/postgres expect_load full,2
+    refute_password s3cr
+    write_source url 'postgresql://admin@/${NAME}?host=${SERVERS}/postgresql' "TABLE t"
+    NAME='' try_unwritten varve load t
+    expect_status 2
+    expect_stderr "NAME is empty" "hint:"
 }
 
 @test "a result of many blocks arrives whole" {

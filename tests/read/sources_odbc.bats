@@ -7,6 +7,7 @@ load ../servers
 
 setup_file() {
     start_mariadb
+    mariadb_sql "USE mysql; $(mariadb-tzinfo-to-sql /usr/share/zoneinfo/Europe/Oslo Europe/Oslo)"
 }
 
 teardown_file() {
@@ -54,6 +55,60 @@ setup() {
         varve load t
         expect_query 'SELECT row_count, added FROM varve_meta.loads ORDER BY load_id' 2,2 2,1
     done
+}
+
+# Two rows that clocks in Oslo show as 02:30, an hour apart.
+fill_autumn() {
+    mariadb_sql "SET time_zone = '+00:00'; CREATE TABLE t (id int, n timestamp(1) NULL);
+        INSERT INTO t VALUES (1, '2024-10-27 00:30:00.5'), (2, '2024-10-27 01:30:00.5')"
+    ODBC+=';InitStmt=SET time_zone="Europe/Oslo"'
+}
+
+@test "a query runs in the database's zone and in its order, and a TIMESTAMP stays an instant" {
+    fill_autumn
+    mariadb_sql "SET time_zone = '+00:00'; INSERT INTO t VALUES (3, '2024-01-01 23:30'), (4, NULL)"
+    write_source odbc "$ODBC" "SELECT id, n, DATE(n) AS day FROM t ORDER BY id DESC"
+    varve load t --time-zone Asia/Tokyo
+    expect_query "SELECT id, n, day FROM his.t ORDER BY _line" 4,, "3,2024-01-01 23:30:00,2024-01-02" \
+        "2,2024-10-27 01:30:00.5,2024-10-27" "1,2024-10-27 00:30:00.5,2024-10-27"
+}
+
+@test "the watermark of a TIMESTAMP is in UTC, and misses no row in the hour that comes twice" {
+    fill_autumn
+    mariadb_sql "DELETE FROM t WHERE id = 2"
+    write_source odbc "$ODBC" "SELECT * FROM t" n
+    varve load t
+    mariadb_sql "SET time_zone = '+00:00'; INSERT INTO t VALUES (2, '2024-10-27 01:10'), (3, '2024-10-27 00:30')"
+    varve load t
+    expect_query 'SELECT row_count, watermark FROM varve_meta.loads ORDER BY load_id' \
+        "1,n >= 2024-10-27 00:30:00.5" "2,n >= 2024-10-27 01:10:00.0"
+}
+
+@test "a delta keeps the query's order" {
+    mariadb_sql "CREATE TABLE t (id int, v text, n int); INSERT INTO t VALUES (1, 'a', 1)"
+    write_source odbc "$ODBC" "SELECT * FROM t ORDER BY n" n
+    varve load t --at 2024-01-01
+    mariadb_sql "INSERT INTO t VALUES (1, 'c', 3), (1, 'b', 2)"
+    varve load t --at 2024-01-02 --duplicates last
+    expect_versions 1,a,1,2 1,c,2,
+}
+
+@test "a TIMESTAMP from a procedure needs a session in UTC" {
+    fill_autumn
+    mariadb_sql "CREATE OR REPLACE PROCEDURE p() SELECT * FROM t"
+    write_source odbc "$ODBC" "CALL p()"
+    try_refused varve load t
+    expect_stderr "without its offset" InitStmt
+    write_source odbc "${ODBC/Europe\/Oslo/+00:00}" "CALL p()"
+    varve load t --time-zone Asia/Tokyo
+    expect_query "SELECT n FROM his.t ORDER BY id" "2024-10-27 00:30:00.5" "2024-10-27 01:30:00.5"
+}
+
+@test "the zero TIMESTAMP does not become 1970" {
+    mariadb_sql "CREATE TABLE t (id int, n timestamp NULL); INSERT INTO t VALUES (1, 0)"
+    write_source odbc "$ODBC" "SELECT * FROM t"
+    try_refused varve load t
+    expect_stderr 0000-00-00
 }
 
 @test "a written password is neither stored nor printed" {

@@ -2,11 +2,13 @@
 #ifndef VV_READ_DATABASE_DRIVER_H
 #define VV_READ_DATABASE_DRIVER_H
 
+#include "base/template.h"
 #include "read/database/spool.h"
 
 typedef struct {
     const char *connection; /* expanded: holds the password */
     const char *query;
+    const VvTable *table;
     VvWatermark from;
     VvSpool *spool;
     VvMonitor *monitor;
@@ -17,8 +19,14 @@ typedef struct {
 bool vv_postgresql_fetch(const VvFetch *fetch);
 bool vv_odbc_fetch(const VvFetch *fetch);
 
-/* The query, narrowed by `parameter` if `from` has a value. `quote` surrounds a name. */
-char *vv_fetch_statement(const VvFetch *fetch, const char *quote, const char *parameter);
+/* For source/select: every column, narrowed by `parameter` if `from` has a value. `quote` surrounds
+ * a name. */
+VvScope *vv_fetch_scope(const VvFetch *fetch, const char *quote, const char *parameter);
+/* Adds an item with this name as its `column` to the scope's `list`. */
+VvScope *vv_fetch_column(VvScope *scope, const char *list, const char *name, const char *quote);
+/* Unless `is_subquery` it is the query itself, which may then be any statement. */
+char *vv_fetch_statement(const VvFetch *fetch, const char *dialect, const VvScope *scope,
+                         bool is_subquery);
 
 typedef enum { VV_CONNECTING, VV_ASKING, VV_READING } VvFetchStage;
 /* Reports the driver's own words, less any password. Returns false. */

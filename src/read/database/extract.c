@@ -17,19 +17,34 @@ char *vv_query_unended(const char *query) {
     return g_strndup(query, length);
 }
 
-char *vv_fetch_statement(const VvFetch *fetch, const char *quote, const char *parameter) {
-    g_autofree char *query = vv_query_unended(fetch->query);
-    if (fetch->from.value == NULL) {
-        return g_steal_pointer(&query);
-    }
-    g_autoptr(GString) column = g_string_new(fetch->from.column);
+VvScope *vv_fetch_column(VvScope *scope, const char *list, const char *name, const char *quote) {
+    g_autoptr(GString) quoted = g_string_new(name);
     if (quote[0] != '\0') {
         g_autofree char *doubled = g_strconcat(quote, quote, NULL);
-        g_string_replace(column, quote, doubled, 0);
+        g_string_replace(quoted, quote, doubled, 0);
     }
-    /* The line break ends a comment at the end of the query. */
-    return g_strdup_printf("SELECT * FROM (%s\n) varve_source WHERE %s%s%s >= %s", query, quote,
-                           column->str, quote, parameter);
+    VvScope *item = vv_scope_item(scope, list);
+    vv_scope_sql(item, "column", g_string_append(g_string_prepend(quoted, quote), quote)->str);
+    return item;
+}
+
+VvScope *vv_fetch_scope(const VvFetch *fetch, const char *quote, const char *parameter) {
+    g_autofree char *query = vv_query_unended(fetch->query);
+    VvScope *scope = vv_scope_new(NULL);
+    vv_scope_sql(scope, "query", query);
+    vv_scope_sql(scope, "parameter", parameter);
+    vv_scope_list(scope, "columns");
+    vv_scope_list(scope, "watermark");
+    if (fetch->from.value != NULL) {
+        vv_fetch_column(scope, "watermark", fetch->from.column, quote);
+    }
+    return scope;
+}
+
+char *vv_fetch_statement(const VvFetch *fetch, const char *dialect, const VvScope *scope,
+                         bool is_subquery) {
+    return is_subquery ? vv_template_render(dialect, "source/select", scope, fetch->error)
+                       : vv_query_unended(fetch->query);
 }
 
 bool vv_fetch_fail(const VvFetch *fetch, VvFetchStage stage, const char *cause) {
@@ -45,8 +60,9 @@ bool vv_fetch_fail(const VvFetch *fetch, VvFetchStage stage, const char *cause) 
     return vv_hint(fetch->error, "%s", HINTS[stage]);
 }
 
-static bool fetch_into(VvExtract *extract, const VvQuerySource *source, VvWatermark from,
+static bool fetch_into(VvExtract *extract, const VvTable *table, VvWatermark from,
                        VvMonitor *monitor, VarveError *error) {
+    const VvQuerySource *source = &table->source;
     bool is_url = source->url != NULL;
     g_autofree char *connection = vv_connection_expand(is_url ? source->url : source->odbc, error);
     if (connection == NULL) {
@@ -60,7 +76,7 @@ static bool fetch_into(VvExtract *extract, const VvQuerySource *source, VvWaterm
     if (spool == NULL) {
         return false;
     }
-    VvFetch fetch = {connection, source->query, from, spool, monitor, error};
+    VvFetch fetch = {connection, source->query, table, from, spool, monitor, error};
     return (is_url ? vv_postgresql_fetch(&fetch) : vv_odbc_fetch(&fetch)) &&
            vv_spool_finish(spool, extract);
 }
@@ -78,7 +94,7 @@ VvExtract *vv_extract_run(const VvTable *table, VvWatermark from, VvMonitor *mon
     g_autofree char *name = g_strdup_printf("the source of %s", table->name);
     g_autoptr(VvExtract) extract = vv_extract_new(name);
     extract->label = vv_connection_redact(source->url != NULL ? source->url : source->odbc);
-    if (!fetch_into(extract, source, from, monitor, error)) {
+    if (!fetch_into(extract, table, from, monitor, error)) {
         vv_error_prefix(error, "%s", extract->name);
         return NULL;
     }

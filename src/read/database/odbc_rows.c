@@ -6,7 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NAME_UNITS = 1024, CHUNK_BYTES = 64 * 1024, UNSIGNED_BIGINT_DIGITS = 20 };
+#include "read/database/plain.h"
+
+enum { CHUNK_BYTES = 64 * 1024, DATE_BYTES = 10 };
 
 typedef struct {
     const VvFetch *fetch;
@@ -34,68 +36,9 @@ bool vv_odbc_fail(const VvFetch *fetch, VvFetchStage stage, SQLSMALLINT kind, SQ
     return vv_fetch_fail(fetch, stage, cause->len > 0 ? cause->str : "the driver gives no reason");
 }
 
-bool vv_odbc_describe(SQLHSTMT statement, SQLUSMALLINT number, VvOdbcColumn *column) {
-    SQLWCHAR name[NAME_UNITS] = {0};
-    SQLSMALLINT length = 0;
-    SQLSMALLINT nullable = 0;
-    *column = (VvOdbcColumn){0};
-    if (SQL_SUCCEEDED(SQLDescribeColW(statement, number, name, NAME_UNITS - 1, &length,
-                                      &column->sql_type, &column->size, &column->digits,
-                                      &nullable))) {
-        column->name = g_utf16_to_utf8(name, -1, NULL, NULL, NULL);
-    }
-    return column->name != NULL;
-}
-
-static VarveType plain_kind(SQLSMALLINT sql_type) {
-    switch (sql_type) {
-    case SQL_BIT:
-        return VARVE_BOOLEAN;
-    case SQL_TINYINT:
-    case SQL_SMALLINT:
-    case SQL_INTEGER:
-    case SQL_BIGINT:
-        return VARVE_INTEGER;
-    case SQL_REAL:
-    case SQL_FLOAT:
-    case SQL_DOUBLE:
-        return VARVE_DOUBLE;
-    case SQL_TYPE_DATE:
-        return VARVE_DATE;
-    case SQL_TYPE_TIMESTAMP:
-        return VARVE_TIMESTAMP;
-    case SQL_BINARY:
-    case SQL_VARBINARY:
-    case SQL_LONGVARBINARY:
-        return VARVE_BINARY;
-    default:
-        return VARVE_TEXT;
-    }
-}
-
-static bool is_unsigned(SQLHSTMT statement, SQLUSMALLINT number) {
-    SQLLEN answer = SQL_FALSE;
-    SQLColAttribute(statement, number, SQL_DESC_UNSIGNED, NULL, 0, NULL, &answer);
-    return answer == SQL_TRUE;
-}
-
-static bool is_named_timestamp(SQLHSTMT statement, SQLUSMALLINT number) {
-    char name[64] = "";
-    SQLSMALLINT length = 0;
-    SQLColAttribute(statement, number, SQL_DESC_TYPE_NAME, name, sizeof name, &length, NULL);
-    return g_ascii_strcasecmp(name, "timestamp") == 0;
-}
-
-static VvResultType type_of(SQLHSTMT statement, SQLUSMALLINT number, const VvOdbcColumn *column,
-                            bool is_mysql) {
-    if (column->sql_type == SQL_DECIMAL || column->sql_type == SQL_NUMERIC) {
-        return vv_result_decimal((int64_t)column->size, column->digits);
-    }
-    if (column->sql_type == SQL_BIGINT && is_unsigned(statement, number)) {
-        return vv_result_decimal(UNSIGNED_BIGINT_DIGITS, 0);
-    }
-    return (VvResultType){.type.kind = plain_kind(column->sql_type),
-                          .is_utc = is_mysql && is_named_timestamp(statement, number)};
+SQLWCHAR *vv_odbc_widen(const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return g_utf8_to_utf16(valid, -1, NULL, NULL, NULL);
 }
 
 static bool fail_reading(const Reader *reader) {
@@ -185,25 +128,50 @@ static bool get_real(Reader *reader, SQLUSMALLINT number, bool is_single) {
     return true;
 }
 
-static bool get_value(Reader *reader, SQLUSMALLINT number, SQLSMALLINT sql_type) {
-    switch (plain_kind(sql_type)) {
+static bool get_exact(Reader *reader, SQLUSMALLINT number) {
+    bool done = get_text(reader, number);
+    vv_plain_decimal_mark(reader->text);
+    return done;
+}
+
+static bool get_instant(Reader *reader, SQLUSMALLINT number) {
+    if (!get_text(reader, number)) {
+        return false;
+    }
+    const GString *text = reader->text;
+    if (reader->is_null || strpbrk(text->str + MIN(text->len, DATE_BYTES), "+-Z") != NULL) {
+        return true;
+    }
+    vv_spool_refuse_cell(reader->fetch->spool,
+                         "is an instant that the driver gives without its offset");
+    return vv_hint(
+        reader->fetch->error,
+        "select it as text with its offset, and declare the column a timestamp; for a "
+        "CALL on MariaDB or MySQL, add InitStmt=SET time_zone='+00:00' to the connection");
+}
+
+static bool get_value(Reader *reader, SQLUSMALLINT number, const VvOdbcColumn *column) {
+    if (column->is_exact) {
+        return get_exact(reader, number);
+    }
+    switch (column->type.type.kind) {
     case VARVE_BOOLEAN:
         return get_bit(reader, number);
     case VARVE_DOUBLE:
-        return get_real(reader, number, sql_type == SQL_REAL);
+        return get_real(reader, number, column->sql_type == SQL_REAL);
     case VARVE_BINARY:
         return get_binary(reader, number);
     default:
-        return get_text(reader, number);
+        return column->is_instant ? get_instant(reader, number) : get_text(reader, number);
     }
 }
 
-static bool spool_rows(Reader *reader, const GArray *sql_types) {
+static bool spool_rows(Reader *reader, const GArray *columns) {
     SQLRETURN code = SQLFetch(reader->statement);
     for (; SQL_SUCCEEDED(code); code = SQLFetch(reader->statement)) {
-        for (guint i = 0; i < sql_types->len; i++) {
+        for (guint i = 0; i < columns->len; i++) {
             if (!get_value(reader, (SQLUSMALLINT)(i + 1),
-                           g_array_index(sql_types, SQLSMALLINT, i))) {
+                           &g_array_index(columns, VvOdbcColumn, i))) {
                 return false;
             }
             VvSlice cell = {reader->text->str, reader->text->len};
@@ -215,25 +183,15 @@ static bool spool_rows(Reader *reader, const GArray *sql_types) {
     return code == SQL_NO_DATA || fail_reading(reader);
 }
 
-bool vv_odbc_spool_result(const VvFetch *fetch, SQLHSTMT statement, bool is_mysql) {
+bool vv_odbc_spool_result(const VvOdbcSession *session, const GArray *columns) {
     g_autoptr(GString) bytes = g_string_new("");
     g_autoptr(GString) text = g_string_new("");
-    g_autoptr(GArray) sql_types = g_array_new(FALSE, FALSE, sizeof(SQLSMALLINT));
-    Reader reader = {fetch, statement, bytes, text, false};
-    SQLSMALLINT count = 0;
-    if (!SQL_SUCCEEDED(SQLNumResultCols(statement, &count))) {
-        return fail_reading(&reader);
+    Reader reader = {session->fetch, session->statement, bytes, text, false};
+    for (guint i = 0; i < columns->len; i++) {
+        const VvOdbcColumn *column = &g_array_index(columns, VvOdbcColumn, i);
+        vv_spool_column(session->fetch->spool, column->name, column->type);
     }
-    for (SQLUSMALLINT number = 1; number <= (SQLUSMALLINT)count; number++) {
-        VvOdbcColumn column;
-        if (!vv_odbc_describe(statement, number, &column)) {
-            return fail_reading(&reader);
-        }
-        vv_spool_column(fetch->spool, column.name, type_of(statement, number, &column, is_mysql));
-        g_array_append_val(sql_types, column.sql_type);
-        g_free(column.name);
-    }
-    return vv_spool_end_columns(fetch->spool) && spool_rows(&reader, sql_types);
+    return vv_spool_end_columns(session->fetch->spool) && spool_rows(&reader, columns);
 }
 
 #endif

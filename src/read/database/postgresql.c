@@ -13,19 +13,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(PGresult, PQclear)
 
 enum { INTERRUPT_CHECK_MILLISECONDS = 100 };
 
-/* No setting of the server, the role or the environment may change how a value is spelled. */
-static const char *const SESSION = "BEGIN READ ONLY;"
-                                   "SET LOCAL client_encoding = 'UTF8';"
-                                   "SET LOCAL TimeZone = 'UTC';"
-                                   "SET LOCAL DateStyle = 'ISO';"
-                                   "SET LOCAL IntervalStyle = 'postgres';"
-                                   "SET LOCAL extra_float_digits = 3;"
-                                   "SET LOCAL bytea_output = 'hex'";
-
 static VvResultType type_of(const PGresult *result, int column) {
-    const VvType type = vv_pg_type(PQftype(result, column), PQfmod(result, column));
-    return type.kind == VARVE_DECIMAL ? vv_result_decimal(type.precision, type.scale)
-                                      : (VvResultType){.type = type};
+    const Oid oid = PQftype(result, column);
+    const VvType type = vv_pg_type(oid, PQfmod(result, column));
+    return type.kind == VARVE_DECIMAL
+               ? vv_result_decimal(type.precision, type.scale)
+               : (VvResultType){.type = type, .has_offset = vv_pg_is_instant(oid)};
 }
 
 static bool spool_columns(VvSpool *spool, const PGresult *result) {
@@ -120,6 +113,22 @@ static bool check_url(const VvFetch *fetch) {
     return true;
 }
 
+static bool ask(const VvFetch *fetch, PGconn *connection) {
+    const char *parameter = fetch->from.value;
+    g_autoptr(VvScope) scope = vv_fetch_scope(fetch, "\"", "$1");
+    g_autofree char *session = vv_template_render("postgres", "source/session", NULL, fetch->error);
+    g_autofree char *statement = vv_fetch_statement(fetch, "postgres", scope, parameter != NULL);
+    if (session == NULL || statement == NULL) {
+        return false;
+    }
+    g_autoptr(PGresult) begun = PQexec(connection, session);
+    return (PQresultStatus(begun) == PGRES_COMMAND_OK &&
+            PQsendQueryParams(connection, statement, parameter != NULL, NULL, &parameter, NULL,
+                              NULL, 0) &&
+            PQsetSingleRowMode(connection)) ||
+           vv_fetch_fail(fetch, VV_ASKING, PQerrorMessage(connection));
+}
+
 bool vv_postgresql_fetch(const VvFetch *fetch) {
     if (!check_url(fetch)) {
         return false;
@@ -132,16 +141,7 @@ bool vv_postgresql_fetch(const VvFetch *fetch) {
         return vv_fetch_fail(fetch, VV_CONNECTING, PQerrorMessage(connection));
     }
     PQsetNoticeProcessor(connection, ignore_notice, NULL);
-    g_autoptr(PGresult) begun = PQexec(connection, SESSION);
-    g_autofree char *statement = vv_fetch_statement(fetch, "\"", "$1");
-    const char *parameter = fetch->from.value;
-    if (PQresultStatus(begun) != PGRES_COMMAND_OK ||
-        !PQsendQueryParams(connection, statement, parameter != NULL, NULL, &parameter, NULL, NULL,
-                           0) ||
-        !PQsetSingleRowMode(connection)) {
-        return vv_fetch_fail(fetch, VV_ASKING, PQerrorMessage(connection));
-    }
-    return read_result(fetch, connection);
+    return ask(fetch, connection) && read_result(fetch, connection);
 }
 
 #else

@@ -11,6 +11,7 @@
 #include "base/io.h"
 #include "base/text.h"
 #include "base/time.h"
+#include "read/database/plain.h"
 #include "read/utf8.h"
 
 enum { BLOCK_BYTES = 256 * 1024, MOST_DECIMAL_DIGITS = 38 };
@@ -22,6 +23,7 @@ struct VvSpool {
     GPtrArray *names;
     GArray *types; /* VvResultType */
     GString *block;
+    GString *respelled; /* the cell at hand */
     uint32_t block_records;
     size_t record_start; /* in the block */
     guint column;        /* of the next cell */
@@ -54,6 +56,7 @@ VvSpool *vv_spool_new(const char *watermark, VvMonitor *monitor, VarveError *err
     spool->names = vv_strings_new();
     spool->types = g_array_new(FALSE, FALSE, sizeof(VvResultType));
     spool->block = g_string_sized_new(BLOCK_BYTES);
+    spool->respelled = g_string_new("");
     spool->watermark = watermark;
     spool->watermark_column = -1;
     spool->descriptor = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR);
@@ -71,6 +74,7 @@ void vv_spool_free(VvSpool *spool) {
     g_ptr_array_unref(spool->names);
     g_array_unref(spool->types);
     g_string_free(spool->block, TRUE);
+    g_string_free(spool->respelled, TRUE);
     g_free(spool->highest);
     g_free(spool);
 }
@@ -170,9 +174,21 @@ static bool end_record(VvSpool *spool) {
     return spool->block->len < BLOCK_BYTES || write_block(spool);
 }
 
+/* Equal values must have equal text, since a column may keep them as text. */
+static VvSlice respell(VvSpool *spool, VvResultType type, VvSlice cell) {
+    if (cell.text == NULL) {
+        return cell;
+    }
+    if (type.has_offset) {
+        return vv_plain_instant(cell, spool->respelled);
+    }
+    return type.is_wide_number ? vv_plain_fraction(cell) : cell;
+}
+
 bool vv_spool_cell(VvSpool *spool, VvSlice cell) {
     GString *block = spool->block;
     VvResultType type = g_array_index(spool->types, VvResultType, spool->column);
+    cell = respell(spool, type, cell);
     if (spool->column == 0) {
         spool->record_start = block->len;
         g_string_set_size(block, block->len + spool->names->len * sizeof(uint32_t));

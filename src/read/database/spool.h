@@ -27,6 +27,7 @@ typedef struct {
     VvType type;
     bool is_wide_number; /* kept as text, because no decimal could hold every value */
     bool is_utc;         /* times that come without an offset, but are not local */
+    bool has_offset;     /* instants as PostgreSQL prints them, in any zone */
 } VvResultType;
 
 /* A decimal if the model has one that fits, else a wide number. */

@@ -1,0 +1,1 @@
+SELECT IF(@@time_zone = 'SYSTEM', @@system_time_zone, @@time_zone) IN ('UTC', 'Etc/UTC', '+00:00')

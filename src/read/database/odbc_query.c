@@ -1,0 +1,208 @@
+/* ODBC has no type for an instant, and drivers give one as the session's clock shows it. The
+ * session keeps its zone, which decides what the query means. So where the product is known, the
+ * query is described first, and then runs inside a statement that recasts such columns. */
+#include "read/database/odbc_query.h"
+
+#ifdef VARVE_SOURCE_ODBC
+
+#include <string.h>
+
+#include "base/text.h"
+
+enum { MOST_DECIMAL_DIGITS = 38 };
+
+static const char *const DIALECTS[] = {
+    [VV_ODBC_OTHER] = "odbc", [VV_ODBC_MYSQL] = "mysql", [VV_ODBC_POSTGRESQL] = "postgres"};
+
+static bool fail_asking(const VvOdbcSession *session) {
+    return vv_odbc_fail(session->fetch, VV_ASKING, SQL_HANDLE_STMT, session->statement);
+}
+
+static bool run(const VvOdbcSession *session, const char *name) {
+    g_autofree char *statement =
+        vv_template_render(DIALECTS[session->product], name, NULL, session->fetch->error);
+    return statement != NULL &&
+           (SQL_SUCCEEDED(SQLExecDirect(session->statement, (SQLCHAR *)statement, SQL_NTS)) ||
+            fail_asking(session));
+}
+
+static bool ask_zone(VvOdbcSession *session) {
+    SQLINTEGER answer = 0;
+    SQLLEN length = 0;
+    if (!run(session, "source/is_in_utc")) {
+        return false;
+    }
+    bool done =
+        SQL_SUCCEEDED(SQLFetch(session->statement)) &&
+        SQL_SUCCEEDED(SQLGetData(session->statement, 1, SQL_C_SLONG, &answer, 0, &length)) &&
+        SQL_SUCCEEDED(SQLCloseCursor(session->statement));
+    session->is_in_utc = answer != 0;
+    return done || fail_asking(session);
+}
+
+static bool prepare(const VvOdbcSession *session, const char *statement) {
+    g_autofree SQLWCHAR *wide = vv_odbc_widen(statement);
+    return SQL_SUCCEEDED(SQLPrepareW(session->statement, wide, SQL_NTS)) || fail_asking(session);
+}
+
+/* The query's own columns, without running it. None for another product, whose driver may run a
+ * statement to describe it. */
+static GArray *foresee(const VvOdbcSession *session) {
+    if (session->product == VV_ODBC_OTHER) {
+        return g_array_new(FALSE, FALSE, sizeof(VvOdbcColumn));
+    }
+    g_autofree char *query = vv_query_unended(session->fetch->query);
+    if (!prepare(session, query)) {
+        return NULL;
+    }
+    GArray *columns = vv_odbc_columns(session);
+    if (columns == NULL) {
+        fail_asking(session);
+    }
+    return columns;
+}
+
+static bool needs_recast(const VvOdbcSession *session, const VvOdbcColumn *column) {
+    bool is_time = column->sql_type == SQL_TYPE_TIMESTAMP || column->sql_type == SQL_TYPE_DATE;
+    return session->product == VV_ODBC_POSTGRESQL ? is_time || column->is_money
+                                                  : column->is_instant;
+}
+
+static const VvOdbcColumn *find_watermark(const VvOdbcSession *session, const GArray *columns) {
+    const VvWatermark *from = &session->fetch->from;
+    for (guint i = 0; from->value != NULL && columns != NULL && i < columns->len; i++) {
+        if (vv_name_equal(g_array_index(columns, VvOdbcColumn, i).name, from->column)) {
+            return &g_array_index(columns, VvOdbcColumn, i);
+        }
+    }
+    return NULL;
+}
+
+/* Lists the columns in the scope if any needs a recast, and tells whether one does. */
+static bool describe_recasts(const VvOdbcSession *session, const GArray *foreseen,
+                             const char *quote, VvScope *scope) {
+    bool has_recast = false;
+    for (guint i = 0; i < foreseen->len; i++) {
+        const VvOdbcColumn *column = &g_array_index(foreseen, VvOdbcColumn, i);
+        VvScope *item = vv_fetch_column(scope, "columns", column->name, quote);
+        vv_scope_flag(item, "is_recast", needs_recast(session, column));
+        vv_scope_flag(item, "is_money", column->is_money);
+        has_recast = has_recast || needs_recast(session, column);
+    }
+    if (!has_recast) {
+        vv_scope_list(scope, "columns");
+    }
+    return has_recast;
+}
+
+static void describe_watermark(const VvOdbcSession *session, const GArray *foreseen,
+                               VvScope *scope) {
+    const VvOdbcColumn *column = find_watermark(session, foreseen);
+    const char *value = session->fetch->from.value;
+    VvTime time = VV_NO_TIME;
+    vv_scope_flag(scope, "is_recast",
+                  column != NULL && column->is_instant &&
+                      vv_time_parse(value, strlen(value), NULL, &time));
+    vv_scope_time(scope, "time", time);
+}
+
+static bool prepare_query(const VvOdbcSession *session, const GArray *foreseen, const char *quote) {
+    g_autoptr(VvScope) scope = vv_fetch_scope(session->fetch, quote, "?");
+    bool has_recast = describe_recasts(session, foreseen, quote, scope);
+    describe_watermark(session, foreseen, scope);
+    bool is_subquery = has_recast || session->fetch->from.value != NULL;
+    if (is_subquery && session->product == VV_ODBC_MYSQL && !run(session, "source/keep_order")) {
+        return false;
+    }
+    g_autofree char *statement =
+        vv_fetch_statement(session->fetch, DIALECTS[session->product], scope, is_subquery);
+    return statement != NULL && prepare(session, statement);
+}
+
+/* That of the watermark's column in the prepared statement; text if the driver cannot tell yet. */
+static VvOdbcColumn parameter_type(const VvOdbcSession *session) {
+    const char *value = session->fetch->from.value;
+    g_autoptr(GArray) columns = vv_odbc_columns(session);
+    const VvOdbcColumn *column = find_watermark(session, columns);
+    if (column == NULL) {
+        return (VvOdbcColumn){.sql_type = SQL_WVARCHAR, .size = strlen(value)};
+    }
+    /* As a double it could be rounded up, past rows that are still to come. */
+    if (column->is_exact && (column->sql_type == SQL_FLOAT || column->sql_type == SQL_DOUBLE)) {
+        const char *point = strchr(value, '.');
+        return (VvOdbcColumn){.sql_type = SQL_DECIMAL,
+                              .size = MOST_DECIMAL_DIGITS,
+                              .digits = (SQLSMALLINT)(point != NULL ? strlen(point + 1) : 0)};
+    }
+    return (VvOdbcColumn){
+        .sql_type = column->sql_type, .size = column->size, .digits = column->digits};
+}
+
+/* Fills `bytes` with the value as the returned C type. */
+static SQLSMALLINT encode_parameter(const char *value, SQLSMALLINT sql_type, GString *bytes) {
+    if ((sql_type == SQL_BINARY || sql_type == SQL_VARBINARY) && g_str_has_prefix(value, "0x")) {
+        for (const char *pair = value + 2; pair[0] != '\0' && pair[1] != '\0'; pair += 2) {
+            g_string_append_c(
+                bytes, (char)(g_ascii_xdigit_value(pair[0]) * 16 + g_ascii_xdigit_value(pair[1])));
+        }
+        return SQL_C_BINARY;
+    }
+    if (g_str_is_ascii(value)) {
+        g_string_assign(bytes, value);
+        return SQL_C_CHAR;
+    }
+    glong units = 0;
+    g_autofree gunichar2 *wide = g_utf8_to_utf16(value, -1, NULL, &units, NULL);
+    g_string_append_len(bytes, (const char *)wide, units * (gssize)sizeof *wide);
+    return SQL_C_WCHAR;
+}
+
+static bool execute(const VvOdbcSession *session) {
+    const char *value = session->fetch->from.value;
+    g_autoptr(GString) bytes = g_string_new("");
+    SQLLEN length = 0;
+    if (value != NULL) {
+        VvOdbcColumn column = parameter_type(session);
+        SQLSMALLINT c_type = encode_parameter(value, column.sql_type, bytes);
+        length = (SQLLEN)bytes->len;
+        if (!SQL_SUCCEEDED(SQLBindParameter(session->statement, 1, SQL_PARAM_INPUT, c_type,
+                                            column.sql_type, column.size, column.digits, bytes->str,
+                                            length, &length))) {
+            return fail_asking(session);
+        }
+    }
+    return SQL_SUCCEEDED(SQLExecute(session->statement)) || fail_asking(session);
+}
+
+/* A recast column keeps the type that it had in the query. */
+static void restore_types(const VvOdbcSession *session, const GArray *foreseen, GArray *columns) {
+    for (guint i = 0; i < MIN(foreseen->len, columns->len); i++) {
+        const VvOdbcColumn *before = &g_array_index(foreseen, VvOdbcColumn, i);
+        VvOdbcColumn *column = &g_array_index(columns, VvOdbcColumn, i);
+        if (needs_recast(session, before)) {
+            column->is_instant = false;
+            column->type = before->type;
+            column->type.is_utc = before->is_instant && session->product == VV_ODBC_MYSQL;
+            column->type.has_offset = before->is_instant && session->product == VV_ODBC_POSTGRESQL;
+        }
+    }
+}
+
+bool vv_odbc_query(VvOdbcSession *session, const char *quote) {
+    if ((session->product != VV_ODBC_OTHER && !run(session, "source/read_only")) ||
+        (session->product == VV_ODBC_MYSQL && !ask_zone(session))) {
+        return false;
+    }
+    g_autoptr(GArray) foreseen = foresee(session);
+    if (foreseen == NULL || !prepare_query(session, foreseen, quote) || !execute(session)) {
+        return false;
+    }
+    g_autoptr(GArray) columns = vv_odbc_columns(session);
+    if (columns == NULL) {
+        return vv_odbc_fail(session->fetch, VV_READING, SQL_HANDLE_STMT, session->statement);
+    }
+    restore_types(session, foreseen, columns);
+    return vv_odbc_spool_result(session, columns);
+}
+
+#endif
