@@ -112,9 +112,6 @@ static void brought_values_read_back_as_on_duckdb(void **state) {
                       "'12000-01-02', '0044-03-15 (BC) 10:00:00', 'infinity', '-infinity'"},
     };
     Subject *subject = *state;
-    if (vv_engine_dialect(subject->engine)->is_embedded) {
-        skip(); /* nothing is brought to it */
-    }
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
         expect_round_trip(subject, CASES[i][0], CASES[i][1]);
     }
@@ -122,9 +119,6 @@ static void brought_values_read_back_as_on_duckdb(void **state) {
 
 static void a_nul_is_kept_or_refused_but_never_cuts_a_text(void **state) {
     Subject *subject = *state;
-    if (vv_engine_dialect(subject->engine)->is_embedded) {
-        skip(); /* nothing is brought to it */
-    }
     const char *table = vv_engine_work_table(subject->engine, "brought");
     if (vv_engine_bring(subject->engine, table, "SELECT 'a' || chr(0) || 'b' AS v, 7 AS _line",
                         NULL, &subject->error)) {
@@ -207,13 +201,20 @@ static void an_interrupt_stops_a_statement(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_ENGINE(work_tables_are_counted_and_end_with_the_transaction),
-        ON_ENGINE(brought_values_read_back_as_on_duckdb),
-        ON_ENGINE(a_nul_is_kept_or_refused_but_never_cuts_a_text),
         ON_ENGINE(a_late_failure_is_never_silent),
         ON_ENGINE(rows_may_be_left_unread),
         ON_ENGINE(users_sql_only_reads_and_leaves_the_transaction_usable),
         ON_ENGINE(long_names_stay_apart),
         ON_ENGINE(an_interrupt_stops_a_statement),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    /* Nothing is brought to DuckDB. postgres_values.bats checks that these run. */
+    const struct CMUnitTest server_tests[] = {
+        ON_ENGINE(brought_values_read_back_as_on_duckdb),
+        ON_ENGINE(a_nul_is_kept_or_refused_but_never_cuts_a_text),
+    };
+    int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    if (g_getenv("VARVE_TEST_URL") != NULL) {
+        failed += cmocka_run_group_tests(server_tests, NULL, NULL);
+    }
+    return failed;
 }

@@ -3,7 +3,9 @@
 load postgres
 
 @test "the driver passes the validation suite" {
-    VARVE_TEST_URL=$VARVE_DB "$(dirname "$(command -v varve)")/engine_engine_test"
+    VARVE_TEST_URL=$VARVE_DB CMOCKA_MESSAGE_OUTPUT=TAP run -0 engine_engine_test
+    expect_stdout "ok - tests" "ok - server_tests"
+    refute_stdout "# SKIP"
 }
 
 @test "a NUL in text makes a bad row, which can be kept" {
