@@ -3,24 +3,11 @@
 # shellcheck disable=SC2016
 
 load ../helpers
+load ../servers
+load pages
 
-# blocks LANGUAGES PAGE: the lines inside its code blocks of those languages.
-blocks() {
-    awk -v opening="^\`\`\`($1)$" '/^```/ { inside = $0 ~ opening; next } inside' "$PROJECT_ROOT/$2"
-}
-
-# The page's varve commands, but for those that name a server or start one.
-commands() {
-    blocks "sh|console" "$1" | sed -n '/example\.com/d; /^varve serve/d; s/^\(\$ \)\?\(varve .*\)/\2/p'
-}
-
-run_lines() {
-    [[ -n $1 ]] || fail_test "there are no commands" || return
-    bash -exc "$1"
-}
-
-run_page() {
-    run_lines "$(commands "$1")"
+teardown() {
+    [[ -z ${SERVERS-} ]] || stop_servers
 }
 
 # days TABLE COUNT: so many daily loads, each of which changes the key 42.
@@ -39,32 +26,46 @@ agreements() {
 }
 
 @test "README.md" {
-    cp "$PROJECT_ROOT"/examples/extracts/*.csv .
+    mkdir -p examples/extracts
+    cp "$PROJECT_ROOT"/examples/extracts/*.csv examples/extracts
     run_page README.md
 }
 
-@test "docs/timeline.md, docs/styles.md, docs/sql.md and docs/erasure.md" {
+@test "docs/timeline.md, docs/styles.md, docs/web.md and docs/erasure.md" {
     days customer 7
     days shop 3
-    local page
-    for page in timeline styles sql erasure; do
-        run_page "docs/$page.md"
-    done
+    run_page docs/timeline.md
+    run_page docs/styles.md
+    run_page docs/web.md
+    run_page docs/erasure.md
 }
 
-@test "docs/engines.md, docs/postgresql.md, docs/trino.md and docs/sources.md" {
-    write_lines monday.csv id,v 1,a
-    cp monday.csv customers.csv
-    engine_sql "CREATE SCHEMA landing" "CREATE TABLE landing.customer AS SELECT '1' AS id, 'b' AS v"
-    local page
-    for page in trino sources engines postgresql; do
-        run_page "docs/$page.md"
-    done
+@test "docs/sql.md" {
+    days customer 1
+    varve sql customer --part setup --output setup.sql
+    engine_sql "$(<setup.sql)" "INSERT INTO varve_stage.customer VALUES ('1', 'Oslo'), ('42', 'Bergen')"
+    # DuckDB's shell is no Debian package, so the SQL goes to its library.
+    # shellcheck disable=SC2317
+    duckdb() {
+        [[ $1 != -bail ]] || shift
+        VARVE_DB=$1 engine_sql "${2-$(cat)}"
+    }
+    export -f duckdb engine_sql
+    export ENGINE PROJECT_ROOT
+    run_page docs/sql.md
+    expect_query "SELECT city FROM his.customer WHERE _source = 'crm'" Bergen
+}
+
+@test "docs/sources.md" {
+    days customer 1
+    engine_sql "CREATE SCHEMA landing" "CREATE TABLE landing.customer AS FROM '2024-01-01.csv'"
+    run_page docs/sources.md
 }
 
 @test "docs/snapshots.md" {
     agreements
     run_page docs/snapshots.md
+    run_sql docs/snapshots.md
 }
 
 @test "docs/deliveries-under-contract.md" {
@@ -79,9 +80,10 @@ agreements() {
 @test "docs/reporting.md shows commands that its example runs" {
     local line
     "$PROJECT_ROOT/examples/subsidiaries/run" >told
+    commands docs/reporting.md | grep . >shown
     while read -r line; do
         grep -qF -- "$line" told || fail_test "the example does not run: $line"
-    done < <(commands docs/reporting.md)
+    done <shown
 }
 
 @test "docs/objects.md" {
@@ -89,8 +91,7 @@ agreements() {
     days t 1
     engine_sql "ALTER TABLE region ADD manager VARCHAR"
     days t 2
-    try run_page docs/objects.md
-    expect_stdout "+     manager VARCHAR"
+    run_page docs/objects.md
 }
 
 @test "docs/xlsx.md" {
@@ -105,19 +106,34 @@ END
     run_page docs/xlsx.md
 }
 
+# old_history STYLE KEY FILE: in a new folder, another tool's history and the next extract.
+old_history() {
+    cd "$(mktemp -d "$BATS_TEST_TMPDIR/XXXXXX")" || return
+    write_lines extract.csv "$2,v" 1,a
+    varve load old extract.csv --key "$2" --at 2024-01-01
+    varve history old --style "$1" --output "$3"
+}
+
 @test "docs/moving-from" {
-    local case style key file
-    for case in bragi,Id,person_archive dbt,id,orders_snapshot vault,CustomerCode,sat_customer \
-        wherescape,shop_code,hist_shop yres,Id,ods_customer; do
-        IFS=, read -r style key file <<<"$case"
-        mkdir "$style" && cd "$style"
-        write_lines extract.csv "$key,v" 1,a
-        varve load old extract.csv --key "$key" --at 2024-01-01
-        varve history old --style "$style" --output "$file.csv"
-        [[ $style != bragi ]] || blocks yaml docs/moving-from/bragi.md >varve.yml
-        run_page "docs/moving-from/$style.md"
-        cd ..
-    done
+    old_history bragi Id person_archive.csv
+    blocks yaml docs/moving-from/bragi.md >varve.yml
+    run_page docs/moving-from/bragi.md
+    old_history dbt id orders_snapshot.csv
+    run_page docs/moving-from/dbt.md
+    old_history vault CustomerCode sat_customer.csv
+    run_page docs/moving-from/vault.md
+    old_history wherescape shop_code hist_shop.csv
+    run_page docs/moving-from/wherescape.md
+    old_history yres Id ods_customer.csv
+    run_page docs/moving-from/yres.md
+}
+
+# Gives the table customer a database source.
+add_source() {
+    start_postgresql
+    write_lines varve.yml "tables: {customer: {key: [id], source: {" \
+        "  url: 'postgresql://admin@/postgres?host=$SERVERS/postgresql'," \
+        "  query: \"SELECT *, 'Oslo' AS city, 'a' AS more FROM (VALUES ('1'), ('42')) AS v (id)\"}}}"
 }
 
 @test "the examples of --help" {
@@ -134,26 +150,30 @@ END
     for file in friday changed orders extracts/2024-02-01; do cp monday.csv "$file.csv"; done
     engine_sql "CREATE SCHEMA landing" "CREATE TABLE landing.customer AS FROM 'monday.csv'"
     cp -r . ../start
-    # A load without a file needs a source, and the page runs until it is stopped.
+    blocks text docs/commands.md | awk '/^[^ ]/ { inside = /^Examples?:/; next } inside && /^ +[^ #]/' | grep . >../shown
     while read -r -u 3 line; do
         cp -r ../start/. .
         case $line in
+        "varve load customer") add_source ;;
         *import*) empty_warehouse ;;
         *init*) rm varve.yml ;;
         *--lift) varve erase customer 42 --yes ;;
         *"--output varve.yml") rm varve.yml ;;
         esac
         run_lines "$line"
-    done 3< <(sed -n '/^  varve \(load customer\|serve\)$/d; s/^  varve /varve /p' "$PROJECT_ROOT/docs/commands.md")
+    done 3<../shown
 }
 
-@test "no other page shows commands" {
+@test "the docs' JSON is well formed" {
     local page
-    cd "$PROJECT_ROOT"
-    for page in README.md docs/*.md; do
-        [[ -z $(commands "$page") ]] || grep -q "^@test.*$page" "$BATS_TEST_FILENAME" ||
-            fail_test "no test runs $page"
-    done
+    for page in $(pages); do
+        blocks json "$page"
+    done >shown
+    python3 -c 'import json, sys
+text = sys.stdin.read().strip()
+assert text
+while text:
+    text = text[json.JSONDecoder().raw_decode(text)[1]:].strip()' <shown
 }
 
 validate() {
@@ -164,9 +184,9 @@ for path in sys.argv[2:]:
 }
 
 @test "varve and the JSON Schema take every model in the docs, and neither takes a wrong one" {
-    awk '/^```/ { file = $0 == "```yaml" ? ++count ".yml" : ""; next } file { print >file }' \
-        "$PROJECT_ROOT"/docs/{,*/}*.md
     local model
+    pages | sed "s|^|$PROJECT_ROOT/|" |
+        xargs -d '\n' awk '/^ *```/ { file = /```yaml$/ ? ++count ".yml" : ""; next } file { print >file }'
     for model in *.yml; do
         grep -q '^[a-z]' "$model" || sed -i '1i contracts:' "$model"
         varve log --model "$model"

@@ -1,0 +1,38 @@
+#!/usr/bin/env bats
+# Each line of the docs' code blocks has a test, or a reason in unrun.txt.
+
+load ../helpers
+load pages
+
+# is_tested PAGE LANGUAGE
+is_tested() {
+    case $2:$1 in
+    yaml:* | json:* | text:docs/commands.md | sh:docs/reporting.md) ;; # examples.bats
+    c:docs/install.md) ;;                                              # tests/cmake/install.bats
+    sql:docs/recipes.md) ;;                                            # tests/publish/recipes.bats
+    sh:* | console:*) grep -qE "^[^#]*run_page $1" "$BATS_TEST_DIRNAME"/*.bats ;;
+    sql:*) grep -qE "^[^#]*run_sql $1" "$BATS_TEST_DIRNAME"/*.bats ;;
+    *) false ;;
+    esac
+}
+
+@test "a test runs each kind of code block on each page" {
+    local page language
+    pages >names
+    grep -qx README.md names
+    while read -r page; do
+        examples "$page" >lines
+        while read -r language; do
+            is_tested "$page" "$language" ||
+                fail_test "no test runs the $language blocks of $page: add one, or a reason to unrun.txt"
+        done < <(cut -f 1 lines | sort -u)
+    done <names
+}
+
+@test "each line of unrun.txt has a page and a reason" {
+    pages >names
+    try awk -F ' [|] ' 'NR == FNR { known[$0]; next } !/^#/ && !($1 in known && NF == 3 && $3)' \
+        names "$BATS_TEST_DIRNAME/unrun.txt"
+    expect_status 0
+    expect_rows
+}
