@@ -34,10 +34,11 @@ setup() {
     common_setup
 }
 
-# only_on ENGINE... REASON: skips the test on every other engine.
+# only_on ENGINE... REASON: skips the test on every other engine. It is the only skip that .ci/run
+# allows, and scripts/tap.py knows it by its first words.
 only_on() {
     [[ $# -ge 2 && ${!#} == *" "* ]] || fail_test "only_on needs engines and a reason" || return
-    [[ " ${*:1:$#-1} " == *" $ENGINE "* ]] || skip "${!#}"
+    [[ " ${*:1:$#-1} " == *" $ENGINE "* ]] || skip "only on ${*:1:$#-1}: ${!#}"
 }
 
 # Starts again with an empty warehouse.
@@ -74,6 +75,11 @@ engine_sql() {
     else
         "$PROJECT_ROOT/tests/warehouse.py" sql "$VARVE_DB" "$@"
     fi
+}
+
+# build_target NAME: a program that only some tests need. Suites run side by side, so they take turns.
+build_target() {
+    (cd "$PROJECT_ROOT" && flock "${VARVE_BUILD:-build}" cmake --build "${VARVE_BUILD:-build}" --target "$1" >&2)
 }
 
 # write_lines FILE LINE...
@@ -164,7 +170,10 @@ try_refused() {
 
 # expect_query SQL LINE...: the query's rows, as CSV without the header, are exactly these.
 expect_query() {
-    expect_equal "$(varve query "$1" --format csv | tail -n +2)" "$(printf '%s\n' "${@:2}")"
+    local rows
+    rows=$(set -o pipefail && varve query "$1" --format csv | tail -n +2) ||
+        fail_test "the query failed: $1" || return
+    expect_equal "$rows" "$(printf '%s\n' "${@:2}")"
 }
 
 # expect_versions LINE...: the history of the table t(id, v), each version as id,v,from,to with the

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Each line of the docs' code blocks has a test, or a reason in unrun.txt.
+# shellcheck disable=SC2016  # awk has its own $
 
 load ../helpers
 load pages

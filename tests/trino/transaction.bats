@@ -7,7 +7,7 @@
 load ../helpers
 
 setup_file() {
-    (cd "$PROJECT_ROOT" && cmake --build "${VARVE_BUILD:-build}" --target transaction_console)
+    build_target transaction_console
 }
 
 teardown() {

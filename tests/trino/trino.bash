@@ -1,7 +1,7 @@
 # For the tests of the Trino client: `load trino`, after `load ../helpers`. See probe.c and proxy.py.
 
 setup_file() {
-    (cd "$PROJECT_ROOT" && cmake --build "${VARVE_BUILD:-build}" --target trino_probe >&2)
+    build_target trino_probe
 }
 
 # Sets $PORT, $CATALOG, and $URL, which has no stage.
