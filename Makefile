@@ -8,7 +8,8 @@
 #   make test-trino     the same on a Trino cluster, which it first installs with micromamba
 #   make accept         ../shared/accept; also accept-postgres and accept-trino, and ONLY=case
 #   make sanitize       `make test` under ASan and UBSan, built in build-sanitize
-#   make lint           the linters and tsc; `make format` mends the layout of C files
+#   make lint           the linters, tsc and mypy; ONLY=c, shell, js or python
+#   make format         mends the layout of C files
 #   make bench          the benchmarks; ONLY=scenario, ROWS=n and RUNS=n narrow them
 #   make install        into /usr/local, or PREFIX
 #   make package        a .deb and a tarball, in build-package
@@ -68,7 +69,7 @@ sanitize:
 	@$(MAKE) test BUILD=build-sanitize CMAKE_FLAGS="$(CMAKE_FLAGS) -DVARVE_SANITIZE=ON"
 
 lint: packages-lint packages-test node_modules configure
-	@scripts/lint $(BUILD)
+	@scripts/lint $(BUILD) $(ONLY)
 
 format: packages-lint
 	@scripts/lint --format
