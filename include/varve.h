@@ -109,7 +109,7 @@ VarveStatus varve_show(Varve *varve, const char *table, const char *const *optio
 VarveStatus varve_history(Varve *varve, const char *table, const char *const *key,
                           const char *const *options, VarveRows **rows, VarveError *error);
 /* With the option "with-old", the business columns come twice: new values, then old ones under
- * the names "_old_NAME". */
+ * the names "_old_NAME". With "each", a load's changes at all times come, and "_at" last. */
 VarveStatus varve_changes(Varve *varve, const char *table, const char *const *options,
                           VarveRows **rows, VarveError *error);
 VarveStatus varve_errors(Varve *varve, const char *table, const char *const *options,

@@ -1,2 +1,2 @@
 {{>ask/differing}}
-ORDER BY {{>ask/key_order}}
+ORDER BY {{>ask/key_order}}{{#each}}, _at{{/each}}

@@ -30,5 +30,10 @@ CREATE TABLE varve_meta.loads (
     flags VARCHAR,                -- with digest and rules, these tell a repeat
     rules VARCHAR,
     watermark VARCHAR,            -- where the next delta of a database source starts
-    last_row_id BIGINT            -- the highest _row_id given out so far
+    last_row_id BIGINT,           -- the highest _row_id given out so far
+    versions BIGINT,              -- how many it began, at any time
+    roles VARCHAR,                -- JSON: the columns that steered it
+    inferences VARCHAR,           -- JSON: what it settled about each column's spelling or type
+    parts VARCHAR,                -- JSON: the name and digests of each file
+    named_at TIMESTAMP(6)         -- the time that those names or mtimes spell, in no zone
 )

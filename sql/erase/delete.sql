@@ -1,1 +1,1 @@
-DELETE FROM {{target}} WHERE _key_id = {{key_id}}
+DELETE FROM {{target}} WHERE _key_id IN ({{>erase/key_ids}})

@@ -1,3 +1,3 @@
-SELECT COALESCE(MAX(_key_id), 0)
+SELECT _key_id
 FROM (SELECT * FROM {{keys}} WHERE {{match}} IS NOT NULL) v
 {{>ask/key_filter}}

@@ -4,4 +4,8 @@ WHERE _partition IN (
     SELECT _partition
     FROM (SELECT {{>hash/partition}} AS _partition, _key_id FROM {{keys}} WHERE {{match}} IS NOT NULL) k
     GROUP BY _partition
-    HAVING MIN(_key_id) = {{key_id}} AND MAX(_key_id) = {{key_id}})
+    HAVING MIN(_key_id) = MAX(_key_id) AND MIN(_key_id) IN ({{>erase/key_ids}}))
+{{#has_former}}
+   -- Withdrawn loads may have had it in another type, and their partitions are of no more use.
+   OR _load IN (SELECT load_id FROM varve_meta.loads WHERE undone_by IS NOT NULL)
+{{/has_former}}

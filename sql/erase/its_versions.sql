@@ -1,1 +1,1 @@
-(SELECT * FROM {{versions}} WHERE _key_id = {{key_id}}) AS erased
+(SELECT * FROM {{versions}} WHERE _key_id IN ({{>erase/key_ids}})) AS erased

@@ -4,6 +4,9 @@ CREATE TABLE {{versions}} (
 {{#columns}}
     {{column}} {{type}},
 {{/columns}}
+{{#abandoned}}
+    {{column}} {{type}},  -- of a former column
+{{/abandoned}}
     _key_id BIGINT NOT NULL,
     _row_id BIGINT NOT NULL,
     _version BIGINT NOT NULL,

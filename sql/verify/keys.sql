@@ -12,7 +12,7 @@ HAVING count(*) > 1
 UNION ALL
 SELECT 'key id', v._key_id,
        'the key of the version from ' || {{>verify/start}} || ' is not that of its _key_id'
-FROM {{versions}} AS v
+FROM {{#has_former}}(SELECT * FROM {{versions}} WHERE NOT {{>storage/is_frozen}}){{/has_former}}{{^has_former}}{{versions}}{{/has_former}} AS v
 LEFT JOIN {{keys}} AS k ON k._key_id = v._key_id
 WHERE k._key_id IS NULL{{#key}} OR k.{{column}} IS DISTINCT FROM v.{{column}}{{/key}}
 {{#composite}}

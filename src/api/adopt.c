@@ -35,7 +35,7 @@ bool vv_save_contracts(VvSession *session, const VvModel *contracts, VarveError 
 static bool take_additions(const Varve *varve, VvSession *session, const char *name,
                            VarveError *error) {
     const VvTable *applied = vv_model_table(session->applied, name);
-    g_autoptr(VvTable) next = vv_load_table(varve, session->applied, name, NULL, error);
+    g_autoptr(VvTable) next = vv_load_table(varve, session, name, VV_FOR_APPLY, NULL, error);
     bool changed = false;
     if (next == NULL || !vv_table_check(next, &next->settings, error) ||
         !vv_storage_sync(session->engine, applied, next, &changed, error) ||

@@ -1,6 +1,7 @@
 /* Brings the warehouse in line with the model file: every table, or none. */
 #include "api/adopt.h"
 #include "api/aftermath.h"
+#include "api/standing.h"
 #include "history/storage.h"
 #include "model/contract_storage.h"
 #include "model/difference.h"
@@ -31,16 +32,23 @@ static bool plan_changes(const VvTable *table, const GPtrArray *changes, VarveRo
     return true;
 }
 
-static bool apply_table(VvSession *session, const VvModel *contracts, const VvTable *wanted,
-                        VvWrite *write, VarveError *error) {
-    const VvTable *applied = vv_model_table(session->applied, wanted->name);
+/* `described` is NULL for a table that the model file leaves out. */
+static bool apply_table(VvSession *session, const VvModel *contracts, const char *name,
+                        const VvTable *described, VvWrite *write, VarveError *error) {
+    const VvTable *applied = vv_model_table(session->applied, name);
+    g_autoptr(VvTable) standing =
+        applied != NULL ? vv_standing_table(session, applied, VV_FOR_APPLY, 0, NULL, error) : NULL;
+    if (applied != NULL && standing == NULL) {
+        return false;
+    }
     g_autoptr(GPtrArray) changes = vv_changes_new();
-    g_autoptr(VvTable) next =
-        vv_reconcile_under_contracts(contracts, applied, wanted, changes, error);
+    g_autoptr(VvTable) next = vv_reconcile_under_contracts(
+        contracts, standing, described != NULL ? described : standing, changes, error);
     bool changed = false;
     if (next == NULL || !plan_changes(next, changes, write->plan, error) ||
         !vv_model_check_table_name(session->applied, next, error) ||
         !vv_table_check(next, &next->settings, error) ||
+        !vv_storage_plan_retypes(session->engine, applied, next, error) ||
         !vv_storage_sync(session->engine, applied, next, &changed, error) ||
         (changed && !vv_views_publish(session->engine, applied, next, error))) {
         return false;
@@ -55,13 +63,14 @@ static bool apply_tables(const Varve *varve, VvSession *session, const VvModel *
                          VvWrite *write, VarveError *error) {
     bool ok = true;
     for (guint i = 0; ok && i < varve->wanted->tables->len; i++) {
-        ok = apply_table(session, contracts, varve->wanted->tables->pdata[i], write, error);
+        const VvTable *wanted = varve->wanted->tables->pdata[i];
+        ok = apply_table(session, contracts, wanted->name, wanted, write, error);
     }
     for (guint i = 0; ok && i < session->applied->tables->len; i++) {
         const VvTable *table = session->applied->tables->pdata[i];
         if (vv_model_table(varve->wanted, table->name) == NULL &&
             vv_contracts_need(contracts, table->name)) {
-            ok = apply_table(session, contracts, table, write, error);
+            ok = apply_table(session, contracts, table->name, NULL, write, error);
         }
     }
     return ok;

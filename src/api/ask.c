@@ -12,21 +12,28 @@
 #include "publish/page.h"
 #include "publish/styles.h"
 
-typedef VarveRows *(*Answer)(const VvQuestion *question);
-
 typedef struct {
-    Answer answer;
-    const char *options[12]; /* the names that it takes, NULL-terminated */
+    VvTable *(*subject)(
+        const VvQuestion *question); /* the table as it was at the load in question */
+    VarveRows *(*answer)(const VvQuestion *question);
+    const char *options[16]; /* the names that it takes, NULL-terminated */
 } QuestionKind;
 
-static VarveRows *ask_stored(const VvSession *session, Answer answer, const char *name,
+static VarveRows *ask_stored(const VvSession *session, const QuestionKind *kind, const char *name,
                              const char *const *key, VvOptions options, VarveError *error) {
-    const VvTable *table = vv_session_stored_table(session, name, error);
+    const VvTable *stored = vv_session_stored_table(session, name, error);
+    if (stored == NULL) {
+        return NULL;
+    }
+    g_autoptr(VvScope) named = vv_scope_new(NULL);
+    vv_scope_text(named, "table_name", stored->name);
+    g_autoptr(VvTable) table =
+        kind->subject(&(VvQuestion){{session->engine, named, error}, stored, options, key});
     if (table == NULL) {
         return NULL;
     }
     g_autoptr(VvScope) scope = vv_table_scope(session->engine, table);
-    return answer(&(VvQuestion){{session->engine, scope, error}, table, options, key});
+    return kind->answer(&(VvQuestion){{session->engine, scope, error}, table, options, key});
 }
 
 static VarveStatus ask(Varve *varve, const QuestionKind *kind, const char *name,
@@ -36,7 +43,7 @@ static VarveStatus ask(Varve *varve, const QuestionKind *kind, const char *name,
                              ? vv_session_open(varve, VV_READ, error)
                              : NULL;
     VarveRows *answer =
-        session != NULL ? ask_stored(session, kind->answer, name, key, options, error) : NULL;
+        session != NULL ? ask_stored(session, kind, name, key, options, error) : NULL;
     return vv_session_deliver(session, answer, rows, error);
 }
 
@@ -47,6 +54,9 @@ static VarveRows *page_by_key(const VvQuestion *question, char *query) {
     for (guint i = 0; i < question->table->key->len; i++) {
         g_ptr_array_add(order,
                         vv_table_column(question->table, question->table->key->pdata[i])->name);
+    }
+    if (vv_option_is_on(question->options, "each")) {
+        g_ptr_array_add(order, "_at");
     }
     const VvSql *sql = &question->sql;
     return taken == NULL ? NULL
@@ -102,7 +112,8 @@ static VarveRows *show(const VvSession *session, const char *name, VvOptions opt
         (vv_model_table(model, name) == NULL && last_version_with(model, name) > 0)) {
         return show_published(session, name, options, error);
     }
-    return ask_stored(session, answer_show, name, NULL, options, error);
+    static const QuestionKind SHOW = {.subject = vv_ask_known_table, .answer = answer_show};
+    return ask_stored(session, &SHOW, name, NULL, options, error);
 }
 
 VarveStatus varve_show(Varve *varve, const char *table, const char *const *options,
@@ -126,7 +137,7 @@ static VarveRows *answer_history(const VvQuestion *question) {
 
 VarveStatus varve_history(Varve *varve, const char *table, const char *const *key,
                           const char *const *options, VarveRows **rows, VarveError *error) {
-    static const QuestionKind HISTORY = {answer_history, {"style", "known-at"}};
+    static const QuestionKind HISTORY = {vv_ask_known_table, answer_history, {"style", "known-at"}};
     return ask(varve, &HISTORY, table, key, options, rows, error);
 }
 
@@ -139,8 +150,11 @@ static VarveRows *answer_changes(const VvQuestion *question) {
 VarveStatus varve_changes(Varve *varve, const char *table, const char *const *options,
                           VarveRows **rows, VarveError *error) {
     static const QuestionKind CHANGES = {
-        answer_changes, {"from", "to", "load", "with-old", "summary", VV_PAGE_OPTIONS}};
-    static const QuestionKind SUMMARY = {vv_ask_summary, {"from", "to", "load", "summary"}};
+        vv_ask_changed_table,
+        answer_changes,
+        {"from", "to", "load", "each", "with-old", "summary", VV_PAGE_OPTIONS}};
+    static const QuestionKind SUMMARY = {
+        vv_ask_changed_table, vv_ask_summary, {"from", "to", "load", "summary"}};
     return ask(varve, vv_option_is_on(options, "summary") ? &SUMMARY : &CHANGES, table, NULL,
                options, rows, error);
 }
@@ -161,7 +175,7 @@ static VarveRows *answer_errors(const VvQuestion *question) {
 
 VarveStatus varve_errors(Varve *varve, const char *table, const char *const *options,
                          VarveRows **rows, VarveError *error) {
-    static const QuestionKind ERRORS = {answer_errors, {VV_PAGE_OPTIONS}};
+    static const QuestionKind ERRORS = {vv_ask_known_table, answer_errors, {VV_PAGE_OPTIONS}};
     return ask(varve, &ERRORS, table, NULL, options, rows, error);
 }
 
@@ -172,7 +186,9 @@ static VarveRows *read_log(Varve *varve, const char *name, VarveError *error) {
     }
     name = session->is_stand_in ? NULL : name;
     const VvTable *table = name != NULL ? vv_model_need_table(session->applied, name, error) : NULL;
-    return name == NULL || table != NULL ? vv_ask_log(session->engine, table, error) : NULL;
+    return name == NULL || table != NULL
+               ? vv_ask_log(session->engine, session->applied->format, table, error)
+               : NULL;
 }
 
 VarveStatus varve_log(Varve *varve, const char *table, VarveRows **rows, VarveError *error) {

@@ -48,7 +48,7 @@ static bool write_log_entry(const Varve *varve, VvSession *session, const VvQues
         return false;
     }
     const bool lifts = vv_option_is_on(question->options, "lift");
-    if (!lifts && erasure.key_id == 0) {
+    if (!lifts && erasure.key_ids == 0) {
         vv_notify(vv_engine_monitor(session->engine), VARVE_NOTE, NULL,
                   "that key was erased before");
         return vv_report_add(report, session->engine, erasure.erased_by, error);

@@ -61,7 +61,7 @@ static bool import_file(const Varve *varve, VvSession *session, const char *name
                         VvOptions options, VarveRows **report, VarveError *error) {
     VvEngine *engine = session->engine;
     const VvTable *applied = vv_model_table(session->applied, name);
-    g_autoptr(VvTable) table = vv_load_table(varve, session->applied, name, options, error);
+    g_autoptr(VvTable) table = vv_load_table(varve, session, name, VV_FOR_DELIVERY, options, error);
     g_autoptr(VvSettings) settings =
         table == NULL ? NULL : vv_load_options_settings(table, options, error);
     if (settings == NULL) {

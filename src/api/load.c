@@ -27,7 +27,11 @@ static bool describe_delivery(const Run *run, const VvSeriesItem *item, VvDelive
         .paths = (const char *const *)item->paths->pdata,
         .options = run->options,
         .at = item->at,
+        .named_at = item->named_at,
         .at_is_from_file = vv_series_is_dated_by_files(run->options),
+        .at_is_now =
+            vv_option(run->options, "at") == NULL && vv_option(run->options, "replaces") == NULL,
+        .is_confirmed = vv_option_is_on(run->options, "yes"),
         .mode_is_given = vv_option(run->options, "mode") != NULL,
         .query = vv_option(run->options, "query"),
         .source = vv_option(run->options, "source"),
@@ -82,8 +86,8 @@ static bool load_item(const Run *run, const VvSeriesItem *item, VvLoadOutcome *o
     VvEngine *engine = run->session->engine;
     VvModel *model = run->session->applied;
     const VvTable *applied = vv_model_table(model, run->table_name);
-    g_autoptr(VvTable) table =
-        vv_load_table(run->varve, model, run->table_name, run->options, error);
+    g_autoptr(VvTable) table = vv_load_table(run->varve, run->session, run->table_name,
+                                             VV_FOR_DELIVERY, run->options, error);
     g_autoptr(VvSettings) settings =
         table == NULL ? NULL : vv_load_options_settings(table, run->options, error);
     g_autofree char *flags = vv_load_options_flags(run->options);
@@ -118,6 +122,10 @@ static bool load_item(const Run *run, const VvSeriesItem *item, VvLoadOutcome *o
                               outcome->table_changed, error);
 }
 
+static bool report_load(Run *run, const VvLoadOutcome *outcome) {
+    return vv_report_add(&run->report, run->session->engine, outcome->load, run->error);
+}
+
 static bool commit_item(Run *run, const VvSeriesItem *item, VvLoadOutcome *outcome) {
     bool has_begun = item == &g_array_index(run->series, VvSeriesItem, 0); /* by plan_series */
     if (!has_begun && !vv_session_begin_on(run->session, run->table_name, run->error)) {
@@ -126,15 +134,17 @@ static bool commit_item(Run *run, const VvSeriesItem *item, VvLoadOutcome *outco
     bool loaded = load_item(run, item, outcome);
     g_autoptr(VvCacheDraft) cache = g_steal_pointer(&outcome->cache);
     if (loaded && outcome->is_repeat) {
+        /* Its row comes first, since the rollback also takes back an upgrade of the log. */
+        loaded = report_load(run, outcome);
         vv_engine_rollback(run->session->engine);
-        return true;
+        return loaded;
     }
     run->session->is_load = true;
     bool committed = vv_session_end(run->session, loaded, run->error);
     if (committed && cache != NULL) {
         vv_cache_publish(cache);
     }
-    return committed;
+    return committed && report_load(run, outcome);
 }
 
 /* A dry run keeps one transaction, so that each delivery meets the ones before it. After a refusal
@@ -160,14 +170,20 @@ static bool take_item(Run *run, guint index) {
     bool done = false;
     if (run->session->access == VV_REHEARSE) {
         bool is_running = index == 0 || !item[-1].was_refused;
-        done = (is_running || start_rehearsal(run, index)) && load_item(run, item, &outcome);
+        done = (is_running || start_rehearsal(run, index)) && load_item(run, item, &outcome) &&
+               report_load(run, &outcome);
     } else {
         done = commit_item(run, item, &outcome);
+    }
+    if (done && !outcome.is_repeat && item->hour_like_parts > 1) {
+        vv_notify(&run->varve->monitor, VARVE_WARNING, VV_HOUR_OR_PART_HINT,
+                  "the two digits after the date in %s were taken for a part, not for an hour",
+                  item->hour_like_name);
     }
     run->loads += done && !outcome.is_repeat;
     run->repeats += outcome.is_repeat;
     run->undone_repeats += outcome.was_undone;
-    return done && vv_report_add(&run->report, run->session->engine, outcome.load, run->error);
+    return done;
 }
 
 static void note_repeats(const Run *run) {
@@ -244,8 +260,8 @@ static GArray *plan_series(const Run *run, const char *const *files) {
     if (!vv_session_begin_on(run->session, run->table_name, error)) {
         return NULL;
     }
-    g_autoptr(VvTable) table =
-        vv_load_table(run->varve, run->session->applied, run->table_name, run->options, error);
+    g_autoptr(VvTable) table = vv_load_table(run->varve, run->session, run->table_name,
+                                             VV_FOR_DELIVERY, run->options, error);
     g_autoptr(VvSettings) settings =
         table == NULL ? NULL : vv_load_options_settings(table, run->options, error);
     if (settings == NULL ||

@@ -1,7 +1,6 @@
-#include <string.h>
-
 #include "api/load_request.h"
 #include "base/text.h"
+#include "history/log.h"
 #include "read/input.h"
 
 static const char *const OWN[] = {"replaces",   "entity",  "key",      "at",          "yes",
@@ -49,7 +48,7 @@ char *vv_load_options_flags(VvOptions options) {
         const char *name = known->pdata[i];
         const char *value = vv_option(options, name);
         if (value != NULL && !g_strv_contains(NEUTRAL, name)) {
-            g_string_append_printf(flags, "%s=%zu:%s ", name, strlen(value), value);
+            vv_flags_append(flags, name, value);
         }
     }
     return g_string_free(flags, FALSE);

@@ -2,7 +2,7 @@
 #ifndef VV_API_LOAD_REQUEST_H
 #define VV_API_LOAD_REQUEST_H
 
-#include "api/session.h"
+#include "api/standing.h"
 #include "history/load.h"
 
 /* load_options.c */
@@ -12,10 +12,10 @@ VvSettings *vv_load_options_settings(const VvTable *table, VvOptions options, Va
 /* The options that alter what a file means, in a fixed order. */
 char *vv_load_options_flags(VvOptions options);
 
-/* load_table.c. The applied table with the additions that the model file and the options bring.
+/* load_table.c. The standing table with the additions that the model file and the options bring.
  * Any other difference is VARVE_USAGE. */
-VvTable *vv_load_table(const Varve *varve, const VvModel *applied, const char *name,
-                       VvOptions options, VarveError *error);
+VvTable *vv_load_table(const Varve *varve, const VvSession *session, const char *name,
+                       VvOccasion occasion, VvOptions options, VarveError *error);
 /* VARVE_USAGE for options that the table or each other rule out. */
 bool vv_load_table_check(const Varve *varve, const VvTable *table, const VvSettings *settings,
                          VvOptions options, VarveError *error);
@@ -31,10 +31,15 @@ bool vv_load_source(VvEngine *engine, const VvTable *applied, VvTable *table, Vv
 
 /* load_series.c */
 typedef struct {
-    VvTime at;
-    GPtrArray *paths; /* NULL-terminated, not owned */
+    VvTime at, named_at; /* as in VvDelivery */
+    GPtrArray *paths;    /* NULL-terminated, not owned */
+    /* A bit for each part number from 00 to 23 in their names, and the last such path. */
+    guint32 hour_like_parts;
+    const char *hour_like_name;
     bool was_refused;
 } VvSeriesItem;
+
+#define VV_HOUR_OR_PART_HINT "write an hour like 2024-01-31T06, and a part like 2024-01-31_006"
 
 /* True if the option "at" takes each time from a file. */
 bool vv_series_is_dated_by_files(VvOptions options);

@@ -49,7 +49,8 @@ static GPtrArray *split_key(const char *list, VarveError *error) {
 static bool has_key(const VvTable *table, const GPtrArray *key) {
     for (guint i = 0; i < key->len; i++) {
         const VvColumn *column = vv_table_column(table, key->pdata[i]);
-        if (column == NULL || !vv_table_is_key(table, column)) {
+        if (column != NULL ? !vv_table_is_key(table, column)
+                           : vv_names_find(table->key, key->pdata[i]) < 0) {
             return false;
         }
     }
@@ -63,7 +64,7 @@ static bool take_key(VvTable *table, const char *list, VarveError *error) {
     if (key == NULL) {
         return false;
     }
-    if (table->key_kind != VV_KEY_GIVEN && !vv_table_has_had_load(table)) {
+    if (table->key_kind != VV_KEY_GIVEN && !vv_table_has_past(table)) {
         g_ptr_array_unref(table->key);
         table->key = g_steal_pointer(&key);
         table->key_kind = VV_KEY_GIVEN;
@@ -72,26 +73,28 @@ static bool take_key(VvTable *table, const char *list, VarveError *error) {
     if (has_key(table, key)) {
         return true;
     }
-    g_autofree char *own = vv_join(table->key, ",");
+    g_autofree char *own = table->key_kind == VV_KEY_ALL_COLUMNS ? g_strdup("all its columns")
+                                                                 : vv_join(table->key, ",");
     vv_fail(error, VARVE_USAGE, "the key of %s is %s, not %s", table->name, own, list);
     return vv_hint(error, "leave --key out; a history with another key needs a new table");
 }
 
+static VvMode remembered_mode(VvOptions options) {
+    return g_strcmp0(vv_option(options, "mode"), "delta") == 0 ? VV_DELTA : VV_FULL;
+}
+
 static VvTable *undescribed_table(const char *name, VvOptions options) {
     VvTable *table = vv_table_new(name);
-    if (g_strcmp0(vv_option(options, "mode"), "delta") == 0) {
-        table->settings.mode = VV_DELTA;
-    }
+    table->settings.mode = remembered_mode(options);
     return table;
 }
 
-static VvTable *defined_table(const Varve *varve, const VvModel *applied, const char *name,
-                              VvOptions options, VarveError *error) {
+static VvTable *defined_table(const Varve *varve, const VvModel *applied, const VvTable *stored,
+                              const char *name, VvOptions options, VarveError *error) {
     g_autoptr(VvModel) contracts = vv_contracts_merge(applied, varve->wanted, error);
     if (contracts == NULL) {
         return NULL;
     }
-    const VvTable *stored = vv_model_table(applied, name);
     const VvTable *wanted = vv_model_table(varve->wanted, name);
     if (wanted != NULL || (stored != NULL && vv_contracts_need(contracts, name))) {
         return with_additions(varve, contracts, stored, wanted != NULL ? wanted : stored, error);
@@ -101,11 +104,35 @@ static VvTable *defined_table(const Varve *varve, const VvModel *applied, const 
     return vv_table_extend(table, stored, contracts, error) ? g_steal_pointer(&table) : NULL;
 }
 
-VvTable *vv_load_table(const Varve *varve, const VvModel *applied, const char *name,
-                       VvOptions options, VarveError *error) {
-    g_autoptr(VvTable) table = defined_table(varve, applied, name, options, error);
+/* The applied table, less what withdrawn loads brought, the one that is being replaced too. */
+static VvTable *stored_table(const Varve *varve, const VvSession *session, const VvTable *applied,
+                             VvOccasion occasion, VvOptions options, VarveError *error) {
+    int64_t replaced = 0;
+    bool is_bare = false;
+    VvTable *table = vv_option_load(options, "replaces", &replaced, error)
+                         ? vv_standing_table(session, applied, occasion, replaced, &is_bare, error)
+                         : NULL;
+    /* Any other mode can only have come from a model. */
+    if (table != NULL && is_bare && vv_option(options, "key") != NULL &&
+        vv_model_table(varve->wanted, table->name) == NULL &&
+        (table->settings.mode == VV_FULL || table->settings.mode == VV_DELTA)) {
+        table->settings.mode = remembered_mode(options);
+    }
+    return table;
+}
+
+VvTable *vv_load_table(const Varve *varve, const VvSession *session, const char *name,
+                       VvOccasion occasion, VvOptions options, VarveError *error) {
+    const VvModel *model = session->applied;
+    const VvTable *applied = vv_model_table(model, name);
+    g_autoptr(VvTable) stored =
+        applied != NULL ? stored_table(varve, session, applied, occasion, options, error) : NULL;
+    if (applied != NULL && stored == NULL) {
+        return NULL;
+    }
+    g_autoptr(VvTable) table = defined_table(varve, model, stored, name, options, error);
     const char *key = vv_option(options, "key");
-    if (table == NULL || !vv_model_check_table_name(applied, table, error) ||
+    if (table == NULL || !vv_model_check_table_name(model, table, error) ||
         (key != NULL && !take_key(table, key, error))) {
         return NULL;
     }

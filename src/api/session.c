@@ -5,6 +5,7 @@
 #include "engine/embedded.h"
 #include "history/catalogue.h"
 #include "history/storage.h"
+#include "history/upgrade.h"
 #include "model/contract_storage.h"
 #include "publish/objects.h"
 
@@ -76,6 +77,10 @@ static bool begin(VvSession *session, const char *table, VarveError *error) {
     if (!writes || vv_engine_lock(session->engine, table, error)) {
         session->applied = vv_catalogue_open(session->engine, writes, error);
     }
+    if (session->applied != NULL && writes && !session->is_sharing &&
+        !vv_upgrade(session->engine, session->applied, error)) {
+        g_clear_pointer(&session->applied, vv_model_free);
+    }
     if (session->applied == NULL) {
         vv_engine_rollback(session->engine);
     }
@@ -98,7 +103,8 @@ bool vv_session_begin_on(VvSession *session, const char *table, VarveError *erro
     if (!begin(session, table, error)) {
         return false;
     }
-    if (!session->is_sharing || !brings_contract(session)) {
+    if (!session->is_sharing ||
+        (session->applied->format == VV_FORMAT && !brings_contract(session))) {
         return true;
     }
     vv_engine_rollback(session->engine);

@@ -33,7 +33,7 @@ void vv_session_close(VvSession *session);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvSession, vv_session_close)
 
 /* Starts a transaction, in which a writer holds the whole warehouse, and reads the applied model
- * inside it. */
+ * inside it. A writer upgrades a warehouse of an earlier format, as part of its transaction. */
 bool vv_session_begin(VvSession *session, VarveError *error);
 /* The same for a load, which holds only `table` where the engine and the model allow it. */
 bool vv_session_begin_on(VvSession *session, const char *table, VarveError *error);

@@ -1,16 +1,34 @@
 #include "history/undo.h"
 #include "api/aftermath.h"
 #include "api/report.h"
-#include "api/session.h"
+#include "api/standing.h"
+#include "history/storage.h"
+#include "publish/views.h"
 
+/* The definition comes first: DuckDB cannot change a table's shape after its rows. */
 static bool undo(const Varve *varve, VvSession *session, const char *name, int64_t load,
                  VarveRows **report, VarveError *error) {
-    const VvTable *table = vv_model_need_table(session->applied, name, error);
+    VvEngine *engine = session->engine;
+    const VvTable *applied = vv_model_need_table(session->applied, name, error);
+    VvUndoTarget target = {0};
+    if (applied == NULL || !vv_undo_find(engine, applied, load, &target, error)) {
+        return false;
+    }
+    g_free(target.entity);
+    g_autoptr(VvTable) table =
+        vv_standing_table(session, applied, VV_FOR_UNDO, target.load, NULL, error);
+    VvWrite write = {.ignores_model_file = true};
     int64_t number = 0;
-    return table != NULL && vv_undo(session->engine, table, load, &number, error) &&
-           vv_after_write(varve, session,
-                          &(VvWrite){.table = table->name, .ignores_model_file = true}, error) &&
-           vv_report_add(report, session->engine, number, error);
+    if (table == NULL ||
+        !vv_storage_sync(engine, applied, table, &write.definitions_changed, error) ||
+        !vv_undo(engine, applied, table, target.load, &number, error) ||
+        (write.definitions_changed && !vv_views_publish(engine, applied, table, error))) {
+        return false;
+    }
+    write.table = table->name;
+    vv_model_put_table(session->applied, g_steal_pointer(&table));
+    return vv_after_write(varve, session, &write, error) &&
+           vv_report_add(report, engine, number, error);
 }
 
 VarveStatus varve_undo(Varve *varve, const char *table, const char *const *options,

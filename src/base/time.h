@@ -29,6 +29,9 @@ bool vv_time_parse(const char *text, size_t length, GTimeZone *zone, VvTime *tim
  * 2024-01-02T090000Z, 20240102_0900 and the like. False if there is none, if two differ, or if the
  * name holds what may be more of the time and cannot be read for sure. */
 bool vv_time_in_name(const char *path, GTimeZone *zone, VvTime *time);
+/* The same, but two digits after the date that could be an hour, as in 20240102_01, are taken for
+ * the number of a part. *part is that number, or -1. */
+bool vv_time_in_name_of_part(const char *path, GTimeZone *zone, int *part, VvTime *time);
 /* The start of the day in `zone` that holds `time`. */
 VvTime vv_time_midnight(VvTime time, GTimeZone *zone);
 /* "2024-01-02 09:00:00", with a fraction only where there is one, less its trailing zeros. */

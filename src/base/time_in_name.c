@@ -54,7 +54,7 @@ static const char WEST[] = "(?<sign>-)" OFFSET_HOURS "[-_:.]?" OFFSET_MINUTES "(
 /* What could be more of the time, after each of its pieces. */
 static const char *const DOUBTS_AFTER_DATE[] = {
     "[Tt]\\d",
-    WIDE_GAP H24 "h?(?![A-Za-z\\d])",      /* an hour, or a part */
+    WIDE_GAP H24 "h?(?![A-Za-z\\d])",      /* an hour, or a part; see HOUR_OR_PART */
     WIDE_GAP H24 M60 "(?:\\d\\d)?(?!\\d)", /* a clock, or a number */
     WIDE_GAP "(?!0000)" H24 M60 M60 "\\d", /* with an unusual fraction */
     WIDE_GAP "1\\d{9}(?:\\d{3})*(?!\\d)",  /* Unix time */
@@ -75,6 +75,7 @@ static const char *const DOUBTS_OF_ZONE[] = {
     "SAST|SGT|HKT|BRT)" WORD_END,
     NULL};
 static const char *const DOUBTS_AFTER_T[] = {"-(?:\\d\\d){1,2}(?!\\d)", NULL};
+static const char HOUR_OR_PART[] = "[-_ .](?<part>" H24 ")(?![A-Za-z\\d]|[-_:.]\\d)";
 /* Anywhere in a name whose date has no clock. */
 static const char STRAY_CLOCK[] =
     "(?<!\\d)" H24 "(?:([-.])" M60 "\\1|:)" M60 "(?!\\d)|(?<![A-Za-z])T" H24 M60 M60 "(?!\\d)";
@@ -82,6 +83,7 @@ static const char STRAY_CLOCK[] =
 typedef struct {
     const char *name;
     int position;
+    int *part;          /* if not NULL, HOUR_OR_PART is taken for a part, whose number goes here */
     GHashTable *pieces; /* the text of each named group that has matched */
 } Reading;
 
@@ -116,9 +118,9 @@ static bool sees_any(const Reading *reading, const char *const *patterns) {
 }
 
 static bool take(Reading *reading, const char *pattern) {
-    static const char *const GROUPS[] = {"year",   "month",  "day",         "hour",
-                                         "minute", "second", "fraction",    "half",
-                                         "sign",   "east",   "east_minutes"};
+    static const char *const GROUPS[] = {"year",   "month",  "day",          "hour",
+                                         "minute", "second", "fraction",     "half",
+                                         "sign",   "east",   "east_minutes", "part"};
     g_autoptr(GMatchInfo) match = match_here(reading, pattern);
     for (size_t i = 0; match != NULL && i < G_N_ELEMENTS(GROUPS); i++) {
         g_autofree char *text = g_match_info_fetch_named(match, GROUPS[i]);
@@ -192,6 +194,10 @@ static bool read_time(Reading *reading, GTimeZone *zone, VvTime *time) {
         return take_ending(reading, has_t, &has_zone) &&
                to_time(reading, has_zone ? NULL : zone, time);
     }
+    if (reading->part != NULL && !sees(reading, NEXT_DATE) && take(reading, HOUR_OR_PART)) {
+        *reading->part = (int)g_ascii_strtoll(piece(reading, "part", ""), NULL, 10);
+        return to_time(reading, zone, time);
+    }
     return sees(reading, "\\d") ||
            (!doubts(reading, DOUBTS_AFTER_DATE) && to_time(reading, zone, time));
 }
@@ -202,10 +208,11 @@ static bool has_stray_clock(const char *name) {
     return g_regex_match_simple(STRAY_CLOCK, rest, G_REGEX_RAW, 0);
 }
 
-bool vv_time_in_name(const char *path, GTimeZone *zone, VvTime *time) {
+static bool read_name(const char *path, GTimeZone *zone, int *part, VvTime *time) {
     g_autofree char *name = g_path_get_basename(path);
     g_autoptr(GHashTable) pieces = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    Reading reading = {name, 0, pieces};
+    Reading reading = {.name = name, .pieces = pieces};
+    reading.part = part;
     VvTime found = VV_NO_TIME;
     bool has_clock = false;
     for (; take(&reading, "(?s).*?" DATE); g_hash_table_remove_all(pieces)) {
@@ -222,4 +229,13 @@ bool vv_time_in_name(const char *path, GTimeZone *zone, VvTime *time) {
     }
     *time = found;
     return true;
+}
+
+bool vv_time_in_name(const char *path, GTimeZone *zone, VvTime *time) {
+    return read_name(path, zone, NULL, time);
+}
+
+bool vv_time_in_name_of_part(const char *path, GTimeZone *zone, int *part, VvTime *time) {
+    *part = -1;
+    return read_name(path, zone, part, time);
 }

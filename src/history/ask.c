@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "history/viewpoint.h"
+#include "model/former.h"
 
 bool vv_ask_time(const VvQuestion *question, const char *option, VvTime *time) {
     const char *text = vv_option(question->options, option);
@@ -51,6 +52,13 @@ static bool read_known_at(const VvQuestion *question, int64_t *known_at) {
     return true;
 }
 
+VvTable *vv_ask_known_table(const VvQuestion *question) {
+    int64_t known_at = VV_KNOWN_NOW;
+    return question->table->former->len == 0 || read_known_at(question, &known_at)
+               ? vv_table_as_known(question->table, known_at, known_at)
+               : NULL;
+}
+
 static VarveRows *answer(const VvQuestion *question, const char *name) {
     return vv_ask_mark_json(vv_sql_stream(&question->sql, name), question->table);
 }
@@ -91,8 +99,9 @@ VarveRows *vv_ask_history(const VvQuestion *question) {
     return vv_ask_scope_history(question) ? answer(question, "ask/history") : NULL;
 }
 
-VarveRows *vv_ask_log(VvEngine *engine, const VvTable *table, VarveError *error) {
+VarveRows *vv_ask_log(VvEngine *engine, int64_t format, const VvTable *table, VarveError *error) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    vv_scope_flag(scope, "counts_versions", format > 1);
     vv_scope_flag(scope, "one_load", false);
     vv_scope_flag(scope, "one_table", table != NULL);
     vv_scope_text(scope, "table_name", table != NULL ? table->name : NULL);
@@ -101,6 +110,7 @@ VarveRows *vv_ask_log(VvEngine *engine, const VvTable *table, VarveError *error)
 
 VarveRows *vv_ask_log_row(VvEngine *engine, int64_t load, VarveError *error) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    vv_scope_flag(scope, "counts_versions", true);
     vv_scope_flag(scope, "one_load", true);
     vv_scope_flag(scope, "one_table", false);
     vv_scope_int(scope, "load", load);

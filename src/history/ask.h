@@ -15,6 +15,11 @@ typedef struct {
     const char *const *key; /* history alone: NULL, or users' text for each key column */
 } VvQuestion;
 
+/* The table with the columns that it had at the load that the question is about; see former.h.
+ * The answers below need a question that is asked of this. */
+VvTable *vv_ask_known_table(const VvQuestion *question);
+VvTable *vv_ask_changed_table(const VvQuestion *question);
+
 /* Gives VV_NO_TIME if the option is absent. */
 bool vv_ask_time(const VvQuestion *question, const char *option, VvTime *time);
 /* Reads the options "at" and "known-at". Of the table it needs only the time zone. */
@@ -27,9 +32,9 @@ VarveRows *vv_ask_summary(const VvQuestion *question);
 /* The queries behind two of these, in no order. */
 char *vv_ask_show_query(const VvQuestion *question);
 char *vv_ask_changes_query(const VvQuestion *question);
-/* `table` is NULL for all. */
-VarveRows *vv_ask_log(VvEngine *engine, const VvTable *table, VarveError *error);
-/* Standing on the row of one load. */
+/* `table` is NULL for all. `format` is the warehouse's. */
+VarveRows *vv_ask_log(VvEngine *engine, int64_t format, const VvTable *table, VarveError *error);
+/* Standing on the row of one load. The warehouse must be of the present format. */
 VarveRows *vv_ask_log_row(VvEngine *engine, int64_t load, VarveError *error);
 
 /* Lists question->key, converted to the key's types, as `wanted_key`. An empty text is NULL. */

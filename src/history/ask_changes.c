@@ -2,8 +2,26 @@
 #include <inttypes.h>
 
 #include "history/ask.h"
+#include "model/former.h"
 
-static bool compare_times(const VvQuestion *question, VvViewpoint *before, VvViewpoint *after) {
+/* The columns of sql/ask/compared_load.sql. */
+enum { LOAD, COMPARED_WITH, STATED_AT, LAST_OVERWRITE, NET_CHANGES };
+
+typedef struct {
+    VvViewpoint before, after;
+    int64_t overwritten_by; /* a later load that deleted both sides, or 0 */
+    bool is_load;           /* not two times */
+    bool has_net_changes;   /* by the log */
+} Sides;
+
+static bool compare_times(const VvQuestion *question, Sides *sides) {
+    VvViewpoint *before = &sides->before;
+    VvViewpoint *after = &sides->after;
+    if (vv_option_is_on(question->options, "each")) {
+        vv_fail(question->sql.error, VARVE_USAGE, "--each does not go with --from or --to");
+        return vv_hint(question->sql.error,
+                       "give it --load N; `varve history` lists every version");
+    }
     if (vv_option(question->options, "load") != NULL) {
         vv_fail(question->sql.error, VARVE_USAGE, "--load does not go with --from or --to");
         return vv_hint(question->sql.error, "ask about one load, or about two times");
@@ -18,7 +36,7 @@ static bool compare_times(const VvQuestion *question, VvViewpoint *before, VvVie
 }
 
 /* Leaves the viewpoints alone if the table has had no load. */
-static bool compare_load(const VvQuestion *question, VvViewpoint *before, VvViewpoint *after) {
+static bool compare_load(const VvQuestion *question, Sides *sides) {
     const VvSql *sql = &question->sql;
     int64_t load = -1;
     if (!vv_option_count(question->options, "load", &load, sql->error)) {
@@ -38,15 +56,31 @@ static bool compare_load(const VvQuestion *question, VvViewpoint *before, VvView
                 load);
         return vv_hint(sql->error, "`varve log %s` lists its loads", question->table->name);
     }
-    *after = (VvViewpoint){.at = vv_rows_time(row, 2), .known_at = vv_rows_int(row, 0)};
-    *before = (VvViewpoint){.at = after->at, .known_at = vv_rows_int(row, 1)};
-    const int64_t overwrite = vv_rows_int(row, 3);
-    if (overwrite > after->known_at) {
-        vv_notify(vv_engine_monitor(sql->engine), VARVE_WARNING, NULL,
-                  "load %" PRId64 " overwrote the history that load %" PRId64 " had made",
-                  overwrite, after->known_at);
-    }
+    const VvTime at = vv_rows_time(row, STATED_AT);
+    const int64_t overwrite = vv_rows_int(row, LAST_OVERWRITE);
+    *sides = (Sides){.before = {.at = at, .known_at = vv_rows_int(row, COMPARED_WITH)},
+                     .after = {.at = at, .known_at = vv_rows_int(row, LOAD)},
+                     .overwritten_by = overwrite > vv_rows_int(row, LOAD) ? overwrite : 0,
+                     .is_load = true,
+                     .has_net_changes = vv_rows_int(row, NET_CHANGES) > 0};
     return true;
+}
+
+static bool find_sides(const VvQuestion *question, Sides *sides) {
+    const bool by_time =
+        vv_option(question->options, "from") != NULL || vv_option(question->options, "to") != NULL;
+    *sides = (Sides){.before.at = VV_NO_TIME, .after.at = VV_NO_TIME};
+    return (by_time ? compare_times : compare_load)(question, sides);
+}
+
+VvTable *vv_ask_changed_table(const VvQuestion *question) {
+    Sides sides = {0};
+    if (question->table->former->len > 0 && !find_sides(question, &sides)) {
+        return NULL;
+    }
+    return sides.is_load
+               ? vv_table_as_known(question->table, sides.before.known_at, sides.after.known_at)
+               : vv_table_copy(question->table);
 }
 
 /* Spares the join the bulk of the table. */
@@ -71,20 +105,78 @@ static bool narrow_versions(const VvQuestion *question, VvViewpoint before, VvVi
                          apart ? "ask/moved_versions_apart" : "ask/moved_versions");
 }
 
-static bool define_sides(const VvQuestion *question, int64_t *known_at) {
+static bool define_net(const VvQuestion *question, Sides sides) {
     const VvSql *sql = &question->sql;
-    VvViewpoint before = {.at = VV_NO_TIME};
-    VvViewpoint after = {.at = VV_NO_TIME};
-    const bool by_time =
-        vv_option(question->options, "from") != NULL || vv_option(question->options, "to") != NULL;
-    if (!(by_time ? compare_times : compare_load)(question, &before, &after) ||
-        (before.known_at > 0 && !narrow_versions(question, before, after)) ||
-        !vv_define_rows(sql, "before", before) || !vv_define_rows(sql, "after", after)) {
+    return (sides.before.known_at == 0 || narrow_versions(question, sides.before, sides.after)) &&
+           vv_define_rows(sql, "before", sides.before) && vv_define_rows(sql, "after", sides.after);
+}
+
+static bool define_timeline(const VvSql *sql, const char *key, int64_t known_at) {
+    vv_scope_int(sql->scope, "known_at", known_at);
+    return vv_sql_define(sql, key, "common/known_versions");
+}
+
+static bool define_each(const VvSql *sql, Sides sides) {
+    vv_scope_int(sql->scope, "early", sides.before.known_at);
+    vv_scope_int(sql->scope, "late", sides.after.known_at);
+    return vv_sql_define(sql, "versions", "ask/moved_keys") &&
+           define_timeline(sql, "before", sides.before.known_at) &&
+           define_timeline(sql, "after", sides.after.known_at);
+}
+
+/* The net difference is taken at one time, and a load may have spoken of many. */
+static bool point_to_each(const VvQuestion *question, Sides sides) {
+    g_autoptr(VvScope) scope = vv_scope_new(question->sql.scope);
+    const VvSql sql = {question->sql.engine, scope, question->sql.error};
+    int64_t changes = 0;
+    if (!define_each(&sql, sides) || !vv_sql_int(&sql, "ask/count_each", &changes)) {
         return false;
     }
-    *known_at = after.known_at;
-    vv_scope_knowledge(sql, question->table, after.known_at);
+    if (changes > 0) {
+        g_autofree char *hint =
+            g_strdup_printf("`varve changes %s --load %" PRId64 " --each` lists them",
+                            question->table->name, sides.after.known_at);
+        vv_notify(vv_engine_monitor(sql.engine), VARVE_NOTE, hint,
+                  "load %" PRId64 " left the table at %s as it was, but made %" PRId64
+                  " change%s at other times",
+                  sides.after.known_at, vv_time_text(sides.after.at).text, changes,
+                  changes == 1 ? "" : "s");
+    }
+    return true;
+}
+
+static bool check_each(const VvQuestion *question) {
+    const VvColumn *column = vv_table_column(question->table, "_at");
+    if (column == NULL || column->stored == NULL || !g_str_equal(column->folded, "_at")) {
+        return true;
+    }
+    vv_fail(question->sql.error, VARVE_USAGE, "--each adds the column _at, which %s has already",
+            question->table->name);
+    return vv_hint(question->sql.error,
+                   "give the table's column another name in varve.yml, with aliases: [_at]");
+}
+
+static bool define_sides(const VvQuestion *question, int64_t *known_at) {
+    const VvSql *sql = &question->sql;
+    const bool each = vv_option_is_on(question->options, "each");
+    Sides sides;
+    if (!find_sides(question, &sides)) {
+        return false;
+    }
+    if (sides.overwritten_by != 0) {
+        vv_notify(vv_engine_monitor(sql->engine), VARVE_WARNING, NULL,
+                  "load %" PRId64 " overwrote the history that load %" PRId64 " had made",
+                  sides.overwritten_by, sides.after.known_at);
+    }
+    const bool looks_idle = sides.is_load && !sides.has_net_changes && sides.after.at != VV_NO_TIME;
+    if (each ? !check_each(question) || !define_each(sql, sides)
+             : (looks_idle && !point_to_each(question, sides)) || !define_net(question, sides)) {
+        return false;
+    }
+    *known_at = sides.after.known_at;
+    vv_scope_knowledge(sql, question->table, sides.after.known_at);
     vv_scope_flag(sql->scope, "with_old", vv_option_is_on(question->options, "with-old"));
+    vv_scope_flag(sql->scope, "each", each);
     return true;
 }
 

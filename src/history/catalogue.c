@@ -7,8 +7,6 @@
 #include "model/document.h"
 #include "model/view.h"
 
-enum { FORMAT_VERSION = 1 };
-
 static bool create_schema(const VvSql *sql, const char *name) {
     vv_scope_name(sql->scope, "schema", name);
     return vv_sql_run(sql, "catalogue/create_schema");
@@ -22,7 +20,7 @@ static bool create_snapshot_registry(const VvSql *sql) {
 }
 
 static bool create_catalogue(const VvSql *sql) {
-    vv_scope_int(sql->scope, "format_version", FORMAT_VERSION);
+    vv_scope_int(sql->scope, "format_version", VV_FORMAT);
     return create_schema(sql, "varve_meta") && create_schema(sql, "varve_store") &&
            vv_sql_run(sql, "catalogue/create_format") &&
            vv_sql_run(sql, "catalogue/create_objects") &&
@@ -31,16 +29,15 @@ static bool create_catalogue(const VvSql *sql) {
            vv_sql_run(sql, "catalogue/create_deliveries") && create_snapshot_registry(sql);
 }
 
-static bool check_format(const VvSql *sql) {
-    int64_t version = 0;
-    if (!vv_sql_int(sql, "catalogue/format", &version)) {
+static bool read_format(const VvSql *sql, int64_t *version) {
+    if (!vv_sql_int(sql, "catalogue/format", version)) {
         return false;
     }
-    if (version > FORMAT_VERSION) {
+    if (*version > VV_FORMAT) {
         vv_fail(sql->error, VARVE_FAILURE,
                 "the warehouse has format version %" PRId64
                 ", which is newer than this varve's (%d)",
-                version, FORMAT_VERSION);
+                *version, VV_FORMAT);
         return vv_hint(sql->error, "upgrade varve; any SQL client can still read the views");
     }
     return true;
@@ -75,11 +72,12 @@ static bool read_definition(VvModel *model, const char *kind, const char *defini
 }
 
 static VvModel *read_model(const VvSql *sql) {
-    g_autoptr(VarveRows) rows = vv_sql_stream(sql, "catalogue/definitions");
+    g_autoptr(VvModel) model = vv_model_new();
+    g_autoptr(VarveRows) rows =
+        read_format(sql, &model->format) ? vv_sql_stream(sql, "catalogue/definitions") : NULL;
     if (rows == NULL) {
         return NULL;
     }
-    g_autoptr(VvModel) model = vv_model_new();
     while (varve_rows_next(rows, sql->error)) {
         const char *kind = varve_rows_text(rows, 0, NULL);
         if (!read_definition(model, kind, varve_rows_text(rows, 2, NULL), sql->error)) {
@@ -107,14 +105,16 @@ VvModel *vv_catalogue_open(VvEngine *engine, bool may_create, VarveError *error)
         return NULL;
     }
     if (exists) {
-        return check_format(&sql) ? read_model(&sql) : NULL;
+        return read_model(&sql);
     }
     if (!may_create) {
         vv_fail(error, VARVE_FAILURE, "this database holds no varve warehouse yet");
         vv_hint(error, "start one with `varve load TABLE FILE --key COLUMN`, or pass another --db");
         return NULL;
     }
-    return create_catalogue(&sql) ? vv_model_new() : NULL;
+    g_autoptr(VvModel) model = vv_model_new();
+    model->format = VV_FORMAT;
+    return create_catalogue(&sql) ? g_steal_pointer(&model) : NULL;
 }
 
 static bool save(VvEngine *engine, const char *kind, const char *name, const char *definition,

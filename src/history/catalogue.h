@@ -5,6 +5,9 @@
 #include "engine/engine.h"
 #include "model/model.h"
 
+/* The layout that this program writes. It reads the earlier ones too; see upgrade.h. */
+enum { VV_FORMAT = 2 };
+
 bool vv_catalogue_exists(VvEngine *engine, bool *exists, VarveError *error);
 /* The applied model. Refuses a warehouse of a newer format. A database that varve has not written
  * to gets its catalogue if `may_create` (inside a transaction), and is an error otherwise. */

@@ -10,7 +10,7 @@ typedef struct {
     const VvQuestion *question; /* with the key */
     const VvLog *log;
     int64_t erased_by; /* the load that erased the key, or 0 */
-    int64_t key_id;    /* if it is stored, or 0 */
+    int64_t key_ids; /* how many it is stored under; withdrawn loads may have typed it otherwise */
 } VvErasure;
 
 /* Looks the key up. VARVE_USAGE if the table never had it. */

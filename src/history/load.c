@@ -2,20 +2,17 @@
 
 #include "base/text.h"
 #include "history/catalogue.h"
+#include "history/inferences.h"
 #include "history/load_steps.h"
+#include "history/parts.h"
+#include "history/series.h"
+#include "history/steering.h"
 #include "history/storage.h"
 #include "history/table_scope.h"
 #include "history/undo.h"
 #include "history/watermark.h"
 #include "model/document.h"
-
-static char *source_of_file(const char *path) {
-    if (g_str_equal(path, "-")) {
-        return g_strdup("stdin");
-    }
-    g_autofree char *name = g_path_get_basename(path);
-    return g_utf8_make_valid(name, -1);
-}
+#include "model/roles.h"
 
 static char *source_of_delivery(const VvDelivery *delivery) {
     if (delivery->source != NULL) {
@@ -23,7 +20,7 @@ static char *source_of_delivery(const VvDelivery *delivery) {
     }
     g_autoptr(GPtrArray) names = vv_strings_new();
     for (const char *const *path = delivery->paths; *path != NULL; path++) {
-        g_ptr_array_add(names, source_of_file(*path));
+        g_ptr_array_add(names, vv_file_label(*path));
     }
     return vv_join(names, ", ");
 }
@@ -39,7 +36,7 @@ static void describe_sources(VvScope *scope, const VvLoad *load) {
     vv_scope_text(scope, "source", load->entry.source);
     vv_scope_flag(scope, "one_source", load->delivery->source != NULL || paths[1] == NULL);
     for (int part = 0; paths[part] != NULL; part++) {
-        g_autofree char *file = source_of_file(paths[part]);
+        g_autofree char *file = vv_file_label(paths[part]);
         VvScope *item = vv_scope_item(scope, "parts");
         vv_scope_int(item, "part", part);
         vv_scope_text(item, "file", file);
@@ -70,9 +67,22 @@ static void describe_load(VvScope *scope, const VvLoad *load) {
 }
 
 static const char *keep(VvLoad *load, char *text) {
-    const char *kept = g_string_chunk_insert(load->log->texts, text);
+    const char *kept = text != NULL ? g_string_chunk_insert(load->log->texts, text) : NULL;
     g_free(text);
     return kept;
+}
+
+/* A time that was typed out still tells a later series that the file's name spells it. */
+static VvTime find_named_time(const VvLoad *load) {
+    const VvDelivery *delivery = load->delivery;
+    VvTime time = VV_NO_TIME;
+    if (delivery->at_is_from_file) {
+        return delivery->named_at;
+    }
+    return vv_time_in_name(delivery->paths[0], load->zone, &time) && time == delivery->at &&
+                   vv_time_in_name(delivery->paths[0], NULL, &time)
+               ? time
+               : VV_NO_TIME;
 }
 
 static void start_entry(VvLoad *load) {
@@ -87,6 +97,9 @@ static void start_entry(VvLoad *load) {
     entry->contract = delivery->contract;
     entry->flags = delivery->flags;
     entry->rules = keep(load, vv_load_rules(load->table, load->settings));
+    entry->roles = keep(load, vv_roles_encode(load->settings));
+    entry->parts = keep(load, load->files != NULL ? vv_parts_encode(load->files) : g_strdup("[]"));
+    entry->named_at = find_named_time(load);
     entry->has_row_times = load->settings->time_column != NULL;
     entry->ends_with_line_end = vv_input_ends_with_line_end(load->input);
     if (delivery->replaces != 0) {
@@ -112,12 +125,18 @@ static bool adapt_table(VvLoad *load, const VvTable *applied, bool *changed) {
 }
 
 /* New columns come before the undo: DuckDB cannot commit a change to a table's rows that is
- * followed by one to its shape. Afterwards load->log is out of date. */
+ * followed by one to its shape. */
 static bool withdraw_replaced(VvLoad *load, const VvTable *applied, bool *changed) {
+    VvEngine *engine = load->sql.engine;
     load->entry.load = load->log->next_load + 1;
     int64_t undo = 0;
-    return adapt_table(load, applied, changed) &&
-           vv_undo(load->sql.engine, load->table, load->delivery->replaces, &undo, load->sql.error);
+    if (!adapt_table(load, applied, changed) ||
+        !vv_undo(engine, applied, load->table, load->delivery->replaces, &undo, load->sql.error)) {
+        return false;
+    }
+    vv_log_free(load->log);
+    load->log = vv_log_read(engine, load->table->name, load->sql.error);
+    return load->log != NULL;
 }
 
 static bool prepare_table(VvLoad *load, const VvTable *applied, bool *changed) {
@@ -131,7 +150,8 @@ static bool prepare_table(VvLoad *load, const VvTable *applied, bool *changed) {
     return true;
 }
 
-static bool append_entry(VvLoad *load) {
+static bool append_entry(VvLoad *load, const VvTable *unbound) {
+    load->entry.inferences = keep(load, vv_inferences_between(unbound, load->table));
     vv_watermark_record(load);
     return vv_log_append(&load->sql, &load->entry);
 }
@@ -160,20 +180,24 @@ static bool stage_and_keep_spellings(VvLoad *load, bool *changed) {
 }
 
 static bool run_steps(VvLoad *load, const VvTable *applied, VvLoadOutcome *outcome) {
+    g_autoptr(VvTable) unbound = vv_table_copy(load->table);
+    if (load->delivery->replaces != 0 &&
+        !withdraw_replaced(load, applied, &outcome->table_changed)) {
+        return false;
+    }
     start_entry(load);
     if (!vv_load_find_repeat(load, &outcome->load)) {
         return false;
     }
     outcome->is_repeat = outcome->load != 0;
     if (outcome->is_repeat) {
-        outcome->was_undone = vv_log_find(load->log, outcome->load)->undone_by != 0;
         return true;
     }
     bool done = prepare_table(load, applied, &outcome->table_changed) &&
                 stage_and_keep_spellings(load, &outcome->table_changed) &&
                 vv_load_find_times(load) && vv_load_settle_duplicates(load) &&
                 vv_load_record_coverage(load) && vv_load_guard_order(load) && vv_load_write(load) &&
-                vv_load_warn_of_missing_key(load) && append_entry(load) &&
+                vv_load_warn_of_missing_key(load) && append_entry(load, unbound) &&
                 vv_load_draft_cache(load, &outcome->cache);
     outcome->load = load->entry.load;
     if (done) {
@@ -182,15 +206,74 @@ static bool run_steps(VvLoad *load, const VvTable *applied, VvLoadOutcome *outco
     return done;
 }
 
-static VvInput *open_input(VvEngine *engine, const VvTable *table, const VvDelivery *delivery,
-                           VvQueried **queried, VarveError *error) {
-    if (delivery->query != NULL) {
-        *queried = vv_queried_run(engine, delivery->query, error);
-        return *queried != NULL ? vv_input_open_extract(engine, (*queried)->extract, error) : NULL;
+static bool open_input(VvLoad *load) {
+    const VvDelivery *delivery = load->delivery;
+    VvEngine *engine = load->sql.engine;
+    VarveError *error = load->sql.error;
+    if (delivery->query != NULL &&
+        (load->queried = vv_queried_run(engine, delivery->query, error)) == NULL) {
+        return false;
     }
-    return delivery->extract != NULL
-               ? vv_input_open_extract(engine, delivery->extract, error)
-               : vv_input_open_for(engine, table, delivery->paths, delivery->options, error);
+    const VvExtract *extract = load->queried != NULL ? load->queried->extract : delivery->extract;
+    load->input = extract != NULL ? vv_input_open_extract(engine, extract, error)
+                                  : vv_input_open_files(engine, load->table, load->files,
+                                                        delivery->options, error);
+    return load->input != NULL;
+}
+
+/* Takes the delivery from its open files, or from its query. */
+static bool deliver(VvLoad *load, const VvTable *applied, VvLoadOutcome *outcome) {
+    const VvDelivery *delivery = load->delivery;
+    g_autoptr(VvSettings) settings = vv_settings_copy(delivery->settings);
+    g_autoptr(GTimeZone) zone = vv_zone_new(settings->time_zone);
+    g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(VvTime));
+    g_autofree char *name = name_for_messages(delivery->paths);
+    load->settings = settings;
+    load->zone = zone;
+    load->times = times;
+    load->name = name;
+    load->is_full = settings->mode != VV_DELTA;
+    bool done = open_input(load);
+    if (done) {
+        vv_steering_recall(settings, delivery->options, load->table, load->log, load->input, name,
+                           vv_engine_monitor(load->sql.engine));
+        done = run_steps(load, applied, outcome);
+    }
+    g_clear_pointer(&load->sieve, vv_sieve_free);
+    g_clear_pointer(&load->cache, vv_cache_close);
+    g_clear_pointer(&load->input, vv_input_close);
+    g_clear_pointer(&load->queried, vv_queried_free);
+    vv_scope_free(load->sql.scope);
+    return done;
+}
+
+/* A series leaves out the files that it knows, and adds the standing parts to a new one. */
+static bool deliver_in_series(VvLoad *load, const VvTable *applied, VvLoadOutcome *outcome) {
+    VvDelivery delivery = *load->delivery;
+    VvSeriesChoice choice;
+    if (!vv_series_choose(&(VvSeriesTime){load->sql.engine, load->table, load->log, &delivery,
+                                          load->files, load->sql.error},
+                          &choice)) {
+        return false;
+    }
+    if (choice.repeated != NULL) {
+        *outcome = (VvLoadOutcome){.load = choice.repeated->load,
+                                   .is_repeat = true,
+                                   .was_undone = choice.repeated->undone_by != 0};
+        return true;
+    }
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_null_terminated(load->files->len, NULL, TRUE);
+    for (guint i = 0; i < load->files->len; i++) {
+        g_ptr_array_add(paths, ((const VvFile *)load->files->pdata[i])->path);
+    }
+    delivery.paths = (const char *const *)paths->pdata;
+    delivery.at = choice.joined != NULL ? choice.joined->delivered_at : delivery.at;
+    const VvDelivery *given = load->delivery;
+    load->delivery = &delivery;
+    load->displaced = choice.displaces ? choice.joined->load : 0;
+    const bool done = deliver(load, applied, outcome);
+    load->delivery = given;
+    return done;
 }
 
 bool vv_load(VvEngine *engine, const VvTable *applied, VvTable *table, const VvDelivery *delivery,
@@ -199,41 +282,24 @@ bool vv_load(VvEngine *engine, const VvTable *applied, VvTable *table, const VvD
     if (delivery->replaces != 0 && !vv_engine_take_turn(engine, error)) {
         return false;
     }
-    g_autoptr(VvLog) log = vv_log_read(engine, table->name, error);
-    if (log == NULL) {
-        return false;
-    }
-    g_autoptr(VvQueried) queried = NULL;
-    g_autoptr(VvInput) input = open_input(engine, table, delivery, &queried, error);
-    if (input == NULL) {
-        return false;
-    }
-    g_autoptr(GTimeZone) zone = vv_zone_new(delivery->settings->time_zone);
-    g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(VvTime));
-    g_autofree char *name = name_for_messages(delivery->paths);
     VvLoad load = {
         .sql = {engine, NULL, error},
         .table = table,
         .delivery = delivery,
-        .settings = delivery->settings,
-        .zone = zone,
-        .input = input,
-        .queried = queried,
-        .log = log,
-        .times = times,
-        .name = name,
-        .is_full = delivery->settings->mode != VV_DELTA,
+        .log = vv_log_read(engine, table->name, error),
     };
-    if (delivery->replaces != 0) {
-        if (!withdraw_replaced(&load, applied, &outcome->table_changed)) {
-            return false;
-        }
-        vv_log_free(log);
-        load.log = log = vv_log_read(engine, table->name, error);
+    if (load.log == NULL) {
+        return false;
     }
-    bool done = log != NULL && run_steps(&load, applied, outcome);
-    g_clear_pointer(&load.sieve, vv_sieve_free);
-    g_clear_pointer(&load.cache, vv_cache_close);
-    vv_scope_free(load.sql.scope);
+    vv_log_foresee_undo(load.log, delivery->replaces);
+    const bool has_files = delivery->query == NULL && delivery->extract == NULL;
+    g_autoptr(GPtrArray) files = has_files ? vv_files_open(delivery->paths, delivery->options,
+                                                           vv_engine_monitor(engine), error)
+                                           : NULL;
+    load.files = files;
+    const bool done =
+        (files != NULL || !has_files) &&
+        (delivery->at_is_from_file ? deliver_in_series : deliver)(&load, applied, outcome);
+    vv_log_free(load.log);
     return done;
 }

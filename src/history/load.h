@@ -16,7 +16,10 @@ typedef struct {
     const char *read_from; /* where the extract started, if it has a watermark; see watermark.h */
     const VvSettings *settings;
     VvTime at;
-    bool at_is_from_file; /* by name or mtime: then undone and corrected loads count as repeats */
+    bool at_is_from_file; /* by name or mtime: it is one time of a series; see series.h */
+    VvTime named_at;      /* then that time as it is spelled, in no zone */
+    bool at_is_now;       /* for want of --at */
+    bool is_confirmed;    /* by --yes */
     bool mode_is_given;
     const char *flags; /* the given flags that alter its meaning, as text to compare */
     const char *source, *entity, *number; /* --source, --entity and --delivery, or NULL */

@@ -19,7 +19,7 @@ static void find_excused(const VvLoad *load, GHashTable *unexpected, GHashTable 
     bool is_batched = load->settings->batch_column != NULL;
     for (guint i = 0; i < load->log->entries->len; i++) {
         const VvLogEntry *past = vv_log_entry(load->log, i);
-        if (vv_entry_stands(load->log, past) && past->load != load->delivery->replaces) {
+        if (vv_entry_stands(load->log, past)) {
             bool is_later =
                 !is_batched && MIN(past->delivered_at, past->earliest_at) > load->delivery->at;
             collect_numbers(is_later ? later : expected, past->column_numbers);
@@ -44,7 +44,7 @@ static const VvLogEntry *find_predecessor(const VvLoad *load) {
         const VvLogEntry *past = vv_log_entry(load->log, i);
         bool shares_entity = past->entity == NULL || delivery->entity == NULL ||
                              g_str_equal(past->entity, delivery->entity);
-        if (vv_entry_stands(load->log, past) && past->load != delivery->replaces && shares_entity &&
+        if (vv_entry_stands(load->log, past) && shares_entity &&
             past->delivered_at <= delivery->at &&
             (found == NULL || past->delivered_at >= found->delivered_at)) {
             found = past;

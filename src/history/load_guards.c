@@ -1,4 +1,4 @@
-/* Refuses deliveries whose time the timeline cannot take, and warns of odd ones. */
+/* Refuses deliveries whose time the timeline cannot take. */
 #include <inttypes.h>
 #include <string.h>
 
@@ -22,6 +22,12 @@ static bool refuse_before(const VvLoad *load, const VvLogEntry *barrier, VvTime 
     if (vv_entry_is(barrier, "reload")) {
         return hint_at_undoing(load, barrier->load);
     }
+    if (vv_entry_is(barrier, "overwrite")) {
+        return vv_hint(error,
+                       "date it %s or later with --at; if that date was wrong, load a full extract "
+                       "with --mode overwrite --yes and the right one",
+                       vv_time_text(until).text);
+    }
     return vv_hint(error, "date it %s or later with --at, or load it into another table",
                    vv_time_text(until).text);
 }
@@ -29,8 +35,9 @@ static bool refuse_before(const VvLoad *load, const VvLogEntry *barrier, VvTime 
 bool vv_load_guard_earliest(VvLoad *load) {
     for (guint i = 0; i < load->log->entries->len; i++) {
         const VvLogEntry *past = vv_log_entry(load->log, i);
+        /* Any other delivery may repeat an imported history; see load_import.c. */
         bool is_barrier = vv_entry_is(past, "reload") || vv_entry_is(past, "overwrite") ||
-                          vv_entry_is(past, "import");
+                          (vv_entry_is(past, "import") && load->settings->mode == VV_RELOAD);
         if (is_barrier && vv_entry_stands(load->log, past) &&
             load->entry.earliest_at < past->stated_at) {
             return refuse_before(load, past, past->stated_at);
@@ -42,7 +49,9 @@ bool vv_load_guard_earliest(VvLoad *load) {
 /* Which row times count depends on the full delivery before, so these cannot be reordered. */
 static bool guard_late_full(const VvLoad *load) {
     bool has_row_times = load->entry.has_row_times || load->table->settings.time_column != NULL;
-    for (guint i = 0; load->is_full && i < load->log->entries->len; i++) {
+    const bool can_change =
+        load->is_full && vv_load_import_after(load, load->entry.stated_at) == NULL;
+    for (guint i = 0; can_change && i < load->log->entries->len; i++) {
         const VvLogEntry *past = vv_log_entry(load->log, i);
         if (vv_entry_stands(load->log, past) && (has_row_times || past->has_row_times) &&
             past->stated_at > load->entry.earliest_at) {
@@ -84,39 +93,34 @@ static bool guard_same_day(const VvLoad *load) {
                    loads->str);
 }
 
+/* An overwrite deletes what it is late for, so no date can lock a table. A file that merely came
+ * late must not do that. */
+static bool guard_late_overwrite(const VvLoad *load) {
+    const VvDelivery *delivery = load->delivery;
+    for (guint i = load->log->entries->len; i-- > 0;) {
+        const VvLogEntry *past = vv_log_entry(load->log, i);
+        if (!vv_entry_stands(load->log, past) || past->delivered_at <= load->entry.delivered_at ||
+            (delivery->is_confirmed && !delivery->at_is_from_file)) {
+            continue;
+        }
+        VvTimeText at = vv_time_text(load->entry.delivered_at);
+        vv_fail(load->sql.error, VARVE_REFUSED,
+                "%s is for %s, and its overwrite would delete load %" PRId64 ", which is for %s",
+                load->name, at.text, past->load, vv_time_text(past->delivered_at).text);
+        return vv_hint(load->sql.error,
+                       "leave this delivery out; if that load has the wrong date, load this one "
+                       "alone with --at %sZ --yes",
+                       g_strdelimit(at.text, " ", 'T'));
+    }
+    return true;
+}
+
 bool vv_load_guard_order(VvLoad *load) {
+    if (load->settings->mode == VV_OVERWRITE) {
+        return guard_late_overwrite(load);
+    }
     /* A delta's row times are checked once they are known. */
     bool speaks_at_its_time = load->is_full || !load->entry.has_row_times;
     return (!speaks_at_its_time || vv_load_guard_earliest(load)) && guard_late_full(load) &&
            (!load->table->by_day || guard_same_day(load));
-}
-
-static bool earlier_files_ended_their_lines(const VvLog *log) {
-    for (guint i = log->entries->len; i-- > 0;) {
-        if (vv_entry_stands(log, vv_log_entry(log, i))) {
-            return vv_log_entry(log, i)->ends_with_line_end;
-        }
-    }
-    return false;
-}
-
-void vv_load_warn_of_oddities(const VvLoad *load) {
-    VvMonitor *monitor = vv_engine_monitor(load->sql.engine);
-    const VvLogEntry *entry = &load->entry;
-    if (!entry->ends_with_line_end && earlier_files_ended_their_lines(load->log)) {
-        vv_notify(monitor, VARVE_WARNING, "check its last row; --expect-rows refuses a short file",
-                  "%s stops without a line end, unlike earlier files, and may be cut short",
-                  load->name);
-    }
-    VvTime latest = MAX(entry->latest_at, entry->delivered_at);
-    if (latest > vv_time_now() + VV_DAY) {
-        vv_notify(monitor, VARVE_WARNING, "if that is a mistake, undo the load",
-                  "%s speaks of %s, more than a day ahead", load->name, vv_time_text(latest).text);
-    }
-    if (entry->rejected > 0) {
-        g_autofree char *hint =
-            g_strdup_printf("see the view %s.%s_errors", load->table->schema, load->table->name);
-        vv_notify(monitor, VARVE_WARNING, hint, "%s: %" PRId64 " row%s rejected", load->name,
-                  entry->rejected, entry->rejected == 1 ? " was" : "s were");
-    }
 }

@@ -31,6 +31,15 @@ static bool judge(const VvLoad *load, Removal removal) {
     g_autofree char *share = g_strdup_printf(
         "%" PRId64 " of the %" PRId64 " keys alive at %s (%.0f%%)", removal.removed, removal.alive,
         vv_time_text(removal.at).text, 100.0 * (double)removal.removed / (double)removal.alive);
+    if (load->displaced != 0 && removal.removed == removal.alive) {
+        vv_fail(load->sql.error, VARVE_REFUSED,
+                "%s has the time of load %" PRId64 " but none of its keys, so it would remove %s",
+                load->name, load->displaced, share);
+        return vv_hint(load->sql.error,
+                       "if it is another part of that delivery, name all its files; if it takes "
+                       "its place, load it with --replaces %" PRId64,
+                       load->displaced);
+    }
     if (is_too_many(load->settings->max_deletes, removal)) {
         vv_fail(load->sql.error, VARVE_REFUSED, "%s %swould remove %s", load->name,
                 removal.is_empty ? "has no rows to load and " : "", share);

@@ -62,6 +62,13 @@ static bool is_same_delivery(const VvLoad *load, const VvLogEntry *past) {
            (!load->table->tracks_source || g_strcmp0(past->source, entry->source) == 0);
 }
 
+/* Whether loading it again could bring back a key that was erased, and has since been lifted. */
+static bool has_more_to_give(const VvLog *log, const VvLogEntry *past) {
+    const int64_t since =
+        past->suppressed > 0 ? past->load : vv_log_next_of(log, "erase", past->load);
+    return since != 0 && vv_log_next_of(log, "lift", since) != 0;
+}
+
 static bool is_overruled(const VvLoad *load, const VvLogEntry *past, bool *overruled) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     vv_scope_text(scope, "table_name", load->table->name);
@@ -74,27 +81,17 @@ static bool is_overruled(const VvLoad *load, const VvLogEntry *past, bool *overr
 }
 
 bool vv_load_find_repeat(VvLoad *load, int64_t *repeated) {
-    const VvDelivery *delivery = load->delivery;
     *repeated = 0;
-    if (delivery->replaces != 0) {
-        return true; /* a replacement has undone a load already */
+    if (load->delivery->replaces != 0 || load->delivery->at_is_from_file) {
+        return true; /* the one has undone a load already, and the other is known to be new */
     }
     for (guint i = load->log->entries->len; i-- > 0;) {
         const VvLogEntry *past = vv_log_entry(load->log, i);
-        if (!is_same_delivery(load, past)) {
-            continue;
-        }
-        bool same_mode = vv_entry_is(past, load->entry.mode);
-        /* Whatever became of it, and of the model since: a nightly run must not bring it back. */
-        if (delivery->at_is_from_file && (same_mode || !delivery->mode_is_given)) {
-            *repeated = past->load;
-            return true;
-        }
-        if (same_mode && vv_entry_stands(load->log, past) &&
-            g_strcmp0(past->rules, load->entry.rules) == 0) {
+        if (is_same_delivery(load, past) && vv_entry_is(past, load->entry.mode) &&
+            vv_entry_stands(load->log, past) && g_strcmp0(past->rules, load->entry.rules) == 0) {
             bool overruled = false;
             bool done = is_overruled(load, past, &overruled);
-            *repeated = overruled ? 0 : past->load;
+            *repeated = overruled || has_more_to_give(load->log, past) ? 0 : past->load;
             return done;
         }
     }

@@ -14,14 +14,17 @@ typedef struct {
     VvSql sql;
     VvTable *table;
     const VvDelivery *delivery;
-    const VvSettings *settings;
+    const VvSettings *settings; /* the delivery's, with the roles that earlier loads left */
     GTimeZone *zone;
+    GPtrArray *files; /* VvFile, or NULL for a query */
     VvInput *input;
     VvQueried *queried; /* or NULL */
     VvLog *log;         /* before this load */
     VvLogEntry entry;   /* this load's, filled in as it goes */
     GArray *times;      /* VvTime: when it was delivered, rising; one per batch */
     char *name;         /* its files, for messages */
+    int64_t displaced;  /* in a series, a full load for its time that had other files; or 0 */
+    bool has_restated;  /* stored versions, beyond closing them at its own time */
     bool is_full;       /* any mode but delta */
     bool is_first;      /* the table's very first load, with one good row per key */
     bool is_inserted;   /* and it is in the versions already, which stand in for the stage */
@@ -33,7 +36,7 @@ typedef struct {
 
 /* load_repeat.c. The text of everything in the model that gives a delivery its meaning. */
 char *vv_load_rules(const VvTable *table, const VvSettings *settings);
-/* Sets *repeated to the load that this one repeats, or 0. */
+/* Sets *repeated to the standing load that this one repeats, or 0. A series has its own rule. */
 bool vv_load_find_repeat(VvLoad *load, int64_t *repeated);
 
 /* load_number.c. Where loads of several tables run at once, a load's number is a guess until it has
@@ -75,9 +78,17 @@ VvTime vv_load_on_grain(const VvLoad *load, VvTime time);
 /* True if the indexes are dropped before the keys are added, to be built after the versions. */
 bool vv_load_defers_indexes(const VvLoad *load);
 
-/* load_guards.c. Refuse what the timeline cannot take, and warn of the suspicious. */
+/* load_guards.c. Refuse what the timeline cannot take. */
 bool vv_load_guard_order(VvLoad *load);
 bool vv_load_guard_earliest(VvLoad *load);
+/* load_import.c. Before the end of an imported history, a delivery may only repeat it.
+ * The standing import that ends after `time`, or NULL. */
+const VvLogEntry *vv_load_import_after(const VvLoad *load, VvTime time);
+/* Takes such repeats out of the work table `statements`, and refuses any other. */
+bool vv_load_drop_imported(VvLoad *load, int64_t *statements);
+/* For a delivery with one such time, after the work table `difference` is made. */
+bool vv_load_check_imported(VvLoad *load);
+/* load_notices.c. After the load is logged. */
 void vv_load_warn_of_oddities(const VvLoad *load);
 /* load_removals.c. Enforce max_deletes: for the delivery, or for each batch after vv_restate. */
 bool vv_load_guard_removals(VvLoad *load, int64_t removed);

@@ -19,9 +19,14 @@ static bool wipe_history(const VvLoad *load) {
     return vv_sql_run(sql, "load/wipe_deliveries");
 }
 
-static bool insert_all(VvLoad *load, int64_t *inserted) {
+static bool insert_all(VvLoad *load) {
     load->entry.last_row_id += load->entry.rows;
-    return vv_sql_run_counted(&load->sql, "load/insert_all", inserted);
+    return vv_sql_run_counted(&load->sql, "load/insert_all", &load->entry.versions);
+}
+
+static bool restate(VvLoad *load, VvTime earliest) {
+    return vv_restate(&load->sql, load->log, &load->entry, earliest, &load->has_restated) &&
+           vv_sql_int(&load->sql, "restate/count_begun", &load->entry.versions);
 }
 
 /* DuckDB reads a work table with one thread, and the input with all. Most of an insert's time goes
@@ -36,6 +41,7 @@ static bool insert_difference(VvLoad *load, int64_t differing) {
                 vv_tuning_join_as_written(&sql, true) &&
                 vv_sql_run_counted(&sql, "load/insert", &inserted);
     load->entry.last_row_id += inserted;
+    load->entry.versions = inserted;
     return (!rereads || vv_input_check(load->input, sql.error)) && done &&
            vv_tuning_join_as_written(&sql, false);
 }
@@ -62,14 +68,19 @@ static bool write_one_time(VvLoad *load) {
     vv_scope_flag(load->sql.scope, "in_order", in_order);
     int64_t differing = 0;
     int64_t refreshed = 0;
-    if (!vv_sql_make(&load->sql, "difference", "load/difference", &differing) ||
-        (!load->is_sieved && !vv_tuning_expect_among(&load->sql, differing, entry->last_row_id)) ||
+    if (!vv_sql_make(&load->sql, "difference", "load/difference", &differing)) {
+        return false;
+    }
+    if (vv_load_import_after(load, entry->stated_at) != NULL) {
+        return vv_load_check_imported(load);
+    }
+    if ((!load->is_sieved && !vv_tuning_expect_among(&load->sql, differing, entry->last_row_id)) ||
         (differing > 0 && !count_difference(load, &refreshed)) ||
         !vv_load_guard_removals(load, entry->counts.removed) || !vv_load_warn_of_noise(load)) {
         return false;
     }
     if (load->settings->mode == VV_OVERWRITE) {
-        return wipe_history(load) && insert_all(load, NULL);
+        return wipe_history(load) && insert_all(load);
     }
     if (differing == 0) {
         return true;
@@ -78,7 +89,7 @@ static bool write_one_time(VvLoad *load) {
         return close_and_insert(load, differing);
     }
     return vv_sql_make(&load->sql, "statements", "load/difference_statements", NULL) &&
-           vv_restate(&load->sql, load->log, entry, entry->stated_at);
+           restate(load, entry->stated_at);
 }
 
 static VvTime previous_full(const VvLoad *load) {
@@ -139,7 +150,8 @@ static bool write_many_times(VvLoad *load) {
     int64_t statements = 0;
     vv_scope_flag(load->sql.scope, "in_order", false);
     if ((load->is_full && !has_batches && !guard_absences(load)) ||
-        (overwrites && !wipe_history(load)) || !make_statements(load, &statements)) {
+        (overwrites && !wipe_history(load)) || !make_statements(load, &statements) ||
+        !vv_load_drop_imported(load, &statements)) {
         return false;
     }
     if (statements == 0) {
@@ -149,18 +161,20 @@ static bool write_many_times(VvLoad *load) {
                                   vv_sql_run(&load->sql, "coverage/add_events"))) {
         return false;
     }
-    return vv_restate(&load->sql, load->log, entry, entry->earliest_at) &&
+    return restate(load, entry->earliest_at) &&
            (!load->is_full || !has_batches || vv_load_guard_batch_removals(load));
 }
 
 static bool write_versions(VvLoad *load) {
     VvLogEntry *entry = &load->entry;
     if (load->is_inserted) {
-        entry->counts.added = entry->last_row_id = entry->rows;
+        entry->counts.added = entry->versions = entry->last_row_id = entry->rows;
         return true;
     }
     if (load->is_first) {
-        return insert_all(load, &entry->counts.added);
+        const bool done = insert_all(load);
+        entry->counts.added = entry->versions;
+        return done;
     }
     if (load->times->len > 1 || entry->has_row_times) {
         return write_many_times(load) && vv_log_count_changes(&load->sql, entry);

@@ -1,6 +1,7 @@
 #include "history/log.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static const char *keep_text(VvLog *log, const VarveRows *rows, size_t column) {
     const char *text = varve_rows_text(rows, column, NULL);
@@ -11,18 +12,20 @@ static const char *keep_text(VvLog *log, const VarveRows *rows, size_t column) {
 static VvLogEntry read_entry(VvLog *log, const VarveRows *rows) {
     VvLogEntry entry = {0};
     size_t column = 0;
-    int64_t *numbers[] = {&entry.load,   &entry.contract,      &entry.undone_by,
-                          &entry.undoes, &entry.compared_with, &entry.last_row_id};
+    int64_t *numbers[] = {&entry.load,          &entry.contract,    &entry.undone_by, &entry.undoes,
+                          &entry.compared_with, &entry.last_row_id, &entry.suppressed};
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
         *numbers[i] = vv_rows_int(rows, column++);
     }
-    VvTime *times[] = {&entry.delivered_at, &entry.stated_at, &entry.earliest_at, &entry.latest_at};
+    VvTime *times[] = {&entry.delivered_at, &entry.stated_at, &entry.earliest_at,
+                       &entry.latest_at,    &entry.loaded_at, &entry.named_at};
     for (size_t i = 0; i < G_N_ELEMENTS(times); i++) {
         *times[i] = vv_rows_time(rows, column++);
     }
-    const char **texts[] = {&entry.mode,   &entry.source,   &entry.digest,
-                            &entry.entity, &entry.delivery, &entry.column_numbers,
-                            &entry.flags,  &entry.rules,    &entry.watermark};
+    const char **texts[] = {&entry.mode,   &entry.source,     &entry.digest,
+                            &entry.entity, &entry.delivery,   &entry.column_numbers,
+                            &entry.flags,  &entry.rules,      &entry.watermark,
+                            &entry.roles,  &entry.inferences, &entry.parts};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
         *texts[i] = keep_text(log, rows, column++);
     }
@@ -93,10 +96,96 @@ bool vv_entry_stands(const VvLog *log, const VvLogEntry *entry) {
            vv_entry_is_delivery(entry);
 }
 
+bool vv_entry_has_say(const VvLogEntry *entry) {
+    return entry->undone_by == 0 && vv_entry_is_delivery(entry);
+}
+
+bool vv_entry_brought(const VvLogEntry *entry, int number) {
+    for (const char *list = entry->column_numbers; list != NULL && *list != '\0';) {
+        char *end = NULL;
+        if (g_ascii_strtoll(list, &end, 10) == number) {
+            return true;
+        }
+        list = *end == '\0' ? end : end + 1;
+    }
+    return false;
+}
+
+void vv_flags_append(GString *flags, const char *flag, const char *value) {
+    g_string_append_printf(flags, "%s=%zu:%s ", flag, strlen(value), value);
+}
+
+char *vv_entry_flag(const VvLogEntry *entry, const char *flag) {
+    const char *name = entry->flags != NULL ? entry->flags : "";
+    for (const char *equals = strchr(name, '='); equals != NULL; equals = strchr(name, '=')) {
+        char *colon = NULL;
+        const size_t length = g_ascii_strtoull(equals + 1, &colon, 10);
+        if (*colon != ':' || strlen(colon + 1) < length) {
+            break;
+        }
+        if (g_str_has_prefix(name, flag) && name + strlen(flag) == equals) {
+            return g_strndup(colon + 1, length);
+        }
+        name = colon + 1 + length;
+        name += *name == ' ';
+    }
+    return NULL;
+}
+
+void vv_log_foresee_undo(VvLog *log, int64_t load) {
+    VvLogEntry *entry = (VvLogEntry *)vv_log_find(log, load);
+    if (entry != NULL && vv_entry_stands(log, entry)) {
+        entry->undone_by = log->next_load;
+    }
+}
+
+int64_t vv_log_next_of(const VvLog *log, const char *mode, int64_t after) {
+    for (guint i = 0; i < log->entries->len; i++) {
+        const VvLogEntry *entry = vv_log_entry(log, i);
+        if (entry->load > after && vv_entry_is(entry, mode)) {
+            return entry->load;
+        }
+    }
+    return 0;
+}
+
+int64_t vv_log_last_undo(const VvLog *log) {
+    int64_t last = 0;
+    for (guint i = 0; i < log->entries->len; i++) {
+        last = MAX(last, vv_log_entry(log, i)->undone_by);
+    }
+    return last;
+}
+
+const VvLogEntry *vv_log_latest_standing(const VvLog *log) {
+    for (guint i = log->entries->len; i-- > 0;) {
+        if (vv_entry_stands(log, vv_log_entry(log, i))) {
+            return vv_log_entry(log, i);
+        }
+    }
+    return NULL;
+}
+
+static bool stood_before(const VvLogEntry *entry, int64_t load) {
+    return entry->load < load && (entry->undone_by == 0 || entry->undone_by >= load);
+}
+
+bool vv_log_undo_is_exact(const VvLog *log, const VvLogEntry *target, int64_t undo) {
+    for (guint i = 0; i < log->entries->len; i++) {
+        const VvLogEntry *other = vv_log_entry(log, i);
+        if (other != target && vv_entry_is_delivery(other) &&
+            stood_before(other, target->load) != stood_before(other, undo)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool vv_log_ends_before(const VvLog *log, VvTime time) {
     for (guint i = 0; i < log->entries->len; i++) {
         const VvLogEntry *entry = vv_log_entry(log, i);
-        if (vv_entry_is_delivery(entry) && entry->latest_at >= time) {
+        if (vv_entry_is_delivery(entry) && entry->load >= log->last_overwrite &&
+            entry->latest_at >= time) {
             return false;
         }
     }
@@ -123,6 +212,7 @@ VvLogEntry vv_log_start_entry(const VvLog *log) {
         .stated_at = VV_NO_TIME,
         .earliest_at = VV_NO_TIME,
         .latest_at = VV_NO_TIME,
+        .named_at = VV_NO_TIME,
     };
 }
 
@@ -141,6 +231,10 @@ static void describe_delivery(VvScope *scope, const VvLogEntry *entry) {
     vv_scope_text(scope, "flags", entry->flags);
     vv_scope_text(scope, "rules", entry->rules);
     vv_scope_text(scope, "watermark", entry->watermark);
+    vv_scope_text(scope, "roles", entry->roles);
+    vv_scope_text(scope, "inferences", entry->inferences);
+    vv_scope_text(scope, "part_list", entry->parts);
+    vv_scope_time(scope, "named_at", entry->named_at);
 }
 
 static VvScope *entry_scope(const VvScope *parent, const VvLogEntry *entry) {
@@ -158,6 +252,7 @@ static VvScope *entry_scope(const VvScope *parent, const VvLogEntry *entry) {
     vv_scope_int(scope, "duplicates", entry->duplicates);
     vv_scope_int(scope, "rejected", entry->rejected);
     vv_scope_int(scope, "suppressed", entry->suppressed);
+    vv_scope_int(scope, "begun", entry->versions);
     describe_delivery(scope, entry);
     return scope;
 }

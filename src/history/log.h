@@ -13,8 +13,9 @@ typedef struct {
     int64_t load;
     const char *mode, *source, *digest, *entity, *delivery;
     const char *column_numbers, *flags, *rules, *watermark;
-    VvTime delivered_at, stated_at, earliest_at, latest_at;
-    int64_t contract, rows, duplicates, rejected, suppressed;
+    const char *roles, *inferences, *parts; /* NULL from format 1 and from printed SQL */
+    VvTime delivered_at, stated_at, earliest_at, latest_at, loaded_at, named_at;
+    int64_t contract, rows, duplicates, rejected, suppressed, versions;
     VvCounts counts;
     int64_t undone_by, undoes, compared_with, last_row_id;
     bool has_row_times, ends_with_line_end;
@@ -42,8 +43,29 @@ bool vv_entry_is(const VvLogEntry *entry, const char *mode);
 bool vv_entry_is_delivery(const VvLogEntry *entry);
 /* True for a delivery that was neither undone nor wiped by an overwrite. */
 bool vv_entry_stands(const VvLog *log, const VvLogEntry *entry);
-/* True if every delivery spoke of earlier times only. Undone ones count too, because their
- * versions' _row_ids are to be used again. */
+/* True for a delivery that was not undone, even if an overwrite has wiped it: what it brought
+ * besides its rows still counts. */
+bool vv_entry_has_say(const VvLogEntry *entry);
+/* Whether the delivery had the stored column of this number. */
+bool vv_entry_brought(const VvLogEntry *entry, int number);
+/* The value that the load was given for a flag that alters its meaning, or NULL. Free it. */
+char *vv_entry_flag(const VvLogEntry *entry, const char *flag);
+/* Appends to the text of `flags`. */
+void vv_flags_append(GString *flags, const char *flag, const char *value);
+
+/* Makes the log read as it will once the next number has undone `load`, if that stands. */
+void vv_log_foresee_undo(VvLog *log, int64_t load);
+/* The first entry of that mode after the load `after`, or 0. */
+int64_t vv_log_next_of(const VvLog *log, const char *mode, int64_t after);
+/* The highest number of an undo, or 0. */
+int64_t vv_log_last_undo(const VvLog *log);
+/* The standing delivery with the highest number, or NULL. */
+const VvLogEntry *vv_log_latest_standing(const VvLog *log);
+/* True if the undo numbered `undo` leaves exactly the loads that stood before `target`, so that
+ * the rows are reinstated as they were, untracked values too. */
+bool vv_log_undo_is_exact(const VvLog *log, const VvLogEntry *target, int64_t undo);
+/* True if every delivery since the last overwrite spoke of earlier times only. Undone ones count
+ * too, because their versions' _row_ids are to be used again. */
 bool vv_log_ends_before(const VvLog *log, VvTime time);
 /* "7, 5, 4": the standing loads from `first` on, in the order in which they can be undone. */
 char *vv_log_list_standing(const VvLog *log, int64_t first);

@@ -13,8 +13,7 @@ typedef struct {
     VvSql sql;
     VvSql judge; /* the same on the embedded engine */
     const VvTable *table;
-    const VvColumn *column;
-    VvType old_type;
+    const VvColumn *column, *source;
 } Retype;
 
 bool vv_storage_aim(const VvSql *sql, const char *part) {
@@ -59,7 +58,7 @@ static bool refuse_any(const Retype *retype, const char *query, const char *cons
         return error->status == VARVE_OK;
     }
     g_autofree char *value = vv_excerpt(varve_rows_text(rows, 0, NULL), -1);
-    const VvTypeText old_type = vv_type_text(retype->old_type);
+    const VvTypeText old_type = vv_type_text(retype->source->type);
     vv_fail(error, VARVE_USAGE,
             "table %s, column %s: the type cannot change from %s to %s: the stored value %s %s",
             retype->table->name, retype->column->name, old_type.text,
@@ -75,13 +74,12 @@ static bool would_shift_times(const Retype *retype) {
            !g_str_equal(zone, "UTC");
 }
 
-static bool check_values(const Retype *retype, const char *part) {
-    const bool shifts = would_shift_times(retype);
-    vv_scope_flag(retype->sql.scope, "loses_all", shifts);
-    return vv_storage_aim(&retype->sql, part) && gather_values(retype) &&
+static bool check_values(const Retype *retype) {
+    return gather_values(retype) &&
            refuse_any(retype, "storage/lost_value",
-                      shifts ? "would be read in UTC, not in the table's time_zone"
-                             : "would not survive");
+                      would_shift_times(retype)
+                          ? "would be read in UTC, not in the table's time_zone"
+                          : "would not survive");
 }
 
 static bool check_partitions(const Retype *retype) {
@@ -104,38 +102,77 @@ static bool describe_layout(const Retype *retype) {
     return rows != NULL;
 }
 
-/* Follows check_values for the same part. */
-static bool convert(const Retype *retype, const char *part) {
+/* Follows gather_values for the same part. */
+static bool bring_conversions(const Retype *retype) {
+    return !is_on_server(retype) ||
+           vv_sql_bring(&retype->sql, "conversions", "storage/conversions", NULL);
+}
+
+static bool change_type(const Retype *retype, const char *part) {
     const VvSql *sql = &retype->sql;
-    if (is_on_server(retype) && !(vv_sql_bring(sql, "conversions", "storage/conversions", NULL) &&
-                                  describe_layout(retype))) {
-        return false;
-    }
-    return vv_storage_release(sql, retype->table, part) &&
+    return bring_conversions(retype) && (!is_on_server(retype) || describe_layout(retype)) &&
+           vv_storage_release(sql, retype->table, part) &&
            vv_run_if_any(sql, "storage/prepare_change") &&
            vv_run_if_any(sql, "storage/fill_change") && vv_sql_run(sql, "storage/change_type") &&
            vv_run_if_any(sql, "storage/finish_change");
 }
 
+static bool check_part(const Retype *retype, const char *part) {
+    return vv_storage_aim(&retype->sql, part) && check_values(retype);
+}
+
+/* The keys outlive their versions, so they may hold further values. */
+static bool retype_in_place(const Retype *retype) {
+    return check_part(retype, "versions") && change_type(retype, "versions") &&
+           (!vv_table_is_key(retype->table, retype->column) ||
+            (check_part(retype, "keys") && check_partitions(retype) &&
+             change_type(retype, "keys")));
+}
+
+static bool check_all(const Retype *retype) {
+    return check_part(retype, "versions") &&
+           (!vv_table_is_key(retype->table, retype->column) ||
+            (check_part(retype, "keys") && check_partitions(retype)));
+}
+
+static bool check_standing(const Retype *retype) {
+    return vv_sql_define(&retype->sql, "target", "storage/standing_rows") && check_values(retype) &&
+           check_partitions(retype);
+}
+
+static bool fill_part(const Retype *retype, const char *part) {
+    return vv_storage_aim(&retype->sql, part) && gather_values(retype) &&
+           bring_conversions(retype) && vv_sql_run(&retype->sql, "storage/fill_successor");
+}
+
+static bool fill_versions(const Retype *retype) {
+    return fill_part(retype, "versions");
+}
+
+static bool fill_keys(const Retype *retype) {
+    return fill_part(retype, "keys");
+}
+
 bool vv_storage_retype(const VvSql *sql, const VvTable *table, const VvColumn *column,
-                       VvType old_type) {
+                       const VvColumn *source, VvRetypeStep step) {
+    static bool (*const STEPS[])(const Retype *) = {[VV_RETYPE_IN_PLACE] = retype_in_place,
+                                                    [VV_CHECK_ALL_VALUES] = check_all,
+                                                    [VV_CHECK_STANDING_VALUES] = check_standing,
+                                                    [VV_FILL_VERSIONS] = fill_versions,
+                                                    [VV_FILL_KEYS] = fill_keys};
     g_autoptr(VvScope) scope = vv_scope_new(sql->scope);
     VvEngine *embedded = vv_engine_embedded(sql->engine, sql->error);
     if (embedded == NULL) {
         return false;
     }
     const Retype retype = {
-        {sql->engine, scope, sql->error}, {embedded, scope, sql->error}, table, column, old_type};
-    VvColumn stored = *column;
-    stored.type = old_type;
-    vv_scope_add_column(scope, "stored", sql->engine, table, &stored);
-    vv_scope_add_column(scope, "judged", embedded, table, column);
+        {sql->engine, scope, sql->error}, {embedded, scope, sql->error}, table, column, source};
+    VvColumn judged = *column;
+    judged.stored = source->stored;
+    vv_scope_add_column(scope, "stored", sql->engine, table, source);
+    vv_scope_add_column(scope, "judged", embedded, table, &judged);
     vv_scope_add_column(scope, "subject", sql->engine, table, column);
-    vv_scope_sql(scope, "old_type", vv_engine_type(embedded, old_type).text);
-    if (!check_values(&retype, "versions") || !convert(&retype, "versions")) {
-        return false;
-    }
-    /* The keys outlive their versions, so they may hold further values. */
-    return !vv_table_is_key(table, column) ||
-           (check_values(&retype, "keys") && check_partitions(&retype) && convert(&retype, "keys"));
+    vv_scope_sql(scope, "old_type", vv_engine_type(embedded, source->type).text);
+    vv_scope_flag(scope, "loses_all", would_shift_times(&retype));
+    return STEPS[step](&retype);
 }

@@ -104,9 +104,33 @@ static void add_hash(VvScope *scope, const VvEngine *engine, VvHash hash) {
                   hash == VV_SHA512 && !vv_engine_dialect(engine)->has_sha512);
 }
 
+void vv_scope_successor(VvScope *item, const char *successor) {
+    vv_scope_flag(item, "has_successor", successor != NULL);
+    if (successor != NULL) {
+        vv_scope_name(item, "successor", successor);
+    }
+}
+
+static void add_former(VvScope *scope, const VvEngine *engine, const VvTable *table) {
+    vv_scope_flag(scope, "has_former", table->former->len > 0);
+    for (guint i = 0; i < table->former->len; i++) {
+        const VvColumn *former = table->former->pdata[i];
+        if (former->since_load > 0) {
+            VvScope *item = vv_scope_add_column(scope, "former", engine, table, former);
+            vv_scope_int(item, "until", former->until_load);
+            vv_scope_successor(item, former->successor);
+        }
+        if (vv_columns_find_stored(table->columns, former->stored) == NULL &&
+            vv_columns_find_stored(table->former, former->stored) == former) {
+            vv_scope_add_column(scope, "abandoned", engine, table, former);
+        }
+    }
+}
+
 VvScope *vv_table_scope(const VvEngine *engine, const VvTable *table) {
-    static const char *const LISTS[] = {"columns",   "key",     "partition",  "tracked",
-                                        "untracked", "ignored", "overwritten"};
+    static const char *const LISTS[] = {"columns",     "key",       "partition",
+                                        "tracked",     "untracked", "ignored",
+                                        "overwritten", "former",    "abandoned"};
     VvScope *scope = vv_scope_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(LISTS); i++) {
         vv_scope_list(scope, LISTS[i]);
@@ -127,5 +151,6 @@ VvScope *vv_table_scope(const VvEngine *engine, const VvTable *table) {
     add_key(scope, engine, table);
     add_values(scope, engine, table);
     add_hash(scope, engine, table->hash);
+    add_former(scope, engine, table);
     return scope;
 }

@@ -6,13 +6,14 @@
  *   key                           the key columns, in key order
  *   tracked, untracked, ignored, overwritten      the other columns, by on_change
  *   partition                     the partition columns, with the entity column
- *   has_untracked, has_ignored, has_overwritten, has_partition, tracks_source, tracks_contract
- *   composite                     flag: keys are matched by their encoding, in the column _key
- *   match                         name: _key, or the only key column
- *   algorithm                     text; the flags sha256_128, sha256, sha512 and md5 say the same
- *   stores_key_hash               flag: the engine cannot compute _key_hash in a view
- *   has_column_v                  flag: a column has the name that templates give its rows
- *   binary_type, text_type        SQL types
+ *   former                        the former columns that had values, with until and successor
+ *   abandoned                     the storage that only former columns use
+ *   has_former, has_untracked, has_ignored, has_overwritten, has_partition, tracks_source,
+ * tracks_contract composite                     flag: keys are matched by their encoding, in the
+ * column _key match                         name: _key, or the only key column algorithm text; the
+ * flags sha256_128, sha256, sha512 and md5 say the same stores_key_hash               flag: the
+ * engine cannot compute _key_hash in a view has_column_v                  flag: a column has the
+ * name that templates give its rows binary_type, text_type        SQL types
  *
  * An item of a column list has: column (the stored name), name (users' name, an identifier), label
  * (the same as text), type (SQL), number (in `key` and `partition`, the position in the key), and
@@ -29,5 +30,7 @@ VvScope *vv_table_scope(const VvEngine *engine, const VvTable *table);
 /* Appends one such column item to `list`. */
 VvScope *vv_scope_add_column(VvScope *scope, const char *list, const VvEngine *engine,
                              const VvTable *table, const VvColumn *column);
+/* Gives an item has_successor and, unless it is NULL, that name in storage. */
+void vv_scope_successor(VvScope *item, const char *successor);
 
 #endif

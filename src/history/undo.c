@@ -3,17 +3,10 @@
 #include <inttypes.h>
 
 #include "history/restate.h"
+#include "history/revisions.h"
 #include "history/table_scope.h"
 #include "history/tuning.h"
-
-static const VvLogEntry *latest_standing(const VvLog *log) {
-    for (guint i = log->entries->len; i-- > 0;) {
-        if (vv_entry_stands(log, vv_log_entry(log, i))) {
-            return vv_log_entry(log, i);
-        }
-    }
-    return NULL;
-}
+#include "history/undo_traces.h"
 
 static bool check_standing(const VvLog *log, const VvLogEntry *target, VarveError *error) {
     if (!vv_entry_is_delivery(target)) {
@@ -42,7 +35,7 @@ static bool check_standing(const VvLog *log, const VvLogEntry *target, VarveErro
 
 static const VvLogEntry *find_target(const VvLog *log, const VvTable *table, int64_t number,
                                      VarveError *error) {
-    const VvLogEntry *target = number == 0 ? latest_standing(log) : vv_log_find(log, number);
+    const VvLogEntry *target = number == 0 ? vv_log_latest_standing(log) : vv_log_find(log, number);
     if (target != NULL) {
         return check_standing(log, target, error) ? target : NULL;
     }
@@ -79,7 +72,7 @@ static const char *reason_for_order(const VvLog *log, const VvTable *table,
 static bool check_order(const VvLog *log, const VvTable *table, const VvLogEntry *target,
                         VarveError *error) {
     const char *reason =
-        target == latest_standing(log) ? NULL : reason_for_order(log, table, target);
+        target == vv_log_latest_standing(log) ? NULL : reason_for_order(log, table, target);
     if (reason == NULL) {
         return true;
     }
@@ -92,23 +85,35 @@ static bool check_order(const VvLog *log, const VvTable *table, const VvLogEntry
         loads);
 }
 
-/* True if the loads that will stand are exactly those that stood before `target`. */
-static bool can_reinstate(const VvLog *log, const VvLogEntry *target) {
-    for (guint i = 0; i < log->entries->len; i++) {
-        const VvLogEntry *other = vv_log_entry(log, i);
-        if (other->load < target->load && other->undone_by > target->load) {
-            return false;
-        }
-    }
-    return target == latest_standing(log);
-}
-
 static bool reinstate(const VvSql *sql, const VvLogEntry *target) {
     vv_scope_int(sql->scope, "known_at", target->load - 1);
     int64_t earlier = 0;
     return vv_sql_make(sql, "earlier", "undo/earlier", &earlier) &&
            vv_sql_run(sql, "undo/retire_later") &&
            (earlier == 0 || vv_sql_run(sql, "undo/reinstate"));
+}
+
+/* Only `apply` pins versions that an undo could join, so most tables have nothing to do here. */
+static bool unpin(const VvSql *sql, const VvTable *table, const GArray *revisions,
+                  const VvLogEntry *target) {
+    const guint place = vv_revisions_find(revisions, target);
+    if (place + 1 == revisions->len) {
+        return true;
+    }
+    const VvTable *then = vv_revision_table(revisions, place);
+    vv_scope_flag(sql->scope, "tracked_source", then->tracks_source);
+    vv_scope_flag(sql->scope, "tracked_contract", then->tracks_contract);
+    vv_scope_list(sql->scope, "tracked_then");
+    for (guint i = 0; i < table->columns->len; i++) {
+        const VvColumn *column = table->columns->pdata[i];
+        const VvColumn *old = vv_columns_find_number(then->columns, column->number);
+        if (column->stored != NULL &&
+            (old != NULL ? vv_table_on_change(then, old) : vv_table_on_change(table, column)) ==
+                VV_ON_VERSION) {
+            vv_scope_add_column(sql->scope, "tracked_then", sql->engine, table, column);
+        }
+    }
+    return vv_sql_run(sql, "undo/unpin");
 }
 
 static bool restate_without(const VvSql *sql, const VvLog *log, const VvLogEntry *target,
@@ -118,7 +123,7 @@ static bool restate_without(const VvSql *sql, const VvLog *log, const VvLogEntry
     return vv_sql_define(sql, "affected", "undo/all_keys") &&
            vv_sql_make(sql, "heirs", "undo/heirs", NULL) &&
            vv_sql_make(sql, "statements", "undo/statements", &statements) &&
-           (statements == 0 || vv_restate(sql, log, entry, target->earliest_at));
+           (statements == 0 || vv_restate(sql, log, entry, target->earliest_at, &(bool){false}));
 }
 
 static VvLogEntry undo_entry(const VvLog *log, const VvLogEntry *target) {
@@ -146,31 +151,42 @@ bool vv_undo_find(VvEngine *engine, const VvTable *table, int64_t number, VvUndo
     if (target == NULL || !check_order(log, table, target, error)) {
         return false;
     }
-    *found = (VvUndoTarget){target->delivered_at, mode_of(target), target->contract,
-                            vv_entry_is(target, "import"), g_strdup(target->entity)};
+    *found =
+        (VvUndoTarget){target->load,     target->delivered_at,          mode_of(target),
+                       target->contract, vv_entry_is(target, "import"), g_strdup(target->entity)};
     return true;
 }
 
-bool vv_undo(VvEngine *engine, const VvTable *table, int64_t number, int64_t *undo,
-             VarveError *error) {
+bool vv_undo(VvEngine *engine, const VvTable *applied, const VvTable *table, int64_t number,
+             int64_t *undo, VarveError *error) {
     g_autoptr(VvLog) log = vv_log_read(engine, table->name, error);
     const VvLogEntry *target = log == NULL ? NULL : find_target(log, table, number, error);
-    if (target == NULL || !check_order(log, table, target, error)) {
+    if (target == NULL || !check_order(log, applied, target, error)) {
         return false;
     }
     VvLogEntry entry = undo_entry(log, target);
+    const bool is_exact = vv_log_undo_is_exact(log, target, entry.load);
+    g_autoptr(GArray) revisions = is_exact ? NULL : vv_revisions_read(engine, table->name, error);
+    if (!is_exact && revisions == NULL) {
+        return false;
+    }
     g_autoptr(VvScope) scope = vv_table_scope(engine, table);
     vv_scope_int(scope, "load", entry.load);
     vv_scope_int(scope, "withdrawn", target->load);
     const VvSql sql = {engine, scope, error};
     bool done =
         vv_tuning_expect(&sql, entry.last_row_id) && vv_sql_run(&sql, "undo/mark") &&
-        (can_reinstate(log, target) ? reinstate(&sql, target)
-                                    : restate_without(&sql, log, target, &entry)) &&
+        (is_exact ? reinstate(&sql, target)
+                  : unpin(&sql, table, revisions, target) &&
+                        restate_without(&sql, log, target, &entry)) &&
         vv_log_count_changes(&sql, &entry) &&
         vv_tuning_finish(&sql, entry.counts.added + entry.counts.changed + entry.counts.removed,
                          entry.last_row_id) &&
         vv_log_append(&sql, &entry);
     *undo = entry.load;
+    if (done && !is_exact) {
+        vv_log_foresee_undo(log, target->load);
+        vv_undo_warn_of_traces(vv_engine_monitor(engine), applied, revisions, log, target);
+    }
     return done;
 }

@@ -7,6 +7,7 @@
 
 /* What a replacement inherits from the load that it replaces. */
 typedef struct {
+    int64_t load;
     VvTime delivered_at;
     VvMode mode;      /* full for an import */
     int64_t contract; /* or 0 */
@@ -19,8 +20,9 @@ bool vv_undo_find(VvEngine *engine, const VvTable *table, int64_t number, VvUndo
                   VarveError *error);
 
 /* Runs inside a transaction. `number` 0 is the table's latest load that still stands. Sets *undo
- * to the undo's own number. */
-bool vv_undo(VvEngine *engine, const VvTable *table, int64_t number, int64_t *undo,
-             VarveError *error);
+ * to the undo's own number. `applied` is the definition that the load left, and `table` the one
+ * that the storage has now; see withdrawn.h. */
+bool vv_undo(VvEngine *engine, const VvTable *applied, const VvTable *table, int64_t number,
+             int64_t *undo, VarveError *error);
 
 #endif

@@ -45,8 +45,11 @@ static int64_t first_load(const VvTable *table) {
 static void show_name(const VvSql *sql, const VvTable *table, const VvColumn *column,
                       const char *name, guint place) {
     VvScope *item = vv_scope_add_column(sql->scope, "shown", sql->engine, table, column);
+    guint position = 0; /* a former column may have the number of another */
+    g_ptr_array_find(table->columns, column, &position);
+    position++;
     g_autofree char *old_name = g_strconcat("_old_", name, NULL);
-    g_autofree char *old_column = g_strdup_printf("_before_%d_%u", column->number, place);
+    g_autofree char *old_column = g_strdup_printf("_before_%u_%u", position, place);
     vv_scope_name(item, "name", name);
     vv_scope_name(item, "old_name", old_name);
     vv_scope_name(item, "old_column", old_column);

@@ -2,13 +2,14 @@
 #include "model/difference.h"
 
 #include "base/text.h"
+#include "model/former.h"
 #include "model/setting.h"
 #include "model/table.h"
 
 typedef struct {
     const VvTable *applied;
     VvTable *result;
-    bool has_had_load;
+    bool is_shaped;
     GPtrArray *changes;
 } Reconciling;
 
@@ -47,9 +48,10 @@ static char *describe_change(const VvSetting *setting, const void *before, const
                            new != NULL ? new : unset);
 }
 
-static bool is_fixed(const VvSetting *setting, const void *before) {
+static bool is_fixed(const Reconciling *work, const VvSetting *setting, const void *before) {
     g_autofree char *old = vv_setting_text(setting, before);
-    return setting->fixed_because != NULL && (old != NULL || !setting->may_be_set_late);
+    return setting->fixed_because != NULL && (old != NULL || !setting->may_be_set_late) &&
+           (setting->is_freed_by_undo ? work->is_shaped : vv_table_has_past(work->applied));
 }
 
 static void compare_settings(const Reconciling *work, const VvSetting *settings, const void *before,
@@ -59,11 +61,11 @@ static void compare_settings(const Reconciling *work, const VvSetting *settings,
         if (what == NULL) {
             continue;
         }
-        bool adds = !work->has_had_load ||
+        bool adds = !work->is_shaped ||
                     (setting->kind->only_adds != NULL && setting->kind->only_adds(before, after));
         VvChange *change =
             add_change(work->changes, adds ? VV_ADDITION : VV_NEEDS_APPLY, NULL, what);
-        if (work->has_had_load && is_fixed(setting, before)) {
+        if (is_fixed(work, setting, before)) {
             change->kind = VV_IMPOSSIBLE;
             change->why = g_strdup_printf("%s; keep %s as it was, or load into a new table",
                                           setting->fixed_because, setting->name);
@@ -96,7 +98,7 @@ static void compare_column(const Reconciling *work, const VvColumn *before, cons
     for (const VvSetting *setting = vv_column_settings; setting->name != NULL; setting++) {
         char *what = describe_change(setting, before, after);
         if (what != NULL) {
-            bool adds = before->since_load == 0 ||
+            bool adds = before->since_load == 0 || before->is_withdrawn ||
                         (g_str_equal(setting->name, "aliases") && keeps_aliases(before, after));
             add_change(work->changes, adds ? VV_ADDITION : VV_NEEDS_APPLY, after->name, what);
         }
@@ -124,6 +126,7 @@ static void inherit(const Reconciling *work, const VvColumn *old, VvColumn *colu
     column->stored = g_strdup(old->stored);
     column->number = old->number;
     column->since_load = old->since_load;
+    column->is_withdrawn = old->is_withdrawn;
     g_clear_pointer(&column->settled_format, g_free);
     if (g_strcmp0(old->format, column->format) == 0 && old->type.kind == column->type.kind) {
         column->settled_format = g_strdup(old->settled_format);
@@ -189,7 +192,7 @@ static void merge_columns(const Reconciling *work, const VvTable *wanted) {
 
 static void keep_applied_key(const Reconciling *work) {
     const VvTable *applied = work->applied;
-    bool follows_required = applied->key_kind == VV_KEY_REQUIRED && !work->has_had_load;
+    bool follows_required = applied->key_kind == VV_KEY_REQUIRED && !vv_table_has_past(applied);
     if (work->result->key->len == 0 && !follows_required) {
         g_ptr_array_unref(work->result->key);
         work->result->key = vv_strings_copy(applied->key);
@@ -270,7 +273,9 @@ VvTable *vv_table_reconcile(const VvTable *applied, const VvTable *wanted, GPtrA
         g_free(result->schema);
         result->schema = g_strdup(applied->schema);
     }
-    Reconciling work = {applied, result, vv_table_has_had_load(applied), changes};
+    g_ptr_array_unref(result->former);
+    result->former = vv_columns_copy(applied->former);
+    Reconciling work = {applied, result, vv_table_is_shaped(applied), changes};
     merge_columns(&work, wanted);
     keep_applied_key(&work);
     settle_result(&work);

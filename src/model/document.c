@@ -41,6 +41,9 @@ static bool read_table_settings(const VvNode *node, VvTable *table, const VvSett
     vv_settings_list(vv_table_settings, known);
     vv_settings_list(vv_delivery_settings, known);
     g_ptr_array_add(known, "columns");
+    if (state != NULL) {
+        g_ptr_array_add(known, "former");
+    }
     return check_members(node, "table", table->name, known, state, error) &&
            vv_settings_read(vv_table_settings, node, table, error) &&
            vv_settings_read(vv_delivery_settings, node, &table->settings, error) &&
@@ -192,19 +195,24 @@ char *vv_model_to_yaml(const VvModel *model) {
     return vv_node_to_yaml(root);
 }
 
+static VvNode *encode_columns(const GPtrArray *columns) {
+    VvNode *list = vv_node_new(VV_NODE_LIST);
+    for (guint i = 0; i < columns->len; i++) {
+        const VvColumn *column = columns->pdata[i];
+        VvNode *item = write_column_settings(column);
+        vv_settings_write(vv_column_state, column, item);
+        vv_node_put(item, "name", vv_node_text(column->name));
+        g_ptr_array_add(list->items, item);
+    }
+    return list;
+}
+
 char *vv_table_encode(const VvTable *table) {
     g_autoptr(VvNode) node = write_table_settings(table);
     vv_settings_write(vv_table_state, table, node);
     vv_node_put(node, "name", vv_node_text(table->name));
-    VvNode *columns = vv_node_new(VV_NODE_LIST);
-    vv_node_put(node, "columns", columns);
-    for (guint i = 0; i < table->columns->len; i++) {
-        const VvColumn *column = table->columns->pdata[i];
-        VvNode *item = write_column_settings(column);
-        vv_settings_write(vv_column_state, column, item);
-        vv_node_put(item, "name", vv_node_text(column->name));
-        g_ptr_array_add(columns->items, item);
-    }
+    vv_node_put(node, "columns", encode_columns(table->columns));
+    vv_node_put(node, "former", table->former->len > 0 ? encode_columns(table->former) : NULL);
     return vv_node_to_json(node);
 }
 
@@ -232,12 +240,22 @@ static bool decode_columns(const VvNode *list, VvTable *table, VarveError *error
     return true;
 }
 
+static bool decode_former(const VvNode *list, VvTable *table, VarveError *error) {
+    g_autoptr(VvTable) past = vv_table_new(table->name);
+    const bool is_read = decode_columns(list, past, error);
+    g_ptr_array_unref(table->former);
+    table->former = g_ptr_array_ref(past->columns);
+    return is_read;
+}
+
 VvTable *vv_table_decode(const char *text, VarveError *error) {
     g_autoptr(VvNode) node = vv_node_from_json(text, strlen(text), NULL, error);
     const char *name = node != NULL ? decode_name(node, error) : NULL;
     g_autoptr(VvTable) table = name != NULL ? vv_table_new(name) : NULL;
     const VvNode *columns = vv_node_get(node, "columns");
+    const VvNode *former = vv_node_get(node, "former");
     if (table != NULL && read_table_settings(node, table, vv_table_state, error) &&
+        (former == NULL || decode_former(former, table, error)) &&
         (columns == NULL || decode_columns(columns, table, error))) {
         return g_steal_pointer(&table);
     }

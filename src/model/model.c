@@ -76,12 +76,14 @@ void vv_model_put_table(VvModel *model, VvTable *table) {
     }
 }
 
-/* Both names are folded. */
+const char *const vv_view_suffixes[] = {
+    "",           "_current", "_as_of",      "_changes", "_keys",  "_errors", "_latest",
+    "_snapshots", "_yres",    "_wherescape", "_vault",   "_bragi", "_dbt",    NULL};
+
+/* Both names are folded. A table's own name is not that of one of its further views. */
 static bool is_view_of(const char *name, const char *table) {
-    static const char *const suffixes[] = {
-        "_current", "_as_of",      "_changes", "_keys",  "_errors", "_latest", "_snapshots",
-        "_yres",    "_wherescape", "_vault",   "_bragi", "_dbt",    NULL};
-    return g_str_has_prefix(name, table) && g_strv_contains(suffixes, name + strlen(table));
+    return g_str_has_prefix(name, table) &&
+           g_strv_contains(vv_view_suffixes + 1, name + strlen(table));
 }
 
 const VvTable *vv_model_owner(const VvModel *model, const char *schema, const char *name) {

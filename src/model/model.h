@@ -33,12 +33,22 @@ typedef struct {
     VvOnChange on_change;
 
     /* Known to the applied model alone. */
-    char *stored;       /* the name in storage, for good; NULL if the column only steers loads */
-    int number;         /* its number in hashes, from 1, for good; 0 if it is not stored */
-    int64_t since_load; /* the first load that brought it; 0 if none has */
+    char *stored;              /* the name in storage; NULL if the column only steers loads */
+    int number;                /* its number in hashes, from 1, for good; 0 if it is not stored */
+    int64_t since_load;        /* the first load that brought it; 0 if none has */
     GPtrArray *contract_names; /* if contracts rename it, all its names in them, oldest first */
     bool varies_by_contract;   /* some contract versions deliver it, and others do not */
     char *settled_format;      /* the spelling that earlier deliveries settled, or NULL */
+
+    /* Of a former column; see former.h. */
+    int64_t until_load; /* the first load at which it is no longer shown */
+    int place;          /* among the columns that it left, from 0 */
+    char *successor;    /* the storage to which `apply` converted its values, or NULL */
+
+    /* Never stored. */
+    bool is_withdrawn;     /* only withdrawn loads brought it, but it has to stay for now */
+    char *proven_format;   /* what the running delivery shows of its spelling, or NULL */
+    bool leans_on_settled; /* that delivery needed settled_format to read a value */
 } VvColumn;
 
 /* The settings that steer a delivery. A load works on a copy, changed by its flags. */
@@ -73,6 +83,7 @@ typedef struct {
     GPtrArray *key;
     VvKeyKind key_kind;
     GPtrArray *columns; /* VvColumn, in the order that users see */
+    GPtrArray *former;  /* VvColumn, in the order in which they left; see former.h */
     VvSettings settings;
     VvOnChange on_change; /* never VV_AS_TABLE */
     GPtrArray *partition; /* as declared; see vv_table_partition */
@@ -92,6 +103,7 @@ typedef struct {
     GPtrArray *tables;    /* VvTable */
     GPtrArray *contracts; /* VvContract (contract.h), by rising version */
     GPtrArray *views;     /* VvView (view.h) */
+    int64_t format;       /* of the warehouse that has applied it, or 0 */
 } VvModel;
 
 VvModel *vv_model_new(void);
@@ -100,6 +112,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvModel, vv_model_free)
 VvTable *vv_model_table(const VvModel *model, const char *name);
 /* As vv_model_table, but an unknown name is VARVE_USAGE with the nearest one as a hint. */
 VvTable *vv_model_need_table(const VvModel *model, const char *name, VarveError *error);
+/* What follows a table's name in those of its views, from "" on. NULL-terminated. */
+extern const char *const vv_view_suffixes[];
 /* The table to which the object of this name belongs, as T or one of its views; or NULL. */
 const VvTable *vv_model_owner(const VvModel *model, const char *schema, const char *name);
 /* Takes `table`, and frees the one that had its name. */
@@ -120,6 +134,13 @@ VvColumn *vv_table_add_column(VvTable *table, const char *name);
 void vv_column_rename(VvColumn *column, const char *name);
 /* Whether any delivery has brought it a column. */
 bool vv_table_has_had_load(const VvTable *table);
+/* The same, less the columns that are withdrawn: the next delivery is as good as its first. */
+bool vv_table_is_shaped(const VvTable *table);
+/* Whether it can hold rows, if only withdrawn ones. Its key is then fixed. */
+bool vv_table_has_past(const VvTable *table);
+/* Each gives NULL if `columns` has no such column. */
+VvColumn *vv_columns_find_number(const GPtrArray *columns, int number);
+VvColumn *vv_columns_find_stored(const GPtrArray *columns, const char *stored);
 bool vv_table_is_key(const VvTable *table, const VvColumn *column);
 /* Never VV_AS_TABLE. Key columns are VV_ON_VERSION. */
 VvOnChange vv_table_on_change(const VvTable *table, const VvColumn *column);
@@ -136,19 +157,23 @@ bool vv_column_name_is_reserved(const char *name);
 /* Makes the table ready for storage; call it after columns were added. Key and entity columns
  * that are not listed yet are added. Every column gets `stored` and `number`, unless `settings`
  * make it a steering column that is no key and has no on_change of its own. `stored` is the name
- * itself, unless that starts with "_", is "rowid", is over 60 bytes or is taken. An open key
- * becomes the required columns; with none, and `has_delivery`, all stored columns, as it then
- * stays. Until the table's first load, a column that turns out to steer gives up its storage. */
+ * itself, unless that starts with "_", is "rowid", is over 60 bytes or is taken; see also former.h.
+ * An open key becomes the required columns; with none, and `has_delivery`, all stored columns, as
+ * it then stays. Until the table's first load, a column that turns out to steer gives up its
+ * storage. */
 void vv_table_settle(VvTable *table, const VvSettings *settings, bool has_delivery);
 /* VARVE_USAGE for settings that contradict each other or the table. */
 bool vv_table_check(const VvTable *table, const VvSettings *settings, VarveError *error);
 
+/* With every setting at its default. */
+VvSettings *vv_settings_new(void);
 VvSettings *vv_settings_copy(const VvSettings *settings);
 void vv_settings_free(VvSettings *settings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvSettings, vv_settings_free)
 /* The flags that change a VvSettings ("mode", "max-deletes", ...), NULL-terminated. */
 const char *const *vv_settings_flags(void);
-/* Applies one of them. "delete-marker" is COLUMN=VALUE[,VALUE...]. VARVE_USAGE for a bad value. */
+/* Applies one of them. "delete-marker" is COLUMN=VALUE[,VALUE...], and "none" leaves a role to no
+ * column. VARVE_USAGE for a bad value. */
 bool vv_settings_set(VvSettings *settings, const char *flag, const char *value, VarveError *error);
 
 const char *vv_mode_name(VvMode mode);

@@ -27,6 +27,7 @@ struct VvSetting {
     const char *standard;       /* the default's spelling, which is never written */
     const char *fixed_because;  /* why it cannot change after a load; NULL if it can */
     bool may_be_set_late;       /* fixed only once it has a value */
+    bool is_freed_by_undo;      /* fixed only while a load stands */
 };
 
 extern const VvValueKind vv_text_kind, vv_name_kind, vv_names_kind, vv_choice_kind, vv_switch_kind,

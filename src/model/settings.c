@@ -2,6 +2,7 @@
 #include "model/setting.h"
 
 #include "base/text.h"
+#include "model/roles.h"
 
 #define CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define TABLE(member) .offset = offsetof(VvTable, member)
@@ -34,6 +35,7 @@ const VvSetting vv_table_settings[] = {
      .kind = &vv_names_kind,
      TABLE(partition),
      .may_be_set_late = true,
+     .is_freed_by_undo = true,
      .fixed_because = "earlier deliveries spoke for the old partitions"},
     {.name = "entity_column",
      .kind = &vv_name_kind,
@@ -44,6 +46,7 @@ const VvSetting vv_table_settings[] = {
      TABLE(by_day),
      .choices = CHOICES("instant", "day"),
      .standard = "instant",
+     .is_freed_by_undo = true,
      .fixed_because = "the stored times have the old grain"},
     {.name = "track", .kind = &vv_track_kind, .choices = CHOICES("source", "contract")},
     {.name = "styles", .kind = &vv_styles_kind},
@@ -147,6 +150,9 @@ const VvSetting vv_column_state[] = {
      .choices = booleans,
      .standard = "false"},
     {.name = "settled_format", .kind = &vv_text_kind, COLUMN(settled_format)},
+    {.name = "until_load", .kind = &vv_int64_kind, COLUMN(until_load), .standard = "0"},
+    {.name = "place", .kind = &vv_int_kind, COLUMN(place), .standard = "0"},
+    {.name = "successor", .kind = &vv_text_kind, COLUMN(successor)},
     {0},
 };
 
@@ -220,6 +226,12 @@ static bool set_from_flag(const VvSetting *setting, const char *value, VvSetting
 }
 
 bool vv_settings_set(VvSettings *settings, const char *flag, const char *value, VarveError *error) {
+    for (int role = 0; role < VV_STEERING_ROLES; role++) {
+        if (g_str_equal(flag, vv_role_flag(role)) && g_str_equal(value, VV_NO_COLUMN)) {
+            vv_role_assign(settings, role, NULL);
+            return true;
+        }
+    }
     for (const VvSetting *setting = vv_delivery_settings; setting->name != NULL; setting++) {
         if (g_str_equal(setting->flag, flag)) {
             return set_from_flag(setting, value, settings, error);

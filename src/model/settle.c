@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "model/former.h"
 
 enum { LONGEST_STEM = 48, STEM_HASH_DIGITS = 12, LONGEST_STORED = 60 };
 
@@ -33,17 +34,13 @@ char *vv_table_stem(const VvTable *table) {
 
 bool vv_column_only_steers(const VvTable *table, const VvSettings *settings,
                            const VvColumn *column) {
-    bool steers = vv_column_answers_to(column, settings->time_column) ||
+    bool has_steered = column->stored == NULL && column->since_load != 0;
+    bool steers = has_steered || vv_column_answers_to(column, settings->time_column) ||
                   vv_column_answers_to(column, settings->batch_column) ||
                   vv_column_answers_to(column, settings->sequence) ||
                   vv_column_answers_to(column, settings->marker_column);
     return steers && column->on_change == VV_AS_TABLE && !vv_table_is_key(table, column) &&
            !vv_column_answers_to(column, table->entity_column);
-}
-
-void vv_column_unstore(VvColumn *column) {
-    g_clear_pointer(&column->stored, g_free);
-    column->number = 0;
 }
 
 static char *respelled(char *name, const VvTable *speller) {
@@ -82,6 +79,11 @@ static void key_on_required(VvTable *table, const VvSettings *settings) {
 
 static void key_on_all_columns(VvTable *table) {
     table->key_kind = VV_KEY_ALL_COLUMNS;
+    for (guint i = table->key->len; i-- > 0;) {
+        if (vv_table_column(table, table->key->pdata[i])->stored == NULL) {
+            g_ptr_array_remove_index(table->key, i); /* it was withdrawn, and is back to steer */
+        }
+    }
     /* Append only: key order is part of the stored key, whatever order users see. */
     g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < table->key->len; i++) {
@@ -126,26 +128,45 @@ static char *choose_stored_name(const VvColumn *column, GHashTable *taken) {
     return name;
 }
 
-static void store_columns(VvTable *table, const VvSettings *settings) {
-    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    bool has_had_load = vv_table_has_had_load(table);
+static bool suits_its_storage(const VvTable *table, const VvColumn *column) {
+    const VvColumn *former = vv_columns_find_stored(table->former, column->stored);
+    return former == NULL || vv_type_equal(former->type, column->type);
+}
+
+static char *find_storage(const VvTable *table, const VvColumn *column, GHashTable *taken) {
+    const VvColumn *former = vv_table_last_former(table, column);
+    return former != NULL && vv_type_equal(former->type, column->type)
+               ? g_strdup(former->stored)
+               : choose_stored_name(column, taken);
+}
+
+/* Adds their storage to `taken`, and returns their highest number. */
+static int list_stored(const GPtrArray *columns, GHashTable *taken) {
     int highest = 0;
-    for (guint i = 0; i < table->columns->len; i++) {
-        VvColumn *column = table->columns->pdata[i];
-        if (column->stored == NULL) {
-            continue;
-        }
-        g_hash_table_add(taken, vv_name_fold(column->stored));
-        highest = MAX(highest, column->number);
-        if (!has_had_load && vv_column_only_steers(table, settings, column)) {
-            vv_column_unstore(column);
+    for (guint i = 0; i < columns->len; i++) {
+        const VvColumn *column = columns->pdata[i];
+        if (column->stored != NULL) {
+            g_hash_table_add(taken, vv_name_fold(column->stored));
+            highest = MAX(highest, column->number);
         }
     }
+    return highest;
+}
+
+static void store_columns(VvTable *table, const VvSettings *settings) {
+    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const bool has_past = vv_table_has_past(table);
+    list_stored(table->former, taken);
+    int highest = list_stored(table->columns, taken);
     for (guint i = 0; i < table->columns->len; i++) {
         VvColumn *column = table->columns->pdata[i];
-        if (column->stored == NULL && !vv_column_only_steers(table, settings, column)) {
-            column->number = ++highest;
-            column->stored = choose_stored_name(column, taken);
+        const bool only_steers = vv_column_only_steers(table, settings, column);
+        if (only_steers && !has_past) {
+            vv_column_unstore(column);
+        } else if (column->stored != NULL ? !suits_its_storage(table, column) : !only_steers) {
+            column->number = column->stored != NULL ? column->number : ++highest;
+            g_clear_pointer(&column->stored, g_free);
+            column->stored = find_storage(table, column, taken);
         }
     }
 }

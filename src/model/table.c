@@ -24,6 +24,12 @@ static void clear_settings(VvSettings *settings) {
     g_free(settings->time_zone);
 }
 
+VvSettings *vv_settings_new(void) {
+    VvSettings *settings = g_new0(VvSettings, 1);
+    settings->marker_values = vv_strings_new();
+    return settings;
+}
+
 VvSettings *vv_settings_copy(const VvSettings *settings) {
     VvSettings *copy = g_new(VvSettings, 1);
     copy_settings(copy, settings);
@@ -46,6 +52,9 @@ VvColumn *vv_column_copy(const VvColumn *column) {
     copy->contract_names = vv_strings_copy(column->contract_names);
     copy->stored = g_strdup(column->stored);
     copy->settled_format = g_strdup(column->settled_format);
+    copy->successor = g_strdup(column->successor);
+    copy->proven_format = NULL;
+    copy->leans_on_settled = false;
     return copy;
 }
 
@@ -58,7 +67,37 @@ static void free_column(void *data) {
     g_ptr_array_unref(column->contract_names);
     g_free(column->stored);
     g_free(column->settled_format);
+    g_free(column->successor);
+    g_free(column->proven_format);
     g_free(column);
+}
+
+GPtrArray *vv_columns_copy(const GPtrArray *columns) {
+    GPtrArray *copy = g_ptr_array_new_with_free_func(free_column);
+    for (guint i = 0; i < columns->len; i++) {
+        g_ptr_array_add(copy, vv_column_copy(columns->pdata[i]));
+    }
+    return copy;
+}
+
+VvColumn *vv_columns_find_number(const GPtrArray *columns, int number) {
+    for (guint i = 0; i < columns->len; i++) {
+        VvColumn *column = columns->pdata[i];
+        if (column->number == number) {
+            return column;
+        }
+    }
+    return NULL;
+}
+
+VvColumn *vv_columns_find_stored(const GPtrArray *columns, const char *stored) {
+    for (guint i = 0; stored != NULL && i < columns->len; i++) {
+        VvColumn *column = columns->pdata[i];
+        if (g_strcmp0(column->stored, stored) == 0) {
+            return column;
+        }
+    }
+    return NULL;
 }
 
 void vv_column_rename(VvColumn *column, const char *name) {
@@ -84,6 +123,7 @@ VvTable *vv_table_new(const char *name) {
     table->schema = g_strdup("his");
     table->key = vv_strings_new();
     table->columns = g_ptr_array_new_with_free_func(free_column);
+    table->former = g_ptr_array_new_with_free_func(free_column);
     table->settings.marker_values = vv_strings_new();
     table->on_change = VV_ON_VERSION;
     table->partition = vv_strings_new();
@@ -98,10 +138,8 @@ VvTable *vv_table_copy(const VvTable *table) {
     copy->name = g_strdup(table->name);
     copy->schema = g_strdup(table->schema);
     copy->key = vv_strings_copy(table->key);
-    copy->columns = g_ptr_array_new_with_free_func(free_column);
-    for (guint i = 0; i < table->columns->len; i++) {
-        g_ptr_array_add(copy->columns, vv_column_copy(table->columns->pdata[i]));
-    }
+    copy->columns = vv_columns_copy(table->columns);
+    copy->former = vv_columns_copy(table->former);
     copy_settings(&copy->settings, &table->settings);
     copy->partition = vv_strings_copy(table->partition);
     copy->style_renames = vv_strings_copy(table->style_renames);
@@ -122,6 +160,7 @@ void vv_table_free(VvTable *table) {
     g_free(table->schema);
     g_ptr_array_unref(table->key);
     g_ptr_array_unref(table->columns);
+    g_ptr_array_unref(table->former);
     clear_settings(&table->settings);
     g_ptr_array_unref(table->partition);
     g_ptr_array_unref(table->style_renames);
@@ -169,6 +208,20 @@ bool vv_table_has_had_load(const VvTable *table) {
         }
     }
     return false;
+}
+
+bool vv_table_is_shaped(const VvTable *table) {
+    for (guint i = 0; i < table->columns->len; i++) {
+        const VvColumn *column = table->columns->pdata[i];
+        if (column->since_load != 0 && !column->is_withdrawn) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool vv_table_has_past(const VvTable *table) {
+    return table->former->len > 0 || vv_table_has_had_load(table);
 }
 
 bool vv_table_is_key(const VvTable *table, const VvColumn *column) {

@@ -12,7 +12,8 @@ typedef struct {
 /* vv_table_check, which also says what to point at. */
 bool vv_table_find_fault(const VvTable *table, const VvSettings *settings, VvCulprit *culprit,
                          VarveError *error);
-/* True for a time, batch, sequence or marker column that is no business column. */
+/* True for a time, batch, sequence or marker column that is no business column, also where it had
+ * that role only in earlier loads. */
 bool vv_column_only_steers(const VvTable *table, const VvSettings *settings,
                            const VvColumn *column);
 /* Respells the key, partition and entity as the columns of `speller` are named. */
@@ -20,6 +21,6 @@ void vv_table_respell(VvTable *table, const VvTable *speller);
 /* By name or by alias. */
 bool vv_column_answers_to(const VvColumn *column, const char *name);
 VvColumn *vv_column_copy(const VvColumn *column);
-void vv_column_unstore(VvColumn *column);
+GPtrArray *vv_columns_copy(const GPtrArray *columns);
 
 #endif

@@ -1,6 +1,7 @@
 /* One reading of a published table, as a query or as rows. */
 #include "base/text.h"
 #include "history/ask.h"
+#include "model/former.h"
 #include "publish/contracts_steps.h"
 #include "publish/page.h"
 
@@ -37,7 +38,8 @@ static VarveRows *mark_json(VarveRows *rows, const VvPublished *published) {
     if (published->source == NULL) {
         return rows;
     }
-    g_autoptr(VvTable) table = vv_table_copy(published->source);
+    g_autoptr(VvTable) table = vv_table_as_known(published->source, published->reading.known_at,
+                                                 published->reading.known_at);
     forget_types(table, published->content->map);
     forget_types(table, published->content->derive);
     return vv_ask_mark_json(rows, table);

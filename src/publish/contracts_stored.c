@@ -4,6 +4,7 @@
 #include "history/storage.h"
 #include "history/table_scope.h"
 #include "history/viewpoint.h"
+#include "model/former.h"
 #include "publish/contracts_steps.h"
 #include "publish/sql_words.h"
 
@@ -65,6 +66,10 @@ static GHashTable *mentioned_names(const VvPublished *published) {
     return mentioned;
 }
 
+static bool is_source(const VvPublished *published, const VvTable *table) {
+    return published->source != NULL && g_str_equal(published->source->name, table->name);
+}
+
 /* May repeat a name. */
 static GPtrArray *names_of(const VvPublished *published, const VvTable *table,
                            const VvColumn *column) {
@@ -74,7 +79,7 @@ static GPtrArray *names_of(const VvPublished *published, const VvTable *table,
         g_ptr_array_add(names, g_strdup(column->contract_names->pdata[i]));
     }
     const char *const renamers[] = {table->name, published->shape->name};
-    for (int r = 0; r < (table == published->source ? 2 : 1); r++) {
+    for (int r = 0; r < (is_source(published, table) ? 2 : 1); r++) {
         for (guint i = 0, known = names->len; i < known; i++) {
             g_autoptr(GPtrArray) more =
                 vv_model_column_names(published->model, renamers[r], names->pdata[i]);
@@ -94,7 +99,7 @@ static bool is_absent(const VvPublished *published, const VvColumn *column) {
  * later must not capture it. */
 static bool means_another(const VvPublished *published, const VvTable *table, const char *name,
                           int how) {
-    if (table == published->source || (how & BARE) == 0) {
+    if (is_source(published, table) || (how & BARE) == 0) {
         return false;
     }
     if ((how & COINED) != 0) {
@@ -102,8 +107,11 @@ static bool means_another(const VvPublished *published, const VvTable *table, co
     }
     g_autoptr(GPtrArray) sources = vv_contract_sources(published->model, &published->reading);
     for (guint i = 0; i < sources->len; i++) {
-        const VvColumn *column = vv_table_column(sources->pdata[i], name);
-        if (sources->pdata[i] != table && column != NULL && !is_absent(published, column)) {
+        const int64_t known_at = published->reading.known_at;
+        g_autoptr(VvTable) other = vv_table_as_known(sources->pdata[i], known_at, known_at);
+        const VvColumn *column = vv_table_column(other, name);
+        if (!g_str_equal(other->name, table->name) && column != NULL &&
+            !is_absent(published, column)) {
             return true;
         }
     }
@@ -165,14 +173,15 @@ static void expose_columns(const VvSql *sql, const VvPublished *published, const
     }
 }
 
-char *vv_published_stored(VvEngine *engine, const VvPublished *published, const VvTable *table,
+char *vv_published_stored(VvEngine *engine, const VvPublished *published, const VvTable *stored,
                           GPtrArray *names, GPtrArray *absent, VarveError *error) {
+    const VvReading *reading = &published->reading;
+    g_autoptr(VvTable) table = vv_table_as_known(stored, reading->known_at, reading->known_at);
     if (!vv_storage_exists(table)) {
         vv_fail(error, VARVE_FAILURE, "table %s has had no load yet", table->name);
         vv_hint(error, "run `varve load %s FILE`", table->name);
         return NULL;
     }
-    const VvReading *reading = &published->reading;
     g_autoptr(VvScope) scope = vv_table_scope(engine, table);
     const VvSql sql = {engine, scope, error};
     expose_columns(&sql, published, table, names, absent);

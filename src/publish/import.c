@@ -24,11 +24,7 @@ static bool check_table_is_empty(const VvLog *log, const VvTable *table, VarveEr
 }
 
 static char *source_of(const VvImportRequest *request) {
-    if (request->source != NULL) {
-        return g_strdup(request->source);
-    }
-    g_autofree char *name = g_path_get_basename(request->path);
-    return g_str_equal(request->path, "-") ? g_strdup("stdin") : g_utf8_make_valid(name, -1);
+    return request->source != NULL ? g_strdup(request->source) : vv_file_label(request->path);
 }
 
 static char *column_numbers(const VvImport *import) {
@@ -103,6 +99,7 @@ static bool write_versions(VvImport *import) {
         return vv_hint(sql->error, "check the export, or start the table with `varve load`");
     }
     bool keeps_row_ids = vv_rows_flag(summary, KEEPS_ROW_IDS);
+    entry->versions = versions;
     entry->earliest_at = vv_rows_time(summary, EARLIEST);
     entry->delivered_at = entry->stated_at = entry->latest_at = vv_rows_time(summary, LATEST);
     entry->last_row_id =

@@ -1,6 +1,7 @@
 /* Parts a file's columns into the table's and the style's. */
 #include "base/text.h"
 #include "history/table_scope.h"
+#include "model/former.h"
 #include "publish/import_steps.h"
 
 /* Tools write "since ever" and "still open" as dates beyond these years. */
@@ -70,26 +71,33 @@ static void move_column(VvTable *table, VvColumn *column, guint place) {
  * if the key or the model names it. */
 static void adopt_business_columns(const VvImport *import) {
     VvTable *table = import->table;
-    bool is_first = !vv_table_has_had_load(table);
+    bool is_first = !vv_table_is_shaped(table);
     guint placed = 0;
     for (guint i = 0; i < import->file_table->columns->len; i++) {
         const VvColumn *read = import->file_table->columns->pdata[i];
         VvColumn *column = vv_table_column(table, read->name);
-        if (column == NULL && g_ptr_array_find(import->style.all, read, NULL)) {
+        if (read->is_withdrawn ||
+            (column == NULL && g_ptr_array_find(import->style.all, read, NULL))) {
             continue;
         }
         column = column != NULL ? column : vv_table_add_column(table, read->name);
+        if (column->is_withdrawn) {
+            vv_table_renew_column(table, column, import->entry.load);
+        }
         column->type = read->type;
-        column->since_load = read->since_load;
         g_free(column->settled_format);
         column->settled_format = g_strdup(read->settled_format);
         if (is_first) {
-            g_clear_pointer(&column->stored, g_free);
-            column->number = 0;
+            vv_column_unstore(column);
             move_column(table, column, placed++);
         }
     }
     vv_table_settle(table, &table->settings, true);
+    for (guint i = 0; i < table->columns->len; i++) {
+        VvColumn *column = table->columns->pdata[i];
+        const VvColumn *read = vv_table_column(import->file_table, column->name);
+        column->since_load = read != NULL ? read->since_load : column->since_load;
+    }
 }
 
 /* The style's usual columns go without saying; a guess and a steering column do not. */

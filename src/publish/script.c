@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "history/catalogue.h"
 #include "history/storage.h"
+#include "history/upgrade.h"
 #include "model/document.h"
 #include "publish/script_steps.h"
 #include "publish/views.h"
@@ -127,6 +128,7 @@ static bool print_setup(VvScript *script, GString *text) {
     bool changed = false;
     if (!append(script, "script/setup_title", text) || !record_catalogue(script) ||
         !vv_script_refuse(script, "script/refuse/other_table") ||
+        !vv_upgrade_layout(sql->engine, sql->error) ||
         !vv_storage_sync(sql->engine, NULL, script->table, &changed, sql->error) ||
         !vv_views_publish(sql->engine, NULL, script->table, sql->error) || !record_stage(script)) {
         return false;

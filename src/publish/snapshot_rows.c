@@ -5,6 +5,7 @@
 #include "history/ask.h"
 #include "history/table_scope.h"
 #include "history/viewpoint.h"
+#include "model/former.h"
 #include "publish/page.h"
 #include "publish/query_shape.h"
 #include "publish/snapshot_parts.h"
@@ -40,13 +41,17 @@ bool vv_reading_must_wait(VvEngine *engine, const VvModel *model, const VvReadin
 }
 
 /* From the registry, because `apply` adds and renames columns without taking a load number. */
-static bool list_shown_columns(const VvSql *sql, int64_t snapshot) {
+static bool list_shown_columns(const VvSql *sql, const VvTable *table, int64_t snapshot) {
     vv_scope_int(sql->scope, "snapshot", snapshot);
     g_autoptr(VarveRows) columns = vv_sql_all(sql, "snapshots/columns");
     while (columns != NULL && varve_rows_next(columns, sql->error)) {
         VvScope *item = vv_scope_item(sql->scope, "shown");
         vv_scope_name(item, "name", varve_rows_text(columns, 0, NULL));
-        vv_scope_name(item, "column", varve_rows_text(columns, 1, NULL));
+        const char *stored = varve_rows_text(columns, 1, NULL);
+        vv_scope_name(item, "column", stored);
+        if (vv_columns_find_stored(table->columns, stored) == NULL) {
+            vv_scope_name(vv_scope_item(sql->scope, "columns"), "column", stored);
+        }
     }
     return columns != NULL;
 }
@@ -54,15 +59,17 @@ static bool list_shown_columns(const VvSql *sql, int64_t snapshot) {
 static char *stored_query(VvEngine *engine, const VvModel *model, const VvPart *part,
                           bool is_ordered, VarveError *error) {
     const VvReading *reading = &part->reading;
-    const VvTable *table = vv_model_need_table(model, reading->table, error);
-    if (table == NULL) {
+    const VvTable *stored = vv_model_need_table(model, reading->table, error);
+    if (stored == NULL) {
         return NULL;
     }
+    g_autoptr(VvTable) table = vv_table_as_known(stored, reading->known_at, reading->known_at);
     g_autoptr(VvScope) scope = vv_source_scope(engine, table, reading->entity);
     const VvSql sql = {engine, scope, error};
     const VvViewpoint viewpoint = {.at = reading->at, .known_at = reading->known_at};
     vv_scope_flag(scope, "is_ordered", is_ordered);
-    return list_shown_columns(&sql, part->snapshot) && vv_define_rows(&sql, "rows", viewpoint)
+    return list_shown_columns(&sql, table, part->snapshot) &&
+                   vv_define_rows(&sql, "rows", viewpoint)
                ? vv_sql_render(&sql, "snapshots/stored")
                : NULL;
 }
@@ -103,7 +110,8 @@ static VarveRows *show_part(VvEngine *engine, const VvModel *model, const VvPart
     if (query == NULL) {
         return NULL;
     }
-    const VvTable *table = vv_model_table(model, part->reading.table);
+    g_autoptr(VvTable) table = vv_table_as_known(vv_model_table(model, part->reading.table),
+                                                 part->reading.known_at, part->reading.known_at);
     return vv_ask_mark_json(is_paged ? page_stored(engine, table, query, page, error)
                                      : vv_engine_fetch(engine, query, error),
                             table);

@@ -38,6 +38,7 @@ static bool prepare_as_of(const VvSql *sql, const VvTable *table G_GNUC_UNUSED) 
 
 static bool prepare_changes(const VvSql *sql, const VvTable *table G_GNUC_UNUSED) {
     vv_scope_flag(sql->scope, "with_old", false);
+    vv_scope_flag(sql->scope, "each", false);
     vv_scope_flag(sql->scope, "is_difference", true);
     return vv_sql_define(sql, "versions", "views/versions") &&
            define_rows_at(sql, "before", "_t1") && define_rows_at(sql, "after", "_t2");

@@ -3,18 +3,18 @@
 #include "base/text.h"
 #include "history/dependants.h"
 
-/* The number of the column behind each place of the views. A contract's names have places too. */
-static GArray *list_places(const VvTable *table) {
-    GArray *places = g_array_new(FALSE, FALSE, sizeof(int));
+/* The column behind each place of the views. A contract's names have places too. */
+static GPtrArray *list_places(const VvTable *table) {
+    GPtrArray *places = g_ptr_array_new();
     for (guint i = 0; i < table->columns->len; i++) {
         const VvColumn *column = table->columns->pdata[i];
         if (column->stored == NULL) {
             continue;
         }
-        g_array_append_val(places, column->number);
+        g_ptr_array_add(places, (void *)column);
         for (guint j = 0; j < column->contract_names->len; j++) {
             if (!vv_name_equal(column->contract_names->pdata[j], column->name)) {
-                g_array_append_val(places, column->number);
+                g_ptr_array_add(places, (void *)column);
             }
         }
     }
@@ -22,11 +22,14 @@ static GArray *list_places(const VvTable *table) {
 }
 
 static bool keeps_places(const VvTable *applied, const VvTable *table) {
-    g_autoptr(GArray) before = list_places(applied);
-    g_autoptr(GArray) after = list_places(table);
+    g_autoptr(GPtrArray) before = list_places(applied);
+    g_autoptr(GPtrArray) after = list_places(table);
     bool keeps = before->len <= after->len;
     for (guint i = 0; keeps && i < before->len; i++) {
-        keeps = g_array_index(before, int, i) == g_array_index(after, int, i);
+        const VvColumn *old = before->pdata[i];
+        const VvColumn *column = after->pdata[i];
+        keeps =
+            g_str_equal(old->stored, column->stored) || g_str_equal(old->folded, column->folded);
     }
     return keeps;
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
+#include "model/former.h"
 #include "read/missing.h"
 #include "read/terms.h"
 
@@ -100,13 +101,17 @@ static bool match_part(const VvPart *part, VvTable *table, GHashTable *index, GP
     return true;
 }
 
-static bool has_had_delivery(const VvTable *table) {
-    for (guint i = 0; i < table->columns->len; i++) {
-        if (((const VvColumn *)table->columns->pdata[i])->since_load != 0) {
-            return true;
+/* A withdrawn column that had to stay in the table arrives as a new one would. */
+static void renew_withdrawn(const VvBinding *binding, const GPtrArray *matches) {
+    const GPtrArray *columns = binding->table->columns;
+    for (guint i = 0; i < columns->len; i++) {
+        VvColumn *column = columns->pdata[i];
+        if (column->is_withdrawn &&
+            (vv_is_filled_by_entity(binding, column) || vv_matches_have(matches, column))) {
+            vv_table_renew_column(binding->table, column, binding->load);
+            vv_column_unstore(column);
         }
     }
-    return false;
 }
 
 /* Puts the columns in the order of the headers, before those that only the model has, and lets
@@ -127,8 +132,12 @@ static void adopt_order(VvTable *table, const GPtrArray *matches) {
     }
     for (guint i = 0; i < columns->len; i++) {
         VvColumn *column = columns->pdata[i];
-        g_clear_pointer(&column->stored, g_free);
-        column->number = 0;
+        if (!column->is_withdrawn) {
+            vv_column_unstore(column);
+        }
+    }
+    if (table->key_kind == VV_KEY_ALL_COLUMNS) {
+        g_ptr_array_set_size(table->key, 0);
     }
 }
 
@@ -143,12 +152,13 @@ static void adopt_types(const VvPart *part, const GPtrArray *match) {
     }
 }
 
-/* What only steered earlier loads left no values, so it is new if this load stores it. */
-static void forget_former_steering(const VvBinding *binding) {
+/* What only steered earlier loads left no values, so it is new if this load brings it as data. */
+static void forget_former_steering(const VvBinding *binding, const GPtrArray *matches) {
     const GPtrArray *columns = binding->table->columns;
     for (guint i = 0; i < columns->len; i++) {
         VvColumn *column = columns->pdata[i];
-        if (column->stored == NULL && vv_steering_role(binding, column) == NULL) {
+        if (column->stored == NULL && vv_steering_role(binding, column) == NULL &&
+            vv_matches_have(matches, column)) {
             column->since_load = 0;
         }
     }
@@ -183,13 +193,14 @@ GPtrArray *vv_headers_match(const GPtrArray *parts, const VvBinding *binding, Vv
             return NULL;
         }
     }
-    if (!has_had_delivery(table)) {
+    renew_withdrawn(binding, matches);
+    if (!vv_table_is_shaped(table)) {
         adopt_order(table, matches);
     }
     for (guint i = parts->len; i-- > 0;) { /* backwards, so that the first file decides */
         adopt_types(parts->pdata[i], matches->pdata[i]);
     }
-    forget_former_steering(binding);
+    forget_former_steering(binding, matches);
     vv_table_settle(table, binding->settings, true);
     if (!vv_check_missing_columns(parts, matches, binding, monitor, error)) {
         return NULL;

@@ -1,18 +1,14 @@
 #include "read/input.h"
 
 #include "base/text.h"
-#include "read/encoding.h"
 #include "read/headers.h"
 #include "read/relation.h"
-#include "read/skim.h"
-#include "read/unpack.h"
 
 struct VvInput {
     VvEngine *engine;
-    GPtrArray *sources, *parts;
+    GPtrArray *files, *parts;
     GHashTable *known_names;
-    VvDigest *digest;
-    VvDigestText digest_text; /* of the sources that it was opened with */
+    VvDigestText digest_text; /* of the files that it was opened with */
 
     /* NULL until it is bound. */
     VvBinding binding; /* less its sets of columns */
@@ -57,53 +53,33 @@ static void note_title_rows(const VvPart *part, VvMonitor *monitor) {
     }
 }
 
-static VvInput *new_input(VvEngine *engine, const VvTable *table) {
-    VvInput *input = g_new0(VvInput, 1);
+static bool open_parts(VvInput *input, VvOptions options, VarveError *error) {
+    for (guint i = 0; i < input->files->len; i++) {
+        const VvFile *file = input->files->pdata[i];
+        if (file->problem != NULL) {
+            *error = *file->problem;
+            return false;
+        }
+        VvPart *part = vv_part_open(file->source, options, input->known_names, error);
+        if (part == NULL) {
+            return false;
+        }
+        g_ptr_array_add(input->parts, part);
+        note_title_rows(part, vv_engine_monitor(input->engine));
+    }
+    return true;
+}
+
+VvInput *vv_input_open_files(VvEngine *engine, const VvTable *table, GPtrArray *files,
+                             VvOptions options, VarveError *error) {
+    g_autoptr(VvInput) input = g_new0(VvInput, 1);
     input->engine = engine;
     input->known_names = names_of(table);
-    input->digest = vv_digest_new();
-    input->sources = g_ptr_array_new_with_free_func((GDestroyNotify)vv_source_close);
+    input->files = g_ptr_array_ref(files);
     input->parts = g_ptr_array_new_with_free_func((GDestroyNotify)vv_part_close);
-    return input;
-}
-
-/* The digest is of the text in UTF-8. Most files are that already, and one pass does for them. */
-static bool digest_as_utf8(VvInput *input, VvSource *source, VvOptions options, VarveError *error) {
-    g_autoptr(VvDigest) before = vv_digest_copy(input->digest);
-    if (!vv_source_unpack(source, source->monitor, error) ||
-        !vv_source_skim(source, input->digest, error) ||
-        !vv_source_decode(source, options, source->monitor, error)) {
-        return false;
-    }
-    if (source->is_skimmed) {
-        return true;
-    }
-    vv_digest_free(input->digest);
-    input->digest = g_steal_pointer(&before);
-    return vv_source_skim(source, input->digest, error);
-}
-
-/* Takes `source`, which is NULL if it could not be opened. */
-static bool add_part(VvInput *input, VvSource *source, VvOptions options, VarveError *error) {
-    VvMonitor *monitor = vv_engine_monitor(input->engine);
-    if (source == NULL) {
-        return false;
-    }
-    g_ptr_array_add(input->sources, source);
-    source->monitor = monitor;
-    gint64 started = g_get_monotonic_time();
-    if (source->is_query_result ? !vv_source_skim(source, input->digest, error)
-                                : !digest_as_utf8(input, source, options, error)) {
-        return false;
-    }
-    VvPart *part = vv_part_open(source, options, input->known_names, error);
-    if (part == NULL) {
-        return false;
-    }
-    g_ptr_array_add(input->parts, part);
-    note_title_rows(part, monitor);
-    vv_trace(monitor, started, "opening the input", NULL);
-    return true;
+    return open_parts(input, options, error) && vv_files_digest(files, &input->digest_text, error)
+               ? g_steal_pointer(&input)
+               : NULL;
 }
 
 VvInput *vv_input_open(VvEngine *engine, const char *const *paths, VvOptions options,
@@ -113,29 +89,21 @@ VvInput *vv_input_open(VvEngine *engine, const char *const *paths, VvOptions opt
 
 VvInput *vv_input_open_for(VvEngine *engine, const VvTable *table, const char *const *paths,
                            VvOptions options, VarveError *error) {
-    if (paths == NULL || paths[0] == NULL) {
-        vv_fail(error, VARVE_USAGE, "there is no file to read");
-        vv_hint(error, "name a file, or - for standard input");
-        return NULL;
-    }
-    g_autoptr(VvInput) input = new_input(engine, table);
-    for (; *paths != NULL; paths++) {
-        VvSource *source = vv_source_open(*paths, vv_engine_monitor(engine), error);
-        if (!add_part(input, source, options, error)) {
-            return NULL;
-        }
-    }
-    input->digest_text = vv_digest_text(input->digest);
-    return g_steal_pointer(&input);
+    g_autoptr(GPtrArray) files = vv_files_open(paths, options, vv_engine_monitor(engine), error);
+    return files != NULL ? vv_input_open_files(engine, table, files, options, error) : NULL;
+}
+
+static bool add_extract(GPtrArray *files, const VvEngine *engine, const VvExtract *extract,
+                        VarveError *error) {
+    return vv_files_add_result(files, vv_extract_source(extract, error), vv_engine_monitor(engine),
+                               error);
 }
 
 VvInput *vv_input_open_extract(VvEngine *engine, const VvExtract *extract, VarveError *error) {
-    g_autoptr(VvInput) input = new_input(engine, NULL);
-    if (!add_part(input, vv_extract_source(extract, error), NULL, error)) {
-        return NULL;
-    }
-    input->digest_text = vv_digest_text(input->digest);
-    return g_steal_pointer(&input);
+    g_autoptr(GPtrArray) files = vv_files_new();
+    return add_extract(files, engine, extract, error)
+               ? vv_input_open_files(engine, NULL, files, NULL, error)
+               : NULL;
 }
 
 static void unbind(VvInput *input) {
@@ -150,9 +118,8 @@ void vv_input_close(VvInput *input) {
     }
     unbind(input);
     g_ptr_array_unref(input->parts);
-    g_ptr_array_unref(input->sources);
+    g_ptr_array_unref(input->files);
     g_hash_table_unref(input->known_names);
-    vv_digest_free(input->digest);
     g_free(input);
 }
 
@@ -196,8 +163,21 @@ bool vv_input_refill(VvInput *input, const VvExtract *extract, VarveError *error
     g_clear_pointer(&input->relation, vv_relation_free);
     g_clear_pointer(&input->layout, vv_layout_free);
     g_ptr_array_set_size(input->parts, 0);
-    g_ptr_array_set_size(input->sources, 0);
-    return add_part(input, vv_extract_source(extract, error), NULL, error) && lay_out(input, error);
+    g_ptr_array_set_size(input->files, 0);
+    return add_extract(input->files, input->engine, extract, error) &&
+           open_parts(input, NULL, error) && lay_out(input, error);
+}
+
+bool vv_input_names(const VvInput *input, const VvTable *table, const VvColumn *column) {
+    for (guint i = 0; i < input->parts->len; i++) {
+        const VvPart *part = input->parts->pdata[i];
+        for (guint j = 0; j < part->header.fields->len; j++) {
+            if (vv_table_column(table, vv_part_field(part, j)->name) == column) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 bool vv_input_has_column(const VvInput *input, const VvColumn *column) {
@@ -209,8 +189,8 @@ const char *vv_input_relation(const VvInput *input) {
 }
 
 bool vv_input_check(VvInput *input, VarveError *error) {
-    for (guint i = 0; i < input->sources->len; i++) {
-        if (!vv_source_check_unchanged(input->sources->pdata[i], error)) {
+    for (guint i = 0; i < input->files->len; i++) {
+        if (!vv_source_check_unchanged(((const VvFile *)input->files->pdata[i])->source, error)) {
             return false;
         }
     }

@@ -23,6 +23,7 @@
 #include "engine/engine.h"
 #include "model/model.h"
 #include "read/database/extract.h"
+#include "read/file.h"
 
 typedef struct VvInput VvInput;
 
@@ -40,6 +41,9 @@ VvInput *vv_input_open(VvEngine *engine, const char *const *paths, VvOptions opt
 /* The same, with the table's column names as evidence of the separator and the header's row. */
 VvInput *vv_input_open_for(VvEngine *engine, const VvTable *table, const char *const *paths,
                            VvOptions options, VarveError *error);
+/* The same for VvFile items, to which it keeps a reference. */
+VvInput *vv_input_open_files(VvEngine *engine, const VvTable *table, GPtrArray *files,
+                             VvOptions options, VarveError *error);
 /* The same for the result of a query. */
 VvInput *vv_input_open_extract(VvEngine *engine, const VvExtract *extract, VarveError *error);
 void vv_input_close(VvInput *input);
@@ -49,6 +53,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvInput, vv_input_close)
 const char *vv_input_digest(const VvInput *input);
 /* False if a text file stops without a line end. */
 bool vv_input_ends_with_line_end(const VvInput *input);
+/* Whether a header has a name for that column of `table`. It needs no binding. */
+bool vv_input_names(const VvInput *input, const VvTable *table, const VvColumn *column);
 
 typedef struct {
     VvTable *table; /* gains the new columns, and must outlive the input */

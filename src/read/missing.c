@@ -3,17 +3,12 @@
 #include <inttypes.h>
 
 #include "base/text.h"
+#include "model/roles.h"
 #include "read/headers.h"
 
-enum { MOST_NAMES_LISTED = 30, STEERING_ROLES = 4 };
+enum { MOST_NAMES_LISTED = 30 };
 
 #define EMPTY_HINT "pass --missing-columns empty to read what is missing as NULL"
-
-typedef struct {
-    const char *role;
-    const char *name; /* NULL if the settings name none */
-    bool may_be_empty;
-} Steering;
 
 /* One file and what it lacks. The arrays borrow their names, and `fresh` ends with NULL. */
 typedef struct {
@@ -24,28 +19,13 @@ typedef struct {
     GPtrArray *refused, *tolerated;
 } Review;
 
-static Steering steering(const VvSettings *settings, size_t number) {
-    const Steering all[STEERING_ROLES] = {
-        {"time column", settings->time_column, false},
-        {"batch column", settings->batch_column, false},
-        {"sequence column", settings->sequence, false},
-        {"delete marker column", settings->marker_column, true},
-    };
-    return all[number];
-}
-
 static bool names_column(const char *name, const VvTable *table, const VvColumn *column) {
     return name != NULL && vv_table_column(table, name) == column;
 }
 
 const char *vv_steering_role(const VvBinding *binding, const VvColumn *column) {
-    for (size_t i = 0; i < STEERING_ROLES; i++) {
-        Steering setting = steering(binding->settings, i);
-        if (names_column(setting.name, binding->table, column)) {
-            return setting.role;
-        }
-    }
-    return NULL;
+    const int role = vv_role_of(binding->table, binding->settings, column);
+    return role >= 0 ? vv_role_title(role) : NULL;
 }
 
 bool vv_is_filled_by_entity(const VvBinding *binding, const VvColumn *column) {
@@ -145,13 +125,13 @@ static bool refuse_missing(const Review *review, VarveError *error) {
 
 static bool check_steering(const Review *review, VarveError *error) {
     const VvBinding *binding = review->binding;
-    for (size_t i = 0; i < STEERING_ROLES; i++) {
-        Steering setting = steering(binding->settings, i);
-        if (setting.name == NULL || (setting.may_be_empty && binding->settings->empties_missing)) {
+    for (int role = 0; role < VV_STEERING_ROLES; role++) {
+        const char *name = vv_role_column(binding->settings, role);
+        if (name == NULL || (role == VV_MARKER_ROLE && binding->settings->empties_missing)) {
             continue;
         }
-        if (vv_match_find(review->match, vv_table_column(binding->table, setting.name)) < 0) {
-            return refuse_needed(review, setting.role, setting.name, error);
+        if (vv_match_find(review->match, vv_table_column(binding->table, name)) < 0) {
+            return refuse_needed(review, vv_role_title(role), name, error);
         }
     }
     return true;
@@ -193,7 +173,8 @@ static bool review_headless(const Review *review, const GPtrArray *matches, Varv
     const GPtrArray *columns = review->binding->table->columns;
     for (guint i = 0; i < columns->len; i++) {
         const VvColumn *column = columns->pdata[i];
-        if (column->since_load != 0 || vv_matches_have(matches, column)) {
+        if ((column->since_load != 0 && !column->is_withdrawn) ||
+            vv_matches_have(matches, column)) {
             return true;
         }
     }

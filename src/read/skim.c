@@ -63,10 +63,11 @@ bool vv_source_skim(VvSource *source, VvDigest *digest, VarveError *error) {
     size_t items = (size_t)((source->size + STRETCH_BYTES - 1) / STRETCH_BYTES);
     size_t slots = vv_relay_slots(items);
     Stretch *stretches = g_aligned_alloc0(slots, sizeof(Stretch), _Alignof(Stretch));
-    Skim skim = {source, digest, stretches, true, error};
+    const bool is_judged = source->is_skimmed;
+    Skim skim = {source, digest, stretches, !is_judged, error};
     source->is_skimmed =
         vv_relay_run(&(VvRelay){items, slots, read_stretch, digest_stretch, &skim});
     g_aligned_free(stretches);
-    source->is_utf8 = source->is_skimmed && skim.is_utf8;
+    source->is_utf8 = source->is_skimmed && (is_judged ? source->is_utf8 : skim.is_utf8);
     return source->is_skimmed;
 }

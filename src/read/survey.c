@@ -15,6 +15,9 @@ typedef struct {
     char mark;
     char *witness; /* the value that proved the reading, and its place; or NULL */
     bool has_ambiguous_cell;
+    bool is_own;                /* the reading owes nothing to earlier deliveries */
+    atomic_bool shows_currency; /* a cell has the sign */
+    atomic_bool leans;          /* a cell was read as remembered */
     atomic_bool is_settled;
     atomic_uint currency;
     bool was_settled, had_currency; /* in advance */
@@ -36,18 +39,24 @@ typedef struct {
     VvRecord record;
 } Search;
 
-static void remember(const Finding *finding) {
-    VvVerdict verdict = finding->remembered;
-    if (finding->reading != VV_UNSETTLED) {
-        verdict.reading = finding->reading;
-        verdict.mark = finding->mark;
-    }
-    verdict.currency = finding->currency;
+static void keep_verdict(char **format, VvVerdict verdict) {
     char *text = vv_verdict_text(verdict);
     if (text != NULL) {
-        g_free(finding->slot->column->settled_format);
-        finding->slot->column->settled_format = text;
+        g_free(*format);
+        *format = text;
     }
+}
+
+static void remember(const Finding *finding) {
+    VvColumn *column = finding->slot->column;
+    VvVerdict own = {.currency = finding->shows_currency ? finding->currency : 0};
+    if (finding->is_own) {
+        own.reading = finding->reading;
+        own.mark = finding->mark;
+    }
+    keep_verdict(&column->proven_format, own);
+    keep_verdict(&column->settled_format, vv_verdict_update(finding->remembered, own));
+    column->leans_on_settled |= finding->leans;
 }
 
 static void settle(VvSurvey *survey, Finding *finding, VvConvention reading, char mark) {
@@ -63,10 +72,12 @@ static void study_cell(Search *search, const VvPart *part, Finding *finding, VvS
     VvClue clue;
     vv_convert_written(&finding->slot->converter, &(VvSpelling){0}, cell, NULL, &value, &clue);
     finding->has_ambiguous_cell |= clue.is_ambiguous;
-    if (finding->currency == 0) {
+    if (finding->currency == 0 && clue.currency != 0) {
         finding->currency = clue.currency;
+        finding->shows_currency = true;
     }
     if (clue.proves != VV_UNSETTLED) {
+        finding->is_own = true;
         g_autofree char *shown = vv_excerpt(cell.text, (gssize)cell.length);
         finding->witness = g_strdup_printf("%s (%s, line %" PRId64 ")", shown, part->source->name,
                                            search->record.line);
@@ -161,6 +172,7 @@ static void settle_without_proof(VvSurvey *survey, Finding *finding) {
         verdict.reading = was_respelled(survey, finding) ? VV_UNSETTLED : verdict.reading;
     } else if (finding->has_ambiguous_cell && vv_is_number(kind) &&
                !may_have_decimal_commas(survey)) {
+        finding->is_own = true;
         verdict.reading = VV_DECIMAL_POINT;
         verdict.mark = kind == VARVE_INTEGER ? ',' : '.';
     }
@@ -272,12 +284,11 @@ static bool ask_for_format(const Finding *finding, char mark, VarveError *error)
 
 static bool check_currency(VvSurvey *survey, Finding *finding, VvSlice cell, gunichar sign,
                            VarveError *error) {
-    if (finding->currency == 0) {
+    if (!finding->shows_currency) {
         G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&survey->lock);
-        if (finding->currency == 0) {
-            finding->currency = sign;
-            remember(finding);
-        }
+        finding->currency = finding->currency != 0 ? finding->currency : sign;
+        finding->shows_currency = true;
+        remember(finding);
     }
     if (finding->currency == sign) {
         return true;
@@ -294,6 +305,14 @@ static bool wait_for_verdict(VvSurvey *survey, const Finding *finding, VarveErro
     }
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&survey->lock);
     return finding->is_settled || run_search(survey, finding, error);
+}
+
+static void note_leaning(VvSurvey *survey, Finding *finding) {
+    if (!finding->is_own && !finding->leans) {
+        G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&survey->lock);
+        finding->leans = true;
+        remember(finding);
+    }
 }
 
 bool vv_survey_ask(VvSurvey *survey, size_t slot, VvSlice cell, const VvClue *clue,
@@ -313,6 +332,7 @@ bool vv_survey_ask(VvSurvey *survey, size_t slot, VvSlice cell, const VvClue *cl
     bool is_time = vv_is_time(finding->slot->converter.type.kind);
     if (clue->is_ambiguous) {
         if (*reading != VV_UNSETTLED && (finding->mark == 0 || finding->mark == clue->mark)) {
+            note_leaning(survey, finding);
             return true;
         }
         refuse(finding, cell, "is ambiguous: ",

@@ -1,6 +1,6 @@
 /* Settles, column by column, how a delivery's ambiguous numbers and dates are read: by the first
  * value that can be read in only one way, else as earlier deliveries did. What a delivery proves
- * becomes the column's settled_format.
+ * becomes the column's proven_format, and a part of its settled_format.
  *
  * Only the first records are read in advance. A longer search starts when a later value needs it,
  * so a column of plain integers or ISO dates never costs a second pass. */

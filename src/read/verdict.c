@@ -32,6 +32,12 @@ VvVerdict vv_verdict_recall(const char *settled_format, VarveType kind) {
     return verdict;
 }
 
+VvVerdict vv_verdict_update(VvVerdict known, VvVerdict proven) {
+    VvVerdict verdict = proven.reading != VV_UNSETTLED ? proven : known;
+    verdict.currency = proven.currency != 0 ? proven.currency : known.currency;
+    return verdict;
+}
+
 char *vv_verdict_text(VvVerdict verdict) {
     g_autoptr(GString) text = g_string_new("");
     if (verdict.currency != 0) {

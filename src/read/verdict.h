@@ -14,6 +14,8 @@ typedef struct {
 
 /* Knows nothing if `settled_format` is NULL or of another type. */
 VvVerdict vv_verdict_recall(const char *settled_format, VarveType kind);
+/* What is known once a delivery has shown `proven`. */
+VvVerdict vv_verdict_update(VvVerdict known, VvVerdict proven);
 /* NULL if it knows nothing. The caller frees the text. */
 char *vv_verdict_text(VvVerdict verdict);
 

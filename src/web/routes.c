@@ -77,7 +77,7 @@ static const Route ROUTES[] = {
      WORDS("format", "at", "known-at", "contract", "rules", "snapshot", PAGE), show},
     {"/api/history", "table", true, WORDS("format", "key", "known-at"), history},
     {"/api/changes", "table", true,
-     WORDS("format", "from", "to", "load", "with-old", "summary", PAGE), changes},
+     WORDS("format", "from", "to", "load", "each", "with-old", "summary", PAGE), changes},
     {"/api/errors", "table", true, WORDS("format", PAGE), errors},
     {"/api/contracts", NULL, false, WORDS("format"), contracts},
     {"/api/snapshots", "snapshot", false, WORDS("format"), snapshots},

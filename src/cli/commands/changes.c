@@ -27,6 +27,8 @@ static const Flag flags[] = {
     {"from", "TIME", "The earlier of the two times to compare.", NULL},
     {"to", "TIME", "The later of the two.", NULL},
     {"load", "N", "What load N changed, instead of two times. Default: the latest load.", NULL},
+    {"each", NULL, "List every change that the load made, at whatever time, with that time as _at.",
+     NULL},
     {"summary", NULL, "Count the keys instead, and the changes in each column.", NULL},
     PAGE_FLAGS,
     {0},
@@ -35,6 +37,7 @@ static const Flag flags[] = {
 static const Example examples[] = {
     {"What the latest load changed", "varve changes customer"},
     {"The difference between two days", "varve changes customer --from 2024-01-01 --to 2024-01-05"},
+    {"Every change in a load of events", "varve changes customer --load 2 --each"},
     {"What load 2 changed, for another program", "varve changes customer --load 2 --format jsonl"},
     {0},
 };

@@ -28,7 +28,10 @@ static const Flag flags[] = {
      WORDS("full", "delta", "reload", "overwrite")},
     {"query", "SQL",
      "In place of files: a query on the warehouse's own engine. Its rows stay there.", NULL},
-    {"yes", NULL, "Confirm --mode overwrite, which cannot be undone.", NULL},
+    {"yes", NULL,
+     "Confirm --mode overwrite, which cannot be undone, or an overwrite that is dated before "
+     "a standing load.",
+     NULL},
     {"keep-going", NULL, "Pass over the refused files of a series. The exit status is still 3.",
      NULL},
     {"dry-run", NULL, "Report what would happen and write nothing.", NULL},
@@ -44,7 +47,10 @@ static const Flag flags[] = {
     {"entity", "NAME", "Who delivers: fills the table's entity_column.", NULL},
     {"contract", "N", "Expect exactly the columns that this contract version delivers.", NULL},
     {"delivery", "NUMBER", "The source's own number for this delivery, for the log.", NULL},
-    {"time-column", "COLUMN", "Each row carries its own time in this column.", NULL},
+    {"time-column", "COLUMN",
+     "Each row carries its own time in this column. Like the next three, it keeps that role "
+     "in later loads unless it is stored; `none` ends the role.",
+     NULL},
     {"batch-column", "COLUMN",
      "The input holds many deliveries, told apart by the time in this column.", NULL},
     {"delete-marker", "COLUMN=VALUE,...",

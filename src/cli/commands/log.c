@@ -32,7 +32,7 @@ const Command log_command = {
     .summary = "List the loads",
     .description =
         "Prints one row for each load, of one table or of all. added, changed and removed count "
-        "keys at the delivery's own time.\n"
+        "keys at the delivery's own time, and versions those that the load began, at any time.\n"
         "The table format leaves out loaded_at, user, digest and the columns that no load used. "
         "The other formats have them.",
     .examples = examples,

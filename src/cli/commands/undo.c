@@ -2,7 +2,7 @@
 #include "cli/command.h"
 
 static const TableStyle style = {
-    .hidden = WORDS("table", "loaded_at", "user", "digest", "rows"),
+    .hidden = WORDS("table", "loaded_at", "user", "digest", "rows", "versions"),
     .minor = WORDS("entity", "delivery", "contract", "duplicates", "rejected", "suppressed",
                    "undone_by"),
     .needs_rows = true,

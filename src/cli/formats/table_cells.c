@@ -26,7 +26,11 @@ GArray *table_columns(const VarveRows *rows, const TableStyle *style) {
     size_t width = varve_rows_width(rows);
     size_t first_old = style->shows_changes ? (width + CHANGE_COLUMNS) / 2 : width;
     GArray *columns = g_array_new(FALSE, FALSE, sizeof(TableColumn));
-    for (size_t source = 0; source < first_old; source++) {
+    size_t after_old = style->shows_changes ? 2 * first_old - CHANGE_COLUMNS : width; /* _at */
+    for (size_t source = 0; source < width; source++) {
+        if (source >= first_old && source < after_old) {
+            continue;
+        }
         const char *name = varve_rows_name(rows, source);
         VarveType type = varve_rows_type(rows, source);
         TableColumn column = {

@@ -1,3 +1,3 @@
 {{#judged}}
-SELECT _was, CAST({{column}} AS {{type}}) AS _becomes FROM {{values}}
+SELECT _was, TRY_CAST({{column}} AS {{type}}) AS _becomes FROM {{values}} WHERE {{>storage/survives}}
 {{/judged}}

@@ -1,0 +1,2 @@
+SELECT COUNT(*)
+{{>ask/each_pair}}

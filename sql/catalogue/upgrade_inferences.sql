@@ -1,0 +1,1 @@
+UPDATE varve_meta.loads SET inferences = {{inferences}} WHERE load_id = {{load}}

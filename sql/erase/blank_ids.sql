@@ -1,0 +1,1 @@
+SELECT _key_id FROM {{keys}} WHERE {{match}} IS NULL

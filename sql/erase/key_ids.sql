@@ -1,0 +1,1 @@
+{{#key_ids}}{{key_id}}{{^last}}, {{/last}}{{/key_ids}}

@@ -1,0 +1,1 @@
+DELETE FROM varve_meta.deliveries WHERE load_id = {{load}} AND stated_at < {{import_end}}

@@ -1,0 +1,1 @@
+DELETE FROM {{statements}} WHERE _at < {{import_end}}

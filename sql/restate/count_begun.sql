@@ -1,0 +1,1 @@
+SELECT COUNT(*) FROM {{wanted}} WHERE _action = 'write' AND _load = {{load}}

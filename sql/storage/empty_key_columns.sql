@@ -1,0 +1,1 @@
+UPDATE {{keys}} SET {{#leaving}}{{column}} = NULL{{^last}}, {{/last}}{{/leaving}}
