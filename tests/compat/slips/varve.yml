@@ -1,0 +1,2 @@
+tables:
+  spelled: {key: [id], columns: {due: {type: date}}}
