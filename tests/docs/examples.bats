@@ -40,6 +40,14 @@ agreements() {
     run_page docs/erasure.md
 }
 
+@test "docs/mistakes.md" {
+    write_lines monday.csv id,v,op 1,A,U 2,A,U
+    write_lines tuesday.csv id,v,op 2,A,D
+    write_lines wednesday.csv id,v,op 3,A,D
+    run_page docs/mistakes.md
+    expect_query "SELECT id, op FROM his.orders_current ORDER BY id" 1, 3,D
+}
+
 @test "docs/sql.md" {
     days customer 1
     varve sql customer --part setup --output setup.sql

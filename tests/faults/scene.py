@@ -26,7 +26,8 @@ contracts:
   - {version: 1, tables: {t: {columns: [id, v]}}}
 """
 SETUP = ("load t 2024-01-01.csv 2024-01-03.csv --at name", "snapshot create --date 2024-01-02",
-         "erase t 7 --yes", "load t 2024-01-04.csv --at name")
+         "erase t 7 --yes", "load t 2024-01-04.csv --at name",
+         "load w 2024-01-01.csv --key id --at name", "load w wrong.json --at 2024-01-02 --mode delta")
 # The first runs on an empty warehouse, and the others after SETUP.
 COMMANDS = {
     "first load": "load t 2024-01-01.csv --at name",
@@ -36,6 +37,8 @@ COMMANDS = {
     "series": "load t 2024-01-05.csv 2024-01-06.csv --at name",
     "correction": "load t 2024-01-05.csv --replaces 2",
     "undo": "undo t 2",
+    "undo of columns": "undo w",
+    "retyping correction": "load w wider.csv --replaces 6",
     "apply": "apply --model next.yml",
     "snapshot": "snapshot create --date 2024-01-04",
     "import": "import u dbt.csv --style dbt --key id",
@@ -45,7 +48,7 @@ COMMANDS = {
 }
 # These may be repeated whatever became of them. The others only if they changed nothing.
 REPEATABLE = {"first load", "load", "late load", "new column", "series", "erase"}
-QUESTIONS = ("log", "history t", "history u", "errors t", "model", "objects", "snapshot list")
+QUESTIONS = ("log", "history t", "history u", "history w", "errors t", "model", "objects", "snapshot list")
 PERSISTED = "SELECT 1 AS part, v, versions FROM exposed.tally UNION ALL SELECT 2, v, n FROM his.t_current ORDER BY 1, 2, 3"
 CLOCK_COLUMNS = {"loaded_at", "recorded_at", "technical_time"}
 
@@ -71,6 +74,7 @@ class Scene:
         self.folder.mkdir(parents=True)
         files = {f"2024-01-0{day}.csv": extract(day, rows) for day in range(1, 7)} | {
             "wider.csv": extract(6, rows, ",more"),
+            "wrong.json": '[{"id": "1", "v": "a", "n": "1", "more": 7, "junk": true}]',
             "dbt.csv": "id,v,dbt_valid_from,dbt_valid_to\n1,a,2024-01-01,2024-01-02\n1,b,2024-01-02,\n",
             "varve.yml": MODEL % "integer",
             "next.yml": MODEL % '"decimal(20,2)"' + "  - {version: 2, tables: {t: {columns: [id, n]}}}\n",

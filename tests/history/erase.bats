@@ -167,3 +167,18 @@ three_days() {
     varve load t 3.csv --at 2024-01-04
     expect_equal "$(varve objects --format csv)" "$objects"
 }
+
+@test "after a lift, a delivery that lost the key is no repeat, but only once" {
+    empty_warehouse
+    rm -f varve.yml
+    write_lines both.csv id,v 1,A 2,A
+    varve load t both.csv --key id --at 2024-01-01
+    varve erase t 1 --yes
+    varve load t both.csv --at 2024-01-05
+    varve erase t 1 --lift
+    varve load t both.csv --at 2024-01-05
+    expect_versions 1,A,5, 2,A,1,
+    try_unwritten varve load t both.csv --at 2024-01-05
+    varve load t both.csv --at 2024-01-01
+    expect_versions 1,A,1, 2,A,1,
+}

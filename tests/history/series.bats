@@ -84,3 +84,104 @@ expect_loads() {
         "1,t-2024-01-01.csv,1,0 2,t-2024-01-03.csv,0,1"
     expect_stderr "dry run"
 }
+
+@test "no flag, setting or zone makes a series load a known file again" {
+    local flags
+    printf 'id,v\n1,\xe9\n' >t-2024-01-03.csv
+    varve load t t-*.csv --key id --at name
+    varve undo t 2
+    write_lines varve.yml "tables: {t: {key: id, time_zone: Asia/Tokyo, track: [source]}}"
+    varve apply
+    gzip t-2024-01-01.csv
+    for flags in "--bad-rows reject" "--mode delta --source feed --delivery 7" "--time-zone America/Lima" \
+        "--encoding utf-8" "--encoding latin2 --skip-rows 5" "--batch-column v"; do
+        # shellcheck disable=SC2086
+        try_unwritten varve load t t-*.csv* --at name $flags
+        expect_status 0
+        expect_stderr "3 of the 3 deliveries had been loaded before, 1 of them since undone"
+    done
+}
+
+@test "the same bytes are new for another time or entity" {
+    write_lines varve.yml "tables: {t: {key: id, entity_column: sender}}"
+    cp t-2024-01-01.csv t-2024-01-03.csv
+    varve load t t-*.csv --at name --entity north
+    varve load t t-2024-01-01.csv --at name --entity south
+    expect_loads 1,A 4,A 2,B 3,A
+}
+
+@test "a new part is loaded with the standing parts of its time, and not with undone ones" {
+    write_lines p-2024-01-01_001.csv id,v 1,A
+    varve load t p-*.csv --key id --at name
+    write_lines p-2024-01-01_002.csv id,v 2,BAD
+    varve load t p-*.csv --at name
+    expect_versions 1,A,1, 2,BAD,1,
+    varve undo t
+    write_lines p-2024-01-01_003.csv id,v 3,C
+    varve load t p-*.csv --at name
+    expect_versions 1,A,1, 3,C,1,
+    try_unwritten varve load t p-*.csv --at name
+    expect_status 0
+}
+
+@test "a new part that is named alone finds the others beside it, or is refused" {
+    mkdir in
+    write_lines in/p-2024-01-01_001.csv id,v 1,A
+    write_lines in/p-2024-01-01_002.csv id,v 2,B
+    write_lines in/p-2024-01-01_003.csv id,v 3,C
+    varve load t in/*_001.csv --key id --at name
+    varve load t in/*_002.csv --at name
+    expect_versions 1,A,1, 2,B,1,
+    rm in/*_001.csv
+    try_refused varve load t in/*_003.csv --at name
+    expect_stderr "p-2024-01-01_001.csv is not beside it" "--mode delta"
+    varve load t in/*_003.csv --at name --mode delta
+    expect_versions 1,A,1, 2,B,1, 3,C,1,
+}
+
+@test "a file of another name corrects its time with a warning, unless it shares no key" {
+    write_lines t-2024-01-01-fixed.csv id,v 1,Z
+    write_lines south-2024-01-01.csv id,v 2,S
+    varve load t t-2024-01-01.csv --key id --at name
+    try_refused varve load t south-2024-01-01.csv --at name
+    expect_stderr "none of its keys" "--replaces 1"
+    try varve load t t-2024-01-01-fixed.csv --at name
+    expect_stderr "takes the place of the other files of its time, in load 1"
+    try_unwritten varve load t t-2024-01-01*.csv --at name
+    expect_status 0
+    expect_versions 1,Z,1,
+}
+
+@test "a new part does not reverse a correction" {
+    write_lines fix.csv id,v 1,Z
+    write_lines u-2024-01-01.csv id,v 2,B
+    varve load t t-2024-01-01.csv --key id --at name
+    varve load t fix.csv --mode delta --at 2024-01-01
+    try_refused varve load t ./*-01.csv --at name
+    expect_stderr "reverse the correction in load 2"
+}
+
+@test "after a lift, a series loads again just the standing files that left the key out" {
+    write_lines t-2024-01-04.csv id,v 2,D
+    varve load t t-2024-01-01.csv --key id --at name
+    varve erase t 1 --yes
+    varve load t t-*.csv --at name --max-deletes 100%
+    varve undo t 3
+    varve erase t 1 --lift
+    varve load t t-*.csv --at name
+    expect_versions 1,C,3,4 2,D,4,
+    try_unwritten varve load t t-*.csv --at name
+    expect_status 0
+}
+
+@test "two digits after a date are parts if they count up, and else refused" {
+    write_lines p_20240101_01.csv id,v 1,A
+    write_lines p_20240101_02.csv id,v 2,B
+    try varve load t p_*.csv --key id --at name
+    expect_stderr "taken for a part, not for an hour"
+    expect_versions 1,A,1, 2,B,1,
+    write_lines p_20240102_06.csv id,v 1,B
+    try_unwritten varve load t p_*.csv --at name
+    expect_status 2
+    expect_stderr "p_20240102_06.csv may be an hour or a part" 2024-01-31T06
+}

@@ -237,3 +237,39 @@ expect_round_trip() {
     expect_timeline "1,a,2024-01-01 09:00:00,2024-01-02 10:00:00,1" "2,b,2024-01-01 18:00:00.123456,,1" \
         "3,c,2024-01-01 08:00:00,,1" "4,d,2024-01-01 07:00:00,,1"
 }
+
+import_from_dbt() {
+    write_lines kept.csv id,v,updated_at,dbt_valid_from,dbt_valid_to 1,a,2024-01-01,2024-01-01,2024-01-03 \
+        1,b,2024-01-03,2024-01-03, 2,c,2024-01-05,2024-01-05,
+    varve import t kept.csv --style dbt
+}
+
+@test "rows that repeat an imported history are accepted night after night, and others named" {
+    write_lines varve.yml "tables: {t: {key: id, mode: delta, time_column: updated_at}}"
+    import_from_dbt
+    write_lines night.csv id,v,updated_at 1,b,2024-01-03 2,c,2024-01-05
+    varve load t night.csv
+    write_lines night.csv id,v,updated_at 1,b,2024-01-03 2,d,2024-01-07
+    varve load t night.csv
+    expect_versions 1,a,1,3 1,b,3, 2,c,5,7 2,d,7,
+    write_lines night.csv id,v,updated_at 2,d,2024-01-07 1,other,2024-01-04
+    try_refused varve load t night.csv
+    expect_stderr "night.csv, line 3: the row differs from the history at 2024-01-04" "the import in load 1"
+    varve undo t
+    varve undo t
+    expect_versions 1,a,1,3 1,b,3, 2,c,5,
+    varve verify
+}
+
+@test "so is an extract of an imported day, and its undo leaves the history alone" {
+    write_lines varve.yml "tables: {t: {key: id, columns: {updated_at: {on_change: ignore}}}}"
+    import_from_dbt
+    write_lines then.csv id,v,updated_at 1,b,whenever
+    try_refused varve load t then.csv --at 2024-01-02
+    expect_stderr "then.csv, line 2"
+    varve load t then.csv --at 2024-01-03
+    varve load t then.csv --at 2024-01-09
+    varve undo t 2
+    expect_versions 1,a,1,3 1,b,3, 2,c,5,9
+    varve verify
+}
