@@ -19,6 +19,7 @@ typedef struct {
     VarveRows *report;
     guint loads, repeats;
     guint undone_repeats; /* among the repeats */
+    bool has_begun;       /* a transaction, in which no delivery has written yet */
     VarveError *error;
 } Run;
 
@@ -127,17 +128,14 @@ static bool report_load(Run *run, const VvLoadOutcome *outcome) {
 }
 
 static bool commit_item(Run *run, const VvSeriesItem *item, VvLoadOutcome *outcome) {
-    bool has_begun = item == &g_array_index(run->series, VvSeriesItem, 0); /* by plan_series */
-    if (!has_begun && !vv_session_begin_on(run->session, run->table_name, run->error)) {
+    if (!run->has_begun && !vv_session_begin_on(run->session, run->table_name, run->error)) {
         return false;
     }
     bool loaded = load_item(run, item, outcome);
     g_autoptr(VvCacheDraft) cache = g_steal_pointer(&outcome->cache);
-    if (loaded && outcome->is_repeat) {
-        /* Its row comes first, since the rollback also takes back an upgrade of the log. */
-        loaded = report_load(run, outcome);
-        vv_engine_rollback(run->session->engine);
-        return loaded;
+    run->has_begun = loaded && outcome->is_repeat;
+    if (run->has_begun) {
+        return report_load(run, outcome);
     }
     run->session->is_load = true;
     bool committed = vv_session_end(run->session, loaded, run->error);
@@ -245,6 +243,9 @@ static bool take_series(Run *run) {
         g_array_index(run->series, VvSeriesItem, i).was_refused = true;
         refused++;
     }
+    if (run->has_begun && run->session->access == VV_WRITE) {
+        vv_engine_rollback(run->session->engine);
+    }
     note_repeats(run);
     warn_of_checks(run);
     if (refused > 0) {
@@ -283,6 +284,7 @@ VarveStatus varve_load(Varve *varve, const char *table, const char *const *files
     run.session = session;
     g_autoptr(GArray) series = session == NULL ? NULL : plan_series(&run, files);
     run.series = series;
+    run.has_begun = true; /* by plan_series */
     if (series != NULL) {
         varve->monitor.in_series = series->len > 1;
         take_series(&run);

@@ -33,7 +33,7 @@ typedef struct {
 
 typedef struct {
     int64_t load;
-    bool is_repeat;  /* `load` is an earlier one; the caller must roll back */
+    bool is_repeat;  /* `load` is an earlier one, and there is nothing to commit */
     bool was_undone; /* that earlier one */
     bool table_changed;
     VvCacheDraft *cache; /* or NULL; the caller publishes it after the commit, and frees it */

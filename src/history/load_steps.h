@@ -1,4 +1,5 @@
-/* The steps of a load, in the order in which load.c takes them, and the state that they share. */
+/* The steps of a load, in the order in which load_steps.c takes them, and the state that they
+ * share. */
 #ifndef VV_HISTORY_LOAD_STEPS_H
 #define VV_HISTORY_LOAD_STEPS_H
 
@@ -33,6 +34,9 @@ typedef struct {
     uint64_t seed;      /* of the sieve's prints */
     bool is_sieved;     /* the stage has only the records that the cache did not know */
 } VvLoad;
+
+/* Takes them all, once the input is open. */
+bool vv_load_run_steps(VvLoad *load, const VvTable *applied, VvLoadOutcome *outcome);
 
 /* load_repeat.c. The text of everything in the model that gives a delivery its meaning. */
 char *vv_load_rules(const VvTable *table, const VvSettings *settings);

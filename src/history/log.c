@@ -185,7 +185,7 @@ bool vv_log_ends_before(const VvLog *log, VvTime time) {
     for (guint i = 0; i < log->entries->len; i++) {
         const VvLogEntry *entry = vv_log_entry(log, i);
         if (vv_entry_is_delivery(entry) && entry->load >= log->last_overwrite &&
-            entry->latest_at >= time) {
+            entry->latest_at >= time && (entry->undone_by == 0 || entry->earliest_at <= time)) {
             return false;
         }
     }

@@ -64,8 +64,8 @@ const VvLogEntry *vv_log_latest_standing(const VvLog *log);
 /* True if the undo numbered `undo` leaves exactly the loads that stood before `target`, so that
  * the rows are reinstated as they were, untracked values too. */
 bool vv_log_undo_is_exact(const VvLog *log, const VvLogEntry *target, int64_t undo);
-/* True if every delivery since the last overwrite spoke of earlier times only. Undone ones count
- * too, because their versions' _row_ids are to be used again. */
+/* True if every standing delivery spoke of earlier times only, and no undone one may have spoken of
+ * this very time: its versions' _row_ids are to be used again. */
 bool vv_log_ends_before(const VvLog *log, VvTime time);
 /* "7, 5, 4": the standing loads from `first` on, in the order in which they can be undone. */
 char *vv_log_list_standing(const VvLog *log, int64_t first);

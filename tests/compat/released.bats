@@ -105,3 +105,17 @@ open_slips() {
     expect_query "SELECT version FROM varve_meta.format" 2
     varve verify
 }
+
+@test "a log in the layout of format 1 is read and upgraded on every engine" {
+    local column statements=("UPDATE varve_meta.format SET version = 1")
+    write_lines t_2024-01-01.csv id,v 1,A
+    varve load t t_2024-01-01.csv --key id --at name
+    for column in versions roles inferences parts named_at; do
+        statements+=("ALTER TABLE varve_meta.loads DROP COLUMN $column")
+    done
+    engine_sql "${statements[@]}"
+    expect_equal "$(varve log --format csv | cut -d, -f1,20 | xargs)" "load,versions 1,"
+    write_lines t_2024-01-02.csv id,v 1,B
+    varve load t t_*.csv --at name --bad-rows reject
+    expect_query "SELECT load_id, versions, version FROM varve_meta.loads, varve_meta.format ORDER BY 1" 1,,2 2,1,2
+}

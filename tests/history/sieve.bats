@@ -110,3 +110,18 @@ expect_unsieved() {
     expect_sieved ,30000,0,1,0,
     expect_query "SELECT n FROM his.t WHERE id = '9000' ORDER BY _version" 1234.000 1.234
 }
+
+@test "a load with a wrong year, once undone or overwritten, does not keep the sieve off" {
+    load_day 1 1.csv
+    varve load t 2.csv --at 2204-01-02
+    varve undo t
+    load_day 2 1.csv
+    load_day 3 2.csv
+    expect_sieved ,29999,0,1,1,
+    varve load t 1.csv --at 2204-01-04 --mode overwrite --yes
+    load_day 4 1.csv --mode overwrite --yes
+    load_day 5 1.csv
+    load_day 6 2.csv
+    expect_sieved ,29999,0,1,1,
+    varve verify
+}

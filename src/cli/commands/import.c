@@ -54,7 +54,7 @@ const Command import_command = {
         "FILE holds every version, with the tool's own columns; - is standard input. Without a "
         "file, it reads the table's source in varve.yml. The table "
         "must have no standing load. Later loads go on from the history's last start or end, and "
-        "cannot be dated before it.\n"
+        "before it they can only repeat what it holds.\n"
         "An end that is empty, or in 2099 or later, leaves its version open. Empty versions are "
         "dropped and counted, and equal neighbours stay apart. Times are ISO 8601, cut to the "
         "microsecond. A bad row or an end before its start refuses the file.",
