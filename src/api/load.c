@@ -18,8 +18,8 @@ typedef struct {
     GArray *series; /* VvSeriesItem */
     VarveRows *report;
     guint loads, repeats;
-    guint undone_repeats; /* among the repeats */
-    bool has_begun;       /* a transaction, in which no delivery has written yet */
+    guint undone_repeats, corrected_repeats; /* among the repeats */
+    bool has_begun; /* a transaction, in which no delivery has written yet */
     VarveError *error;
 } Run;
 
@@ -181,6 +181,7 @@ static bool take_item(Run *run, guint index) {
     run->loads += done && !outcome.is_repeat;
     run->repeats += outcome.is_repeat;
     run->undone_repeats += outcome.was_undone;
+    run->corrected_repeats += outcome.was_corrected;
     return done;
 }
 
@@ -193,6 +194,10 @@ static void note_repeats(const Run *run) {
         vv_notify(monitor, VARVE_NOTE, "to load one again, name it alone with --at TIME",
                   "%u of the %u deliveries had been loaded before, %u of them since undone",
                   run->repeats, run->series->len, run->undone_repeats);
+    } else if (run->corrected_repeats > 0) {
+        vv_notify(monitor, VARVE_NOTE, "to load one again, name it alone with --at TIME",
+                  "%u of the %u deliveries had been loaded before, %u of them since corrected",
+                  run->repeats, run->series->len, run->corrected_repeats);
     } else if (run->repeats == 1 && run->series->len == 1) {
         vv_notify(monitor, VARVE_NOTE, NULL,
                   "this delivery was loaded before; nothing was written");

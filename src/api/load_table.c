@@ -108,13 +108,14 @@ static VvTable *defined_table(const Varve *varve, const VvModel *applied, const 
 static VvTable *stored_table(const Varve *varve, const VvSession *session, const VvTable *applied,
                              VvOccasion occasion, VvOptions options, VarveError *error) {
     int64_t replaced = 0;
-    bool is_bare = false;
+    VvStanding standing = {0};
     VvTable *table = vv_option_load(options, "replaces", &replaced, error)
-                         ? vv_standing_table(session, applied, occasion, replaced, &is_bare, error)
+                         ? vv_standing_table(session, applied, occasion, replaced, &standing, error)
                          : NULL;
+    const bool sets_mode = (standing.is_bare && vv_option(options, "key") != NULL) ||
+                           (standing.loses_first && vv_option(options, "mode") != NULL);
     /* Any other mode can only have come from a model. */
-    if (table != NULL && is_bare && vv_option(options, "key") != NULL &&
-        vv_model_table(varve->wanted, table->name) == NULL &&
+    if (table != NULL && sets_mode && vv_model_table(varve->wanted, table->name) == NULL &&
         (table->settings.mode == VV_FULL || table->settings.mode == VV_DELTA)) {
         table->settings.mode = remembered_mode(options);
     }

@@ -28,8 +28,14 @@ static VvTable *list_columns(const VvSession *session, const VvTable *applied, V
     g_autoptr(VvTable) listed = wanted != NULL && occasion != VV_FOR_UNDO
                                     ? vv_table_copy(wanted)
                                     : with_listed_columns(applied, wanted);
+    g_autoptr(VvModel) merged = occasion == VV_FOR_UNDO
+                                    ? NULL
+                                    : vv_contracts_merge(session->applied, session->wanted, error);
+    const VvModel *contracts = occasion == VV_FOR_UNDO ? session->applied : merged;
     /* Against the applied table, a rename onto a withdrawn column would count as a merge. */
-    return vv_table_extend(listed, NULL, session->applied, error) ? g_steal_pointer(&listed) : NULL;
+    return contracts != NULL && vv_table_extend(listed, NULL, contracts, error)
+               ? g_steal_pointer(&listed)
+               : NULL;
 }
 
 static bool shed(const VvSession *session, VvTable *table, const VvLog *log, VvOccasion occasion,
@@ -51,8 +57,16 @@ static bool shed(const VvSession *session, VvTable *table, const VvLog *log, VvO
     return read != NULL;
 }
 
+static bool has_say_before(const VvLog *log, int64_t load) {
+    bool has = false;
+    for (guint i = 0; i < log->entries->len && vv_log_entry(log, i)->load < load; i++) {
+        has |= vv_entry_has_say(vv_log_entry(log, i));
+    }
+    return has;
+}
+
 VvTable *vv_standing_table(const VvSession *session, const VvTable *applied, VvOccasion occasion,
-                           int64_t leaving, bool *is_bare, VarveError *error) {
+                           int64_t leaving, VvStanding *standing, VarveError *error) {
     /* The undo's number goes into the definition, so it must not be a guess. */
     g_autoptr(VvLog) log = leaving == 0 || vv_engine_take_turn(session->engine, error)
                                ? vv_log_read(session->engine, applied->name, error)
@@ -62,8 +76,9 @@ VvTable *vv_standing_table(const VvSession *session, const VvTable *applied, VvO
     }
     vv_log_foresee_undo(log, leaving);
     const bool has_withdrawn = vv_log_last_undo(log) != 0;
-    if (is_bare != NULL) {
-        *is_bare = has_withdrawn && vv_log_latest_standing(log) == NULL;
+    if (standing != NULL) {
+        *standing = (VvStanding){has_withdrawn && vv_log_latest_standing(log) == NULL,
+                                 leaving != 0 && !has_say_before(log, leaving)};
     }
     g_autoptr(VvTable) table = vv_table_copy(applied);
     return !has_withdrawn || shed(session, table, log, occasion, error) ? g_steal_pointer(&table)

@@ -11,9 +11,14 @@ typedef enum {
     VV_FOR_UNDO /* which changes nothing on account of the model file */
 } VvOccasion;
 
+typedef struct {
+    bool is_bare;     /* the table has had loads, and none stands */
+    bool loses_first; /* no standing load is older than the one that is leaving */
+} VvStanding;
+
 /* Inside a transaction. `leaving` is the load that is about to be undone or replaced, or 0.
- * *is_bare, unless that is NULL, tells whether the table has had loads and none stands. */
+ * `standing` may be NULL. */
 VvTable *vv_standing_table(const VvSession *session, const VvTable *applied, VvOccasion occasion,
-                           int64_t leaving, bool *is_bare, VarveError *error);
+                           int64_t leaving, VvStanding *standing, VarveError *error);
 
 #endif

@@ -40,8 +40,9 @@ static bool deliver(VvLoad *load, const VvTable *applied, VvLoadOutcome *outcome
     load->is_full = settings->mode != VV_DELTA;
     bool done = open_input(load);
     if (done) {
-        vv_steering_recall(settings, delivery->options, load->table, load->log, load->input, name,
-                           vv_engine_monitor(load->sql.engine));
+        load->recalled_roles =
+            vv_steering_recall(settings, delivery->options, load->table, load->log, load->input,
+                               name, vv_engine_monitor(load->sql.engine));
         done = vv_load_run_steps(load, applied, outcome);
     }
     g_clear_pointer(&load->sieve, vv_sieve_free);
@@ -62,9 +63,13 @@ static bool deliver_in_series(VvLoad *load, const VvTable *applied, VvLoadOutcom
         return false;
     }
     if (choice.repeated != NULL) {
-        *outcome = (VvLoadOutcome){.load = choice.repeated->load,
-                                   .is_repeat = true,
-                                   .was_undone = choice.repeated->undone_by != 0};
+        const bool is_followed =
+            choice.joined != NULL && choice.joined->load > choice.repeated->load;
+        *outcome =
+            (VvLoadOutcome){.load = choice.repeated->load,
+                            .is_repeat = true,
+                            .was_undone = choice.repeated->undone_by != 0,
+                            .was_corrected = is_followed && load->table->partition->len == 0};
         return true;
     }
     g_autoptr(GPtrArray) paths = g_ptr_array_new_null_terminated(load->files->len, NULL, TRUE);
@@ -75,7 +80,7 @@ static bool deliver_in_series(VvLoad *load, const VvTable *applied, VvLoadOutcom
     delivery.at = choice.joined != NULL ? choice.joined->delivered_at : delivery.at;
     const VvDelivery *given = load->delivery;
     load->delivery = &delivery;
-    load->displaced = choice.displaces ? choice.joined->load : 0;
+    load->displaced = choice.displaced;
     const bool done = deliver(load, applied, outcome);
     load->delivery = given;
     return done;

@@ -33,8 +33,8 @@ typedef struct {
 
 typedef struct {
     int64_t load;
-    bool is_repeat;  /* `load` is an earlier one, and there is nothing to commit */
-    bool was_undone; /* that earlier one */
+    bool is_repeat;                 /* `load` is an earlier one, and there is nothing to commit */
+    bool was_undone, was_corrected; /* that earlier one */
     bool table_changed;
     VvCacheDraft *cache; /* or NULL; the caller publishes it after the commit, and frees it */
 } VvLoadOutcome;

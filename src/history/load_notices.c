@@ -83,7 +83,7 @@ void vv_load_warn_of_oddities(const VvLoad *load) {
     warn_unless_current(load, monitor);
     warn_of_rejects(load, monitor);
     note_unless_counted(load, monitor);
-    if (load->displaced != 0) {
+    if (load->displaced != 0 && load->entry.counts.removed > 0) {
         vv_notify(monitor, VARVE_WARNING,
                   "if they are parts of one delivery, undo this load, and load them together with "
                   "--at TIME",

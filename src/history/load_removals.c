@@ -31,7 +31,9 @@ static bool judge(const VvLoad *load, Removal removal) {
     g_autofree char *share = g_strdup_printf(
         "%" PRId64 " of the %" PRId64 " keys alive at %s (%.0f%%)", removal.removed, removal.alive,
         vv_time_text(removal.at).text, 100.0 * (double)removal.removed / (double)removal.alive);
-    if (load->displaced != 0 && removal.removed == removal.alive) {
+    const VvLogEntry *entry = &load->entry;
+    const int64_t keys = entry->rows - entry->rejected - entry->duplicates - entry->suppressed;
+    if (load->displaced != 0 && (removal.removed == removal.alive || entry->counts.added == keys)) {
         vv_fail(load->sql.error, VARVE_REFUSED,
                 "%s has the time of load %" PRId64 " but none of its keys, so it would remove %s",
                 load->name, load->displaced, share);

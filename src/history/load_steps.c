@@ -88,7 +88,7 @@ static void start_entry(VvLoad *load) {
     entry->contract = delivery->contract;
     entry->flags = delivery->flags;
     entry->rules = keep(load, vv_load_rules(load->table, load->settings));
-    entry->roles = keep(load, vv_roles_encode(load->settings));
+    entry->roles = keep(load, vv_roles_encode(load->settings, load->recalled_roles));
     entry->parts = keep(load, load->files != NULL ? vv_parts_encode(load->files) : g_strdup("[]"));
     entry->named_at = find_named_time(load);
     entry->has_row_times = load->settings->time_column != NULL;

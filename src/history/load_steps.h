@@ -16,6 +16,7 @@ typedef struct {
     VvTable *table;
     const VvDelivery *delivery;
     const VvSettings *settings; /* the delivery's, with the roles that earlier loads left */
+    unsigned recalled_roles;    /* a bit for each of those */
     GTimeZone *zone;
     GPtrArray *files; /* VvFile, or NULL for a query */
     VvInput *input;

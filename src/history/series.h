@@ -7,7 +7,7 @@
 typedef struct {
     const VvLogEntry *repeated; /* if no file is new, the latest load that had one; else NULL */
     const VvLogEntry *joined;   /* the standing delivery for that time, or NULL */
-    bool displaces;             /* its files are not all among the new delivery's */
+    int64_t displaced; /* its number, if its files are not all among the new delivery's; else 0 */
 } VvSeriesChoice;
 
 /* Unless it is a repeat, leaves in time->files the new ones and the standing parts of their time.

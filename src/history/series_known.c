@@ -35,6 +35,16 @@ static const VvFile *find_by_name(const VvSeriesTime *time, const VvLoggedPart *
     return NULL;
 }
 
+bool vv_series_open_beside(const VvSeriesTime *time, const VvFile *sibling, const char *name,
+                           GPtrArray *files) {
+    g_autofree char *folder = g_path_get_dirname(sibling->path);
+    g_autofree char *path =
+        g_str_equal(folder, ".") ? g_strdup(name) : g_build_filename(folder, name, NULL);
+    return !g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
+           vv_files_add(files, path, time->delivery->options, vv_engine_monitor(time->engine),
+                        time->error);
+}
+
 static bool digest_equals(const GPtrArray *files, const VvLogEntry *past, bool *equals,
                           VarveError *error) {
     VvDigestText digest;
@@ -45,18 +55,23 @@ static bool digest_equals(const GPtrArray *files, const VvLogEntry *past, bool *
 
 /* Format 1 has one digest for all the parts, and took it after decoding them. Where that cannot be
  * worked out again, the name has to do. */
-static bool compare_old_content(const VvSeriesTime *time, const VvLogEntry *past,
-                                const GPtrArray *parts, bool is_named, bool *has) {
-    if (!is_named) {
-        return digest_equals(time->files, past, has, time->error);
-    }
-    g_autoptr(GPtrArray) named = g_ptr_array_new();
-    for (guint i = 0; i < parts->len; i++) {
-        g_ptr_array_add(named, (void *)find_by_name(time, parts->pdata[i]));
-    }
+static bool compare_old_parts(const VvSeriesTime *time, const VvLogEntry *past,
+                              const GPtrArray *parts, const VvFile *file, bool *has) {
     g_autofree char *encoding = vv_entry_flag(past, "encoding");
-    *has = g_ptr_array_find(named, NULL, NULL) ||
-           g_strcmp0(encoding, vv_option(time->delivery->options, "encoding")) != 0;
+    g_autoptr(GPtrArray) named = g_ptr_array_new();
+    g_autoptr(GPtrArray) beside = vv_files_new();
+    *has = g_strcmp0(encoding, vv_option(time->delivery->options, "encoding")) != 0;
+    for (guint i = 0; !*has && i < parts->len; i++) {
+        const VvLoggedPart *part = parts->pdata[i];
+        const VvFile *found = find_by_name(time, part);
+        const guint opened = beside->len;
+        if (found == NULL && !vv_series_open_beside(time, file, part->name, beside)) {
+            return false;
+        }
+        found = beside->len > opened ? beside->pdata[opened] : found;
+        g_ptr_array_add(named, (void *)found);
+        *has = found == NULL;
+    }
     return *has || digest_equals(named, past, has, time->error);
 }
 
@@ -89,8 +104,10 @@ static bool old_load_had_file(const VvSeriesTime *time, const VvLogEntry *past, 
         is_named |= vv_part_has_name_of(parts->pdata[i], file);
     }
     *has = g_str_equal(past->digest, file->text.text);
-    const bool may_be_among = is_named || (time->files->len > 1 && !had_batches(time, past));
-    if (!*has && may_be_among && !compare_old_content(time, past, parts, is_named, has)) {
+    const bool may_be_renamed = time->files->len > 1 && !had_batches(time, past);
+    if (!*has &&
+        (is_named ? !compare_old_parts(time, past, parts, file, has)
+                  : may_be_renamed && !digest_equals(time->files, past, has, time->error))) {
         return false;
     }
     return !*has || is_same_time || is_named || had_time_of_name(time, past, file, has);

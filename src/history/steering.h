@@ -4,14 +4,17 @@
 #define VV_HISTORY_STEERING_H
 
 #include "history/log.h"
+#include "model/roles.h"
 #include "read/input.h"
 
 /* The first load that has a say and that the column steered, or 0. */
 int64_t vv_steering_first_load(const VvTable *table, const VvColumn *column, const VvLog *log);
 /* Before the input is bound: fills the roles that `settings` leave open and `options` do not end,
- * with a note for each. `name` is the delivery's, for messages. */
-void vv_steering_recall(VvSettings *settings, VvOptions options, const VvTable *table,
-                        const VvLog *log, const VvInput *input, const char *name,
-                        VvMonitor *monitor);
+ * with a note for each. `name` is the delivery's, for messages. Returns a bit for each of them. */
+unsigned vv_steering_recall(VvSettings *settings, VvOptions options, const VvTable *table,
+                            const VvLog *log, const VvInput *input, const char *name,
+                            VvMonitor *monitor);
+/* The first load that has a say and recalled the role as only `withdrawn` had given it, or 0. */
+int64_t vv_steering_find_misled(const VvLog *log, const VvLogEntry *withdrawn, VvSteering role);
 
 #endif

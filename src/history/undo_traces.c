@@ -4,6 +4,7 @@
 
 #include "history/inferences.h"
 #include "history/revisions.h"
+#include "history/steering.h"
 #include "read/missing.h"
 
 typedef struct {
@@ -27,7 +28,8 @@ static int64_t find_follower(const Traces *traces, const VvColumn *column) {
 
 static char *hint_at_repeating(const Traces *traces, int64_t first) {
     g_autofree char *loads = vv_log_list_standing(traces->log, first);
-    return g_strdup_printf("to be rid of that, also undo %s, and load each again with --at TIME",
+    return g_strdup_printf("to be rid of that, also undo %s and any replacement, and then load "
+                           "each again with --at TIME",
                            loads);
 }
 
@@ -75,6 +77,16 @@ static void warn_of_spelling(const Traces *traces, const VvColumn *column) {
     }
 }
 
+static void warn_of_role(const Traces *traces, VvSteering role) {
+    const int64_t misled = vv_steering_find_misled(traces->log, traces->withdrawn, role);
+    if (misled != 0) {
+        g_autofree char *hint = hint_at_repeating(traces, misled);
+        vv_notify(traces->monitor, VARVE_WARNING, hint,
+                  "load %" PRId64 " was steered by the %s that load %" PRId64 " had set", misled,
+                  vv_role_title(role), traces->withdrawn->load);
+    }
+}
+
 void vv_undo_warn_of_traces(VvMonitor *monitor, const VvTable *table, const GArray *revisions,
                             const VvLog *log, const VvLogEntry *withdrawn) {
     if (vv_log_latest_standing(log) == NULL) {
@@ -82,6 +94,9 @@ void vv_undo_warn_of_traces(VvMonitor *monitor, const VvTable *table, const GArr
     }
     const Traces traces = {monitor, table, log, withdrawn};
     warn_of_values(&traces, revisions);
+    for (int role = 0; role < VV_STEERING_ROLES; role++) {
+        warn_of_role(&traces, role);
+    }
     for (guint i = 0; i < table->columns->len; i++) {
         warn_of_type(&traces, table->columns->pdata[i]);
         warn_of_spelling(&traces, table->columns->pdata[i]);

@@ -116,6 +116,9 @@ static bool shed_column(VvTable *table, VvColumn *column, const VvLog *log,
     if (listed != NULL && (shedding->is_for_delivery || is_retyped)) {
         column->type_is_declared &= listed->type_is_declared;
         vv_table_renew_column(table, column, log->next_load);
+        if (g_str_equal(column->folded, listed->folded)) {
+            vv_column_rename(column, listed->name);
+        }
     }
     return false;
 }

@@ -49,17 +49,31 @@ int vv_role_of(const VvTable *table, const VvSettings *settings, const VvColumn 
     return -1;
 }
 
-char *vv_roles_encode(const VvSettings *settings) {
+char *vv_roles_encode(const VvSettings *settings, unsigned recalled) {
     g_autoptr(VvSettings) roles = vv_settings_new();
+    g_autoptr(GPtrArray) flags = g_ptr_array_new();
     for (int role = 0; role < VV_STEERING_ROLES; role++) {
         vv_role_assign(roles, role, settings);
+        if ((recalled & 1U << role) != 0) {
+            g_ptr_array_add(flags, (char *)ROLES[role].flag);
+        }
     }
     g_autoptr(VvNode) node = vv_node_new(VV_NODE_MAP);
     vv_settings_write(vv_delivery_settings, roles, node);
+    vv_node_put(node, "recalled", vv_node_strings(flags));
     return vv_node_to_json(node);
 }
 
-bool vv_roles_decode(const char *text, VvSettings *settings, VarveError *error) {
+bool vv_roles_decode(const char *text, VvSettings *settings, unsigned *recalled,
+                     VarveError *error) {
     g_autoptr(VvNode) node = vv_node_from_json(text, strlen(text), NULL, error);
+    const VvNode *flags = vv_node_get(node, "recalled");
+    *recalled = 0;
+    for (guint i = 0; flags != NULL && flags->kind == VV_NODE_LIST && i < flags->items->len; i++) {
+        for (int role = 0; role < VV_STEERING_ROLES; role++) {
+            const VvNode *flag = flags->items->pdata[i];
+            *recalled |= (unsigned)(g_strcmp0(flag->text, ROLES[role].flag) == 0) << role;
+        }
+    }
     return node != NULL && vv_settings_read(vv_delivery_settings, node, settings, error);
 }

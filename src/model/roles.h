@@ -20,8 +20,9 @@ void vv_role_assign(VvSettings *settings, VvSteering role, const VvSettings *fro
 /* The first role that `column` has, or -1. */
 int vv_role_of(const VvTable *table, const VvSettings *settings, const VvColumn *column);
 
-/* The roles alone, as JSON. Part of the stored format. */
-char *vv_roles_encode(const VvSettings *settings);
-bool vv_roles_decode(const char *text, VvSettings *settings, VarveError *error);
+/* The roles alone, as JSON. Part of the stored format. `recalled` has a bit for each role that no
+ * flag or model gave, but an earlier load. */
+char *vv_roles_encode(const VvSettings *settings, unsigned recalled);
+bool vv_roles_decode(const char *text, VvSettings *settings, unsigned *recalled, VarveError *error);
 
 #endif

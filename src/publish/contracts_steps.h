@@ -34,7 +34,7 @@ void vv_find_named_tables(const VvModel *model, const char *sql, GPtrArray *tabl
 
 /* A query for a stored table as rules see it. Its columns are appended to `names`, and those that
  * no load had brought yet to `absent` too; both may be NULL. */
-char *vv_published_stored(VvEngine *engine, const VvPublished *published, const VvTable *table,
+char *vv_published_stored(VvEngine *engine, const VvPublished *published, const VvTable *stored,
                           GPtrArray *names, GPtrArray *absent, VarveError *error);
 
 typedef enum {

@@ -79,6 +79,12 @@ static void add_model(Mentions *mentions, const VvModel *model, const VvModel *a
     }
 }
 
+static bool is_varves(const VvModel *applied, const char *schema, const char *name) {
+    return vv_model_owner(applied, schema, name) != NULL ||
+           g_regex_match_simple("^pub(_v[0-9]+)?$", schema, G_REGEX_RAW, 0) ||
+           (g_str_equal(schema, "exposed") && vv_model_view(applied, name) != NULL);
+}
+
 static bool add_foreign_views(Mentions *mentions, VvEngine *engine, const VvModel *applied,
                               VarveError *error) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
@@ -94,8 +100,7 @@ static bool add_foreign_views(Mentions *mentions, VvEngine *engine, const VvMode
         const char *in_schema = varve_rows_text(rows, 0, NULL);
         const char *view = varve_rows_text(rows, 1, NULL);
         const char *definition = varve_rows_text(rows, 2, NULL);
-        if (vv_model_owner(applied, in_schema, view) == NULL &&
-            !(g_str_equal(in_schema, "exposed") && vv_model_view(applied, view) != NULL)) {
+        if (!is_varves(applied, in_schema, view)) {
             mentions->needs_all |= definition == NULL;
             add_view(mentions, applied, definition);
         }

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "history/catalogue.h"
 #include "history/storage.h"
+#include "history/tuning.h"
 #include "history/upgrade.h"
 #include "model/document.h"
 #include "publish/script_steps.h"
@@ -65,15 +66,34 @@ static void choose_quote(VvScope *scope, const char *definition) {
     vv_scope_sql(scope, "quote", g_string_append_c(tag, '$')->str);
 }
 
-/* The setup accepts the table as it was given and as it records it. */
+/* In another database, the loads that had the former columns never ran. */
+static VvTable *for_new_database(const VvTable *table) {
+    VvTable *copy = vv_table_copy(table);
+    for (guint i = 0; i < copy->former->len; i++) {
+        VvColumn *former = copy->former->pdata[i];
+        former->since_load = former->until_load = 0;
+    }
+    return copy;
+}
+
+/* The setup accepts the table as it was given, and as it records it there or elsewhere. */
 static void describe_definitions(const VvScript *script, const VvTable *given) {
+    VvScope *scope = script->sql.scope;
+    g_autoptr(VvTable) elsewhere = for_new_database(script->table);
     g_autofree char *before = vv_table_encode(given);
     g_autofree char *after = vv_table_encode(script->table);
-    vv_scope_text(vv_scope_item(script->sql.scope, "definitions"), "definition", after);
+    g_autofree char *anew = vv_table_encode(elsewhere);
+    vv_scope_text(vv_scope_item(scope, "definitions"), "definition", after);
     if (!g_str_equal(before, after)) {
-        vv_scope_text(vv_scope_item(script->sql.scope, "definitions"), "definition", before);
+        vv_scope_text(vv_scope_item(scope, "definitions"), "definition", before);
     }
-    choose_quote(script->sql.scope, before);
+    if (!g_str_equal(anew, after)) {
+        vv_scope_text(vv_scope_item(scope, "definitions"), "definition", anew);
+    }
+    vv_scope_text(scope, "given_definition", before);
+    vv_scope_text(scope, "printed_definition", after);
+    vv_scope_flag(scope, "redefines", !g_str_equal(before, after));
+    choose_quote(scope, before);
 }
 
 static bool ends_in_comment(const char *sql) {
@@ -125,11 +145,13 @@ static bool record_stage(const VvScript *script) {
 
 static bool print_setup(VvScript *script, GString *text) {
     const VvSql *sql = &script->sql;
+    g_autoptr(VvTable) recorded = for_new_database(script->table);
     bool changed = false;
     if (!append(script, "script/setup_title", text) || !record_catalogue(script) ||
         !vv_script_refuse(script, "script/refuse/other_table") ||
         !vv_upgrade_layout(sql->engine, sql->error) ||
-        !vv_storage_sync(sql->engine, NULL, script->table, &changed, sql->error) ||
+        !vv_storage_sync(sql->engine, NULL, recorded, &changed, sql->error) ||
+        !vv_run_if_any(sql, "script/redefine") ||
         !vv_views_publish(sql->engine, NULL, script->table, sql->error) || !record_stage(script)) {
         return false;
     }

@@ -14,8 +14,9 @@ typedef struct {
     const char *schema, *name;
 } View;
 
-static const char TYPES_HINT[] = "the snapshots of one version share a view, so their rules must "
-                                 "agree on types: choose another --contract or --rules";
+static const char TYPES_HINT[] =
+    "the snapshots of one version share a view, so their rules must "
+    "agree on types: choose another --contract or --rules, or add a version";
 
 static bool check_columns(const View *view) {
     VarveError *error = view->sql.error;

@@ -70,8 +70,18 @@ open_slips() {
     write_lines part_2024-01-02_003.csv id,v 3,C2
     varve load part part_2024-01-01_*.csv --at name
     expect_query "SELECT v FROM his.part_current ORDER BY id" A1 B1 C1
-    varve load part part_*.csv --at name
+    try varve load part part_*.csv --at name
+    expect_stderr "part_2024-01-02_001.csv is left out"
     expect_query "SELECT v FROM his.part_current" C2
+}
+
+@test "a mended part of format 1 is told from a known one by the parts beside it" {
+    open_slips
+    try_unwritten varve load part part_2024-01-01_002.csv --at name
+    expect_stderr "loaded before"
+    write_lines part_2024-01-01_002.csv id,v 2,MENDED
+    varve load part part_2024-01-01_002.csv --at name
+    expect_query "SELECT v FROM his.part_current ORDER BY id" A1 MENDED
 }
 
 @test "what loads of format 1 inferred is kept if they stand, and dropped if they were undone" {

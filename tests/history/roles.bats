@@ -86,3 +86,17 @@ setup() {
     varve load t later.csv --at 2024-01-03
     expect_versions 1,A,1, 2,B,3,
 }
+
+@test "an undone mistake in a role gives way to what was given before, and its followers are named" {
+    varve load t full.csv --key id --at 2024-01-01
+    varve load t marked.csv --delete-marker op=D --at 2024-01-02
+    varve load t marked.csv --delete-marker op=d --at 2024-01-03
+    varve load t marked.csv --at 2024-01-04
+    try varve undo t 3
+    expect_stderr "load 4 was steered by the delete marker column that load 3 had set"
+    varve load t marked.csv --at 2024-01-05
+    expect_versions 1,A,1, 2,A,1,2 2,A,4,5
+    varve undo t 2
+    varve load t marked.csv --at 2024-01-06
+    expect_versions 1,A,1, 2,A,1,5
+}

@@ -118,7 +118,8 @@ expect_loads() {
     expect_versions 1,A,1, 2,BAD,1,
     varve undo t
     write_lines p-2024-01-01_003.csv id,v 3,C
-    varve load t p-*.csv --at name
+    try varve load t p-*.csv --at name
+    expect_stderr "warning: p-2024-01-01_002.csv is left out"
     expect_versions 1,A,1, 3,C,1,
     try_unwritten varve load t p-*.csv --at name
     expect_status 0
@@ -130,16 +131,18 @@ expect_loads() {
     write_lines in/p-2024-01-01_002.csv id,v 2,B
     write_lines in/p-2024-01-01_003.csv id,v 3,C
     varve load t in/*_001.csv --key id --at name
-    varve load t in/*_002.csv --at name
+    try varve load t in/*_002.csv --at name
+    expect_stderr "in/p-2024-01-01_001.csv is loaded again"
     expect_versions 1,A,1, 2,B,1,
     rm in/*_001.csv
     try_refused varve load t in/*_003.csv --at name
-    expect_stderr "p-2024-01-01_001.csv is not beside it" "--mode delta"
+    expect_stderr "p-2024-01-01_001.csv is gone or changed" "--mode delta"
     varve load t in/*_003.csv --at name --mode delta
     expect_versions 1,A,1, 2,B,1, 3,C,1,
 }
 
 @test "a file of another name corrects its time with a warning, unless it shares no key" {
+    write_lines t-2024-01-01.csv id,v 1,A 3,C
     write_lines t-2024-01-01-fixed.csv id,v 1,Z
     write_lines south-2024-01-01.csv id,v 2,S
     varve load t t-2024-01-01.csv --key id --at name
@@ -149,6 +152,8 @@ expect_loads() {
     expect_stderr "takes the place of the other files of its time, in load 1"
     try_unwritten varve load t t-2024-01-01*.csv --at name
     expect_status 0
+    try_unwritten varve load t t-2024-01-01.csv --at name
+    expect_stderr "1 of them since corrected" "--at TIME"
     expect_versions 1,Z,1,
 }
 
@@ -184,4 +189,41 @@ expect_loads() {
     try_unwritten varve load t p_*.csv --at name
     expect_status 2
     expect_stderr "p_20240102_06.csv may be an hour or a part" 2024-01-31T06
+}
+
+@test "an undone delivery that comes back with one part mended is not loaded by half" {
+    write_lines p-2024-01-01_001.csv id,v 1,A
+    write_lines p-2024-01-01_002.csv id,v 2,WRONG
+    varve load t p-*.csv --key id --at name
+    varve undo t
+    write_lines p-2024-01-01_002.csv id,v 2,B
+    try_refused varve load t p-*.csv --at name
+    expect_stderr "its other part p-2024-01-01_001.csv has not" "--at TIME"
+    varve load t p-*.csv --at 2024-01-01
+    try_unwritten varve load t p-*.csv --at name
+    expect_status 0
+    expect_versions 1,A,1, 2,B,1,
+}
+
+@test "a version in a name is no part number" {
+    write_lines p_20240101_v1.csv id,v 1,WRONG 2,WRONG
+    write_lines p_20240101_v2.csv id,v 1,A
+    varve load t p_*_v1.csv --key id --at name
+    varve load t p_*_v2.csv --at name
+    expect_versions 1,A,1,
+}
+
+@test "parts of one partition are loaded together, and files of other partitions need not be" {
+    write_lines varve.yml "tables: {t: {key: [site, id], partition: site}}"
+    write_lines p_20240101_001.csv site,id,v n,1,A
+    write_lines p_20240101_002.csv site,id,v n,2,B
+    write_lines p_20240101_003.csv site,id,v n,3,C
+    write_lines p_20240101_004.csv site,id,v s,4,D
+    varve load t p_*_001.csv --at name
+    varve load t p_*_002.csv --at name
+    rm p_*_00[12].csv
+    try_refused varve load t p_*_003.csv --at name
+    expect_stderr "none of its keys"
+    varve load t p_*_004.csv --at name
+    expect_versions 1,A,1, 2,B,1, 4,D,1,
 }

@@ -257,3 +257,37 @@ expect_shown() {
     expect_versions 1,x,1, 2,x,1,3 2,z,3,
     varve verify
 }
+
+@test "replacing the first load with another mode makes that the table's" {
+    write_lines two.csv id,v 1,A 2,B
+    varve load t two.csv --key id --mode delta --at 2024-01-01
+    varve load t first.csv --at 2024-01-02
+    varve load t two.csv --replaces 1 --mode full
+    varve load t first.csv --at 2024-01-03
+    expect_versions 1,A,1, 2,B,1,3
+}
+
+@test "under a contract a withdrawn column leaves too, and a rename can take its name" {
+    local model=("tables: {t: {key: id}}" contracts: "- {version: 1, tables: {t: {columns: [id, v]}}}")
+    write_lines varve.yml "${model[@]}"
+    write_lines renamed.csv id,value 1,A
+    varve load t first.csv --at 2024-01-01
+    varve load t renamed.csv --missing-columns empty --at 2024-01-02
+    varve undo t
+    expect_shown "" '{"id":"1","v":"A"}'
+    varve load t renamed.csv --missing-columns empty --at 2024-01-02
+    write_lines varve.yml "${model[@]}" "- {version: 2, tables: {t: {columns: [id, value], renamed: {value: v}}}}"
+    varve load t renamed.csv --replaces 4 --contract 2
+    expect_versions 1,A,1,
+    expect_query "SELECT value FROM pub.t" A
+    varve verify
+}
+
+@test "the model's spelling of a name replaces that of a withdrawn load" {
+    write_lines shouted.csv ID,V 1,A
+    varve load t shouted.csv --key id
+    varve undo t
+    write_lines varve.yml "tables: {t: {key: id, columns: {v: {required: true}}}}"
+    varve load t first.csv
+    expect_shown "" '{"id":"1","v":"A"}'
+}

@@ -38,10 +38,15 @@ as_values() {
 
 # printed_load TIME VALUES: fills the stage and loads it. $MODE and $MAX_DELETES are optional.
 printed_load() {
+    varve sql "${TABLE:-t}" --db none.duckdb --dialect "$ENGINE" --part load ${MODE:+--mode $MODE} \
+        --output load.sql 2>/dev/null
+    run_printed_load "$@"
+}
+
+# The same with the load.sql that is there.
+run_printed_load() {
     local table=${TABLE:-t} parameters="TIMESTAMP '$1', 'crm', ${MAX_DELETES:-NULL}"
     local name=${table//\"/\"\"} delivery
-    varve sql "$table" --db none.duckdb --dialect "$ENGINE" --part load ${MODE:+--mode $MODE} \
-        --output load.sql 2>/dev/null
     write_lines run.sql "DELETE FROM varve_stage.\"$name\";" "${2:+INSERT INTO varve_stage.\"$name\" VALUES $2;}"
     if [[ $ENGINE == postgres ]]; then
         write_lines call.sql "CALL his.\"update_$name${MODE:+_$MODE}\"($parameters);"

@@ -132,3 +132,21 @@ plain_model() {
     run ! client setup.sql
     expect_stdout "another definition"
 }
+
+@test "SQL for a table with former columns serves its own warehouse and a new one" {
+    write_lines wrong.json '[{"id": 1, "junk": true}]'
+    write_lines right.csv id,v 01,a
+    varve load t wrong.json --key id --at 2024-01-01
+    varve load t right.csv --replaces 1
+    varve sql t --part setup --output setup.sql
+    client setup.sql
+    expect_equal "$(varve show t --known-at 1 --format csv | xargs)" "id,junk 1,true"
+    varve sql t --part load --output load.sql
+    empty_warehouse
+    client setup.sql
+    client setup.sql
+    run_printed_load 2024-01-02 "('02', 'b')"
+    expect_equal "$(varve show t --known-at 1 --format csv | xargs)" "id,v 02,b"
+    expect_equal "$(varve log --format csv | cut -d, -f20 | xargs)" "versions 1"
+    varve verify
+}
