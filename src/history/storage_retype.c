@@ -135,9 +135,15 @@ static bool check_all(const Retype *retype) {
             (check_part(retype, "keys") && check_partitions(retype)));
 }
 
-static bool check_standing(const Retype *retype) {
-    return vv_sql_define(&retype->sql, "target", "storage/standing_rows") && check_values(retype) &&
+static bool check_rows(const Retype *retype, const char *rows) {
+    return vv_sql_define(&retype->sql, "target", rows) && check_values(retype) &&
            check_partitions(retype);
+}
+
+static bool check_standing(const Retype *retype) {
+    return check_rows(retype, "storage/standing_rows") &&
+           (!vv_table_is_key(retype->table, retype->column) ||
+            check_rows(retype, "storage/standing_keys"));
 }
 
 static bool fill_part(const Retype *retype, const char *part) {

@@ -92,6 +92,7 @@ static void describe_definitions(const VvScript *script, const VvTable *given) {
     }
     vv_scope_text(scope, "given_definition", before);
     vv_scope_text(scope, "printed_definition", after);
+    vv_scope_text(scope, "new_definition", anew);
     vv_scope_flag(scope, "redefines", !g_str_equal(before, after));
     choose_quote(scope, before);
 }

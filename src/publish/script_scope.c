@@ -1,6 +1,5 @@
 /* The values that are known when printing. script_load.c adds those known only when it runs. */
 #include "history/table_scope.h"
-#include "model/document.h"
 #include "publish/script_steps.h"
 
 enum { KEY_COLUMNS_SHOWN = 5 };
@@ -126,8 +125,6 @@ static void describe_guards(VvScope *scope, const VvScript *script) {
     vv_scope_flag(scope, "keyless",
                   script->table->key_kind == VV_KEY_ALL_COLUMNS &&
                       script->settings->duplicates == VV_DUPLICATES_UNSET);
-    g_autofree char *definition = vv_table_encode(script->table);
-    vv_scope_text(scope, "definition", definition);
 }
 
 /* What `varve load` decides anew each time is fixed here, at the choice that is always exact. */

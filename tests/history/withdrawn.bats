@@ -169,6 +169,23 @@ expect_shown() {
     expect_stderr '"five" would not survive'
 }
 
+@test "and so does a key that a standing load only rejected or removed" {
+    local flags
+    write_lines other.csv id,v,op 1,A,U 007,,D
+    for flags in "--bad-rows reject" "--mode delta --delete-marker op=D"; do
+        empty_warehouse
+        write_lines varve.yml "tables: {t: {key: id, columns: {v: {required: true}}}}"
+        # shellcheck disable=SC2086
+        varve load t other.csv --at 2024-01-01 $flags
+        varve load t first.csv --at 2024-01-02 --missing-columns empty
+        varve undo t
+        write_lines varve.yml "tables: {t: {key: id, columns: {id: {type: integer}, v: {required: true}}}}"
+        try_unwritten varve apply
+        expect_status 2
+        expect_stderr '"007" would not survive'
+    done
+}
+
 @test "a withdrawn column is no obstacle to an alias, and a withdrawn declaration is forgotten" {
     write_lines varve.yml "tables: {t: {key: id, columns: {zip: {type: integer}}}}"
     write_lines renamed.csv id,value,zip 1,A,7

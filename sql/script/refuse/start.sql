@@ -11,7 +11,7 @@ UNION ALL
 SELECT 'the table has another definition here; print the SQL again with varve sql, and run its setup'
 WHERE NOT EXISTS (
     {{>script/applied}}
-      AND definition = {{definition}})
+      AND definition IN ({{printed_definition}}{{#has_former}}, {{new_definition}}{{/has_former}}))
 UNION ALL
 SELECT 'the table has erased keys, which this SQL would bring back; load it with varve'
 WHERE 0 < (
