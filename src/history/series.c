@@ -183,13 +183,14 @@ static bool sort_out(const VvSeriesTime *time, VvSeriesChoice *choice, GArray *s
     return true;
 }
 
-/* The new file that has the name of one of the load's, or NULL. */
-static const VvFile *find_mended(const VvLogEntry *entry, const GPtrArray *fresh) {
+/* The path of the new file that has the name of one of the load's, or NULL. */
+static const char *find_mended(const VvLogEntry *entry, const GPtrArray *fresh) {
     g_autoptr(GPtrArray) parts = vv_entry_parts(entry);
     for (guint i = 0; i < parts->len; i++) {
         for (guint j = 0; j < fresh->len; j++) {
-            if (vv_part_has_name_of(parts->pdata[i], fresh->pdata[j])) {
-                return fresh->pdata[j];
+            const VvFile *file = fresh->pdata[j];
+            if (vv_part_has_name_of(parts->pdata[i], file)) {
+                return file->path;
             }
         }
     }
@@ -199,11 +200,11 @@ static const VvFile *find_mended(const VvLogEntry *entry, const GPtrArray *fresh
 /* An undo does not say which part was wrong. Where one comes back mended, the others are most
  * likely right, and half a delivery would be worse than none. */
 static bool leave_out(const VvSeriesTime *time, Stale stale, const GPtrArray *fresh) {
-    const VvFile *mended = stale.load->undone_by != 0 ? find_mended(stale.load, fresh) : NULL;
+    const char *mended = stale.load->undone_by != 0 ? find_mended(stale.load, fresh) : NULL;
     if (mended != NULL) {
         vv_fail(time->error, VARVE_REFUSED,
                 "%s has changed since load %" PRId64 " was undone, but its other part %s has not",
-                mended->path, stale.load->load, stale.file->path);
+                mended, stale.load->load, stale.file->path);
         return vv_hint(time->error, "a series loads no undone file again; load the parts that are "
                                     "right together, with --at TIME");
     }
