@@ -27,7 +27,7 @@ contracts:
 """
 SETUP = ("load t 2024-01-01.csv 2024-01-03.csv --at name", "snapshot create --date 2024-01-02",
          "erase t 7 --yes", "load t 2024-01-04.csv --at name",
-         "load w 2024-01-01.csv --key id --at name", "load w wrong.json --at 2024-01-02 --mode delta")
+         "load w narrow.csv --key id --at 2024-01-01", "load w wrong.json --at 2024-01-02 --mode delta")
 # The first runs on an empty warehouse, and the others after SETUP.
 COMMANDS = {
     "first load": "load t 2024-01-01.csv --at name",
@@ -38,7 +38,7 @@ COMMANDS = {
     "correction": "load t 2024-01-05.csv --replaces 2",
     "undo": "undo t 2",
     "undo of columns": "undo w",
-    "retyping correction": "load w wider.csv --replaces 6",
+    "retyping correction": "load w right.csv --replaces 6",
     "apply": "apply --model next.yml",
     "snapshot": "snapshot create --date 2024-01-04",
     "import": "import u dbt.csv --style dbt --key id",
@@ -74,7 +74,9 @@ class Scene:
         self.folder.mkdir(parents=True)
         files = {f"2024-01-0{day}.csv": extract(day, rows) for day in range(1, 7)} | {
             "wider.csv": extract(6, rows, ",more"),
-            "wrong.json": '[{"id": "1", "v": "a", "n": "1", "more": 7, "junk": true}]',
+            "narrow.csv": "id,v\n1,a\n",
+            "wrong.json": '[{"id": "1", "v": "a", "zip": 7, "junk": true}]',
+            "right.csv": "id,v,zip\n1,a,007\n",
             "dbt.csv": "id,v,dbt_valid_from,dbt_valid_to\n1,a,2024-01-01,2024-01-02\n1,b,2024-01-02,\n",
             "varve.yml": MODEL % "integer",
             "next.yml": MODEL % '"decimal(20,2)"' + "  - {version: 2, tables: {t: {columns: [id, n]}}}\n",
