@@ -13,8 +13,8 @@
 #include "publish/styles.h"
 
 typedef struct {
-    VvTable *(*subject)(
-        const VvQuestion *question); /* the table as it was at the load in question */
+    /* The table as it was at the load in question. */
+    VvTable *(*subject)(const VvQuestion *question);
     VarveRows *(*answer)(const VvQuestion *question);
     const char *options[16]; /* the names that it takes, NULL-terminated */
 } QuestionKind;

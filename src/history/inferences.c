@@ -1,7 +1,6 @@
 #include "history/inferences.h"
 
 #include <jansson.h>
-#include <stdlib.h>
 
 #include "read/verdict.h"
 

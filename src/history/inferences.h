@@ -1,8 +1,8 @@
 /* What each load inferred about the columns that were there before it: the spellings that it proved
  * or leaned on, and the type that it gave to a column that only steers. The log keeps it as JSON,
  *
- *     {"due": {"was": "%d/%m/%Y", "proved": "%m/%d/%Y"}, "op": {"type_was": "text", "type":
- * "integer"}}
+ *     {"due": {"was": "%d/%m/%Y", "proved": "%m/%d/%Y"},
+ *      "op": {"type_was": "text", "type": "integer"}}
  *
  * so that a column's state can be worked out again without the loads that were withdrawn. */
 #ifndef VV_HISTORY_INFERENCES_H

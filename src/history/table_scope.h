@@ -8,12 +8,14 @@
  *   partition                     the partition columns, with the entity column
  *   former                        the former columns that had values, with until and successor
  *   abandoned                     the storage that only former columns use
- *   has_former, has_untracked, has_ignored, has_overwritten, has_partition, tracks_source,
- * tracks_contract composite                     flag: keys are matched by their encoding, in the
- * column _key match                         name: _key, or the only key column algorithm text; the
- * flags sha256_128, sha256, sha512 and md5 say the same stores_key_hash               flag: the
- * engine cannot compute _key_hash in a view has_column_v                  flag: a column has the
- * name that templates give its rows binary_type, text_type        SQL types
+ *   has_untracked, has_ignored, has_overwritten, has_partition, tracks_source, tracks_contract
+ *   has_former                    flag: it has former columns, even if none had values
+ *   composite                     flag: keys are matched by their encoding, in the column _key
+ *   match                         name: _key, or the only key column
+ *   algorithm                     text; the flags sha256_128, sha256, sha512 and md5 say the same
+ *   stores_key_hash               flag: the engine cannot compute _key_hash in a view
+ *   has_column_v                  flag: a column has the name that templates give its rows
+ *   binary_type, text_type        SQL types
  *
  * An item of a column list has: column (the stored name), name (users' name, an identifier), label
  * (the same as text), type (SQL), number (in `key` and `partition`, the position in the key), and

@@ -34,7 +34,7 @@ typedef struct {
 
     /* Known to the applied model alone. */
     char *stored;              /* the name in storage; NULL if the column only steers loads */
-    int number;                /* its number in hashes, from 1, for good; 0 if it is not stored */
+    int number;                /* its number in hashes, from 1; 0 if it is not stored */
     int64_t since_load;        /* the first load that brought it; 0 if none has */
     GPtrArray *contract_names; /* if contracts rename it, all its names in them, oldest first */
     bool varies_by_contract;   /* some contract versions deliver it, and others do not */
@@ -134,7 +134,7 @@ VvColumn *vv_table_add_column(VvTable *table, const char *name);
 void vv_column_rename(VvColumn *column, const char *name);
 /* Whether any delivery has brought it a column. */
 bool vv_table_has_had_load(const VvTable *table);
-/* The same, less the columns that are withdrawn: the next delivery is as good as its first. */
+/* The same, less the withdrawn columns. If not, the next delivery is as good as its first. */
 bool vv_table_is_shaped(const VvTable *table);
 /* Whether it can hold rows, if only withdrawn ones. Its key is then fixed. */
 bool vv_table_has_past(const VvTable *table);
