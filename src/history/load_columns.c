@@ -42,9 +42,7 @@ static const VvLogEntry *find_predecessor(const VvLoad *load) {
     const VvLogEntry *found = NULL;
     for (guint i = 0; i < load->log->entries->len; i++) {
         const VvLogEntry *past = vv_log_entry(load->log, i);
-        bool shares_entity = past->entity == NULL || delivery->entity == NULL ||
-                             g_str_equal(past->entity, delivery->entity);
-        if (vv_entry_stands(load->log, past) && shares_entity &&
+        if (vv_entry_stands(load->log, past) && vv_entry_shares_entity(past, delivery->entity) &&
             past->delivered_at <= delivery->at &&
             (found == NULL || past->delivered_at >= found->delivered_at)) {
             found = past;

@@ -28,9 +28,7 @@ static const VvLogEntry *find_later(const VvLoad *load) {
     const VvLogEntry *later = NULL;
     for (guint i = 0; i < load->log->entries->len; i++) {
         const VvLogEntry *past = vv_log_entry(load->log, i);
-        const bool shares_entity = past->entity == NULL || load->entry.entity == NULL ||
-                                   g_str_equal(past->entity, load->entry.entity);
-        if (vv_entry_stands(load->log, past) && shares_entity &&
+        if (vv_entry_stands(load->log, past) && vv_entry_shares_entity(past, load->entry.entity) &&
             past->latest_at > (later != NULL ? later->latest_at : load->entry.stated_at)) {
             later = past;
         }

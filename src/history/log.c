@@ -91,6 +91,10 @@ bool vv_entry_is_delivery(const VvLogEntry *entry) {
     return g_strv_contains(MODES, entry->mode);
 }
 
+bool vv_entry_shares_entity(const VvLogEntry *entry, const char *entity) {
+    return entry->entity == NULL || entity == NULL || g_str_equal(entry->entity, entity);
+}
+
 bool vv_entry_stands(const VvLog *log, const VvLogEntry *entry) {
     return entry->undone_by == 0 && entry->load >= log->last_overwrite &&
            vv_entry_is_delivery(entry);

@@ -41,6 +41,8 @@ const VvLogEntry *vv_log_find(const VvLog *log, int64_t load);
 bool vv_entry_is(const VvLogEntry *entry, const char *mode);
 /* False for undos and other entries that state nothing themselves. */
 bool vv_entry_is_delivery(const VvLogEntry *entry);
+/* A delivery with no entity speaks for all of them, and so does a NULL `entity`. */
+bool vv_entry_shares_entity(const VvLogEntry *entry, const char *entity);
 /* True for a delivery that was neither undone nor wiped by an overwrite. */
 bool vv_entry_stands(const VvLog *log, const VvLogEntry *entry);
 /* True for a delivery that was not undone, even if an overwrite has wiped it: what it brought
