@@ -1,12 +1,12 @@
 /* Brings the warehouse in line with the model file: every table, or none. */
-#include "api/adopt.h"
-#include "api/aftermath.h"
-#include "api/standing.h"
-#include "history/storage.h"
+#include "command/adopt.h"
+#include "command/aftermath.h"
+#include "command/standing.h"
+#include "history/store/storage.h"
 #include "model/contract_storage.h"
 #include "model/difference.h"
-#include "publish/contracts.h"
-#include "publish/views.h"
+#include "publish/contracts/contracts.h"
+#include "publish/views/views.h"
 
 static VarveRows *new_plan(void) {
     static const char *const NAMES[] = {"table", "column", "change"};

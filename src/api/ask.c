@@ -2,15 +2,15 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "api/session.h"
+#include "command/session.h"
 #include "api/snapshot.h"
-#include "history/ask.h"
-#include "history/storage.h"
-#include "history/table_scope.h"
-#include "history/verify.h"
-#include "publish/contracts.h"
+#include "history/ask/ask.h"
+#include "history/store/storage.h"
+#include "history/store/table_scope.h"
+#include "history/verify/verify.h"
+#include "publish/contracts/contracts.h"
 #include "publish/page.h"
-#include "publish/styles.h"
+#include "publish/styles/styles.h"
 
 typedef struct {
     /* The table as it was at the load in question. */

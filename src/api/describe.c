@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <jansson.h>
 
-#include "api/session.h"
+#include "command/session.h"
 #include "model/contract.h"
 #include "model/document.h"
 

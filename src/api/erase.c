@@ -1,14 +1,14 @@
 /* varve_erase: one transaction, and then the files. */
-#include "history/erase.h"
+#include "history/erase/erase.h"
 
 #include <errno.h>
 #include <unistd.h>
 
-#include "api/aftermath.h"
-#include "api/cache_path.h"
-#include "api/report.h"
-#include "history/table_scope.h"
-#include "publish/snapshots.h"
+#include "command/aftermath.h"
+#include "command/cache_path.h"
+#include "command/report.h"
+#include "history/store/table_scope.h"
+#include "publish/snapshots/snapshots.h"
 
 static bool check_request(const char *const *key, VvOptions options, VarveError *error) {
     static const char *const KNOWN[] = {"yes", "lift", "dry-run", NULL};

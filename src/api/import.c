@@ -1,9 +1,9 @@
 /* varve_import: one transaction that adopts another tool's history. */
-#include "publish/import.h"
+#include "history/import/import.h"
 
-#include "api/adopt.h"
-#include "api/load_request.h"
-#include "api/report.h"
+#include "command/adopt.h"
+#include "command/load/request.h"
+#include "command/report.h"
 #include "base/text.h"
 #include "read/input.h"
 

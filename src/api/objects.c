@@ -1,7 +1,7 @@
 /* The call that reads the object history. */
-#include "publish/objects.h"
+#include "publish/objects/objects.h"
 
-#include "api/session.h"
+#include "command/session.h"
 #include "base/text.h"
 
 static bool parse_versions(const char *text, int64_t versions[2], VarveError *error) {

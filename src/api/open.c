@@ -1,7 +1,7 @@
 /* The life of a handle. */
 #include <math.h>
 
-#include "api/session.h"
+#include "command/session.h"
 #include "base/connection.h"
 #include "base/text.h"
 #include "model/document.h"

@@ -1,9 +1,9 @@
 /* The calls that make, list, verify and show snapshots. */
 #include "api/snapshot.h"
 
-#include "api/aftermath.h"
+#include "command/aftermath.h"
 #include "publish/page.h"
-#include "publish/snapshots.h"
+#include "publish/snapshots/snapshots.h"
 
 VarveStatus varve_snapshot_create(Varve *varve, const char *const *options, VarveRows **report,
                                   VarveError *error) {

@@ -1,11 +1,11 @@
 /* Chooses the table and the dialect whose SQL is printed. */
 #include <string.h>
 
-#include "api/session.h"
+#include "command/session.h"
 #include "base/text.h"
-#include "history/storage.h"
+#include "history/store/storage.h"
 #include "model/difference.h"
-#include "publish/script.h"
+#include "command/sql/sql.h"
 
 static bool is_url(const char *location) {
     return strstr(location, "://") != NULL;

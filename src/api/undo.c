@@ -1,9 +1,9 @@
-#include "history/undo.h"
-#include "api/aftermath.h"
-#include "api/report.h"
-#include "api/standing.h"
-#include "history/storage.h"
-#include "publish/views.h"
+#include "history/undo/undo.h"
+#include "command/aftermath.h"
+#include "command/report.h"
+#include "command/standing.h"
+#include "history/store/storage.h"
+#include "publish/views/views.h"
 
 /* The definition comes first: DuckDB cannot change a table's shape after its rows. */
 static bool undo(const Varve *varve, VvSession *session, const char *name, int64_t load,

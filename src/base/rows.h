@@ -3,7 +3,7 @@
 #define VV_BASE_ROWS_H
 
 #include "base/error.h"
-#include "base/time.h"
+#include "base/time/time.h"
 #include "base/type.h"
 
 typedef struct {

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/fault.h"
-#include "base/template.h"
+#include "base/sql/sql.h"
 #include "engine/driver.h"
 #include "engine/duckdb/connection.h"
 #include "engine/embedded.h"

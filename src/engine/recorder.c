@@ -27,7 +27,7 @@ static VvTypeText trino_type(VvType type) {
                              [VARVE_TIMESTAMP] = "TIMESTAMP(6)", [VARVE_BINARY] = "VARBINARY"});
 }
 
-/* The types that the templates also name are respelled with them, in publish/script_text.c. */
+/* The types that the templates also name are respelled with them, in engine/script_text.c. */
 static VvTypeText tsql_type(VvType type) {
     return respell(type, (const char * [VARVE_JSON + 1]){[VARVE_DOUBLE] = "FLOAT(53)",
                                                          [VARVE_TIMESTAMP] = "TIMESTAMP(6)",

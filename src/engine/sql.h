@@ -2,7 +2,7 @@
 #ifndef VV_ENGINE_SQL_H
 #define VV_ENGINE_SQL_H
 
-#include "base/template.h"
+#include "base/sql/sql.h"
 #include "engine/engine.h"
 
 /* An engine, the values for its templates, and the place for the first error. */

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "base/time.h"
+#include "base/time/time.h"
 
 static bool read_zone(const VvSetting *setting, const VvNode *node, void *owner,
                       VarveError *error) {

@@ -4,7 +4,7 @@
 #include "engine/sql.h"
 #include "model/contract.h"
 #include "model/view.h"
-#include "publish/sql_words.h"
+#include "base/sql/words.h"
 
 /* What the SQL that reads a table mentions. */
 typedef struct {

@@ -1,9 +1,9 @@
 /* Creates, replaces and drops what users read, inside a transaction. Where the engine ties objects
- * to what they read, their grants and dependants are kept: see history/dependants.h. */
+ * to what they read, their grants and dependants are kept: see history/store/dependants.h. */
 #ifndef VV_PUBLISH_REPLACE_H
 #define VV_PUBLISH_REPLACE_H
 
-#include "history/dependants.h"
+#include "history/store/dependants.h"
 
 /* Makes the view from the query {{body}}, in a schema that exists. Without `replaces`, an object of
  * that name is an error. Sets {{object}} in the scope, as the others do. */

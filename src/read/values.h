@@ -2,7 +2,7 @@
 #ifndef VV_READ_VALUES_H
 #define VV_READ_VALUES_H
 
-#include "base/time.h"
+#include "base/time/time.h"
 #include "model/spelling.h"
 #include "read/format.h"
 

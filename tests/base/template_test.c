@@ -5,7 +5,7 @@
 
 #include <cmocka.h>
 
-#include "base/template.h"
+#include "base/sql/sql.h"
 
 static void check(const char *template, const char *expected) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-#include "base/time.h"
+#include "base/time/time.h"
 
 static void check(bool (*read)(const char *, GTimeZone *, VvTime *), const char *text,
                   const char *expected) {

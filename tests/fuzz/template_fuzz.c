@@ -1,7 +1,7 @@
 /* The input as a template, and as a name and a text that must come out quoted. */
 #include <string.h>
 
-#include "base/template.h"
+#include "base/sql/sql.h"
 #include "fuzz.h"
 
 static void check_quoting(const VvScope *scope, const char *tag, const char *text,

@@ -8,10 +8,10 @@
 #include <string.h>
 
 #include "engine/engine.h"
-#include "history/catalogue.h"
-#include "history/storage.h"
+#include "history/store/catalogue.h"
+#include "history/store/storage.h"
 #include "model/style.h"
-#include "publish/views.h"
+#include "publish/views/views.h"
 
 static void a_users_view_is_kept(void **state G_GNUC_UNUSED) {
     VarveError error = {0};

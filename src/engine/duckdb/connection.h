@@ -11,7 +11,7 @@
 
 #include <duckdb.h>
 
-#include "base/template.h"
+#include "base/sql/sql.h"
 #include "engine/duckdb/watcher.h"
 #include "engine/engine.h"
 

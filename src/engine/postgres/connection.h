@@ -13,7 +13,7 @@
 
 #include <libpq-fe.h>
 
-#include "base/template.h"
+#include "base/sql/sql.h"
 #include "engine/engine.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PGresult, PQclear)

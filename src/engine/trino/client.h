@@ -5,7 +5,7 @@
 #ifndef VV_ENGINE_TRINO_CLIENT_H
 #define VV_ENGINE_TRINO_CLIENT_H
 
-#include "base/template.h"
+#include "base/sql/sql.h"
 #include "engine/engine.h"
 
 typedef struct VvTrinoAddress VvTrinoAddress;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/scope.h"
+#include "base/sql/scope.h"
 
 bool vv_trino_journal_run(VvTrinoJournal *journal, const char *name, const VvScope *scope,
                           VarveError *error) {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/scope.h"
+#include "base/sql/scope.h"
 
 static const char *skip_blanks(const char *at) {
     for (;;) {

@@ -2,7 +2,7 @@
 #ifndef VV_READ_DATABASE_DRIVER_H
 #define VV_READ_DATABASE_DRIVER_H
 
-#include "base/template.h"
+#include "base/sql/sql.h"
 #include "read/database/spool.h"
 
 typedef struct {

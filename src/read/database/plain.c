@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/time.h"
+#include "base/time/time.h"
 #include "read/moment.h"
 #include "read/take.h"
 

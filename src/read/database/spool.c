@@ -10,7 +10,7 @@
 
 #include "base/io.h"
 #include "base/text.h"
-#include "base/time.h"
+#include "base/time/time.h"
 #include "read/database/plain.h"
 #include "read/utf8.h"
 

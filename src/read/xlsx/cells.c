@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/time.h"
+#include "base/time/time.h"
 
 enum {
     SHOWN_DIGITS = 15,

@@ -1,0 +1,129 @@
+#include "base/sql/scope.h"
+
+struct VvScope {
+    const VvScope *parent;
+    GHashTable *values;
+};
+
+static void value_free(void *data) {
+    VvValue *value = data;
+    g_free(value->sql);
+    g_clear_pointer(&value->items, g_ptr_array_unref);
+    g_free(value);
+}
+
+VvScope *vv_scope_new(const VvScope *parent) {
+    VvScope *scope = g_new(VvScope, 1);
+    scope->parent = parent;
+    scope->values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, value_free);
+    return scope;
+}
+
+void vv_scope_free(VvScope *scope) {
+    if (scope != NULL) {
+        g_hash_table_unref(scope->values);
+        g_free(scope);
+    }
+}
+
+const VvValue *vv_scope_find(const VvScope *scope, const char *key) {
+    const VvValue *value = NULL;
+    for (; scope != NULL && value == NULL; scope = scope->parent) {
+        value = g_hash_table_lookup(scope->values, key);
+    }
+    return value;
+}
+
+const VvValue *vv_scope_find_own(const VvScope *scope, const char *key) {
+    return g_hash_table_lookup(scope->values, key);
+}
+
+/* Takes `sql` over. */
+static VvValue *put(VvScope *scope, const char *key, char *sql) {
+    VvValue *value = g_new0(VvValue, 1);
+    value->sql = sql;
+    g_hash_table_replace(scope->values, g_strdup(key), value);
+    return value;
+}
+
+static char *quoted(const char *text, char quote) {
+    GString *sql = g_string_new("");
+    g_string_append_c(sql, quote);
+    for (; *text != '\0'; text++) {
+        if (*text == quote) {
+            g_string_append_c(sql, quote);
+        }
+        g_string_append_c(sql, *text);
+    }
+    g_string_append_c(sql, quote);
+    return g_string_free(sql, FALSE);
+}
+
+void vv_scope_name(VvScope *scope, const char *key, const char *identifier) {
+    put(scope, key, quoted(identifier, '"'));
+}
+
+void vv_scope_qualified(VvScope *scope, const char *key, const char *schema, const char *name) {
+    g_autofree char *first = quoted(schema, '"');
+    g_autofree char *second = quoted(name, '"');
+    put(scope, key, g_strconcat(first, ".", second, NULL));
+}
+
+void vv_scope_text(VvScope *scope, const char *key, const char *text) {
+    put(scope, key, text == NULL ? g_strdup("CAST(NULL AS VARCHAR)") : quoted(text, '\''));
+}
+
+void vv_scope_int(VvScope *scope, const char *key, int64_t number) {
+    /* Without the brackets, a minus before the tag would start a comment. */
+    put(scope, key,
+        g_strdup_printf(number < 0 ? "(%" G_GINT64_FORMAT ")" : "%" G_GINT64_FORMAT, number));
+}
+
+void vv_scope_id(VvScope *scope, const char *key, int64_t number) {
+    if (number == 0) {
+        vv_scope_sql(scope, key, "CAST(NULL AS BIGINT)");
+    } else {
+        vv_scope_int(scope, key, number);
+    }
+}
+
+void vv_scope_time(VvScope *scope, const char *key, VvTime time) {
+    VvTimeText text = vv_time_full_text(time);
+    put(scope, key,
+        time == VV_NO_TIME ? g_strdup("CAST(NULL AS TIMESTAMP(6))")
+                           : g_strdup_printf("TIMESTAMP '%s'", text.text));
+}
+
+void vv_scope_sql(VvScope *scope, const char *key, const char *fragment) {
+    put(scope, key, g_strdup(fragment));
+}
+
+void vv_scope_flag(VvScope *scope, const char *key, bool on) {
+    VvValue *value = put(scope, key, g_strdup(on ? "TRUE" : "FALSE"));
+    value->is_flag = true;
+    value->is_on = on;
+}
+
+static void item_free(void *item) {
+    vv_scope_free(item);
+}
+
+static VvValue *put_list(VvScope *scope, const char *key) {
+    VvValue *list = put(scope, key, NULL);
+    list->items = g_ptr_array_new_with_free_func(item_free);
+    return list;
+}
+
+void vv_scope_list(VvScope *scope, const char *key) {
+    put_list(scope, key);
+}
+
+VvScope *vv_scope_item(VvScope *scope, const char *key) {
+    VvValue *list = g_hash_table_lookup(scope->values, key);
+    if (list == NULL || list->items == NULL) {
+        list = put_list(scope, key);
+    }
+    VvScope *item = vv_scope_new(scope);
+    g_ptr_array_add(list->items, item);
+    return item;
+}

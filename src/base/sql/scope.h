@@ -1,0 +1,17 @@
+/* How the renderer reads a scope. Everything else uses template.h. */
+#ifndef VV_BASE_SQL_SCOPE_H
+#define VV_BASE_SQL_SCOPE_H
+
+#include "base/sql/sql.h"
+
+typedef struct {
+    char *sql;        /* already quoted; NULL for a list */
+    GPtrArray *items; /* VvScope; NULL unless a list */
+    bool is_flag, is_on;
+} VvValue;
+
+/* Looks in the scope, which may be NULL, and then in its parents. */
+const VvValue *vv_scope_find(const VvScope *scope, const char *key);
+const VvValue *vv_scope_find_own(const VvScope *scope, const char *key);
+
+#endif

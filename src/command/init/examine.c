@@ -1,0 +1,89 @@
+/* Stages the files of one table in a scratch database, through the reader that loads use. */
+#include <inttypes.h>
+
+#include "command/init/init.h"
+#include "engine/embedded.h"
+#include "history/store/table_scope.h"
+#include "read/input.h"
+
+static bool bind_table(VvInput *input, VvTable *table, VarveError *error) {
+    const VvBinding binding = {.table = table, .settings = &table->settings, .load = 1};
+    return vv_input_bind(input, &binding, error);
+}
+
+static bool bind_columns(VvInput *input, VvDraft *draft, VarveError *error) {
+    draft->table = vv_table_new(draft->name);
+    if (bind_table(input, draft->table, error)) {
+        return true;
+    }
+    if (error->status == VARVE_FAILURE) {
+        return false;
+    }
+    /* Any other flaw of the files than a missing column comes again. */
+    vv_error_clear(error);
+    vv_table_free(draft->table);
+    draft->table = vv_table_new(draft->name);
+    draft->table->settings.empties_missing = draft->columns_vary = true;
+    return bind_table(input, draft->table, error);
+}
+
+static bool refuse_bad_rows(const VvSql *sql, const VvDraft *draft) {
+    g_autoptr(VarveRows) bad = vv_sql_all(sql, "init/bad_row");
+    if (bad == NULL || !varve_rows_next(bad, sql->error)) {
+        return sql->error->status == VARVE_OK;
+    }
+    vv_fail(sql->error, VARVE_REFUSED, "%s, line %" PRId64 ": %s (bad rows in all: %" PRId64 ")",
+            (const char *)draft->paths->pdata[vv_rows_int(bad, 0)], vv_rows_int(bad, 1),
+            varve_rows_text(bad, 2, NULL), vv_rows_int(bad, 3));
+    return vv_hint(sql->error, "mend the file, or start from one without bad rows");
+}
+
+static bool stage(const VvSql *sql, VvInput *input, VvDraft *draft) {
+    vv_scope_sql(sql->scope, "input", vv_input_relation(input));
+    bool read = vv_sql_make(sql, "stage", "init/stage", &draft->rows);
+    return vv_input_check(input, sql->error) && read && refuse_bad_rows(sql, draft);
+}
+
+/* The types that the first file brought need not fit the others. False if it brought none. */
+static bool forget_types(VvTable *table) {
+    bool had_types = false;
+    for (guint i = 0; i < table->columns->len; i++) {
+        VvColumn *column = table->columns->pdata[i];
+        had_types |= column->type.kind != VARVE_TEXT;
+        column->type = (VvType){.kind = VARVE_TEXT};
+        column->type_is_declared = true;
+    }
+    return had_types;
+}
+
+static bool stage_as_text_if_needed(const VvSql *sql, VvInput *input, VvDraft *draft) {
+    if (stage(sql, input, draft)) {
+        return true;
+    }
+    if (sql->error->status != VARVE_REFUSED || !forget_types(draft->table)) {
+        return false;
+    }
+    vv_error_clear(sql->error);
+    return bind_table(input, draft->table, sql->error) && stage(sql, input, draft);
+}
+
+bool vv_init_examine(VvDraft *draft, VvOptions options, VvMonitor *monitor, VarveError *error) {
+    g_autoptr(VvEngine) engine = vv_embedded_open_scratch(monitor, error);
+    if (engine == NULL) {
+        return false;
+    }
+    g_autoptr(VvInput) input =
+        vv_input_open(engine, (const char *const *)draft->paths->pdata, options, error);
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    const VvSql sql = {engine, scope, error};
+    if (input == NULL || !bind_columns(input, draft, error) ||
+        !stage_as_text_if_needed(&sql, input, draft)) {
+        return false;
+    }
+    vv_scope_list(scope, "columns");
+    for (guint i = 0; i < draft->table->columns->len; i++) {
+        vv_scope_add_column(scope, "columns", engine, draft->table,
+                            draft->table->columns->pdata[i]);
+    }
+    return vv_init_suggest_types(&sql, draft) && vv_init_suggest_key(&sql, draft);
+}

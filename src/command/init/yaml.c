@@ -1,0 +1,90 @@
+/* Writes the drafts as a varve.yml. By hand, because libyaml emits no comments. Users' text appears
+ * only in quoted names, never in a comment. */
+#include <inttypes.h>
+
+#include "command/init/init.h"
+
+/* YAML looks no further than 1024 characters for the colon of a plain `key: value`. */
+enum { LONGEST_SIMPLE_KEY = 1000 };
+
+static void append_name(GString *yaml, const char *name) {
+    if (g_regex_match_simple("^(?!(null|true|false|yes|no|on|off|y|n)$)[a-z_][a-z0-9_]*\\z", name,
+                             G_REGEX_CASELESS | G_REGEX_RAW, 0)) {
+        g_string_append(yaml, name);
+        return;
+    }
+    g_string_append_c(yaml, '"');
+    for (const char *at = name; *at != '\0'; at = g_utf8_next_char(at)) {
+        const gunichar letter = g_utf8_get_char(at);
+        if (letter == '"' || letter == '\\') {
+            g_string_append_printf(yaml, "\\%c", *at);
+        } else if (letter == ' ' || (g_unichar_isprint(letter) && !g_unichar_isspace(letter))) {
+            g_string_append_unichar(yaml, letter);
+        } else {
+            g_string_append_printf(yaml, letter > 0xFFFF ? "\\U%08X" : "\\u%04X", letter);
+        }
+    }
+    g_string_append_c(yaml, '"');
+}
+
+static void append_column(GString *yaml, const VvColumn *column, const char *remark) {
+    g_autoptr(GString) name = g_string_new("");
+    append_name(name, column->name);
+    g_string_append_printf(
+        yaml, name->len > LONGEST_SIMPLE_KEY ? "      ? %s\n      : " : "      %s: ", name->str);
+    g_string_append(yaml, "{type: ");
+    append_name(yaml, vv_type_text(column->type).text);
+    g_string_append_printf(yaml, "}%s%s\n", remark != NULL ? "  # " : "",
+                           remark != NULL ? remark : "");
+}
+
+static void append_key(GString *yaml, const VvDraft *draft) {
+    if (draft->key->len == 0) {
+        g_string_append(yaml, "    # No key was found. Without one, all columns are the key, and a "
+                              "changed row\n    # shows as one removed and one added.\n"
+                              "    # key: [COLUMN]\n");
+        return;
+    }
+    g_string_append(yaml, "    # Filled and unique in each file. Make sure that it identifies a "
+                          "row for good:\n    # the key cannot change after the first load.\n"
+                          "    key: [");
+    for (guint i = 0; i < draft->key->len; i++) {
+        g_string_append(yaml, i > 0 ? ", " : "");
+        append_name(yaml, ((const VvColumn *)draft->key->pdata[i])->name);
+    }
+    g_string_append(yaml, "]\n");
+}
+
+static void append_table(GString *yaml, const VvDraft *draft) {
+    g_string_append(yaml, "  ");
+    append_name(yaml, draft->name);
+    g_string_append_printf(yaml, ":  # from %" PRId64 " row%s in %u file%s\n", draft->rows,
+                           draft->rows == 1 ? "" : "s", draft->paths->len,
+                           draft->paths->len == 1 ? "" : "s");
+    append_key(yaml, draft);
+    g_string_append(yaml, "    mode: full  # a key that a file lacks was removed; with delta it "
+                          "stays\n");
+    if (draft->has_identical_rows) {
+        g_string_append(yaml, "    duplicates: first  # some rows are identical, and count once\n");
+    }
+    if (draft->columns_vary) {
+        g_string_append(yaml, "    missing_columns: empty  # some files lack columns; if one was "
+                              "renamed, use aliases instead\n");
+    }
+    g_string_append(yaml, "    columns:\n");
+    for (guint i = 0; i < draft->table->columns->len; i++) {
+        append_column(yaml, draft->table->columns->pdata[i], draft->remarks->pdata[i]);
+    }
+}
+
+char *vv_init_yaml(const GPtrArray *drafts) {
+    GString *yaml = g_string_new(
+        "# Suggested by `varve init`. Read it through before the first load.\n"
+        "# Add `on_change: ignore` to a column whose changes are not history, such as an export "
+        "time.\ntables:\n");
+    for (guint i = 0; i < drafts->len; i++) {
+        g_string_append(yaml, i > 0 ? "\n" : "");
+        append_table(yaml, drafts->pdata[i]);
+    }
+    return g_string_free(yaml, FALSE);
+}

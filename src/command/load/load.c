@@ -1,0 +1,299 @@
+/* varve_load: one transaction for each delivery of a series. */
+#include <inttypes.h>
+
+#include "command/adopt.h"
+#include "command/cache_path.h"
+#include "command/load/request.h"
+#include "command/report.h"
+#include "history/undo/undo.h"
+#include "model/contract_storage.h"
+#include "publish/views/checks.h"
+#include "publish/snapshots/snapshots.h"
+
+typedef struct {
+    Varve *varve;
+    const char *table_name;
+    VvOptions options;
+    VvSession *session;
+    GArray *series; /* VvSeriesItem */
+    VarveRows *report;
+    guint loads, repeats;
+    guint undone_repeats, corrected_repeats; /* among the repeats */
+    bool has_begun; /* a transaction, in which no delivery has written yet */
+    VarveError *error;
+} Run;
+
+static bool describe_delivery(const Run *run, const VvSeriesItem *item, VvDelivery *delivery) {
+    *delivery = (VvDelivery){
+        .paths = (const char *const *)item->paths->pdata,
+        .options = run->options,
+        .at = item->at,
+        .named_at = item->named_at,
+        .at_is_from_file = vv_series_is_dated_by_files(run->options),
+        .at_is_now =
+            vv_option(run->options, "at") == NULL && vv_option(run->options, "replaces") == NULL,
+        .is_confirmed = vv_option_is_on(run->options, "yes"),
+        .mode_is_given = vv_option(run->options, "mode") != NULL,
+        .query = vv_option(run->options, "query"),
+        .source = vv_option(run->options, "source"),
+        .entity = vv_option(run->options, "entity"),
+        .number = vv_option(run->options, "delivery"),
+        .expected_rows = -1,
+    };
+    return vv_option_count(run->options, "expect-rows", &delivery->expected_rows, run->error) &&
+           vv_option_load(run->options, "contract", &delivery->contract, run->error);
+}
+
+/* --replaces: gives the delivery that load's time, and its mode, contract and entity unless
+ * the options name others. *entity holds the latter for the caller to free. */
+static bool inherit_from_replaced(const Run *run, VvDelivery *delivery, VvSettings *settings,
+                                  char **entity) {
+    int64_t replaced = 0;
+    if (!vv_option_load(run->options, "replaces", &replaced, run->error) || replaced == 0) {
+        return run->error->status == VARVE_OK;
+    }
+    const VvTable *table = vv_model_need_table(run->session->applied, run->table_name, run->error);
+    VvUndoTarget undone;
+    if (table == NULL ||
+        !vv_undo_find(run->session->engine, table, replaced, &undone, run->error)) {
+        return false;
+    }
+    *entity = undone.entity;
+    if (undone.was_import) {
+        vv_fail(run->error, VARVE_USAGE,
+                "load %" PRId64 " imported a whole history, which one delivery cannot replace",
+                replaced);
+        return vv_hint(run->error, "undo it, then import again");
+    }
+    delivery->at = undone.delivered_at;
+    delivery->replaces = replaced;
+    delivery->contract = delivery->contract != 0 ? delivery->contract : undone.contract;
+    delivery->entity = delivery->entity != NULL ? delivery->entity : undone.entity;
+    settings->mode = delivery->mode_is_given ? settings->mode : undone.mode;
+    return true;
+}
+
+static GPtrArray *contract_terms(const Run *run, int64_t version) {
+    g_autoptr(VvModel) contracts =
+        vv_contracts_merge(run->session->applied, run->varve->wanted, run->error);
+    return contracts == NULL
+               ? NULL
+               : vv_contract_delivers(contracts, version, run->table_name, run->error);
+}
+
+/* Inside a transaction. */
+static bool load_item(const Run *run, const VvSeriesItem *item, VvLoadOutcome *outcome) {
+    VarveError *error = run->error;
+    VvEngine *engine = run->session->engine;
+    VvModel *model = run->session->applied;
+    const VvTable *applied = vv_model_table(model, run->table_name);
+    g_autoptr(VvTable) table = vv_load_table(run->varve, run->session, run->table_name,
+                                             VV_FOR_DELIVERY, run->options, error);
+    g_autoptr(VvSettings) settings =
+        table == NULL ? NULL : vv_load_options_settings(table, run->options, error);
+    g_autofree char *flags = vv_load_options_flags(run->options);
+    VvDelivery delivery;
+    if (settings == NULL || !describe_delivery(run, item, &delivery)) {
+        return false;
+    }
+    g_autofree char *cache_path = vv_cache_path(run->varve, engine, table);
+    delivery.cache_path = vv_option_is_on(run->options, "no-cache") ? NULL : cache_path;
+    delivery.renews_cache = run->session->access == VV_WRITE;
+    delivery.settings = settings;
+    delivery.flags = flags;
+    g_autofree char *entity = NULL;
+    if (!inherit_from_replaced(run, &delivery, settings, &entity)) {
+        return false;
+    }
+    g_autoptr(GPtrArray) delivers =
+        delivery.contract != 0 ? contract_terms(run, delivery.contract) : NULL;
+    if (delivery.contract != 0 && delivers == NULL) {
+        return false;
+    }
+    delivery.delivers = delivers;
+    bool loaded = delivery.paths[0] == NULL
+                      ? vv_load_source(engine, applied, table, delivery, settings, outcome, error)
+                      : vv_load(engine, applied, table, &delivery, outcome, error);
+    if (!loaded || outcome->is_repeat) {
+        return loaded;
+    }
+    /* Only now is it known that this repeats no load, and so deletes something. */
+    return (settings->mode != VV_OVERWRITE || vv_snapshots_allow_overwrite(engine, table, error)) &&
+           vv_finish_delivery(run->varve, run->session, g_steal_pointer(&table),
+                              outcome->table_changed, error);
+}
+
+static bool report_load(Run *run, const VvLoadOutcome *outcome) {
+    return vv_report_add(&run->report, run->session->engine, outcome->load, run->error);
+}
+
+static bool commit_item(Run *run, const VvSeriesItem *item, VvLoadOutcome *outcome) {
+    if (!run->has_begun && !vv_session_begin_on(run->session, run->table_name, run->error)) {
+        return false;
+    }
+    bool loaded = load_item(run, item, outcome);
+    g_autoptr(VvCacheDraft) cache = g_steal_pointer(&outcome->cache);
+    run->has_begun = loaded && outcome->is_repeat;
+    if (run->has_begun) {
+        return report_load(run, outcome);
+    }
+    run->session->is_load = true;
+    bool committed = vv_session_end(run->session, loaded, run->error);
+    if (committed && cache != NULL) {
+        vv_cache_publish(cache);
+    }
+    return committed && report_load(run, outcome);
+}
+
+/* A dry run keeps one transaction, so that each delivery meets the ones before it. After a refusal
+ * it has to start over, and silently repeats those. */
+static bool start_rehearsal(Run *run, guint upto) {
+    VvMonitor *monitor = &run->varve->monitor;
+    VarveListener listener = monitor->listener;
+    monitor->listener.notice = NULL;
+    vv_engine_rollback(run->session->engine);
+    bool done = vv_session_begin_on(run->session, run->table_name, run->error);
+    for (guint i = 0; done && i < upto; i++) {
+        const VvSeriesItem *item = &g_array_index(run->series, VvSeriesItem, i);
+        VvLoadOutcome outcome;
+        done = item->was_refused || load_item(run, item, &outcome);
+    }
+    monitor->listener = listener;
+    return done;
+}
+
+static bool take_item(Run *run, guint index) {
+    const VvSeriesItem *item = &g_array_index(run->series, VvSeriesItem, index);
+    VvLoadOutcome outcome = {0};
+    bool done = false;
+    if (run->session->access == VV_REHEARSE) {
+        bool is_running = index == 0 || !item[-1].was_refused;
+        done = (is_running || start_rehearsal(run, index)) && load_item(run, item, &outcome) &&
+               report_load(run, &outcome);
+    } else {
+        done = commit_item(run, item, &outcome);
+    }
+    if (done && !outcome.is_repeat && item->hour_like_parts > 1) {
+        vv_notify(&run->varve->monitor, VARVE_WARNING, VV_HOUR_OR_PART_HINT,
+                  "the two digits after the date in %s were taken for a part, not for an hour",
+                  item->hour_like_name);
+    }
+    run->loads += done && !outcome.is_repeat;
+    run->repeats += outcome.is_repeat;
+    run->undone_repeats += outcome.was_undone;
+    run->corrected_repeats += outcome.was_corrected;
+    return done;
+}
+
+static void note_repeats(const Run *run) {
+    VvMonitor *monitor = &run->varve->monitor;
+    if (run->undone_repeats > 0 && run->series->len == 1) {
+        vv_notify(monitor, VARVE_NOTE, "to load it again, give its time with --at TIME",
+                  "this delivery was loaded before and then undone; nothing was written");
+    } else if (run->undone_repeats > 0) {
+        vv_notify(monitor, VARVE_NOTE, "to load one again, name it alone with --at TIME",
+                  "%u of the %u deliveries had been loaded before, %u of them since undone",
+                  run->repeats, run->series->len, run->undone_repeats);
+    } else if (run->corrected_repeats > 0) {
+        vv_notify(monitor, VARVE_NOTE, "to load one again, name it alone with --at TIME",
+                  "%u of the %u deliveries had been loaded before, %u of them since corrected",
+                  run->repeats, run->series->len, run->corrected_repeats);
+    } else if (run->repeats == 1 && run->series->len == 1) {
+        vv_notify(monitor, VARVE_NOTE, NULL,
+                  "this delivery was loaded before; nothing was written");
+    } else if (run->repeats > 0) {
+        vv_notify(monitor, VARVE_NOTE, NULL, "%u of the %u deliveries had been loaded before",
+                  run->repeats, run->series->len);
+    }
+}
+
+/* Once for the whole series, when no load is left that a check could hold up. */
+static void warn_of_checks(const Run *run) {
+    const VvModel *model = run->session->applied;
+    const VvTable *table = model != NULL ? vv_model_table(model, run->table_name) : NULL;
+    if (run->loads > 0 && table != NULL) {
+        vv_checks_warn(run->session->engine, table);
+    }
+}
+
+static bool stop_series(const Run *run, guint index) {
+    guint left = run->series->len - index - 1;
+    if (run->error->status == VARVE_REFUSED && left > 0) {
+        vv_hint(run->error,
+                "%s\nthe same command resumes the series, %u more after this one; "
+                "--keep-going passes over refused files",
+                run->error->hint, left);
+    }
+    return false;
+}
+
+static bool take_series(Run *run) {
+    VvMonitor *monitor = &run->varve->monitor;
+    VarveError *error = run->error;
+    guint total = run->series->len;
+    bool keeps_going = total > 1 && vv_option_is_on(run->options, "keep-going");
+    guint refused = 0;
+    for (guint i = 0; i < total; i++) {
+        if (total > 1) {
+            vv_series_progress(monitor, "loading the series", i, total);
+        }
+        if (take_item(run, i)) {
+            continue;
+        }
+        if (!keeps_going || error->status != VARVE_REFUSED) {
+            return stop_series(run, i);
+        }
+        vv_notify(monitor, VARVE_PASSED_OVER, error->hint, "%s", error->message);
+        vv_error_clear(error);
+        g_array_index(run->series, VvSeriesItem, i).was_refused = true;
+        refused++;
+    }
+    if (run->has_begun && run->session->access == VV_WRITE) {
+        vv_engine_rollback(run->session->engine);
+    }
+    note_repeats(run);
+    warn_of_checks(run);
+    if (refused > 0) {
+        vv_fail(error, VARVE_REFUSED, "%u of %u deliveries were refused", refused, total);
+        return vv_hint(error, "mend them and run the same command; it skips what is loaded");
+    }
+    return true;
+}
+
+/* Finds every mistake in the options before the first delivery is written. */
+static GArray *plan_series(const Run *run, const char *const *files) {
+    VarveError *error = run->error;
+    if (!vv_session_begin_on(run->session, run->table_name, error)) {
+        return NULL;
+    }
+    g_autoptr(VvTable) table = vv_load_table(run->varve, run->session, run->table_name,
+                                             VV_FOR_DELIVERY, run->options, error);
+    g_autoptr(VvSettings) settings =
+        table == NULL ? NULL : vv_load_options_settings(table, run->options, error);
+    if (settings == NULL ||
+        !vv_load_table_check(run->varve, table, settings, run->options, error)) {
+        return NULL;
+    }
+    if (!vv_load_source_check(table, files, run->options, error)) {
+        return NULL;
+    }
+    return vv_series_plan(files, run->options, settings->time_zone, error);
+}
+
+VarveStatus varve_load(Varve *varve, const char *table, const char *const *files,
+                       const char *const *options, VarveRows **report, VarveError *error) {
+    Run run = {.varve = varve, .table_name = table, .options = options, .error = error};
+    VvAccess access = vv_option_is_on(options, "dry-run") ? VV_REHEARSE : VV_WRITE;
+    g_autoptr(VvSession) session =
+        vv_load_options_check(options, error) ? vv_session_open(varve, access, error) : NULL;
+    run.session = session;
+    g_autoptr(GArray) series = session == NULL ? NULL : plan_series(&run, files);
+    run.series = series;
+    run.has_begun = true; /* by plan_series */
+    if (series != NULL) {
+        varve->monitor.in_series = series->len > 1;
+        take_series(&run);
+        varve->monitor.in_series = false;
+    }
+    return vv_session_deliver(NULL, run.report, report, error);
+}

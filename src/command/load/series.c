@@ -1,0 +1,130 @@
+/* Gives the files their times, and groups them into deliveries. */
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "command/load/request.h"
+#include "base/text.h"
+
+bool vv_series_is_dated_by_files(VvOptions options) {
+    const char *at = vv_option(options, "at");
+    return g_strcmp0(at, "name") == 0 || g_strcmp0(at, "mtime") == 0;
+}
+
+static bool modification_time(const char *path, VvTime *time, VarveError *error) {
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        vv_fail(error, VARVE_FAILURE, "cannot read %s: %s", path, g_strerror(errno));
+        return vv_hint(error, "check the path");
+    }
+    *time = (VvTime)status.st_mtim.tv_sec * G_USEC_PER_SEC + status.st_mtim.tv_nsec / 1000;
+    return true;
+}
+
+static bool time_of_file(const char *path, const char *at, GTimeZone *zone, int *part, VvTime *time,
+                         VarveError *error) {
+    if (g_str_equal(path, "-")) {
+        vv_fail(error, VARVE_USAGE, "standard input has no %s to take a time from", at);
+        return vv_hint(error, "give the time itself, as in --at 2024-01-31");
+    }
+    if (g_str_equal(at, "mtime")) {
+        return modification_time(path, time, error);
+    }
+    if (vv_time_in_name_of_part(path, zone, part, time)) {
+        return true;
+    }
+    vv_fail(error, VARVE_USAGE, "the name of %s does not hold one clear date or time", path);
+    return vv_hint(error,
+                   "name it like customer-2024-01-31.csv or customer-2024-01-31T180000Z.csv, or "
+                   "pass --at TIME or --at mtime");
+}
+
+static bool given_time(const char *at, GTimeZone *zone, VvTime *time, VarveError *error) {
+    *time = vv_time_now();
+    if (at == NULL || vv_time_parse(at, strlen(at), zone, time)) {
+        return true;
+    }
+    g_autofree char *shown = vv_excerpt(at, -1);
+    vv_fail(error, VARVE_USAGE, "--at %s is not a time", shown);
+    return vv_hint(error, "write 2024-01-31, \"2024-01-31 18:00\", name or mtime");
+}
+
+static void clear_item(gpointer item) {
+    g_ptr_array_unref(((VvSeriesItem *)item)->paths);
+}
+
+static VvSeriesItem *add_file(GArray *series, VvTime at, VvTime named_at, const char *path) {
+    guint place = series->len;
+    while (place > 0 && g_array_index(series, VvSeriesItem, place - 1).at > at) {
+        place--;
+    }
+    if (place == 0 || g_array_index(series, VvSeriesItem, place - 1).at != at) {
+        VvSeriesItem item = {.at = at,
+                             .named_at = named_at,
+                             .paths = g_ptr_array_new_null_terminated(1, NULL, TRUE)};
+        g_array_insert_val(series, place++, item);
+    }
+    VvSeriesItem *item = &g_array_index(series, VvSeriesItem, place - 1);
+    g_ptr_array_add(item->paths, (gpointer)path);
+    return item;
+}
+
+static bool add_dated_file(GArray *series, const char *path, const char *at, GTimeZone *zone,
+                           VarveError *error) {
+    VvTime time = VV_NO_TIME;
+    int part = -1;
+    if (!time_of_file(path, at, zone, &part, &time, error)) {
+        return false;
+    }
+    VvTime named_at = time;
+    if (g_str_equal(at, "name")) {
+        vv_time_in_name_of_part(path, NULL, &part, &named_at);
+    }
+    VvSeriesItem *item = add_file(series, time, named_at, path);
+    if (part >= 0) {
+        item->hour_like_parts |= UINT32_C(1) << part;
+        item->hour_like_name = path;
+    }
+    return true;
+}
+
+/* Parts count up from 00 or 01. With a gap, or from 00 to 23, the numbers are as likely hours. */
+static bool check_part_numbers(const VvSeriesItem *item, VarveError *error) {
+    const guint32 whole_day = (UINT32_C(1) << 24) - 1;
+    const guint32 numbers = item->hour_like_parts | 1;
+    if ((numbers & (numbers + 1)) == 0 && item->hour_like_parts != whole_day) {
+        return true;
+    }
+    vv_fail(error, VARVE_USAGE, "the two digits after the date in %s may be an hour or a part",
+            item->hour_like_name);
+    return vv_hint(error, VV_HOUR_OR_PART_HINT);
+}
+
+GArray *vv_series_plan(const char *const *files, VvOptions options, const char *time_zone,
+                       VarveError *error) {
+    const char *at = vv_option(options, "at");
+    bool dated_by_files = vv_series_is_dated_by_files(options);
+    g_autoptr(GTimeZone) zone = vv_zone_new(time_zone);
+    g_autoptr(GArray) series = g_array_new(FALSE, FALSE, sizeof(VvSeriesItem));
+    g_array_set_clear_func(series, clear_item);
+    VvTime time = VV_NO_TIME;
+    if (!dated_by_files && !given_time(at, zone, &time, error)) {
+        return NULL;
+    }
+    if (files == NULL || files[0] == NULL) {
+        add_file(series, time, VV_NO_TIME, NULL);
+    }
+    for (; files != NULL && *files != NULL; files++) {
+        if (!dated_by_files) {
+            add_file(series, time, VV_NO_TIME, *files);
+        } else if (!add_dated_file(series, *files, at, zone, error)) {
+            return NULL;
+        }
+    }
+    for (guint i = 0; i < series->len; i++) {
+        if (!check_part_numbers(&g_array_index(series, VvSeriesItem, i), error)) {
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&series);
+}

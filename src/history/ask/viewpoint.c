@@ -1,0 +1,96 @@
+#include "history/ask/viewpoint.h"
+
+#include "base/text.h"
+#include "history/store/table_scope.h"
+
+static void set_known_at(VvScope *scope, int64_t known_at) {
+    vv_scope_flag(scope, "looks_back", known_at != VV_KNOWN_NOW);
+    vv_scope_int(scope, "known_at", known_at);
+}
+
+/* Renders `name` in `inner`, and puts the result into the scope of `sql`. */
+static bool define_from(const VvSql *sql, const char *key, const char *name, VvScope *inner) {
+    g_autofree char *text = vv_sql_render(&(VvSql){sql->engine, inner, sql->error}, name);
+    if (text == NULL) {
+        return false;
+    }
+    vv_scope_sql(sql->scope, key, g_strchomp(text));
+    return true;
+}
+
+bool vv_define_rows(const VvSql *sql, const char *key, VvViewpoint viewpoint) {
+    g_autoptr(VvScope) scope = vv_scope_new(sql->scope);
+    set_known_at(scope, viewpoint.known_at);
+    vv_scope_flag(scope, "has_time", viewpoint.parameter != NULL || viewpoint.at != VV_NO_TIME);
+    if (viewpoint.parameter != NULL) {
+        vv_scope_sql(scope, "at", viewpoint.parameter);
+    } else {
+        vv_scope_time(scope, "at", viewpoint.at);
+    }
+    return define_from(sql, key, "ask/rows_at", scope);
+}
+
+static int64_t first_load(const VvTable *table) {
+    int64_t first = VV_KNOWN_NOW;
+    for (guint i = 0; i < table->columns->len; i++) {
+        const VvColumn *column = table->columns->pdata[i];
+        if (column->stored != NULL && column->since_load > 0) {
+            first = MIN(first, column->since_load);
+        }
+    }
+    return first;
+}
+
+/* `place` tells the names of one column apart. */
+static void show_name(const VvSql *sql, const VvTable *table, const VvColumn *column,
+                      const char *name, guint place) {
+    VvScope *item = vv_scope_add_column(sql->scope, "shown", sql->engine, table, column);
+    guint position = 0; /* a former column may have the number of another */
+    g_ptr_array_find(table->columns, column, &position);
+    position++;
+    g_autofree char *old_name = g_strconcat("_old_", name, NULL);
+    g_autofree char *old_column = g_strdup_printf("_before_%u_%u", position, place);
+    vv_scope_name(item, "name", name);
+    vv_scope_name(item, "old_name", old_name);
+    vv_scope_name(item, "old_column", old_column);
+}
+
+static void show_column(const VvSql *sql, const VvTable *table, const VvColumn *column) {
+    show_name(sql, table, column, column->name, 0);
+    for (guint i = 0; i < column->contract_names->len; i++) {
+        if (!vv_name_equal(column->contract_names->pdata[i], column->name)) {
+            show_name(sql, table, column, column->contract_names->pdata[i], i + 1);
+        }
+    }
+}
+
+/* Before its first load a table has no rows, and shows the columns that it began with. */
+static bool is_shown(const VvTable *table, const VvColumn *column, int64_t known_at) {
+    return column->stored != NULL &&
+           (column->since_load <= known_at || column->since_load <= first_load(table));
+}
+
+bool vv_is_compared(const VvTable *table, const VvColumn *column, int64_t known_at) {
+    return is_shown(table, column, known_at) && !vv_table_is_key(table, column) &&
+           vv_table_on_change(table, column) == VV_ON_VERSION;
+}
+
+void vv_scope_knowledge(const VvSql *sql, const VvTable *table, int64_t known_at) {
+    set_known_at(sql->scope, known_at);
+    vv_scope_list(sql->scope, "shown");
+    vv_scope_list(sql->scope, "compared");
+    for (guint i = 0; i < table->columns->len; i++) {
+        const VvColumn *column = table->columns->pdata[i];
+        if (is_shown(table, column, known_at)) {
+            show_column(sql, table, column);
+        }
+        if (vv_is_compared(table, column, known_at)) {
+            vv_scope_add_column(sql->scope, "compared", sql->engine, table, column);
+        }
+    }
+}
+
+bool vv_define_plain_hash(const VvSql *sql, const char *key, const char *list) {
+    g_autofree char *encoding = g_strconcat("ask/encode_", list, NULL);
+    return vv_sql_define(sql, "encoding", encoding) && vv_sql_define(sql, key, "hash/digest");
+}

@@ -1,0 +1,119 @@
+/* Opens a delivery, and decides which files and roles it is loaded with. */
+#include "history/load/load.h"
+
+#include "history/load/steps.h"
+#include "history/load/series.h"
+#include "history/log/steering.h"
+
+static char *name_for_messages(const char *const *paths) {
+    guint count = g_strv_length((char **)paths);
+    const char *first = g_str_equal(paths[0], "-") ? "standard input" : paths[0];
+    return count == 1 ? g_strdup(first) : g_strdup_printf("%s and %u more", first, count - 1);
+}
+
+static bool open_input(VvLoad *load) {
+    const VvDelivery *delivery = load->delivery;
+    VvEngine *engine = load->sql.engine;
+    VarveError *error = load->sql.error;
+    if (delivery->query != NULL &&
+        (load->queried = vv_queried_run(engine, delivery->query, error)) == NULL) {
+        return false;
+    }
+    const VvExtract *extract = load->queried != NULL ? load->queried->extract : delivery->extract;
+    load->input = extract != NULL ? vv_input_open_extract(engine, extract, error)
+                                  : vv_input_open_files(engine, load->table, load->files,
+                                                        delivery->options, error);
+    return load->input != NULL;
+}
+
+/* Takes the delivery from its open files, or from its query. */
+static bool deliver(VvLoad *load, const VvTable *applied, VvLoadOutcome *outcome) {
+    const VvDelivery *delivery = load->delivery;
+    g_autoptr(VvSettings) settings = vv_settings_copy(delivery->settings);
+    g_autoptr(GTimeZone) zone = vv_zone_new(settings->time_zone);
+    g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(VvTime));
+    g_autofree char *name = name_for_messages(delivery->paths);
+    load->settings = settings;
+    load->zone = zone;
+    load->times = times;
+    load->name = name;
+    load->is_full = settings->mode != VV_DELTA;
+    bool done = open_input(load);
+    if (done) {
+        load->recalled_roles =
+            vv_steering_recall(settings, delivery->options, load->table, load->log, load->input,
+                               name, vv_engine_monitor(load->sql.engine));
+        done = vv_load_run_steps(load, applied, outcome);
+    }
+    g_clear_pointer(&load->sieve, vv_sieve_free);
+    g_clear_pointer(&load->cache, vv_cache_close);
+    g_clear_pointer(&load->input, vv_input_close);
+    g_clear_pointer(&load->queried, vv_queried_free);
+    vv_scope_free(load->sql.scope);
+    return done;
+}
+
+/* A series leaves out the files that it knows, and adds the standing parts to a new one. */
+static bool deliver_in_series(VvLoad *load, const VvTable *applied, VvLoadOutcome *outcome) {
+    VvDelivery delivery = *load->delivery;
+    VvSeriesChoice choice;
+    if (!vv_series_choose(&(VvSeriesTime){load->sql.engine, load->table, load->log, &delivery,
+                                          load->files, load->sql.error},
+                          &choice)) {
+        return false;
+    }
+    if (choice.repeated != NULL) {
+        const bool is_followed =
+            choice.joined != NULL && choice.joined->load > choice.repeated->load;
+        *outcome =
+            (VvLoadOutcome){.load = choice.repeated->load,
+                            .is_repeat = true,
+                            .was_undone = choice.repeated->undone_by != 0,
+                            .was_corrected = is_followed && load->table->partition->len == 0};
+        return true;
+    }
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_null_terminated(load->files->len, NULL, TRUE);
+    for (guint i = 0; i < load->files->len; i++) {
+        g_ptr_array_add(paths, ((const VvFile *)load->files->pdata[i])->path);
+    }
+    delivery.paths = (const char *const *)paths->pdata;
+    delivery.at = choice.joined != NULL ? choice.joined->delivered_at : delivery.at;
+    const VvDelivery *given = load->delivery;
+    load->delivery = &delivery;
+    load->displaced = choice.displaced;
+    const bool done = deliver(load, applied, outcome);
+    load->delivery = given;
+    return done;
+}
+
+static bool deliver_files(VvLoad *load, const VvTable *applied, VvLoadOutcome *outcome) {
+    const VvDelivery *delivery = load->delivery;
+    g_autoptr(GPtrArray) files = vv_files_open(
+        delivery->paths, delivery->options, vv_engine_monitor(load->sql.engine), load->sql.error);
+    load->files = files;
+    return files != NULL &&
+           (delivery->at_is_from_file ? deliver_in_series : deliver)(load, applied, outcome);
+}
+
+bool vv_load(VvEngine *engine, const VvTable *applied, VvTable *table, const VvDelivery *delivery,
+             VvLoadOutcome *outcome, VarveError *error) {
+    *outcome = (VvLoadOutcome){0};
+    if (delivery->replaces != 0 && !vv_engine_take_turn(engine, error)) {
+        return false;
+    }
+    VvLoad load = {
+        .sql = {engine, NULL, error},
+        .table = table,
+        .delivery = delivery,
+        .log = vv_log_read(engine, table->name, error),
+    };
+    if (load.log == NULL) {
+        return false;
+    }
+    vv_log_foresee_undo(load.log, delivery->replaces);
+    const bool done = delivery->query == NULL && delivery->extract == NULL
+                          ? deliver_files(&load, applied, outcome)
+                          : deliver(&load, applied, outcome);
+    vv_log_free(load.log);
+    return done;
+}

@@ -1,0 +1,47 @@
+/* Turns one delivery into history. */
+#ifndef VV_HISTORY_LOAD_LOAD_H
+#define VV_HISTORY_LOAD_LOAD_H
+
+#include "base/options.h"
+#include "engine/engine.h"
+#include "model/model.h"
+#include "read/database/extract.h"
+#include "read/sieve/cache.h"
+
+typedef struct {
+    const char *const *paths; /* its parts, NULL-terminated */
+    VvOptions options;        /* for the reader */
+    const VvExtract *extract; /* or NULL; read in place of `paths`, which then only name it */
+    const char *query;        /* or NULL; SQL on the engine itself, likewise */
+    const char *read_from; /* where the extract started, if it has a watermark; see watermark.h */
+    const VvSettings *settings;
+    VvTime at;
+    bool at_is_from_file; /* by name or mtime: it is one time of a series; see series.h */
+    VvTime named_at;      /* then that time as it is spelled, in no zone */
+    bool at_is_now;       /* for want of --at */
+    bool is_confirmed;    /* by --yes */
+    bool mode_is_given;
+    const char *flags; /* the given flags that alter its meaning, as text to compare */
+    const char *source, *entity, *number; /* --source, --entity and --delivery, or NULL */
+    int64_t contract;                     /* or 0 */
+    const GPtrArray *delivers; /* the names that this contract version expects, or NULL */
+    int64_t expected_rows;     /* or -1 */
+    int64_t replaces;          /* the load to undo first, or 0 */
+    const char *cache_path;    /* of the sieve's cache; NULL turns the sieve off */
+    bool renews_cache;
+} VvDelivery;
+
+typedef struct {
+    int64_t load;
+    bool is_repeat;                 /* `load` is an earlier one, and there is nothing to commit */
+    bool was_undone, was_corrected; /* that earlier one */
+    bool table_changed;
+    VvCacheDraft *cache; /* or NULL; the caller publishes it after the commit, and frees it */
+} VvLoadOutcome;
+
+/* Runs inside a transaction, which the caller rolls back on failure. `applied` is the stored
+ * definition or NULL; `table` is the one to load with, and gains what the delivery adds. */
+bool vv_load(VvEngine *engine, const VvTable *applied, VvTable *table, const VvDelivery *delivery,
+             VvLoadOutcome *outcome, VarveError *error);
+
+#endif

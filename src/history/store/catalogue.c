@@ -1,0 +1,144 @@
+#include "history/store/catalogue.h"
+
+#include <inttypes.h>
+
+#include "engine/sql.h"
+#include "model/contract.h"
+#include "model/document.h"
+#include "model/view.h"
+
+static bool create_schema(const VvSql *sql, const char *name) {
+    vv_scope_name(sql->scope, "schema", name);
+    return vv_sql_run(sql, "catalogue/create_schema");
+}
+
+static bool create_snapshot_registry(const VvSql *sql) {
+    return vv_sql_run(sql, "catalogue/create_snapshots") &&
+           vv_sql_run(sql, "catalogue/create_snapshot_tables") &&
+           vv_sql_run(sql, "catalogue/create_snapshot_sources") &&
+           vv_sql_run(sql, "catalogue/create_snapshot_columns");
+}
+
+static bool create_catalogue(const VvSql *sql) {
+    vv_scope_int(sql->scope, "format_version", VV_FORMAT);
+    return create_schema(sql, "varve_meta") && create_schema(sql, "varve_store") &&
+           vv_sql_run(sql, "catalogue/create_format") &&
+           vv_sql_run(sql, "catalogue/create_objects") &&
+           vv_sql_run(sql, "catalogue/create_models") &&
+           vv_sql_run(sql, "catalogue/create_loads") &&
+           vv_sql_run(sql, "catalogue/create_deliveries") && create_snapshot_registry(sql);
+}
+
+static bool read_format(const VvSql *sql, int64_t *version) {
+    if (!vv_sql_int(sql, "catalogue/format", version)) {
+        return false;
+    }
+    if (*version > VV_FORMAT) {
+        vv_fail(sql->error, VARVE_FAILURE,
+                "the warehouse has format version %" PRId64
+                ", which is newer than this varve's (%d)",
+                *version, VV_FORMAT);
+        return vv_hint(sql->error, "upgrade varve; any SQL client can still read the views");
+    }
+    return true;
+}
+
+static bool read_table(VvModel *model, const char *definition, VarveError *error) {
+    VvTable *table = vv_table_decode(definition, error);
+    if (table != NULL) {
+        vv_model_put_table(model, table);
+    }
+    return table != NULL;
+}
+
+static const struct {
+    const char *kind;
+    bool (*read)(VvModel *model, const char *definition, VarveError *error);
+} KINDS[] = {
+    {"table", read_table},
+    {"contract", vv_contract_decode},
+    {"view", vv_view_decode},
+};
+
+static bool read_definition(VvModel *model, const char *kind, const char *definition,
+                            VarveError *error) {
+    for (size_t i = 0; i < G_N_ELEMENTS(KINDS); i++) {
+        if (g_str_equal(KINDS[i].kind, kind)) {
+            return KINDS[i].read(model, definition, error);
+        }
+    }
+    vv_fail(error, VARVE_FAILURE, "this kind of definition is unknown");
+    return vv_hint(error, "a newer varve may have written it; upgrade varve");
+}
+
+static VvModel *read_model(const VvSql *sql) {
+    g_autoptr(VvModel) model = vv_model_new();
+    g_autoptr(VarveRows) rows =
+        read_format(sql, &model->format) ? vv_sql_stream(sql, "catalogue/definitions") : NULL;
+    if (rows == NULL) {
+        return NULL;
+    }
+    while (varve_rows_next(rows, sql->error)) {
+        const char *kind = varve_rows_text(rows, 0, NULL);
+        if (!read_definition(model, kind, varve_rows_text(rows, 2, NULL), sql->error)) {
+            vv_error_prefix(sql->error, "varve_meta.models, %s %s", kind,
+                            varve_rows_text(rows, 1, NULL));
+            return NULL;
+        }
+    }
+    return sql->error->status == VARVE_OK ? g_steal_pointer(&model) : NULL;
+}
+
+bool vv_catalogue_exists(VvEngine *engine, bool *exists, VarveError *error) {
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    int64_t tables = 0;
+    bool done = vv_sql_int(&(VvSql){engine, scope, error}, "catalogue/exists", &tables);
+    *exists = tables > 0;
+    return done;
+}
+
+VvModel *vv_catalogue_open(VvEngine *engine, bool may_create, VarveError *error) {
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    const VvSql sql = {engine, scope, error};
+    bool exists = false;
+    if (!vv_catalogue_exists(engine, &exists, error)) {
+        return NULL;
+    }
+    if (exists) {
+        return read_model(&sql);
+    }
+    if (!may_create) {
+        vv_fail(error, VARVE_FAILURE, "this database holds no varve warehouse yet");
+        vv_hint(error, "start one with `varve load TABLE FILE --key COLUMN`, or pass another --db");
+        return NULL;
+    }
+    g_autoptr(VvModel) model = vv_model_new();
+    model->format = VV_FORMAT;
+    return create_catalogue(&sql) ? g_steal_pointer(&model) : NULL;
+}
+
+static bool save(VvEngine *engine, const char *kind, const char *name, const char *definition,
+                 bool rehashed, VarveError *error) {
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    vv_scope_text(scope, "kind", kind);
+    vv_scope_text(scope, "name", name);
+    vv_scope_text(scope, "definition", definition);
+    vv_scope_time(scope, "now", vv_time_now());
+    vv_scope_flag(scope, "rehashed", rehashed);
+    return vv_sql_run(&(VvSql){engine, scope, error}, "catalogue/save");
+}
+
+bool vv_catalogue_save(VvEngine *engine, const char *kind, const char *name, const char *definition,
+                       VarveError *error) {
+    return save(engine, kind, name, definition, false, error);
+}
+
+bool vv_catalogue_save_table(VvEngine *engine, const VvTable *table, VarveError *error) {
+    g_autofree char *definition = vv_table_encode(table);
+    return save(engine, "table", table->name, definition, false, error);
+}
+
+bool vv_catalogue_save_rehashed_table(VvEngine *engine, const VvTable *table, VarveError *error) {
+    g_autofree char *definition = vv_table_encode(table);
+    return save(engine, "table", table->name, definition, true, error);
+}

@@ -1,0 +1,156 @@
+#include "history/store/table_scope.h"
+
+enum { GROUP_COLUMNS = 20 };
+
+static const char *const TYPE_FLAGS[] = {
+    [VARVE_TEXT] = "is_text",           [VARVE_INTEGER] = "is_integer",
+    [VARVE_DECIMAL] = "is_decimal",     [VARVE_DOUBLE] = "is_double",
+    [VARVE_BOOLEAN] = "is_boolean",     [VARVE_DATE] = "is_date",
+    [VARVE_TIMESTAMP] = "is_timestamp", [VARVE_BINARY] = "is_binary",
+    [VARVE_JSON] = "is_json",
+};
+
+VvScope *vv_scope_add_column(VvScope *scope, const char *list, const VvEngine *engine,
+                             const VvTable *table, const VvColumn *column) {
+    VvScope *item = vv_scope_item(scope, list);
+    vv_scope_name(item, "column", column->stored);
+    vv_scope_name(item, "name", column->name);
+    vv_scope_text(item, "label", column->name);
+    vv_scope_sql(item, "type", vv_engine_type(engine, column->type).text);
+    vv_scope_int(item, "number", column->number);
+    vv_scope_flag(item, "ends_group", column->number % GROUP_COLUMNS == 0);
+    vv_scope_flag(item, "is_key", vv_table_is_key(table, column));
+    vv_scope_flag(item, "is_overwritten", vv_table_on_change(table, column) == VV_ON_OVERWRITE);
+    for (size_t kind = 0; kind < G_N_ELEMENTS(TYPE_FLAGS); kind++) {
+        vv_scope_flag(item, TYPE_FLAGS[kind], column->type.kind == kind);
+    }
+    return item;
+}
+
+static void add_storage_names(VvScope *scope, const VvTable *table) {
+    static const char *const PARTS[] = {"versions", "keys",   "ranges", "partitions",
+                                        "spared",   "events", "rejects"};
+    g_autofree char *stem = vv_table_stem(table);
+    for (size_t i = 0; i < G_N_ELEMENTS(PARTS); i++) {
+        g_autofree char *name = g_strconcat(stem, "__", PARTS[i], NULL);
+        vv_scope_qualified(scope, PARTS[i], "varve_store", name);
+    }
+}
+
+static bool is_among(const VvTable *table, const GPtrArray *names, const VvColumn *column) {
+    for (guint i = 0; i < names->len; i++) {
+        if (vv_table_column(table, names->pdata[i]) == column) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void add_key(VvScope *scope, const VvEngine *engine, const VvTable *table) {
+    g_autoptr(GPtrArray) partition = vv_table_partition(table);
+    bool composite = table->key->len != 1 || table->key_kind == VV_KEY_ALL_COLUMNS;
+    vv_scope_flag(scope, "composite", composite);
+    vv_scope_flag(scope, "has_partition", partition->len > 0);
+    for (guint i = 0; i < table->key->len; i++) {
+        const VvColumn *column = vv_table_column(table, table->key->pdata[i]);
+        vv_scope_int(vv_scope_add_column(scope, "key", engine, table, column), "number", i + 1);
+        if (is_among(table, partition, column)) {
+            VvScope *item = vv_scope_add_column(scope, "partition", engine, table, column);
+            vv_scope_int(item, "number", i + 1);
+        }
+        vv_scope_name(scope, "match", composite ? "_key" : column->stored);
+    }
+}
+
+static gint by_number(gconstpointer a, gconstpointer b) {
+    return (*(const VvColumn *const *)a)->number - (*(const VvColumn *const *)b)->number;
+}
+
+/* In the order of their numbers, which is the order of the hash's encoding. */
+static void add_values(VvScope *scope, const VvEngine *engine, const VvTable *table) {
+    g_autoptr(GPtrArray) values = g_ptr_array_new();
+    for (guint i = 0; i < table->columns->len; i++) {
+        VvColumn *column = table->columns->pdata[i];
+        if (column->stored != NULL && !vv_table_is_key(table, column)) {
+            g_ptr_array_add(values, column);
+        }
+    }
+    g_ptr_array_sort(values, by_number);
+    bool seen[VV_ON_OVERWRITE + 1] = {false};
+    for (guint i = 0; i < values->len; i++) {
+        const VvColumn *column = values->pdata[i];
+        VvOnChange policy = vv_table_on_change(table, column);
+        seen[policy] = true;
+        if (policy == VV_ON_VERSION) {
+            vv_scope_add_column(scope, "tracked", engine, table, column);
+            continue;
+        }
+        vv_scope_add_column(scope, "untracked", engine, table, column);
+        vv_scope_add_column(scope, policy == VV_ON_IGNORE ? "ignored" : "overwritten", engine,
+                            table, column);
+    }
+    vv_scope_flag(scope, "has_ignored", seen[VV_ON_IGNORE]);
+    vv_scope_flag(scope, "has_overwritten", seen[VV_ON_OVERWRITE]);
+    vv_scope_flag(scope, "has_untracked", seen[VV_ON_IGNORE] || seen[VV_ON_OVERWRITE]);
+}
+
+static void add_hash(VvScope *scope, const VvEngine *engine, VvHash hash) {
+    vv_scope_text(scope, "algorithm", vv_hash_name(hash));
+    vv_scope_flag(scope, "sha256_128", hash == VV_SHA256_128);
+    vv_scope_flag(scope, "sha256", hash == VV_SHA256);
+    vv_scope_flag(scope, "sha512", hash == VV_SHA512);
+    vv_scope_flag(scope, "md5", hash == VV_MD5);
+    vv_scope_flag(scope, "stores_key_hash",
+                  hash == VV_SHA512 && !vv_engine_dialect(engine)->has_sha512);
+}
+
+void vv_scope_successor(VvScope *item, const char *successor) {
+    vv_scope_flag(item, "has_successor", successor != NULL);
+    if (successor != NULL) {
+        vv_scope_name(item, "successor", successor);
+    }
+}
+
+static void add_former(VvScope *scope, const VvEngine *engine, const VvTable *table) {
+    vv_scope_flag(scope, "has_former", table->former->len > 0);
+    for (guint i = 0; i < table->former->len; i++) {
+        const VvColumn *former = table->former->pdata[i];
+        if (former->since_load > 0) {
+            VvScope *item = vv_scope_add_column(scope, "former", engine, table, former);
+            vv_scope_int(item, "until", former->until_load);
+            vv_scope_successor(item, former->successor);
+        }
+        if (vv_columns_find_stored(table->columns, former->stored) == NULL &&
+            vv_columns_find_stored(table->former, former->stored) == former) {
+            vv_scope_add_column(scope, "abandoned", engine, table, former);
+        }
+    }
+}
+
+VvScope *vv_table_scope(const VvEngine *engine, const VvTable *table) {
+    static const char *const LISTS[] = {"columns",     "key",       "partition",
+                                        "tracked",     "untracked", "ignored",
+                                        "overwritten", "former",    "abandoned"};
+    VvScope *scope = vv_scope_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(LISTS); i++) {
+        vv_scope_list(scope, LISTS[i]);
+    }
+    for (guint i = 0; i < table->columns->len; i++) {
+        const VvColumn *column = table->columns->pdata[i];
+        if (column->stored != NULL) {
+            vv_scope_add_column(scope, "columns", engine, table, column);
+        }
+    }
+    vv_scope_text(scope, "table_name", table->name);
+    vv_scope_flag(scope, "has_column_v", vv_table_column(table, "v") != NULL);
+    vv_scope_flag(scope, "tracks_source", table->tracks_source);
+    vv_scope_flag(scope, "tracks_contract", table->tracks_contract);
+    vv_scope_sql(scope, "binary_type", vv_engine_type(engine, (VvType){.kind = VARVE_BINARY}).text);
+    vv_scope_sql(scope, "text_type", vv_engine_type(engine, (VvType){.kind = VARVE_TEXT}).text);
+    add_storage_names(scope, table);
+    add_key(scope, engine, table);
+    add_values(scope, engine, table);
+    add_hash(scope, engine, table->hash);
+    add_former(scope, engine, table);
+    return scope;
+}

@@ -1,0 +1,192 @@
+#include "history/undo/undo.h"
+
+#include <inttypes.h>
+
+#include "history/restate/restate.h"
+#include "history/log/revisions.h"
+#include "history/store/table_scope.h"
+#include "history/store/tuning.h"
+#include "history/undo/traces.h"
+
+static bool check_standing(const VvLog *log, const VvLogEntry *target, VarveError *error) {
+    if (!vv_entry_is_delivery(target)) {
+        vv_fail(error, VARVE_USAGE, "load %" PRId64 " is %s %s, which cannot be undone",
+                target->load, vv_entry_is(target, "lift") ? "a" : "an", target->mode);
+        return vv_hint(
+            error, "%s",
+            vv_entry_is(target, "undo")
+                ? "load the data again instead, with --at and its time"
+                : "`varve erase` erases a key, and with --lift lets later loads bring it back");
+    }
+    if (target->undone_by != 0) {
+        vv_fail(error, VARVE_USAGE, "load %" PRId64 " was already undone by load %" PRId64,
+                target->load, target->undone_by);
+        return vv_hint(error, "`varve log` shows which loads stand");
+    }
+    if (target->load <= log->last_overwrite) {
+        vv_fail(error, VARVE_REFUSED,
+                "load %" PRId64 " cannot be undone: the overwrite in load %" PRId64
+                " deleted the history before it",
+                target->load, log->last_overwrite);
+        return vv_hint(error, "load the right data with --mode overwrite --yes");
+    }
+    return true;
+}
+
+static const VvLogEntry *find_target(const VvLog *log, const VvTable *table, int64_t number,
+                                     VarveError *error) {
+    const VvLogEntry *target = number == 0 ? vv_log_latest_standing(log) : vv_log_find(log, number);
+    if (target != NULL) {
+        return check_standing(log, target, error) ? target : NULL;
+    }
+    if (number == 0) {
+        vv_fail(error, VARVE_USAGE, "no load of %s stands", table->name);
+    } else {
+        vv_fail(error, VARVE_USAGE, "%s has no load %" PRId64, table->name, number);
+    }
+    vv_hint(error, "`varve log` lists the loads");
+    return NULL;
+}
+
+/* Why only the latest load can go, or NULL if `target` can go by itself. */
+static const char *reason_for_order(const VvLog *log, const VvTable *table,
+                                    const VvLogEntry *target) {
+    if (vv_entry_is(target, "import")) {
+        return "it is the import that they build on";
+    }
+    for (guint i = 0; i < log->entries->len; i++) {
+        const VvLogEntry *other = vv_log_entry(log, i);
+        if (!vv_entry_stands(log, other)) {
+            continue;
+        }
+        if (other->has_row_times || table->settings.time_column != NULL) {
+            return "the table has a time_column";
+        }
+        if (vv_entry_is(other, "reload") && other->load > target->load) {
+            return "a reload follows it";
+        }
+    }
+    return NULL;
+}
+
+static bool check_order(const VvLog *log, const VvTable *table, const VvLogEntry *target,
+                        VarveError *error) {
+    const char *reason =
+        target == vv_log_latest_standing(log) ? NULL : reason_for_order(log, table, target);
+    if (reason == NULL) {
+        return true;
+    }
+    g_autofree char *loads = vv_log_list_standing(log, target->load);
+    vv_fail(error, VARVE_REFUSED, "load %" PRId64 " cannot be undone before the later loads: %s",
+            target->load, reason);
+    return vv_hint(
+        error,
+        "undo loads %s in that order, then load those that you want to keep again with --at TIME",
+        loads);
+}
+
+static bool reinstate(const VvSql *sql, const VvLogEntry *target) {
+    vv_scope_int(sql->scope, "known_at", target->load - 1);
+    int64_t earlier = 0;
+    return vv_sql_make(sql, "earlier", "undo/earlier", &earlier) &&
+           vv_sql_run(sql, "undo/retire_later") &&
+           (earlier == 0 || vv_sql_run(sql, "undo/reinstate"));
+}
+
+/* Only `apply` pins versions that an undo could join, so most tables have nothing to do here. */
+static bool unpin(const VvSql *sql, const VvTable *table, const GArray *revisions,
+                  const VvLogEntry *target) {
+    const guint place = vv_revisions_find(revisions, target);
+    if (place + 1 == revisions->len) {
+        return true;
+    }
+    const VvTable *then = vv_revision_table(revisions, place);
+    vv_scope_flag(sql->scope, "tracked_source", then->tracks_source);
+    vv_scope_flag(sql->scope, "tracked_contract", then->tracks_contract);
+    vv_scope_list(sql->scope, "tracked_then");
+    for (guint i = 0; i < table->columns->len; i++) {
+        const VvColumn *column = table->columns->pdata[i];
+        const VvColumn *old = vv_columns_find_number(then->columns, column->number);
+        if (column->stored != NULL &&
+            (old != NULL ? vv_table_on_change(then, old) : vv_table_on_change(table, column)) ==
+                VV_ON_VERSION) {
+            vv_scope_add_column(sql->scope, "tracked_then", sql->engine, table, column);
+        }
+    }
+    return vv_sql_run(sql, "undo/unpin");
+}
+
+static bool restate_without(const VvSql *sql, const VvLog *log, const VvLogEntry *target,
+                            VvLogEntry *entry) {
+    int64_t statements = 0;
+    vv_scope_time(sql->scope, "earliest_at", target->earliest_at);
+    return vv_sql_define(sql, "affected", "undo/all_keys") &&
+           vv_sql_make(sql, "heirs", "undo/heirs", NULL) &&
+           vv_sql_make(sql, "statements", "undo/statements", &statements) &&
+           (statements == 0 || vv_restate(sql, log, entry, target->earliest_at, &(bool){false}));
+}
+
+static VvLogEntry undo_entry(const VvLog *log, const VvLogEntry *target) {
+    VvLogEntry entry = vv_log_start_entry(log);
+    entry.mode = "undo";
+    entry.undoes = target->load;
+    entry.source = target->source;
+    entry.entity = target->entity;
+    entry.delivered_at = target->delivered_at;
+    entry.stated_at = target->stated_at;
+    return entry;
+}
+
+static VvMode mode_of(const VvLogEntry *entry) {
+    if (vv_entry_is(entry, "delta")) {
+        return VV_DELTA;
+    }
+    return vv_entry_is(entry, "reload") ? VV_RELOAD : VV_FULL;
+}
+
+bool vv_undo_find(VvEngine *engine, const VvTable *table, int64_t number, VvUndoTarget *found,
+                  VarveError *error) {
+    g_autoptr(VvLog) log = vv_log_read(engine, table->name, error);
+    const VvLogEntry *target = log == NULL ? NULL : find_target(log, table, number, error);
+    if (target == NULL || !check_order(log, table, target, error)) {
+        return false;
+    }
+    *found =
+        (VvUndoTarget){target->load,     target->delivered_at,          mode_of(target),
+                       target->contract, vv_entry_is(target, "import"), g_strdup(target->entity)};
+    return true;
+}
+
+bool vv_undo(VvEngine *engine, const VvTable *applied, const VvTable *table, int64_t number,
+             int64_t *undo, VarveError *error) {
+    g_autoptr(VvLog) log = vv_log_read(engine, table->name, error);
+    const VvLogEntry *target = log == NULL ? NULL : find_target(log, table, number, error);
+    if (target == NULL || !check_order(log, applied, target, error)) {
+        return false;
+    }
+    VvLogEntry entry = undo_entry(log, target);
+    const bool is_exact = vv_log_undo_is_exact(log, target, entry.load);
+    g_autoptr(GArray) revisions = is_exact ? NULL : vv_revisions_read(engine, table->name, error);
+    if (!is_exact && revisions == NULL) {
+        return false;
+    }
+    g_autoptr(VvScope) scope = vv_table_scope(engine, table);
+    vv_scope_int(scope, "load", entry.load);
+    vv_scope_int(scope, "withdrawn", target->load);
+    const VvSql sql = {engine, scope, error};
+    bool done =
+        vv_tuning_expect(&sql, entry.last_row_id) && vv_sql_run(&sql, "undo/mark") &&
+        (is_exact ? reinstate(&sql, target)
+                  : unpin(&sql, table, revisions, target) &&
+                        restate_without(&sql, log, target, &entry)) &&
+        vv_log_count_changes(&sql, &entry) &&
+        vv_tuning_finish(&sql, entry.counts.added + entry.counts.changed + entry.counts.removed,
+                         entry.last_row_id) &&
+        vv_log_append(&sql, &entry);
+    *undo = entry.load;
+    if (done && !is_exact) {
+        vv_log_foresee_undo(log, target->load);
+        vv_undo_warn_of_traces(vv_engine_monitor(engine), applied, revisions, log, target);
+    }
+    return done;
+}

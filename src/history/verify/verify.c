@@ -1,0 +1,56 @@
+#include "history/verify/verify.h"
+
+#include "history/store/table_scope.h"
+#include "history/ask/viewpoint.h"
+
+/* Each file of sql/verify/ named here gives the columns _check, _key_id and _detail. */
+static const char *const CHECKS[] = {"verify/timeline", "verify/row_ids", "verify/keys",
+                                     "verify/hashes",   "verify/loads",   "verify/counts"};
+
+VarveRows *vv_findings_new(void) {
+    static const char *const NAMES[] = {"table", "check", "key", "detail"};
+    VarveRows *findings = vv_rows_in_memory();
+    for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++) {
+        vv_rows_add_column(findings, NAMES[i], (VvType){.kind = VARVE_TEXT});
+    }
+    return findings;
+}
+
+static bool run_check(const VvSql *sql, const char *name, const VvTable *table, VarveRows *findings,
+                      int64_t *count) {
+    if (!vv_sql_define(sql, "findings", name)) {
+        return false;
+    }
+    g_autoptr(VarveRows) rows = vv_sql_stream(sql, "verify/report");
+    if (rows == NULL) {
+        return false;
+    }
+    while (varve_rows_next(rows, sql->error)) {
+        const char *cells[] = {table->name, varve_rows_text(rows, 0, NULL),
+                               varve_rows_text(rows, 1, NULL), varve_rows_text(rows, 2, NULL)};
+        vv_rows_add(findings, cells);
+        (*count)++;
+    }
+    return sql->error->status == VARVE_OK;
+}
+
+bool vv_verify_table(VvEngine *engine, const VvTable *table, VarveRows *findings, int64_t *count,
+                     VarveError *error) {
+    g_autoptr(VvScope) scope = vv_table_scope(engine, table);
+    const VvSql sql = {engine, scope, error};
+    int64_t erasures = 0;
+    if (!vv_sql_int(&sql, "erase/count_earlier", &erasures)) {
+        return false;
+    }
+    vv_scope_flag(scope, "has_erasures", erasures > 0);
+    if (!vv_define_plain_hash(&sql, "row_digest", "tracked") ||
+        !vv_define_plain_hash(&sql, "key_digest", "key")) {
+        return false;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(CHECKS); i++) {
+        if (!run_check(&sql, CHECKS[i], table, findings, count)) {
+            return false;
+        }
+    }
+    return true;
+}

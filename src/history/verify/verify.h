@@ -1,0 +1,15 @@
+/* Checks a table's invariants, with SQL that shares nothing with the SQL of a load. */
+#ifndef VV_HISTORY_VERIFY_VERIFY_H
+#define VV_HISTORY_VERIFY_VERIFY_H
+
+#include "engine/engine.h"
+#include "model/model.h"
+
+/* Empty rows in memory, with the columns table, check, key and detail. */
+VarveRows *vv_findings_new(void);
+/* Adds a row to `findings`, and 1 to *count, for each broken invariant. False only if a check
+ * could not run. */
+bool vv_verify_table(VvEngine *engine, const VvTable *table, VarveRows *findings, int64_t *count,
+                     VarveError *error);
+
+#endif

@@ -1,0 +1,170 @@
+/* Keeps the schemas pub_vN and pub in step with the applied contracts. */
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "history/ask/viewpoint.h"
+#include "publish/contracts/steps.h"
+#include "publish/replace.h"
+
+/* The comment on every view that is made here. */
+static const char MARK[] = "Published by varve under a contract";
+
+typedef struct {
+    VvSql sql;
+    const VvModel *model;
+    GPtrArray *schemas, *views; /* side by side: marked views that are not accounted for yet */
+    GHashTable *tried;
+    bool tries_superseded;
+} Publisher;
+
+static char *schema_of(const VvContract *contract) {
+    return g_strdup_printf("pub_v%" PRId64, contract->version);
+}
+
+static bool list_marked_views(const Publisher *publisher) {
+    for (guint i = 0; i < publisher->model->contracts->len; i++) {
+        g_autofree char *schema = schema_of(publisher->model->contracts->pdata[i]);
+        vv_scope_text(vv_scope_item(publisher->sql.scope, "schemas"), "name", schema);
+    }
+    g_autoptr(VarveRows) rows = vv_sql_all(&publisher->sql, "contracts/marked");
+    while (rows != NULL && varve_rows_next(rows, publisher->sql.error)) {
+        const char *schema = varve_rows_text(rows, 0, NULL);
+        if (g_regex_match_simple("^pub(_v[0-9]+)?$", schema, G_REGEX_CASELESS, 0)) {
+            g_ptr_array_add(publisher->schemas, g_strdup(schema));
+            g_ptr_array_add(publisher->views, g_strdup(varve_rows_text(rows, 1, NULL)));
+        }
+    }
+    return rows != NULL;
+}
+
+static bool names_view(const VvEngine *engine, const char *listed, const char *name) {
+    g_autofree char *spelled = vv_engine_name(engine, name);
+    return vv_is_postgres(engine) ? g_str_equal(listed, spelled) : vv_name_equal(listed, spelled);
+}
+
+/* Whether varve has made this view before. It is then no longer up for dropping. */
+static bool claim_view(const Publisher *publisher, const char *schema, const char *name) {
+    for (guint i = 0; i < publisher->views->len; i++) {
+        if (vv_name_equal(publisher->schemas->pdata[i], schema) &&
+            names_view(publisher->sql.engine, publisher->views->pdata[i], name)) {
+            g_ptr_array_remove_index(publisher->schemas, i);
+            g_ptr_array_remove_index(publisher->views, i);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool drop_unclaimed_views(const Publisher *publisher) {
+    for (guint i = 0; i < publisher->views->len; i++) {
+        if (!vv_drop_view(&publisher->sql, publisher->schemas->pdata[i],
+                          publisher->views->pdata[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool create_view(const VvSql *sql, const char *schema, const char *name, const char *query,
+                        bool replaces) {
+    vv_scope_name(sql->scope, "schema", schema);
+    vv_scope_sql(sql->scope, "body", query);
+    if ((replaces || vv_sql_run(sql, "catalogue/create_schema")) &&
+        vv_replace_view(sql, schema, name, replaces) && vv_sql_run(sql, "contracts/mark")) {
+        return true;
+    }
+    if (vv_replace_failed_unexplained(sql)) {
+        vv_error_prefix(sql->error, "cannot create %s.%s", schema, name);
+        vv_hint(sql->error, "if an object of your own has that name, rename it");
+    }
+    return false;
+}
+
+/* Leaves *query NULL, and succeeds, if the rules must wait for a table's first load: only that
+ * settles its columns and their types. */
+static bool try_reading(const Publisher *publisher, const VvReading *reading, VvBuildMode mode,
+                        char **query) {
+    VvEngine *engine = publisher->sql.engine;
+    VarveError *error = publisher->sql.error;
+    g_autoptr(VvPublished) published = vv_published_new(publisher->model, reading, error);
+    if (published == NULL) {
+        return false;
+    }
+    const bool may_wait = vv_published_awaited_table(published) != NULL;
+    *query = vv_published_query(engine, published, may_wait ? VV_BUILD_BOUND : mode,
+                                publisher->tried, error);
+    if (*query == NULL && may_wait && !vv_was_interrupted(engine)) {
+        vv_error_clear(error);
+        return true;
+    }
+    return *query != NULL;
+}
+
+static bool check_name(const VvContract *contract, const char *name, VarveError *error) {
+    g_autofree char *view = g_strconcat(name, "_snapshots", NULL);
+    if (vv_contract_table(contract, view) == NULL) {
+        return true;
+    }
+    vv_fail(error, VARVE_USAGE,
+            "contract version %" PRId64 ", table %s: the snapshots of table %s need that name",
+            contract->version, view, name);
+    return vv_hint(error, "publish it under another name, with `from`");
+}
+
+static bool publish_table(const Publisher *publisher, const VvContract *contract,
+                          const char *name) {
+    const VvSql *sql = &publisher->sql;
+    g_autofree char *schema = schema_of(contract);
+    const bool is_latest = contract == vv_model_contract(publisher->model, 0);
+    const bool existed = claim_view(publisher, schema, name);
+    const bool alias_existed = is_latest && claim_view(publisher, "pub", name);
+    const VvReading latest = {name, contract->version, 0, VV_NO_TIME, VV_KNOWN_NOW, NULL};
+    VvReading own = latest;
+    own.rules = contract->version;
+    g_autofree char *own_query = NULL;
+    g_autofree char *query = NULL;
+    /* A published version's own rules are only bound. If they fail on a value that came later, the
+     * next version must be able to mend that. */
+    if (!check_name(contract, name, sql->error) ||
+        (!is_latest && publisher->tries_superseded &&
+         !try_reading(publisher, &own, existed ? VV_BUILD_BOUND : VV_BUILD_EVALUATED,
+                      &own_query)) ||
+        !try_reading(publisher, &latest, VV_BUILD_EVALUATED, &query)) {
+        return false;
+    }
+    if (query == NULL && existed) {
+        vv_notify(vv_engine_monitor(sql->engine), VARVE_WARNING, NULL,
+                  "%s.%s keeps its earlier rules until every table of the new ones has had a load",
+                  schema, name);
+    }
+    return query == NULL || (create_view(sql, schema, name, query, existed) &&
+                             (!is_latest || create_view(sql, "pub", name, query, alias_existed)));
+}
+
+bool vv_contracts_publish(VvEngine *engine, const VvModel *model, bool tries_superseded,
+                          VarveError *error) {
+    if (model->contracts->len == 0) {
+        return true;
+    }
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    g_autoptr(GPtrArray) schemas = vv_strings_new();
+    g_autoptr(GPtrArray) views = vv_strings_new();
+    g_autoptr(GHashTable) tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const Publisher publisher = {{engine, scope, error}, model, schemas, views, tried,
+                                 tries_superseded};
+    vv_scope_text(scope, "mark", MARK);
+    if (!vv_contracts_check_rules(engine, model, error) || !list_marked_views(&publisher)) {
+        return false;
+    }
+    /* The latest first, so that a broken rule is blamed on the version that brings it. */
+    for (guint i = model->contracts->len; i-- > 0;) {
+        const VvContract *contract = model->contracts->pdata[i];
+        for (guint t = 0; t < contract->tables->len; t++) {
+            const VvContractTable *table = contract->tables->pdata[t];
+            if (!publish_table(&publisher, contract, table->name)) {
+                return false;
+            }
+        }
+    }
+    return drop_unclaimed_views(&publisher);
+}

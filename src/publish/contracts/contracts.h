@@ -1,0 +1,36 @@
+/* Publishes stored tables under the applied contracts. */
+#ifndef VV_PUBLISH_CONTRACTS_CONTRACTS_H
+#define VV_PUBLISH_CONTRACTS_CONTRACTS_H
+
+#include "base/options.h"
+#include "engine/engine.h"
+#include "model/contract.h"
+
+/* One reading of a published table. */
+typedef struct {
+    const char *table;
+    int64_t structure, rules; /* versions; 0 for the latest */
+    VvTime at;                /* VV_NO_TIME for the open versions */
+    int64_t known_at;         /* a load, or VV_KNOWN_NOW */
+    const char *entity;       /* limits the stored tables that have an entity column; or NULL */
+} VvReading;
+
+/* A query for exactly that version's columns, in no order, fit for a stored view. With `known_at`,
+ * columns and contracts that are added later do not change its result. */
+char *vv_contract_query(VvEngine *engine, const VvModel *model, const VvReading *reading,
+                        VarveError *error);
+/* The stored tables (VvTable, borrowed) that such a query reads. */
+GPtrArray *vv_contract_sources(const VvModel *model, const VvReading *reading);
+/* Its rows in key order, as `show` prints them; see page.h for `page`. */
+VarveRows *vv_contract_rows(VvEngine *engine, const VvModel *model, const VvReading *reading,
+                            VvOptions page, VarveError *error);
+
+/* Inside a transaction: tries every rule against every version, then makes pub_vN and pub.
+ * A load does not try superseded rules: they cannot be edited, so they could block it for good. */
+bool vv_contracts_publish(VvEngine *engine, const VvModel *model, bool tries_superseded,
+                          VarveError *error);
+/* Adds to apply's plan what the versions after `previous` (0: none) do to each published schema. */
+bool vv_contracts_plan(VvEngine *engine, const VvModel *model, int64_t previous, VarveRows *plan,
+                       VarveError *error);
+
+#endif

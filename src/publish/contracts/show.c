@@ -1,0 +1,72 @@
+/* One reading of a published table, as a query or as rows. */
+#include "base/text.h"
+#include "history/ask/ask.h"
+#include "model/former.h"
+#include "publish/contracts/steps.h"
+#include "publish/page.h"
+
+char *vv_contract_query(VvEngine *engine, const VvModel *model, const VvReading *reading,
+                        VarveError *error) {
+    g_autoptr(VvPublished) published = vv_published_new(model, reading, error);
+    return published != NULL ? vv_published_query(engine, published, VV_BUILD_PLAIN, NULL, error)
+                             : NULL;
+}
+
+/* A rule may have made the key ambiguous, so the other columns break ties. */
+static GPtrArray *order_of(const VvPublished *published) {
+    GPtrArray *order = vv_published_key(published);
+    const GPtrArray *columns = published->shape->columns;
+    for (guint i = 0; i < columns->len; i++) {
+        if (!g_ptr_array_find(order, columns->pdata[i], NULL)) {
+            g_ptr_array_add(order, columns->pdata[i]);
+        }
+    }
+    return order;
+}
+
+static void forget_types(VvTable *table, const GPtrArray *rules) {
+    for (guint i = 0; i < rules->len; i++) {
+        VvColumn *column = vv_table_column(table, ((const VvRule *)rules->pdata[i])->name);
+        if (column != NULL) {
+            column->type = (VvType){.kind = VARVE_TEXT};
+        }
+    }
+}
+
+/* What a rule makes of a json column need not be JSON. */
+static VarveRows *mark_json(VarveRows *rows, const VvPublished *published) {
+    if (published->source == NULL) {
+        return rows;
+    }
+    g_autoptr(VvTable) table = vv_table_as_known(published->source, published->reading.known_at,
+                                                 published->reading.known_at);
+    forget_types(table, published->content->map);
+    forget_types(table, published->content->derive);
+    return vv_ask_mark_json(rows, table);
+}
+
+static void name_broken_rule(VvEngine *engine, const VvPublished *published, VarveError *error) {
+    VarveError named = {0};
+    g_autofree char *query = vv_published_query(engine, published, VV_BUILD_BOUND, NULL, &named);
+    if (query == NULL) {
+        *error = named;
+    }
+}
+
+VarveRows *vv_contract_rows(VvEngine *engine, const VvModel *model, const VvReading *reading,
+                            VvOptions page, VarveError *error) {
+    g_autoptr(VvPublished) published = vv_published_new(model, reading, error);
+    g_autofree char *query =
+        published != NULL ? vv_published_query(engine, published, VV_BUILD_PLAIN, NULL, error)
+                          : NULL;
+    if (query == NULL) {
+        return NULL;
+    }
+    g_autoptr(VarveRows) shape = vv_describe_query(engine, query, error);
+    if (shape == NULL) {
+        name_broken_rule(engine, published, error);
+        return NULL;
+    }
+    g_autoptr(GPtrArray) order = order_of(published);
+    return mark_json(vv_page_rows(engine, query, order, page, error), published);
+}

@@ -1,0 +1,66 @@
+/* What the contracts*.c files share. */
+#ifndef VV_PUBLISH_CONTRACTS_STEPS_H
+#define VV_PUBLISH_CONTRACTS_STEPS_H
+
+#include "engine/sql.h"
+#include "publish/contracts/contracts.h"
+#include "publish/query_shape.h"
+
+/* A reading with its versions looked up. */
+typedef struct {
+    const VvModel *model;
+    VvReading reading;            /* no version is 0, and `rules` knows the table */
+    const VvContractTable *shape; /* in the structure version */
+    VvContent *content;
+    const VvTable *source; /* NULL if `from` is a query */
+} VvPublished;
+
+VvPublished *vv_published_new(const VvModel *model, const VvReading *reading, VarveError *error);
+void vv_published_free(VvPublished *published);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvPublished, vv_published_free)
+
+/* Whether two names mean one column of the published table. */
+bool vv_published_same_column(const VvPublished *published, const char *a, const char *b);
+/* The published names of the source's key; empty unless all of it is published. */
+GPtrArray *vv_published_key(const VvPublished *published);
+/* The first `derive` for a column in the versions after the rules, up to the structure; or NULL. */
+const VvRule *vv_published_later_rule(const VvPublished *published, const char *column);
+/* The stored tables that the rules name in SQL. */
+GPtrArray *vv_published_named_tables(const VvPublished *published);
+/* The first table that it reads and that has had no load, or NULL. */
+const VvTable *vv_published_awaited_table(const VvPublished *published);
+/* Appends the stored tables that `sql` names where a table belongs, unless they are listed. */
+void vv_find_named_tables(const VvModel *model, const char *sql, GPtrArray *tables);
+
+/* A query for a stored table as rules see it. Its columns are appended to `names`, and those that
+ * no load had brought yet to `absent` too; both may be NULL. */
+char *vv_published_stored(VvEngine *engine, const VvPublished *published, const VvTable *stored,
+                          GPtrArray *names, GPtrArray *absent, VarveError *error);
+
+typedef enum {
+    VV_BUILD_PLAIN,
+    VV_BUILD_FORGIVING, /* a rule that fails on a value gives NULL, where the engine can do that */
+    VV_BUILD_BOUND,     /* each rule is bound, so that a failure names it */
+    VV_BUILD_EVALUATED  /* and computed for every row */
+} VvBuildMode;
+
+/* `tried` (may be NULL) is a set of strings that spares later calls the same trials. With it,
+ * the rules also pass vv_contracts_check_bound. */
+char *vv_published_query(VvEngine *engine, const VvPublished *published, VvBuildMode mode,
+                         GHashTable *tried, VarveError *error);
+
+/* Refuses a rule of any version that is not one expression or query, or whose result depends on
+ * more than the stored tables. Needs no storage. */
+bool vv_contracts_check_rules(VvEngine *engine, const VvModel *model, VarveError *error);
+/* The same for a query that binds, where only binding tells what it calls. In a transaction. */
+bool vv_contracts_check_bound(VvEngine *engine, const char *query, VarveError *error);
+
+static inline bool vv_is_postgres(const VvEngine *engine) {
+    return g_str_equal(vv_engine_dialect(engine)->name, "postgres");
+}
+
+static inline bool vv_was_interrupted(const VvEngine *engine) {
+    return atomic_load(&vv_engine_monitor(engine)->interrupted);
+}
+
+#endif

@@ -1,0 +1,125 @@
+/* Checks that snapshots still return their rows, and refuses what would end that. */
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "publish/snapshots/parts.h"
+
+/* Sets *finding to how the part differs from the registry, or to NULL. A query that no longer runs
+ * is a finding too; only an interrupt is a failure. */
+static bool examine(VvEngine *engine, const VvModel *model, const VvPart *part, char **finding,
+                    VarveError *error) {
+    VvDigest now = {0};
+    *finding = NULL;
+    g_autofree char *query = vv_part_query(engine, model, part, error);
+    if (query == NULL || !vv_query_digest(engine, query, &now, error)) {
+        *finding = g_strconcat("it cannot be read: ", error->message, NULL);
+        vv_error_clear(error);
+    } else if (now.rows != part->digest.rows) {
+        *finding = g_strdup_printf("the number of rows is %" PRId64 ", not %" PRId64, now.rows,
+                                   part->digest.rows);
+    } else if (!vv_digest_equal(&now, &part->digest)) {
+        *finding = g_strdup("values or their types differ");
+    }
+    return vv_may_continue(vv_engine_monitor(engine), error);
+}
+
+static VarveRows *new_findings(void) {
+    VarveRows *findings = vv_rows_in_memory();
+    vv_rows_add_column(findings, "snapshot_id", (VvType){.kind = VARVE_INTEGER});
+    vv_rows_add_column(findings, "table", (VvType){.kind = VARVE_TEXT});
+    vv_rows_add_column(findings, "finding", (VvType){.kind = VARVE_TEXT});
+    return findings;
+}
+
+VarveRows *vv_snapshots_verify(VvEngine *engine, const VvModel *model, int64_t id,
+                               VarveError *error) {
+    g_autoptr(GPtrArray) parts = vv_parts_read(engine, id, error);
+    if (parts == NULL) {
+        return NULL;
+    }
+    g_autoptr(VarveRows) findings = new_findings();
+    g_autoptr(GPtrArray) damaged = vv_strings_new();
+    for (guint i = 0; i < parts->len; i++) {
+        const VvPart *part = parts->pdata[i];
+        g_autofree char *finding = NULL;
+        vv_progress(vv_engine_monitor(engine), "verifying snapshots", i, parts->len);
+        if (!examine(engine, model, part, &finding, error)) {
+            return NULL;
+        }
+        if (finding != NULL) {
+            g_autofree char *number = g_strdup_printf("%" PRId64, part->snapshot);
+            vv_rows_add(findings, (const char *[]){number, part->reading.table, finding});
+            g_ptr_array_add(damaged,
+                            g_strdup_printf("snapshot %s, table %s", number, part->reading.table));
+        }
+    }
+    if (damaged->len > 0) {
+        g_autofree char *list = vv_join(damaged, "; ");
+        vv_fail(error, VARVE_FAILURE, "the rows are not those that were registered: %s", list);
+        vv_hint(error, "run `varve verify`; if varve_store or varve_meta was edited by hand, "
+                       "restore a backup");
+    }
+    return g_steal_pointer(&findings);
+}
+
+/* A load only adds columns, tables and contracts. That is nothing to a list of columns, but it may
+ * change what a name or a star means in a rule. */
+static bool load_could_alter(const VvModel *model, const VvPart *part, const char *loaded) {
+    if (part->reading.structure == 0) {
+        return false;
+    }
+    g_autoptr(VvContent) content =
+        vv_model_content(model, part->reading.table, part->reading.rules);
+    if (!content->from_is_query && content->where == NULL && content->map->len == 0 &&
+        content->derive->len == 0) {
+        return false;
+    }
+    g_autoptr(GPtrArray) sources = vv_part_sources(model, part);
+    return g_ptr_array_find(sources, vv_model_table(model, loaded), NULL);
+}
+
+bool vv_snapshots_guard(VvEngine *engine, const VvModel *model, const char *loaded,
+                        VarveError *error) {
+    if (loaded != NULL && model->contracts->len == 0) {
+        return true;
+    }
+    g_autoptr(GPtrArray) parts = vv_parts_read(engine, 0, error);
+    for (guint i = 0; parts != NULL && i < parts->len; i++) {
+        const VvPart *part = parts->pdata[i];
+        if (loaded != NULL && !load_could_alter(model, part, loaded)) {
+            continue;
+        }
+        g_autofree char *finding = NULL;
+        if (!examine(engine, model, part, &finding, error)) {
+            return false;
+        }
+        if (finding != NULL) {
+            vv_fail(error, VARVE_USAGE,
+                    "this change would alter snapshot %" PRId64 ", table %s: %s", part->snapshot,
+                    part->reading.table, finding);
+            return vv_hint(error,
+                           "keep the stored column as it is, and convert it with a `map` in the "
+                           "next contract version\n`varve snapshot verify %" PRId64
+                           "` tells whether the snapshot is sound without the change",
+                           part->snapshot);
+        }
+    }
+    return parts != NULL;
+}
+
+bool vv_snapshots_allow_overwrite(VvEngine *engine, const VvTable *table, VarveError *error) {
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    vv_scope_text(scope, "table_name", table->name);
+    g_autoptr(VarveRows) rows = vv_sql_all(&(VvSql){engine, scope, error}, "snapshots/users");
+    g_autoptr(GPtrArray) users = vv_strings_new();
+    while (rows != NULL && varve_rows_next(rows, error)) {
+        g_ptr_array_add(users, g_strdup(varve_rows_text(rows, 0, NULL)));
+    }
+    if (users->len == 0) {
+        return rows != NULL;
+    }
+    g_autofree char *list = vv_join(users, ", ");
+    vv_fail(error, VARVE_REFUSED, "an overwrite would delete the history of %s, used by %s %s",
+            table->name, users->len == 1 ? "snapshot" : "snapshots", list);
+    return vv_hint(error, "use --mode reload, which starts every key anew and keeps the history");
+}

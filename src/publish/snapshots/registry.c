@@ -1,0 +1,70 @@
+/* Reads the registry. */
+#include "base/text.h"
+#include "publish/snapshots/parts.h"
+
+static VarveRows *look_up(VvEngine *engine, const char *name, int64_t snapshot, VarveError *error) {
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    vv_scope_flag(scope, "has_snapshot", snapshot > 0);
+    vv_scope_int(scope, "snapshot", snapshot);
+    return vv_sql_all(&(VvSql){engine, scope, error}, name);
+}
+
+VarveRows *vv_snapshot_list(VvEngine *engine, int64_t id, VarveError *error) {
+    return look_up(engine, "snapshots/list", id, error);
+}
+
+VarveRows *vv_snapshot_details(VvEngine *engine, int64_t id, VarveError *error) {
+    return look_up(engine, "snapshots/details", id, error);
+}
+
+bool vv_snapshot_find(VvEngine *engine, const char *text, int64_t *id, VarveError *error) {
+    *id = 0;
+    if (text == NULL) {
+        return true;
+    }
+    if (g_ascii_string_to_signed(text, 10, 1, INT64_MAX, id, NULL)) {
+        g_autoptr(VarveRows) row = vv_snapshot_list(engine, *id, error);
+        if (row == NULL) {
+            return false;
+        }
+        if (varve_rows_next(row, error)) {
+            return true;
+        }
+    }
+    g_autofree char *shown = *id > 0 ? g_strdup(text) : vv_excerpt(text, -1);
+    vv_fail(error, VARVE_USAGE, "there is no snapshot %s", shown);
+    return vv_hint(error, "`varve snapshot list` gives their numbers");
+}
+
+static void free_part(void *data) {
+    VvPart *part = data;
+    g_free((char *)part->reading.table);
+    g_free((char *)part->reading.entity);
+    g_free(part);
+}
+
+static VvPart *read_part(const VarveRows *row) {
+    VvPart *part = g_new0(VvPart, 1);
+    part->snapshot = vv_rows_int(row, 0);
+    part->reading = (VvReading){.table = g_strdup(varve_rows_text(row, 1, NULL)),
+                                .structure = vv_rows_int(row, 2),
+                                .rules = vv_rows_int(row, 3),
+                                .at = vv_rows_time(row, 4),
+                                .known_at = vv_rows_int(row, 5),
+                                .entity = g_strdup(varve_rows_text(row, 6, NULL))};
+    part->digest.rows = vv_rows_int(row, 7);
+    g_strlcpy(part->digest.hex, varve_rows_text(row, 8, NULL), sizeof part->digest.hex);
+    return part;
+}
+
+GPtrArray *vv_parts_read(VvEngine *engine, int64_t snapshot, VarveError *error) {
+    g_autoptr(VarveRows) rows = look_up(engine, "snapshots/parts", snapshot, error);
+    if (rows == NULL) {
+        return NULL;
+    }
+    GPtrArray *parts = g_ptr_array_new_with_free_func(free_part);
+    while (varve_rows_next(rows, error)) {
+        g_ptr_array_add(parts, read_part(rows));
+    }
+    return parts;
+}

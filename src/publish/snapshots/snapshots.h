@@ -1,0 +1,45 @@
+/* Snapshots: readings of the warehouse that return the same rows ever after. The registry in
+ * varve_meta holds where to look and a digest of what was seen there, and no rows. */
+#ifndef VV_PUBLISH_SNAPSHOTS_SNAPSHOTS_H
+#define VV_PUBLISH_SNAPSHOTS_SNAPSHOTS_H
+
+#include "base/options.h"
+#include "engine/engine.h"
+#include "model/model.h"
+
+/* Inside a transaction. `options` are those of varve_snapshot_create. Returns the registry row. */
+VarveRows *vv_snapshot_create(VvEngine *engine, const VvModel *model, VvOptions options,
+                              VarveError *error);
+
+/* The snapshot that a user's `text` names; 0 for NULL. An unknown one is VARVE_USAGE. */
+bool vv_snapshot_find(VvEngine *engine, const char *text, int64_t *id, VarveError *error);
+/* The registry row of one snapshot, or of all for 0. */
+VarveRows *vv_snapshot_list(VvEngine *engine, int64_t id, VarveError *error);
+/* One row per table, source table and entity. */
+VarveRows *vv_snapshot_details(VvEngine *engine, int64_t id, VarveError *error);
+/* A stream in key order; see page.h for `page`. */
+VarveRows *vv_snapshot_show(VvEngine *engine, const VvModel *model, int64_t id, const char *table,
+                            VvOptions page, VarveError *error);
+
+/* Recomputes the digests of one snapshot, or of all for 0. With any finding the error is set, and
+ * the findings are still returned. */
+VarveRows *vv_snapshots_verify(VvEngine *engine, const VvModel *model, int64_t id,
+                               VarveError *error);
+/* After definitions changed: VARVE_USAGE if a snapshot's rows are no longer the same. `loaded` is
+ * the table whose load made additions, or NULL if anything may have changed. */
+bool vv_snapshots_guard(VvEngine *engine, const VvModel *model, const char *loaded,
+                        VarveError *error);
+/* Around an erasure from `table`. The first verifies the snapshots that read it, warns of damaged
+ * ones, and returns the sound ones. The second gives new digests to those of them that changed. */
+GPtrArray *vv_snapshots_before_erasure(VvEngine *engine, const VvModel *model, const VvTable *table,
+                                       VarveError *error);
+bool vv_snapshots_after_erasure(VvEngine *engine, const VvModel *model, const GPtrArray *sound,
+                                VarveError *error);
+/* VARVE_REFUSED if a snapshot reads the table. */
+bool vv_snapshots_allow_overwrite(VvEngine *engine, const VvTable *table, VarveError *error);
+
+/* Inside a transaction, makes the views pub_vN.T_snapshots of one version, or of all for 0. */
+bool vv_snapshots_publish(VvEngine *engine, const VvModel *model, int64_t version,
+                          VarveError *error);
+
+#endif

@@ -1,0 +1,198 @@
+/* pub_vN.T_snapshots: one UNION ALL branch for each snapshot of that version. */
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "history/ask/viewpoint.h"
+#include "publish/replace.h"
+#include "publish/snapshots/parts.h"
+
+typedef struct {
+    VvSql sql;
+    const VvModel *model;
+    const VvContract *contract;
+    const VvContractTable *table;
+    const char *schema, *name;
+} View;
+
+static const char TYPES_HINT[] =
+    "the snapshots of one version share a view, so their rules must "
+    "agree on types: choose another --contract or --rules, or add a version";
+
+static bool check_columns(const View *view) {
+    VarveError *error = view->sql.error;
+    if (vv_names_find(view->table->columns, "snapshot_id") >= 0) {
+        vv_fail(error, VARVE_USAGE, "column snapshot_id collides with that of %s.%s", view->schema,
+                view->name);
+        return vv_hint(error, "publish the column under another name, with `derive`");
+    }
+    return true;
+}
+
+/* `snapshot` 0 gives a branch without rows. */
+static char *render_branch(const View *view, int64_t snapshot, const VvReading *reading) {
+    const VvSql *sql = &view->sql;
+    g_autofree char *query = vv_contract_query(sql->engine, view->model, reading, sql->error);
+    if (query == NULL) {
+        return NULL;
+    }
+    vv_scope_id(sql->scope, "snapshot", snapshot);
+    vv_scope_flag(sql->scope, "is_empty", snapshot == 0);
+    vv_scope_sql(sql->scope, "query", query);
+    return vv_sql_render(sql, "snapshots/branch");
+}
+
+/* Joins neighbours round by round: engines limit how deep a chain of unions may go. */
+static char *render_union(const VvSql *sql, const GPtrArray *branches) {
+    g_autoptr(GPtrArray) pieces = vv_strings_copy(branches);
+    while (pieces->len > 1) {
+        for (guint i = 0; i + 1 < pieces->len; i++) {
+            vv_scope_sql(sql->scope, "earlier", pieces->pdata[i]);
+            vv_scope_sql(sql->scope, "later", pieces->pdata[i + 1]);
+            g_free(pieces->pdata[i]);
+            pieces->pdata[i] = vv_sql_render(sql, "snapshots/union");
+            if (pieces->pdata[i] == NULL) {
+                return NULL;
+            }
+            g_ptr_array_remove_index(pieces, i + 1);
+        }
+    }
+    return g_ptr_array_steal_index(pieces, 0);
+}
+
+/* The first column whose types differ, or 0, which is snapshot_id. */
+static size_t find_converted_column(const VarveRows *own, const VarveRows *united) {
+    for (size_t i = 1; i < varve_rows_width(own); i++) {
+        if (!vv_type_equal(vv_rows_full_type(own, i), vv_rows_full_type(united, i))) {
+            return i;
+        }
+    }
+    return 0;
+}
+
+/* Other rules may give a column another type, and a union converts its branches to a common one.
+ * That passes only where the view still returns what was registered. */
+static bool check_branch(const View *view, const VvPart *part, const char *branch,
+                         const VarveRows *united) {
+    const VvSql *sql = &view->sql;
+    g_autoptr(VarveRows) own = vv_describe_query(sql->engine, branch, sql->error);
+    const size_t column = own != NULL ? find_converted_column(own, united) : 0;
+    if (column == 0) {
+        return own != NULL;
+    }
+    vv_scope_int(sql->scope, "snapshot", part->snapshot);
+    g_autofree char *query = vv_sql_render(sql, "snapshots/from_view");
+    VvDigest seen = {0};
+    if (query != NULL && vv_query_digest(sql->engine, query, &seen, sql->error) &&
+        vv_digest_equal(&seen, &part->digest)) {
+        return true;
+    }
+    if (!vv_may_continue(vv_engine_monitor(sql->engine), sql->error)) {
+        return false;
+    }
+    vv_fail(sql->error, VARVE_USAGE,
+            "column %s is %s in snapshot %" PRId64 ", and would become %s in %s.%s",
+            varve_rows_name(own, column), vv_type_text(vv_rows_full_type(own, column)).text,
+            part->snapshot, vv_type_text(vv_rows_full_type(united, column)).text, view->schema,
+            view->name);
+    return vv_hint(sql->error, "%s", TYPES_HINT);
+}
+
+static bool check_branches(const View *view, const GPtrArray *parts, const GPtrArray *branches,
+                           const VarveRows *united) {
+    const VvSql *sql = &view->sql;
+    bool agree = true;
+    for (size_t i = 1; i < varve_rows_width(united); i++) {
+        vv_scope_name(vv_scope_item(sql->scope, "published"), "name", varve_rows_name(united, i));
+    }
+    for (guint i = 0; agree && i < parts->len; i++) {
+        agree = check_branch(view, parts->pdata[i], branches->pdata[i], united);
+    }
+    return agree;
+}
+
+static bool create_view(const View *view, const char *body) {
+    const VvSql *sql = &view->sql;
+    vv_scope_name(sql->scope, "schema", view->schema);
+    vv_scope_sql(sql->scope, "body", body);
+    return vv_sql_run(sql, "catalogue/create_schema") &&
+           vv_replace_view(sql, view->schema, view->name, true);
+}
+
+static bool publish_empty(const View *view) {
+    const VvReading now = {.table = view->table->name,
+                           .structure = view->contract->version,
+                           .at = VV_NO_TIME,
+                           .known_at = VV_KNOWN_NOW};
+    if (vv_reading_must_wait(view->sql.engine, view->model, &now)) {
+        return true;
+    }
+    g_autofree char *body = render_branch(view, 0, &now);
+    return body != NULL && create_view(view, body);
+}
+
+/* A server refuses to unite some types that DuckDB converts. */
+static bool publish_union(const View *view, const GPtrArray *parts, const GPtrArray *branches,
+                          const char *body) {
+    const VvSql *sql = &view->sql;
+    g_autoptr(VarveRows) united = vv_describe_query(sql->engine, body, sql->error);
+    if (united == NULL) {
+        return sql->error->status == VARVE_USAGE && vv_hint(sql->error, "%s", TYPES_HINT);
+    }
+    return create_view(view, body) && check_branches(view, parts, branches, united);
+}
+
+static bool publish_view(const View *view, const GPtrArray *all_parts) {
+    g_autoptr(GPtrArray) parts = g_ptr_array_new();
+    g_autoptr(GPtrArray) branches = vv_strings_new();
+    for (guint i = 0; i < all_parts->len; i++) {
+        VvPart *part = all_parts->pdata[i];
+        if (part->reading.structure != view->contract->version ||
+            !vv_name_equal(part->reading.table, view->table->name)) {
+            continue;
+        }
+        char *branch = render_branch(view, part->snapshot, &part->reading);
+        if (branch == NULL) {
+            return false;
+        }
+        g_ptr_array_add(parts, part);
+        g_ptr_array_add(branches, branch);
+    }
+    if (parts->len == 0) {
+        return publish_empty(view);
+    }
+    g_autofree char *body = render_union(&view->sql, branches);
+    return body != NULL &&
+           (parts->len == 1 ? create_view(view, body) : publish_union(view, parts, branches, body));
+}
+
+static bool publish_contract(VvEngine *engine, const VvModel *model, const VvContract *contract,
+                             const GPtrArray *parts, VarveError *error) {
+    g_autofree char *schema = g_strdup_printf("pub_v%" PRId64, contract->version);
+    for (guint i = 0; i < contract->tables->len; i++) {
+        const VvContractTable *table = contract->tables->pdata[i];
+        g_autofree char *name = g_strconcat(table->name, "_snapshots", NULL);
+        g_autoptr(VvScope) scope = vv_scope_new(NULL);
+        const View view = {{engine, scope, error}, model, contract, table, schema, name};
+        if (!check_columns(&view) || !publish_view(&view, parts)) {
+            return vv_error_prefix(error, "contract version %" PRId64 ", table %s",
+                                   contract->version, table->name);
+        }
+    }
+    return true;
+}
+
+bool vv_snapshots_publish(VvEngine *engine, const VvModel *model, int64_t version,
+                          VarveError *error) {
+    if (model->contracts->len == 0) {
+        return true;
+    }
+    g_autoptr(GPtrArray) parts = vv_parts_read(engine, 0, error);
+    bool done = parts != NULL;
+    for (guint i = 0; done && i < model->contracts->len; i++) {
+        const VvContract *contract = model->contracts->pdata[i];
+        if (version == 0 || contract->version == version) {
+            done = publish_contract(engine, model, contract, parts, error);
+        }
+    }
+    return done;
+}

@@ -1,0 +1,110 @@
+#include "publish/styles/styles.h"
+
+#include "history/store/storage.h"
+#include "history/store/table_scope.h"
+#include "history/ask/viewpoint.h"
+#include "model/style.h"
+#include "publish/replace.h"
+#include "publish/views/columns.h"
+
+typedef struct {
+    const char *suffix;
+    VvStyle style;
+    bool last_only; /* each key's last version */
+} View;
+
+static const View VIEWS[] = {
+    {"_yres", VV_YRES, false},   {"_wherescape", VV_WHERESCAPE, false}, {"_vault", VV_VAULT, false},
+    {"_bragi", VV_BRAGI, false}, {"_latest", VV_BRAGI, true},           {"_dbt", VV_DBT, false},
+};
+
+static void scope_column_names(VvScope *scope, const VvTable *table) {
+    for (VvStyleColumn column = 0; column < VV_STYLE_COLUMN_COUNT; column++) {
+        g_autofree char *name = vv_style_column_name(table, column);
+        vv_scope_name(scope, vv_style_column_key(column), name);
+    }
+}
+
+/* Engines disagree about the sign of an offset given as a zone, so an offset becomes an interval.
+ */
+static void scope_zone(VvScope *scope, const char *name) {
+    const bool is_offset = name != NULL && (name[0] == '+' || name[0] == '-');
+    vv_scope_flag(scope, "has_zone_name", name != NULL && !is_offset);
+    vv_scope_flag(scope, "has_offset", is_offset);
+    vv_scope_text(scope, "zone", name);
+    if (is_offset) {
+        g_autoptr(GTimeZone) zone = vv_zone_new(name);
+        g_autofree char *seconds = g_strdup_printf("%d", g_time_zone_get_offset(zone, 0));
+        vv_scope_text(scope, "offset_seconds", seconds);
+    }
+}
+
+/* Defines `body`. The scope already has the table, what is known, and `wanted_key`. */
+static bool define_body(const VvSql *sql, const VvTable *table, VvStyle style, bool last_only) {
+    const bool is_traditional = vv_table_is_traditional_archive(table);
+    scope_column_names(sql->scope, table);
+    scope_zone(sql->scope, table->settings.time_zone);
+    vv_scope_flag(sql->scope, "by_day", table->by_day);
+    vv_scope_flag(sql->scope, "is_tracker", !is_traditional);
+    vv_scope_flag(sql->scope, "last_only", last_only || is_traditional);
+    vv_scope_list(sql->scope, "start");
+    vv_scope_name(vv_scope_item(sql->scope, "start"), "column", "_valid_from");
+    g_autofree char *name = g_strconcat("styles/", vv_style_names[style], NULL);
+    return vv_define_plain_hash(sql, "key_digest", "key") && vv_sql_define(sql, "body", name);
+}
+
+VarveRows *vv_styles_history(const VvQuestion *question) {
+    const VvSql *sql = &question->sql;
+    const VvTable *table = question->table;
+    VvStyle style = 0;
+    if (!vv_style_parse(vv_option(question->options, "style"), &style, sql->error) ||
+        !vv_style_check(table, &table->settings, style, sql->error) ||
+        !vv_ask_scope_history(question) || !define_body(sql, table, style, false)) {
+        return NULL;
+    }
+    return vv_ask_mark_json(vv_sql_stream(sql, "styles/history"), table);
+}
+
+static bool has_view(const VvTable *table, const View *view) {
+    return vv_storage_exists(table) && vv_table_has_style(table, view->style);
+}
+
+static bool drop_view(VvEngine *engine, const VvTable *table, const View *view, VarveError *error) {
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    g_autofree char *name = g_strconcat(table->name, view->suffix, NULL);
+    return vv_drop_view(&(VvSql){engine, scope, error}, table->schema, name);
+}
+
+static bool create_view(VvEngine *engine, const VvTable *table, const View *view, bool replaces,
+                        VarveError *error) {
+    g_autoptr(VvScope) scope = vv_table_scope(engine, table);
+    const VvSql sql = {engine, scope, error};
+    vv_scope_knowledge(&sql, table, VV_KNOWN_NOW);
+    vv_scope_list(scope, "wanted_key");
+    g_autofree char *name = g_strconcat(table->name, view->suffix, NULL);
+    if (define_body(&sql, table, view->style, view->last_only) &&
+        vv_replace_view(&sql, table->schema, name, replaces)) {
+        return true;
+    }
+    if (vv_replace_failed_unexplained(&sql)) {
+        vv_error_prefix(error, "cannot create %s.%s", table->schema, name);
+        vv_hint(error, "if another object has that name, rename it, or take %s out of `styles`",
+                vv_style_names[view->style]);
+    }
+    return false;
+}
+
+bool vv_styles_publish(VvEngine *engine, const VvTable *applied, const VvTable *table,
+                       VarveError *error) {
+    for (const View *view = VIEWS; view < VIEWS + G_N_ELEMENTS(VIEWS); view++) {
+        const bool had = has_view(applied, view);
+        const bool has = has_view(table, view);
+        const bool stays = had && has && g_str_equal(applied->schema, table->schema);
+        if ((had && !stays && !drop_view(engine, applied, view, error)) ||
+            (stays && !vv_views_follow_names(engine, applied, table, view->suffix, error)) ||
+            (has && !create_view(engine, table, view, stays, error))) {
+            return false;
+        }
+    }
+    return true;
+}

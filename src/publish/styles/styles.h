@@ -1,0 +1,14 @@
+/* A history in the columns of another tool: the views T_S and T_latest, and `history --style`.
+ * model/style.h names the styles and their columns; docs/styles.md defines the values. */
+#ifndef VV_PUBLISH_STYLES_STYLES_H
+#define VV_PUBLISH_STYLES_STYLES_H
+
+#include "history/ask/ask.h"
+
+/* As vv_views_publish, for the views of the table's styles. Drops those of styles that it lost. */
+bool vv_styles_publish(VvEngine *engine, const VvTable *applied, const VvTable *table,
+                       VarveError *error);
+/* As vv_ask_history, in the style that the option "style" names, declared or not. */
+VarveRows *vv_styles_history(const VvQuestion *question);
+
+#endif

@@ -1,0 +1,149 @@
+#include "publish/views/checks.h"
+
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "history/store/table_scope.h"
+#include "history/ask/viewpoint.h"
+#include "publish/replace.h"
+#include "base/sql/words.h"
+#include "publish/users_sql.h"
+
+/* A driver respells the quoted names of a statement, but not those inside a string. */
+static char *respell_names(const VvEngine *engine, const char *condition) {
+    g_autoptr(GPtrArray) words = vv_sql_words(condition);
+    GString *text = g_string_new(condition);
+    for (guint i = words->len; i-- > 0;) {
+        const VvWord *word = words->pdata[i];
+        if (word->kind == VV_WORD_NAME && word->is_quoted && word->parts->len == 1) {
+            g_autofree char *spelling = vv_engine_name(engine, word->parts->pdata[0]);
+            g_autoptr(GString) name = g_string_new(spelling);
+            g_string_replace(name, "\"", "\"\"", 0);
+            g_string_erase(text, (gssize)word->start + 1, (gssize)(word->end - word->start) - 2);
+            g_string_insert(text, (gssize)word->start + 1, name->str);
+        }
+    }
+    return g_string_free(text, FALSE);
+}
+
+static void describe_check(const VvEngine *engine, VvScope *scope, const VvTable *table,
+                           guint index) {
+    const char *condition = table->check_conditions->pdata[index];
+    g_autofree char *reason = g_strdup_printf(
+        "check %s failed: %s", (const char *)table->check_names->pdata[index], condition);
+    vv_scope_sql(scope, "condition", condition);
+    g_autofree char *respelled = respell_names(engine, condition);
+    vv_scope_text(scope, "condition_text", respelled);
+    vv_scope_text(scope, "reason", g_strchomp(reason));
+}
+
+static bool blame(const VvSql *sql, const VvTable *table, guint index) {
+    VarveError *error = sql->error;
+    if (atomic_load(&vv_engine_monitor(sql->engine)->interrupted)) {
+        return false;
+    }
+    /* What follows the first line quotes SQL that the user did not write. */
+    g_strdelimit(error->message, "\n", '\0');
+    vv_fail(error, VARVE_USAGE, "table %s: check %s: %s", table->name,
+            (const char *)table->check_names->pdata[index], error->message);
+    return vv_hint(error, "write one condition on the columns of a row, without a subquery; to "
+                          "compare a text column as a number, give it a `type` or CAST it");
+}
+
+static bool calls(const GPtrArray *words, guint index, const char *function) {
+    const GPtrArray *parts = ((const VvWord *)words->pdata[index])->parts;
+    return parts->len > 0 && vv_word_is_sign(words, index + 1, '(') &&
+           vv_name_equal(parts->pdata[parts->len - 1], function);
+}
+
+/* DuckDB refuses these by itself. A server would take them. */
+static bool refuse_by_words(const VvSql *sql, const char *condition) {
+    g_autoptr(GPtrArray) words = vv_sql_words(condition);
+    for (guint i = 0; i < words->len; i++) {
+        if (vv_word_is(words, i, "select") || vv_word_is(words, i, "table")) {
+            return vv_fail(sql->error, VARVE_USAGE, "it has a subquery");
+        }
+    }
+    g_autoptr(VarveRows) names = vv_sql_all(sql, "checks/volatile");
+    while (names != NULL && varve_rows_next(names, sql->error)) {
+        const char *name = varve_rows_text(names, 0, NULL);
+        for (guint i = 0; i < words->len; i++) {
+            if (calls(words, i, name)) {
+                return vv_fail(sql->error, VARVE_USAGE, "the function %s is volatile", name);
+            }
+        }
+    }
+    return names != NULL;
+}
+
+static bool probe_check(const VvSql *sql, const char *condition) {
+    if (!vv_engine_dialect(sql->engine)->is_embedded && !refuse_by_words(sql, condition)) {
+        return false;
+    }
+    g_autoptr(VarveRows) rows = vv_users_sql_probe(sql, "checks/probe");
+    if (rows != NULL &&
+        (varve_rows_width(rows) != 1 || varve_rows_type(rows, 0) != VARVE_BOOLEAN)) {
+        return vv_fail(sql->error, VARVE_USAGE, "it gives a value, not true or false");
+    }
+    return rows != NULL;
+}
+
+bool vv_checks_parse(VvEngine *engine, const VvTable *table, VarveError *error) {
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    const VvSql sql = {engine, scope, error};
+    for (guint i = 0; i < table->check_names->len; i++) {
+        describe_check(engine, scope, table, i);
+        if (!vv_users_sql_parse(&sql, "checks/parse")) {
+            return blame(&sql, table, i);
+        }
+    }
+    return true;
+}
+
+bool vv_checks_define(const VvSql *sql, const VvTable *table) {
+    vv_scope_list(sql->scope, "checks");
+    if (table->check_names->len == 0 || !vv_table_has_had_load(table)) {
+        return true;
+    }
+    for (guint i = 0; i < table->check_names->len; i++) {
+        VvScope *item = vv_scope_item(sql->scope, "checks");
+        g_autoptr(VvScope) scope = vv_scope_new(sql->scope);
+        describe_check(sql->engine, item, table, i);
+        describe_check(sql->engine, scope, table, i);
+        if (!probe_check(&(VvSql){sql->engine, scope, sql->error},
+                         table->check_conditions->pdata[i])) {
+            return blame(sql, table, i);
+        }
+    }
+    return vv_run_unless_blank(sql, "checks/create_evaluator");
+}
+
+static void warn_of_check(VvEngine *engine, VvScope *scope, const VvTable *table, guint index) {
+    VvMonitor *monitor = vv_engine_monitor(engine);
+    const char *name = table->check_names->pdata[index];
+    VarveError error = {0};
+    int64_t failing = 0;
+    describe_check(engine, scope, table, index);
+    if (!vv_sql_int(&(VvSql){engine, scope, &error}, "checks/count", &failing)) {
+        vv_notify(monitor, VARVE_WARNING, NULL, "%s: check %s was not evaluated: %s", table->name,
+                  name, error.message);
+    } else if (failing > 0) {
+        g_autofree char *hint =
+            g_strdup_printf("see the view %s.%s_errors", table->schema, table->name);
+        vv_notify(monitor, VARVE_WARNING, hint, "%s: %" PRId64 " current %s the check %s",
+                  table->name, failing, failing == 1 ? "row fails" : "rows fail", name);
+    }
+}
+
+void vv_checks_warn(VvEngine *engine, const VvTable *table) {
+    if (table->check_names->len == 0 || !vv_table_has_had_load(table)) {
+        return;
+    }
+    g_autoptr(VvScope) scope = vv_table_scope(engine, table);
+    VarveError unused = {0};
+    vv_scope_qualified(scope, "timeline", table->schema, table->name);
+    vv_scope_knowledge(&(VvSql){engine, scope, &unused}, table, VV_KNOWN_NOW);
+    for (guint i = 0; i < table->check_names->len; i++) {
+        warn_of_check(engine, scope, table, i);
+    }
+}
