@@ -46,6 +46,13 @@ function(embed_folder folder)
     DEPENDS ${files} ${PROJECT_BINARY_DIR}/${folder}_files.list cmake/embed.cmake)
 endfunction()
 embed_folder(sql)
+# Made at once too, for tools that read the sources without building them.
+set(name_statements ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/sql
+    -DOUTPUT=${PROJECT_BINARY_DIR}/generated/statement_names.h
+    -P ${PROJECT_SOURCE_DIR}/cmake/statements.cmake)
+execute_process(COMMAND ${name_statements})
+add_custom_target(statement_names COMMAND ${name_statements}
+  BYPRODUCTS generated/statement_names.h)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS src/cli/*.c)
@@ -53,7 +60,8 @@ list(FILTER library_sources EXCLUDE REGEX "/src/(cli|manual|web|engine/postgres|
 
 # The sources are compiled once, into the static core that the program and the unit tests link.
 add_library(varve_core STATIC ${library_sources} sql_files.c)
-target_include_directories(varve_core PUBLIC include src)
+target_include_directories(varve_core PUBLIC include src ${PROJECT_BINARY_DIR}/generated)
+add_dependencies(varve_core statement_names)
 target_compile_definitions(varve_core PRIVATE VARVE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(varve_core PUBLIC PkgConfig::LIBS DuckDB::DuckDB m)
 target_link_libraries(varve_core PUBLIC PkgConfig::COMPRESSION)

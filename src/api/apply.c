@@ -17,7 +17,7 @@ static VarveRows *new_plan(void) {
     return plan;
 }
 
-static bool plan_changes(const VvTable *table, const GPtrArray *changes, VarveRows *plan,
+static VvOk plan_changes(const VvTable *table, const GPtrArray *changes, VarveRows *plan,
                          VarveError *error) {
     for (guint i = 0; i < changes->len; i++) {
         const VvChange *change = changes->pdata[i];
@@ -33,7 +33,7 @@ static bool plan_changes(const VvTable *table, const GPtrArray *changes, VarveRo
 }
 
 /* `described` is NULL for a table that the model file leaves out. */
-static bool apply_table(VvSession *session, const VvModel *contracts, const char *name,
+static VvOk apply_table(VvSession *session, const VvModel *contracts, const char *name,
                         const VvTable *described, VvWrite *write, VarveError *error) {
     const VvTable *applied = vv_model_table(session->applied, name);
     g_autoptr(VvTable) standing =
@@ -59,7 +59,7 @@ static bool apply_table(VvSession *session, const VvModel *contracts, const char
 }
 
 /* The file's tables, then those that it leaves out but a contract needs. */
-static bool apply_tables(const Varve *varve, VvSession *session, const VvModel *contracts,
+static VvOk apply_tables(const Varve *varve, VvSession *session, const VvModel *contracts,
                          VvWrite *write, VarveError *error) {
     bool ok = true;
     for (guint i = 0; ok && i < varve->wanted->tables->len; i++) {
@@ -93,7 +93,7 @@ static void warn_of_untracked_contracts(const VvSession *session) {
     }
 }
 
-static bool apply_all(const Varve *varve, VvSession *session, VarveRows *plan, VarveError *error) {
+static VvOk apply_all(const Varve *varve, VvSession *session, VarveRows *plan, VarveError *error) {
     g_autoptr(VvModel) contracts = vv_contracts_merge(session->applied, varve->wanted, error);
     if (contracts == NULL) {
         return false;

@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "command/session.h"
 #include "api/snapshot.h"
+#include "command/session.h"
 #include "history/ask/ask.h"
 #include "history/store/storage.h"
 #include "history/store/table_scope.h"
@@ -163,7 +163,7 @@ static VarveRows *answer_errors(const VvQuestion *question) {
     const VvSql *sql = &question->sql;
     g_autofree char *view = g_strconcat(question->table->name, "_errors", NULL);
     vv_scope_qualified(sql->scope, "errors", question->table->schema, view);
-    g_autofree char *query = vv_sql_render(sql, "ask/errors");
+    g_autofree char *query = vv_sql_render(sql, SQL(ask, errors));
     g_autoptr(GPtrArray) order = g_ptr_array_new();
     static const char *const ORDER[] = {"_load", "_source", "_line", "_reason", "_record"};
     for (size_t i = 0; i < G_N_ELEMENTS(ORDER); i++) {

@@ -10,7 +10,7 @@
 #include "history/store/table_scope.h"
 #include "publish/snapshots/snapshots.h"
 
-static bool check_request(const char *const *key, VvOptions options, VarveError *error) {
+static VvOk check_request(const char *const *key, VvOptions options, VarveError *error) {
     static const char *const KNOWN[] = {"yes", "lift", "dry-run", NULL};
     if (!vv_options_check(options, KNOWN, error)) {
         return false;
@@ -28,7 +28,7 @@ static bool check_request(const char *const *key, VvOptions options, VarveError 
     return vv_hint(error, "pass --yes to go ahead, or --dry-run to see what it would remove");
 }
 
-static bool erase_everywhere(const Varve *varve, VvSession *session, const VvErasure *erasure) {
+static VvOk erase_everywhere(const Varve *varve, VvSession *session, const VvErasure *erasure) {
     const VvTable *table = erasure->question->table;
     VarveError *error = erasure->question->sql.error;
     g_autoptr(GPtrArray) snapshots =
@@ -39,7 +39,7 @@ static bool erase_everywhere(const Varve *varve, VvSession *session, const VvEra
                           &(VvWrite){.table = table->name, .ignores_model_file = true}, error);
 }
 
-static bool write_log_entry(const Varve *varve, VvSession *session, const VvQuestion *question,
+static VvOk write_log_entry(const Varve *varve, VvSession *session, const VvQuestion *question,
                             VarveRows **report) {
     VarveError *error = question->sql.error;
     g_autoptr(VvLog) log = vv_log_read(session->engine, question->table->name, error);
@@ -57,7 +57,7 @@ static bool write_log_entry(const Varve *varve, VvSession *session, const VvQues
            vv_report_add(report, session->engine, log->next_load, error);
 }
 
-static bool clean_files(Varve *varve, VvSession *session, const VvTable *table, VarveError *error) {
+static VvOk clean_files(Varve *varve, VvSession *session, const VvTable *table, VarveError *error) {
     g_autofree char *cache = vv_cache_path(varve, session->engine, table);
     bool is_gone = unlink(cache) == 0 || errno == ENOENT || errno == ENOTDIR ||
                    vv_fail(error, VARVE_FAILURE, "%s: %s", cache, g_strerror(errno));
@@ -73,7 +73,7 @@ static bool clean_files(Varve *varve, VvSession *session, const VvTable *table, 
     return true;
 }
 
-static bool erase(Varve *varve, VvSession *session, const char *name, VvQuestion question,
+static VvOk erase(Varve *varve, VvSession *session, const char *name, VvQuestion question,
                   VarveRows **report) {
     VarveError *error = question.sql.error;
     question.table = vv_session_stored_table(session, name, error);

@@ -1,13 +1,13 @@
 /* varve_import: one transaction that adopts another tool's history. */
 #include "history/import/import.h"
 
+#include "base/text.h"
 #include "command/adopt.h"
 #include "command/load/request.h"
 #include "command/report.h"
-#include "base/text.h"
 #include "read/input.h"
 
-static bool check_option_names(VvOptions options, VarveError *error) {
+static VvOk check_option_names(VvOptions options, VarveError *error) {
     static const char *const OWN[] = {"style",  "key",       "overlaps", "mode",
                                       "source", "time-zone", "dry-run",  NULL};
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -17,7 +17,7 @@ static bool check_option_names(VvOptions options, VarveError *error) {
     return vv_options_check(options, (const char *const *)known, error);
 }
 
-static bool check_choice(VvOptions options, const char *name, const char *one, const char *other,
+static VvOk check_choice(VvOptions options, const char *name, const char *one, const char *other,
                          VarveError *error) {
     const char *value = vv_option(options, name);
     if (value == NULL || g_str_equal(value, one) || g_str_equal(value, other)) {
@@ -28,7 +28,7 @@ static bool check_choice(VvOptions options, const char *name, const char *one, c
     return vv_hint(error, "write %s or %s", one, other);
 }
 
-static bool check_request(VvOptions options, VarveError *error) {
+static VvOk check_request(VvOptions options, VarveError *error) {
     if (!check_option_names(options, error)) {
         return false;
     }
@@ -41,7 +41,7 @@ static bool check_request(VvOptions options, VarveError *error) {
 }
 
 /* Points the request at the whole result of the table's source, which the caller frees. */
-static bool read_source(VvEngine *engine, const VvTable *table, VvImportRequest *request,
+static VvOk read_source(VvEngine *engine, const VvTable *table, VvImportRequest *request,
                         VvExtract **extract, VarveError *error) {
     if (!vv_load_source_check(table, NULL, request->options, error)) {
         return false;
@@ -57,7 +57,7 @@ static bool read_source(VvEngine *engine, const VvTable *table, VvImportRequest 
 }
 
 /* Inside a transaction. */
-static bool import_file(const Varve *varve, VvSession *session, const char *name, const char *file,
+static VvOk import_file(const Varve *varve, VvSession *session, const char *name, const char *file,
                         VvOptions options, VarveRows **report, VarveError *error) {
     VvEngine *engine = session->engine;
     const VvTable *applied = vv_model_table(session->applied, name);

@@ -1,10 +1,10 @@
 /* The call that reads the object history. */
 #include "publish/objects/objects.h"
 
-#include "command/session.h"
 #include "base/text.h"
+#include "command/session.h"
 
-static bool parse_versions(const char *text, int64_t versions[2], VarveError *error) {
+static VvOk parse_versions(const char *text, int64_t versions[2], VarveError *error) {
     g_auto(GStrv) words = g_strsplit(text, " ", -1);
     if (g_strv_length(words) == 2 &&
         g_ascii_string_to_signed(words[0], 10, 0, G_MAXINT64, &versions[0], NULL) &&

@@ -1,9 +1,9 @@
 /* The life of a handle. */
 #include <math.h>
 
-#include "command/session.h"
 #include "base/connection.h"
 #include "base/text.h"
+#include "command/session.h"
 #include "model/document.h"
 
 static const char DEFAULT_MODEL[] = "varve.yml";
@@ -21,7 +21,7 @@ static bool refuse_value(const char *option, const char *text, const char *hint,
     return vv_hint(error, "%s", hint);
 }
 
-static bool read_wait(const char *text, double *seconds, VarveError *error) {
+static VvOk read_wait(const char *text, double *seconds, VarveError *error) {
     if (text == NULL) {
         *seconds = DEFAULT_WAIT_SECONDS;
         return true;
@@ -49,7 +49,7 @@ static double unit_size(const char *unit) {
     return 0;
 }
 
-static bool read_memory(const char *text, int64_t *bytes, VarveError *error) {
+static VvOk read_memory(const char *text, int64_t *bytes, VarveError *error) {
     if (text == NULL) {
         return true;
     }
@@ -64,7 +64,7 @@ static bool read_memory(const char *text, int64_t *bytes, VarveError *error) {
     return true;
 }
 
-static bool read_model(Varve *varve, const char *path, VarveError *error) {
+static VvOk read_model(Varve *varve, const char *path, VarveError *error) {
     if (path == NULL && g_file_test(DEFAULT_MODEL, G_FILE_TEST_EXISTS)) {
         path = DEFAULT_MODEL;
     }
@@ -73,7 +73,7 @@ static bool read_model(Varve *varve, const char *path, VarveError *error) {
     return varve->wanted != NULL;
 }
 
-static bool choose_location(Varve *varve, const char *db, VarveError *error) {
+static VvOk choose_location(Varve *varve, const char *db, VarveError *error) {
     /* Most likely an unset shell variable: falling back would write to the wrong warehouse. */
     if (db != NULL && *db == '\0') {
         return refuse_value("db", db, "give the path or URL of the warehouse", error);

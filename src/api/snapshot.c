@@ -53,7 +53,7 @@ VarveStatus varve_snapshot_verify(Varve *varve, const char *snapshot, VarveRows 
     return vv_session_deliver(NULL, found, findings, error);
 }
 
-static bool check_show_options(VvOptions options, VarveError *error) {
+static VvOk check_show_options(VvOptions options, VarveError *error) {
     static const char *const FIXED[] = {"at", "known-at", "contract", "rules"};
     static const char *const KNOWN[] = {"snapshot", VV_PAGE_OPTIONS, NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(FIXED); i++) {

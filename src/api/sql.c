@@ -1,11 +1,11 @@
 /* Chooses the table and the dialect whose SQL is printed. */
 #include <string.h>
 
-#include "command/session.h"
 #include "base/text.h"
+#include "command/session.h"
+#include "command/sql/sql.h"
 #include "history/store/storage.h"
 #include "model/difference.h"
-#include "command/sql/sql.h"
 
 static bool is_url(const char *location) {
     return strstr(location, "://") != NULL;

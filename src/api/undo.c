@@ -6,7 +6,7 @@
 #include "publish/views/views.h"
 
 /* The definition comes first: DuckDB cannot change a table's shape after its rows. */
-static bool undo(const Varve *varve, VvSession *session, const char *name, int64_t load,
+static VvOk undo(const Varve *varve, VvSession *session, const char *name, int64_t load,
                  VarveRows **report, VarveError *error) {
     VvEngine *engine = session->engine;
     const VvTable *applied = vv_model_need_table(session->applied, name, error);

@@ -141,7 +141,7 @@ static char *expand(const char *text, Syntax otherwise, VarveError *error) {
     return g_strdup(expanded->str);
 }
 
-static bool check_passwords(const char *expanded, VarveError *error) {
+static VvOk check_passwords(const char *expanded, VarveError *error) {
     g_autoptr(GArray) passwords = find_passwords(expanded);
     for (guint i = 0; i < passwords->len; i++) {
         Span span = g_array_index(passwords, Span, i);

@@ -10,8 +10,15 @@
 
 #include "varve.h"
 
-/* Sets the status and message and clears the hint. Returns false. Arguments may point into error.
- */
+/* The result of a function that can fail. The compiler rejects a call that does not look at it. */
+#define VvOk G_GNUC_WARN_UNUSED_RESULT bool
+
+/* For a call whose failure changes nothing, such as tidying up after an earlier error. */
+static inline void vv_ignore(bool ok) {
+    (void)ok;
+}
+
+/* Sets the status and message, clears the hint and returns false. Arguments may point into it. */
 bool vv_fail(VarveError *error, VarveStatus status, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* Sets the hint. Returns false. */
 bool vv_hint(VarveError *error, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -3,7 +3,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 
-bool vv_step(VarveError *error) {
+VvOk vv_step(VarveError *error) {
     static atomic_ullong steps;
     const char *fault = g_getenv("VARVE_FAULT");
     char *manner = NULL;

@@ -7,6 +7,6 @@
 #include "base/error.h"
 
 /* Counts a step. False, with the error set, if it is the one to fail. */
-bool vv_step(VarveError *error);
+VvOk vv_step(VarveError *error);
 
 #endif

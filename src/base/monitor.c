@@ -36,6 +36,6 @@ void vv_trace(VvMonitor *monitor, gint64 started, const char *step, const char *
     }
 }
 
-bool vv_may_continue(VvMonitor *monitor, VarveError *error) {
+VvOk vv_may_continue(VvMonitor *monitor, VarveError *error) {
     return !atomic_load(&monitor->interrupted) || vv_fail(error, VARVE_FAILURE, "interrupted");
 }

@@ -23,6 +23,6 @@ void vv_series_progress(VvMonitor *monitor, const char *task, int64_t done, int6
 /* With VARVE_TRACE=1, notes the time since `started` (monotonic); with 2 also `detail`, or NULL. */
 void vv_trace(VvMonitor *monitor, gint64 started, const char *step, const char *detail);
 /* False, with the error set, once the caller has asked to stop. */
-bool vv_may_continue(VvMonitor *monitor, VarveError *error);
+VvOk vv_may_continue(VvMonitor *monitor, VarveError *error);
 
 #endif

@@ -31,7 +31,7 @@ bool vv_switch_is_off(const char *name, const char *value) {
     return g_strv_contains(SWITCHES, name) && spells(value, "false");
 }
 
-bool vv_option_count(VvOptions options, const char *name, int64_t *value, VarveError *error) {
+VvOk vv_option_count(VvOptions options, const char *name, int64_t *value, VarveError *error) {
     const char *text = vv_option(options, name);
     if (text == NULL) {
         return true;
@@ -46,7 +46,7 @@ bool vv_option_count(VvOptions options, const char *name, int64_t *value, VarveE
     return true;
 }
 
-static bool check_value(const char *name, const char *value, VarveError *error) {
+static VvOk check_value(const char *name, const char *value, VarveError *error) {
     if (value == NULL) {
         return vv_fail(error, VARVE_USAGE, "the option --%s has no value", name);
     }
@@ -58,7 +58,7 @@ static bool check_value(const char *name, const char *value, VarveError *error) 
     return vv_hint(error, "give it the value true, or leave it out");
 }
 
-bool vv_options_check(VvOptions options, const char *const *known, VarveError *error) {
+VvOk vv_options_check(VvOptions options, const char *const *known, VarveError *error) {
     for (; options != NULL && options[0] != NULL; options += 2) {
         if (!g_strv_contains(known, options[0])) {
             const char *nearest = vv_nearest(options[0], known);
@@ -76,7 +76,7 @@ bool vv_options_check(VvOptions options, const char *const *known, VarveError *e
     return true;
 }
 
-bool vv_option_load(VvOptions options, const char *name, int64_t *value, VarveError *error) {
+VvOk vv_option_load(VvOptions options, const char *name, int64_t *value, VarveError *error) {
     if (!vv_option_count(options, name, value, error)) {
         return false;
     }

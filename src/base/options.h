@@ -14,11 +14,11 @@ bool vv_option_is_on(VvOptions options, const char *name);
 /* Whether this pair is a switch that says no more than its absence would. */
 bool vv_switch_is_off(const char *name, const char *value);
 /* Leaves *value alone if the option is absent. VARVE_USAGE unless it is a whole number >= 0. */
-bool vv_option_count(VvOptions options, const char *name, int64_t *value, VarveError *error);
+VvOk vv_option_count(VvOptions options, const char *name, int64_t *value, VarveError *error);
 /* As vv_option_count for a number that starts at 1, such as a load's. */
-bool vv_option_load(VvOptions options, const char *name, int64_t *value, VarveError *error);
+VvOk vv_option_load(VvOptions options, const char *name, int64_t *value, VarveError *error);
 /* VARVE_USAGE for a name outside the NULL-terminated `known`, for one that is given twice, and for
  * a switch that is neither true nor false. */
-bool vv_options_check(VvOptions options, const char *const *known, VarveError *error);
+VvOk vv_options_check(VvOptions options, const char *const *known, VarveError *error);
 
 #endif

@@ -18,6 +18,7 @@ struct VarveRows {
     GArray *columns; /* Column */
     GArray *cells;   /* VvCell, the current row */
     GArray *kept;    /* Kept */
+    bool has_failed;
 };
 
 typedef struct {
@@ -91,10 +92,19 @@ bool varve_rows_next(VarveRows *rows, VarveError *error) {
     if (rows->methods.next(rows->source, cells, error)) {
         return true;
     }
+    rows->has_failed = rows->has_failed || error->status != VARVE_OK;
     for (guint i = 0; i < rows->cells->len; i++) {
         cells[i] = (VvCell){NULL, 0};
     }
     return false;
+}
+
+bool vv_rows_next(VarveRows *rows, VarveError *error) {
+    return rows != NULL && varve_rows_next(rows, error);
+}
+
+bool vv_rows_ok(const VarveRows *rows) {
+    return rows != NULL && !rows->has_failed;
 }
 
 const char *varve_rows_text(const VarveRows *rows, size_t column, size_t *length) {

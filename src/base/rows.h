@@ -13,7 +13,7 @@ typedef struct {
 
 /* `next` fills one cell per column and behaves as varve_rows_next. */
 typedef struct {
-    bool (*next)(void *source, VvCell *cells, VarveError *error);
+    VvOk (*next)(void *source, VvCell *cells, VarveError *error);
     void (*free)(void *source);
 } VvRowSource;
 
@@ -29,6 +29,14 @@ VarveRows *vv_rows_in_memory(void);
 void vv_rows_add(VarveRows *rows, const char *const *cells);
 /* Reads `rows` to its end into memory, and frees it. Takes NULL for a failed fetch. */
 VarveRows *vv_rows_detach(VarveRows *rows, VarveError *error);
+
+/* Both take NULL for a failed fetch, so that a query is read as:
+ *
+ *     while (vv_rows_next(rows, error)) { ... }
+ *     return vv_rows_ok(rows);
+ */
+bool vv_rows_next(VarveRows *rows, VarveError *error);
+bool vv_rows_ok(const VarveRows *rows);
 
 /* The current row's cell; NULL gives 0, false and VV_NO_TIME. */
 int64_t vv_rows_int(const VarveRows *rows, size_t column);

@@ -130,7 +130,7 @@ static bool refuse_unknown_flag(const Command *command, const TypedFlag *typed,
                    command->name);
 }
 
-static bool check_choice(const Flag *flag, const char *value, VarveError *error) {
+static VvOk check_choice(const Flag *flag, const char *value, VarveError *error) {
     if (flag->choices == NULL || g_strv_contains(flag->choices, value)) {
         return true;
     }
@@ -144,7 +144,7 @@ static bool check_choice(const Flag *flag, const char *value, VarveError *error)
     return vv_hint(error, "the choices are %s", choices);
 }
 
-static bool check_value(const Flag *flag, const char *value, VarveError *error) {
+static VvOk check_value(const Flag *flag, const char *value, VarveError *error) {
     if (flag->value == NULL && value != NULL) {
         vv_fail(error, VARVE_USAGE, "--%s takes no value", flag->name);
         return vv_hint(error, "write --%s alone, or leave it out", flag->name);
@@ -157,7 +157,7 @@ static bool check_value(const Flag *flag, const char *value, VarveError *error) 
     return value == NULL || check_choice(flag, value, error);
 }
 
-static bool add_option(GPtrArray *options, const Flag *flag, const char *value, VarveError *error) {
+static VvOk add_option(GPtrArray *options, const Flag *flag, const char *value, VarveError *error) {
     if (!check_value(flag, value, error)) {
         return false;
     }
@@ -174,7 +174,7 @@ static bool add_option(GPtrArray *options, const Flag *flag, const char *value, 
     return true;
 }
 
-static bool accept_flag(CommandLine *line, const TypedFlag *typed, VarveError *error) {
+static VvOk accept_flag(CommandLine *line, const TypedFlag *typed, VarveError *error) {
     const Command *command = line->command;
     const FlagGroup groups[] = {
         {command != NULL ? command->flags : NULL, line->command_options},
@@ -191,7 +191,7 @@ static bool accept_flag(CommandLine *line, const TypedFlag *typed, VarveError *e
     return refuse_unknown_flag(command, typed, groups, error);
 }
 
-static bool check_argument_count(const CommandLine *line, VarveError *error) {
+static VvOk check_argument_count(const CommandLine *line, VarveError *error) {
     const Command *command = line->command;
     int count = (int)line->arguments->len;
     if (count < command->min_arguments) {
@@ -210,7 +210,7 @@ static bool check_argument_count(const CommandLine *line, VarveError *error) {
 }
 
 /* Takes the command's name off the front of the arguments. */
-static bool take_command(CommandLine *line, VarveError *error) {
+static VvOk take_command(CommandLine *line, VarveError *error) {
     while (line->arguments->len > 0 && line->command == NULL) {
         const char *name = g_ptr_array_remove_index(line->arguments, 0);
         if (g_str_equal(name, "help")) {
@@ -227,7 +227,7 @@ static GPtrArray *list_new(void) {
     return g_ptr_array_new_null_terminated(1, NULL, TRUE);
 }
 
-bool command_line_parse(CommandLine *line, const char *const *words, VarveError *error) {
+VvOk command_line_parse(CommandLine *line, const char *const *words, VarveError *error) {
     *line = (CommandLine){REQUEST_RUN, NULL, list_new(), list_new(), list_new(), list_new()};
     g_autoptr(GArray) flags = g_array_new(FALSE, FALSE, sizeof(TypedFlag));
     g_array_set_clear_func(flags, typed_flag_clear);

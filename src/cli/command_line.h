@@ -20,7 +20,7 @@ typedef struct {
 } CommandLine;
 
 /* `words` is argv without the program's name. Clear `line` whatever the outcome. */
-bool command_line_parse(CommandLine *line, const char *const *words, VarveError *error);
+VvOk command_line_parse(CommandLine *line, const char *const *words, VarveError *error);
 void command_line_clear(CommandLine *line);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CommandLine, command_line_clear)
 

@@ -51,7 +51,7 @@ static bool is_warehouse(const char *path) {
     return matches;
 }
 
-static bool check_replaceable(const Destination *destination, const char *const *in_use,
+static VvOk check_replaceable(const Destination *destination, const char *const *in_use,
                               VarveError *error) {
     const char *problem = is_warehouse(destination->final_path) ? "a warehouse" : NULL;
     for (; problem == NULL && in_use != NULL && *in_use != NULL; in_use++) {
@@ -68,7 +68,7 @@ static bool check_replaceable(const Destination *destination, const char *const 
 }
 
 /* `existing` is NULL for a new file. */
-static bool open_draft(Destination *destination, const struct stat *existing, VarveError *error) {
+static VvOk open_draft(Destination *destination, const struct stat *existing, VarveError *error) {
     if (existing != NULL && access(destination->final_path, W_OK) != 0) {
         return fail_to_write(destination, error);
     }
@@ -97,7 +97,7 @@ static bool names_a_descriptor(const char *path) {
            g_str_has_prefix(path, "/proc/self/fd/");
 }
 
-bool destination_open(Destination *destination, const char *path, const char *const *in_use,
+VvOk destination_open(Destination *destination, const char *path, const char *const *in_use,
                       VarveError *error) {
     if (is_standard_output(path)) {
         destination->name = g_strdup("standard output");
@@ -120,13 +120,13 @@ bool destination_open(Destination *destination, const char *path, const char *co
            open_draft(destination, exists ? &status : NULL, error);
 }
 
-bool destination_write(Destination *destination, const char *bytes, size_t length,
+VvOk destination_write(Destination *destination, const char *bytes, size_t length,
                        VarveError *error) {
     return fwrite(bytes, 1, length, destination->stream) == length ||
            fail_to_write(destination, error);
 }
 
-bool destination_commit(Destination *destination, VarveError *error) {
+VvOk destination_commit(Destination *destination, VarveError *error) {
     if (fflush(destination->stream) != 0) {
         return fail_to_write(destination, error);
     }

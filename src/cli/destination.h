@@ -17,12 +17,12 @@ typedef struct {
 
 /* `path` is NULL or "-" for standard output. Refuses a warehouse, and any of the NULL-terminated
  * paths `in_use`. Start from a zeroed struct, and clear it whatever the outcome. */
-bool destination_open(Destination *destination, const char *path, const char *const *in_use,
+VvOk destination_open(Destination *destination, const char *path, const char *const *in_use,
                       VarveError *error);
-bool destination_write(Destination *destination, const char *bytes, size_t length,
+VvOk destination_write(Destination *destination, const char *bytes, size_t length,
                        VarveError *error);
 /* Flushes, and puts a file in its place. */
-bool destination_commit(Destination *destination, VarveError *error);
+VvOk destination_commit(Destination *destination, VarveError *error);
 /* Removes a file that was not committed. */
 void destination_clear(Destination *destination);
 

@@ -14,7 +14,7 @@ static const struct {
     {".jsonl", FORMAT_JSONL}, {".ndjson", FORMAT_JSONL}, {".parquet", FORMAT_PARQUET},
 };
 
-static bool format_from_ending(const char *path, Format *format, VarveError *error) {
+static VvOk format_from_ending(const char *path, Format *format, VarveError *error) {
     g_autofree char *name = g_path_get_basename(path);
     const char *ending = strrchr(name, '.');
     if (ending == NULL) {
@@ -31,7 +31,7 @@ static bool format_from_ending(const char *path, Format *format, VarveError *err
                    "end the name in .csv, .json, .jsonl, .parquet or .txt, or pass --format");
 }
 
-static bool choose_format(Output *output, const char *const *options, VarveError *error) {
+static VvOk choose_format(Output *output, const char *const *options, VarveError *error) {
     const char *name = vv_option(options, "format");
     const char *path = vv_option(options, "output");
     output->format = FORMAT_TABLE;
@@ -47,7 +47,7 @@ static bool choose_format(Output *output, const char *const *options, VarveError
     return true;
 }
 
-bool output_open(Output *output, OutputKind kind, const char *const *options,
+VvOk output_open(Output *output, OutputKind kind, const char *const *options,
                  const char *const *in_use, VarveError *error) {
     output->kind = kind;
     if (!destination_open(&output->destination, vv_option(options, "output"), in_use, error) ||
@@ -66,7 +66,7 @@ void output_clear(Output *output) {
 }
 
 /* A reader that has seen enough, as `head` does, is no failure. */
-static bool finish(Output *output, bool was_written, VarveError *error) {
+static VvOk finish(Output *output, bool was_written, VarveError *error) {
     return (was_written && destination_commit(&output->destination, error)) ||
            output->destination.reader_left;
 }

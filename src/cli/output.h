@@ -20,7 +20,7 @@ typedef struct {
 
 /* `options` holds the format and output flags; see destination_open for `in_use`. Start from a
  * zeroed struct, and clear it whatever the outcome. */
-bool output_open(Output *output, OutputKind kind, const char *const *options,
+VvOk output_open(Output *output, OutputKind kind, const char *const *options,
                  const char *const *in_use, VarveError *error);
 void output_clear(Output *output);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Output, output_clear)

@@ -38,6 +38,6 @@ int signals_received(void) {
     return received;
 }
 
-bool signals_check(VarveError *error) {
+VvOk signals_check(VarveError *error) {
     return received == 0 || vv_fail(error, VARVE_FAILURE, "interrupted");
 }

@@ -3,7 +3,7 @@
 #ifndef VV_CLI_SIGNALS_H
 #define VV_CLI_SIGNALS_H
 
-#include "varve.h"
+#include "base/error.h"
 
 /* Also makes a closed pipe and a file size limit show as failed writes instead of killing. */
 void signals_install(void);
@@ -12,6 +12,6 @@ void signals_watch(Varve *varve);
 /* The signal that asked to stop, or 0. */
 int signals_received(void);
 /* False, with an error, once a signal has asked to stop. */
-bool signals_check(VarveError *error);
+VvOk signals_check(VarveError *error);
 
 #endif

@@ -19,7 +19,7 @@ VvTable *vv_reconcile_under_contracts(const VvModel *contracts, const VvTable *a
                : NULL;
 }
 
-bool vv_save_contracts(VvSession *session, const VvModel *contracts, VarveError *error) {
+VvOk vv_save_contracts(VvSession *session, const VvModel *contracts, VarveError *error) {
     for (guint i = session->applied->contracts->len; i < contracts->contracts->len; i++) {
         const VvContract *contract =
             vv_model_add_contract(session->applied, contracts->contracts->pdata[i]);
@@ -32,7 +32,7 @@ bool vv_save_contracts(VvSession *session, const VvModel *contracts, VarveError 
     return true;
 }
 
-static bool take_additions(const Varve *varve, VvSession *session, const char *name,
+static VvOk take_additions(const Varve *varve, VvSession *session, const char *name,
                            VarveError *error) {
     const VvTable *applied = vv_model_table(session->applied, name);
     g_autoptr(VvTable) next = vv_load_table(varve, session, name, VV_FOR_APPLY, NULL, error);
@@ -47,7 +47,7 @@ static bool take_additions(const Varve *varve, VvSession *session, const char *n
 }
 
 /* The loaded table is left alone: it has its additions, and its rows have been written. */
-static bool prepare_other_tables(const Varve *varve, VvSession *session, const VvTable *loaded,
+static VvOk prepare_other_tables(const Varve *varve, VvSession *session, const VvTable *loaded,
                                  VarveError *error) {
     const VvModel *models[] = {session->applied, varve->wanted};
     for (size_t i = 0; i < G_N_ELEMENTS(models); i++) {
@@ -64,7 +64,7 @@ static bool prepare_other_tables(const Varve *varve, VvSession *session, const V
     return true;
 }
 
-bool vv_finish_delivery(const Varve *varve, VvSession *session, VvTable *table, bool changed,
+VvOk vv_finish_delivery(const Varve *varve, VvSession *session, VvTable *table, bool changed,
                         VarveError *error) {
     if (!vv_session_catch_up(session, table, error)) {
         vv_table_free(table);

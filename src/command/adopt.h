@@ -8,11 +8,11 @@
 VvTable *vv_reconcile_under_contracts(const VvModel *contracts, const VvTable *applied,
                                       const VvTable *wanted, GPtrArray *changes, VarveError *error);
 /* Records those versions of `contracts` (from vv_contracts_merge) that are not applied yet. */
-bool vv_save_contracts(VvSession *session, const VvModel *contracts, VarveError *error);
+VvOk vv_save_contracts(VvSession *session, const VvModel *contracts, VarveError *error);
 
 /* Ends a load or import that wrote to `table`, which it takes. Publishes the table if `changed`,
  * applies new contract versions with the additions that they need, and calls vv_after_write. */
-bool vv_finish_delivery(const Varve *varve, VvSession *session, VvTable *table, bool changed,
+VvOk vv_finish_delivery(const Varve *varve, VvSession *session, VvTable *table, bool changed,
                         VarveError *error);
 
 #endif

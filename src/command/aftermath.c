@@ -2,22 +2,22 @@
 
 #include "history/store/dependants.h"
 #include "publish/contracts/contracts.h"
-#include "publish/views/current.h"
 #include "publish/exposed/exposed.h"
 #include "publish/snapshots/snapshots.h"
+#include "publish/views/current.h"
 
-static bool follow_contracts(VvSession *session, const VvWrite *write, VarveError *error) {
+static VvOk follow_contracts(VvSession *session, const VvWrite *write, VarveError *error) {
     return !write->definitions_changed ||
            vv_contracts_publish(session->engine, session->applied, write->table == NULL, error);
 }
 
-static bool follow_snapshots(VvSession *session, const VvWrite *write, VarveError *error) {
+static VvOk follow_snapshots(VvSession *session, const VvWrite *write, VarveError *error) {
     return !write->definitions_changed ||
            (vv_snapshots_guard(session->engine, session->applied, write->table, error) &&
             vv_snapshots_publish(session->engine, session->applied, 0, error));
 }
 
-static bool follow_views(const Varve *varve, VvSession *session, const VvWrite *write,
+static VvOk follow_views(const Varve *varve, VvSession *session, const VvWrite *write,
                          VarveError *error) {
     const VvTable *table =
         write->table != NULL ? vv_model_table(session->applied, write->table) : NULL;
@@ -32,7 +32,7 @@ static bool follow_views(const Varve *varve, VvSession *session, const VvWrite *
 }
 
 /* In this order, because each may read the ones before it. */
-bool vv_after_write(const Varve *varve, VvSession *session, const VvWrite *write,
+VvOk vv_after_write(const Varve *varve, VvSession *session, const VvWrite *write,
                     VarveError *error) {
     return vv_engine_reveal(session->engine, error) && follow_contracts(session, write, error) &&
            follow_snapshots(session, write, error) && follow_views(varve, session, write, error) &&

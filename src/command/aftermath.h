@@ -12,7 +12,7 @@ typedef struct {
 } VvWrite;
 
 /* Brings everything that is built on the tables up to date. session->applied must be current. */
-bool vv_after_write(const Varve *varve, VvSession *session, const VvWrite *write,
+VvOk vv_after_write(const Varve *varve, VvSession *session, const VvWrite *write,
                     VarveError *error);
 
 #endif

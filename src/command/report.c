@@ -2,7 +2,7 @@
 
 #include "history/ask/ask.h"
 
-bool vv_report_add(VarveRows **report, VvEngine *engine, int64_t load, VarveError *error) {
+VvOk vv_report_add(VarveRows **report, VvEngine *engine, int64_t load, VarveError *error) {
     g_autoptr(VarveRows) row = vv_ask_log_row(engine, load, error);
     if (row == NULL) {
         return false;

@@ -5,6 +5,6 @@
 #include "engine/engine.h"
 
 /* Appends the log's row of `load` to *report, which is made if it is NULL. */
-bool vv_report_add(VarveRows **report, VvEngine *engine, int64_t load, VarveError *error);
+VvOk vv_report_add(VarveRows **report, VvEngine *engine, int64_t load, VarveError *error);
 
 #endif

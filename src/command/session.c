@@ -18,7 +18,7 @@ static VvSession *new_session(Varve *varve, VvAccess access, VarveError *error) 
     return session;
 }
 
-static bool connect_to(Varve *varve, VvSession *session, VarveError *error) {
+static VvOk connect_to(Varve *varve, VvSession *session, VarveError *error) {
     const VvEngineConfig config = {.location = varve->location,
                                    .access = session->access,
                                    .wait_seconds = varve->wait_seconds,
@@ -28,7 +28,7 @@ static bool connect_to(Varve *varve, VvSession *session, VarveError *error) {
     return session->engine != NULL;
 }
 
-static bool read_model(VvSession *session, bool may_create, VarveError *error) {
+static VvOk read_model(VvSession *session, bool may_create, VarveError *error) {
     session->applied = vv_catalogue_open(session->engine, may_create, error);
     return session->applied != NULL;
 }
@@ -67,7 +67,7 @@ void vv_session_close(VvSession *session) {
     g_free(session);
 }
 
-static bool begin(VvSession *session, const char *table, VarveError *error) {
+static VvOk begin(VvSession *session, const char *table, VarveError *error) {
     session->is_sharing = table != NULL && vv_engine_takes_turns(session->engine);
     g_clear_pointer(&session->applied, vv_model_free);
     if (!vv_engine_begin(session->engine, error)) {
@@ -87,7 +87,7 @@ static bool begin(VvSession *session, const char *table, VarveError *error) {
     return session->applied != NULL;
 }
 
-bool vv_session_begin(VvSession *session, VarveError *error) {
+VvOk vv_session_begin(VvSession *session, VarveError *error) {
     return begin(session, NULL, error);
 }
 
@@ -99,7 +99,7 @@ static bool brings_contract(const VvSession *session) {
     return merged != NULL && merged->contracts->len > session->applied->contracts->len;
 }
 
-bool vv_session_begin_on(VvSession *session, const char *table, VarveError *error) {
+VvOk vv_session_begin_on(VvSession *session, const char *table, VarveError *error) {
     if (!begin(session, table, error)) {
         return false;
     }
@@ -111,7 +111,7 @@ bool vv_session_begin_on(VvSession *session, const char *table, VarveError *erro
     return begin(session, NULL, error);
 }
 
-bool vv_session_catch_up(VvSession *session, const VvTable *table, VarveError *error) {
+VvOk vv_session_catch_up(VvSession *session, const VvTable *table, VarveError *error) {
     if (!session->is_sharing) {
         return true;
     }
@@ -133,7 +133,7 @@ bool vv_session_catch_up(VvSession *session, const VvTable *table, VarveError *e
     return vv_model_check_table_name(present, table, error);
 }
 
-bool vv_session_end(VvSession *session, bool succeeded, VarveError *error) {
+VvOk vv_session_end(VvSession *session, bool succeeded, VarveError *error) {
     bool well = succeeded && vv_may_continue(vv_engine_monitor(session->engine), error);
     if (well && session->access == VV_WRITE) {
         well = vv_objects_record(session->engine, session->is_load, error) &&

@@ -34,15 +34,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvSession, vv_session_close)
 
 /* Starts a transaction, in which a writer holds the whole warehouse, and reads the applied model
  * inside it. A writer upgrades a warehouse of an earlier format, as part of its transaction. */
-bool vv_session_begin(VvSession *session, VarveError *error);
+VvOk vv_session_begin(VvSession *session, VarveError *error);
 /* The same for a load, which holds only `table` where the engine and the model allow it. */
-bool vv_session_begin_on(VvSession *session, const char *table, VarveError *error);
+VvOk vv_session_begin_on(VvSession *session, const char *table, VarveError *error);
 /* Takes the turn, and brings `applied` up to what other loads have committed since the begin. The
  * definition of `table` stays as it was, and its name must still be free. */
-bool vv_session_catch_up(VvSession *session, const VvTable *table, VarveError *error);
+VvOk vv_session_catch_up(VvSession *session, const VvTable *table, VarveError *error);
 /* Records the changed objects and commits if `succeeded` and this is no rehearsal, else rolls back.
  * False unless all went well. */
-bool vv_session_end(VvSession *session, bool succeeded, VarveError *error);
+VvOk vv_session_end(VvSession *session, bool succeeded, VarveError *error);
 /* The applied table of that name. Fails unless it has had a load. */
 const VvTable *vv_session_stored_table(const VvSession *session, const char *name,
                                        VarveError *error);

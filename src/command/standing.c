@@ -38,7 +38,7 @@ static VvTable *list_columns(const VvSession *session, const VvTable *applied, V
                : NULL;
 }
 
-static bool shed(const VvSession *session, VvTable *table, const VvLog *log, VvOccasion occasion,
+static VvOk shed(const VvSession *session, VvTable *table, const VvLog *log, VvOccasion occasion,
                  VarveError *error) {
     guint marked = 0;
     g_autoptr(VvTable) listed = vv_withdrawn_mark(session->engine, table, log, &marked, error)

@@ -16,7 +16,7 @@ static bool append_row(duckdb_appender appender, const VarveRows *rows) {
     return duckdb_appender_end_row(appender) == DuckDBSuccess;
 }
 
-static bool fill_cells(const VvSql *sql, VarveRows *rows) {
+static VvOk fill_cells(const VvSql *sql, VarveRows *rows) {
     duckdb_appender appender = NULL;
     bool appended = duckdb_appender_create(vv_embedded_connection(sql->engine), NULL, "cells",
                                            &appender) == DuckDBSuccess;
@@ -33,12 +33,12 @@ static bool fill_cells(const VvSql *sql, VarveRows *rows) {
     return sql->error->status == VARVE_OK;
 }
 
-bool vv_cells_fill(VvEngine *embedded, VarveRows *rows, VarveError *error) {
+VvOk vv_cells_fill(VvEngine *embedded, VarveRows *rows, VarveError *error) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     const VvSql sql = {embedded, scope, error};
     for (size_t i = 0; i < varve_rows_width(rows); i++) {
         g_autofree char *column = g_strdup_printf("cell%zu", i);
         vv_scope_name(vv_scope_item(scope, "columns"), "column", column);
     }
-    return vv_sql_run(&sql, "engine/create_cells") && fill_cells(&sql, rows);
+    return vv_sql_run(&sql, SQL(engine, create_cells)) && fill_cells(&sql, rows);
 }

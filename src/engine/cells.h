@@ -6,6 +6,6 @@
 
 /* Replaces the table `cells` by the rest of `rows`, as the text columns cell0, cell1, ... The
  * engine is an embedded one without a warehouse. */
-bool vv_cells_fill(VvEngine *embedded, VarveRows *rows, VarveError *error);
+VvOk vv_cells_fill(VvEngine *embedded, VarveRows *rows, VarveError *error);
 
 #endif

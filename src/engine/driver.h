@@ -14,25 +14,25 @@ typedef struct {
     VvDialect dialect;
     VvTypeText (*type)(VvType type);
     void *(*open)(const VvEngineConfig *config, VarveError *error);
-    bool (*run)(void *connection, const char *sql, int64_t *affected, VarveError *error);
+    VvOk (*run)(void *connection, const char *sql, int64_t *affected, VarveError *error);
     VarveRows *(*fetch)(void *connection, const char *sql, VarveError *error);
     VarveRows *(*fetch_untrusted)(void *connection, const char *sql, VarveError *error);
     /* Not interruptible, so that its outcome is always known. */
-    bool (*transaction)(void *connection, VvTransactionStep step, VarveError *error);
+    VvOk (*transaction)(void *connection, VvTransactionStep step, VarveError *error);
     void (*close)(void *connection);
 
     /* A server's driver has this. It makes the work table `table`, as work_table gave it, from a
      * query on the embedded DuckDB, with the query's column names and types. */
-    bool (*bring)(void *connection, const char *table, VvEngine *embedded, const char *query,
+    VvOk (*bring)(void *connection, const char *table, VvEngine *embedded, const char *query,
                   int64_t *count, VarveError *error);
     /* The SQL that names a work table. If NULL, that is its quoted name. */
     char *(*work_table)(void *connection, const char *name);
     /* Each of these may be NULL, if there is nothing to do. */
     char *(*name)(const char *name);
-    bool (*lock)(void *connection, const char *table, VarveError *error);
-    bool (*take_turn)(void *connection, VarveError *error);
-    bool (*reveal)(void *connection, VarveError *error);
-    bool (*scrub)(void *connection, VarveError *error);
+    VvOk (*lock)(void *connection, const char *table, VarveError *error);
+    VvOk (*take_turn)(void *connection, VarveError *error);
+    VvOk (*reveal)(void *connection, VarveError *error);
+    VvOk (*scrub)(void *connection, VarveError *error);
 } VvDriver;
 
 /* Takes a NULL location for an instance without a warehouse. */
@@ -44,7 +44,7 @@ extern const VvDriver vv_trino_driver;
 VvEngine *vv_engine_open_with(const VvDriver *driver, void *connection, VvMonitor *monitor);
 /* The SQL that names the work table `name`, which is dropped when the transaction ends. */
 const char *vv_engine_work_table(VvEngine *engine, const char *name);
-bool vv_engine_bring(VvEngine *engine, const char *table, const char *query, int64_t *count,
+VvOk vv_engine_bring(VvEngine *engine, const char *table, const char *query, int64_t *count,
                      VarveError *error);
 
 #endif

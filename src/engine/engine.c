@@ -18,7 +18,7 @@ struct VvEngine {
     GHashTable *work_tables; /* a set of the SQL that names each */
 };
 
-static bool may_step(const VvEngine *engine, VarveError *error) {
+static VvOk may_step(const VvEngine *engine, VarveError *error) {
     return vv_may_continue(engine->monitor, error) && vv_step(error);
 }
 
@@ -146,14 +146,14 @@ const char *vv_engine_work_table(VvEngine *engine, const char *name) {
     return table;
 }
 
-bool vv_engine_bring(VvEngine *engine, const char *table, const char *query, int64_t *count,
+VvOk vv_engine_bring(VvEngine *engine, const char *table, const char *query, int64_t *count,
                      VarveError *error) {
     VvEngine *embedded = vv_engine_embedded(engine, error);
     return embedded != NULL && may_step(engine, error) &&
            engine->driver->bring(engine->connection, table, embedded, query, count, error);
 }
 
-static bool drop_work_tables(VvEngine *engine, VarveError *error) {
+static VvOk drop_work_tables(VvEngine *engine, VarveError *error) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     GHashTableIter tables;
     void *table = NULL;
@@ -161,7 +161,7 @@ static bool drop_work_tables(VvEngine *engine, VarveError *error) {
     while (g_hash_table_iter_next(&tables, &table, NULL)) {
         vv_scope_sql(scope, "table", table);
         g_autofree char *sql = vv_template_render(engine->driver->dialect.name,
-                                                  "engine/drop_work_table", scope, error);
+                                                  SQL(engine, drop_work_table), scope, error);
         if (sql == NULL || !engine->driver->run(engine->connection, sql, NULL, error)) {
             return false;
         }
@@ -170,7 +170,7 @@ static bool drop_work_tables(VvEngine *engine, VarveError *error) {
     return true;
 }
 
-bool vv_engine_begin(VvEngine *engine, VarveError *error) {
+VvOk vv_engine_begin(VvEngine *engine, VarveError *error) {
     if (!may_step(engine, error) ||
         !engine->driver->transaction(engine->connection, VV_BEGIN, error)) {
         return false;
@@ -179,7 +179,7 @@ bool vv_engine_begin(VvEngine *engine, VarveError *error) {
     return true;
 }
 
-bool vv_engine_lock(VvEngine *engine, const char *table, VarveError *error) {
+VvOk vv_engine_lock(VvEngine *engine, const char *table, VarveError *error) {
     return engine->driver->lock == NULL || engine->driver->lock(engine->connection, table, error);
 }
 
@@ -187,15 +187,15 @@ bool vv_engine_takes_turns(const VvEngine *engine) {
     return engine->driver->take_turn != NULL;
 }
 
-bool vv_engine_take_turn(VvEngine *engine, VarveError *error) {
+VvOk vv_engine_take_turn(VvEngine *engine, VarveError *error) {
     return !vv_engine_takes_turns(engine) || engine->driver->take_turn(engine->connection, error);
 }
 
-bool vv_engine_reveal(VvEngine *engine, VarveError *error) {
+VvOk vv_engine_reveal(VvEngine *engine, VarveError *error) {
     return engine->driver->reveal == NULL || engine->driver->reveal(engine->connection, error);
 }
 
-bool vv_engine_commit(VvEngine *engine, VarveError *error) {
+VvOk vv_engine_commit(VvEngine *engine, VarveError *error) {
     gint64 started = g_get_monotonic_time();
     if (!drop_work_tables(engine, error) || !may_step(engine, error) ||
         !engine->driver->transaction(engine->connection, VV_COMMIT, error)) {
@@ -213,16 +213,16 @@ void vv_engine_rollback(VvEngine *engine) {
     }
     /* The caller already has the error that matters, and a failed commit leaves nothing to end. */
     VarveError ignored;
-    engine->driver->transaction(engine->connection, VV_ROLLBACK, &ignored);
+    vv_ignore(engine->driver->transaction(engine->connection, VV_ROLLBACK, &ignored));
     engine->in_transaction = false;
-    drop_work_tables(engine, &ignored);
+    vv_ignore(drop_work_tables(engine, &ignored));
 }
 
-bool vv_engine_scrub(VvEngine *engine, VarveError *error) {
+VvOk vv_engine_scrub(VvEngine *engine, VarveError *error) {
     return engine->driver->scrub == NULL || engine->driver->scrub(engine->connection, error);
 }
 
-bool vv_engine_run(VvEngine *engine, const char *sql, int64_t *affected, VarveError *error) {
+VvOk vv_engine_run(VvEngine *engine, const char *sql, int64_t *affected, VarveError *error) {
     return may_step(engine, error) && engine->driver->run(engine->connection, sql, affected, error);
 }
 

@@ -56,25 +56,25 @@ VvTypeText vv_engine_type(const VvEngine *engine, VvType type);
 /* `name` as the engine's catalogue spells it, for comparing names as text. Free it with g_free. */
 char *vv_engine_name(const VvEngine *engine, const char *name);
 
-bool vv_engine_begin(VvEngine *engine, VarveError *error);
+VvOk vv_engine_begin(VvEngine *engine, VarveError *error);
 /* Right after vv_engine_begin: keeps other writers from `table`, or with NULL from the whole
  * warehouse, until the transaction ends. Waits up to wait_seconds. An engine may lock more. */
-bool vv_engine_lock(VvEngine *engine, const char *table, VarveError *error);
+VvOk vv_engine_lock(VvEngine *engine, const char *table, VarveError *error);
 /* True if loads of other tables may commit while this one runs, until it takes its turn. */
 bool vv_engine_takes_turns(const VvEngine *engine);
 /* From now to the end of the transaction, no other writer commits. */
-bool vv_engine_take_turn(VvEngine *engine, VarveError *error);
+VvOk vv_engine_take_turn(VvEngine *engine, VarveError *error);
 /* Says that the stored rows are whole, and that what is built on them is updated next. */
-bool vv_engine_reveal(VvEngine *engine, VarveError *error);
-bool vv_engine_commit(VvEngine *engine, VarveError *error);
+VvOk vv_engine_reveal(VvEngine *engine, VarveError *error);
+VvOk vv_engine_commit(VvEngine *engine, VarveError *error);
 /* Also after an interrupt or a failed statement; does nothing outside a transaction. */
 void vv_engine_rollback(VvEngine *engine);
 /* After a commit, and last before closing: leaves no byte of what was deleted in an embedded
  * warehouse's files. A server's files are its operator's. */
-bool vv_engine_scrub(VvEngine *engine, VarveError *error);
+VvOk vv_engine_scrub(VvEngine *engine, VarveError *error);
 
 /* `affected` (may be NULL) gets the number of rows written, also by CREATE TABLE AS. */
-bool vv_engine_run(VvEngine *engine, const char *sql, int64_t *affected, VarveError *error);
+VvOk vv_engine_run(VvEngine *engine, const char *sql, int64_t *affected, VarveError *error);
 /* The engine must outlive the rows. */
 VarveRows *vv_engine_fetch(VvEngine *engine, const char *sql, VarveError *error);
 /* As vv_engine_fetch for a user's SQL: anything but one statement that only reads is VARVE_USAGE,

@@ -25,7 +25,7 @@ static void describe_columns(const VvSql *sql, const VarveRows *rows) {
     }
 }
 
-static bool write_rows(VarveRows *rows, const char *path, VarveError *error) {
+static VvOk write_rows(VarveRows *rows, const char *path, VarveError *error) {
     VvMonitor monitor = {0};
     g_autoptr(VvEngine) engine = vv_embedded_open_scratch(&monitor, error);
     if (engine == NULL) {
@@ -35,7 +35,7 @@ static bool write_rows(VarveRows *rows, const char *path, VarveError *error) {
     VvSql sql = {engine, scope, error};
     describe_columns(&sql, rows);
     vv_scope_text(scope, "path", path);
-    return vv_cells_fill(engine, rows, error) && vv_sql_run(&sql, "engine/write_parquet");
+    return vv_cells_fill(engine, rows, error) && vv_sql_run(&sql, SQL(engine, write_parquet));
 }
 
 static bool fail_to_write(VarveError *error, const char *path) {

@@ -27,7 +27,7 @@ static GHashTable *new_name_set(void) {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 }
 
-static bool check_schema(const Check *check) {
+static VvOk check_schema(const Check *check) {
     static const char *const own[] = {"varve_store",        "varve_meta", "pub", "exposed",
                                       "information_schema", "pg_catalog", "",    NULL};
     g_autofree char *schema = vv_name_fold(check->table->schema);
@@ -41,7 +41,7 @@ static bool check_schema(const Check *check) {
     return true;
 }
 
-static bool check_column_name(const Check *check, const VvColumn *column, const char *name,
+static VvOk check_column_name(const Check *check, const VvColumn *column, const char *name,
                               VvCulprit culprit) {
     g_autofree char *folded = vv_name_fold(name);
     if (folded[0] == '\0' || !g_utf8_validate(name, -1, NULL)) {
@@ -57,7 +57,7 @@ static bool check_column_name(const Check *check, const VvColumn *column, const 
     return true;
 }
 
-static bool check_format(const Check *check, const VvColumn *column) {
+static VvOk check_format(const Check *check, const VvColumn *column) {
     VarveType kind = column->type.kind;
     if (column->format == NULL || vv_format_suits(column->format, kind)) {
         return true;
@@ -71,7 +71,7 @@ static bool check_format(const Check *check, const VvColumn *column) {
                    "number an example such as \"1.234,56\" or \"1,234.56\"");
 }
 
-static bool check_columns(const Check *check) {
+static VvOk check_columns(const Check *check) {
     const GPtrArray *columns = check->table->columns;
     g_autoptr(GHashTable) names = new_name_set();
     for (guint i = 0; i < columns->len; i++) {
@@ -101,7 +101,7 @@ static bool check_columns(const Check *check) {
 }
 
 /* For the key and the partition, whose columns need not be listed under `columns`. */
-static bool check_name_list(const Check *check, const char *setting, const GPtrArray *names) {
+static VvOk check_name_list(const Check *check, const char *setting, const GPtrArray *names) {
     g_autoptr(GHashTable) seen = new_name_set();
     VvCulprit culprit = {NULL, setting};
     for (guint i = 0; i < names->len; i++) {
@@ -120,7 +120,7 @@ static bool check_name_list(const Check *check, const char *setting, const GPtrA
 }
 
 /* `settled` is the table with its key completed. */
-static bool check_key_columns(const Check *check, const VvTable *settled) {
+static VvOk check_key_columns(const Check *check, const VvTable *settled) {
     for (guint i = 0; i < check->table->columns->len; i++) {
         const VvColumn *column = check->table->columns->pdata[i];
         bool is_untracked =
@@ -144,7 +144,7 @@ static bool check_key_columns(const Check *check, const VvTable *settled) {
     return true;
 }
 
-static bool check_key(const Check *check) {
+static VvOk check_key(const Check *check) {
     const VvTable *table = check->table;
     const char *entity = table->entity_column;
     if (!check_name_list(check, "key", table->key) ||
@@ -158,7 +158,7 @@ static bool check_key(const Check *check) {
     return check_key_columns(check, settled);
 }
 
-static bool check_steering(const Check *check) {
+static VvOk check_steering(const Check *check) {
     const VvSettings *settings = check->settings;
     if (check->table->by_day && settings->time_column != NULL) {
         blame(check, (VvCulprit){NULL, "grain"}, "grain: day cannot go with the time_column",
@@ -176,7 +176,7 @@ static bool check_steering(const Check *check) {
     return true;
 }
 
-static bool check_styles(const Check *check) {
+static VvOk check_styles(const Check *check) {
     for (VvStyle style = 0; style < VV_STYLE_COUNT; style++) {
         if (vv_table_has_style(check->table, style) &&
             !vv_style_check(check->table, check->settings, style, check->error)) {
@@ -187,14 +187,14 @@ static bool check_styles(const Check *check) {
     return true;
 }
 
-bool vv_table_find_fault(const VvTable *table, const VvSettings *settings, VvCulprit *culprit,
+VvOk vv_table_find_fault(const VvTable *table, const VvSettings *settings, VvCulprit *culprit,
                          VarveError *error) {
     Check check = {table, settings, culprit, error};
     return check_schema(&check) && check_columns(&check) && check_key(&check) &&
            check_steering(&check) && check_styles(&check);
 }
 
-bool vv_table_check(const VvTable *table, const VvSettings *settings, VarveError *error) {
+VvOk vv_table_check(const VvTable *table, const VvSettings *settings, VarveError *error) {
     VvCulprit culprit;
     return vv_table_find_fault(table, settings, &culprit, error);
 }

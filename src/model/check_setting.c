@@ -54,7 +54,7 @@ static const char *find_problem(const VvTable *table, const VvNode *name, const 
     return find_escape(condition->text);
 }
 
-static bool read_checks(const VvSetting *setting, const VvNode *node, void *owner,
+static VvOk read_checks(const VvSetting *setting, const VvNode *node, void *owner,
                         VarveError *error) {
     VvTable *table = owner;
     if (!vv_node_check_map(node, setting->name, NULL, error)) {

@@ -60,6 +60,6 @@ VvModel *vv_contracts_merge(const VvModel *applied, const VvModel *wanted, Varve
 
 /* One version in the catalogue. Part of the stored format. */
 char *vv_contract_encode(const VvContract *contract);
-bool vv_contract_decode(VvModel *model, const char *text, VarveError *error);
+VvOk vv_contract_decode(VvModel *model, const char *text, VarveError *error);
 
 #endif

@@ -73,7 +73,7 @@ static char *stripped(const VvNode *node) {
     return g_strstrip(g_strdup(node->kind == VV_NODE_NULL ? "" : node->text));
 }
 
-static bool read_name(const VvNode *node, const char *setting, GPtrArray *names,
+static VvOk read_name(const VvNode *node, const char *setting, GPtrArray *names,
                       VarveError *error) {
     g_autofree char *name = node->kind == VV_NODE_TEXT ? stripped(node) : NULL;
     if (name == NULL || name[0] == '\0') {
@@ -89,7 +89,7 @@ static bool read_name(const VvNode *node, const char *setting, GPtrArray *names,
     return true;
 }
 
-static bool read_names(const VvNode *table, const char *setting, GPtrArray *names,
+static VvOk read_names(const VvNode *table, const char *setting, GPtrArray *names,
                        VarveError *error) {
     const VvNode *node = vv_node_get(table, setting);
     if (node == NULL || node->kind == VV_NODE_NULL) {
@@ -107,7 +107,7 @@ static bool read_names(const VvNode *table, const char *setting, GPtrArray *name
     return ok;
 }
 
-static bool read_text(const VvNode *node, const char *what, char **text, VarveError *error) {
+static VvOk read_text(const VvNode *node, const char *what, char **text, VarveError *error) {
     if (node != NULL && node->kind != VV_NODE_TEXT && node->kind != VV_NODE_NULL) {
         vv_node_fail(node, error, "%s must be one piece of text", what);
         return vv_hint(error, "put it in quotes");
@@ -116,7 +116,7 @@ static bool read_text(const VvNode *node, const char *what, char **text, VarveEr
     return true;
 }
 
-static bool read_rules(const VvNode *table, const char *setting, GPtrArray *rules,
+static VvOk read_rules(const VvNode *table, const char *setting, GPtrArray *rules,
                        VarveError *error) {
     const VvNode *node = vv_node_get(table, setting);
     g_autoptr(GPtrArray) names = vv_strings_new();
@@ -133,7 +133,7 @@ static bool read_rules(const VvNode *table, const char *setting, GPtrArray *rule
     return ok;
 }
 
-static bool read_table(const VvNode *name, const VvNode *node, VvContract *contract,
+static VvOk read_table(const VvNode *name, const VvNode *node, VvContract *contract,
                        VarveError *error) {
     static const char *const KNOWN[] = {"columns", "delivers", "renamed", "from",
                                         "map",     "derive",   "where",   NULL};
@@ -160,7 +160,7 @@ static bool read_table(const VvNode *name, const VvNode *node, VvContract *contr
            read_text(vv_node_get(node, "where"), "where", &table->where, error);
 }
 
-static bool read_version(const VvNode *node, int64_t after, int64_t *version, VarveError *error) {
+static VvOk read_version(const VvNode *node, int64_t after, int64_t *version, VarveError *error) {
     const VvNode *number = vv_node_get(node, "version");
     if (number == NULL || number->kind != VV_NODE_TEXT ||
         !g_ascii_string_to_signed(number->text, 10, 1, G_MAXINT32, version, NULL)) {
@@ -176,7 +176,7 @@ static bool read_version(const VvNode *node, int64_t after, int64_t *version, Va
     return true;
 }
 
-static bool read_contract(const VvNode *node, int64_t after, VvModel *model, VarveError *error) {
+static VvOk read_contract(const VvNode *node, int64_t after, VvModel *model, VarveError *error) {
     static const char *const KNOWN[] = {"version", "tables", NULL};
     int64_t version = 0;
     if (!vv_node_check_map(node, "a contract", KNOWN, error) ||
@@ -199,7 +199,7 @@ static bool read_contract(const VvNode *node, int64_t after, VvModel *model, Var
     return ok;
 }
 
-bool vv_contracts_read(const VvNode *node, VvModel *model, VarveError *error) {
+VvOk vv_contracts_read(const VvNode *node, VvModel *model, VarveError *error) {
     if (node == NULL || node->kind == VV_NODE_NULL) {
         return true;
     }
@@ -262,7 +262,7 @@ char *vv_contract_encode(const VvContract *contract) {
     return vv_node_to_ordered_json(node);
 }
 
-bool vv_contract_decode(VvModel *model, const char *text, VarveError *error) {
+VvOk vv_contract_decode(VvModel *model, const char *text, VarveError *error) {
     g_autoptr(VvNode) node = vv_node_from_json(text, strlen(text), NULL, error);
     if (node != NULL && read_contract(node, 0, model, error)) {
         return true;

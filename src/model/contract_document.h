@@ -7,7 +7,7 @@
 
 /* Checks each version by itself; vv_contracts_merge checks them against each other. `node` may be
  * NULL. */
-bool vv_contracts_read(const VvNode *node, VvModel *model, VarveError *error);
+VvOk vv_contracts_read(const VvNode *node, VvModel *model, VarveError *error);
 /* NULL if there are none. */
 VvNode *vv_contracts_write(const VvModel *model);
 VvNode *vv_contract_table_write(const VvContractTable *table);

@@ -38,7 +38,7 @@ static const char *present_name(const VvContractTable *table, const char *name) 
     return name;
 }
 
-static bool complete_columns(const Joining *work) {
+static VvOk complete_columns(const Joining *work) {
     GPtrArray *columns = work->table->columns;
     for (guint i = work->model->contracts->len; columns->len == 0 && i-- > 0;) {
         const VvContractTable *earlier = earlier_table(work, i);
@@ -68,7 +68,7 @@ static GPtrArray *earlier_names(const Joining *work) {
 }
 
 /* work->model does not hold the version yet. */
-static bool check_rename(const Joining *work, const VvRule *rename) {
+static VvOk check_rename(const Joining *work, const VvRule *rename) {
     VarveError *error = work->error;
     const VvContractTable *table = work->table;
     g_autoptr(GPtrArray) earlier = earlier_names(work);
@@ -103,7 +103,7 @@ static bool check_rename(const Joining *work, const VvRule *rename) {
     return true;
 }
 
-static bool check_renames(const Joining *work) {
+static VvOk check_renames(const Joining *work) {
     bool ok = true;
     for (guint i = 0; ok && i < work->table->renamed->len; i++) {
         ok = check_rename(work, work->table->renamed->pdata[i]);
@@ -111,7 +111,7 @@ static bool check_renames(const Joining *work) {
     return ok;
 }
 
-static bool check_distinct(const Joining *work, const char *setting, const GPtrArray *listed) {
+static VvOk check_distinct(const Joining *work, const char *setting, const GPtrArray *listed) {
     for (guint i = 0; i < listed->len; i++) {
         g_autoptr(GPtrArray) names =
             vv_model_column_names(work->model, work->table->name, listed->pdata[i]);
@@ -127,7 +127,7 @@ static bool check_distinct(const Joining *work, const char *setting, const GPtrA
     return true;
 }
 
-static bool check_rules_distinct(const Joining *work, const char *setting, const GPtrArray *rules) {
+static VvOk check_rules_distinct(const Joining *work, const char *setting, const GPtrArray *rules) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < rules->len; i++) {
         const VvRule *rule = rules->pdata[i];
@@ -138,14 +138,14 @@ static bool check_rules_distinct(const Joining *work, const char *setting, const
     return check_distinct(work, setting, names);
 }
 
-static bool check_names_distinct(const Joining *work) {
+static VvOk check_names_distinct(const Joining *work) {
     return check_distinct(work, "columns", work->table->columns) &&
            check_distinct(work, "delivers", work->table->delivers) &&
            check_rules_distinct(work, "map", work->table->map) &&
            check_rules_distinct(work, "derive", work->table->derive);
 }
 
-static bool each_table(const VvModel *model, const VvContract *contract,
+static VvOk each_table(const VvModel *model, const VvContract *contract,
                        bool (*check)(const Joining *work), VarveError *error) {
     for (guint i = 0; i < contract->tables->len; i++) {
         const Joining work = {model, contract->version, contract->tables->pdata[i], error};
@@ -168,7 +168,7 @@ static char *describe_member(const VvNode *table, const char *member) {
     return node != NULL ? vv_node_describe(node) : NULL;
 }
 
-static bool check_unedited(const Joining *work) {
+static VvOk check_unedited(const Joining *work) {
     static const char *const MEMBERS[] = {"columns", "delivers", "renamed", "from",
                                           "map",     "derive",   "where"};
     const VvContractTable *applied =
@@ -191,7 +191,7 @@ static bool check_unedited(const Joining *work) {
     return true;
 }
 
-static bool check_no_table_lost(const VvModel *model, const VvContract *wanted, VarveError *error) {
+static VvOk check_no_table_lost(const VvModel *model, const VvContract *wanted, VarveError *error) {
     const VvContract *applied = vv_model_contract(model, wanted->version);
     for (guint i = 0; i < applied->tables->len; i++) {
         const VvContractTable *table = applied->tables->pdata[i];
@@ -205,7 +205,7 @@ static bool check_no_table_lost(const VvModel *model, const VvContract *wanted, 
     return true;
 }
 
-static bool join(VvModel *merged, const VvContract *original, VarveError *error) {
+static VvOk join(VvModel *merged, const VvContract *original, VarveError *error) {
     g_autoptr(VvModel) draft = vv_model_new();
     const VvContract *contract = vv_model_add_contract(draft, original);
     if (!each_table(merged, contract, complete_columns, error)) {

@@ -97,7 +97,7 @@ static VvColumn *ensure_column(const Extending *work, const char *name) {
     return column;
 }
 
-static bool check_one_column(const Extending *work, const VvTable *table, const VvRule *rename) {
+static VvOk check_one_column(const Extending *work, const VvTable *table, const VvRule *rename) {
     const VvColumn *old = table != NULL ? vv_table_column(table, rename->value) : NULL;
     const VvColumn *new = table != NULL ? vv_table_column(table, rename->name) : NULL;
     if (old == NULL || new == NULL || old == new) {
@@ -119,7 +119,7 @@ static void add_contract_name(VvColumn *column, const char *name) {
     }
 }
 
-static bool take_rename(const Extending *work, const VvRule *rename) {
+static VvOk take_rename(const Extending *work, const VvRule *rename) {
     if (!check_one_column(work, work->applied, rename) ||
         !check_one_column(work, work->table, rename)) {
         return false;
@@ -152,7 +152,7 @@ static bool renames_stored_column(const Extending *work, const VvContent *conten
     return is_namesake && old != NULL && (new == NULL || new == old);
 }
 
-static bool take_renames(Extending *work, const VvContract *contract) {
+static VvOk take_renames(Extending *work, const VvContract *contract) {
     work->version = contract->version;
     for (guint i = 0; i < contract->tables->len; i++) {
         work->stated = contract->tables->pdata[i];
@@ -207,7 +207,7 @@ static void take_deliveries(const Extending *work) {
     }
 }
 
-bool vv_table_extend(VvTable *table, const VvTable *applied, const VvModel *contracts,
+VvOk vv_table_extend(VvTable *table, const VvTable *applied, const VvModel *contracts,
                      VarveError *error) {
     Extending work = {.contracts = contracts, .table = table, .applied = applied, .error = error};
     for (guint i = 0; i < contracts->contracts->len; i++) {

@@ -7,7 +7,7 @@
 
 /* Gives a wanted table the columns that any version delivers, and its renamed columns all their
  * names. `applied` may be NULL. A rename that would merge two columns is VARVE_USAGE. */
-bool vv_table_extend(VvTable *table, const VvTable *applied, const VvModel *contracts,
+VvOk vv_table_extend(VvTable *table, const VvTable *applied, const VvModel *contracts,
                      VarveError *error);
 
 /* The names that a delivery of a stored table has under one version. An unknown version, or a

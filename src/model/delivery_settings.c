@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "base/time/time.h"
 
-static bool read_zone(const VvSetting *setting, const VvNode *node, void *owner,
+static VvOk read_zone(const VvSetting *setting, const VvNode *node, void *owner,
                       VarveError *error) {
     if (!vv_setting_check_scalar(setting, node, error)) {
         return false;
@@ -43,7 +43,7 @@ static bool parse_limit(const char *text, VvDeleteLimit *limit) {
     return true;
 }
 
-static bool read_limit(const VvSetting *setting, const VvNode *node, void *owner,
+static VvOk read_limit(const VvSetting *setting, const VvNode *node, void *owner,
                        VarveError *error) {
     if (node->text != NULL && parse_limit(node->text, &MEMBER(VvDeleteLimit))) {
         return true;
@@ -67,7 +67,7 @@ static VvNode *write_limit(const VvSetting *setting, const void *owner) {
     return vv_node_literal(text);
 }
 
-static bool read_marker(const VvSetting *setting, const VvNode *node, void *owner,
+static VvOk read_marker(const VvSetting *setting, const VvNode *node, void *owner,
                         VarveError *error) {
     static const char *const members[] = {"column", "values", NULL};
     if (node->kind == VV_NODE_MAP && !vv_node_check_map(node, setting->name, members, error)) {

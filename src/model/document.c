@@ -14,7 +14,7 @@
 enum { LARGEST_FILE = 16 << 20 };
 
 /* `state` is NULL for varve.yml. The catalogue adds it, and holds names as members. */
-static bool check_members(const VvNode *node, const char *noun, const char *name, GPtrArray *known,
+static VvOk check_members(const VvNode *node, const char *noun, const char *name, GPtrArray *known,
                           const VvSetting *state, VarveError *error) {
     if (state != NULL) {
         vv_settings_list(state, known);
@@ -25,7 +25,7 @@ static bool check_members(const VvNode *node, const char *noun, const char *name
     return vv_node_check_map(node, what, (const char *const *)known->pdata, error);
 }
 
-static bool read_column(const VvNode *node, VvColumn *column, const VvSetting *state,
+static VvOk read_column(const VvNode *node, VvColumn *column, const VvSetting *state,
                         VarveError *error) {
     g_autoptr(GPtrArray) known = g_ptr_array_new_null_terminated(0, NULL, TRUE);
     vv_settings_list(vv_column_settings, known);
@@ -35,7 +35,7 @@ static bool read_column(const VvNode *node, VvColumn *column, const VvSetting *s
            (state == NULL || vv_settings_read(state, node, column, error));
 }
 
-static bool read_table_settings(const VvNode *node, VvTable *table, const VvSetting *state,
+static VvOk read_table_settings(const VvNode *node, VvTable *table, const VvSetting *state,
                                 VarveError *error) {
     g_autoptr(GPtrArray) known = g_ptr_array_new_null_terminated(0, NULL, TRUE);
     vv_settings_list(vv_table_settings, known);
@@ -50,7 +50,7 @@ static bool read_table_settings(const VvNode *node, VvTable *table, const VvSett
            (state == NULL || vv_settings_read(state, node, table, error));
 }
 
-static bool read_columns(const VvNode *node, VvTable *table, VarveError *error) {
+static VvOk read_columns(const VvNode *node, VvTable *table, VarveError *error) {
     if (!vv_node_check_map(node, "columns", NULL, error)) {
         return false;
     }
@@ -64,7 +64,7 @@ static bool read_columns(const VvNode *node, VvTable *table, VarveError *error) 
     return true;
 }
 
-static bool check_table(const VvNode *node, const VvTable *table, VarveError *error) {
+static VvOk check_table(const VvNode *node, const VvTable *table, VarveError *error) {
     VvCulprit culprit = {0};
     if (vv_table_find_fault(table, &table->settings, &culprit, error)) {
         return true;
@@ -75,7 +75,7 @@ static bool check_table(const VvNode *node, const VvTable *table, VarveError *er
     return vv_node_locate(setting != NULL ? setting : owner, error);
 }
 
-static bool read_table(const VvNode *name, const VvNode *node, VvModel *model, VarveError *error) {
+static VvOk read_table(const VvNode *name, const VvNode *node, VvModel *model, VarveError *error) {
     const VvTable *twin = vv_model_table(model, name->text);
     if (twin != NULL) {
         g_autofree char *first = vv_excerpt(twin->name, -1);
@@ -92,7 +92,7 @@ static bool read_table(const VvNode *name, const VvNode *node, VvModel *model, V
            check_table(node, table, error);
 }
 
-static bool read_tables(const VvNode *node, VvModel *model, VarveError *error) {
+static VvOk read_tables(const VvNode *node, VvModel *model, VarveError *error) {
     bool ok = vv_node_check_map(node, "tables", NULL, error);
     for (guint i = 0; ok && i < node->keys->len; i++) {
         ok = read_table(node->keys->pdata[i], node->items->pdata[i], model, error);
@@ -225,7 +225,7 @@ static const char *decode_name(const VvNode *node, VarveError *error) {
     return name->text;
 }
 
-static bool decode_columns(const VvNode *list, VvTable *table, VarveError *error) {
+static VvOk decode_columns(const VvNode *list, VvTable *table, VarveError *error) {
     if (list->kind != VV_NODE_LIST) {
         return vv_fail(error, VARVE_FAILURE, "its columns are not a list");
     }
@@ -240,7 +240,7 @@ static bool decode_columns(const VvNode *list, VvTable *table, VarveError *error
     return true;
 }
 
-static bool decode_former(const VvNode *list, VvTable *table, VarveError *error) {
+static VvOk decode_former(const VvNode *list, VvTable *table, VarveError *error) {
     g_autoptr(VvTable) past = vv_table_new(table->name);
     const bool is_read = decode_columns(list, past, error);
     g_ptr_array_unref(table->former);

@@ -99,7 +99,7 @@ const VvTable *vv_model_owner(const VvModel *model, const char *schema, const ch
     return NULL;
 }
 
-bool vv_model_check_table_name(const VvModel *model, const VvTable *table, VarveError *error) {
+VvOk vv_model_check_table_name(const VvModel *model, const VvTable *table, VarveError *error) {
     g_autofree char *name = vv_name_fold(table->name);
     g_autofree char *shown = vv_excerpt(table->name, -1);
     if (name[0] == '\0' || !g_utf8_validate(table->name, -1, NULL)) {

@@ -119,7 +119,7 @@ const VvTable *vv_model_owner(const VvModel *model, const char *schema, const ch
 /* Takes `table`, and frees the one that had its name. */
 void vv_model_put_table(VvModel *model, VvTable *table);
 /* VARVE_USAGE if the name is empty, unusable, or collides with another table or its views. */
-bool vv_model_check_table_name(const VvModel *model, const VvTable *table, VarveError *error);
+VvOk vv_model_check_table_name(const VvModel *model, const VvTable *table, VarveError *error);
 
 /* With every setting at its default. */
 VvTable *vv_table_new(const char *name);
@@ -163,7 +163,7 @@ bool vv_column_name_is_reserved(const char *name);
  * storage. */
 void vv_table_settle(VvTable *table, const VvSettings *settings, bool has_delivery);
 /* VARVE_USAGE for settings that contradict each other or the table. */
-bool vv_table_check(const VvTable *table, const VvSettings *settings, VarveError *error);
+VvOk vv_table_check(const VvTable *table, const VvSettings *settings, VarveError *error);
 
 /* With every setting at its default. */
 VvSettings *vv_settings_new(void);
@@ -174,7 +174,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvSettings, vv_settings_free)
 const char *const *vv_settings_flags(void);
 /* Applies one of them. "delete-marker" is COLUMN=VALUE[,VALUE...], and "none" leaves a role to no
  * column. VARVE_USAGE for a bad value. */
-bool vv_settings_set(VvSettings *settings, const char *flag, const char *value, VarveError *error);
+VvOk vv_settings_set(VvSettings *settings, const char *flag, const char *value, VarveError *error);
 
 const char *vv_mode_name(VvMode mode);
 const char *vv_hash_name(VvHash hash);

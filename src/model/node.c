@@ -142,7 +142,7 @@ static bool fail_unknown(const VvNode *key, const char *what, const char *const 
     return vv_hint(error, "the settings here are %s", all);
 }
 
-bool vv_node_check_map(const VvNode *node, const char *what, const char *const *known,
+VvOk vv_node_check_map(const VvNode *node, const char *what, const char *const *known,
                        VarveError *error) {
     if (node->kind != VV_NODE_MAP && node->kind != VV_NODE_NULL) {
         g_autofree char *found = vv_node_describe(node);

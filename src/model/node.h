@@ -43,7 +43,7 @@ bool vv_node_fail(const VvNode *node, VarveError *error, const char *format, ...
 bool vv_node_locate(const VvNode *node, VarveError *error);
 /* Fails unless `node` is a map, or null, whose keys are all among the NULL-terminated `known`.
  * With `known` NULL any key will do. `what` names the node in the message. */
-bool vv_node_check_map(const VvNode *node, const char *what, const char *const *known,
+VvOk vv_node_check_map(const VvNode *node, const char *what, const char *const *known,
                        VarveError *error);
 
 /* An empty document is a null node. `path` must outlive the tree. */

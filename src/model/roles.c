@@ -64,7 +64,7 @@ char *vv_roles_encode(const VvSettings *settings, unsigned recalled) {
     return vv_node_to_json(node);
 }
 
-bool vv_roles_decode(const char *text, VvSettings *settings, unsigned *recalled,
+VvOk vv_roles_decode(const char *text, VvSettings *settings, unsigned *recalled,
                      VarveError *error) {
     g_autoptr(VvNode) node = vv_node_from_json(text, strlen(text), NULL, error);
     const VvNode *flags = vv_node_get(node, "recalled");

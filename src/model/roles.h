@@ -23,6 +23,6 @@ int vv_role_of(const VvTable *table, const VvSettings *settings, const VvColumn 
 /* The roles alone, as JSON. Part of the stored format. `recalled` has a bit for each role that no
  * flag or model gave, but an earlier load. */
 char *vv_roles_encode(const VvSettings *settings, unsigned recalled);
-bool vv_roles_decode(const char *text, VvSettings *settings, unsigned *recalled, VarveError *error);
+VvOk vv_roles_decode(const char *text, VvSettings *settings, unsigned *recalled, VarveError *error);
 
 #endif

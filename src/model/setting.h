@@ -10,7 +10,7 @@ typedef struct VvSetting VvSetting;
 
 /* How one sort of value passes between a node and `owner`, the structure that holds the setting. */
 typedef struct {
-    bool (*read)(const VvSetting *setting, const VvNode *node, void *owner, VarveError *error);
+    VvOk (*read)(const VvSetting *setting, const VvNode *node, void *owner, VarveError *error);
     VvNode *(*write)(const VvSetting *setting, const void *owner); /* NULL if it is not set */
     VvNode *(*from_flag)(const char *value, VarveError *error);    /* optional: else one scalar */
     bool (*only_adds)(const void *before, const void *after);      /* optional: needs no `apply` */
@@ -38,9 +38,9 @@ extern const VvValueKind vv_text_kind, vv_name_kind, vv_names_kind, vv_choice_ki
 #define MEMBER(type) G_STRUCT_MEMBER(type, owner, setting->offset)
 /* Says that the setting cannot have this value. Returns false. */
 bool vv_setting_fail(const VvSetting *setting, const VvNode *node, VarveError *error);
-bool vv_setting_check_scalar(const VvSetting *setting, const VvNode *node, VarveError *error);
+VvOk vv_setting_check_scalar(const VvSetting *setting, const VvNode *node, VarveError *error);
 /* One value is as good as a list of one. */
-bool vv_setting_read_strings(const VvSetting *setting, const VvNode *node, GPtrArray *strings,
+VvOk vv_setting_read_strings(const VvSetting *setting, const VvNode *node, GPtrArray *strings,
                              VarveError *error);
 VvNode *vv_setting_count(gint64 count);
 
@@ -53,7 +53,7 @@ extern const VvSetting vv_column_settings[], vv_column_state[]; /* of a VvColumn
 /* NULL if there is none of that name. */
 const VvSetting *vv_setting_find(const VvSetting *settings, const char *name);
 /* Reads those of `settings` that `map` has. */
-bool vv_settings_read(const VvSetting *settings, const VvNode *map, void *owner, VarveError *error);
+VvOk vv_settings_read(const VvSetting *settings, const VvNode *map, void *owner, VarveError *error);
 /* Adds to `map` those that are not at their default. */
 void vv_settings_write(const VvSetting *settings, const void *owner, VvNode *map);
 /* Adds the names to a NULL-terminated array that borrows them. */

@@ -171,7 +171,7 @@ const VvSetting *vv_setting_find(const VvSetting *settings, const char *name) {
     return settings->name != NULL ? settings : NULL;
 }
 
-bool vv_settings_read(const VvSetting *settings, const VvNode *map, void *owner,
+VvOk vv_settings_read(const VvSetting *settings, const VvNode *map, void *owner,
                       VarveError *error) {
     for (const VvSetting *setting = settings; setting->name != NULL; setting++) {
         const VvNode *node = vv_node_get(map, setting->name);
@@ -214,7 +214,7 @@ const char *const *vv_settings_flags(void) {
     return flags;
 }
 
-static bool set_from_flag(const VvSetting *setting, const char *value, VvSettings *settings,
+static VvOk set_from_flag(const VvSetting *setting, const char *value, VvSettings *settings,
                           VarveError *error) {
     g_autofree char *spelling = g_strconcat("--", setting->flag, NULL);
     VvSetting as_flag = *setting;
@@ -225,7 +225,7 @@ static bool set_from_flag(const VvSetting *setting, const char *value, VvSetting
     return node != NULL && kind->read(&as_flag, node, settings, error);
 }
 
-bool vv_settings_set(VvSettings *settings, const char *flag, const char *value, VarveError *error) {
+VvOk vv_settings_set(VvSettings *settings, const char *flag, const char *value, VarveError *error) {
     for (int role = 0; role < VV_STEERING_ROLES; role++) {
         if (g_str_equal(flag, vv_role_flag(role)) && g_str_equal(value, VV_NO_COLUMN)) {
             vv_role_assign(settings, role, NULL);

@@ -7,7 +7,7 @@ static const char *const EXAMPLE =
     "with odbc: and a connection string in place of url";
 
 /* Messages never show the value. */
-static bool read_member(const VvNode *map, const char *name, char **member, VarveError *error) {
+static VvOk read_member(const VvNode *map, const char *name, char **member, VarveError *error) {
     const VvNode *node = vv_node_get(map, name);
     if (node == NULL) {
         return true;
@@ -21,7 +21,7 @@ static bool read_member(const VvNode *map, const char *name, char **member, Varv
     return true;
 }
 
-static bool check_source(const VvNode *node, const VvQuerySource *source, VarveError *error) {
+static VvOk check_source(const VvNode *node, const VvQuerySource *source, VarveError *error) {
     if (source->query == NULL || (source->url == NULL) == (source->odbc == NULL)) {
         vv_node_fail(node, error, "source needs a query, and either url or odbc");
         return vv_hint(error, "%s", EXAMPLE);
@@ -34,7 +34,7 @@ static bool check_source(const VvNode *node, const VvQuerySource *source, VarveE
     return true;
 }
 
-static bool read_source(const VvSetting *setting, const VvNode *node, void *owner,
+static VvOk read_source(const VvSetting *setting, const VvNode *node, void *owner,
                         VarveError *error) {
     static const char *const members[] = {"url", "odbc", "query", "watermark", NULL};
     VvQuerySource *source = &((VvTable *)owner)->source;

@@ -45,7 +45,7 @@ static const struct {
     [VV_DBT_VALID_TO] = {VV_DBT, "dbt_valid_to", "dbt_valid_to"},
 };
 
-bool vv_style_parse(const char *name, VvStyle *style, VarveError *error) {
+VvOk vv_style_parse(const char *name, VvStyle *style, VarveError *error) {
     for (VvStyle each = 0; each < VV_STYLE_COUNT; each++) {
         if (g_ascii_strcasecmp(name, vv_style_names[each]) == 0) {
             *style = each;
@@ -135,7 +135,7 @@ static bool refuse_name(const VvTable *table, VvStyleColumn column, const char *
                    standard);
 }
 
-bool vv_style_check(const VvTable *table, const VvSettings *settings, VvStyle style,
+VvOk vv_style_check(const VvTable *table, const VvSettings *settings, VvStyle style,
                     VarveError *error) {
     g_autoptr(GPtrArray) names = vv_strings_new();
     for (VvStyleColumn column = 0; column < VV_STYLE_COLUMN_COUNT; column++) {

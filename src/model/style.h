@@ -46,7 +46,7 @@ typedef enum {
 /* In the order of VvStyle; NULL-terminated. */
 extern const char *const vv_style_names[];
 /* VARVE_USAGE, with the choices as a hint, for an unknown name. */
-bool vv_style_parse(const char *name, VvStyle *style, VarveError *error);
+VvOk vv_style_parse(const char *name, VvStyle *style, VarveError *error);
 /* Whether the table's `styles` has it. */
 bool vv_table_has_style(const VvTable *table, VvStyle style);
 /* A delta table in which no change starts a version. */
@@ -61,7 +61,7 @@ char *vv_style_column_name(const VvTable *table, VvStyleColumn column);
 char *vv_style_column_default(const VvTable *table, VvStyleColumn column);
 /* VARVE_USAGE if a column of the style has the name of a business column or of another of its own.
  */
-bool vv_style_check(const VvTable *table, const VvSettings *settings, VvStyle style,
+VvOk vv_style_check(const VvTable *table, const VvSettings *settings, VvStyle style,
                     VarveError *error);
 
 #endif

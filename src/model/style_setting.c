@@ -4,7 +4,7 @@
 #include "model/setting.h"
 #include "model/style.h"
 
-static bool add_style(const VvNode *name, VvTable *table, VvStyle *style, VarveError *error) {
+static VvOk add_style(const VvNode *name, VvTable *table, VvStyle *style, VarveError *error) {
     if (name->kind != VV_NODE_TEXT) {
         vv_node_fail(name, error, "styles needs the name of a style");
         return vv_hint(error, "write it like [dbt, yres], or {dbt: {dbt_valid_to: valid_until}}");
@@ -16,7 +16,7 @@ static bool add_style(const VvNode *name, VvTable *table, VvStyle *style, VarveE
     return true;
 }
 
-static bool find_column(const VvNode *name, const VvTable *table, VvStyle style,
+static VvOk find_column(const VvNode *name, const VvTable *table, VvStyle style,
                         VvStyleColumn *found, VarveError *error) {
     g_autoptr(GPtrArray) known = vv_strings_new();
     for (VvStyleColumn column = 0; column < VV_STYLE_COLUMN_COUNT; column++) {
@@ -35,7 +35,7 @@ static bool find_column(const VvNode *name, const VvTable *table, VvStyle style,
     return vv_hint(error, "its columns are %s", all);
 }
 
-static bool read_renames(const VvNode *node, VvTable *table, VvStyle style, VarveError *error) {
+static VvOk read_renames(const VvNode *node, VvTable *table, VvStyle style, VarveError *error) {
     if (!vv_node_check_map(node, vv_style_names[style], NULL, error)) {
         return false;
     }
@@ -56,7 +56,7 @@ static bool read_renames(const VvNode *node, VvTable *table, VvStyle style, Varv
     return true;
 }
 
-static bool read_item(const VvNode *node, VvTable *table, VarveError *error) {
+static VvOk read_item(const VvNode *node, VvTable *table, VarveError *error) {
     VvStyle style = 0;
     if (node->kind != VV_NODE_MAP) {
         return add_style(node, table, &style, error);
@@ -70,7 +70,7 @@ static bool read_item(const VvNode *node, VvTable *table, VarveError *error) {
     return true;
 }
 
-static bool read_styles(G_GNUC_UNUSED const VvSetting *setting, const VvNode *node, void *owner,
+static VvOk read_styles(G_GNUC_UNUSED const VvSetting *setting, const VvNode *node, void *owner,
                         VarveError *error) {
     const bool is_list = node->kind == VV_NODE_LIST;
     for (guint i = 0; i < (is_list ? node->items->len : 1); i++) {

@@ -10,7 +10,7 @@ typedef struct {
 } VvCulprit;
 
 /* vv_table_check, which also says what to point at. */
-bool vv_table_find_fault(const VvTable *table, const VvSettings *settings, VvCulprit *culprit,
+VvOk vv_table_find_fault(const VvTable *table, const VvSettings *settings, VvCulprit *culprit,
                          VarveError *error);
 /* True for a time, batch, sequence or marker column that is no business column, also where it had
  * that role only in earlier loads. */

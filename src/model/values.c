@@ -11,7 +11,7 @@ bool vv_setting_fail(const VvSetting *setting, const VvNode *node, VarveError *e
     return vv_node_fail(node, error, "%s cannot be %s", setting->name, shown);
 }
 
-bool vv_setting_check_scalar(const VvSetting *setting, const VvNode *node, VarveError *error) {
+VvOk vv_setting_check_scalar(const VvSetting *setting, const VvNode *node, VarveError *error) {
     if (node->text == NULL) {
         vv_setting_fail(setting, node, error);
         return vv_hint(error, "give one value, in quotes if it holds brackets");
@@ -23,7 +23,7 @@ bool vv_setting_check_scalar(const VvSetting *setting, const VvNode *node, Varve
     return true;
 }
 
-static bool read_text(const VvSetting *setting, const VvNode *node, void *owner,
+static VvOk read_text(const VvSetting *setting, const VvNode *node, void *owner,
                       VarveError *error) {
     if (!vv_setting_check_scalar(setting, node, error)) {
         return false;
@@ -37,7 +37,7 @@ static VvNode *write_text(const VvSetting *setting, const void *owner) {
     return vv_node_text(MEMBER(char *));
 }
 
-bool vv_setting_read_strings(const VvSetting *setting, const VvNode *node, GPtrArray *strings,
+VvOk vv_setting_read_strings(const VvSetting *setting, const VvNode *node, GPtrArray *strings,
                              VarveError *error) {
     bool is_list = node->kind == VV_NODE_LIST;
     g_ptr_array_set_size(strings, 0);
@@ -51,7 +51,7 @@ bool vv_setting_read_strings(const VvSetting *setting, const VvNode *node, GPtrA
     return true;
 }
 
-static bool read_names(const VvSetting *setting, const VvNode *node, void *owner,
+static VvOk read_names(const VvSetting *setting, const VvNode *node, void *owner,
                        VarveError *error) {
     return vv_setting_read_strings(setting, node, MEMBER(GPtrArray *), error);
 }
@@ -60,7 +60,7 @@ static VvNode *write_names(const VvSetting *setting, const void *owner) {
     return vv_node_strings(MEMBER(GPtrArray *));
 }
 
-static bool read_key(const VvSetting *setting, const VvNode *node, void *owner, VarveError *error) {
+static VvOk read_key(const VvSetting *setting, const VvNode *node, void *owner, VarveError *error) {
     VvTable *table = owner;
     table->key_kind = VV_KEY_GIVEN;
     if (node->kind == VV_NODE_LIST && node->items->len == 0) {
@@ -88,7 +88,7 @@ static int find_choice(const VvSetting *setting, const VvNode *node, VarveError 
     return -1;
 }
 
-static bool read_choice(const VvSetting *setting, const VvNode *node, void *owner,
+static VvOk read_choice(const VvSetting *setting, const VvNode *node, void *owner,
                         VarveError *error) {
     int choice = find_choice(setting, node, error);
     if (choice >= 0) {
@@ -104,7 +104,7 @@ static VvNode *write_choice(const VvSetting *setting, const void *owner) {
     return vv_node_text(setting->choices[MEMBER(unsigned) - setting->first_choice]);
 }
 
-static bool read_switch(const VvSetting *setting, const VvNode *node, void *owner,
+static VvOk read_switch(const VvSetting *setting, const VvNode *node, void *owner,
                         VarveError *error) {
     int choice = find_choice(setting, node, error);
     if (choice >= 0) {
@@ -117,7 +117,7 @@ static VvNode *write_switch(const VvSetting *setting, const void *owner) {
     return vv_node_literal(setting->choices[MEMBER(bool) ? 1 : 0]);
 }
 
-static bool read_count(const VvSetting *setting, const VvNode *node, gint64 most, gint64 *count,
+static VvOk read_count(const VvSetting *setting, const VvNode *node, gint64 most, gint64 *count,
                        VarveError *error) {
     return (node->text != NULL && g_ascii_string_to_signed(node->text, 10, 0, most, count, NULL)) ||
            vv_setting_fail(setting, node, error);
@@ -128,7 +128,7 @@ VvNode *vv_setting_count(gint64 count) {
     return vv_node_literal(text);
 }
 
-static bool read_int(const VvSetting *setting, const VvNode *node, void *owner, VarveError *error) {
+static VvOk read_int(const VvSetting *setting, const VvNode *node, void *owner, VarveError *error) {
     gint64 count = 0;
     bool ok = read_count(setting, node, G_MAXINT, &count, error);
     MEMBER(int) = (int)count;
@@ -139,7 +139,7 @@ static VvNode *write_int(const VvSetting *setting, const void *owner) {
     return vv_setting_count(MEMBER(int));
 }
 
-static bool read_int64(const VvSetting *setting, const VvNode *node, void *owner,
+static VvOk read_int64(const VvSetting *setting, const VvNode *node, void *owner,
                        VarveError *error) {
     gint64 count = 0;
     bool ok = read_count(setting, node, G_MAXINT64, &count, error);
@@ -151,7 +151,7 @@ static VvNode *write_int64(const VvSetting *setting, const void *owner) {
     return vv_setting_count(MEMBER(int64_t));
 }
 
-static bool read_type(const VvSetting *setting, const VvNode *node, void *owner,
+static VvOk read_type(const VvSetting *setting, const VvNode *node, void *owner,
                       VarveError *error) {
     static const char *const types[] = {"text", "integer",   "decimal(p,s)", "double", "boolean",
                                         "date", "timestamp", "binary",       "json",   NULL};
@@ -178,7 +178,7 @@ static VvNode *write_type(G_GNUC_UNUSED const VvSetting *setting, const void *ow
                                                                        : NULL;
 }
 
-static bool read_track(const VvSetting *setting, const VvNode *node, void *owner,
+static VvOk read_track(const VvSetting *setting, const VvNode *node, void *owner,
                        VarveError *error) {
     VvTable *table = owner;
     bool is_list = node->kind == VV_NODE_LIST;

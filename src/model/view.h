@@ -20,6 +20,6 @@ VvView *vv_model_add_view(VvModel *model, const char *name);
 /* Everything about an applied view. Part of the stored format. */
 char *vv_view_encode(const VvView *view);
 /* Adds the view to `model`. */
-bool vv_view_decode(VvModel *model, const char *text, VarveError *error);
+VvOk vv_view_decode(VvModel *model, const char *text, VarveError *error);
 
 #endif

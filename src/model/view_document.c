@@ -40,7 +40,7 @@ static bool asks_for_removal(const VvNode *node) {
     return node->kind == VV_NODE_NULL && node->text != NULL && node->text[0] != '\0';
 }
 
-static bool read_view(const VvNode *name, const VvNode *node, VvModel *model, VarveError *error) {
+static VvOk read_view(const VvNode *name, const VvNode *node, VvModel *model, VarveError *error) {
     static const char *const KNOWN[] = {"sql", "persist", NULL};
     g_autofree char *shown = vv_excerpt(name->text, -1);
     g_autofree char *what = g_strdup_printf("view %s", shown);
@@ -66,7 +66,7 @@ static bool read_view(const VvNode *name, const VvNode *node, VvModel *model, Va
     return true;
 }
 
-bool vv_views_read(const VvNode *node, VvModel *model, VarveError *error) {
+VvOk vv_views_read(const VvNode *node, VvModel *model, VarveError *error) {
     if (node == NULL) {
         return true;
     }
@@ -98,7 +98,7 @@ char *vv_view_encode(const VvView *view) {
     return vv_node_to_json(node);
 }
 
-bool vv_view_decode(VvModel *model, const char *text, VarveError *error) {
+VvOk vv_view_decode(VvModel *model, const char *text, VarveError *error) {
     g_autoptr(VvNode) node = vv_node_from_json(text, strlen(text), NULL, error);
     VvView *view = vv_model_add_view(model, NULL);
     if (node != NULL && vv_settings_read(SETTINGS, node, view, error) &&

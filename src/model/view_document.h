@@ -6,7 +6,7 @@
 #include "model/node.h"
 
 /* `node` may be NULL. */
-bool vv_views_read(const VvNode *node, VvModel *model, VarveError *error);
+VvOk vv_views_read(const VvNode *node, VvModel *model, VarveError *error);
 /* NULL if there are none. */
 VvNode *vv_views_write(const VvModel *model);
 

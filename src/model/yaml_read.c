@@ -39,7 +39,7 @@ static bool fail_syntax(const Reader *reader) {
                                   "holds any of : , # %% [ ] { }");
 }
 
-static bool advance(Reader *reader) {
+static VvOk advance(Reader *reader) {
     yaml_event_delete(&reader->event);
     return yaml_parser_parse(&reader->parser, &reader->event) || fail_syntax(reader);
 }
@@ -50,14 +50,14 @@ static bool fail_here(const Reader *reader, const char *message, const char *hin
     return vv_hint(reader->error, "%s", hint);
 }
 
-static bool charge(Reader *reader, size_t weight) {
+static VvOk charge(Reader *reader, size_t weight) {
     reader->weight += weight;
     return reader->weight <= HEAVIEST ||
            fail_here(reader, "the model is over 16 MiB with its YAML aliases expanded",
                      "use fewer aliases inside aliases");
 }
 
-static bool read_scalar(Reader *reader, VvNode *node) {
+static VvOk read_scalar(Reader *reader, VvNode *node) {
     static const char *const nulls[] = {"", "~", "null", "Null", "NULL", NULL};
     const yaml_event_t *event = &reader->event;
     node->text = g_strdup((const char *)event->data.scalar.value);
@@ -71,7 +71,7 @@ static bool read_scalar(Reader *reader, VvNode *node) {
     return charge(reader, event->data.scalar.length);
 }
 
-static bool read_list(Reader *reader, VvNode *list, int depth) {
+static VvOk read_list(Reader *reader, VvNode *list, int depth) {
     while (advance(reader)) {
         if (reader->event.type == YAML_SEQUENCE_END_EVENT) {
             return true;
@@ -92,7 +92,7 @@ static void add_pair(VvNode *map, GHashTable *seen, VvNode *key, VvNode *value) 
 }
 
 /* `<<: *defaults`, or a list of such: the map's own pairs win, then the earlier source. */
-static bool merge(VvNode *map, GHashTable *seen, const VvNode *source, VarveError *error) {
+static VvOk merge(VvNode *map, GHashTable *seen, const VvNode *source, VarveError *error) {
     bool is_list = source->kind == VV_NODE_LIST;
     for (guint s = 0; s < (is_list ? source->items->len : 1); s++) {
         const VvNode *from = is_list ? source->items->pdata[s] : source;
@@ -109,7 +109,7 @@ static bool merge(VvNode *map, GHashTable *seen, const VvNode *source, VarveErro
     return true;
 }
 
-static bool check_key(const VvNode *key, GHashTable *seen, VarveError *error) {
+static VvOk check_key(const VvNode *key, GHashTable *seen, VarveError *error) {
     if (key->text == NULL) {
         vv_node_fail(key, error, "a name must be text, not a list or a map");
         return vv_hint(error, "put it in quotes");
@@ -123,7 +123,7 @@ static bool check_key(const VvNode *key, GHashTable *seen, VarveError *error) {
     return true;
 }
 
-static bool read_map(Reader *reader, VvNode *map, int depth) {
+static VvOk read_map(Reader *reader, VvNode *map, int depth) {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(VvNode) merged = NULL;
     while (advance(reader)) {
@@ -198,7 +198,7 @@ static VvNode *read_node(Reader *reader, int depth) {
 }
 
 /* Steps over the current event and a boundary of the stream or document that follows it. */
-static bool pass_boundary(Reader *reader) {
+static VvOk pass_boundary(Reader *reader) {
     if (!advance(reader)) {
         return false;
     }

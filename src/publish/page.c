@@ -21,7 +21,7 @@ static GPtrArray *names_of(const VarveRows *shape) {
     return names;
 }
 
-static bool refuse_sort(const char *sort, const GPtrArray *names, VarveError *error) {
+static VvOk refuse_sort(const char *sort, const GPtrArray *names, VarveError *error) {
     g_autofree char *shown = vv_excerpt(sort, -1);
     const char *nearest = vv_nearest(sort, (const char *const *)names->pdata);
     vv_fail(error, VARVE_USAGE, "--sort: there is no column %s", shown);
@@ -29,7 +29,7 @@ static bool refuse_sort(const char *sort, const GPtrArray *names, VarveError *er
                            : vv_hint(error, "name a column of the result");
 }
 
-static bool list_order(VvScope *scope, const VarveRows *shape, const GPtrArray *order,
+static VvOk list_order(VvScope *scope, const VarveRows *shape, const GPtrArray *order,
                        VvOptions options, VarveError *error) {
     g_autoptr(GPtrArray) names = names_of(shape);
     const char *sort = vv_option(options, "sort");
@@ -53,7 +53,7 @@ static bool list_order(VvScope *scope, const VarveRows *shape, const GPtrArray *
     return true;
 }
 
-static bool describe_search(VvScope *scope, const VarveRows *shape, const char *search,
+static VvOk describe_search(VvScope *scope, const VarveRows *shape, const char *search,
                             VarveError *error) {
     if (search != NULL && !g_utf8_validate(search, -1, NULL)) {
         vv_fail(error, VARVE_USAGE, "--search is not UTF-8 text");
@@ -68,7 +68,7 @@ static bool describe_search(VvScope *scope, const VarveRows *shape, const char *
     return true;
 }
 
-static bool describe_cut(VvScope *scope, VvOptions options, VarveError *error) {
+static VvOk describe_cut(VvScope *scope, VvOptions options, VarveError *error) {
     /* Far beyond any table, and the engines can still add the two. */
     const int64_t most = INT64_C(1) << 60;
     int64_t limit = -1;
@@ -95,5 +95,5 @@ VarveRows *vv_page_rows(VvEngine *engine, const char *query, const GPtrArray *or
         return NULL;
     }
     return vv_sql_stream(&(VvSql){engine, scope, error},
-                         vv_option_is_on(options, "count") ? "page/count" : "page/rows");
+                         vv_option_is_on(options, "count") ? SQL(page, count) : SQL(page, rows));
 }

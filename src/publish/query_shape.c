@@ -1,6 +1,6 @@
 #include "publish/query_shape.h"
 
-static VarveRows *try_all(const VvSql *sql, const char *name) {
+static VarveRows *try_all(const VvSql *sql, VvStatement name) {
     g_autofree char *text = vv_sql_render(sql, name);
     return text != NULL ? vv_rows_detach(vv_engine_fetch_untrusted(sql->engine, text, sql->error),
                                          sql->error)
@@ -10,7 +10,7 @@ static VarveRows *try_all(const VvSql *sql, const char *name) {
 VarveRows *vv_describe_query(VvEngine *engine, const char *query, VarveError *error) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     vv_scope_sql(scope, "query", query);
-    return try_all(&(VvSql){engine, scope, error}, "contracts/describe");
+    return try_all(&(VvSql){engine, scope, error}, SQL(contracts, describe));
 }
 
 VvScope *vv_list_shape_column(VvScope *scope, const char *list, const VarveRows *shape,
@@ -38,10 +38,10 @@ void vv_list_shape(VvScope *scope, const char *list, const VarveRows *shape) {
     }
 }
 
-VarveRows *vv_try_row(const VvSql *sql, const char *name) {
+VarveRows *vv_try_row(const VvSql *sql, VvStatement name) {
     g_autoptr(VarveRows) rows = try_all(sql, name);
     if (rows != NULL && !varve_rows_next(rows, sql->error)) {
-        vv_fail(sql->error, VARVE_FAILURE, "in %s.sql: the query gave no row", name);
+        vv_fail(sql->error, VARVE_FAILURE, "in %s: the query gave no row", name.name);
         return NULL;
     }
     return g_steal_pointer(&rows);

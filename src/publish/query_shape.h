@@ -11,6 +11,6 @@ VvScope *vv_list_shape_column(VvScope *scope, const char *list, const VarveRows 
                               size_t column);
 void vv_list_shape(VvScope *scope, const char *list, const VarveRows *shape);
 /* As vv_sql_row. A failure leaves a server's transaction usable, and names no template. */
-VarveRows *vv_try_row(const VvSql *sql, const char *name);
+VarveRows *vv_try_row(const VvSql *sql, VvStatement name);
 
 #endif

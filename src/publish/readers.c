@@ -1,10 +1,10 @@
 #include "publish/readers.h"
 
+#include "base/sql/words.h"
 #include "base/text.h"
 #include "engine/sql.h"
 #include "model/contract.h"
 #include "model/view.h"
-#include "base/sql/words.h"
 
 /* What the SQL that reads a table mentions. */
 typedef struct {
@@ -85,7 +85,7 @@ static bool is_varves(const VvModel *applied, const char *schema, const char *na
            (g_str_equal(schema, "exposed") && vv_model_view(applied, name) != NULL);
 }
 
-static bool add_foreign_views(Mentions *mentions, VvEngine *engine, const VvModel *applied,
+static VvOk add_foreign_views(Mentions *mentions, VvEngine *engine, const VvModel *applied,
                               VarveError *error) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     g_autofree char *schema = vv_engine_name(engine, mentions->table->schema);
@@ -95,7 +95,7 @@ static bool add_foreign_views(Mentions *mentions, VvEngine *engine, const VvMode
         g_autofree char *spelling = vv_engine_name(engine, name);
         vv_scope_text(vv_scope_item(scope, "views"), "view", spelling);
     }
-    g_autoptr(VarveRows) rows = vv_sql_stream(&(VvSql){engine, scope, error}, "views/readers");
+    g_autoptr(VarveRows) rows = vv_sql_stream(&(VvSql){engine, scope, error}, SQL(views, readers));
     while (rows != NULL && varve_rows_next(rows, error)) {
         const char *in_schema = varve_rows_text(rows, 0, NULL);
         const char *view = varve_rows_text(rows, 1, NULL);

@@ -7,19 +7,17 @@
 
 /* Makes the view from the query {{body}}, in a schema that exists. Without `replaces`, an object of
  * that name is an error. Sets {{object}} in the scope, as the others do. */
-bool vv_replace_view(const VvSql *sql, const char *schema, const char *name, bool replaces);
+VvOk vv_replace_view(const VvSql *sql, const char *schema, const char *name, bool replaces);
 /* The same for a table, and for a table function with the values of views/create_function.sql. */
-bool vv_replace_table(const VvSql *sql, const char *schema, const char *name, bool replaces);
-bool vv_replace_function(const VvSql *sql, const char *schema, const char *name, bool replaces);
+VvOk vv_replace_table(const VvSql *sql, const char *schema, const char *name, bool replaces);
+VvOk vv_replace_function(const VvSql *sql, const char *schema, const char *name, bool replaces);
 
 /* Each succeeds if there is no such object. */
-bool vv_drop_view(const VvSql *sql, const char *schema, const char *name);
-bool vv_drop_table(const VvSql *sql, const char *schema, const char *name);
-bool vv_drop_function(const VvSql *sql, const char *schema, const char *name);
+VvOk vv_drop_view(const VvSql *sql, const char *schema, const char *name);
+VvOk vv_drop_table(const VvSql *sql, const char *schema, const char *name);
+VvOk vv_drop_function(const VvSql *sql, const char *schema, const char *name);
 
 /* After a failure here: false if it was an interrupt, or a refusal that has its own hint. */
 bool vv_replace_failed_unexplained(const VvSql *sql);
-/* As vv_sql_run for a step that not every engine has: a blank template runs nothing. */
-bool vv_run_unless_blank(const VvSql *sql, const char *name);
 
 #endif

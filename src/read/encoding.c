@@ -109,7 +109,7 @@ static bool is_cut_character(const char *tail, size_t length) {
 }
 
 /* Stops at the first invalid byte or, if `is_thorough`, once it has a multibyte character too. */
-static bool survey_utf8(const VvSource *source, bool is_thorough, Survey *survey,
+static VvOk survey_utf8(const VvSource *source, bool is_thorough, Survey *survey,
                         VvMonitor *monitor, VarveError *error) {
     g_autofree char *buffer = g_malloc(SURVEY_BYTES);
     *survey = (Survey){.invalid = NOWHERE, .multibyte = NOWHERE};
@@ -179,7 +179,7 @@ typedef struct {
     LineCount lines;
 } Decoder;
 
-static bool decode_step(void *state, VvFlow *flow, VarveError *error) {
+static VvOk decode_step(void *state, VvFlow *flow, VarveError *error) {
     Decoder *decoder = state;
     char *in = (char *)flow->in;
     char *out = flow->out;
@@ -200,7 +200,7 @@ static bool decode_step(void *state, VvFlow *flow, VarveError *error) {
     return true;
 }
 
-static bool convert(VvSource *source, const char *encoding, VvMonitor *monitor, VarveError *error) {
+static VvOk convert(VvSource *source, const char *encoding, VvMonitor *monitor, VarveError *error) {
     Decoder decoder = {source, encoding, iconv_open(UTF8, encoding), {.line = 1}};
     bool is_open = (intptr_t)decoder.converter != -1;
     bool is_done = false;
@@ -222,7 +222,7 @@ static bool is_utf8(const char *encoding) {
     return g_ascii_strcasecmp(encoding, UTF8) == 0 || g_ascii_strcasecmp(encoding, "utf8") == 0;
 }
 
-bool vv_source_decode(VvSource *source, VvOptions options, VvMonitor *monitor, VarveError *error) {
+VvOk vv_source_decode(VvSource *source, VvOptions options, VvMonitor *monitor, VarveError *error) {
     char room[VV_PROBED_BYTES];
     VvSlice first_bytes;
     if (!vv_read_first_bytes(source, room, &first_bytes, error)) {

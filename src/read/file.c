@@ -26,14 +26,14 @@ static VvFile *add_source(GPtrArray *files, VvSource *source, const char *path,
     return file;
 }
 
-static bool digest_source(VvSource *source, VvDigestText *text, VarveError *error) {
+static VvOk digest_source(VvSource *source, VvDigestText *text, VarveError *error) {
     g_autoptr(VvDigest) digest = vv_digest_new();
     const bool is_read = vv_source_skim(source, digest, error);
     *text = vv_digest_text(digest);
     return is_read;
 }
 
-static bool decode(VvFile *file, VvOptions options, VarveError *error) {
+static VvOk decode(VvFile *file, VvOptions options, VarveError *error) {
     VvSource *source = file->source;
     file->text = file->bytes;
     if (vv_source_decode(source, options, source->monitor, error)) {
@@ -47,7 +47,7 @@ static bool decode(VvFile *file, VvOptions options, VarveError *error) {
     return true;
 }
 
-bool vv_files_add(GPtrArray *files, const char *path, VvOptions options, VvMonitor *monitor,
+VvOk vv_files_add(GPtrArray *files, const char *path, VvOptions options, VvMonitor *monitor,
                   VarveError *error) {
     const gint64 started = g_get_monotonic_time();
     VvSource *source = vv_source_open(path, monitor, error);
@@ -58,7 +58,7 @@ bool vv_files_add(GPtrArray *files, const char *path, VvOptions options, VvMonit
     return is_open;
 }
 
-bool vv_files_add_result(GPtrArray *files, VvSource *source, VvMonitor *monitor,
+VvOk vv_files_add_result(GPtrArray *files, VvSource *source, VvMonitor *monitor,
                          VarveError *error) {
     VvFile *file = source != NULL ? add_source(files, source, source->name, monitor) : NULL;
     if (file == NULL || !digest_source(source, &file->bytes, error)) {
@@ -84,7 +84,7 @@ GPtrArray *vv_files_open(const char *const *paths, VvOptions options, VvMonitor 
     return g_steal_pointer(&files);
 }
 
-bool vv_files_digest(const GPtrArray *files, VvDigestText *text, VarveError *error) {
+VvOk vv_files_digest(const GPtrArray *files, VvDigestText *text, VarveError *error) {
     if (files->len == 1) {
         *text = ((const VvFile *)files->pdata[0])->text;
         return true;

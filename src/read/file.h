@@ -18,15 +18,15 @@ typedef struct {
 /* An empty array that owns its VvFile items. */
 GPtrArray *vv_files_new(void);
 /* Appends the file at `path`, where "-" is standard input. Of `options` it reads "encoding". */
-bool vv_files_add(GPtrArray *files, const char *path, VvOptions options, VvMonitor *monitor,
+VvOk vv_files_add(GPtrArray *files, const char *path, VvOptions options, VvMonitor *monitor,
                   VarveError *error);
 /* The same for the result of a query. Takes `source`, which is NULL after a failure. */
-bool vv_files_add_result(GPtrArray *files, VvSource *source, VvMonitor *monitor, VarveError *error);
+VvOk vv_files_add_result(GPtrArray *files, VvSource *source, VvMonitor *monitor, VarveError *error);
 /* The NULL-terminated `paths`, of which there must be one. */
 GPtrArray *vv_files_open(const char *const *paths, VvOptions options, VvMonitor *monitor,
                          VarveError *error);
 /* Of the text of all of them, in order. */
-bool vv_files_digest(const GPtrArray *files, VvDigestText *text, VarveError *error);
+VvOk vv_files_digest(const GPtrArray *files, VvDigestText *text, VarveError *error);
 /* What the log calls it: its base name as valid UTF-8, or "stdin". The caller frees it. */
 char *vv_file_label(const char *path);
 

@@ -71,7 +71,7 @@ VvField *vv_header_add(VvHeader *header, VvSlice name) {
     return &g_array_index(header->fields, VvField, header->fields->len - 1);
 }
 
-bool vv_check_column_count(const VvSource *source, size_t count, VarveError *error) {
+VvOk vv_check_column_count(const VvSource *source, size_t count, VarveError *error) {
     if (count <= VV_MAX_COLUMNS) {
         return true;
     }

@@ -76,9 +76,9 @@ typedef struct {
     void *(*batch_new)(void *file);
     void (*batch_free)(void *batch);
 
-    bool (*take)(void *pass, void *batch, VvBatchSize *size, VarveError *error);
+    VvOk (*take)(void *pass, void *batch, VvBatchSize *size, VarveError *error);
     /* Called once for each record that `take` announced. A failure refuses the delivery. */
-    bool (*next)(void *batch, VvRecord *record, VarveError *error);
+    VvOk (*next)(void *batch, VvRecord *record, VarveError *error);
 } VvFormat;
 
 /* One file of a delivery. */
@@ -110,6 +110,6 @@ static inline bool vv_cell_is_native(const VvPart *part, const VvRecord *record,
 /* Appends a field without a type, less the outer spaces of its name. */
 VvField *vv_header_add(VvHeader *header, VvSlice name);
 /* VARVE_REFUSED beyond VV_MAX_COLUMNS. */
-bool vv_check_column_count(const VvSource *source, size_t count, VarveError *error);
+VvOk vv_check_column_count(const VvSource *source, size_t count, VarveError *error);
 
 #endif

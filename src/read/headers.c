@@ -80,7 +80,7 @@ static VvColumn *find_or_add(VvTable *table, GHashTable *index, const char *name
     return column;
 }
 
-static bool match_part(const VvPart *part, VvTable *table, GHashTable *index, GPtrArray *match,
+static VvOk match_part(const VvPart *part, VvTable *table, GHashTable *index, GPtrArray *match,
                        VarveError *error) {
     for (guint i = 0; i < part->header.fields->len; i++) {
         VvColumn *column = find_or_add(table, index, vv_part_field(part, i)->name, i, error);

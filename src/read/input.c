@@ -53,7 +53,7 @@ static void note_title_rows(const VvPart *part, VvMonitor *monitor) {
     }
 }
 
-static bool open_parts(VvInput *input, VvOptions options, VarveError *error) {
+static VvOk open_parts(VvInput *input, VvOptions options, VarveError *error) {
     for (guint i = 0; i < input->files->len; i++) {
         const VvFile *file = input->files->pdata[i];
         if (file->problem != NULL) {
@@ -93,7 +93,7 @@ VvInput *vv_input_open_for(VvEngine *engine, const VvTable *table, const char *c
     return files != NULL ? vv_input_open_files(engine, table, files, options, error) : NULL;
 }
 
-static bool add_extract(GPtrArray *files, const VvEngine *engine, const VvExtract *extract,
+static VvOk add_extract(GPtrArray *files, const VvEngine *engine, const VvExtract *extract,
                         VarveError *error) {
     return vv_files_add_result(files, vv_extract_source(extract, error), vv_engine_monitor(engine),
                                error);
@@ -136,7 +136,7 @@ bool vv_input_ends_with_line_end(const VvInput *input) {
     return true;
 }
 
-static bool lay_out(VvInput *input, VarveError *error) {
+static VvOk lay_out(VvInput *input, VarveError *error) {
     input->layout = vv_layout_new(input->parts, input->matches, &input->binding,
                                   vv_engine_monitor(input->engine), error);
     if (input->layout == NULL) {
@@ -146,7 +146,7 @@ static bool lay_out(VvInput *input, VarveError *error) {
     return input->relation != NULL;
 }
 
-bool vv_input_bind(VvInput *input, const VvBinding *binding, VarveError *error) {
+VvOk vv_input_bind(VvInput *input, const VvBinding *binding, VarveError *error) {
     unbind(input);
     input->matches =
         vv_headers_match(input->parts, binding, vv_engine_monitor(input->engine), error);
@@ -159,7 +159,7 @@ VvLayout *vv_input_layout(const VvInput *input) {
     return input->layout;
 }
 
-bool vv_input_refill(VvInput *input, const VvExtract *extract, VarveError *error) {
+VvOk vv_input_refill(VvInput *input, const VvExtract *extract, VarveError *error) {
     g_clear_pointer(&input->relation, vv_relation_free);
     g_clear_pointer(&input->layout, vv_layout_free);
     g_ptr_array_set_size(input->parts, 0);
@@ -188,7 +188,7 @@ const char *vv_input_relation(const VvInput *input) {
     return vv_relation_sql(input->relation);
 }
 
-bool vv_input_check(VvInput *input, VarveError *error) {
+VvOk vv_input_check(VvInput *input, VarveError *error) {
     for (guint i = 0; i < input->files->len; i++) {
         if (!vv_source_check_unchanged(((const VvFile *)input->files->pdata[i])->source, error)) {
             return false;

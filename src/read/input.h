@@ -75,11 +75,11 @@ typedef struct {
 /* Matches the headers to the table's columns, adds the new ones and settles the table. The first
  * delivery of a table also sets the order, numbers and undeclared types of its columns. A missing,
  * doubled or reserved name is VARVE_REFUSED. */
-bool vv_input_bind(VvInput *input, const VvBinding *binding, VarveError *error);
+VvOk vv_input_bind(VvInput *input, const VvBinding *binding, VarveError *error);
 /* After binding: how the cells become the relation's columns; see layout.h. */
 struct VvLayout *vv_input_layout(const VvInput *input);
 /* After binding an extract: reads the rows of another, with the same columns, in its place. */
-bool vv_input_refill(VvInput *input, const VvExtract *extract, VarveError *error);
+VvOk vv_input_refill(VvInput *input, const VvExtract *extract, VarveError *error);
 /* Whether any of the files has this column. */
 bool vv_input_has_column(const VvInput *input, const VvColumn *column);
 
@@ -87,6 +87,6 @@ bool vv_input_has_column(const VvInput *input, const VvColumn *column);
 const char *vv_input_relation(const VvInput *input);
 /* False if the last reading met what refuses any delivery (an unclosed quote, a row too broken to
  * show its key, a file that changed meanwhile). That error then replaces the statement's own. */
-bool vv_input_check(VvInput *input, VarveError *error);
+VvOk vv_input_check(VvInput *input, VarveError *error);
 
 #endif

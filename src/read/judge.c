@@ -71,7 +71,7 @@ static void judge_width(Row *row, size_t width) {
     row->trusted_cells = MIN(row->trusted_cells, record->count - (is_cut ? 1 : 0));
 }
 
-static bool judge_shape(Row *row, VarveError *error) {
+static VvOk judge_shape(Row *row, VarveError *error) {
     const VvRecord *record = row->record;
     size_t width = row->part->part->header.fields->len;
     row->trusted_cells = MIN(record->count, width);
@@ -94,7 +94,7 @@ static bool judge_shape(Row *row, VarveError *error) {
 
 /* A cell that its column cannot settle refuses the delivery, unless the row is bad for its shape.
  */
-static bool ask_survey(Row *row, size_t slot, VvSlice cell, const VvClue *clue,
+static VvOk ask_survey(Row *row, size_t slot, VvSlice cell, const VvClue *clue,
                        VvConvention *reading) {
     row->needs_other_rows |= !vv_survey_knew(row->layout->survey, slot, clue);
     if (row->is_misshapen) {
@@ -124,7 +124,7 @@ static const char *convert(Row *row, const VvSlot *slot, VvSlice cell, VvValue *
         fault = vv_convert_written(converter, &spelling, cell, row->arena, value, &clue);
     }
     if (!row->is_refused && (clue.proves != VV_UNSETTLED || clue.currency != 0)) {
-        ask_survey(row, index, cell, &clue, &spelling.reading);
+        vv_ignore(ask_survey(row, index, cell, &clue, &spelling.reading));
     }
     if (fault == NULL && clue.may_be_shortened) {
         value->is_null = true;
@@ -157,7 +157,7 @@ static void read_marker(Row *row, const VvSlot *slot, VvSlice cell, VvValue *val
 }
 
 /* Rejecting such rows instead would let another entity's file empty this one. */
-static bool read_entity(Row *row, const VvSlot *slot, VvSlice cell, VvValue *value,
+static VvOk read_entity(Row *row, const VvSlot *slot, VvSlice cell, VvValue *value,
                         VarveError *error) {
     const char *fault = convert(row, slot, cell, value);
     if (row->is_refused) {
@@ -196,7 +196,7 @@ static VvSlice cell_for(const VvRecord *record, const VvSlot *slot, int field) {
 }
 
 /* Rejecting a row whose key is in doubt would delete the key that it was meant for. */
-static bool read_faulty(Row *row, const VvSlot *slot, int field, VvValue *value,
+static VvOk read_faulty(Row *row, const VvSlot *slot, int field, VvValue *value,
                         VarveError *error) {
     const VvRecord *record = row->record;
     value->is_null = true;
@@ -213,7 +213,7 @@ static bool read_faulty(Row *row, const VvSlot *slot, int field, VvValue *value,
     return place_error(row, error);
 }
 
-static bool read_slots(Row *row, VarveError *error) {
+static VvOk read_slots(Row *row, VarveError *error) {
     const VvLayout *layout = row->layout;
     for (size_t i = 0; i < layout->slot_count && !row->is_refused; i++) {
         const VvSlot *slot = &layout->slots[i];
@@ -268,7 +268,7 @@ static void judge_required(Row *row) {
     }
 }
 
-bool vv_judge(const VvLayout *layout, const VvPartLayout *part, const VvRecord *record,
+VvOk vv_judge(const VvLayout *layout, const VvPartLayout *part, const VvRecord *record,
               GStringChunk *arena, VvValue *values, VvJudgement *judgement, VarveError *error) {
     Row row = {.layout = layout,
                .part = part,

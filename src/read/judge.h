@@ -12,7 +12,7 @@ typedef struct {
 /* Fills a value for each slot of the layout. Texts point into the record or into `arena`. False if
  * the record refuses the whole delivery: it cannot show its key, it belongs to another entity, or
  * the spelling of a number or date stays in doubt. */
-bool vv_judge(const VvLayout *layout, const VvPartLayout *part, const VvRecord *record,
+VvOk vv_judge(const VvLayout *layout, const VvPartLayout *part, const VvRecord *record,
               GStringChunk *arena, VvValue *values, VvJudgement *judgement, VarveError *error);
 
 #endif

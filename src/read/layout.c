@@ -37,7 +37,7 @@ static VvSlot *add_slot(const Builder *builder, VvSlotKind kind, const char *nam
     return slot;
 }
 
-static bool convert_setting(VvLayout *layout, const VvSlot *slot, const char *setting,
+static VvOk convert_setting(VvLayout *layout, const VvSlot *slot, const char *setting,
                             const char *text, VvValue *value, VarveError *error) {
     VvSlice cell = {g_string_chunk_insert(layout->arena, text), strlen(text)};
     VvClue clue;
@@ -57,7 +57,7 @@ static bool convert_setting(VvLayout *layout, const VvSlot *slot, const char *se
     return vv_hint(error, "give a value that %s can hold", slot->label);
 }
 
-static bool add_stored(const Builder *builder, VvColumn *column, VarveError *error) {
+static VvOk add_stored(const Builder *builder, VvColumn *column, VarveError *error) {
     VvLayout *layout = builder->layout;
     const VvBinding *binding = builder->binding;
     bool is_entity = vv_is_filled_by_entity(binding, column);
@@ -81,7 +81,7 @@ static void add_steering(const Builder *builder, const char *name, const char *s
     }
 }
 
-static bool add_marker(const Builder *builder, VarveError *error) {
+static VvOk add_marker(const Builder *builder, VarveError *error) {
     VvLayout *layout = builder->layout;
     const VvSettings *settings = builder->binding->settings;
     if (settings->marker_column == NULL) {
@@ -129,7 +129,7 @@ static void choose_spellings(VvLayout *layout) {
     }
 }
 
-static bool add_slots(const Builder *builder, VarveError *error) {
+static VvOk add_slots(const Builder *builder, VarveError *error) {
     const GPtrArray *columns = builder->binding->table->columns;
     for (guint i = 0; i < columns->len; i++) {
         VvColumn *column = columns->pdata[i];
@@ -156,7 +156,7 @@ static bool uses_format(const VvLayout *layout, const VvColumn *column) {
 }
 
 /* Only now is it known which columns steer the load, and so use a format without a type. */
-static bool check_formats(const VvLayout *layout, VarveError *error) {
+static VvOk check_formats(const VvLayout *layout, VarveError *error) {
     for (size_t i = 0; i < layout->slot_count; i++) {
         const VvSlot *slot = &layout->slots[i];
         if (slot->column != NULL && slot->column->format != NULL &&

@@ -123,7 +123,7 @@ static bool refuse_missing(const Review *review, VarveError *error) {
     return vv_hint(error, "%s; else " EMPTY_HINT, advice);
 }
 
-static bool check_steering(const Review *review, VarveError *error) {
+static VvOk check_steering(const Review *review, VarveError *error) {
     const VvBinding *binding = review->binding;
     for (int role = 0; role < VV_STEERING_ROLES; role++) {
         const char *name = vv_role_column(binding->settings, role);
@@ -141,7 +141,7 @@ static bool is_in(GHashTable *numbers, const VvColumn *column) {
     return numbers != NULL && g_hash_table_contains(numbers, GINT_TO_POINTER(column->number));
 }
 
-static bool review_absent(Review *review, const VvColumn *column, bool is_in_other_part,
+static VvOk review_absent(Review *review, const VvColumn *column, bool is_in_other_part,
                           VarveError *error) {
     const VvBinding *binding = review->binding;
     const VvTable *table = binding->table;
@@ -169,7 +169,7 @@ static bool review_absent(Review *review, const VvColumn *column, bool is_in_oth
 }
 
 /* An empty JSON array names no columns, and so lacks none, but it cannot start a table. */
-static bool review_headless(const Review *review, const GPtrArray *matches, VarveError *error) {
+static VvOk review_headless(const Review *review, const GPtrArray *matches, VarveError *error) {
     const GPtrArray *columns = review->binding->table->columns;
     for (guint i = 0; i < columns->len; i++) {
         const VvColumn *column = columns->pdata[i];
@@ -183,7 +183,7 @@ static bool review_headless(const Review *review, const GPtrArray *matches, Varv
     return vv_hint(error, "start the table with a delivery that has rows");
 }
 
-static bool review_part(Review *review, const GPtrArray *matches, VarveError *error) {
+static VvOk review_part(Review *review, const GPtrArray *matches, VarveError *error) {
     if (review->match->len == 0) {
         return review_headless(review, matches, error);
     }
@@ -207,7 +207,7 @@ static bool review_part(Review *review, const GPtrArray *matches, VarveError *er
            (review->refused->len == 0 || refuse_missing(review, error));
 }
 
-bool vv_check_missing_columns(const GPtrArray *parts, const GPtrArray *matches,
+VvOk vv_check_missing_columns(const GPtrArray *parts, const GPtrArray *matches,
                               const VvBinding *binding, VvMonitor *monitor, VarveError *error) {
     for (guint i = 0; i < parts->len; i++) {
         g_autoptr(GPtrArray) fresh = g_ptr_array_new();

@@ -6,7 +6,7 @@
 
 /* Call it with the table settled, before `since_load` of the new columns is set. `matches` are
  * those of vv_headers_match. */
-bool vv_check_missing_columns(const GPtrArray *parts, const GPtrArray *matches,
+VvOk vv_check_missing_columns(const GPtrArray *parts, const GPtrArray *matches,
                               const VvBinding *binding, VvMonitor *monitor, VarveError *error);
 /* How the column steers this load, such as "time column"; NULL if it does not. */
 const char *vv_steering_role(const VvBinding *binding, const VvColumn *column);

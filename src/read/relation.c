@@ -102,7 +102,7 @@ static void start_worker(duckdb_init_info info) {
     duckdb_init_set_init_data(info, worker, free_worker);
 }
 
-static bool fill_chunk(Worker *worker, VvScan *scan, duckdb_data_chunk chunk, VarveError *error) {
+static VvOk fill_chunk(Worker *worker, VvScan *scan, duckdb_data_chunk chunk, VarveError *error) {
     size_t ready = 0;
     if (!vv_cursor_fill(worker->cursor, scan, &ready, error)) {
         return false;
@@ -143,7 +143,7 @@ static void produce_chunk(duckdb_function_info info, duckdb_data_chunk chunk) {
     }
 }
 
-static bool register_function(VvEngine *embedded, const char *name, VvRelation *relation,
+static VvOk register_function(VvEngine *embedded, const char *name, VvRelation *relation,
                               VarveError *error) {
     duckdb_table_function function = duckdb_create_table_function();
     duckdb_table_function_set_name(function, name);
@@ -175,8 +175,8 @@ VvRelation *vv_relation_new(VvEngine *engine, const VvLayout *layout, VarveError
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     vv_scope_name(scope, "function", name);
     VvSql sql = {embedded, scope, error};
-    relation->sql = vv_sql_render(&sql, "read/relation");
-    if (relation->sql == NULL || !vv_sql_run(&sql, "read/end_stream") ||
+    relation->sql = vv_sql_render(&sql, SQL(read, relation));
+    if (relation->sql == NULL || !vv_sql_run(&sql, SQL(read, end_stream)) ||
         !register_function(sql.engine, name, relation, error)) {
         vv_relation_free(relation);
         return NULL;
@@ -196,7 +196,7 @@ const char *vv_relation_sql(const VvRelation *relation) {
     return relation->sql;
 }
 
-bool vv_relation_check(VvRelation *relation, VarveError *error) {
+VvOk vv_relation_check(VvRelation *relation, VarveError *error) {
     g_mutex_lock(&relation->lock);
     bool is_sound = relation->failure == NULL;
     if (!is_sound) {

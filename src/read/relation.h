@@ -13,6 +13,6 @@ void vv_relation_free(VvRelation *relation);
 
 const char *vv_relation_sql(const VvRelation *relation);
 /* False if a reading failed. Of several failures, gives the one nearest to the start. */
-bool vv_relation_check(VvRelation *relation, VarveError *error);
+VvOk vv_relation_check(VvRelation *relation, VarveError *error);
 
 #endif

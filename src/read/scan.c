@@ -81,7 +81,7 @@ void vv_cursor_free(VvCursor *cursor) {
 }
 
 /* Leaves the cursor without rows if the current part is exhausted, and moves on to the next. */
-static bool take_batch(VvScan *scan, VvCursor *cursor, VarveError *error) {
+static VvOk take_batch(VvScan *scan, VvCursor *cursor, VarveError *error) {
     const VvPartLayout *layout = &scan->layout->parts[scan->part];
     const VvPart *part = to_read(layout);
     if (scan->pass == NULL) {
@@ -111,7 +111,7 @@ static bool take_batch(VvScan *scan, VvCursor *cursor, VarveError *error) {
     return vv_source_check_unchanged(part->source, error);
 }
 
-bool vv_cursor_fill(VvCursor *cursor, VvScan *scan, size_t *ready, VarveError *error) {
+VvOk vv_cursor_fill(VvCursor *cursor, VvScan *scan, size_t *ready, VarveError *error) {
     g_string_chunk_clear(cursor->arena);
     bool is_sound = true;
     if (cursor->ready == 0) {

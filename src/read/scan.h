@@ -16,7 +16,7 @@ void vv_cursor_free(VvCursor *cursor);
 
 /* Says how many rows are ready, taking another batch if none is; 0 at the end. Ends the life of
  * the texts of all earlier rows of this cursor. */
-bool vv_cursor_fill(VvCursor *cursor, VvScan *scan, size_t *ready, VarveError *error);
+VvOk vv_cursor_fill(VvCursor *cursor, VvScan *scan, size_t *ready, VarveError *error);
 /* The next ready row: the layout's slots, then its bookkeeping columns. NULL on failure. */
 const VvValue *vv_cursor_next(VvCursor *cursor, VarveError *error);
 /* The place in the delivery of the row that comes next, or that failed. */

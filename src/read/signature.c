@@ -36,7 +36,7 @@ static const Signature signatures[] = {
     {0, BYTES("\xFF\xD8\xFF"), "a JPEG image", EXPORT},
 };
 
-bool vv_read_first_bytes(const VvSource *source, char *room, VvSlice *first_bytes,
+VvOk vv_read_first_bytes(const VvSource *source, char *room, VvSlice *first_bytes,
                          VarveError *error) {
     *first_bytes = (VvSlice){room, (size_t)MIN(source->size, VV_PROBED_BYTES)};
     return vv_source_read(source, 0, room, first_bytes->length, error);

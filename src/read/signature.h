@@ -7,7 +7,7 @@
 enum { VV_PROBED_BYTES = 4096 };
 
 /* Reads the start of the source into `room`, which holds VV_PROBED_BYTES. */
-bool vv_read_first_bytes(const VvSource *source, char *room, VvSlice *first_bytes,
+VvOk vv_read_first_bytes(const VvSource *source, char *room, VvSlice *first_bytes,
                          VarveError *error);
 bool vv_starts_with(VvSlice bytes, const char *start, size_t length);
 bool vv_has_signature(VvSlice first_bytes);

@@ -47,7 +47,7 @@ static void read_stretch(void *context, size_t item, size_t slot) {
     }
 }
 
-static bool digest_stretch(void *context, size_t item, size_t slot) {
+static VvOk digest_stretch(void *context, size_t item, size_t slot) {
     (void)item;
     const Skim *skim = context;
     const Stretch *stretch = &skim->stretches[slot];
@@ -59,7 +59,7 @@ static bool digest_stretch(void *context, size_t item, size_t slot) {
     return vv_may_continue(skim->source->monitor, skim->error);
 }
 
-bool vv_source_skim(VvSource *source, VvDigest *digest, VarveError *error) {
+VvOk vv_source_skim(VvSource *source, VvDigest *digest, VarveError *error) {
     size_t items = (size_t)((source->size + STRETCH_BYTES - 1) / STRETCH_BYTES);
     size_t slots = vv_relay_slots(items);
     Stretch *stretches = g_aligned_alloc0(slots, sizeof(Stretch), _Alignof(Stretch));

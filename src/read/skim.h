@@ -6,6 +6,6 @@
 #include "read/source.h"
 
 /* Adds the bytes to `digest`, and sets the source's `is_skimmed` and `is_utf8`. */
-bool vv_source_skim(VvSource *source, VvDigest *digest, VarveError *error);
+VvOk vv_source_skim(VvSource *source, VvDigest *digest, VarveError *error);
 
 #endif

@@ -26,7 +26,7 @@ static bool fail_as_changed(const VvSource *source, VarveError *error) {
     return vv_hint(error, "load it again once it is complete");
 }
 
-static bool copy_stream(int stream, const VvSource *source, VvMonitor *monitor, VarveError *error) {
+static VvOk copy_stream(int stream, const VvSource *source, VvMonitor *monitor, VarveError *error) {
     g_autofree char *buffer = g_malloc(COPY_BYTES);
     while (vv_may_continue(monitor, error)) {
         struct pollfd waiting = {.fd = stream, .events = POLLIN};
@@ -47,17 +47,17 @@ static bool copy_stream(int stream, const VvSource *source, VvMonitor *monitor, 
     return false;
 }
 
-static bool create_spool(VvSource *source, VarveError *error) {
+static VvOk create_spool(VvSource *source, VarveError *error) {
     g_autofree char *path = g_build_filename(g_get_tmp_dir(), "varve-XXXXXX", NULL);
     source->descriptor = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR);
     return (source->descriptor >= 0 && unlink(path) == 0) || fail_to_spool(source, error);
 }
 
-static bool spool(int stream, VvSource *source, VvMonitor *monitor, VarveError *error) {
+static VvOk spool(int stream, VvSource *source, VvMonitor *monitor, VarveError *error) {
     return create_spool(source, error) && copy_stream(stream, source, monitor, error);
 }
 
-static bool open_path(const char *path, VvSource *source, VvMonitor *monitor, VarveError *error) {
+static VvOk open_path(const char *path, VvSource *source, VvMonitor *monitor, VarveError *error) {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) {
         return fail_to_read(source, errno, error);
@@ -72,7 +72,7 @@ static bool open_path(const char *path, VvSource *source, VvMonitor *monitor, Va
     return is_copied;
 }
 
-static bool measure(VvSource *source, VarveError *error) {
+static VvOk measure(VvSource *source, VarveError *error) {
     struct stat status;
     if (fstat(source->descriptor, &status) != 0) {
         return fail_to_read(source, errno, error);
@@ -105,7 +105,7 @@ void vv_source_close(VvSource *source) {
     g_free(source);
 }
 
-static bool run_filter(const VvSource *source, const VvSource *target, VvFilter step, void *state,
+static VvOk run_filter(const VvSource *source, const VvSource *target, VvFilter step, void *state,
                        VvMonitor *monitor, VarveError *error) {
     g_autofree char *in = g_malloc(COPY_BYTES);
     g_autofree char *out = g_malloc(COPY_BYTES);
@@ -134,7 +134,7 @@ static bool run_filter(const VvSource *source, const VvSource *target, VvFilter 
     return vv_source_check_unchanged(source, error);
 }
 
-bool vv_source_filter(VvSource *source, VvFilter step, void *state, VvMonitor *monitor,
+VvOk vv_source_filter(VvSource *source, VvFilter step, void *state, VvMonitor *monitor,
                       VarveError *error) {
     VvSource original = *source;
     source->is_skimmed = source->is_utf8 = false;
@@ -155,7 +155,7 @@ bool vv_source_has_extension(const VvSource *source, const char *extension) {
     return dot != NULL && strcmp(dot + 1, extension) == 0;
 }
 
-bool vv_source_read(const VvSource *source, int64_t offset, char *buffer, size_t length,
+VvOk vv_source_read(const VvSource *source, int64_t offset, char *buffer, size_t length,
                     VarveError *error) {
     for (size_t done = 0; done < length;) {
         ssize_t got =
@@ -171,7 +171,7 @@ bool vv_source_read(const VvSource *source, int64_t offset, char *buffer, size_t
     return true;
 }
 
-bool vv_source_check_unchanged(const VvSource *source, VarveError *error) {
+VvOk vv_source_check_unchanged(const VvSource *source, VarveError *error) {
     VvSource now = *source;
     if (!measure(&now, error)) {
         return false;

@@ -30,19 +30,19 @@ typedef struct {
     size_t out_room;
     size_t taken, given;
 } VvFlow;
-typedef bool (*VvFilter)(void *state, VvFlow *flow, VarveError *error);
+typedef VvOk (*VvFilter)(void *state, VvFlow *flow, VarveError *error);
 
 /* Replaces the bytes by what the filter makes of them, in a temporary file. What a step leaves is
  * offered again with more behind it, and the first step that moves nothing is the last. */
-bool vv_source_filter(VvSource *source, VvFilter step, void *state, VvMonitor *monitor,
+VvOk vv_source_filter(VvSource *source, VvFilter step, void *state, VvMonitor *monitor,
                       VarveError *error);
 /* Whether the name ends in .EXTENSION, in any case and before any .gz or .zst. */
 bool vv_source_has_extension(const VvSource *source, const char *extension);
 
 /* Reads exactly `length` bytes, which lie within `size`. */
-bool vv_source_read(const VvSource *source, int64_t offset, char *buffer, size_t length,
+VvOk vv_source_read(const VvSource *source, int64_t offset, char *buffer, size_t length,
                     VarveError *error);
 /* VARVE_REFUSED if the file was written to since it was opened. */
-bool vv_source_check_unchanged(const VvSource *source, VarveError *error);
+VvOk vv_source_check_unchanged(const VvSource *source, VarveError *error);
 
 #endif

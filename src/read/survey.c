@@ -111,7 +111,7 @@ static bool is_over(const Search *search) {
                                   : search->records_left <= 0 || search->survey->open_count == 0;
 }
 
-static bool search_part(Search *search, const VvPartLayout *layout, VarveError *error) {
+static VvOk search_part(Search *search, const VvPartLayout *layout, VarveError *error) {
     const VvPart *part = layout->part;
     void *pass = part->format->pass_new(part->file);
     void *batch = part->format->batch_new(part->file);
@@ -179,7 +179,7 @@ static void settle_without_proof(VvSurvey *survey, Finding *finding) {
     settle(survey, finding, verdict.reading, verdict.mark);
 }
 
-static bool run_search(VvSurvey *survey, const Finding *wanted, VarveError *error) {
+static VvOk run_search(VvSurvey *survey, const Finding *wanted, VarveError *error) {
     const VvLayout *layout = survey->layout;
     g_autofree VvSlice *cells = g_new0(VvSlice, VV_MAX_COLUMNS);
     Search search = {survey, wanted, RECORDS_IN_ADVANCE, {.cells = cells}};
@@ -282,7 +282,7 @@ static bool ask_for_format(const Finding *finding, char mark, VarveError *error)
                           "\"1.234,56\", and run varve apply");
 }
 
-static bool check_currency(VvSurvey *survey, Finding *finding, VvSlice cell, gunichar sign,
+static VvOk check_currency(VvSurvey *survey, Finding *finding, VvSlice cell, gunichar sign,
                            VarveError *error) {
     if (!finding->shows_currency) {
         G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&survey->lock);
@@ -299,7 +299,7 @@ static bool check_currency(VvSurvey *survey, Finding *finding, VvSlice cell, gun
                           "`format` that has its sign");
 }
 
-static bool wait_for_verdict(VvSurvey *survey, const Finding *finding, VarveError *error) {
+static VvOk wait_for_verdict(VvSurvey *survey, const Finding *finding, VarveError *error) {
     if (finding->is_settled) {
         return true;
     }
@@ -315,7 +315,7 @@ static void note_leaning(VvSurvey *survey, Finding *finding) {
     }
 }
 
-bool vv_survey_ask(VvSurvey *survey, size_t slot, VvSlice cell, const VvClue *clue,
+VvOk vv_survey_ask(VvSurvey *survey, size_t slot, VvSlice cell, const VvClue *clue,
                    VvConvention *reading, VarveError *error) {
     Finding *finding = &survey->findings[slot];
     *reading = VV_UNSETTLED;

@@ -15,7 +15,7 @@ void vv_survey_free(VvSurvey *survey);
 
 /* For a cell of that slot whose clue is not empty. Gives the reading to use, or VARVE_REFUSED
  * without the place, if the cell stays ambiguous or contradicts its column. For any thread. */
-bool vv_survey_ask(VvSurvey *survey, size_t slot, VvSlice cell, const VvClue *clue,
+VvOk vv_survey_ask(VvSurvey *survey, size_t slot, VvSlice cell, const VvClue *clue,
                    VvConvention *reading, VarveError *error);
 
 /* What it knew in advance never changes. This appends it to `terms`. */

@@ -42,7 +42,7 @@ static bool refuse(const VvPart *part, const VvBinding *binding, const GPtrArray
                    all);
 }
 
-bool vv_check_contract_terms(const VvPart *part, const GPtrArray *match, const VvBinding *binding,
+VvOk vv_check_contract_terms(const VvPart *part, const GPtrArray *match, const VvBinding *binding,
                              VarveError *error) {
     g_autoptr(GPtrArray) missing = g_ptr_array_new();
     g_autoptr(GPtrArray) unexpected = g_ptr_array_new();

@@ -6,7 +6,7 @@
 
 /* `match` has the column of each of the part's fields. VARVE_REFUSED names what is missing and
  * what is unexpected. */
-bool vv_check_contract_terms(const VvPart *part, const GPtrArray *match, const VvBinding *binding,
+VvOk vv_check_contract_terms(const VvPart *part, const GPtrArray *match, const VvBinding *binding,
                              VarveError *error);
 
 #endif

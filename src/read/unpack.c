@@ -20,7 +20,7 @@ static bool refuse_damaged(const Unpacker *unpacker, const char *cause, VarveErr
     return vv_hint(error, "fetch the file again, or unpack it and pipe it to varve");
 }
 
-static bool inflate_step(void *state, VvFlow *flow, VarveError *error) {
+static VvOk inflate_step(void *state, VvFlow *flow, VarveError *error) {
     Unpacker *unpacker = state;
     if (unpacker->is_between_members && (flow->in_length == 0 || flow->in[0] == '\0')) {
         flow->taken = MIN(flow->in_length, 1); /* NULs may pad an archive to whole blocks */
@@ -41,7 +41,7 @@ static bool inflate_step(void *state, VvFlow *flow, VarveError *error) {
     return true;
 }
 
-static bool zstd_step(void *state, VvFlow *flow, VarveError *error) {
+static VvOk zstd_step(void *state, VvFlow *flow, VarveError *error) {
     Unpacker *unpacker = state;
     if (unpacker->is_between_members && flow->in_length == 0) {
         return true;
@@ -58,7 +58,7 @@ static bool zstd_step(void *state, VvFlow *flow, VarveError *error) {
     return true;
 }
 
-static bool unpack(VvSource *source, VvFilter step, VvMonitor *monitor, VarveError *error) {
+static VvOk unpack(VvSource *source, VvFilter step, VvMonitor *monitor, VarveError *error) {
     Unpacker unpacker = {.source = source, .zstd = ZSTD_createDCtx()};
     bool is_ready = inflateInit2(&unpacker.gzip, GZIP_WINDOW_BITS) == Z_OK && unpacker.zstd != NULL;
     bool is_done = is_ready ? vv_source_filter(source, step, &unpacker, monitor, error)
@@ -69,7 +69,7 @@ static bool unpack(VvSource *source, VvFilter step, VvMonitor *monitor, VarveErr
            (unpacker.is_between_members || refuse_damaged(&unpacker, "it is cut short", error));
 }
 
-bool vv_source_unpack(VvSource *source, VvMonitor *monitor, VarveError *error) {
+VvOk vv_source_unpack(VvSource *source, VvMonitor *monitor, VarveError *error) {
     char room[VV_PROBED_BYTES];
     VvSlice first_bytes;
     if (!vv_read_first_bytes(source, room, &first_bytes, error)) {

@@ -6,6 +6,6 @@
 
 /* Replaces a gzip or zstd source by the content of all its members; leaves any other alone.
  * VARVE_REFUSED if the archive is damaged or cut short. */
-bool vv_source_unpack(VvSource *source, VvMonitor *monitor, VarveError *error);
+VvOk vv_source_unpack(VvSource *source, VvMonitor *monitor, VarveError *error);
 
 #endif

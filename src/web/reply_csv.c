@@ -59,13 +59,13 @@ static bool fail_to_spool(VarveError *error) {
     return vv_hint(error, "set TMPDIR to a writable folder with room for it");
 }
 
-static bool flush(int file, GString *out, VarveError *error) {
+static VvOk flush(int file, GString *out, VarveError *error) {
     bool is_written = vv_write_all(file, out->str, out->len) || fail_to_spool(error);
     g_string_truncate(out, 0);
     return is_written;
 }
 
-static bool write_rows(int file, VarveRows *rows, VarveError *error) {
+static VvOk write_rows(int file, VarveRows *rows, VarveError *error) {
     g_autoptr(GString) out = g_string_new("\uFEFF"); /* or Excel takes it for Windows-1252 */
     append_row(out, rows, true);
     while ((out->len < FLUSH_BYTES || flush(file, out, error)) && varve_rows_next(rows, error)) {

@@ -105,7 +105,7 @@ static bool refuse(VarveError *error, const char *name, const char *fault) {
     return vv_hint(error, "docs/web.md lists the parameters of each route");
 }
 
-static bool take_parameter(const Reading *reading, const char *name, const char *value) {
+static VvOk take_parameter(const Reading *reading, const char *name, const char *value) {
     Request *request = reading->request;
     const bool is_subject = g_strcmp0(name, request->route->subject) == 0;
     if (!is_subject && !g_strv_contains(request->route->options, name)) {
@@ -141,7 +141,7 @@ static enum MHD_Result read_parameter(void *context, enum MHD_ValueKind kind, co
 }
 
 /* JSON is built in memory, so it never holds a whole table. */
-static bool bound_rows(Request *request, VarveError *error) {
+static VvOk bound_rows(Request *request, VarveError *error) {
     const char *const *known = request->route->options;
     if (g_strv_contains(known, "key") && request->key->len == 0) {
         return refuse(error, "key", "is missing");
@@ -159,7 +159,7 @@ static bool bound_rows(Request *request, VarveError *error) {
            refuse(error, "limit", "is over 10000; ask for format=csv instead");
 }
 
-bool request_read(Request *request, const Route *route, struct MHD_Connection *connection,
+VvOk request_read(Request *request, const Route *route, struct MHD_Connection *connection,
                   VarveError *error) {
     *request = (Request){.route = route,
                          .key = g_ptr_array_new_null_terminated(1, NULL, TRUE),

@@ -17,7 +17,7 @@ typedef struct {
 /* NULL if there is none. */
 const Route *route_find(const char *path);
 /* Clear the request whatever the outcome. */
-bool request_read(Request *request, const Route *route, struct MHD_Connection *connection,
+VvOk request_read(Request *request, const Route *route, struct MHD_Connection *connection,
                   VarveError *error);
 void request_clear(Request *request);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)

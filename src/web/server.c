@@ -106,7 +106,7 @@ static int listen_on_loopback(WebServer *server, uint16_t port, VarveError *erro
 }
 
 /* A wrong password is better told now than on the page. */
-static bool open_lanes(WebServer *server, const char *const *options, VarveError *error) {
+static VvOk open_lanes(WebServer *server, const char *const *options, VarveError *error) {
     for (size_t i = 0; i < LANES; i++) {
         Lane *lane = &server->lanes[i];
         if (varve_open(options, &lane->varve, error) != VARVE_OK) {

@@ -67,15 +67,12 @@ static void work_tables_are_counted_and_end_with_the_transaction(void **state) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     const VvSql sql = {subject->engine, scope, &subject->error};
     int64_t count = 0;
-    assert_true(vv_engine_run(subject->engine, "CREATE SCHEMA varve_meta", NULL, sql.error));
-    assert_true(vv_engine_run(subject->engine, "CREATE TABLE varve_meta.loads (load_id BIGINT)",
-                              NULL, sql.error));
-    assert_true(vv_sql_make(&sql, "one", "log/next_load", &count));
+    vv_scope_sql(scope, "difference", "(SELECT 1 AS _key_id, 1 AS _place, 'changed' AS _change) d");
+    assert_true(vv_sql_make(&sql, SQL(load, sample, VV_INT("stride", 1)), &count));
     assert_int_equal(count, 1);
     g_autofree char *query =
-        g_strconcat("SELECT * FROM ", vv_engine_work_table(subject->engine, "one"), NULL);
+        g_strconcat("SELECT _key_id FROM ", vv_engine_work_table(subject->engine, "sample"), NULL);
     expect_rows(subject, query, "1|\n");
-    assert_true(vv_engine_run(subject->engine, "DROP SCHEMA varve_meta CASCADE", NULL, sql.error));
     assert_true(vv_engine_commit(subject->engine, sql.error));
     assert_null(vv_engine_fetch(subject->engine, query, sql.error));
 }

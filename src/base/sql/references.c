@@ -1,7 +1,7 @@
 #include "base/sql/references.h"
 
-#include "base/text.h"
 #include "base/sql/words.h"
+#include "base/text.h"
 
 /* One depth of brackets. FROM also occurs in extract(year FROM day), where nothing is selected. */
 typedef struct {

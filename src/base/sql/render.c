@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "base/embedded.h"
 #include "base/sql/scope.h"
+#include "base/sql/statements.h"
 
 enum { DEEPEST_PARTIAL = 32, LONGEST_NAME = 128 };
 
@@ -26,6 +26,7 @@ typedef struct {
 
 typedef struct {
     const char *path; /* for messages */
+    int line;
     const char *start, *end;
 } Source;
 
@@ -37,42 +38,21 @@ typedef struct {
     bool is_alone;
 } Tag;
 
-static bool render_span(Renderer *renderer, const Source *source, const char *from, const char *to,
+static VvOk render_span(Renderer *renderer, const Source *source, const char *from, const char *to,
                         const Frame *frame);
 
-static const VvEmbeddedFile *find_file(const char *path) {
-    const VvEmbeddedFile *file = vv_sql_files;
-    while (file->path != NULL && strcmp(file->path, path) != 0) {
-        file++;
-    }
-    return file->path == NULL ? NULL : file;
-}
-
-static const VvEmbeddedFile *find_in(const char *parent, const char *folder, const char *name) {
-    g_autofree char *path =
-        g_strconcat(parent, folder, *folder != '\0' ? "/" : "", name, ".sql", NULL);
-    return find_file(path);
-}
-
-static bool find_source(Renderer *renderer, const char *name, Source *source) {
-    const VvEmbeddedFile *file = find_in("dialects/", renderer->dialect, name);
-    const char *layer = strchr(renderer->dialect, '/');
-    if (layer != NULL) {
-        g_autofree char *base = g_strndup(renderer->dialect, (size_t)(layer - renderer->dialect));
-        file = file != NULL ? file : find_in("", layer + 1, name);
-        file = file != NULL ? file : find_in("dialects/", base, name);
-    }
-    file = file != NULL ? file : find_in("", "", name);
-    if (file == NULL) {
-        vv_fail(renderer->error, VARVE_FAILURE, "there is no template sql/%s.sql", name);
+static VvOk find_source(Renderer *renderer, const char *name, Source *source) {
+    const VvTemplate *template = vv_template_find(renderer->dialect, name);
+    if (template == NULL) {
+        vv_fail(renderer->error, VARVE_FAILURE, "%s has no statement %s", renderer->dialect, name);
         return false;
     }
-    *source = (Source){file->path, file->text, file->text + strlen(file->text)};
+    *source = (Source){template->path, template->line, template->start, template->end};
     return true;
 }
 
 static bool fail_at(Renderer *renderer, const Source *source, const Tag *tag, const char *problem) {
-    int line = 1;
+    int line = source->line;
     for (const char *next = source->start; next < tag->open; next++) {
         line += *next == '\n';
     }
@@ -101,7 +81,7 @@ static const char *find_pair(const char *from, const char *to, const char *pair)
     return from < to ? memmem(from, (size_t)(to - from), pair, 2) : NULL;
 }
 
-static bool read_tag(Renderer *renderer, const Source *source, const char *open, Tag *tag) {
+static VvOk read_tag(Renderer *renderer, const Source *source, const char *open, Tag *tag) {
     *tag = (Tag){.open = open, .start = open};
     const char *name = open + 2;
     const char *close = find_pair(name, source->end, "}}");
@@ -118,7 +98,7 @@ static bool read_tag(Renderer *renderer, const Source *source, const char *open,
     return true;
 }
 
-static bool find_section_end(Renderer *renderer, const Source *source, const Tag *section,
+static VvOk find_section_end(Renderer *renderer, const Source *source, const Tag *section,
                              Tag *closing) {
     int depth = 1;
     for (const char *open = find_pair(section->end, source->end, "{{"); open != NULL;
@@ -172,7 +152,7 @@ static void put_lines(Renderer *renderer, const char *from, const char *to) {
     }
 }
 
-static bool render_value(Renderer *renderer, const Source *source, const Tag *tag,
+static VvOk render_value(Renderer *renderer, const Source *source, const Tag *tag,
                          const Frame *frame) {
     const VvValue *value = find_value(frame, tag->name);
     if (value == NULL || value->sql == NULL) {
@@ -183,7 +163,7 @@ static bool render_value(Renderer *renderer, const Source *source, const Tag *ta
 }
 
 /* Moves the tag's end past the whole section. */
-static bool render_section(Renderer *renderer, const Source *source, Tag *tag, const Frame *frame) {
+static VvOk render_section(Renderer *renderer, const Source *source, Tag *tag, const Frame *frame) {
     const VvValue *value = find_value(frame, tag->name);
     if (value == NULL || (!value->is_flag && value->items == NULL)) {
         return fail_at(renderer, source, tag,
@@ -209,7 +189,7 @@ static bool render_section(Renderer *renderer, const Source *source, Tag *tag, c
     return true;
 }
 
-static bool render_partial(Renderer *renderer, const Source *source, const Tag *tag,
+static VvOk render_partial(Renderer *renderer, const Source *source, const Tag *tag,
                            const Frame *frame) {
     Source partial;
     if (renderer->depth == DEEPEST_PARTIAL) {
@@ -239,7 +219,7 @@ static bool render_partial(Renderer *renderer, const Source *source, const Tag *
     return done;
 }
 
-static bool render_tag(Renderer *renderer, const Source *source, Tag *tag, const Frame *frame) {
+static VvOk render_tag(Renderer *renderer, const Source *source, Tag *tag, const Frame *frame) {
     switch (tag->kind) {
     case '#':
     case '^':
@@ -255,7 +235,7 @@ static bool render_tag(Renderer *renderer, const Source *source, Tag *tag, const
     }
 }
 
-static bool render_span(Renderer *renderer, const Source *source, const char *from, const char *to,
+static VvOk render_span(Renderer *renderer, const Source *source, const char *from, const char *to,
                         const Frame *frame) {
     for (const char *open = find_pair(from, to, "{{"); open != NULL;
          open = find_pair(from, to, "{{")) {
@@ -282,16 +262,23 @@ static char *render(Renderer *renderer, const Source *source, const VvScope *sco
     return g_string_free(renderer->output, !done);
 }
 
-char *vv_template_render(const char *dialect, const char *name, const VvScope *scope,
+const char *vv_statement_makes(const char *dialect, VvStatement statement) {
+    const VvTemplate *template = vv_template_find(dialect, statement.name);
+    return template != NULL ? template->makes : NULL;
+}
+
+char *vv_template_render(const char *dialect, VvStatement statement, const VvScope *scope,
                          VarveError *error) {
     Renderer renderer = {.dialect = dialect, .error = error};
     Source source;
-    return find_source(&renderer, name, &source) ? render(&renderer, &source, scope) : NULL;
+    g_autoptr(VvScope) inputs = vv_scope_of_statement(&statement, scope);
+    return find_source(&renderer, statement.name, &source) ? render(&renderer, &source, inputs)
+                                                           : NULL;
 }
 
 char *vv_template_render_text(const char *dialect, const char *text, const VvScope *scope,
                               VarveError *error) {
     Renderer renderer = {.dialect = dialect, .error = error};
-    Source source = {"text", text, text + strlen(text)};
+    Source source = {"text", 1, text, text + strlen(text)};
     return render(&renderer, &source, scope);
 }

@@ -127,3 +127,39 @@ VvScope *vv_scope_item(VvScope *scope, const char *key) {
     g_ptr_array_add(list->items, item);
     return item;
 }
+
+static void put_argument(VvScope *scope, const VvArgument *argument) {
+    switch (argument->kind) {
+    case VV_AS_NAME:
+        vv_scope_name(scope, argument->key, argument->text);
+        break;
+    case VV_AS_TEXT:
+        vv_scope_text(scope, argument->key, argument->text);
+        break;
+    case VV_AS_INT:
+        vv_scope_int(scope, argument->key, argument->number);
+        break;
+    case VV_AS_ID:
+        vv_scope_id(scope, argument->key, argument->number);
+        break;
+    case VV_AS_TIME:
+        vv_scope_time(scope, argument->key, argument->number);
+        break;
+    case VV_AS_SQL:
+        vv_scope_sql(scope, argument->key, argument->text);
+        break;
+    case VV_AS_FLAG:
+        vv_scope_flag(scope, argument->key, argument->number != 0);
+        break;
+    }
+}
+
+VvScope *vv_scope_of_statement(const VvStatement *statement, const VvScope *parent) {
+    VvScope *scope = vv_scope_new(parent);
+    for (size_t i = 0; i < G_N_ELEMENTS(statement->arguments); i++) {
+        if (statement->arguments[i].key != NULL) {
+            put_argument(scope, &statement->arguments[i]);
+        }
+    }
+    return scope;
+}

@@ -1,4 +1,4 @@
-/* How the renderer reads a scope. Everything else uses template.h. */
+/* How the renderer reads a scope. Everything else uses sql.h. */
 #ifndef VV_BASE_SQL_SCOPE_H
 #define VV_BASE_SQL_SCOPE_H
 
@@ -13,5 +13,6 @@ typedef struct {
 /* Looks in the scope, which may be NULL, and then in its parents. */
 const VvValue *vv_scope_find(const VvScope *scope, const char *key);
 const VvValue *vv_scope_find_own(const VvScope *scope, const char *key);
+VvScope *vv_scope_of_statement(const VvStatement *statement, const VvScope *parent);
 
 #endif

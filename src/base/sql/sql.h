@@ -1,21 +1,34 @@
-/* SQL templates: a strict subset of Mustache over a scope of typed values.
+/* The statements of sql/, and how they are filled in.
+ *
+ * A file SUBJECT.sql holds statements, each under a head. C calls this one SQL(SUBJECT, NAME), and
+ * the trace SUBJECT/NAME:
+ *
+ *   -- name: NAME
+ *   -- inputs: at, columns(column, type)     what its own text uses; a list, with its items' fields
+ *   -- makes: TABLE                          if it is a query whose result is kept in a work table
+ *   -- dialect: DIALECT                      if it is not the standard text, or else for the file
+ *
+ * A dialect's text replaces the standard one of that subject and name. The dialect BASE/LAYER takes
+ * the first of BASE/LAYER, any/LAYER, BASE and the standard. A text is a strict subset of Mustache:
  *
  *   {{name}}               the value, quoted according to its kind
  *   {{#name}}..{{/name}}   once if a flag is on, once per item of a list
  *   {{^name}}..{{/name}}   if a flag is off or a list is empty
- *   {{>folder/file}}       another template, in the same scope, less its last line end
+ *   {{>subject/name}}      a partial: another text, with the same values, less its last line end
  *   {{! comment }}         dropped
  *
  * Inside a list, a name is looked up in the item, then outwards, and the flags `first` and `last`
- * exist. An unknown name or template is an error. A line that holds only a section tag or a comment
- * leaves no line behind, and a partial alone on its line keeps that line's indentation. Users' text
- * goes in as a name or as text, never as SQL. */
+ * exist. An unknown name is an error. A line that holds only a section tag or a comment leaves no
+ * line behind, and a partial alone on its line keeps that line's indentation. Users' text goes in
+ * as a name or as text, never as SQL. */
 #ifndef VV_BASE_SQL_SQL_H
 #define VV_BASE_SQL_SQL_H
 
 #include "base/error.h"
 #include "base/time/time.h"
+#include "statement_names.h"
 
+/* Values that several statements share, such as those that describe a table. */
 typedef struct VvScope VvScope;
 
 /* `parent` may be NULL, and must outlive the scope. */
@@ -42,9 +55,36 @@ void vv_scope_list(VvScope *scope, const char *key);
 /* Appends an item to the list `key`, which is made if absent. The scope owns the item. */
 VvScope *vv_scope_item(VvScope *scope, const char *key);
 
-/* Renders sql/dialects/DIALECT/NAME.sql if it exists, else sql/NAME.sql. The dialect BASE/LAYER
- * looks in sql/dialects/BASE/LAYER/ and sql/LAYER/, and then as BASE does. */
-char *vv_template_render(const char *dialect, const char *name, const VvScope *scope,
+/* A value for one statement alone. Each kind is quoted as by the function of its name above. */
+typedef struct {
+    const char *key;
+    enum { VV_AS_NAME, VV_AS_TEXT, VV_AS_INT, VV_AS_ID, VV_AS_TIME, VV_AS_SQL, VV_AS_FLAG } kind;
+    const char *text; /* borrowed */
+    int64_t number;
+} VvArgument;
+
+#define VV_NAME(key, identifier) ((VvArgument){key, VV_AS_NAME, identifier, 0})
+#define VV_TEXT(key, text) ((VvArgument){key, VV_AS_TEXT, text, 0})
+#define VV_INT(key, number) ((VvArgument){key, VV_AS_INT, NULL, number})
+#define VV_ID(key, number) ((VvArgument){key, VV_AS_ID, NULL, number})
+#define VV_TIME(key, time) ((VvArgument){key, VV_AS_TIME, NULL, time})
+#define VV_SQL(key, fragment) ((VvArgument){key, VV_AS_SQL, fragment, 0})
+#define VV_FLAG(key, on) ((VvArgument){key, VV_AS_FLAG, NULL, (on) ? 1 : 0})
+
+/* A statement with its own inputs, which come before those of a scope. */
+typedef struct {
+    const char *name;
+    VvArgument arguments[8];
+} VvStatement;
+
+/* SQL(guards, count_alive, VV_TIME("at", at)). The compiler rejects a name that sql/ lacks. */
+#define SQL(subject, statement, ...)                                                               \
+    ((VvStatement){.name = VV_SQL_##subject##__##statement, .arguments = {__VA_ARGS__}})
+
+/* The name of the work table that it makes in this dialect, or NULL. */
+const char *vv_statement_makes(const char *dialect, VvStatement statement);
+/* `scope` may be NULL. */
+char *vv_template_render(const char *dialect, VvStatement statement, const VvScope *scope,
                          VarveError *error);
 char *vv_template_render_text(const char *dialect, const char *text, const VvScope *scope,
                               VarveError *error);

@@ -6,7 +6,7 @@
 
 enum { DEFAULT_PORT = 8421, SIGNAL_CHECK_MICROSECONDS = 50000 };
 
-static bool read_port(VvOptions options, int64_t *port, VarveError *error) {
+static VvOk read_port(VvOptions options, int64_t *port, VarveError *error) {
     if (vv_option_count(options, "port", port, error) && *port <= G_MAXUINT16) {
         return true;
     }

@@ -33,7 +33,7 @@ static void append_field(GString *out, size_t column, const char *text, size_t l
     g_string_append_c(out, '"');
 }
 
-bool print_csv(Printer *printer) {
+VvOk print_csv(Printer *printer) {
     size_t width = varve_rows_width(printer->rows);
     g_autoptr(GString) out = g_string_new("");
     for (size_t column = 0; column < width; column++) {

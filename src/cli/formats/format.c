@@ -17,7 +17,7 @@ bool format_print(Format format, Printer *printer) {
     return print[format](printer);
 }
 
-bool format_print_text(Destination *destination, const char *text, size_t length,
+VvOk format_print_text(Destination *destination, const char *text, size_t length,
                        VarveError *error) {
     if (!isatty(fileno(destination->stream))) {
         return destination_write(destination, text, length, error);
@@ -27,7 +27,7 @@ bool format_print_text(Destination *destination, const char *text, size_t length
     return destination_write(destination, visible->str, visible->len, error);
 }
 
-bool printer_next(Printer *printer) {
+VvOk printer_next(Printer *printer) {
     return (!printer->stops_on_signal || signals_check(printer->error)) &&
            varve_rows_next(printer->rows, printer->error);
 }
@@ -36,14 +36,14 @@ bool printer_is_sound(const Printer *printer) {
     return printer->error->status == VARVE_OK;
 }
 
-bool printer_flush(Printer *printer, GString *text) {
+VvOk printer_flush(Printer *printer, GString *text) {
     bool was_written =
         format_print_text(printer->destination, text->str, text->len, printer->error);
     g_string_truncate(text, 0);
     return was_written;
 }
 
-bool printer_flush_if_full(Printer *printer, GString *text) {
+VvOk printer_flush_if_full(Printer *printer, GString *text) {
     return text->len < WRITE_BYTES || printer_flush(printer, text);
 }
 

@@ -29,24 +29,24 @@ typedef struct {
 
 bool format_print(Format format, Printer *printer);
 /* Writes `text` as it is, except that a terminal gets its control characters spelled out. */
-bool format_print_text(Destination *destination, const char *text, size_t length,
+VvOk format_print_text(Destination *destination, const char *text, size_t length,
                        VarveError *error);
 
 /* For the formats themselves. */
 
 /* Steps to the next row. False at the end and on failure; printer_is_sound tells which. */
-bool printer_next(Printer *printer);
+VvOk printer_next(Printer *printer);
 bool printer_is_sound(const Printer *printer);
 /* Writes `text` and empties it. */
-bool printer_flush(Printer *printer, GString *text);
+VvOk printer_flush(Printer *printer, GString *text);
 /* The same once enough has gathered to be worth a write. */
-bool printer_flush_if_full(Printer *printer, GString *text);
+VvOk printer_flush_if_full(Printer *printer, GString *text);
 bool type_is_number(VarveType type);
 
-bool print_table(Printer *printer);
-bool print_csv(Printer *printer);
-bool print_json(Printer *printer);
-bool print_jsonl(Printer *printer);
-bool print_parquet(Printer *printer);
+VvOk print_table(Printer *printer);
+VvOk print_csv(Printer *printer);
+VvOk print_json(Printer *printer);
+VvOk print_jsonl(Printer *printer);
+VvOk print_parquet(Printer *printer);
 
 #endif

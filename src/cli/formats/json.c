@@ -110,7 +110,7 @@ static void append_object(GString *out, const VarveRows *rows, const GPtrArray *
     g_string_append_c(out, '}');
 }
 
-bool print_jsonl(Printer *printer) {
+VvOk print_jsonl(Printer *printer) {
     g_autoptr(GPtrArray) members = member_names(printer->rows);
     g_autoptr(GString) out = g_string_new("");
     while (printer_flush_if_full(printer, out) && printer_next(printer)) {
@@ -120,7 +120,7 @@ bool print_jsonl(Printer *printer) {
     return printer_is_sound(printer) && printer_flush(printer, out);
 }
 
-bool print_json(Printer *printer) {
+VvOk print_json(Printer *printer) {
     g_autoptr(GPtrArray) members = member_names(printer->rows);
     g_autoptr(GString) out = g_string_new("[");
     bool is_empty = true;

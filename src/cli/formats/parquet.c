@@ -11,7 +11,7 @@ static bool fail_on(const char *path, VarveError *error) {
                    g_strerror(errno));
 }
 
-static bool copy_out(Printer *printer, const char *path) {
+static VvOk copy_out(Printer *printer, const char *path) {
     FILE *file = fopen(path, "rb");
     if (file == NULL) {
         return fail_on(path, printer->error);
@@ -28,7 +28,7 @@ static bool copy_out(Printer *printer, const char *path) {
     return is_sound;
 }
 
-bool print_parquet(Printer *printer) {
+VvOk print_parquet(Printer *printer) {
     /* Beside the result if that is a file: the system's temporary folder may be small. */
     const char *result = printer->destination->final_path;
     g_autofree char *parent =

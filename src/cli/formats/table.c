@@ -27,7 +27,7 @@ static TableColumn *column_at(const Table *table, guint place) {
 }
 
 /* Reads the first rows into `sample`. True if more may follow. */
-static bool read_sample(const Table *table, GPtrArray *sample) {
+static VvOk read_sample(const Table *table, GPtrArray *sample) {
     for (size_t bytes = 0; sample->len < SAMPLE_ROWS && bytes < SAMPLE_BYTES;) {
         if (!printer_next(table->printer)) {
             return false;
@@ -104,7 +104,7 @@ static void append_spaces(GString *line, size_t count) {
 
 /* `style` is for the whole row and may be NULL. Padding is owed until text follows it, so that no
  * line ends in spaces. */
-static bool print_row(Table *table, const TableRow *row, const char *style) {
+static VvOk print_row(Table *table, const TableRow *row, const char *style) {
     g_autoptr(GString) line = g_string_new("");
     size_t owed = 0;
     for (guint i = 0; i < table->columns->len; i++) {
@@ -132,7 +132,7 @@ static bool print_row(Table *table, const TableRow *row, const char *style) {
                              table->printer->error);
 }
 
-static bool print_heading(Table *table, const TableRow *header) {
+static VvOk print_heading(Table *table, const TableRow *header) {
     g_auto(GStrv) dashes = g_new0(char *, table->columns->len + 1);
     for (guint i = 0; i < table->columns->len; i++) {
         dashes[i] = g_strnfill(column_at(table, i)->width, '-');
@@ -141,7 +141,7 @@ static bool print_heading(Table *table, const TableRow *header) {
            print_row(table, &(TableRow){.cells = dashes}, STYLE_DIM);
 }
 
-static bool print_remaining_rows(Table *table) {
+static VvOk print_remaining_rows(Table *table) {
     while (printer_next(table->printer)) {
         g_autoptr(TableRow) row = table_row(table->printer->rows, table->columns, table->style);
         widen_for(table, row);
@@ -161,7 +161,7 @@ static void note_left_out(guint count) {
     console_note(note);
 }
 
-bool print_table(Printer *printer) {
+VvOk print_table(Printer *printer) {
     static const TableStyle plain = {0};
     const TableStyle *style = printer->style != NULL ? printer->style : &plain;
     FILE *stream = printer->destination->stream;

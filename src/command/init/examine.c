@@ -6,12 +6,12 @@
 #include "history/store/table_scope.h"
 #include "read/input.h"
 
-static bool bind_table(VvInput *input, VvTable *table, VarveError *error) {
+static VvOk bind_table(VvInput *input, VvTable *table, VarveError *error) {
     const VvBinding binding = {.table = table, .settings = &table->settings, .load = 1};
     return vv_input_bind(input, &binding, error);
 }
 
-static bool bind_columns(VvInput *input, VvDraft *draft, VarveError *error) {
+static VvOk bind_columns(VvInput *input, VvDraft *draft, VarveError *error) {
     draft->table = vv_table_new(draft->name);
     if (bind_table(input, draft->table, error)) {
         return true;
@@ -27,8 +27,8 @@ static bool bind_columns(VvInput *input, VvDraft *draft, VarveError *error) {
     return bind_table(input, draft->table, error);
 }
 
-static bool refuse_bad_rows(const VvSql *sql, const VvDraft *draft) {
-    g_autoptr(VarveRows) bad = vv_sql_all(sql, "init/bad_row");
+static VvOk refuse_bad_rows(const VvSql *sql, const VvDraft *draft) {
+    g_autoptr(VarveRows) bad = vv_sql_all(sql, SQL(init, bad_row));
     if (bad == NULL || !varve_rows_next(bad, sql->error)) {
         return sql->error->status == VARVE_OK;
     }
@@ -38,9 +38,9 @@ static bool refuse_bad_rows(const VvSql *sql, const VvDraft *draft) {
     return vv_hint(sql->error, "mend the file, or start from one without bad rows");
 }
 
-static bool stage(const VvSql *sql, VvInput *input, VvDraft *draft) {
+static VvOk stage(const VvSql *sql, VvInput *input, VvDraft *draft) {
     vv_scope_sql(sql->scope, "input", vv_input_relation(input));
-    bool read = vv_sql_make(sql, "stage", "init/stage", &draft->rows);
+    bool read = vv_sql_make(sql, SQL(init, stage), &draft->rows);
     return vv_input_check(input, sql->error) && read && refuse_bad_rows(sql, draft);
 }
 
@@ -56,7 +56,7 @@ static bool forget_types(VvTable *table) {
     return had_types;
 }
 
-static bool stage_as_text_if_needed(const VvSql *sql, VvInput *input, VvDraft *draft) {
+static VvOk stage_as_text_if_needed(const VvSql *sql, VvInput *input, VvDraft *draft) {
     if (stage(sql, input, draft)) {
         return true;
     }
@@ -67,7 +67,7 @@ static bool stage_as_text_if_needed(const VvSql *sql, VvInput *input, VvDraft *d
     return bind_table(input, draft->table, sql->error) && stage(sql, input, draft);
 }
 
-bool vv_init_examine(VvDraft *draft, VvOptions options, VvMonitor *monitor, VarveError *error) {
+VvOk vv_init_examine(VvDraft *draft, VvOptions options, VvMonitor *monitor, VarveError *error) {
     g_autoptr(VvEngine) engine = vv_embedded_open_scratch(monitor, error);
     if (engine == NULL) {
         return false;

@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "command/session.h"
 #include "base/text.h"
+#include "command/session.h"
 #include "read/input.h"
 
 static const char DEFAULT_MODEL[] = "varve.yml";
@@ -73,7 +73,7 @@ static bool refuse_existing(const char *path, VarveError *error) {
                           "--model FILE");
 }
 
-static bool write_new_file(const char *path, const char *text, VarveError *error) {
+static VvOk write_new_file(const char *path, const char *text, VarveError *error) {
     FILE *file = fopen(path, "wx");
     if (file == NULL && errno == EEXIST) {
         return refuse_existing(path, error);
@@ -135,7 +135,7 @@ static void tell_next_step(VvMonitor *monitor, const char *path, const GPtrArray
               commands->str);
 }
 
-static bool examine_all(const GPtrArray *drafts, VvOptions options, VvMonitor *monitor,
+static VvOk examine_all(const GPtrArray *drafts, VvOptions options, VvMonitor *monitor,
                         VarveError *error) {
     for (guint i = 0; i < drafts->len; i++) {
         VvDraft *draft = drafts->pdata[i];
@@ -161,7 +161,7 @@ static bool examine_all(const GPtrArray *drafts, VvOptions options, VvMonitor *m
     return true;
 }
 
-static bool check_request(const char *const *files, VvOptions options, VarveError *error) {
+static VvOk check_request(const char *const *files, VvOptions options, VarveError *error) {
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
     g_strv_builder_add_many(names, "model", "dry-run", NULL);
     g_strv_builder_addv(names, (const char **)vv_input_flags());

@@ -27,11 +27,11 @@ char *vv_init_table_name(const char *path);
 bool vv_init_name_has(const char *name, const char *words);
 
 /* init_examine.c. Reads all of the draft's files. */
-bool vv_init_examine(VvDraft *draft, VvOptions options, VvMonitor *monitor, VarveError *error);
+VvOk vv_init_examine(VvDraft *draft, VvOptions options, VvMonitor *monitor, VarveError *error);
 /* init_types.c and init_key.c, in this order. `sql` has the work table `stage` and its `columns`.
  */
-bool vv_init_suggest_types(const VvSql *sql, VvDraft *draft);
-bool vv_init_suggest_key(const VvSql *sql, VvDraft *draft);
+VvOk vv_init_suggest_types(const VvSql *sql, VvDraft *draft);
+VvOk vv_init_suggest_key(const VvSql *sql, VvDraft *draft);
 
 /* init_yaml.c. */
 char *vv_init_yaml(const GPtrArray *drafts);

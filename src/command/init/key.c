@@ -40,7 +40,7 @@ static GPtrArray *rank_candidates(const GPtrArray *columns) {
     return candidates;
 }
 
-static bool test_unique(const VvSql *sql, const VvTable *table, const GPtrArray *columns,
+static VvOk test_unique(const VvSql *sql, const VvTable *table, const GPtrArray *columns,
                         bool *is_unique) {
     vv_scope_list(sql->scope, "tried");
     for (guint i = 0; i < columns->len; i++) {
@@ -49,7 +49,7 @@ static bool test_unique(const VvSql *sql, const VvTable *table, const GPtrArray 
     int64_t repeats = 0;
     for (int whole = 0; whole <= 1 && repeats == 0; whole++) {
         vv_scope_flag(sql->scope, "whole", whole);
-        if (!vv_sql_int(sql, "init/repeats", &repeats)) {
+        if (!vv_sql_int(sql, SQL(init, repeats), &repeats)) {
             return false;
         }
     }
@@ -58,7 +58,7 @@ static bool test_unique(const VvSql *sql, const VvTable *table, const GPtrArray 
 }
 
 /* Tries each way to bring the key to `size` columns with the candidates from `first` on. */
-static bool extend_key(Search *search, guint size, guint first) {
+static VvOk extend_key(Search *search, guint size, guint first) {
     GPtrArray *key = search->draft->key;
     if (key->len == size) {
         return test_unique(search->sql, search->draft->table, key, &search->found);
@@ -76,13 +76,13 @@ static bool extend_key(Search *search, guint size, guint first) {
     return true;
 }
 
-bool vv_init_suggest_key(const VvSql *sql, VvDraft *draft) {
+VvOk vv_init_suggest_key(const VvSql *sql, VvDraft *draft) {
     if (draft->rows == 0) {
         return true;
     }
     g_autoptr(GPtrArray) candidates = rank_candidates(draft->complete);
     Search search = {sql, draft, candidates, false};
-    bool done = vv_sql_make(sql, "head", "init/head", NULL);
+    bool done = vv_sql_make(sql, SQL(init, head), NULL);
     for (guint size = 1; done && !search.found && size <= G_N_ELEMENTS(CANDIDATES); size++) {
         done = extend_key(&search, size, 0);
     }

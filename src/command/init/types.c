@@ -189,8 +189,8 @@ static const char *suggest_type(const Profile *profile, size_t files, VvColumn *
     return NULL;
 }
 
-static bool read_profiles(const VvSql *sql, Profile *profiles, guint count) {
-    g_autoptr(VarveRows) rows = vv_sql_stream(sql, "init/cells");
+static VvOk read_profiles(const VvSql *sql, Profile *profiles, guint count) {
+    g_autoptr(VarveRows) rows = vv_sql_stream(sql, SQL(init, cells));
     while (rows != NULL && varve_rows_next(rows, sql->error)) {
         size_t part = (size_t)vv_rows_int(rows, count);
         for (guint i = 0; i < count; i++) {
@@ -205,7 +205,7 @@ static bool read_profiles(const VvSql *sql, Profile *profiles, guint count) {
     return sql->error->status == VARVE_OK;
 }
 
-bool vv_init_suggest_types(const VvSql *sql, VvDraft *draft) {
+VvOk vv_init_suggest_types(const VvSql *sql, VvDraft *draft) {
     const GPtrArray *columns = draft->table->columns;
     const guint count = columns->len;
     const size_t files = draft->paths->len;

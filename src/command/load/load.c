@@ -7,8 +7,8 @@
 #include "command/report.h"
 #include "history/undo/undo.h"
 #include "model/contract_storage.h"
-#include "publish/views/checks.h"
 #include "publish/snapshots/snapshots.h"
+#include "publish/views/checks.h"
 
 typedef struct {
     Varve *varve;
@@ -23,7 +23,7 @@ typedef struct {
     VarveError *error;
 } Run;
 
-static bool describe_delivery(const Run *run, const VvSeriesItem *item, VvDelivery *delivery) {
+static VvOk describe_delivery(const Run *run, const VvSeriesItem *item, VvDelivery *delivery) {
     *delivery = (VvDelivery){
         .paths = (const char *const *)item->paths->pdata,
         .options = run->options,
@@ -46,7 +46,7 @@ static bool describe_delivery(const Run *run, const VvSeriesItem *item, VvDelive
 
 /* --replaces: gives the delivery that load's time, and its mode, contract and entity unless
  * the options name others. *entity holds the latter for the caller to free. */
-static bool inherit_from_replaced(const Run *run, VvDelivery *delivery, VvSettings *settings,
+static VvOk inherit_from_replaced(const Run *run, VvDelivery *delivery, VvSettings *settings,
                                   char **entity) {
     int64_t replaced = 0;
     if (!vv_option_load(run->options, "replaces", &replaced, run->error) || replaced == 0) {
@@ -82,7 +82,7 @@ static GPtrArray *contract_terms(const Run *run, int64_t version) {
 }
 
 /* Inside a transaction. */
-static bool load_item(const Run *run, const VvSeriesItem *item, VvLoadOutcome *outcome) {
+static VvOk load_item(const Run *run, const VvSeriesItem *item, VvLoadOutcome *outcome) {
     VarveError *error = run->error;
     VvEngine *engine = run->session->engine;
     VvModel *model = run->session->applied;
@@ -123,11 +123,11 @@ static bool load_item(const Run *run, const VvSeriesItem *item, VvLoadOutcome *o
                               outcome->table_changed, error);
 }
 
-static bool report_load(Run *run, const VvLoadOutcome *outcome) {
+static VvOk report_load(Run *run, const VvLoadOutcome *outcome) {
     return vv_report_add(&run->report, run->session->engine, outcome->load, run->error);
 }
 
-static bool commit_item(Run *run, const VvSeriesItem *item, VvLoadOutcome *outcome) {
+static VvOk commit_item(Run *run, const VvSeriesItem *item, VvLoadOutcome *outcome) {
     if (!run->has_begun && !vv_session_begin_on(run->session, run->table_name, run->error)) {
         return false;
     }
@@ -147,7 +147,7 @@ static bool commit_item(Run *run, const VvSeriesItem *item, VvLoadOutcome *outco
 
 /* A dry run keeps one transaction, so that each delivery meets the ones before it. After a refusal
  * it has to start over, and silently repeats those. */
-static bool start_rehearsal(Run *run, guint upto) {
+static VvOk start_rehearsal(Run *run, guint upto) {
     VvMonitor *monitor = &run->varve->monitor;
     VarveListener listener = monitor->listener;
     monitor->listener.notice = NULL;
@@ -162,7 +162,7 @@ static bool start_rehearsal(Run *run, guint upto) {
     return done;
 }
 
-static bool take_item(Run *run, guint index) {
+static VvOk take_item(Run *run, guint index) {
     const VvSeriesItem *item = &g_array_index(run->series, VvSeriesItem, index);
     VvLoadOutcome outcome = {0};
     bool done = false;
@@ -227,7 +227,7 @@ static bool stop_series(const Run *run, guint index) {
     return false;
 }
 
-static bool take_series(Run *run) {
+static VvOk take_series(Run *run) {
     VvMonitor *monitor = &run->varve->monitor;
     VarveError *error = run->error;
     guint total = run->series->len;
@@ -290,10 +290,10 @@ VarveStatus varve_load(Varve *varve, const char *table, const char *const *files
     g_autoptr(GArray) series = session == NULL ? NULL : plan_series(&run, files);
     run.series = series;
     run.has_begun = true; /* by plan_series */
+    varve->monitor.in_series = series != NULL && series->len > 1;
     if (series != NULL) {
-        varve->monitor.in_series = series->len > 1;
-        take_series(&run);
-        varve->monitor.in_series = false;
+        vv_ignore(take_series(&run)); /* the report is delivered either way, beside the error */
     }
+    varve->monitor.in_series = false;
     return vv_session_deliver(NULL, run.report, report, error);
 }

@@ -1,5 +1,5 @@
-#include "command/load/request.h"
 #include "base/text.h"
+#include "command/load/request.h"
 #include "history/log/log.h"
 #include "read/input.h"
 
@@ -23,7 +23,7 @@ static GPtrArray *known_options(void) {
     return known;
 }
 
-bool vv_load_options_check(VvOptions options, VarveError *error) {
+VvOk vv_load_options_check(VvOptions options, VarveError *error) {
     g_autoptr(GPtrArray) known = known_options();
     g_ptr_array_add(known, NULL);
     return vv_options_check(options, (const char *const *)known->pdata, error);

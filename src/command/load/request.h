@@ -6,7 +6,7 @@
 #include "history/load/load.h"
 
 /* load_options.c */
-bool vv_load_options_check(VvOptions options, VarveError *error);
+VvOk vv_load_options_check(VvOptions options, VarveError *error);
 /* The table's settings, changed by the options. */
 VvSettings *vv_load_options_settings(const VvTable *table, VvOptions options, VarveError *error);
 /* The options that alter what a file means, in a fixed order. */
@@ -17,16 +17,16 @@ char *vv_load_options_flags(VvOptions options);
 VvTable *vv_load_table(const Varve *varve, const VvSession *session, const char *name,
                        VvOccasion occasion, VvOptions options, VarveError *error);
 /* VARVE_USAGE for options that the table or each other rule out. */
-bool vv_load_table_check(const Varve *varve, const VvTable *table, const VvSettings *settings,
+VvOk vv_load_table_check(const Varve *varve, const VvTable *table, const VvSettings *settings,
                          VvOptions options, VarveError *error);
 
 /* load_source.c. VARVE_USAGE unless there are files, a query or a source, which the options suit.
  */
-bool vv_load_source_check(const VvTable *table, const char *const *files, VvOptions options,
+VvOk vv_load_source_check(const VvTable *table, const char *const *files, VvOptions options,
                           VarveError *error);
 /* As vv_load, for a delivery without files. `settings` are the delivery's, and may become a delta.
  */
-bool vv_load_source(VvEngine *engine, const VvTable *applied, VvTable *table, VvDelivery delivery,
+VvOk vv_load_source(VvEngine *engine, const VvTable *applied, VvTable *table, VvDelivery delivery,
                     VvSettings *settings, VvLoadOutcome *outcome, VarveError *error);
 
 /* load_series.c */

@@ -3,15 +3,15 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "command/load/request.h"
 #include "base/text.h"
+#include "command/load/request.h"
 
 bool vv_series_is_dated_by_files(VvOptions options) {
     const char *at = vv_option(options, "at");
     return g_strcmp0(at, "name") == 0 || g_strcmp0(at, "mtime") == 0;
 }
 
-static bool modification_time(const char *path, VvTime *time, VarveError *error) {
+static VvOk modification_time(const char *path, VvTime *time, VarveError *error) {
     struct stat status;
     if (stat(path, &status) != 0) {
         vv_fail(error, VARVE_FAILURE, "cannot read %s: %s", path, g_strerror(errno));
@@ -21,7 +21,7 @@ static bool modification_time(const char *path, VvTime *time, VarveError *error)
     return true;
 }
 
-static bool time_of_file(const char *path, const char *at, GTimeZone *zone, int *part, VvTime *time,
+static VvOk time_of_file(const char *path, const char *at, GTimeZone *zone, int *part, VvTime *time,
                          VarveError *error) {
     if (g_str_equal(path, "-")) {
         vv_fail(error, VARVE_USAGE, "standard input has no %s to take a time from", at);
@@ -39,7 +39,7 @@ static bool time_of_file(const char *path, const char *at, GTimeZone *zone, int 
                    "pass --at TIME or --at mtime");
 }
 
-static bool given_time(const char *at, GTimeZone *zone, VvTime *time, VarveError *error) {
+static VvOk given_time(const char *at, GTimeZone *zone, VvTime *time, VarveError *error) {
     *time = vv_time_now();
     if (at == NULL || vv_time_parse(at, strlen(at), zone, time)) {
         return true;
@@ -69,7 +69,7 @@ static VvSeriesItem *add_file(GArray *series, VvTime at, VvTime named_at, const 
     return item;
 }
 
-static bool add_dated_file(GArray *series, const char *path, const char *at, GTimeZone *zone,
+static VvOk add_dated_file(GArray *series, const char *path, const char *at, GTimeZone *zone,
                            VarveError *error) {
     VvTime time = VV_NO_TIME;
     int part = -1;
@@ -89,7 +89,7 @@ static bool add_dated_file(GArray *series, const char *path, const char *at, GTi
 }
 
 /* Parts count up from 00 or 01. With a gap, or from 00 to 23, the numbers are as likely hours. */
-static bool check_part_numbers(const VvSeriesItem *item, VarveError *error) {
+static VvOk check_part_numbers(const VvSeriesItem *item, VarveError *error) {
     const guint32 whole_day = (UINT32_C(1) << 24) - 1;
     const guint32 numbers = item->hour_like_parts | 1;
     if ((numbers & (numbers + 1)) == 0 && item->hour_like_parts != whole_day) {

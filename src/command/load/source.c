@@ -2,7 +2,7 @@
 #include "command/load/request.h"
 #include "history/load/watermark.h"
 
-bool vv_load_source_check(const VvTable *table, const char *const *files, VvOptions options,
+VvOk vv_load_source_check(const VvTable *table, const char *const *files, VvOptions options,
                           VarveError *error) {
     bool has_query = vv_option(options, "query") != NULL;
     if (files != NULL && files[0] != NULL) {
@@ -25,7 +25,7 @@ bool vv_load_source_check(const VvTable *table, const char *const *files, VvOpti
     return true;
 }
 
-bool vv_load_source(VvEngine *engine, const VvTable *applied, VvTable *table, VvDelivery delivery,
+VvOk vv_load_source(VvEngine *engine, const VvTable *applied, VvTable *table, VvDelivery delivery,
                     VvSettings *settings, VvLoadOutcome *outcome, VarveError *error) {
     if (delivery.query != NULL) {
         delivery.paths = (const char *const[]){"the query", NULL};

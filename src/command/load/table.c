@@ -1,7 +1,7 @@
 /* The definition of the table that a load works with. */
+#include "base/text.h"
 #include "command/adopt.h"
 #include "command/load/request.h"
-#include "base/text.h"
 #include "model/contract_storage.h"
 #include "model/difference.h"
 
@@ -59,7 +59,7 @@ static bool has_key(const VvTable *table, const GPtrArray *key) {
     return key->len + entity_is_implied == table->key->len;
 }
 
-static bool take_key(VvTable *table, const char *list, VarveError *error) {
+static VvOk take_key(VvTable *table, const char *list, VarveError *error) {
     g_autoptr(GPtrArray) key = split_key(list, error);
     if (key == NULL) {
         return false;
@@ -140,7 +140,7 @@ VvTable *vv_load_table(const Varve *varve, const VvSession *session, const char 
     return g_steal_pointer(&table);
 }
 
-static bool check_overwrite(const Varve *varve, const VvTable *table, VvOptions options,
+static VvOk check_overwrite(const Varve *varve, const VvTable *table, VvOptions options,
                             VarveError *error) {
     const VvTable *wanted = vv_model_table(varve->wanted, table->name);
     if ((wanted != NULL && wanted->settings.mode == VV_OVERWRITE) ||
@@ -152,7 +152,7 @@ static bool check_overwrite(const Varve *varve, const VvTable *table, VvOptions 
     return vv_hint(error, "pass --yes to go ahead, or use --mode reload, which keeps the history");
 }
 
-static bool check_entity(const VvTable *table, VvOptions options, VarveError *error) {
+static VvOk check_entity(const VvTable *table, VvOptions options, VarveError *error) {
     if (vv_option(options, "entity") == NULL || table->entity_column != NULL) {
         return true;
     }
@@ -160,7 +160,7 @@ static bool check_entity(const VvTable *table, VvOptions options, VarveError *er
     return vv_hint(error, "set entity_column for the table in varve.yml");
 }
 
-static bool check_replacement(VvOptions options, VarveError *error) {
+static VvOk check_replacement(VvOptions options, VarveError *error) {
     if (vv_option(options, "replaces") == NULL || vv_option(options, "at") == NULL) {
         return true;
     }
@@ -168,7 +168,7 @@ static bool check_replacement(VvOptions options, VarveError *error) {
     return vv_hint(error, "leave --at out; for another time, undo the load and load again");
 }
 
-bool vv_load_table_check(const Varve *varve, const VvTable *table, const VvSettings *settings,
+VvOk vv_load_table_check(const Varve *varve, const VvTable *table, const VvSettings *settings,
                          VvOptions options, VarveError *error) {
     return vv_table_check(table, settings, error) && check_entity(table, options, error) &&
            check_replacement(options, error) &&

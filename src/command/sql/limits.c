@@ -27,7 +27,7 @@ static const char *unsupported_in_tsql(const VvTable *table, const VvSettings *s
     return vv_table_has_policy(table, VV_ON_OVERWRITE) ? "on_change: overwrite" : NULL;
 }
 
-bool vv_script_check(const VvScript *script) {
+VvOk vv_script_check(const VvScript *script) {
     const VvTable *table = script->table;
     const char *setting = unsupported_anywhere(table, script->settings);
     if (setting == NULL && script->dialect->is_tsql) {

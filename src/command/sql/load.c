@@ -2,8 +2,8 @@
  * into the next template stays in a work table of one row, and a branch not taken gets no rows. */
 #include "base/sql/scope.h"
 #include "base/text.h"
-#include "publish/views/current.h"
 #include "command/sql/steps.h"
+#include "publish/views/current.h"
 
 typedef struct {
     const VvScript *script;
@@ -16,7 +16,7 @@ static const char *value_of(const VvSql *sql, const char *key) {
     return vv_scope_find(sql->scope, key)->sql;
 }
 
-static bool define(const VvSql *sql, const char *key, const char *name) {
+static VvOk define(const VvSql *sql, const char *key, VvStatement name) {
     g_autofree char *text = vv_sql_render(sql, name);
     if (text != NULL) {
         vv_scope_sql(sql->scope, key, g_strchomp(text));
@@ -40,21 +40,21 @@ static void lift_comment(const VvScript *script, const char *query) {
     }
 }
 
-bool vv_script_refuse(const VvScript *script, const char *name) {
+VvOk vv_script_refuse(const VvScript *script, VvStatement name) {
     const VvSql *sql = &script->sql;
-    if (!define(sql, "query", name) || !vv_sql_run(sql, "script/raise")) {
+    if (!define(sql, "query", name) || !vv_sql_run(sql, SQL(script, raise))) {
         return false;
     }
     lift_comment(script, value_of(sql, "query"));
     return true;
 }
 
-static bool make(const Load *load, const char *key, const char *name) {
+static VvOk make(const Load *load, const char *key, VvStatement name) {
     const VvRecording *recording = &load->script->recording;
     char *table = g_strconcat(recording->work_start, key, recording->work_end, NULL);
     g_ptr_array_add(load->work_tables, table);
     vv_scope_sql(load->sql->scope, "table", table);
-    if (!define(load->sql, "query", name) || !vv_sql_run(load->sql, "script/make")) {
+    if (!define(load->sql, "query", name) || !vv_sql_run(load->sql, SQL(script, make))) {
         return false;
     }
     lift_comment(load->script, value_of(load->sql, "query"));
@@ -69,13 +69,14 @@ static void refer(const Load *load, const char *key, const char *table, const ch
     vv_scope_sql(load->sql->scope, key, query);
 }
 
-static bool stage(const Load *load) {
+static VvOk stage(const Load *load) {
     const VvSql *sql = load->sql;
-    if (!vv_script_refuse(load->script, "script/refuse/start") ||
-        !define(sql, "encoding", "ask/encode_tracked") ||
-        !define(sql, "row_digest", "hash/digest") || !define(sql, "input", "script/input") ||
-        !define(sql, "delivered_at", "script/delivered_at") ||
-        !make(load, "stage", "script/stage") || !make(load, "this", "script/this")) {
+    if (!vv_script_refuse(load->script, SQL(refuse, start)) ||
+        !define(sql, "encoding", SQL(ask, encode_tracked)) ||
+        !define(sql, "row_digest", SQL(hash, digest)) ||
+        !define(sql, "input", SQL(script, input)) ||
+        !define(sql, "delivered_at", SQL(script, delivered_at)) ||
+        !make(load, "stage", SQL(script, stage)) || !make(load, "this", SQL(script, this))) {
         return false;
     }
     static const char *const COLUMNS[][2] = {{"load", "load_id"},
@@ -93,7 +94,7 @@ static bool stage(const Load *load) {
     if (!load->has_row_times) {
         return true;
     }
-    if (!make(load, "span", "script/span")) {
+    if (!make(load, "span", SQL(script, span))) {
         return false;
     }
     refer(load, "earliest_at", "span", "earliest_at");
@@ -102,82 +103,84 @@ static bool stage(const Load *load) {
 }
 
 /* Trino cannot roll back, so this counts before the keys and partitions are recorded. */
-static bool guard_removals(const Load *load) {
+static VvOk guard_removals(const Load *load) {
     g_autoptr(VvScope) scope = vv_scope_new(load->sql->scope);
     VvScript inner = *load->script;
     inner.sql.scope = scope;
-    return define(&inner.sql, "keyed", "script/known_keys") &&
-           define(&inner.sql, "partitions", "script/staged_partitions") &&
-           vv_script_refuse(&inner, "script/refuse/removals");
+    return define(&inner.sql, "keyed", SQL(script, known_keys)) &&
+           define(&inner.sql, "partitions", SQL(script, staged_partitions)) &&
+           vv_script_refuse(&inner, SQL(refuse, removals));
 }
 
-static bool guard(const Load *load) {
+static VvOk guard(const Load *load) {
     const bool merges_duplicates = !load->script->dialect->is_tsql;
-    return (!merges_duplicates || make(load, "duplicates", "load/duplicates")) &&
-           vv_script_refuse(load->script, "script/refuse/delivery") &&
-           (!merges_duplicates || vv_sql_run(load->sql, "load/drop_duplicates")) &&
+    return (!merges_duplicates || make(load, "duplicates", SQL(load, duplicates))) &&
+           vv_script_refuse(load->script, SQL(refuse, delivery)) &&
+           (!merges_duplicates || vv_sql_run(load->sql, SQL(load, drop_duplicates))) &&
            (!load->is_full || guard_removals(load));
 }
 
-static bool record_coverage(const Load *load) {
+static VvOk record_coverage(const Load *load) {
     const VvSql *sql = load->sql;
     const char *of_full = load->is_partitioned ? "partitions" : "all";
     const char *of_delta = load->has_row_times ? "events" : "ranges";
     vv_scope_text(sql->scope, "scope", load->is_full ? of_full : of_delta);
-    return vv_sql_run(sql, "script/add_delivery") && vv_sql_run(sql, "load/add_keys") &&
-           make(load, "keyed", "load/keyed") &&
-           (load->is_full || load->has_row_times || vv_sql_run(sql, "coverage/add_ranges")) &&
-           (!load->is_partitioned || vv_sql_run(sql, "coverage/add_partitions"));
+    return vv_sql_run(sql, SQL(script, add_delivery)) && vv_sql_run(sql, SQL(load, add_keys)) &&
+           make(load, "keyed", SQL(load, keyed)) &&
+           (load->is_full || load->has_row_times || vv_sql_run(sql, SQL(coverage, add_ranges))) &&
+           (!load->is_partitioned || vv_sql_run(sql, SQL(coverage, add_partitions)));
 }
 
-static bool restate(const Load *load) {
-    static const char *const TABLES[] = {"affected", "old", "covered", "points", "runs", "wanted"};
-    for (size_t i = 0; i < G_N_ELEMENTS(TABLES); i++) {
-        g_autofree char *name = g_strconcat("restate/", TABLES[i], NULL);
-        if (!make(load, TABLES[i], name)) {
+static VvOk restate(const Load *load) {
+    const VvStatement tables[] = {SQL(restate, affected), SQL(restate, old),  SQL(restate, covered),
+                                  SQL(restate, points),   SQL(restate, runs), SQL(restate, wanted)};
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
+        if (!make(load, strchr(tables[i].name, '/') + 1, tables[i])) {
             return false;
         }
     }
-    return vv_sql_run(load->sql, "restate/retire") && vv_sql_run(load->sql, "restate/close") &&
-           vv_sql_run(load->sql, "restate/insert");
+    return vv_sql_run(load->sql, SQL(restate, retire)) &&
+           vv_sql_run(load->sql, SQL(restate, close)) &&
+           vv_sql_run(load->sql, SQL(restate, insert));
 }
 
-static bool close_and_insert(const Load *load, const char *difference) {
+static VvOk close_and_insert(const Load *load, const char *difference) {
     g_autoptr(VvScope) scope = vv_scope_new(load->sql->scope);
     const VvSql sql = {load->sql->engine, scope, load->sql->error};
     vv_scope_sql(scope, "difference", value_of(load->sql, difference));
-    return vv_sql_run(&sql, "load/close") && vv_sql_run(&sql, "load/insert");
+    return vv_sql_run(&sql, SQL(load, close)) && vv_sql_run(&sql, SQL(load, insert));
 }
 
-static bool write_one_time(const Load *load) {
-    if (!make(load, "difference", "load/difference") || !make(load, "counts", "script/counts")) {
+static VvOk write_one_time(const Load *load) {
+    if (!make(load, "difference", SQL(load, difference)) ||
+        !make(load, "counts", SQL(script, counts))) {
         return false;
     }
     if (load->script->dialect->is_tsql) {
         return close_and_insert(load, "difference");
     }
-    return make(load, "news", "script/news") && close_and_insert(load, "news") &&
-           make(load, "statements", "script/late") && restate(load);
+    return make(load, "news", SQL(script, news)) && close_and_insert(load, "news") &&
+           make(load, "statements", SQL(script, late)) && restate(load);
 }
 
-static bool write_row_times(const Load *load) {
-    return (!load->is_full || make(load, "absences", "load/absences")) &&
-           make(load, "statements", "load/statements") &&
-           vv_sql_run(load->sql, "coverage/add_events") && restate(load) &&
-           make(load, "counts", "log/count_changes");
+static VvOk write_row_times(const Load *load) {
+    return (!load->is_full || make(load, "absences", SQL(load, absences))) &&
+           make(load, "statements", SQL(load, statements)) &&
+           vv_sql_run(load->sql, SQL(coverage, add_events)) && restate(load) &&
+           make(load, "counts", SQL(log, count_changes));
 }
 
-static bool clean_up(const Load *load) {
+static VvOk clean_up(const Load *load) {
     bool done =
-        load->script->dialect->has_procedures || vv_sql_run(load->sql, "script/take_delivery");
+        load->script->dialect->has_procedures || vv_sql_run(load->sql, SQL(script, take_delivery));
     for (guint i = 0; done && i < load->work_tables->len; i++) {
         vv_scope_sql(load->sql->scope, "table", load->work_tables->pdata[i]);
-        done = vv_sql_run(load->sql, "script/drop");
+        done = vv_sql_run(load->sql, SQL(script, drop));
     }
     return done;
 }
 
-bool vv_script_record_load(VvScript *script) {
+VvOk vv_script_record_load(VvScript *script) {
     const VvSql *sql = &script->sql;
     g_autoptr(GPtrArray) work_tables = vv_strings_new();
     g_autoptr(GPtrArray) partition = vv_table_partition(script->table);
@@ -192,6 +195,6 @@ bool vv_script_record_load(VvScript *script) {
     vv_scope_flag(sql->scope, "partitioned", load.is_partitioned);
     return stage(&load) && guard(&load) && record_coverage(&load) &&
            (load.has_row_times ? write_row_times(&load) : write_one_time(&load)) &&
-           vv_sql_run(sql, "script/append") &&
+           vv_sql_run(sql, SQL(script, append)) &&
            vv_current_refresh(sql->engine, script->table, sql->error) && clean_up(&load);
 }

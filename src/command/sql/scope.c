@@ -1,6 +1,6 @@
 /* The values that are known when printing. script_load.c adds those known only when it runs. */
-#include "history/store/table_scope.h"
 #include "command/sql/steps.h"
+#include "history/store/table_scope.h"
 
 enum { KEY_COLUMNS_SHOWN = 5 };
 

@@ -3,12 +3,12 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "command/sql/steps.h"
 #include "history/store/catalogue.h"
 #include "history/store/storage.h"
 #include "history/store/tuning.h"
 #include "history/store/upgrade.h"
 #include "model/document.h"
-#include "command/sql/steps.h"
 #include "publish/views/views.h"
 
 static const VvScriptDialect DIALECTS[] = {
@@ -122,7 +122,7 @@ static void take_statements(const VvScript *script, bool is_setup, GString *text
     g_ptr_array_set_size(statements, 0);
 }
 
-static bool append(const VvScript *script, const char *name, GString *text) {
+static VvOk append(const VvScript *script, VvStatement name, GString *text) {
     g_autofree char *part = vv_sql_render(&script->sql, name);
     if (part != NULL) {
         g_string_append_printf(text, "%s\n", part);
@@ -130,46 +130,47 @@ static bool append(const VvScript *script, const char *name, GString *text) {
     return part != NULL;
 }
 
-static bool record_catalogue(VvScript *script) {
+static VvOk record_catalogue(VvScript *script) {
     script->recording.answer = "0"; /* there is none yet */
     g_autoptr(VvModel) empty = vv_catalogue_open(script->sql.engine, true, script->sql.error);
     script->recording.answer = NULL;
     return empty != NULL;
 }
 
-static bool record_stage(const VvScript *script) {
+static VvOk record_stage(const VvScript *script) {
     const VvSql *sql = &script->sql;
     vv_scope_name(sql->scope, "schema", "varve_stage");
-    return vv_sql_run(sql, "catalogue/create_schema") && vv_sql_run(sql, "script/create_stage") &&
-           (script->dialect->has_procedures || vv_sql_run(sql, "script/create_delivery"));
+    return vv_sql_run(sql, SQL(catalogue, create_schema)) &&
+           vv_sql_run(sql, SQL(script, create_stage)) &&
+           (script->dialect->has_procedures || vv_sql_run(sql, SQL(script, create_delivery)));
 }
 
-static bool print_setup(VvScript *script, GString *text) {
+static VvOk print_setup(VvScript *script, GString *text) {
     const VvSql *sql = &script->sql;
     g_autoptr(VvTable) recorded = for_new_database(script->table);
     bool changed = false;
-    if (!append(script, "script/setup_title", text) || !record_catalogue(script) ||
-        !vv_script_refuse(script, "script/refuse/other_table") ||
+    if (!append(script, SQL(script, setup_title), text) || !record_catalogue(script) ||
+        !vv_script_refuse(script, SQL(refuse, other_table)) ||
         !vv_upgrade_layout(sql->engine, sql->error) ||
         !vv_storage_sync(sql->engine, NULL, recorded, &changed, sql->error) ||
-        !vv_run_if_any(sql, "script/redefine") ||
+        !vv_sql_run(sql, SQL(script, redefine)) ||
         !vv_views_publish(sql->engine, NULL, script->table, sql->error) || !record_stage(script)) {
         return false;
     }
     g_autoptr(GString) body = g_string_new("");
     take_statements(script, true, body);
     vv_scope_sql(sql->scope, "body", g_strchomp(body->str));
-    return append(script, "script/setup", text);
+    return append(script, SQL(script, setup), text);
 }
 
-static bool print_load(VvScript *script, GString *text) {
-    if (!append(script, "script/load_title", text) || !vv_script_record_load(script)) {
+static VvOk print_load(VvScript *script, GString *text) {
+    if (!append(script, SQL(script, load_title), text) || !vv_script_record_load(script)) {
         return false;
     }
     g_autoptr(GString) body = g_string_new("");
     take_statements(script, false, body);
     vv_scope_sql(script->sql.scope, "body", g_strchomp(body->str));
-    return append(script, "script/load", text);
+    return append(script, SQL(script, load), text);
 }
 
 char *vv_script_print(const VvScriptRequest *request, VvMonitor *monitor, VarveError *error) {
@@ -198,7 +199,7 @@ char *vv_script_print(const VvScriptRequest *request, VvMonitor *monitor, VarveE
     script.sql.scope = scope;
     describe_definitions(&script, request->table);
     g_autoptr(GString) text = g_string_new("");
-    const bool done = vv_script_check(&script) && append(&script, "script/header", text) &&
+    const bool done = vv_script_check(&script) && append(&script, SQL(script, header), text) &&
                       (!request->with_setup || print_setup(&script, text)) &&
                       (!request->with_load || print_load(&script, text)) &&
                       vv_script_check_names(&script, text->str);

@@ -2,9 +2,9 @@
 #ifndef VV_COMMAND_SQL_STEPS_H
 #define VV_COMMAND_SQL_STEPS_H
 
+#include "command/sql/sql.h"
 #include "engine/recorder.h"
 #include "engine/sql.h"
-#include "command/sql/sql.h"
 
 typedef struct {
     const char *name, *title;
@@ -23,7 +23,7 @@ typedef struct {
 } VvScript;
 
 /* script_limits.c: refuses what the printed load cannot do exactly. */
-bool vv_script_check(const VvScript *script);
+VvOk vv_script_check(const VvScript *script);
 /* Refuses SQL with a name that the engine would cut short. */
 bool vv_script_check_names(const VvScript *script, const char *text);
 
@@ -31,9 +31,9 @@ bool vv_script_check_names(const VvScript *script, const char *text);
 VvScope *vv_script_scope(const VvScript *script);
 
 /* script_load.c: records the statements of a load. */
-bool vv_script_record_load(VvScript *script);
+VvOk vv_script_record_load(VvScript *script);
 /* Records a statement that raises if the query `name` gives a row. Its column is `problem`. */
-bool vv_script_refuse(const VvScript *script, const char *name);
+VvOk vv_script_refuse(const VvScript *script, VvStatement name);
 
 /* script_text.c: the length of the comment, literal, quoted name, word or byte at `sql`. */
 size_t vv_script_token(const char *sql);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static bool start_instance(VvDuck *duck, const VvEngineConfig *config, const char *spill_path,
+static VvOk start_instance(VvDuck *duck, const VvEngineConfig *config, const char *spill_path,
                            VarveError *error) {
     int64_t limit = vv_embedded_share(vv_config_memory(config));
     g_autofree char *memory_limit = g_strdup_printf("%" G_GINT64_FORMAT "B", limit);
@@ -37,8 +37,8 @@ VvDuck *vv_duck_connect(const VvEngineConfig *config, const char *spill_path, Va
     duck->monitor = config->monitor;
     duck->own_lock = -1;
     if (!start_instance(duck, config, spill_path, error) ||
-        !vv_duck_run_template(duck, "engine/set_zone", NULL, error) ||
-        !vv_duck_run_template(duck, "engine/set_calendar", NULL, error)) {
+        !vv_duck_run_template(duck, SQL(engine, set_zone), NULL, error) ||
+        !vv_duck_run_template(duck, SQL(engine, set_calendar), NULL, error)) {
         vv_duck_disconnect(duck);
         return NULL;
     }
@@ -71,7 +71,7 @@ static int64_t rows_written(duckdb_result *result) {
     return is_create ? duckdb_value_int64(result, 0, 0) : (int64_t)duckdb_rows_changed(result);
 }
 
-bool vv_duck_run(VvDuck *duck, const char *sql, int64_t *affected, VarveError *error) {
+VvOk vv_duck_run(VvDuck *duck, const char *sql, int64_t *affected, VarveError *error) {
     duckdb_result result;
     duck->statements++;
     bool succeeded = duckdb_query(duck->connection, sql, &result) == DuckDBSuccess;
@@ -84,7 +84,7 @@ bool vv_duck_run(VvDuck *duck, const char *sql, int64_t *affected, VarveError *e
     return succeeded;
 }
 
-bool vv_duck_run_template(VvDuck *duck, const char *name, const VvScope *scope, VarveError *error) {
+VvOk vv_duck_run_template(VvDuck *duck, VvStatement name, const VvScope *scope, VarveError *error) {
     g_autofree char *sql = vv_template_render("duckdb", name, scope, error);
     return sql != NULL && vv_duck_run(duck, sql, NULL, error);
 }

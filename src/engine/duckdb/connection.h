@@ -30,21 +30,21 @@ typedef struct {
 /* An instance with no warehouse yet. */
 VvDuck *vv_duck_connect(const VvEngineConfig *config, const char *spill_path, VarveError *error);
 void vv_duck_disconnect(VvDuck *duck);
-bool vv_duck_run(VvDuck *duck, const char *sql, int64_t *affected, VarveError *error);
+VvOk vv_duck_run(VvDuck *duck, const char *sql, int64_t *affected, VarveError *error);
 /* Runs a template; `scope` may be NULL. */
-bool vv_duck_run_template(VvDuck *duck, const char *name, const VvScope *scope, VarveError *error);
+VvOk vv_duck_run_template(VvDuck *duck, VvStatement name, const VvScope *scope, VarveError *error);
 /* Turns DuckDB's message into the error. Returns false. */
 bool vv_duck_fail(VvDuck *duck, const char *message, VarveError *error);
 
 VvDuck *vv_duck_open(const VvEngineConfig *config, VarveError *error);
 void vv_duck_close(VvDuck *duck);
-bool vv_duck_scrub(VvDuck *duck, VarveError *error);
+VvOk vv_duck_scrub(VvDuck *duck, VarveError *error);
 VarveRows *vv_duck_fetch(VvDuck *duck, const char *sql, VarveError *error);
 /* For a streamed result that was left half read. DuckDB would keep its tasks until the next
  * statement, and they use the input, which its owner may be about to free. */
 void vv_duck_end_tasks(duckdb_connection connection);
 /* The first row of a template, in memory. */
-VarveRows *vv_duck_template_row(VvDuck *duck, const char *name, const VvScope *scope,
+VarveRows *vv_duck_template_row(VvDuck *duck, VvStatement name, const VvScope *scope,
                                 VarveError *error);
 VarveRows *vv_duck_fetch_untrusted(VvDuck *duck, const char *sql, VarveError *error);
 bool vv_duck_register_hashes(duckdb_connection connection);

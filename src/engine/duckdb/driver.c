@@ -20,7 +20,7 @@ static void *open_duck(const VvEngineConfig *config, VarveError *error) {
     return vv_duck_open(config, error);
 }
 
-static bool run(void *duck, const char *sql, int64_t *affected, VarveError *error) {
+static VvOk run(void *duck, const char *sql, int64_t *affected, VarveError *error) {
     return vv_duck_run(duck, sql, affected, error);
 }
 
@@ -32,16 +32,16 @@ static VarveRows *fetch_untrusted(void *duck, const char *sql, VarveError *error
     return vv_duck_fetch_untrusted(duck, sql, error);
 }
 
-static bool transaction(void *connection, VvTransactionStep step, VarveError *error) {
-    static const char *const templates[] = {
-        [VV_BEGIN] = "engine/begin",
-        [VV_COMMIT] = "engine/commit",
-        [VV_ROLLBACK] = "engine/rollback",
+static VvOk transaction(void *connection, VvTransactionStep step, VarveError *error) {
+    const VvStatement templates[] = {
+        [VV_BEGIN] = SQL(engine, begin),
+        [VV_COMMIT] = SQL(engine, commit),
+        [VV_ROLLBACK] = SQL(engine, rollback),
     };
     VvDuck *duck = connection;
     /* DuckDB answers the COMMIT of an aborted transaction with a rollback and success. Any other
      * statement fails there. */
-    if (step == VV_COMMIT && !vv_duck_run_template(duck, "engine/probe", NULL, error)) {
+    if (step == VV_COMMIT && !vv_duck_run_template(duck, SQL(engine, probe), NULL, error)) {
         return false;
     }
     vv_watcher_pause(duck->watcher, true);
@@ -53,7 +53,7 @@ static bool transaction(void *connection, VvTransactionStep step, VarveError *er
     return succeeded;
 }
 
-static bool scrub(void *duck, VarveError *error) {
+static VvOk scrub(void *duck, VarveError *error) {
     return vv_duck_scrub(duck, error);
 }
 

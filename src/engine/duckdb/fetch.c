@@ -79,7 +79,7 @@ static Delivery delivery_of(duckdb_logical_type logical) {
     return (Delivery){{.kind = VARVE_TEXT}, "VARCHAR"};
 }
 
-static bool next_chunk(Stream *stream, VarveError *error) {
+static VvOk next_chunk(Stream *stream, VarveError *error) {
     if (stream->is_finished || !vv_may_continue(stream->duck->monitor, error)) {
         return false;
     }
@@ -101,7 +101,7 @@ static bool next_chunk(Stream *stream, VarveError *error) {
     return true;
 }
 
-static bool stream_next(void *source, VvCell *cells, VarveError *error) {
+static VvOk stream_next(void *source, VvCell *cells, VarveError *error) {
     Stream *stream = source;
     while (stream->row == stream->chunk_size) {
         if (!next_chunk(stream, error)) {
@@ -125,7 +125,7 @@ static bool stream_next(void *source, VvCell *cells, VarveError *error) {
 
 void vv_duck_end_tasks(duckdb_connection connection) {
     VarveError ignored = {0};
-    g_autofree char *sql = vv_template_render("duckdb", "engine/probe", NULL, &ignored);
+    g_autofree char *sql = vv_template_render("duckdb", SQL(engine, probe), NULL, &ignored);
     duckdb_prepared_statement next = NULL;
     duckdb_prepare(connection, sql, &next);
     duckdb_destroy_prepare(&next);
@@ -147,7 +147,7 @@ static void stream_free(void *source) {
     g_free(stream);
 }
 
-static bool prepare(Stream *stream, const char *sql, VarveError *error) {
+static VvOk prepare(Stream *stream, const char *sql, VarveError *error) {
     duckdb_destroy_prepare(&stream->prepared);
     stream->statement = ++stream->duck->statements;
     if (duckdb_prepare(stream->duck->connection, sql, &stream->prepared) != DuckDBSuccess) {
@@ -185,7 +185,7 @@ static bool declare_columns(Stream *stream, VarveRows *rows, VvScope *scope) {
 }
 
 /* DuckDB may bind a statement again when it runs, and a file that it reads may have changed. */
-static bool check_result(Stream *stream, VarveError *error) {
+static VvOk check_result(Stream *stream, VarveError *error) {
     bool is_printable = duckdb_column_count(&stream->result) == stream->width;
     for (idx_t i = 0; is_printable && i < stream->width; i++) {
         is_printable = vv_vector_prints(duckdb_column_type(&stream->result, i));
@@ -205,7 +205,8 @@ VarveRows *vv_duck_fetch(VvDuck *duck, const char *sql, VarveError *error) {
     }
     if (declare_columns(stream, rows, scope)) {
         vv_scope_text(scope, "query", sql);
-        g_autofree char *cast = vv_template_render("duckdb", "engine/cast_columns", scope, error);
+        g_autofree char *cast =
+            vv_template_render("duckdb", SQL(engine, cast_columns), scope, error);
         if (cast == NULL || !prepare(stream, cast, error)) {
             return NULL;
         }
@@ -217,7 +218,7 @@ VarveRows *vv_duck_fetch(VvDuck *duck, const char *sql, VarveError *error) {
     return check_result(stream, error) ? g_steal_pointer(&rows) : NULL;
 }
 
-VarveRows *vv_duck_template_row(VvDuck *duck, const char *name, const VvScope *scope,
+VarveRows *vv_duck_template_row(VvDuck *duck, VvStatement name, const VvScope *scope,
                                 VarveError *error) {
     g_autofree char *sql = vv_template_render("duckdb", name, scope, error);
     g_autoptr(VarveRows) rows =

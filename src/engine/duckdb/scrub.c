@@ -15,17 +15,17 @@ static bool fail_on(const char *path, VarveError *error) {
     return vv_fail(error, VARVE_FAILURE, "%s: %s", path, g_strerror(errno));
 }
 
-static bool remove_file(const char *path, VarveError *error) {
+static VvOk remove_file(const char *path, VarveError *error) {
     return unlink(path) == 0 || errno == ENOENT || fail_on(path, error);
 }
 
-static bool remove_copy(const char *copy, VarveError *error) {
+static VvOk remove_copy(const char *copy, VarveError *error) {
     g_autofree char *log = g_strconcat(copy, ".wal", NULL);
     return remove_file(log, error) && remove_file(copy, error);
 }
 
 /* A killed load leaves what it had spilled. Files in use stay readable without their names. */
-static bool remove_spills(const char *path, VarveError *error) {
+static VvOk remove_spills(const char *path, VarveError *error) {
     g_autofree char *folder = g_strconcat(path, ".tmp", NULL);
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     for (const char *name = NULL; listing != NULL && (name = g_dir_read_name(listing)) != NULL;) {
@@ -37,9 +37,9 @@ static bool remove_spills(const char *path, VarveError *error) {
     return true;
 }
 
-static bool order_tables(VvDuck *duck, VvScope *scope, VarveError *error) {
+static VvOk order_tables(VvDuck *duck, VvScope *scope, VarveError *error) {
     g_autoptr(VarveRows) row =
-        vv_duck_template_row(duck, "engine/tables_by_dependence", NULL, error);
+        vv_duck_template_row(duck, SQL(engine, tables_by_dependence), NULL, error);
     const char *text = row != NULL ? varve_rows_text(row, 0, NULL) : NULL;
     json_t *pairs = text != NULL ? json_loads(text, 0, NULL) : NULL;
     vv_scope_flag(scope, "by_table", pairs != NULL);
@@ -55,16 +55,16 @@ static bool order_tables(VvDuck *duck, VvScope *scope, VarveError *error) {
 }
 
 /* In a folder of its own, which others cannot enter before the copy has the old file's rights. */
-static bool write_copy(VvDuck *duck, const char *folder, const char *copy, VarveError *error) {
+static VvOk write_copy(VvDuck *duck, const char *folder, const char *copy, VarveError *error) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     vv_scope_text(scope, "path", copy);
     return (mkdir(folder, S_IRWXU) == 0 || errno == EEXIST || fail_on(folder, error)) &&
            remove_copy(copy, error) && order_tables(duck, scope, error) &&
-           vv_duck_run_template(duck, "engine/copy_warehouse", scope, error);
+           vv_duck_run_template(duck, SQL(engine, copy_warehouse), scope, error);
 }
 
 /* The lock lasts until the old file is closed, when DuckDB would delete a successor's log. */
-static bool ready_copy(VvDuck *duck, const char *copy, VarveError *error) {
+static VvOk ready_copy(VvDuck *duck, const char *copy, VarveError *error) {
     struct stat old;
     int file = duck->own_lock = vv_lock_file(copy, true);
     if (file < 0 || stat(duck->path, &old) != 0) {
@@ -76,7 +76,7 @@ static bool ready_copy(VvDuck *duck, const char *copy, VarveError *error) {
     return (fchmod(file, old.st_mode & ALLPERMS) == 0 && fsync(file) == 0) || fail_on(copy, error);
 }
 
-static bool replace_with(const char *path, const char *copy, VarveError *error) {
+static VvOk replace_with(const char *path, const char *copy, VarveError *error) {
     g_autofree char *folder = g_path_get_dirname(path);
     int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     bool is_replaced = (descriptor >= 0 && rename(copy, path) == 0 && fsync(descriptor) == 0) ||
@@ -85,16 +85,17 @@ static bool replace_with(const char *path, const char *copy, VarveError *error) 
     return is_replaced;
 }
 
-bool vv_duck_scrub(VvDuck *duck, VarveError *error) {
+VvOk vv_duck_scrub(VvDuck *duck, VarveError *error) {
     g_autofree char *folder = g_strconcat(duck->path, ".scrub", NULL);
     g_autofree char *copy = g_build_filename(folder, "copy", NULL);
     /* The checkpoint empties the log, which would not fit the new file. */
-    bool done = vv_step(error) && vv_duck_run_template(duck, "engine/checkpoint", NULL, error) &&
+    bool done = vv_step(error) &&
+                vv_duck_run_template(duck, SQL(engine, checkpoint), NULL, error) &&
                 vv_step(error) && write_copy(duck, folder, copy, error) && vv_step(error) &&
                 remove_spills(duck->path, error) && ready_copy(duck, copy, error) &&
                 vv_step(error) && replace_with(duck->path, copy, error) && vv_step(error);
     VarveError ignored;
-    remove_copy(copy, &ignored);
+    vv_ignore(remove_copy(copy, &ignored));
     rmdir(folder);
     return done;
 }

@@ -10,14 +10,15 @@ static char *without_explain(const char *sql) {
     return g_regex_replace_literal(explain, sql, -1, 0, "", 0, NULL);
 }
 
-static bool check_is_query(VvDuck *duck, const char *sql, VarveError *error) {
+static VvOk check_is_query(VvDuck *duck, const char *sql, VarveError *error) {
     if (!g_utf8_validate(sql, -1, NULL)) {
         return vv_fail(error, VARVE_USAGE, "the query is not valid UTF-8");
     }
     g_autofree char *query = without_explain(sql);
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     vv_scope_text(scope, "query", query);
-    g_autoptr(VarveRows) parsed = vv_duck_template_row(duck, "engine/parse_query", scope, error);
+    g_autoptr(VarveRows) parsed =
+        vv_duck_template_row(duck, SQL(engine, parse_query), scope, error);
     if (parsed == NULL) {
         return false;
     }

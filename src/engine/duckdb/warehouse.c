@@ -11,11 +11,11 @@
 
 typedef enum { ATTACHED, BUSY, REPLACED, FAILED } Outcome;
 
-static bool attach(VvDuck *duck, const char *path, bool read_only, VarveError *error) {
+static VvOk attach(VvDuck *duck, const char *path, bool read_only, VarveError *error) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     vv_scope_text(scope, "path", path);
     vv_scope_flag(scope, "read_only", read_only);
-    return vv_duck_run_template(duck, "engine/attach", scope, error);
+    return vv_duck_run_template(duck, SQL(engine, attach), scope, error);
 }
 
 static Outcome attach_absent(VvDuck *duck, const VvEngineConfig *config, const char *path,
@@ -44,8 +44,8 @@ static Outcome attach_present(VvDuck *duck, const VvEngineConfig *config, const 
     }
     bool attached = attach(duck, path, config->access == VV_READ, error);
     if (!is_same_file(path, before)) {
-        return !attached || vv_duck_run_template(duck, "engine/detach", NULL, error) ? REPLACED
-                                                                                     : FAILED;
+        return !attached || vv_duck_run_template(duck, SQL(engine, detach), NULL, error) ? REPLACED
+                                                                                         : FAILED;
     }
     return attached ? ATTACHED : FAILED;
 }
@@ -112,7 +112,7 @@ static Outcome recover(const VvEngineConfig *config, const char *path, VarveErro
         vv_duck_disconnect(writer);
         return outcome;
     }
-    bool is_touched = vv_duck_run_template(writer, "engine/touch", NULL, error);
+    bool is_touched = vv_duck_run_template(writer, SQL(engine, touch), NULL, error);
     vv_duck_disconnect(writer);
     vv_path_release(path);
     return is_touched ? ATTACHED : FAILED;
@@ -129,7 +129,7 @@ static Outcome attach_or_recover(VvDuck *duck, const VvEngineConfig *config, con
     return outcome == ATTACHED ? try_attach(duck, config, path, error) : outcome;
 }
 
-static bool attach_patiently(VvDuck *duck, const VvEngineConfig *config, const char *path,
+static VvOk attach_patiently(VvDuck *duck, const VvEngineConfig *config, const char *path,
                              VarveError *error) {
     gint64 started = g_get_monotonic_time();
     bool has_told = false;
@@ -154,7 +154,7 @@ static bool attach_patiently(VvDuck *duck, const VvEngineConfig *config, const c
     return false;
 }
 
-static bool open_warehouse(VvDuck *duck, const VvEngineConfig *config, const char *path,
+static VvOk open_warehouse(VvDuck *duck, const VvEngineConfig *config, const char *path,
                            VarveError *error) {
     if (!attach_patiently(duck, config, path, error)) {
         if (g_str_has_prefix(error->message, "IO Error")) {
@@ -167,8 +167,8 @@ static bool open_warehouse(VvDuck *duck, const VvEngineConfig *config, const cha
     vv_error_clear(error);
     duck->path = g_strdup(path);
     duck->own_lock = config->access == VV_READ ? vv_lock_file(path, false) : -1;
-    return vv_duck_run_template(duck, "engine/use_warehouse", NULL, error) &&
-           vv_duck_run_template(duck, "engine/detach_default", NULL, error);
+    return vv_duck_run_template(duck, SQL(engine, use_warehouse), NULL, error) &&
+           vv_duck_run_template(duck, SQL(engine, detach_default), NULL, error);
 }
 
 VvDuck *vv_duck_open(const VvEngineConfig *config, VarveError *error) {
@@ -193,7 +193,8 @@ static bool is_empty(VvDuck *duck) {
     VvMonitor never_interrupted = {0};
     VvMonitor *monitor = duck->monitor;
     duck->monitor = &never_interrupted;
-    g_autoptr(VarveRows) row = vv_duck_template_row(duck, "engine/count_objects", NULL, &ignored);
+    g_autoptr(VarveRows) row =
+        vv_duck_template_row(duck, SQL(engine, count_objects), NULL, &ignored);
     duck->monitor = monitor;
     return row != NULL && vv_rows_int(row, 0) == 0;
 }
@@ -208,7 +209,7 @@ static void lighten_checkpoint(VvDuck *duck) {
     if (stat(duck->path, &file_status) == 0 && stat(log, &log_status) == 0 &&
         file_status.st_size + log_status.st_size < SMALL_BYTES) {
         VarveError ignored = {0};
-        vv_duck_run_template(duck, "engine/skip_fsst", NULL, &ignored);
+        vv_ignore(vv_duck_run_template(duck, SQL(engine, skip_fsst), NULL, &ignored));
     }
 }
 

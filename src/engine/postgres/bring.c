@@ -21,7 +21,7 @@ static bool fail_in_duckdb(const Copy *copy, const char *message) {
     return vv_duck_fail(&(VvDuck){.monitor = copy->pg->monitor}, message, copy->error);
 }
 
-static bool start_query(Copy *copy, VvEngine *embedded, const char *query) {
+static VvOk start_query(Copy *copy, VvEngine *embedded, const char *query) {
     if (duckdb_prepare(vv_embedded_connection(embedded), query, &copy->prepared) != DuckDBSuccess) {
         return fail_in_duckdb(copy, duckdb_prepare_error(copy->prepared));
     }
@@ -33,7 +33,7 @@ static bool start_query(Copy *copy, VvEngine *embedded, const char *query) {
     return true;
 }
 
-static bool describe_columns(Copy *copy, VvScope *scope) {
+static VvOk describe_columns(Copy *copy, VvScope *scope) {
     for (idx_t i = 0; i < copy->width; i++) {
         const char *name = duckdb_column_name(&copy->result, i);
         duckdb_logical_type logical = duckdb_column_logical_type(&copy->result, i);
@@ -67,7 +67,7 @@ static bool refuse_nul(Copy *copy, idx_t column, idx_t row) {
                                 "binary; nothing was written");
 }
 
-static bool send_packet(Copy *copy) {
+static VvOk send_packet(Copy *copy) {
     if (PQputCopyData(copy->pg->server, copy->packet->str, (int)copy->packet->len) != 1) {
         return vv_pg_fail(copy->pg, NULL, copy->error);
     }
@@ -75,7 +75,7 @@ static bool send_packet(Copy *copy) {
     return vv_pg_flush(copy->pg, copy->error);
 }
 
-static bool send_chunk(Copy *copy, duckdb_data_chunk chunk) {
+static VvOk send_chunk(Copy *copy, duckdb_data_chunk chunk) {
     for (idx_t i = 0; i < copy->width; i++) {
         copy->vectors[i] = vv_vector_open(duckdb_data_chunk_get_vector(chunk, i));
     }
@@ -92,7 +92,7 @@ static bool send_chunk(Copy *copy, duckdb_data_chunk chunk) {
     return vv_may_continue(copy->pg->monitor, copy->error);
 }
 
-static bool send_rows(Copy *copy) {
+static VvOk send_rows(Copy *copy) {
     vv_pg_put_header(copy->packet);
     for (duckdb_data_chunk chunk = NULL; (chunk = duckdb_fetch_chunk(copy->result)) != NULL;) {
         bool sent = send_chunk(copy, chunk);
@@ -106,7 +106,7 @@ static bool send_rows(Copy *copy) {
     return problem == NULL ? send_packet(copy) : fail_in_duckdb(copy, problem);
 }
 
-static bool copy_rows(Copy *copy) {
+static VvOk copy_rows(Copy *copy) {
     bool sent = send_rows(copy);
     VarveError consequence;
     int ended = PQputCopyEnd(copy->pg->server, sent ? NULL : "varve gave up");
@@ -114,16 +114,16 @@ static bool copy_rows(Copy *copy) {
     return sent && result != NULL;
 }
 
-bool vv_pg_bring(VvPg *pg, const char *table, VvEngine *embedded, const char *query, int64_t *count,
+VvOk vv_pg_bring(VvPg *pg, const char *table, VvEngine *embedded, const char *query, int64_t *count,
                  VarveError *error) {
     g_autoptr(GString) packet = g_string_sized_new((gsize)2 * PACKET_BYTES);
     Copy copy = {.pg = pg, .packet = packet, .error = error};
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     vv_scope_sql(scope, "table", table);
     bool brought = start_query(&copy, embedded, query) && describe_columns(&copy, scope) &&
-                   vv_pg_run_template(pg, "create_brought", scope, error) &&
-                   vv_pg_run_template(pg, "copy", scope, error) && copy_rows(&copy) &&
-                   vv_pg_run_template(pg, "analyze", scope, error);
+                   vv_pg_run_template(pg, SQL(engine, create_brought), scope, error) &&
+                   vv_pg_run_template(pg, SQL(engine, copy), scope, error) && copy_rows(&copy) &&
+                   vv_pg_run_template(pg, SQL(engine, analyze), scope, error);
     if (count != NULL) {
         *count = copy.count;
     }

@@ -43,7 +43,7 @@ static void heed_interrupt(VvPg *pg, gint64 *since) {
     }
 }
 
-bool vv_pg_flush(VvPg *pg, VarveError *error) {
+VvOk vv_pg_flush(VvPg *pg, VarveError *error) {
     gint64 interrupted_at = 0;
     int left = 0;
     while ((left = PQflush(pg->server)) > 0 && await_socket(pg, POLLIN | POLLOUT)) {
@@ -138,14 +138,13 @@ static PGresult *execute(VvPg *pg, const char *sql, VarveError *error) {
     return vv_pg_finish(pg, PQsendQuery(pg->server, text), error);
 }
 
-static PGresult *execute_template(VvPg *pg, const char *name, const VvScope *scope,
+static PGresult *execute_template(VvPg *pg, VvStatement name, const VvScope *scope,
                                   VarveError *error) {
-    g_autofree char *path = g_strconcat("engine/", name, NULL);
-    g_autofree char *sql = vv_template_render("postgres", path, scope, error);
+    g_autofree char *sql = vv_template_render("postgres", name, scope, error);
     return sql != NULL ? execute(pg, sql, error) : NULL;
 }
 
-bool vv_pg_run(VvPg *pg, const char *sql, int64_t *affected, VarveError *error) {
+VvOk vv_pg_run(VvPg *pg, const char *sql, int64_t *affected, VarveError *error) {
     g_autoptr(PGresult) result = execute(pg, sql, error);
     if (result != NULL && affected != NULL) {
         *affected = g_ascii_strtoll(PQcmdTuples(result), NULL, 10);
@@ -153,18 +152,18 @@ bool vv_pg_run(VvPg *pg, const char *sql, int64_t *affected, VarveError *error) 
     return result != NULL;
 }
 
-bool vv_pg_run_template(VvPg *pg, const char *name, const VvScope *scope, VarveError *error) {
+VvOk vv_pg_run_template(VvPg *pg, VvStatement name, const VvScope *scope, VarveError *error) {
     g_autoptr(PGresult) result = execute_template(pg, name, scope, error);
     return result != NULL;
 }
 
-bool vv_pg_ask(VvPg *pg, const char *name, const VvScope *scope, bool *answer, VarveError *error) {
+VvOk vv_pg_ask(VvPg *pg, VvStatement name, const VvScope *scope, bool *answer, VarveError *error) {
     g_autoptr(PGresult) result = execute_template(pg, name, scope, error);
     *answer = PQntuples(result) > 0 && PQgetvalue(result, 0, 0)[0] == 't';
     return result != NULL;
 }
 
-bool vv_pg_insist(VvPg *pg, const char *name, VarveError *error) {
+VvOk vv_pg_insist(VvPg *pg, VvStatement name, VarveError *error) {
     vv_pg_end_stream(pg);
     pg->ignores_interrupt = true;
     bool succeeded = vv_pg_run_template(pg, name, NULL, error);

@@ -38,7 +38,7 @@ void vv_pg_close(VvPg *pg);
 /* Ends any stream, and gives `sql` as it is to be sent. */
 char *vv_pg_ready(VvPg *pg, const char *sql);
 /* Sends what libpq has queued. */
-bool vv_pg_flush(VvPg *pg, VarveError *error);
+VvOk vv_pg_flush(VvPg *pg, VarveError *error);
 /* The next result, NULL after the last. An interrupt cancels the statement, which then fails. */
 PGresult *vv_pg_next_result(VvPg *pg);
 /* Reads all results of what was sent, and gives the first that counts rows, else the first.
@@ -49,22 +49,22 @@ void vv_pg_cancel(VvPg *pg);
 bool vv_pg_fail(VvPg *pg, const PGresult *result, VarveError *error);
 
 /* `sql` may hold several statements; `affected` is of the first that counts rows. */
-bool vv_pg_run(VvPg *pg, const char *sql, int64_t *affected, VarveError *error);
+VvOk vv_pg_run(VvPg *pg, const char *sql, int64_t *affected, VarveError *error);
 /* These take a template below engine/; `scope` may be NULL. The second reads a first cell, and the
  * third cannot be interrupted. */
-bool vv_pg_run_template(VvPg *pg, const char *name, const VvScope *scope, VarveError *error);
-bool vv_pg_ask(VvPg *pg, const char *name, const VvScope *scope, bool *answer, VarveError *error);
-bool vv_pg_insist(VvPg *pg, const char *name, VarveError *error);
+VvOk vv_pg_run_template(VvPg *pg, VvStatement name, const VvScope *scope, VarveError *error);
+VvOk vv_pg_ask(VvPg *pg, VvStatement name, const VvScope *scope, bool *answer, VarveError *error);
+VvOk vv_pg_insist(VvPg *pg, VvStatement name, VarveError *error);
 
 VarveRows *vv_pg_fetch(VvPg *pg, const char *sql, VarveError *error);
 VarveRows *vv_pg_fetch_untrusted(VvPg *pg, const char *sql, VarveError *error);
 /* Discards the rows that are still arriving. */
 void vv_pg_end_stream(VvPg *pg);
 
-bool vv_pg_bring(VvPg *pg, const char *table, VvEngine *embedded, const char *query, int64_t *count,
+VvOk vv_pg_bring(VvPg *pg, const char *table, VvEngine *embedded, const char *query, int64_t *count,
                  VarveError *error);
 
-bool vv_pg_lock(VvPg *pg, const char *table, VarveError *error);
-bool vv_pg_take_turn(VvPg *pg, VarveError *error);
+VvOk vv_pg_lock(VvPg *pg, const char *table, VarveError *error);
+VvOk vv_pg_take_turn(VvPg *pg, VarveError *error);
 
 #endif

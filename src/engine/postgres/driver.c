@@ -22,7 +22,7 @@ static void *open_pg(const VvEngineConfig *config, VarveError *error) {
     return vv_pg_open(config, error);
 }
 
-static bool run(void *pg, const char *sql, int64_t *affected, VarveError *error) {
+static VvOk run(void *pg, const char *sql, int64_t *affected, VarveError *error) {
     return vv_pg_run(pg, sql, affected, error);
 }
 
@@ -34,13 +34,13 @@ static VarveRows *fetch_untrusted(void *pg, const char *sql, VarveError *error) 
     return vv_pg_fetch_untrusted(pg, sql, error);
 }
 
-static bool commit(VvPg *pg, VarveError *error) {
+static VvOk commit(VvPg *pg, VarveError *error) {
     vv_pg_end_stream(pg);
     /* The server would answer with a rollback and success. */
     if (PQtransactionStatus(pg->server) == PQTRANS_INERROR) {
         return vv_fail(error, VARVE_FAILURE, "cannot commit after a statement has failed");
     }
-    if (vv_pg_insist(pg, "commit", error)) {
+    if (vv_pg_insist(pg, SQL(engine, commit), error)) {
         return true;
     }
     if (PQstatus(pg->server) == CONNECTION_BAD) {
@@ -51,31 +51,34 @@ static bool commit(VvPg *pg, VarveError *error) {
     return false;
 }
 
-static bool transaction(void *connection, VvTransactionStep step, VarveError *error) {
+static VvOk transaction(void *connection, VvTransactionStep step, VarveError *error) {
     VvPg *pg = connection;
     pg->has_begun = step == VV_BEGIN;
     pg->has_turn = false;
     if (pg->is_reader) { /* it stays in the one that it began with */
-        return vv_pg_insist(pg, step == VV_BEGIN ? "begin_nested" : "end_nested", error);
+        return vv_pg_insist(
+            pg, step == VV_BEGIN ? SQL(engine, begin_nested) : SQL(engine, end_nested), error);
     }
-    return step == VV_COMMIT ? commit(pg, error)
-                             : vv_pg_insist(pg, step == VV_BEGIN ? "begin" : "rollback", error);
+    return step == VV_COMMIT
+               ? commit(pg, error)
+               : vv_pg_insist(pg, step == VV_BEGIN ? SQL(engine, begin) : SQL(engine, rollback),
+                              error);
 }
 
 static void close_pg(void *pg) {
     vv_pg_close(pg);
 }
 
-static bool bring(void *pg, const char *table, VvEngine *embedded, const char *query,
+static VvOk bring(void *pg, const char *table, VvEngine *embedded, const char *query,
                   int64_t *count, VarveError *error) {
     return vv_pg_bring(pg, table, embedded, query, count, error);
 }
 
-static bool lock(void *pg, const char *table, VarveError *error) {
+static VvOk lock(void *pg, const char *table, VarveError *error) {
     return vv_pg_lock(pg, table, error);
 }
 
-static bool take_turn(void *pg, VarveError *error) {
+static VvOk take_turn(void *pg, VarveError *error) {
     return vv_pg_take_turn(pg, error);
 }
 

@@ -8,28 +8,31 @@
 
 struct VvPgStream {
     VvPg *pg;
-    const char *unfence; /* the template that ends the fence, if there is one */
+    bool is_fenced;
+    VvStatement unfence;
     PGresult *result;
     bool is_unread; /* the result */
     bool is_whole;
     GPtrArray *buffers; /* GString, per column */
 };
 
-static bool raise_fence(VvPgStream *stream, VarveError *error) {
+static VvOk raise_fence(VvPgStream *stream, VarveError *error) {
     bool is_nested = PQtransactionStatus(stream->pg->server) != PQTRANS_IDLE;
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     vv_scope_flag(scope, "is_nested", is_nested);
-    if (!vv_pg_run_template(stream->pg, "fence", scope, error)) {
+    if (!vv_pg_run_template(stream->pg, SQL(engine, fence), scope, error)) {
         return false;
     }
-    stream->unfence = is_nested ? "unfence" : "rollback";
+    stream->is_fenced = true;
+    stream->unfence = is_nested ? SQL(engine, unfence) : SQL(engine, rollback);
     return true;
 }
 
 static void drop_fence(VvPgStream *stream) {
     VarveError ignored; /* the next statement finds a lost connection too */
-    if (stream->unfence != NULL) {
-        vv_pg_insist(stream->pg, g_steal_pointer(&stream->unfence), &ignored);
+    if (stream->is_fenced) {
+        stream->is_fenced = false;
+        vv_ignore(vv_pg_insist(stream->pg, stream->unfence, &ignored));
     }
 }
 
@@ -40,7 +43,7 @@ void vv_pg_end_stream(VvPg *pg) {
     if (stream == NULL) {
         return;
     }
-    bool may_cancel = stream->unfence != NULL || atomic_load(&pg->monitor->interrupted);
+    bool may_cancel = stream->is_fenced || atomic_load(&pg->monitor->interrupted);
     for (int64_t count = 1; PQstatus(pg->server) == CONNECTION_OK; count++) {
         if (may_cancel && count % ROWS_BEFORE_CANCEL == 0) {
             vv_pg_cancel(pg);
@@ -55,7 +58,7 @@ void vv_pg_end_stream(VvPg *pg) {
 
 static bool fail(VvPgStream *stream, const PGresult *result, VarveError *error) {
     vv_pg_fail(stream->pg, result, error);
-    if (stream->unfence != NULL &&
+    if (stream->is_fenced &&
         g_strcmp0(PQresultErrorField(result, PG_DIAG_SQLSTATE), "25006") == 0) {
         vv_pg_refuse_statement(error);
     }
@@ -64,12 +67,13 @@ static bool fail(VvPgStream *stream, const PGresult *result, VarveError *error) 
 }
 
 /* To an older snapshot, a table that was rewritten or made anew since looks empty. */
-static bool conclude(VvPgStream *stream, VarveError *error) {
+static VvOk conclude(VvPgStream *stream, VarveError *error) {
     VvPg *pg = stream->pg;
     PQclear(vv_pg_next_result(pg));
     pg->stream = NULL;
     bool is_outdated = false;
-    bool is_known = !pg->is_reader || vv_pg_ask(pg, "is_outdated", NULL, &is_outdated, error);
+    bool is_known =
+        !pg->is_reader || vv_pg_ask(pg, SQL(engine, is_outdated), NULL, &is_outdated, error);
     drop_fence(stream);
     if (is_outdated) {
         vv_fail(error, VARVE_FAILURE, "another process replaced a table while it was being read");
@@ -79,7 +83,7 @@ static bool conclude(VvPgStream *stream, VarveError *error) {
 }
 
 /* Only the closing PGRES_TUPLES_OK says that the rows are whole. */
-static bool receive(VvPgStream *stream, VarveError *error) {
+static VvOk receive(VvPgStream *stream, VarveError *error) {
     PQclear(stream->result);
     stream->result = vv_pg_next_result(stream->pg);
     ExecStatusType status = PQresultStatus(stream->result);
@@ -90,7 +94,7 @@ static bool receive(VvPgStream *stream, VarveError *error) {
     return status == PGRES_SINGLE_TUPLE || fail(stream, stream->result, error);
 }
 
-static bool stream_next(void *source, VvCell *cells, VarveError *error) {
+static VvOk stream_next(void *source, VvCell *cells, VarveError *error) {
     VvPgStream *stream = source;
     if (stream->is_whole || !vv_may_continue(stream->pg->monitor, error)) {
         return false;
@@ -132,7 +136,7 @@ static VarveRows *new_rows(VvPg *pg, VvPgStream **stream) {
 }
 
 /* Waits for the first row, which tells the columns. `names` may give them other names. */
-static bool start(VvPgStream *stream, VarveRows *rows, const char *sql, const PGresult *names,
+static VvOk start(VvPgStream *stream, VarveRows *rows, const char *sql, const PGresult *names,
                   VarveError *error) {
     VvPg *pg = stream->pg;
     if (!PQsendQueryParams(pg->server, sql, 0, NULL, NULL, NULL, NULL, 0)) {
@@ -173,14 +177,15 @@ static PGresult *describe_afresh(VvPgStream *stream, const char *sql, VarveError
     g_autoptr(PGresult) shape = describe_behind_fence(stream, sql, error);
     bool is_outdated = false;
     if (shape == NULL || (pg->is_reader && !pg->has_begun &&
-                          !vv_pg_ask(pg, "is_outdated", NULL, &is_outdated, error))) {
+                          !vv_pg_ask(pg, SQL(engine, is_outdated), NULL, &is_outdated, error))) {
         return NULL;
     }
     if (!is_outdated) {
         return g_steal_pointer(&shape);
     }
     drop_fence(stream);
-    return vv_pg_insist(pg, "rollback", error) && vv_pg_insist(pg, "begin_reading", error)
+    return vv_pg_insist(pg, SQL(engine, rollback), error) &&
+                   vv_pg_insist(pg, SQL(engine, begin_reading), error)
                ? describe_behind_fence(stream, sql, error)
                : NULL;
 }

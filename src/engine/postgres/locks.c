@@ -21,11 +21,11 @@ static VvScope *lock_scope(const Lock *lock, int64_t milliseconds) {
     return scope;
 }
 
-static bool take(VvPg *pg, const Lock *lock, VarveError *error) {
+static VvOk take(VvPg *pg, const Lock *lock, VarveError *error) {
     int64_t milliseconds = (int64_t)MIN(pg->wait_seconds * 1000, G_MAXINT32);
     g_autoptr(VvScope) scope = lock_scope(lock, milliseconds);
     bool is_taken = false;
-    if (!vv_pg_ask(pg, "try_lock", scope, &is_taken, error) || is_taken) {
+    if (!vv_pg_ask(pg, SQL(engine, try_lock), scope, &is_taken, error) || is_taken) {
         return is_taken;
     }
     if (milliseconds > 0) {
@@ -33,7 +33,7 @@ static bool take(VvPg *pg, const Lock *lock, VarveError *error) {
                   "waiting up to %g s for another process that is writing to %s", pg->wait_seconds,
                   lock->subject);
         gint64 deadline = g_get_monotonic_time() + milliseconds * G_TIME_SPAN_MILLISECOND;
-        is_taken = vv_pg_run_template(pg, "await_lock", scope, error);
+        is_taken = vv_pg_run_template(pg, SQL(engine, await_lock), scope, error);
         if (is_taken || g_get_monotonic_time() < deadline) {
             return is_taken;
         }
@@ -42,9 +42,9 @@ static bool take(VvPg *pg, const Lock *lock, VarveError *error) {
     return vv_hint(error, "let that process end, or wait longer with --wait SECONDS");
 }
 
-bool vv_pg_lock(VvPg *pg, const char *table, VarveError *error) {
+VvOk vv_pg_lock(VvPg *pg, const char *table, VarveError *error) {
     bool has_catalogue = false;
-    if (table != NULL && !vv_pg_ask(pg, "has_catalogue", NULL, &has_catalogue, error)) {
+    if (table != NULL && !vv_pg_ask(pg, SQL(engine, has_catalogue), NULL, &has_catalogue, error)) {
         return false;
     }
     if (!has_catalogue) {
@@ -59,15 +59,15 @@ bool vv_pg_lock(VvPg *pg, const char *table, VarveError *error) {
 }
 
 /* Without a limit: the holder is finishing a load, and giving up would waste this one's work. */
-bool vv_pg_take_turn(VvPg *pg, VarveError *error) {
+VvOk vv_pg_take_turn(VvPg *pg, VarveError *error) {
     if (pg->has_turn || pg->is_reader || !pg->has_begun) {
         return true;
     }
     g_autoptr(VvScope) scope = lock_scope(&(Lock){.name = "turn"}, 0);
-    if (!vv_pg_ask(pg, "try_lock", scope, &pg->has_turn, error) || pg->has_turn) {
+    if (!vv_pg_ask(pg, SQL(engine, try_lock), scope, &pg->has_turn, error) || pg->has_turn) {
         return pg->has_turn;
     }
     vv_notify(pg->monitor, VARVE_NOTE, NULL, "waiting for a load of another table to commit");
-    pg->has_turn = vv_pg_run_template(pg, "await_lock", scope, error);
+    pg->has_turn = vv_pg_run_template(pg, SQL(engine, await_lock), scope, error);
     return pg->has_turn;
 }

@@ -11,7 +11,7 @@ static void ignore_notice(G_GNUC_UNUSED void *context, G_GNUC_UNUSED const char 
 }
 
 /* libpq's own complaint would quote the URL, or a piece of its password. */
-static bool check_url(const char *url, VarveError *error) {
+static VvOk check_url(const char *url, VarveError *error) {
     PQconninfoOption *options = PQconninfoParse(url, NULL);
     if (options == NULL) {
         vv_fail(error, VARVE_USAGE, "the warehouse's URL is malformed or has an unknown parameter");
@@ -44,7 +44,7 @@ static const char *hint_for_login(const char *message) {
     return "check the host and port, and that the server is running";
 }
 
-static bool log_in(VvPg *pg, const char *url, VarveError *error) {
+static VvOk log_in(VvPg *pg, const char *url, VarveError *error) {
     /* The URL overrides what comes before it. */
     const char *names[] = {"connect_timeout", "keepalives_idle", "fallback_application_name",
                            "dbname",          "client_encoding", NULL};
@@ -62,7 +62,7 @@ static bool log_in(VvPg *pg, const char *url, VarveError *error) {
     return PQsetnonblocking(pg->server, 1) == 0 || vv_pg_fail(pg, NULL, error);
 }
 
-static bool check_encoding(const VvPg *pg, VarveError *error) {
+static VvOk check_encoding(const VvPg *pg, VarveError *error) {
     const char *encoding = PQparameterStatus(pg->server, "server_encoding");
     if (g_strcmp0(encoding, "UTF8") == 0) {
         return true;
@@ -72,16 +72,16 @@ static bool check_encoding(const VvPg *pg, VarveError *error) {
     return vv_hint(error, "make one with: createdb --encoding UTF8 --template template0 NAME");
 }
 
-static bool settle_session(VvPg *pg, VarveError *error) {
+static VvOk settle_session(VvPg *pg, VarveError *error) {
     double seconds = MAX(pg->wait_seconds, SHORTEST_LOCK_WAIT_SECONDS);
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     vv_scope_int(scope, "milliseconds", (int64_t)MIN(seconds * 1000, G_MAXINT32));
-    if (!vv_pg_run_template(pg, "settings", scope, error)) {
+    if (!vv_pg_run_template(pg, SQL(engine, settings), scope, error)) {
         return false;
     }
     VarveError unsupported;
-    vv_pg_run_template(pg, "watch_client", NULL, &unsupported);
-    return !pg->is_reader || vv_pg_run_template(pg, "begin_reading", NULL, error);
+    vv_ignore(vv_pg_run_template(pg, SQL(engine, watch_client), NULL, &unsupported));
+    return !pg->is_reader || vv_pg_run_template(pg, SQL(engine, begin_reading), NULL, error);
 }
 
 VvPg *vv_pg_open(const VvEngineConfig *config, VarveError *error) {

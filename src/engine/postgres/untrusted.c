@@ -44,7 +44,7 @@ static char *with_json(VvPg *pg, const char *sql, const PGresult *shape, VarveEr
         vv_scope_int(item, "number", i);
         vv_scope_int(item, "type", PQftype(shape, i));
         if (!vv_pg_is_plain_type(PQftype(shape, i)) &&
-            !vv_pg_ask(pg, "is_nested_type", item, &is_nested, error)) {
+            !vv_pg_ask(pg, SQL(engine, is_nested_type), item, &is_nested, error)) {
             return NULL;
         }
         vv_scope_flag(item, "is_nested", is_nested);
@@ -56,7 +56,7 @@ static char *with_json(VvPg *pg, const char *sql, const PGresult *shape, VarveEr
     g_autoptr(GRegex) ending = g_regex_new(";[;\\s]*(--[^\\n']*\\s*)*\\z", G_REGEX_RAW, 0, NULL);
     g_autofree char *query = g_regex_replace_literal(ending, sql, -1, 0, "", 0, NULL);
     vv_scope_sql(scope, "query", query);
-    return vv_template_render("postgres", "engine/nested_as_json", scope, error);
+    return vv_template_render("postgres", SQL(engine, nested_as_json), scope, error);
 }
 
 char *vv_pg_runnable(VvPg *pg, const char *sql, const PGresult *shape, VarveError *error) {

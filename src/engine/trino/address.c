@@ -23,7 +23,7 @@ static bool fail_form(VarveError *error, const char *problem) {
 }
 
 /* An empty part gives NULL. */
-static bool decode(const char *escaped, char **part, VarveError *error) {
+static VvOk decode(const char *escaped, char **part, VarveError *error) {
     g_autofree char *plain = g_uri_unescape_string(escaped != NULL ? escaped : "", NULL);
     if (plain == NULL) {
         return fail_form(error, "has a % that starts no escape");
@@ -33,7 +33,7 @@ static bool decode(const char *escaped, char **part, VarveError *error) {
     return true;
 }
 
-static bool read_parameter(Reading *reading, const char *parameter) {
+static VvOk read_parameter(Reading *reading, const char *parameter) {
     static const char *const names[] = {"stage",   "stage_catalog", "stage_location", "tls",
                                         "ca_file", "token",         "retry",          NULL};
     VvTrinoAddress *address = reading->address;
@@ -55,7 +55,7 @@ static bool read_parameter(Reading *reading, const char *parameter) {
     return vv_hint(reading->error, "the parameters are %s", known);
 }
 
-static bool read_parts(Reading *reading, const char *url) {
+static VvOk read_parts(Reading *reading, const char *url) {
     /* An @ after the server may end an unescaped password, parts of which errors would print. */
     g_autoptr(GRegex) form = g_regex_new(
         "^trino://(?:([^:@/?]*)(?::([^@/?]*))?@)?([^@/?]+)(?:/([^@/?]*))?(?:\\?([^@]*))?\\z",
@@ -89,7 +89,7 @@ static char *from_environment(const char *name) {
     return value != NULL && value[0] != '\0' ? g_strdup(value) : NULL;
 }
 
-static bool settle_login(Reading *reading) {
+static VvOk settle_login(Reading *reading) {
     VvTrinoAddress *address = reading->address;
     bool is_on = g_strcmp0(reading->tls, "on") == 0;
     bool is_off = g_strcmp0(reading->tls, "off") == 0;
@@ -115,7 +115,7 @@ static bool settle_login(Reading *reading) {
     return true;
 }
 
-static bool settle_server(Reading *reading) {
+static VvOk settle_server(Reading *reading) {
     VvTrinoAddress *address = reading->address;
     g_autoptr(GRegex) form =
         g_regex_new("^([\\w.-]+|\\[[0-9A-Fa-f:.]+\\])(?::(\\d+))?\\z", G_REGEX_RAW, 0, NULL);
@@ -138,7 +138,7 @@ static bool settle_server(Reading *reading) {
     return true;
 }
 
-static bool settle_stage(VvTrinoAddress *address, VarveError *error) {
+static VvOk settle_stage(VvTrinoAddress *address, VarveError *error) {
     if (address->stage == NULL) {
         return (address->stage_catalog == NULL && address->stage_location == NULL) ||
                fail_form(error, "describes a stage, but gives no `stage` folder");
@@ -154,7 +154,7 @@ static bool settle_stage(VvTrinoAddress *address, VarveError *error) {
     return true;
 }
 
-static bool settle_retry(Reading *reading) {
+static VvOk settle_retry(Reading *reading) {
     gint64 seconds = RETRY_SECONDS;
     if (reading->retry != NULL &&
         !g_ascii_string_to_signed(reading->retry, 10, 0, LONGEST_RETRY, &seconds, NULL)) {
@@ -165,7 +165,7 @@ static bool settle_retry(Reading *reading) {
 }
 
 /* These travel as HTTP headers, where a line end would start another. */
-static bool check_headers(const VvTrinoAddress *address, VarveError *error) {
+static VvOk check_headers(const VvTrinoAddress *address, VarveError *error) {
     const char *const values[] = {address->user, address->catalog, address->token};
     for (size_t i = 0; i < G_N_ELEMENTS(values); i++) {
         if (values[i] != NULL && strpbrk(values[i], "\r\n") != NULL) {

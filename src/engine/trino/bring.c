@@ -25,7 +25,7 @@ typedef struct {
     int64_t count;
 } Packer;
 
-static VarveRows *fetch_embedded(const Delivery *delivery, const char *name) {
+static VarveRows *fetch_embedded(const Delivery *delivery, VvStatement name) {
     g_autofree char *sql = vv_template_render("trino", name, delivery->scope, delivery->error);
     return sql != NULL ? vv_engine_fetch(delivery->embedded, sql, delivery->error) : NULL;
 }
@@ -62,7 +62,7 @@ static void append_cell(GString *row, const VarveRows *rows, size_t column) {
     }
 }
 
-static bool read_row(Packer *packer, VarveError *error) {
+static VvOk read_row(Packer *packer, VarveError *error) {
     GString *row = g_string_truncate(packer->row, 0);
     if (!varve_rows_next(packer->rows, error)) {
         return error->status == VARVE_OK;
@@ -78,7 +78,7 @@ static bool read_row(Packer *packer, VarveError *error) {
 }
 
 /* Takes as many rows as fit, which may be none. */
-static bool pack_chunk(Packer *packer, VarveError *error) {
+static VvOk pack_chunk(Packer *packer, VarveError *error) {
     GString *chunk = g_string_assign(packer->chunk, "[");
     while (packer->row->len > 0 && chunk->len + packer->row->len < CHUNK_BYTES) {
         g_string_append(chunk, chunk->len > 1 ? "," : "");
@@ -91,17 +91,17 @@ static bool pack_chunk(Packer *packer, VarveError *error) {
     return true;
 }
 
-static bool send_chunk(Delivery *delivery, const char *chunk) {
+static VvOk send_chunk(Delivery *delivery, const char *chunk) {
     int64_t stored = 0;
     vv_scope_text(delivery->scope, "rows", chunk);
     vv_scope_flag(delivery->scope, "is_first_chunk", delivery->stored == 0);
-    bool is_sent = vv_trino_run_template(delivery->trino, "engine/copy_inline", delivery->scope,
+    bool is_sent = vv_trino_run_template(delivery->trino, SQL(engine, copy_inline), delivery->scope,
                                          &stored, delivery->error);
     delivery->stored += stored;
     return is_sent;
 }
 
-static bool bring_inline(Delivery *delivery, const char *query) {
+static VvOk bring_inline(Delivery *delivery, const char *query) {
     VarveError *error = delivery->error;
     g_autoptr(VarveRows) rows = vv_engine_fetch(delivery->embedded, query, error);
     g_autoptr(GString) chunk = g_string_new("");
@@ -124,15 +124,15 @@ static bool bring_inline(Delivery *delivery, const char *query) {
     return true;
 }
 
-static bool write_files(Delivery *delivery) {
-    g_autoptr(VarveRows) shape = fetch_embedded(delivery, "engine/embedded_columns");
+static VvOk write_files(Delivery *delivery) {
+    g_autoptr(VarveRows) shape = fetch_embedded(delivery, SQL(engine, embedded_columns));
     if (shape == NULL) {
         return false;
     }
     describe_columns(delivery, shape);
     g_clear_pointer(&shape, varve_rows_free);
     g_autofree char *sql =
-        vv_template_render("trino", "engine/embedded_write", delivery->scope, delivery->error);
+        vv_template_render("trino", SQL(engine, embedded_write), delivery->scope, delivery->error);
     return sql != NULL && vv_engine_run(delivery->embedded, sql, &delivery->read, delivery->error);
 }
 
@@ -141,7 +141,7 @@ static char *as_one_chunk(const Delivery *delivery) {
     if (delivery->read == 0 || delivery->read > FEW_ROWS) {
         return delivery->read == 0 ? g_strdup("[]") : NULL;
     }
-    g_autoptr(VarveRows) rows = fetch_embedded(delivery, "engine/embedded_read");
+    g_autoptr(VarveRows) rows = fetch_embedded(delivery, SQL(engine, embedded_read));
     g_autoptr(GString) chunk = g_string_new("");
     g_autoptr(GString) row = g_string_new("");
     Packer packer = {rows, chunk, row, 0};
@@ -151,17 +151,17 @@ static char *as_one_chunk(const Delivery *delivery) {
     return fits ? g_strdup(chunk->str) : NULL;
 }
 
-static bool run(const Delivery *delivery, const char *name, int64_t *affected) {
+static VvOk run(const Delivery *delivery, VvStatement name, int64_t *affected) {
     return vv_trino_run_template(delivery->trino, name, delivery->scope, affected, delivery->error);
 }
 
-static bool expose(const Delivery *delivery, VvTrinoStage *stage) {
+static VvOk expose(const Delivery *delivery, VvTrinoStage *stage) {
     const char *failure = delivery->trino->failure;
     stage->is_exposed = true;
-    if (run(delivery, "engine/expose_staged", NULL) ||
+    if (run(delivery, SQL(engine, expose_staged), NULL) ||
         (g_str_has_suffix(failure, "NOT_FOUND") &&
-         run(delivery, "engine/create_stage_schema", NULL) &&
-         run(delivery, "engine/expose_staged", NULL))) {
+         run(delivery, SQL(engine, create_stage_schema), NULL) &&
+         run(delivery, SQL(engine, expose_staged), NULL))) {
         return true;
     }
     if (failure[0] != '\0') {
@@ -172,7 +172,7 @@ static bool expose(const Delivery *delivery, VvTrinoStage *stage) {
     return false;
 }
 
-static bool bring_staged(Delivery *delivery) {
+static VvOk bring_staged(Delivery *delivery) {
     g_autoptr(VvTrinoStage) stage = vv_trino_stage_claim(delivery->trino, delivery->error);
     if (stage == NULL) {
         return false;
@@ -185,10 +185,10 @@ static bool bring_staged(Delivery *delivery) {
     if (chunk != NULL) {
         return send_chunk(delivery, chunk);
     }
-    return expose(delivery, stage) && run(delivery, "engine/copy_staged", &delivery->stored);
+    return expose(delivery, stage) && run(delivery, SQL(engine, copy_staged), &delivery->stored);
 }
 
-bool vv_trino_bring(VvTrino *trino, const char *table, VvEngine *embedded, const char *query,
+VvOk vv_trino_bring(VvTrino *trino, const char *table, VvEngine *embedded, const char *query,
                     int64_t *count, VarveError *error) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     vv_scope_sql(scope, "table", table);

@@ -5,7 +5,7 @@
 
 #include "engine/trino/client.h"
 
-bool vv_trino_bring(VvTrino *trino, const char *table, VvEngine *embedded, const char *query,
+VvOk vv_trino_bring(VvTrino *trino, const char *table, VvEngine *embedded, const char *query,
                     int64_t *count, VarveError *error);
 
 #endif

@@ -67,7 +67,7 @@ static bool fail_as_told(VvTrino *trino, const json_t *problem, VarveError *erro
 }
 
 /* Releases the page, which is NULL after a failed request. */
-static bool take_page(Statement *statement, json_t *page, VarveError *error) {
+static VvOk take_page(Statement *statement, json_t *page, VarveError *error) {
     if (page == NULL) {
         return false;
     }
@@ -93,7 +93,7 @@ static bool take_page(Statement *statement, json_t *page, VarveError *error) {
     return succeeded;
 }
 
-static bool advance(Statement *statement, VarveError *error) {
+static VvOk advance(Statement *statement, VarveError *error) {
     json_t *page = vv_trino_http_get(statement->trino, statement->next_uri, error);
     statement->has_failed = !take_page(statement, page, error);
     return !statement->has_failed;
@@ -136,7 +136,7 @@ static Statement *start(VvTrino *trino, const char *sql, VarveError *error) {
                : NULL;
 }
 
-bool vv_trino_run(VvTrino *trino, const char *sql, int64_t *affected, VarveError *error) {
+VvOk vv_trino_run(VvTrino *trino, const char *sql, int64_t *affected, VarveError *error) {
     g_autoptr(Statement) statement = start(trino, sql, error);
     bool succeeded = statement != NULL;
     while (succeeded && statement->next_uri != NULL) {
@@ -174,7 +174,7 @@ static void fill_cells(Statement *statement, const json_t *row, VvCell *cells) {
     }
 }
 
-static bool next_row(void *source, VvCell *cells, VarveError *error) {
+static VvOk next_row(void *source, VvCell *cells, VarveError *error) {
     Statement *statement = source;
     if (statement->has_failed) {
         return vv_fail(error, VARVE_FAILURE, "the query has failed");
@@ -208,13 +208,13 @@ VarveRows *vv_trino_fetch(VvTrino *trino, const char *sql, VarveError *error) {
     return rows;
 }
 
-bool vv_trino_run_template(VvTrino *trino, const char *name, const VvScope *scope,
+VvOk vv_trino_run_template(VvTrino *trino, VvStatement name, const VvScope *scope,
                            int64_t *affected, VarveError *error) {
     g_autofree char *sql = vv_template_render("trino", name, scope, error);
     return sql != NULL && vv_trino_run(trino, sql, affected, error);
 }
 
-VarveRows *vv_trino_fetch_template(VvTrino *trino, const char *name, const VvScope *scope,
+VarveRows *vv_trino_fetch_template(VvTrino *trino, VvStatement name, const VvScope *scope,
                                    VarveError *error) {
     g_autofree char *sql = vv_template_render("trino", name, scope, error);
     return sql != NULL ? vv_rows_detach(vv_trino_fetch(trino, sql, error), error) : NULL;

@@ -31,14 +31,14 @@ VvTrino *vv_trino_twin(const VvTrino *trino, VarveError *error);
 void vv_trino_close(VvTrino *trino);
 
 /* As their namesakes in engine.h. A fetch of a statement that is no query runs it to its end. */
-bool vv_trino_run(VvTrino *trino, const char *sql, int64_t *affected, VarveError *error);
+VvOk vv_trino_run(VvTrino *trino, const char *sql, int64_t *affected, VarveError *error);
 VarveRows *vv_trino_fetch(VvTrino *trino, const char *sql, VarveError *error);
 VarveRows *vv_trino_fetch_untrusted(VvTrino *trino, const char *sql, VarveError *error);
 
 /* The same for the template `name`. The rows are read whole, and stand before the first. */
-bool vv_trino_run_template(VvTrino *trino, const char *name, const VvScope *scope,
+VvOk vv_trino_run_template(VvTrino *trino, VvStatement name, const VvScope *scope,
                            int64_t *affected, VarveError *error);
-VarveRows *vv_trino_fetch_template(VvTrino *trino, const char *name, const VvScope *scope,
+VarveRows *vv_trino_fetch_template(VvTrino *trino, VvStatement name, const VvScope *scope,
                                    VarveError *error);
 
 #endif

@@ -43,7 +43,7 @@ static VvTrinoTx *tx_of(void *connection) {
     return ((Connection *)connection)->tx;
 }
 
-static bool run(void *connection, const char *sql, int64_t *affected, VarveError *error) {
+static VvOk run(void *connection, const char *sql, int64_t *affected, VarveError *error) {
     return vv_trino_tx_run(tx_of(connection), sql, affected, error);
 }
 
@@ -55,15 +55,15 @@ static VarveRows *fetch_untrusted(void *connection, const char *sql, VarveError 
     return vv_trino_tx_fetch_untrusted(tx_of(connection), sql, error);
 }
 
-static bool transaction(void *connection, VvTransactionStep step, VarveError *error) {
+static VvOk transaction(void *connection, VvTransactionStep step, VarveError *error) {
     return vv_trino_tx_step(tx_of(connection), step, error);
 }
 
-static bool reveal(void *connection, VarveError *error) {
+static VvOk reveal(void *connection, VarveError *error) {
     return vv_trino_tx_reveal(tx_of(connection), error);
 }
 
-static bool bring(void *connection, const char *table, VvEngine *embedded, const char *query,
+static VvOk bring(void *connection, const char *table, VvEngine *embedded, const char *query,
                   int64_t *count, VarveError *error) {
     return vv_trino_bring(client_of(connection), table, embedded, query, count, error);
 }

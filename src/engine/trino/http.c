@@ -161,7 +161,7 @@ static gint64 pause_before_retry(const VvTrinoHttp *http, gint64 waited) {
                MIN(waited / 4, LONGEST_PAUSE));
 }
 
-static bool may_continue(const VvTrino *trino, VarveError *error) {
+static VvOk may_continue(const VvTrino *trino, VarveError *error) {
     return trino->monitor == NULL || vv_may_continue(trino->monitor, error);
 }
 
@@ -220,7 +220,7 @@ static const char *hint_for_status(const VvTrino *trino, Answer answer) {
 }
 
 /* The body is never quoted: a gateway's error page may repeat the request's headers. */
-static bool check_answer(const VvTrino *trino, Answer answer, VarveError *error) {
+static VvOk check_answer(const VvTrino *trino, Answer answer, VarveError *error) {
     const VvTrinoHttp *http = trino->http;
     const char *origin = trino->address->origin;
     if (answer.code != CURLE_OK) {
@@ -244,7 +244,7 @@ static json_t *request(VvTrino *trino, const char *url, const char *sql, VarveEr
     }
     Answer answer = send_patiently(trino, url, sql);
     if (!check_answer(trino, answer, error)) {
-        may_continue(trino, error); /* an interrupt is the better explanation */
+        vv_ignore(may_continue(trino, error)); /* an interrupt is the better explanation */
         return NULL;
     }
     const GString *body = trino->http->body;

@@ -4,13 +4,13 @@
 
 #include "base/sql/scope.h"
 
-bool vv_trino_journal_run(VvTrinoJournal *journal, const char *name, const VvScope *scope,
+VvOk vv_trino_journal_run(VvTrinoJournal *journal, VvStatement name, const VvScope *scope,
                           VarveError *error) {
     return vv_trino_lock_holds(journal->lock, error) &&
            vv_trino_run_template(journal->trino, name, scope, NULL, error);
 }
 
-static bool run_on_marker(VvTrinoJournal *journal, const char *name, VarveError *error) {
+static VvOk run_on_marker(VvTrinoJournal *journal, VvStatement name, VarveError *error) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     g_autofree char *marker = g_strconcat("open_", journal->id.text, NULL);
     vv_scope_qualified(scope, "object", VV_TRINO_WORK, marker);
@@ -18,7 +18,7 @@ static bool run_on_marker(VvTrinoJournal *journal, const char *name, VarveError 
     return vv_trino_journal_run(journal, name, scope, error);
 }
 
-static bool write_entry(VvTrinoJournal *journal, int number, VvUndoKind kind, const char *name,
+static VvOk write_entry(VvTrinoJournal *journal, int number, VvUndoKind kind, VvStatement name,
                         const VvScope *scope, VarveError *error) {
     g_autofree char *sql = vv_template_render("trino", name, scope, error);
     if (sql == NULL) {
@@ -30,25 +30,25 @@ static bool write_entry(VvTrinoJournal *journal, int number, VvUndoKind kind, co
     vv_scope_int(entry, "kind", kind);
     vv_scope_text(entry, "about", vv_scope_find(scope, "object")->sql);
     vv_scope_text(entry, "statement", sql);
-    return vv_trino_journal_run(journal, "transaction/write_entry", entry, error);
+    return vv_trino_journal_run(journal, SQL(transaction, write_entry), entry, error);
 }
 
-bool vv_trino_journal_add(VvTrinoJournal *journal, VvUndoKind kind, const char *name,
+VvOk vv_trino_journal_add(VvTrinoJournal *journal, VvUndoKind kind, VvStatement name,
                           const VvScope *scope, VarveError *error) {
-    return (journal->entries > 0 || run_on_marker(journal, "transaction/begin", error)) &&
+    return (journal->entries > 0 || run_on_marker(journal, SQL(transaction, begin), error)) &&
            write_entry(journal, ++journal->entries, kind, name, scope, error);
 }
 
-bool vv_trino_journal_amend(VvTrinoJournal *journal, int number, const char *name,
+VvOk vv_trino_journal_amend(VvTrinoJournal *journal, int number, VvStatement name,
                             const VvScope *scope, VarveError *error) {
     return write_entry(journal, number, VV_UNDO_NEEDED, name, scope, error);
 }
 
-bool vv_trino_journal_commit(VvTrinoJournal *journal, VarveError *error) {
+VvOk vv_trino_journal_commit(VvTrinoJournal *journal, VarveError *error) {
     if (!vv_trino_lock_holds(journal->lock, error)) {
         return false;
     }
-    if (journal->entries == 0 || run_on_marker(journal, "transaction/commit", error)) {
+    if (journal->entries == 0 || run_on_marker(journal, SQL(transaction, commit), error)) {
         return true;
     }
     vv_error_prefix(error, "the commit was not confirmed");
@@ -68,7 +68,7 @@ VarveRows *vv_trino_journal_read(VvTrino *trino, const VvTrinoSurvey *survey, co
             vv_scope_qualified(item, "object", VV_TRINO_WORK, name);
         }
     }
-    return vv_trino_fetch_template(trino, "transaction/read_entries", scope, error);
+    return vv_trino_fetch_template(trino, SQL(transaction, read_entries), scope, error);
 }
 
 const char *vv_trino_journal_unfinished(const VvTrinoSurvey *survey, VvTrinoId *id) {

@@ -28,15 +28,15 @@ typedef enum {
 } VvUndoKind;
 
 /* Each of these makes sure of the lock first. */
-bool vv_trino_journal_run(VvTrinoJournal *journal, const char *name, const VvScope *scope,
+VvOk vv_trino_journal_run(VvTrinoJournal *journal, VvStatement name, const VvScope *scope,
                           VarveError *error);
 /* Adds the template `name` as an entry. The scope's `object` is what it is about. */
-bool vv_trino_journal_add(VvTrinoJournal *journal, VvUndoKind kind, const char *name,
+VvOk vv_trino_journal_add(VvTrinoJournal *journal, VvUndoKind kind, VvStatement name,
                           const VvScope *scope, VarveError *error);
 /* Replaces the needed entry `number`, counted from 1. */
-bool vv_trino_journal_amend(VvTrinoJournal *journal, int number, const char *name,
+VvOk vv_trino_journal_amend(VvTrinoJournal *journal, int number, VvStatement name,
                             const VvScope *scope, VarveError *error);
-bool vv_trino_journal_commit(VvTrinoJournal *journal, VarveError *error);
+VvOk vv_trino_journal_commit(VvTrinoJournal *journal, VarveError *error);
 
 /* The entries of transaction `id`, last first, or no rows. */
 enum { VV_ENTRY_VIEW, VV_ENTRY_KIND, VV_ENTRY_OBJECT, VV_ENTRY_SQL };
@@ -48,9 +48,9 @@ const char *vv_trino_journal_unfinished(const VvTrinoSurvey *survey, VvTrinoId *
 /* In journal_replay.c. */
 bool vv_trino_journal_has_leftovers(const VvTrinoSurvey *survey);
 /* Ends the statements of earlier writers, undoes what is not committed, and sweeps. */
-bool vv_trino_journal_recover(VvTrinoJournal *journal, VarveError *error);
+VvOk vv_trino_journal_recover(VvTrinoJournal *journal, VarveError *error);
 /* Drops what finished transactions have left in varve_work. */
-bool vv_trino_journal_sweep(VvTrinoJournal *journal, VarveError *error);
+VvOk vv_trino_journal_sweep(VvTrinoJournal *journal, VarveError *error);
 /* The `source` of each statement that is sent under the lock. */
 char *vv_trino_journal_source(const VvTrino *trino);
 

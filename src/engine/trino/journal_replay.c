@@ -10,25 +10,25 @@ char *vv_trino_journal_source(const VvTrino *trino) {
 }
 
 /* Trino carries on with a statement whose client has died. */
-static bool end_running(VvTrinoJournal *journal, bool *found, VarveError *error) {
+static VvOk end_running(VvTrinoJournal *journal, bool *found, VarveError *error) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     g_autofree char *source = vv_trino_journal_source(journal->trino);
     vv_scope_text(scope, "source", source);
     g_autoptr(VarveRows) rows =
-        vv_trino_fetch_template(journal->trino, "transaction/running", scope, error);
+        vv_trino_fetch_template(journal->trino, SQL(transaction, running), scope, error);
     *found = false;
     while (rows != NULL && varve_rows_next(rows, error)) {
         *found = true;
         vv_scope_text(scope, "query", varve_rows_text(rows, 0, NULL));
         VarveError ignored; /* it may just have ended; if not, it is found again */
         if (!vv_rows_flag(rows, 1)) {
-            vv_trino_journal_run(journal, "transaction/kill", scope, &ignored);
+            vv_ignore(vv_trino_journal_run(journal, SQL(transaction, kill), scope, &ignored));
         }
     }
     return rows != NULL;
 }
 
-static bool fence(VvTrinoJournal *journal, VarveError *error) {
+static VvOk fence(VvTrinoJournal *journal, VarveError *error) {
     const char *source = journal->trino->source;
     journal->trino->source = "varve";
     bool found = true;
@@ -45,19 +45,19 @@ static bool fence(VvTrinoJournal *journal, VarveError *error) {
     return done;
 }
 
-static bool drop(VvTrinoJournal *journal, const char *how, const char *name, VarveError *error) {
+static VvOk drop(VvTrinoJournal *journal, VvStatement how, const char *name, VarveError *error) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     vv_scope_qualified(scope, "object", VV_TRINO_WORK, name);
     return vv_trino_journal_run(journal, how, scope, error);
 }
 
-static bool run(VvTrinoJournal *journal, const char *sql, VarveError *error) {
+static VvOk run(VvTrinoJournal *journal, const char *sql, VarveError *error) {
     return vv_trino_lock_holds(journal->lock, error) &&
            vv_trino_run(journal->trino, sql, NULL, error);
 }
 
 /* Removes from `loose` the statements that succeed. False if Trino or the lock is out of reach. */
-static bool try_loose(VvTrinoJournal *journal, GPtrArray *loose, bool warns, VarveError *error) {
+static VvOk try_loose(VvTrinoJournal *journal, GPtrArray *loose, bool warns, VarveError *error) {
     for (guint i = loose->len; i-- > 0;) {
         VarveError failure = {0};
         if (run(journal, loose->pdata[i], &failure)) {
@@ -74,7 +74,7 @@ static bool try_loose(VvTrinoJournal *journal, GPtrArray *loose, bool warns, Var
     return true;
 }
 
-static bool finish_loose(VvTrinoJournal *journal, GPtrArray *loose, VarveError *error) {
+static VvOk finish_loose(VvTrinoJournal *journal, GPtrArray *loose, VarveError *error) {
     for (guint before = 0; loose->len > 0 && loose->len != before;) {
         before = loose->len;
         if (!try_loose(journal, loose, false, error)) {
@@ -85,7 +85,7 @@ static bool finish_loose(VvTrinoJournal *journal, GPtrArray *loose, VarveError *
 }
 
 /* A needed entry is dropped once it has run, so that an interrupted rollback goes on from there. */
-static bool undo(VvTrinoJournal *journal, const VvTrinoSurvey *survey, const VvTrinoId *id,
+static VvOk undo(VvTrinoJournal *journal, const VvTrinoSurvey *survey, const VvTrinoId *id,
                  VarveError *error) {
     g_autoptr(VarveRows) entries = vv_trino_journal_read(journal->trino, survey, id, error);
     g_autoptr(GPtrArray) loose = vv_strings_new();
@@ -94,18 +94,18 @@ static bool undo(VvTrinoJournal *journal, const VvTrinoSurvey *survey, const VvT
         const char *sql = varve_rows_text(entries, VV_ENTRY_SQL, NULL);
         if (vv_rows_int(entries, VV_ENTRY_KIND) == VV_UNDO_LOOSE) {
             VarveError ignored;
-            run(journal, sql, &ignored);
+            vv_ignore(run(journal, sql, &ignored));
             g_ptr_array_add(loose, g_strdup(sql));
         } else {
             done = run(journal, sql, error) &&
-                   drop(journal, "transaction/drop_view",
+                   drop(journal, SQL(transaction, drop_view),
                         varve_rows_text(entries, VV_ENTRY_VIEW, NULL), error);
         }
     }
     return done && finish_loose(journal, loose, error);
 }
 
-static bool abort_and_undo(VvTrinoJournal *journal, const VvTrinoSurvey *survey,
+static VvOk abort_and_undo(VvTrinoJournal *journal, const VvTrinoSurvey *survey,
                            VarveError *error) {
     VvTrinoId id;
     const char *marker = vv_trino_journal_unfinished(survey, &id);
@@ -117,9 +117,9 @@ static bool abort_and_undo(VvTrinoJournal *journal, const VvTrinoSurvey *survey,
     vv_scope_qualified(scope, "object", VV_TRINO_WORK, marker);
     vv_scope_qualified(scope, "aborted", VV_TRINO_WORK, aborted);
     bool done = (strcmp(marker, aborted) == 0 ||
-                 vv_trino_journal_run(journal, "transaction/abort", scope, error)) &&
+                 vv_trino_journal_run(journal, SQL(transaction, abort), scope, error)) &&
                 undo(journal, survey, &id, error) &&
-                drop(journal, "transaction/drop_view", aborted, error);
+                drop(journal, SQL(transaction, drop_view), aborted, error);
     if (done && strcmp(id.text, journal->id.text) != 0) {
         vv_notify(journal->monitor, VARVE_NOTE, NULL,
                   "rolled back what an earlier process left unfinished");
@@ -127,27 +127,28 @@ static bool abort_and_undo(VvTrinoJournal *journal, const VvTrinoSurvey *survey,
     return done;
 }
 
-/* The template that drops `name`, or NULL if it stays. */
-static const char *sweeper(const char *name, VvTime now) {
+static bool is_undo_view(const char *name) {
     VvTrinoId id;
-    if (vv_trino_id_in(name, "undo", &id)) {
-        return "transaction/drop_view";
-    }
-    bool is_garbage = vv_trino_id_in(name, "work", &id) || vv_trino_id_in(name, "kept", &id) ||
-                      (vv_trino_id_in(name, "read", &id) && vv_trino_id_time(&id) < now - VV_DAY);
-    return is_garbage ? "transaction/drop_table" : NULL;
+    return vv_trino_id_in(name, "undo", &id);
+}
+
+static bool is_leftover(const char *name, VvTime now) {
+    VvTrinoId id;
+    return is_undo_view(name) || vv_trino_id_in(name, "work", &id) ||
+           vv_trino_id_in(name, "kept", &id) ||
+           (vv_trino_id_in(name, "read", &id) && vv_trino_id_time(&id) < now - VV_DAY);
 }
 
 bool vv_trino_journal_has_leftovers(const VvTrinoSurvey *survey) {
     VvTrinoId id;
     bool found = vv_trino_journal_unfinished(survey, &id) != NULL;
     for (guint i = 0; !found && i < survey->names->len; i++) {
-        found = sweeper(survey->names->pdata[i], survey->now) != NULL;
+        found = is_leftover(survey->names->pdata[i], survey->now);
     }
     return found;
 }
 
-bool vv_trino_journal_sweep(VvTrinoJournal *journal, VarveError *error) {
+VvOk vv_trino_journal_sweep(VvTrinoJournal *journal, VarveError *error) {
     g_autoptr(VvTrinoSurvey) survey = vv_trino_survey(journal->trino, error);
     VvTrinoId id;
     if (survey != NULL && vv_trino_journal_unfinished(survey, &id) != NULL) {
@@ -156,13 +157,15 @@ bool vv_trino_journal_sweep(VvTrinoJournal *journal, VarveError *error) {
     }
     bool done = survey != NULL;
     for (guint i = 0; done && i < survey->names->len; i++) {
-        const char *how = sweeper(survey->names->pdata[i], survey->now);
-        done = how == NULL || drop(journal, how, survey->names->pdata[i], error);
+        const char *name = survey->names->pdata[i];
+        const VvStatement how =
+            is_undo_view(name) ? SQL(transaction, drop_view) : SQL(transaction, drop_table);
+        done = !is_leftover(name, survey->now) || drop(journal, how, name, error);
     }
     return done;
 }
 
-bool vv_trino_journal_recover(VvTrinoJournal *journal, VarveError *error) {
+VvOk vv_trino_journal_recover(VvTrinoJournal *journal, VarveError *error) {
     g_autoptr(VvTrinoSurvey) survey =
         fence(journal, error) ? vv_trino_survey(journal->trino, error) : NULL;
     return survey != NULL && abort_and_undo(journal, survey, error) &&

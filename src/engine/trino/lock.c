@@ -37,7 +37,8 @@ VvTime vv_trino_id_time(const VvTrinoId *id) {
 
 VvTrinoSurvey *vv_trino_survey(VvTrino *trino, VarveError *error) {
     int64_t asked = vv_trino_ticks();
-    g_autoptr(VarveRows) rows = vv_trino_fetch_template(trino, "transaction/survey", NULL, error);
+    g_autoptr(VarveRows) rows =
+        vv_trino_fetch_template(trino, SQL(transaction, survey), NULL, error);
     if (rows == NULL) {
         return NULL;
     }
@@ -77,12 +78,12 @@ static bool is_other_lock(const Attempt *attempt, const char *name) {
     return vv_trino_id_in(name, "lock", &id) && strcmp(name, attempt->name) != 0;
 }
 
-static bool judge(Attempt *attempt, const char *name) {
+static VvOk judge(Attempt *attempt, const char *name) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     vv_scope_text(scope, "catalog", attempt->trino->catalog);
     vv_scope_text(scope, "name", name);
     g_autoptr(VarveRows) row =
-        vv_trino_fetch_template(attempt->trino, "transaction/read_lock", scope, attempt->error);
+        vv_trino_fetch_template(attempt->trino, SQL(transaction, read_lock), scope, attempt->error);
     if (row == NULL) {
         return false;
     }
@@ -93,7 +94,7 @@ static bool judge(Attempt *attempt, const char *name) {
     return true;
 }
 
-static bool look(Attempt *attempt) {
+static VvOk look(Attempt *attempt) {
     g_clear_pointer(&attempt->rival, g_free);
     vv_trino_survey_free(attempt->survey);
     attempt->survey = vv_trino_survey(attempt->trino, attempt->error);
@@ -105,7 +106,7 @@ static bool look(Attempt *attempt) {
     return done;
 }
 
-static bool wait_until_free(Attempt *attempt, double seconds, int64_t started, bool *has_told) {
+static VvOk wait_until_free(Attempt *attempt, double seconds, int64_t started, bool *has_told) {
     while (look(attempt)) {
         if (attempt->rival == NULL) {
             return true;
@@ -127,7 +128,7 @@ static bool wait_until_free(Attempt *attempt, double seconds, int64_t started, b
 }
 
 /* Of two that came at once, the one with the first name stays a while for the other to leave. */
-static bool look_past_tie(Attempt *attempt) {
+static VvOk look_past_tie(Attempt *attempt) {
     bool done = look(attempt);
     for (int i = 0; done && attempt->rival != NULL && !attempt->rival_leads && i < TIE_POLLS; i++) {
         g_usleep(POLL_EVERY / 5);
@@ -136,7 +137,7 @@ static bool look_past_tie(Attempt *attempt) {
     return done;
 }
 
-static bool remove_dead_locks(const Attempt *attempt) {
+static VvOk remove_dead_locks(const Attempt *attempt) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     bool has_own = false;
     for (guint i = 0; i < attempt->survey->names->len; i++) {
@@ -144,7 +145,7 @@ static bool remove_dead_locks(const Attempt *attempt) {
         has_own = has_own || strcmp(name, attempt->name) == 0;
         vv_scope_qualified(scope, "object", VV_TRINO_WORK, name);
         if (is_other_lock(attempt, name) &&
-            !vv_trino_run_template(attempt->trino, "transaction/drop_view", scope, NULL,
+            !vv_trino_run_template(attempt->trino, SQL(transaction, drop_view), scope, NULL,
                                    attempt->error)) {
             return false;
         }
@@ -181,7 +182,7 @@ VvTrinoLock *vv_trino_lock_take(VvTrino *trino, const VvTrinoId *id, double wait
     return lock;
 }
 
-bool vv_trino_lock_holds(VvTrinoLock *lock, VarveError *error) {
+VvOk vv_trino_lock_holds(VvTrinoLock *lock, VarveError *error) {
     if (vv_trino_lease_holds(lock->lease)) {
         return true;
     }

@@ -36,7 +36,7 @@ typedef struct VvTrinoLock VvTrinoLock;
 VvTrinoLock *vv_trino_lock_take(VvTrino *trino, const VvTrinoId *id, double wait_seconds,
                                 VvTrinoSurvey **survey, VarveError *error);
 /* False, for good, once another writer may have taken over. It sends nothing. */
-bool vv_trino_lock_holds(VvTrinoLock *lock, VarveError *error);
+VvOk vv_trino_lock_holds(VvTrinoLock *lock, VarveError *error);
 void vv_trino_lock_release(VvTrinoLock *lock);
 
 #endif

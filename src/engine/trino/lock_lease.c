@@ -44,7 +44,7 @@ static char *machine_name(void) {
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, all, -1);
 }
 
-static bool read_length(int64_t *length, VarveError *error) {
+static VvOk read_length(int64_t *length, VarveError *error) {
     const char *text = g_getenv("VARVE_TRINO_LEASE");
     gint64 seconds = DEFAULT_SECONDS;
     if (text != NULL && !g_ascii_string_to_signed(text, 10, 1, LONGEST_SECONDS, &seconds, NULL)) {
@@ -56,7 +56,7 @@ static bool read_length(int64_t *length, VarveError *error) {
 }
 
 /* Runs `name` with a new comment. Gives the tick at which that expires, or 0. */
-static int64_t announce(VvTrinoLease *lease, VvTrino *trino, const char *name, VarveError *error) {
+static int64_t announce(VvTrinoLease *lease, VvTrino *trino, VvStatement name, VarveError *error) {
     int64_t ends = vv_trino_ticks() + lease->length;
     g_autofree char *comment =
         g_strdup_printf("%" G_GINT64_FORMAT " %s", ends + lease->offset, lease->holder);
@@ -75,7 +75,7 @@ static void *keep_renewing(void *data) {
         }
         g_mutex_unlock(&lease->mutex);
         VarveError ignored;
-        int64_t ends = announce(lease, lease->twin, "transaction/renew_lock", &ignored);
+        int64_t ends = announce(lease, lease->twin, SQL(transaction, renew_lock), &ignored);
         g_mutex_lock(&lease->mutex);
         /* A late renewal counts for nothing: another writer may have seen the expiry. */
         if (ends != 0 && vv_trino_ticks() < lease->ends) {
@@ -88,12 +88,12 @@ static void *keep_renewing(void *data) {
     return NULL;
 }
 
-static bool create_view(VvTrinoLease *lease, VvTrino *trino, VarveError *error) {
-    lease->ends = announce(lease, trino, "transaction/create_lock", error);
+static VvOk create_view(VvTrinoLease *lease, VvTrino *trino, VarveError *error) {
+    lease->ends = announce(lease, trino, SQL(transaction, create_lock), error);
     /* The schema is missing at first, and a first load that is refused takes it away again. */
     for (int tries = 0; lease->ends == 0 && trino->failure[0] != '\0' && tries < 3; tries++) {
-        if (vv_trino_run_template(trino, "transaction/create_work", NULL, NULL, error)) {
-            lease->ends = announce(lease, trino, "transaction/create_lock", error);
+        if (vv_trino_run_template(trino, SQL(transaction, create_work), NULL, NULL, error)) {
+            lease->ends = announce(lease, trino, SQL(transaction, create_lock), error);
         }
     }
     if (lease->ends != 0) {
@@ -150,7 +150,8 @@ void vv_trino_lease_end(VvTrinoLease *lease) {
         g_thread_join(lease->thread);
     }
     VarveError ignored; /* a lock that stays expires */
-    vv_trino_run_template(lease->twin, "transaction/drop_view", lease->scope, NULL, &ignored);
+    vv_ignore(vv_trino_run_template(lease->twin, SQL(transaction, drop_view), lease->scope, NULL,
+                                    &ignored));
     vv_trino_close(lease->twin);
     vv_scope_free(lease->scope);
     g_mutex_clear(&lease->mutex);

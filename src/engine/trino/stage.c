@@ -70,7 +70,7 @@ static bool drop_table(const VvTrinoStage *stage) {
     vv_trino_stage_describe(stage, scope);
     VvMonitor *monitor = g_steal_pointer(&trino->monitor);
     VarveError ignored;
-    bool is_dropped = vv_trino_run_template(trino, "engine/drop_staged", scope, NULL, &ignored);
+    bool is_dropped = vv_trino_run_template(trino, SQL(engine, drop_staged), scope, NULL, &ignored);
     trino->monitor = monitor;
     return is_dropped;
 }

@@ -26,7 +26,7 @@ static void unlock(VvTrinoTx *tx) {
 }
 
 /* Takes the lock, and clears up after the last writer. */
-static bool lock(VvTrinoTx *tx, double wait_seconds, VarveError *error) {
+static VvOk lock(VvTrinoTx *tx, double wait_seconds, VarveError *error) {
     VvTrinoJournal *journal = &tx->journal;
     g_autoptr(VvTrinoSurvey) survey = NULL;
     journal->id = vv_trino_id_new();
@@ -57,9 +57,10 @@ static void unlock_and_tidy(VvTrinoTx *tx) {
     vv_scope_text(scope, "schema", "varve_meta");
     vv_scope_name(scope, "object", VV_TRINO_WORK);
     g_autoptr(VarveRows) found =
-        vv_trino_fetch_template(tx->trino, "transaction/find_schema", scope, &ignored);
+        vv_trino_fetch_template(tx->trino, SQL(transaction, find_schema), scope, &ignored);
     if (found != NULL && !varve_rows_next(found, &ignored)) {
-        vv_trino_run_template(tx->trino, "transaction/drop_schema", scope, NULL, &ignored);
+        vv_ignore(
+            vv_trino_run_template(tx->trino, SQL(transaction, drop_schema), scope, NULL, &ignored));
     }
 }
 
@@ -71,7 +72,7 @@ static void recover_if_possible(VvTrinoTx *tx) {
     }
 }
 
-static bool start_reading(VvTrinoTx *tx, VarveError *error) {
+static VvOk start_reading(VvTrinoTx *tx, VarveError *error) {
     g_autoptr(VvTrinoSurvey) survey = vv_trino_survey(tx->trino, error);
     if (survey == NULL) {
         return false;
@@ -98,7 +99,7 @@ VvTrinoTx *vv_trino_tx_open(VvTrino *trino, const VvEngineConfig *config, VarveE
     return tx;
 }
 
-static bool begin(VvTrinoTx *tx, VarveError *error) {
+static VvOk begin(VvTrinoTx *tx, VarveError *error) {
     if (!lock(tx, tx->wait_seconds, error)) {
         return false;
     }
@@ -106,18 +107,18 @@ static bool begin(VvTrinoTx *tx, VarveError *error) {
     return true;
 }
 
-static bool commit(VvTrinoTx *tx, VarveError *error) {
+static VvOk commit(VvTrinoTx *tx, VarveError *error) {
     if (!vv_tx_writes_open_gates(tx->writes, error) ||
         !vv_trino_journal_commit(&tx->journal, error)) {
         return false;
     }
     VarveError ignored; /* the next writer sweeps too */
-    vv_trino_journal_sweep(&tx->journal, &ignored);
+    vv_ignore(vv_trino_journal_sweep(&tx->journal, &ignored));
     unlock(tx);
     return true;
 }
 
-static bool roll_back(VvTrinoTx *tx, VarveError *error) {
+static VvOk roll_back(VvTrinoTx *tx, VarveError *error) {
     if (!vv_trino_lock_holds(tx->journal.lock, error)) {
         unlock(tx);
         recover_if_possible(tx);
@@ -135,7 +136,7 @@ static bool roll_back(VvTrinoTx *tx, VarveError *error) {
     return false;
 }
 
-bool vv_trino_tx_step(VvTrinoTx *tx, VvTransactionStep step, VarveError *error) {
+VvOk vv_trino_tx_step(VvTrinoTx *tx, VvTransactionStep step, VarveError *error) {
     if (step == VV_BEGIN) {
         return tx->access == VV_READ || begin(tx, error);
     }
@@ -148,7 +149,7 @@ bool vv_trino_tx_step(VvTrinoTx *tx, VvTransactionStep step, VarveError *error) 
     return done;
 }
 
-bool vv_trino_tx_reveal(VvTrinoTx *tx, VarveError *error) {
+VvOk vv_trino_tx_reveal(VvTrinoTx *tx, VarveError *error) {
     /* A rehearsal's rows are never shown. */
     return tx->writes == NULL || tx->access == VV_REHEARSE ||
            vv_tx_writes_open_gates(tx->writes, error);
@@ -159,7 +160,7 @@ void vv_trino_tx_close(VvTrinoTx *tx) {
         return;
     }
     VarveError ignored;
-    vv_trino_tx_step(tx, VV_ROLLBACK, &ignored);
+    vv_ignore(vv_trino_tx_step(tx, VV_ROLLBACK, &ignored));
     g_clear_pointer(&tx->reads, vv_tx_reads_free);
     g_free(tx->source);
     g_free(tx);
@@ -170,7 +171,7 @@ char *vv_trino_tx_work_table(VvTrinoTx *tx, const char *name) {
     if (!is_locked && !tx->has_work_schema) {
         VarveError ignored; /* making the table will fail, and say why */
         tx->has_work_schema =
-            vv_trino_run_template(tx->trino, "transaction/create_work", NULL, NULL, &ignored);
+            vv_trino_run_template(tx->trino, SQL(transaction, create_work), NULL, NULL, &ignored);
     }
     g_autofree char *table = is_locked ? g_strconcat("work_", tx->journal.id.text, "_", name, NULL)
                                        : g_strconcat("read_", tx->session.text, "_", name, NULL);
@@ -197,7 +198,7 @@ static bool is_work(const VvTxStatement *statement) {
     return statement->name != NULL && strcmp(statement->schema, VV_TRINO_WORK) == 0;
 }
 
-bool vv_trino_tx_run(VvTrinoTx *tx, const char *sql, int64_t *affected, VarveError *error) {
+VvOk vv_trino_tx_run(VvTrinoTx *tx, const char *sql, int64_t *affected, VarveError *error) {
     g_autoptr(VvTxStatement) statement = vv_tx_statement_read(sql);
     if (statement->verb == VV_TX_UNKNOWN) {
         return refuse("Trino could not undo this statement", sql, error);

@@ -13,11 +13,11 @@ VvTrinoTx *vv_trino_tx_open(VvTrino *trino, const VvEngineConfig *config, VarveE
 void vv_trino_tx_close(VvTrinoTx *tx);
 
 /* These mirror the members of VvDriver. A write that cannot be undone is refused. */
-bool vv_trino_tx_run(VvTrinoTx *tx, const char *sql, int64_t *affected, VarveError *error);
+VvOk vv_trino_tx_run(VvTrinoTx *tx, const char *sql, int64_t *affected, VarveError *error);
 VarveRows *vv_trino_tx_fetch(VvTrinoTx *tx, const char *sql, VarveError *error);
 VarveRows *vv_trino_tx_fetch_untrusted(VvTrinoTx *tx, const char *sql, VarveError *error);
-bool vv_trino_tx_step(VvTrinoTx *tx, VvTransactionStep step, VarveError *error);
-bool vv_trino_tx_reveal(VvTrinoTx *tx, VarveError *error);
+VvOk vv_trino_tx_step(VvTrinoTx *tx, VvTransactionStep step, VarveError *error);
+VvOk vv_trino_tx_reveal(VvTrinoTx *tx, VarveError *error);
 char *vv_trino_tx_work_table(VvTrinoTx *tx, const char *name);
 
 #endif

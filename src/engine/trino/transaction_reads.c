@@ -12,12 +12,13 @@ struct VvTxReads {
     GHashTable *unborn; /* a set of the objects that the unfinished transaction made */
 };
 
-static bool read_unfinished(VvTxReads *reads, VvTrino *trino, const VvTrinoSurvey *survey,
+static VvOk read_unfinished(VvTxReads *reads, VvTrino *trino, const VvTrinoSurvey *survey,
                             VvTime *instant, VarveError *error) {
     VvTrinoId id;
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     vv_scope_qualified(scope, "object", VV_TRINO_WORK, vv_trino_journal_unfinished(survey, &id));
-    g_autoptr(VarveRows) since = vv_trino_fetch_template(trino, "transaction/since", scope, error);
+    g_autoptr(VarveRows) since =
+        vv_trino_fetch_template(trino, SQL(transaction, since), scope, error);
     g_autoptr(VarveRows) entries =
         since != NULL ? vv_trino_journal_read(trino, survey, &id, error) : NULL;
     if (entries == NULL || !varve_rows_next(since, error)) {
@@ -36,7 +37,7 @@ static bool read_unfinished(VvTxReads *reads, VvTrino *trino, const VvTrinoSurve
 }
 
 /* The instant is quiet if the listings before and after it both are. */
-static bool find_instant(VvTxReads *reads, VvTrino *trino, VvTime *instant, VarveError *error) {
+static VvOk find_instant(VvTxReads *reads, VvTrino *trino, VvTime *instant, VarveError *error) {
     for (int i = 0; i < 2; i++) {
         g_autoptr(VvTrinoSurvey) survey = vv_trino_survey(trino, error);
         VvTrinoId id;
@@ -49,7 +50,7 @@ static bool find_instant(VvTxReads *reads, VvTrino *trino, VvTime *instant, Varv
 }
 
 /* The journal's views go when their transaction ends, which may be while they are read. */
-static bool find_instant_patiently(VvTxReads *reads, VvTrino *trino, VvTime *instant,
+static VvOk find_instant_patiently(VvTxReads *reads, VvTrino *trino, VvTime *instant,
                                    VarveError *error) {
     for (int i = 1; !find_instant(reads, trino, instant, error); i++) {
         if (i == ATTEMPTS || strcmp(trino->failure, "TABLE_NOT_FOUND") != 0) {
@@ -61,7 +62,7 @@ static bool find_instant_patiently(VvTxReads *reads, VvTrino *trino, VvTime *ins
     return true;
 }
 
-static bool has_warehouse(const VvTxReads *reads, const VvTrino *trino, VarveError *error) {
+static VvOk has_warehouse(const VvTxReads *reads, const VvTrino *trino, VarveError *error) {
     if (!g_hash_table_contains(reads->unborn, "\"varve_meta\"")) {
         return true;
     }
@@ -100,7 +101,7 @@ static char *table_at_instant(const char *schema, const char *name, void *contex
     vv_scope_sql(reads->scope, "object", table);
     vv_scope_flag(reads->scope, "is_unborn", g_hash_table_contains(reads->unborn, table));
     VarveError error;
-    char *sql = vv_template_render("trino", "transaction/as_of", reads->scope, &error);
+    char *sql = vv_template_render("trino", SQL(transaction, as_of), reads->scope, &error);
     g_assert(sql != NULL);
     return sql;
 }

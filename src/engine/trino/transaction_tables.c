@@ -45,11 +45,11 @@ void vv_tx_table_free(void *table) {
     g_free(self);
 }
 
-bool vv_tx_table_snapshot(VvTrino *trino, VvTxTable *table, VarveError *error) {
+VvOk vv_tx_table_snapshot(VvTrino *trino, VvTxTable *table, VarveError *error) {
     g_autofree char *refs = g_strconcat(table->name, "$refs", NULL);
     vv_scope_qualified(table->scope, "refs", table->schema, refs);
     g_autoptr(VarveRows) row =
-        vv_trino_fetch_template(trino, "transaction/snapshot", table->scope, error);
+        vv_trino_fetch_template(trino, SQL(transaction, snapshot), table->scope, error);
     if (row == NULL) {
         return false;
     }
@@ -66,18 +66,19 @@ static bool has_gate(const VvTxTable *table) {
     return vv_tx_gate_order(table->schema, table->name) >= 0;
 }
 
-static bool note(VvTrinoJournal *journal, const VvTxTable *table, const char *name,
+static VvOk note(VvTrinoJournal *journal, const VvTxTable *table, VvStatement name,
                  VarveError *error) {
     return table->in_new_schema ||
            vv_trino_journal_add(journal, VV_UNDO_NEEDED, name, table->scope, error);
 }
 
-bool vv_tx_gate_pin(VvTrinoJournal *journal, VvTxTable *table, VarveError *error) {
+VvOk vv_tx_gate_pin(VvTrinoJournal *journal, VvTxTable *table, VarveError *error) {
     if (!has_gate(table) || table->is_pinned) {
         return true;
     }
     /* This entry precedes the one for the rows, so a rollback opens the gate after those. */
-    const char *undo = table->is_new ? "transaction/drop_gate" : "transaction/open_gate";
+    const VvStatement undo =
+        table->is_new ? SQL(transaction, drop_gate) : SQL(transaction, open_gate);
     if (!table->was_pinned && !note(journal, table, undo, error)) {
         return false;
     }
@@ -87,7 +88,8 @@ bool vv_tx_gate_pin(VvTrinoJournal *journal, VvTxTable *table, VarveError *error
         return false;
     }
     vv_scope_int(table->scope, "pinned", table->snapshot);
-    table->is_pinned = vv_trino_journal_run(journal, "transaction/pin_gate", table->scope, error);
+    table->is_pinned =
+        vv_trino_journal_run(journal, SQL(transaction, pin_gate), table->scope, error);
     return table->is_pinned;
 }
 
@@ -100,16 +102,17 @@ static bool has_column(const VarveRows *rows, const char *name) {
     return false;
 }
 
-bool vv_tx_gate_reshape(VvTrinoJournal *journal, VvTxTable *table, VarveError *error) {
+VvOk vv_tx_gate_reshape(VvTrinoJournal *journal, VvTxTable *table, VarveError *error) {
     if (!table->is_pinned) {
         return true;
     }
     VvTrino *trino = journal->trino;
     g_autoptr(VarveRows) before =
-        vv_trino_fetch_template(trino, "transaction/pinned_columns", table->scope, error);
+        vv_trino_fetch_template(trino, SQL(transaction, pinned_columns), table->scope, error);
     g_autoptr(VarveRows) now =
-        before != NULL ? vv_trino_fetch_template(trino, "transaction/columns", table->scope, error)
-                       : NULL;
+        before != NULL
+            ? vv_trino_fetch_template(trino, SQL(transaction, columns), table->scope, error)
+            : NULL;
     if (now == NULL) {
         return false;
     }
@@ -120,21 +123,22 @@ bool vv_tx_gate_reshape(VvTrinoJournal *journal, VvTxTable *table, VarveError *e
         vv_scope_sql(column, "type", varve_rows_text(now, 1, NULL));
         vv_scope_flag(column, "existed", has_column(before, varve_rows_text(now, 0, NULL)));
     }
-    return vv_trino_journal_run(journal, "transaction/pin_gate", table->scope, error);
+    return vv_trino_journal_run(journal, SQL(transaction, pin_gate), table->scope, error);
 }
 
-bool vv_tx_gate_open(VvTrinoJournal *journal, VvTxTable *table, VarveError *error) {
+VvOk vv_tx_gate_open(VvTrinoJournal *journal, VvTxTable *table, VarveError *error) {
     if (!table->is_pinned) {
         return true;
     }
     table->is_pinned = false;
-    return note(journal, table, "transaction/pin_gate", error) &&
-           vv_trino_journal_run(journal, "transaction/open_gate", table->scope, error);
+    return note(journal, table, SQL(transaction, pin_gate), error) &&
+           vv_trino_journal_run(journal, SQL(transaction, open_gate), table->scope, error);
 }
 
-bool vv_tx_gate_drop(VvTrinoJournal *journal, VvTxTable *table, VarveError *error) {
-    const char *undo = table->is_pinned ? "transaction/pin_gate" : "transaction/open_gate";
+VvOk vv_tx_gate_drop(VvTrinoJournal *journal, VvTxTable *table, VarveError *error) {
+    const VvStatement undo =
+        table->is_pinned ? SQL(transaction, pin_gate) : SQL(transaction, open_gate);
     return !has_gate(table) ||
            (note(journal, table, undo, error) &&
-            vv_trino_journal_run(journal, "transaction/drop_gate", table->scope, error));
+            vv_trino_journal_run(journal, SQL(transaction, drop_gate), table->scope, error));
 }

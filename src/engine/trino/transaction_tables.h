@@ -22,7 +22,7 @@ typedef struct {
 VvTxTable *vv_tx_table_new(const VvTrino *trino, const char *schema, const char *name);
 void vv_tx_table_free(void *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvTxTable, vv_tx_table_free)
-bool vv_tx_table_snapshot(VvTrino *trino, VvTxTable *table, VarveError *error);
+VvOk vv_tx_table_snapshot(VvTrino *trino, VvTxTable *table, VarveError *error);
 
 /* Of a gated table, its gate's place in the order of opening, from 0. Else -1. */
 int vv_tx_gate_order(const char *schema, const char *name);
@@ -31,10 +31,10 @@ enum { VV_TX_GATE_KINDS = 3 };
 char *vv_tx_gate_name(const char *schema, const char *name, void *unused);
 
 /* Each does nothing for a table without a gate. */
-bool vv_tx_gate_pin(VvTrinoJournal *journal, VvTxTable *table, VarveError *error);
+VvOk vv_tx_gate_pin(VvTrinoJournal *journal, VvTxTable *table, VarveError *error);
 /* Gives a pinned gate the columns and types that the table now has. */
-bool vv_tx_gate_reshape(VvTrinoJournal *journal, VvTxTable *table, VarveError *error);
-bool vv_tx_gate_open(VvTrinoJournal *journal, VvTxTable *table, VarveError *error);
-bool vv_tx_gate_drop(VvTrinoJournal *journal, VvTxTable *table, VarveError *error);
+VvOk vv_tx_gate_reshape(VvTrinoJournal *journal, VvTxTable *table, VarveError *error);
+VvOk vv_tx_gate_open(VvTrinoJournal *journal, VvTxTable *table, VarveError *error);
+VvOk vv_tx_gate_drop(VvTrinoJournal *journal, VvTxTable *table, VarveError *error);
 
 #endif

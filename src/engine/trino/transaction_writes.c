@@ -39,20 +39,20 @@ void vv_tx_writes_free(VvTxWrites *writes) {
     g_free(writes);
 }
 
-static bool execute(const Write *write) {
+static VvOk execute(const Write *write) {
     return vv_trino_lock_holds(write->journal->lock, write->error) &&
            vv_trino_run(write->journal->trino, write->sql, write->affected, write->error);
 }
 
-static bool note(const Write *write, VvUndoKind kind, const char *name, const VvScope *scope) {
+static VvOk note(const Write *write, VvUndoKind kind, VvStatement name, const VvScope *scope) {
     return vv_trino_journal_add(write->journal, kind, name, scope, write->error);
 }
 
-static VarveRows *fetch(const Write *write, const char *name, const VvScope *scope) {
+static VarveRows *fetch(const Write *write, VvStatement name, const VvScope *scope) {
     return vv_trino_fetch_template(write->journal->trino, name, scope, write->error);
 }
 
-static char *fetch_text(const Write *write, const char *name, const VvScope *scope) {
+static char *fetch_text(const Write *write, VvStatement name, const VvScope *scope) {
     g_autoptr(VarveRows) row = fetch(write, name, scope);
     if (row == NULL) {
         return NULL;
@@ -61,18 +61,18 @@ static char *fetch_text(const Write *write, const char *name, const VvScope *sco
 }
 
 static Presence presence(const Write *write, const VvScope *scope) {
-    g_autofree char *type = fetch_text(write, "transaction/find", scope);
+    g_autofree char *type = fetch_text(write, SQL(transaction, find), scope);
     if (type == NULL || type[0] == '\0') {
         return type == NULL ? FAILED : ABSENT;
     }
     return strcmp(type, "VIEW") == 0 ? VIEW : TABLE;
 }
 
-static bool write_schema(const Write *write) {
+static VvOk write_schema(const Write *write) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     vv_scope_name(scope, "object", write->statement->schema);
     vv_scope_text(scope, "schema", write->statement->schema);
-    g_autofree char *found = fetch_text(write, "transaction/find_schema", scope);
+    g_autofree char *found = fetch_text(write, SQL(transaction, find_schema), scope);
     bool creates = write->statement->verb == VV_TX_CREATE_SCHEMA;
     if (found == NULL || creates != (found[0] == '\0')) {
         return found != NULL && execute(write);
@@ -80,16 +80,16 @@ static bool write_schema(const Write *write) {
     const char *schema = write->statement->schema;
     if (creates && (strcmp(schema, "varve_meta") == 0 || strcmp(schema, "varve_store") == 0)) {
         g_hash_table_add(write->writes->schemas, g_strdup(schema));
-        return note(write, VV_UNDO_CREATION, "transaction/drop_own_schema", scope) &&
+        return note(write, VV_UNDO_CREATION, SQL(transaction, drop_own_schema), scope) &&
                execute(write);
     }
     if (creates) { /* a user may put something into it meanwhile */
-        return note(write, VV_UNDO_LOOSE, "transaction/drop_schema", scope) && execute(write);
+        return note(write, VV_UNDO_LOOSE, SQL(transaction, drop_schema), scope) && execute(write);
     }
-    return note(write, VV_UNDO_NEEDED, "transaction/create_schema", scope) && execute(write);
+    return note(write, VV_UNDO_NEEDED, SQL(transaction, create_schema), scope) && execute(write);
 }
 
-static bool note_view(const Write *write) {
+static VvOk note_view(const Write *write) {
     g_autoptr(VvTxTable) view =
         vv_tx_table_new(write->journal->trino, write->statement->schema, write->statement->name);
     Presence found = presence(write, view->scope);
@@ -99,17 +99,17 @@ static bool note_view(const Write *write) {
     }
     g_hash_table_add(write->writes->views, g_strdup(write->key));
     if (found == ABSENT) {
-        return note(write, VV_UNDO_NEEDED, "transaction/drop_view", view->scope);
+        return note(write, VV_UNDO_NEEDED, SQL(transaction, drop_view), view->scope);
     }
-    g_autofree char *shown = fetch_text(write, "transaction/show_view", view->scope);
+    g_autofree char *shown = fetch_text(write, SQL(transaction, show_view), view->scope);
     if (shown == NULL) {
         return false;
     }
     vv_scope_sql(view->scope, "definition", shown + strcspn(shown, " ")); /* after CREATE */
-    return note(write, VV_UNDO_LOOSE, "transaction/restore_view", view->scope);
+    return note(write, VV_UNDO_LOOSE, SQL(transaction, restore_view), view->scope);
 }
 
-static bool write_view(const Write *write) {
+static VvOk write_view(const Write *write) {
     g_autofree char *gated = vv_tx_rename(write->sql, vv_tx_gate_name, NULL);
     Write through_gates = *write;
     through_gates.sql = gated;
@@ -117,9 +117,9 @@ static bool write_view(const Write *write) {
            execute(&through_gates);
 }
 
-static bool create_table(const Write *write, VvTxTable *table) {
+static VvOk create_table(const Write *write, VvTxTable *table) {
     bool is_noted = table->in_new_schema ||
-                    note(write, VV_UNDO_CREATION, "transaction/drop_table", table->scope);
+                    note(write, VV_UNDO_CREATION, SQL(transaction, drop_table), table->scope);
     if (!is_noted || !execute(write)) {
         return false;
     }
@@ -127,7 +127,7 @@ static bool create_table(const Write *write, VvTxTable *table) {
     return vv_tx_gate_pin(write->journal, table, write->error);
 }
 
-static bool prepare_rows(const Write *write, VvTxTable *table) {
+static VvOk prepare_rows(const Write *write, VvTxTable *table) {
     if (!vv_tx_gate_pin(write->journal, table, write->error)) {
         return false;
     }
@@ -138,7 +138,7 @@ static bool prepare_rows(const Write *write, VvTxTable *table) {
         return false;
     }
     vv_scope_int(table->scope, "original", table->snapshot);
-    if (!note(write, VV_UNDO_NEEDED, "transaction/restore_rows", table->scope)) {
+    if (!note(write, VV_UNDO_NEEDED, SQL(transaction, restore_rows), table->scope)) {
         return false;
     }
     table->entry = write->journal->entries;
@@ -146,41 +146,41 @@ static bool prepare_rows(const Write *write, VvTxTable *table) {
 }
 
 /* Going back to a snapshot does not bring back its columns, so the table is made again from it. */
-static bool prepare_rebuild(const Write *write, VvTxTable *table) {
+static VvOk prepare_rebuild(const Write *write, VvTxTable *table) {
     if (table->is_new || table->will_rebuild) {
         return true;
     }
-    g_autofree char *shown = fetch_text(write, "transaction/show_table", table->scope);
+    g_autofree char *shown = fetch_text(write, SQL(transaction, show_table), table->scope);
     if (shown == NULL) {
         return false;
     }
     const char *properties = g_strrstr(shown, "\nWITH (\n");
     vv_scope_sql(table->scope, "properties", properties != NULL ? properties : "");
-    table->will_rebuild = vv_trino_journal_amend(write->journal, table->entry,
-                                                 "transaction/rebuild", table->scope, write->error);
+    table->will_rebuild = vv_trino_journal_amend(
+        write->journal, table->entry, SQL(transaction, rebuild), table->scope, write->error);
     return table->will_rebuild;
 }
 
-static bool replace_table(const Write *write, VvTxTable *table) {
+static VvOk replace_table(const Write *write, VvTxTable *table) {
     return prepare_rows(write, table) && prepare_rebuild(write, table) && execute(write) &&
            vv_tx_gate_reshape(write->journal, table, write->error);
 }
 
 /* A snapshot is read with the columns of its time, and ALTER makes none. Nor does an empty write.
  */
-static bool snapshot_new_column(const Write *write, VvTxTable *table) {
-    g_autofree char *file = fetch_text(write, "transaction/smallest_file", table->scope);
+static VvOk snapshot_new_column(const Write *write, VvTxTable *table) {
+    g_autofree char *file = fetch_text(write, SQL(transaction, smallest_file), table->scope);
     if (file == NULL) {
         return false;
     }
     vv_scope_text(table->scope, "file", file);
     vv_scope_flag(table->scope, "has_rows", file[0] != '\0');
-    return vv_trino_journal_run(write->journal, "transaction/snapshot_column", table->scope,
+    return vv_trino_journal_run(write->journal, SQL(transaction, snapshot_column), table->scope,
                                 write->error);
 }
 
-static bool add_column(const Write *write, VvTxTable *table) {
-    g_autoptr(VarveRows) columns = fetch(write, "transaction/columns", table->scope);
+static VvOk add_column(const Write *write, VvTxTable *table) {
+    g_autoptr(VarveRows) columns = fetch(write, SQL(transaction, columns), table->scope);
     if (columns == NULL) {
         return false;
     }
@@ -191,12 +191,12 @@ static bool add_column(const Write *write, VvTxTable *table) {
     }
     vv_scope_name(table->scope, "column", write->statement->column);
     return prepare_rows(write, table) &&
-           note(write, VV_UNDO_NEEDED, "transaction/drop_column", table->scope) && execute(write) &&
-           snapshot_new_column(write, table) &&
+           note(write, VV_UNDO_NEEDED, SQL(transaction, drop_column), table->scope) &&
+           execute(write) && snapshot_new_column(write, table) &&
            vv_tx_gate_reshape(write->journal, table, write->error);
 }
 
-static bool drop_table(const Write *write, VvTxTable *table) {
+static VvOk drop_table(const Write *write, VvTxTable *table) {
     VvTrinoJournal *journal = write->journal;
     if (table->in_new_schema) {
         return vv_tx_gate_drop(journal, table, write->error) && execute(write) &&
@@ -205,12 +205,12 @@ static bool drop_table(const Write *write, VvTxTable *table) {
     g_autofree char *kept = g_strdup_printf("kept_%s_%d", journal->id.text, journal->entries);
     vv_scope_qualified(table->scope, "kept", VV_TRINO_WORK, kept);
     return vv_tx_gate_drop(journal, table, write->error) &&
-           note(write, VV_UNDO_REMOVAL, "transaction/bring_back", table->scope) &&
-           vv_trino_journal_run(journal, "transaction/put_aside", table->scope, write->error) &&
+           note(write, VV_UNDO_REMOVAL, SQL(transaction, bring_back), table->scope) &&
+           vv_trino_journal_run(journal, SQL(transaction, put_aside), table->scope, write->error) &&
            g_hash_table_remove(write->writes->tables, write->key);
 }
 
-static bool write_table(const Write *write) {
+static VvOk write_table(const Write *write) {
     const VvTxStatement *statement = write->statement;
     VvTxTable *table = g_hash_table_lookup(write->writes->tables, write->key);
     if (table == NULL) {
@@ -238,7 +238,7 @@ static bool write_table(const Write *write) {
     return found != FAILED && execute(write); /* it will change nothing */
 }
 
-bool vv_tx_writes_run(VvTxWrites *writes, const VvTxStatement *statement, const char *sql,
+VvOk vv_tx_writes_run(VvTxWrites *writes, const VvTxStatement *statement, const char *sql,
                       int64_t *affected, VarveError *error) {
     Write write = {writes, writes->journal, statement, NULL, sql, affected, error};
     if (affected != NULL) {
@@ -253,7 +253,7 @@ bool vv_tx_writes_run(VvTxWrites *writes, const VvTxStatement *statement, const 
     return is_view ? write_view(&write) : write_table(&write);
 }
 
-bool vv_tx_writes_open_gates(VvTxWrites *writes, VarveError *error) {
+VvOk vv_tx_writes_open_gates(VvTxWrites *writes, VarveError *error) {
     for (int order = 0; order < VV_TX_GATE_KINDS; order++) {
         GHashTableIter tables;
         void *value = NULL;

@@ -9,8 +9,8 @@ typedef struct VvTxWrites VvTxWrites;
 
 VvTxWrites *vv_tx_writes_new(VvTrinoJournal *journal);
 void vv_tx_writes_free(VvTxWrites *writes);
-bool vv_tx_writes_run(VvTxWrites *writes, const VvTxStatement *statement, const char *sql,
+VvOk vv_tx_writes_run(VvTxWrites *writes, const VvTxStatement *statement, const char *sql,
                       int64_t *affected, VarveError *error);
-bool vv_tx_writes_open_gates(VvTxWrites *writes, VarveError *error);
+VvOk vv_tx_writes_open_gates(VvTxWrites *writes, VarveError *error);
 
 #endif

@@ -7,7 +7,7 @@
 #include "history/ask/viewpoint.h"
 #include "model/former.h"
 
-bool vv_ask_time(const VvQuestion *question, const char *option, VvTime *time) {
+VvOk vv_ask_time(const VvQuestion *question, const char *option, VvTime *time) {
     const char *text = vv_option(question->options, option);
     g_autoptr(GTimeZone) zone = vv_zone_new(question->table->settings.time_zone);
     *time = VV_NO_TIME;
@@ -20,13 +20,13 @@ bool vv_ask_time(const VvQuestion *question, const char *option, VvTime *time) {
 }
 
 /* The warehouse's last load up to `moment`, or of all for VV_NO_TIME; 0 if there is none. */
-static bool find_last_load(const VvSql *sql, VvTime moment, int64_t *load) {
+static VvOk find_last_load(const VvSql *sql, VvTime moment, int64_t *load) {
     vv_scope_flag(sql->scope, "has_moment", moment != VV_NO_TIME);
     vv_scope_time(sql->scope, "moment", moment);
-    return vv_sql_int(sql, "ask/last_load", load);
+    return vv_sql_int(sql, SQL(ask, last_load), load);
 }
 
-static bool read_known_at(const VvQuestion *question, int64_t *known_at) {
+static VvOk read_known_at(const VvQuestion *question, int64_t *known_at) {
     const VvSql *sql = &question->sql;
     const char *text = vv_option(question->options, "known-at");
     *known_at = VV_KNOWN_NOW;
@@ -59,16 +59,16 @@ VvTable *vv_ask_known_table(const VvQuestion *question) {
                : NULL;
 }
 
-static VarveRows *answer(const VvQuestion *question, const char *name) {
+static VarveRows *answer(const VvQuestion *question, VvStatement name) {
     return vv_ask_mark_json(vv_sql_stream(&question->sql, name), question->table);
 }
 
-bool vv_ask_viewpoint(const VvQuestion *question, VvViewpoint *viewpoint) {
+VvOk vv_ask_viewpoint(const VvQuestion *question, VvViewpoint *viewpoint) {
     return vv_ask_time(question, "at", &viewpoint->at) &&
            read_known_at(question, &viewpoint->known_at);
 }
 
-static bool define_shown(const VvQuestion *question) {
+static VvOk define_shown(const VvQuestion *question) {
     VvViewpoint viewpoint = {0};
     if (!vv_ask_viewpoint(question, &viewpoint) ||
         !vv_define_rows(&question->sql, "rows", viewpoint)) {
@@ -79,14 +79,14 @@ static bool define_shown(const VvQuestion *question) {
 }
 
 VarveRows *vv_ask_show(const VvQuestion *question) {
-    return define_shown(question) ? answer(question, "ask/show") : NULL;
+    return define_shown(question) ? answer(question, SQL(ask, show)) : NULL;
 }
 
 char *vv_ask_show_query(const VvQuestion *question) {
-    return define_shown(question) ? vv_sql_render(&question->sql, "ask/rows") : NULL;
+    return define_shown(question) ? vv_sql_render(&question->sql, SQL(ask, rows)) : NULL;
 }
 
-bool vv_ask_scope_history(const VvQuestion *question) {
+VvOk vv_ask_scope_history(const VvQuestion *question) {
     int64_t known_at = 0;
     if (!vv_ask_scope_key(question) || !read_known_at(question, &known_at)) {
         return false;
@@ -96,7 +96,7 @@ bool vv_ask_scope_history(const VvQuestion *question) {
 }
 
 VarveRows *vv_ask_history(const VvQuestion *question) {
-    return vv_ask_scope_history(question) ? answer(question, "ask/history") : NULL;
+    return vv_ask_scope_history(question) ? answer(question, SQL(ask, history)) : NULL;
 }
 
 VarveRows *vv_ask_log(VvEngine *engine, int64_t format, const VvTable *table, VarveError *error) {
@@ -105,7 +105,7 @@ VarveRows *vv_ask_log(VvEngine *engine, int64_t format, const VvTable *table, Va
     vv_scope_flag(scope, "one_load", false);
     vv_scope_flag(scope, "one_table", table != NULL);
     vv_scope_text(scope, "table_name", table != NULL ? table->name : NULL);
-    return vv_sql_all(&(VvSql){engine, scope, error}, "ask/log");
+    return vv_sql_all(&(VvSql){engine, scope, error}, SQL(ask, log));
 }
 
 VarveRows *vv_ask_log_row(VvEngine *engine, int64_t load, VarveError *error) {
@@ -114,5 +114,5 @@ VarveRows *vv_ask_log_row(VvEngine *engine, int64_t load, VarveError *error) {
     vv_scope_flag(scope, "one_load", true);
     vv_scope_flag(scope, "one_table", false);
     vv_scope_int(scope, "load", load);
-    return vv_sql_row(&(VvSql){engine, scope, error}, "ask/log");
+    return vv_sql_row(&(VvSql){engine, scope, error}, SQL(ask, log));
 }

@@ -21,9 +21,9 @@ VvTable *vv_ask_known_table(const VvQuestion *question);
 VvTable *vv_ask_changed_table(const VvQuestion *question);
 
 /* Gives VV_NO_TIME if the option is absent. */
-bool vv_ask_time(const VvQuestion *question, const char *option, VvTime *time);
+VvOk vv_ask_time(const VvQuestion *question, const char *option, VvTime *time);
 /* Reads the options "at" and "known-at". Of the table it needs only the time zone. */
-bool vv_ask_viewpoint(const VvQuestion *question, VvViewpoint *viewpoint);
+VvOk vv_ask_viewpoint(const VvQuestion *question, VvViewpoint *viewpoint);
 VarveRows *vv_ask_show(const VvQuestion *question);
 VarveRows *vv_ask_history(const VvQuestion *question);
 VarveRows *vv_ask_changes(const VvQuestion *question);
@@ -38,9 +38,9 @@ VarveRows *vv_ask_log(VvEngine *engine, int64_t format, const VvTable *table, Va
 VarveRows *vv_ask_log_row(VvEngine *engine, int64_t load, VarveError *error);
 
 /* Lists question->key, converted to the key's types, as `wanted_key`. An empty text is NULL. */
-bool vv_ask_scope_key(const VvQuestion *question);
+VvOk vv_ask_scope_key(const VvQuestion *question);
 /* The same, and vv_scope_knowledge for the option "known-at". */
-bool vv_ask_scope_history(const VvQuestion *question);
+VvOk vv_ask_scope_history(const VvQuestion *question);
 /* Takes `rows` (NULL after a failure) and types the table's json columns, which engines hold as
  * text. */
 VarveRows *vv_ask_mark_json(VarveRows *rows, const VvTable *table);

@@ -14,7 +14,7 @@ typedef struct {
     bool has_net_changes;   /* by the log */
 } Sides;
 
-static bool compare_times(const VvQuestion *question, Sides *sides) {
+static VvOk compare_times(const VvQuestion *question, Sides *sides) {
     VvViewpoint *before = &sides->before;
     VvViewpoint *after = &sides->after;
     if (vv_option_is_on(question->options, "each")) {
@@ -36,7 +36,7 @@ static bool compare_times(const VvQuestion *question, Sides *sides) {
 }
 
 /* Leaves the viewpoints alone if the table has had no load. */
-static bool compare_load(const VvQuestion *question, Sides *sides) {
+static VvOk compare_load(const VvQuestion *question, Sides *sides) {
     const VvSql *sql = &question->sql;
     int64_t load = -1;
     if (!vv_option_count(question->options, "load", &load, sql->error)) {
@@ -44,7 +44,7 @@ static bool compare_load(const VvQuestion *question, Sides *sides) {
     }
     vv_scope_flag(sql->scope, "has_load", load >= 0);
     vv_scope_int(sql->scope, "load", load);
-    g_autoptr(VarveRows) row = vv_sql_all(sql, "ask/compared_load");
+    g_autoptr(VarveRows) row = vv_sql_all(sql, SQL(ask, compared_load));
     if (row == NULL) {
         return false;
     }
@@ -84,7 +84,7 @@ VvTable *vv_ask_changed_table(const VvQuestion *question) {
 }
 
 /* Spares the join the bulk of the table. */
-static bool narrow_versions(const VvQuestion *question, VvViewpoint before, VvViewpoint after) {
+static VvOk narrow_versions(const VvQuestion *question, VvViewpoint before, VvViewpoint after) {
     const VvSql *sql = &question->sql;
     const bool by_time = before.known_at == after.known_at;
     vv_scope_flag(sql->scope, "by_time", by_time);
@@ -102,34 +102,34 @@ static bool narrow_versions(const VvQuestion *question, VvViewpoint before, VvVi
     const bool apart = vv_engine_dialect(sql->engine)->is_embedded &&
                        question->table->columns->len <= MOST_COLUMNS_APART;
     return vv_sql_define(sql, "versions",
-                         apart ? "ask/moved_versions_apart" : "ask/moved_versions");
+                         apart ? SQL(ask, moved_versions_apart) : SQL(ask, moved_versions));
 }
 
-static bool define_net(const VvQuestion *question, Sides sides) {
+static VvOk define_net(const VvQuestion *question, Sides sides) {
     const VvSql *sql = &question->sql;
     return (sides.before.known_at == 0 || narrow_versions(question, sides.before, sides.after)) &&
            vv_define_rows(sql, "before", sides.before) && vv_define_rows(sql, "after", sides.after);
 }
 
-static bool define_timeline(const VvSql *sql, const char *key, int64_t known_at) {
+static VvOk define_timeline(const VvSql *sql, const char *key, int64_t known_at) {
     vv_scope_int(sql->scope, "known_at", known_at);
-    return vv_sql_define(sql, key, "common/known_versions");
+    return vv_sql_define(sql, key, SQL(common, known_versions));
 }
 
-static bool define_each(const VvSql *sql, Sides sides) {
+static VvOk define_each(const VvSql *sql, Sides sides) {
     vv_scope_int(sql->scope, "early", sides.before.known_at);
     vv_scope_int(sql->scope, "late", sides.after.known_at);
-    return vv_sql_define(sql, "versions", "ask/moved_keys") &&
+    return vv_sql_define(sql, "versions", SQL(ask, moved_keys)) &&
            define_timeline(sql, "before", sides.before.known_at) &&
            define_timeline(sql, "after", sides.after.known_at);
 }
 
 /* The net difference is taken at one time, and a load may have spoken of many. */
-static bool point_to_each(const VvQuestion *question, Sides sides) {
+static VvOk point_to_each(const VvQuestion *question, Sides sides) {
     g_autoptr(VvScope) scope = vv_scope_new(question->sql.scope);
     const VvSql sql = {question->sql.engine, scope, question->sql.error};
     int64_t changes = 0;
-    if (!define_each(&sql, sides) || !vv_sql_int(&sql, "ask/count_each", &changes)) {
+    if (!define_each(&sql, sides) || !vv_sql_int(&sql, SQL(ask, count_each), &changes)) {
         return false;
     }
     if (changes > 0) {
@@ -145,7 +145,7 @@ static bool point_to_each(const VvQuestion *question, Sides sides) {
     return true;
 }
 
-static bool check_each(const VvQuestion *question) {
+static VvOk check_each(const VvQuestion *question) {
     const VvColumn *column = vv_table_column(question->table, "_at");
     if (column == NULL || column->stored == NULL || !g_str_equal(column->folded, "_at")) {
         return true;
@@ -156,7 +156,7 @@ static bool check_each(const VvQuestion *question) {
                    "give the table's column another name in varve.yml, with aliases: [_at]");
 }
 
-static bool define_sides(const VvQuestion *question, int64_t *known_at) {
+static VvOk define_sides(const VvQuestion *question, int64_t *known_at) {
     const VvSql *sql = &question->sql;
     const bool each = vv_option_is_on(question->options, "each");
     Sides sides;
@@ -182,14 +182,15 @@ static bool define_sides(const VvQuestion *question, int64_t *known_at) {
 
 char *vv_ask_changes_query(const VvQuestion *question) {
     int64_t known_at = 0;
-    return define_sides(question, &known_at) ? vv_sql_render(&question->sql, "ask/differing")
+    return define_sides(question, &known_at) ? vv_sql_render(&question->sql, SQL(ask, differing))
                                              : NULL;
 }
 
 VarveRows *vv_ask_changes(const VvQuestion *question) {
     int64_t known_at = 0;
     return define_sides(question, &known_at)
-               ? vv_ask_mark_json(vv_sql_stream(&question->sql, "ask/difference"), question->table)
+               ? vv_ask_mark_json(vv_sql_stream(&question->sql, SQL(ask, difference)),
+                                  question->table)
                : NULL;
 }
 
@@ -197,7 +198,7 @@ VarveRows *vv_ask_summary(const VvQuestion *question) {
     static const char *const KINDS[] = {"added", "removed", "changed"};
     int64_t known_at = 0;
     g_autoptr(VarveRows) counts =
-        define_sides(question, &known_at) ? vv_sql_row(&question->sql, "ask/summary") : NULL;
+        define_sides(question, &known_at) ? vv_sql_row(&question->sql, SQL(ask, summary)) : NULL;
     if (counts == NULL) {
         return NULL;
     }

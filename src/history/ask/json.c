@@ -3,7 +3,7 @@
 
 #include "history/ask/ask.h"
 
-static bool next_row(void *source, VvCell *cells, VarveError *error) {
+static VvOk next_row(void *source, VvCell *cells, VarveError *error) {
     VarveRows *rows = source;
     if (!varve_rows_next(rows, error)) {
         return false;

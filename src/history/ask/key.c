@@ -71,7 +71,7 @@ static char *exact_value(const VvTable *table, VvType type, const char *text) {
     }
 }
 
-static bool add_part(const VvQuestion *question, const VvColumn *column, const char *text) {
+static VvOk add_part(const VvQuestion *question, const VvColumn *column, const char *text) {
     const VvSql *sql = &question->sql;
     const bool is_null = *text == '\0';
     g_autofree char *value = is_null ? NULL : exact_value(question->table, column->type, text);
@@ -88,7 +88,7 @@ static bool add_part(const VvQuestion *question, const VvColumn *column, const c
     return true;
 }
 
-bool vv_ask_scope_key(const VvQuestion *question) {
+VvOk vv_ask_scope_key(const VvQuestion *question) {
     const VvTable *table = question->table;
     guint count = 0;
     while (question->key != NULL && question->key[count] != NULL) {

@@ -9,7 +9,7 @@ static void set_known_at(VvScope *scope, int64_t known_at) {
 }
 
 /* Renders `name` in `inner`, and puts the result into the scope of `sql`. */
-static bool define_from(const VvSql *sql, const char *key, const char *name, VvScope *inner) {
+static VvOk define_from(const VvSql *sql, const char *key, VvStatement name, VvScope *inner) {
     g_autofree char *text = vv_sql_render(&(VvSql){sql->engine, inner, sql->error}, name);
     if (text == NULL) {
         return false;
@@ -18,7 +18,7 @@ static bool define_from(const VvSql *sql, const char *key, const char *name, VvS
     return true;
 }
 
-bool vv_define_rows(const VvSql *sql, const char *key, VvViewpoint viewpoint) {
+VvOk vv_define_rows(const VvSql *sql, const char *key, VvViewpoint viewpoint) {
     g_autoptr(VvScope) scope = vv_scope_new(sql->scope);
     set_known_at(scope, viewpoint.known_at);
     vv_scope_flag(scope, "has_time", viewpoint.parameter != NULL || viewpoint.at != VV_NO_TIME);
@@ -27,7 +27,7 @@ bool vv_define_rows(const VvSql *sql, const char *key, VvViewpoint viewpoint) {
     } else {
         vv_scope_time(scope, "at", viewpoint.at);
     }
-    return define_from(sql, key, "ask/rows_at", scope);
+    return define_from(sql, key, SQL(ask, rows_at), scope);
 }
 
 static int64_t first_load(const VvTable *table) {
@@ -90,7 +90,12 @@ void vv_scope_knowledge(const VvSql *sql, const VvTable *table, int64_t known_at
     }
 }
 
-bool vv_define_plain_hash(const VvSql *sql, const char *key, const char *list) {
-    g_autofree char *encoding = g_strconcat("ask/encode_", list, NULL);
-    return vv_sql_define(sql, "encoding", encoding) && vv_sql_define(sql, key, "hash/digest");
+VvOk vv_define_key_digest(const VvSql *sql) {
+    return vv_sql_define(sql, "encoding", SQL(ask, encode_key)) &&
+           vv_sql_define(sql, "key_digest", SQL(hash, digest));
+}
+
+VvOk vv_define_row_digest(const VvSql *sql) {
+    return vv_sql_define(sql, "encoding", SQL(ask, encode_tracked)) &&
+           vv_sql_define(sql, "row_digest", SQL(hash, digest));
 }

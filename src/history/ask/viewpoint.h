@@ -17,7 +17,7 @@ typedef struct {
 
 /* Defines `key` as a query for the table's rows as seen from there: the stored columns, _key_id,
  * _hash, _load, _source and _contract. */
-bool vv_define_rows(const VvSql *sql, const char *key, VvViewpoint viewpoint);
+VvOk vv_define_rows(const VvSql *sql, const char *key, VvViewpoint viewpoint);
 
 /* Sets what ask/versions.sql needs, and lists the columns that users see at `known_at`:
  *   shown       every business column, under each name; items also have old_name and old_column
@@ -25,7 +25,9 @@ bool vv_define_rows(const VvSql *sql, const char *key, VvViewpoint viewpoint);
 void vv_scope_knowledge(const VvSql *sql, const VvTable *table, int64_t known_at);
 bool vv_is_compared(const VvTable *table, const VvColumn *column, int64_t known_at);
 
-/* Defines `key` as the hash of the columns `list` ("key" or "tracked") in plain SQL. */
-bool vv_define_plain_hash(const VvSql *sql, const char *key, const char *list);
+/* Each defines the value of its name: the hash of the key, or of the tracked columns, in plain SQL.
+ */
+VvOk vv_define_key_digest(const VvSql *sql);
+VvOk vv_define_row_digest(const VvSql *sql);
 
 #endif

@@ -14,10 +14,10 @@ typedef struct {
 } VvErasure;
 
 /* Looks the key up. VARVE_USAGE if the table never had it. */
-bool vv_erasure_find(VvErasure *erasure);
+VvOk vv_erasure_find(VvErasure *erasure);
 /* For a key that is stored. It is logged as log->next_load. */
-bool vv_erase(const VvErasure *erasure);
+VvOk vv_erase(const VvErasure *erasure);
 /* Lets later loads bring the key back, and is logged likewise. */
-bool vv_erasure_lift(const VvErasure *erasure);
+VvOk vv_erasure_lift(const VvErasure *erasure);
 
 #endif

@@ -14,7 +14,7 @@ static char *new_secret(VarveError *error) {
 }
 
 static char *read_secret(const VvSql *sql) {
-    g_autoptr(VarveRows) row = vv_sql_row(sql, "erase/secret");
+    g_autoptr(VarveRows) row = vv_sql_row(sql, SQL(erase, secret));
     if (row != NULL && varve_rows_text(row, 0, NULL) == NULL) {
         vv_fail(sql->error, VARVE_FAILURE,
                 "varve_meta.erased_keys lacks the keys that the log has");
@@ -23,7 +23,7 @@ static char *read_secret(const VvSql *sql) {
     return row != NULL ? g_strdup(varve_rows_text(row, 0, NULL)) : NULL;
 }
 
-bool vv_define_fingerprint(const VvSql *sql, const VvLog *log) {
+VvOk vv_define_fingerprint(const VvSql *sql, const VvLog *log) {
     g_autofree char *secret = log->erased_keys > 0 ? read_secret(sql) : new_secret(sql->error);
     if (secret == NULL) {
         return false;
@@ -35,8 +35,8 @@ bool vv_define_fingerprint(const VvSql *sql, const VvLog *log) {
     vv_scope_flag(scope, "sha256_128", false);
     vv_scope_flag(scope, "sha512", false);
     vv_scope_flag(scope, "md5", false);
-    g_autofree char *digest = vv_sql_define(&hashing, "encoding", "erase/keyed_text")
-                                  ? vv_sql_render(&hashing, "hash/digest")
+    g_autofree char *digest = vv_sql_define(&hashing, "encoding", SQL(erase, keyed_text))
+                                  ? vv_sql_render(&hashing, SQL(hash, digest))
                                   : NULL;
     if (digest != NULL) {
         vv_scope_sql(sql->scope, "fingerprint", digest);
@@ -44,12 +44,11 @@ bool vv_define_fingerprint(const VvSql *sql, const VvLog *log) {
     return digest != NULL;
 }
 
-bool vv_suppress(const VvSql *sql, const VvLog *log, int64_t *count) {
+VvOk vv_suppress(const VvSql *sql, const VvLog *log, int64_t *count) {
     *count = 0;
-    bool done =
-        log->erased_keys == 0 || (vv_define_fingerprint(sql, log) &&
-                                  vv_sql_make(sql, "suppressed_rows", "erase/suppressed", count) &&
-                                  (*count == 0 || vv_sql_run(sql, "erase/suppress")));
+    bool done = log->erased_keys == 0 || (vv_define_fingerprint(sql, log) &&
+                                          vv_sql_make(sql, SQL(erase, suppressed), count) &&
+                                          (*count == 0 || vv_sql_run(sql, SQL(erase, suppress))));
     vv_scope_flag(sql->scope, "has_suppressed", *count > 0);
     return done;
 }

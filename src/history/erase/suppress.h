@@ -7,8 +7,8 @@
 
 /* Defines `secret`, and `fingerprint` over the key's columns. The first erasure gets a new secret.
  */
-bool vv_define_fingerprint(const VvSql *sql, const VvLog *log);
+VvOk vv_define_fingerprint(const VvSql *sql, const VvLog *log);
 /* Moves their rows from the work table `stage` to `suppressed_rows`, and sets `has_suppressed`. */
-bool vv_suppress(const VvSql *sql, const VvLog *log, int64_t *count);
+VvOk vv_suppress(const VvSql *sql, const VvLog *log, int64_t *count);
 
 #endif

@@ -13,10 +13,10 @@ static void append_rest(GString *list, int64_t total) {
     }
 }
 
-bool vv_import_check_rows(const VvImport *import) {
+VvOk vv_import_check_rows(const VvImport *import) {
     VarveError *error = import->sql.error;
     g_autoptr(GString) list = g_string_new("");
-    g_autoptr(VarveRows) rows = vv_sql_stream(&import->sql, "import/bad_rows");
+    g_autoptr(VarveRows) rows = vv_sql_stream(&import->sql, SQL(import, bad_rows));
     int64_t total = 0;
     while (rows != NULL && varve_rows_next(rows, error)) {
         g_string_append_printf(list, "\n  %s, line %" PRId64 ": %s", import->name,
@@ -45,10 +45,10 @@ static void append_overlap(GString *list, const VvTable *table, const VarveRows 
                            varve_rows_text(row, NEXT_START, NULL));
 }
 
-bool vv_import_check_overlaps(const VvImport *import) {
+VvOk vv_import_check_overlaps(const VvImport *import) {
     VarveError *error = import->sql.error;
     g_autoptr(GString) list = g_string_new("");
-    g_autoptr(VarveRows) rows = vv_sql_stream(&import->sql, "import/overlaps");
+    g_autoptr(VarveRows) rows = vv_sql_stream(&import->sql, SQL(import, overlaps));
     int64_t total = 0;
     while (rows != NULL && varve_rows_next(rows, error)) {
         append_overlap(list, import->table, rows);

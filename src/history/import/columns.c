@@ -1,8 +1,8 @@
 /* Parts a file's columns into the table's and the style's. */
 #include "base/text.h"
+#include "history/import/steps.h"
 #include "history/store/table_scope.h"
 #include "model/former.h"
-#include "history/import/steps.h"
 
 /* Tools write "since ever" and "still open" as dates beyond these years. */
 enum { FIRST_REAL_YEAR = 1901, FIRST_UNREAL_YEAR = 2099 };
@@ -43,7 +43,7 @@ static VvTable *table_for_reading(const VvTable *table, const char *time_zone) {
     return copy;
 }
 
-static bool bind_file(VvImport *import) {
+static VvOk bind_file(VvImport *import) {
     VvTable *table = table_for_reading(import->table, import->request->time_zone);
     import->file_table = table;
     g_autoptr(GHashTable) of_undone_loads = g_hash_table_new(NULL, NULL);
@@ -116,7 +116,7 @@ static void note_columns_left_out(const VvImport *import) {
     }
 }
 
-bool vv_import_bind(VvImport *import) {
+VvOk vv_import_bind(VvImport *import) {
     VvTable *table = import->table;
     vv_table_settle(table, &table->settings, false);
     if (table->key_kind == VV_KEY_OPEN) {

@@ -2,16 +2,16 @@
 
 #include <inttypes.h>
 
-#include "history/store/storage.h"
 #include "history/erase/suppress.h"
+#include "history/import/steps.h"
+#include "history/store/storage.h"
 #include "history/store/table_scope.h"
 #include "history/store/tuning.h"
-#include "history/import/steps.h"
 
 /* The columns of sql/import/summary.sql. */
 enum { VERSIONS, OFFERED, EARLIEST, LATEST, KEEPS_ROW_IDS, LAST_GIVEN_ID };
 
-static bool check_table_is_empty(const VvLog *log, const VvTable *table, VarveError *error) {
+static VvOk check_table_is_empty(const VvLog *log, const VvTable *table, VarveError *error) {
     for (guint i = log->entries->len; i-- > 0;) {
         const VvLogEntry *past = vv_log_entry(log, i);
         if (vv_entry_stands(log, past)) {
@@ -53,19 +53,19 @@ static void describe_import(VvImport *import) {
     vv_import_describe_columns(import);
 }
 
-static bool stage(VvImport *import, const VvLog *log) {
-    bool staged = vv_sql_bring(&import->sql, "stage", "import/stage", &import->entry.rows);
+static VvOk stage(VvImport *import, const VvLog *log) {
+    bool staged = vv_sql_bring(&import->sql, SQL(import, stage), &import->entry.rows);
     return vv_input_check(import->input, import->sql.error) && staged &&
            vv_suppress(&import->sql, log, &import->entry.suppressed) &&
            vv_import_check_rows(import);
 }
 
-static bool build_timeline(const VvImport *import) {
+static VvOk build_timeline(const VvImport *import) {
     const VvSql *sql = &import->sql;
-    return vv_sql_run(sql, "load/add_keys") && vv_sql_make(sql, "spans", "import/spans", NULL) &&
+    return vv_sql_run(sql, SQL(load, add_keys)) && vv_sql_make(sql, SQL(import, spans), NULL) &&
            vv_import_check_overlaps(import) &&
-           (!import->table->by_day || vv_sql_make(sql, "midnights", "import/midnights", NULL)) &&
-           vv_sql_make(sql, "timeline", "import/timeline", NULL);
+           (!import->table->by_day || vv_sql_make(sql, SQL(import, midnights), NULL)) &&
+           vv_sql_make(sql, SQL(import, timeline), NULL);
 }
 
 static void tell_outcome(const VvImport *import, int64_t versions, int64_t dropped) {
@@ -86,10 +86,10 @@ static void tell_outcome(const VvImport *import, int64_t versions, int64_t dropp
     }
 }
 
-static bool write_versions(VvImport *import) {
+static VvOk write_versions(VvImport *import) {
     const VvSql *sql = &import->sql;
     VvLogEntry *entry = &import->entry;
-    g_autoptr(VarveRows) summary = vv_sql_row(sql, "import/summary");
+    g_autoptr(VarveRows) summary = vv_sql_row(sql, SQL(import, summary));
     if (summary == NULL) {
         return false;
     }
@@ -106,7 +106,7 @@ static bool write_versions(VvImport *import) {
         keeps_row_ids ? vv_rows_int(summary, LAST_GIVEN_ID) : entry->last_row_id + versions;
     vv_scope_flag(sql->scope, "keeps_row_ids", keeps_row_ids);
     vv_scope_time(sql->scope, "at", entry->stated_at);
-    if (!vv_sql_run(sql, "import/insert") || !vv_sql_run(sql, "import/add_delivery")) {
+    if (!vv_sql_run(sql, SQL(import, insert)) || !vv_sql_run(sql, SQL(import, add_delivery))) {
         return false;
     }
     tell_outcome(import, versions, vv_rows_int(summary, OFFERED) - versions);
@@ -119,7 +119,7 @@ static bool write_versions(VvImport *import) {
     return true;
 }
 
-static bool run_steps(VvImport *import, const VvLog *log, const VvTable *applied,
+static VvOk run_steps(VvImport *import, const VvLog *log, const VvTable *applied,
                       bool *table_changed) {
     const VvSql *sql = &import->sql;
     if (!vv_import_bind(import) ||
@@ -139,7 +139,7 @@ static bool run_steps(VvImport *import, const VvLog *log, const VvTable *applied
            vv_log_count_changes(sql, entry) && vv_log_append(sql, entry);
 }
 
-bool vv_import(VvEngine *engine, const VvTable *applied, VvTable *table,
+VvOk vv_import(VvEngine *engine, const VvTable *applied, VvTable *table,
                const VvImportRequest *request, VvLoadOutcome *outcome, VarveError *error) {
     g_autoptr(VvLog) log = vv_log_read(engine, table->name, error);
     if (log == NULL || !check_table_is_empty(log, table, error)) {

@@ -18,7 +18,7 @@ typedef struct {
 } VvImportRequest;
 
 /* Inside a transaction. `applied` is NULL for a new table; `table` gains the file's columns. */
-bool vv_import(VvEngine *engine, const VvTable *applied, VvTable *table,
+VvOk vv_import(VvEngine *engine, const VvTable *applied, VvTable *table,
                const VvImportRequest *request, VvLoadOutcome *outcome, VarveError *error);
 
 #endif

@@ -2,8 +2,8 @@
 #ifndef VV_HISTORY_IMPORT_STEPS_H
 #define VV_HISTORY_IMPORT_STEPS_H
 
-#include "history/log/log.h"
 #include "history/import/import.h"
+#include "history/log/log.h"
 #include "read/input.h"
 
 enum { VV_IMPORT_PROBLEMS_SHOWN = 10 };
@@ -45,15 +45,15 @@ typedef struct {
 } VvImport;
 
 /* import_styles.c. Fills import->style; a file without the style's times is VARVE_REFUSED. */
-bool vv_import_find_style_columns(VvImport *import);
+VvOk vv_import_find_style_columns(VvImport *import);
 
 /* import_columns.c. Binds the input, and gives the table the file's business columns. */
-bool vv_import_bind(VvImport *import);
+VvOk vv_import_bind(VvImport *import);
 /* Tells the templates where each value of the input is, and how to read its times. */
 void vv_import_describe_columns(const VvImport *import);
 
 /* import_checks.c. Refuse bad rows in the work table `stage`, and overlaps in `spans`. */
-bool vv_import_check_rows(const VvImport *import);
-bool vv_import_check_overlaps(const VvImport *import);
+VvOk vv_import_check_rows(const VvImport *import);
+VvOk vv_import_check_overlaps(const VvImport *import);
 
 #endif

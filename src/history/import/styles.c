@@ -131,7 +131,7 @@ static void take_column(VvImport *import, VvRole role, const VvColumn *column) {
     }
 }
 
-bool vv_import_find_style_columns(VvImport *import) {
+VvOk vv_import_find_style_columns(VvImport *import) {
     VvStyle style = import->request->style;
     import->style.ends_early = style == VV_WHERESCAPE;
     import->style.is_timeline = style == VV_VAULT;

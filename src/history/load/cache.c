@@ -8,8 +8,8 @@
 enum { KEY_ID, IS_OPEN, PRINT };
 
 /* Every write to a table is logged and every definition numbered, each with its microsecond. */
-static bool read_stamp(const VvLoad *load, VvDigestText *stamp) {
-    g_autoptr(VarveRows) row = vv_sql_row(&load->sql, "sieve/stamp");
+static VvOk read_stamp(const VvLoad *load, VvDigestText *stamp) {
+    g_autoptr(VarveRows) row = vv_sql_row(&load->sql, SQL(sieve, stamp));
     g_autoptr(VvDigest) digest = vv_digest_new();
     for (size_t i = 0; row != NULL && i < varve_rows_width(row); i++) {
         const char *text = varve_rows_text(row, i, NULL);
@@ -19,7 +19,7 @@ static bool read_stamp(const VvLoad *load, VvDigestText *stamp) {
     return row != NULL;
 }
 
-bool vv_load_open_cache(VvLoad *load) {
+VvOk vv_load_open_cache(VvLoad *load) {
     VvLayout *layout = vv_input_layout(load->input);
     if (load->delivery->cache_path == NULL || !vv_sieve_suits(layout)) {
         return true;
@@ -52,12 +52,12 @@ static VvPrint print_in(const VarveRows *rows) {
     return print;
 }
 
-static bool put_staged_prints(const VvLoad *load, VvCacheDraft *draft) {
+static VvOk put_staged_prints(const VvLoad *load, VvCacheDraft *draft) {
     const VvSql *sql = &load->sql;
     if (!load->is_sieved && !vv_tuning_expect(sql, load->entry.rows)) {
         return false;
     }
-    g_autoptr(VarveRows) rows = vv_sql_stream(sql, "sieve/prints");
+    g_autoptr(VarveRows) rows = vv_sql_stream(sql, SQL(sieve, prints));
     while (rows != NULL && varve_rows_next(rows, sql->error)) {
         VvPrint print = print_in(rows);
         vv_cache_put(draft, vv_rows_int(rows, KEY_ID), &print, 1);
@@ -65,7 +65,7 @@ static bool put_staged_prints(const VvLoad *load, VvCacheDraft *draft) {
     return sql->error->status == VARVE_OK && (load->is_sieved || vv_tuning_finish(sql, 0, 0));
 }
 
-bool vv_load_draft_cache(const VvLoad *load, VvCacheDraft **out) {
+VvOk vv_load_draft_cache(const VvLoad *load, VvCacheDraft **out) {
     const VvLogEntry *entry = &load->entry;
     bool was_empty = load->log->entries->len == 0;
     bool ids_are_places = load->is_first && entry->counts.added == entry->rows;

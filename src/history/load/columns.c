@@ -67,7 +67,7 @@ static void excuse_other_versions(const VvLoad *load, GHashTable *unexpected) {
     }
 }
 
-bool vv_load_bind(VvLoad *load) {
+VvOk vv_load_bind(VvLoad *load) {
     g_autoptr(GHashTable) unexpected = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) later = g_hash_table_new(NULL, NULL);
     find_excused(load, unexpected, later);
@@ -98,21 +98,21 @@ char *vv_load_column_numbers(const VvLoad *load) {
 }
 
 /* Sets *unique to the first of the leading columns whose values all differ, if any. */
-static bool find_unique_column(VvLoad *load, const char **unique) {
+static VvOk find_unique_column(VvLoad *load, const char **unique) {
     const VvTable *table = load->table;
     guint count = MIN(table->key->len, KEY_CANDIDATES);
     for (guint i = 0; i < count; i++) {
         vv_scope_add_column(load->sql.scope, "candidates", load->sql.engine, table,
                             vv_table_column(table, table->key->pdata[i]));
     }
-    g_autoptr(VarveRows) row = vv_sql_row(&load->sql, "load/key_candidates");
+    g_autoptr(VarveRows) row = vv_sql_row(&load->sql, SQL(load, key_candidates));
     for (guint i = count; row != NULL && i-- > 0;) {
         *unique = vv_rows_flag(row, i) ? table->key->pdata[i] : *unique;
     }
     return row != NULL;
 }
 
-bool vv_load_warn_of_missing_key(VvLoad *load) {
+VvOk vv_load_warn_of_missing_key(VvLoad *load) {
     const VvTable *table = load->table;
     if (table->key_kind != VV_KEY_ALL_COLUMNS) {
         return true;

@@ -7,8 +7,8 @@ VvTime vv_load_on_grain(const VvLoad *load, VvTime time) {
     return load->table->by_day ? vv_time_midnight(time, load->zone) : time;
 }
 
-static bool read_batch_times(VvLoad *load) {
-    g_autoptr(VarveRows) rows = vv_sql_stream(&load->sql, "load/batch_times");
+static VvOk read_batch_times(VvLoad *load) {
+    g_autoptr(VarveRows) rows = vv_sql_stream(&load->sql, SQL(load, batch_times));
     while (rows != NULL && varve_rows_next(rows, load->sql.error)) {
         VvTime time = vv_rows_time(rows, 0);
         g_array_append_val(load->times, time);
@@ -16,7 +16,7 @@ static bool read_batch_times(VvLoad *load) {
     return load->sql.error->status == VARVE_OK;
 }
 
-bool vv_load_find_times(VvLoad *load) {
+VvOk vv_load_find_times(VvLoad *load) {
     GArray *times = load->times;
     VvLogEntry *entry = &load->entry;
     if (load->settings->batch_column != NULL && !read_batch_times(load)) {
@@ -34,7 +34,7 @@ bool vv_load_find_times(VvLoad *load) {
         g_array_remove_range(times, 0, times->len - 1);
     }
     entry->earliest_at = vv_load_on_grain(load, g_array_index(times, VvTime, 0));
-    return !last_batch_only || vv_sql_run(&load->sql, "load/drop_earlier_batches");
+    return !last_batch_only || vv_sql_run(&load->sql, SQL(load, drop_earlier_batches));
 }
 
 /* An overwrite wipes every partition, so it speaks for all keys. */
@@ -77,15 +77,15 @@ bool vv_load_defers_indexes(const VvLoad *load) {
 }
 
 /* In a first load a row's place serves as its key's id, which saves two joins. */
-static bool identify_keys(const VvLoad *load) {
+static VvOk identify_keys(const VvLoad *load) {
     const VvSql *sql = &load->sql;
     return (!vv_load_defers_indexes(load) || vv_tuning_drop_indexes(sql, load->table)) &&
-           vv_sql_run(sql, "load/add_keys") &&
-           (load->is_first ? vv_sql_define(sql, "keyed", "load/keyed_by_place")
-                           : vv_sql_make(sql, "keyed", "load/keyed", NULL));
+           vv_sql_run(sql, SQL(load, add_keys)) &&
+           (load->is_first ? vv_sql_define(sql, "keyed", SQL(load, keyed_by_place))
+                           : vv_sql_make(sql, SQL(load, keyed), NULL));
 }
 
-bool vv_load_record_coverage(VvLoad *load) {
+VvOk vv_load_record_coverage(VvLoad *load) {
     const VvSql *sql = &load->sql;
     const VvLogEntry *entry = &load->entry;
     load->is_first = load->log->entries->len == 0 && entry->rejected == 0 &&
@@ -93,9 +93,9 @@ bool vv_load_record_coverage(VvLoad *load) {
     describe_coverage(load);
     const char *scope = scope_name(load);
     bool has_rejects = entry->rejected > 0;
-    return identify_keys(load) && vv_sql_run(sql, "coverage/add_deliveries") &&
-           (!g_str_equal(scope, "ranges") || vv_sql_run(sql, "coverage/add_ranges")) &&
-           (!g_str_equal(scope, "partitions") || vv_sql_run(sql, "coverage/add_partitions")) &&
-           (!has_rejects || vv_sql_run(sql, "load/keep_rejects")) &&
-           (!has_rejects || !load->is_full || vv_sql_run(sql, "coverage/add_spared"));
+    return identify_keys(load) && vv_sql_run(sql, SQL(coverage, add_deliveries)) &&
+           (!g_str_equal(scope, "ranges") || vv_sql_run(sql, SQL(coverage, add_ranges))) &&
+           (!g_str_equal(scope, "partitions") || vv_sql_run(sql, SQL(coverage, add_partitions))) &&
+           (!has_rejects || vv_sql_run(sql, SQL(load, keep_rejects))) &&
+           (!has_rejects || !load->is_full || vv_sql_run(sql, SQL(coverage, add_spared)));
 }

@@ -20,10 +20,10 @@ static void append_key(GString *list, const VvTable *table, const VarveRows *row
         vv_rows_int(rows, ROWS));
 }
 
-static bool list_clashes(VvLoad *load, GString *list, int64_t *total) {
+static VvOk list_clashes(VvLoad *load, GString *list, int64_t *total) {
     const char *const *paths = load->delivery->paths;
     int64_t group = 0;
-    g_autoptr(VarveRows) rows = vv_sql_stream(&load->sql, "load/clashes");
+    g_autoptr(VarveRows) rows = vv_sql_stream(&load->sql, SQL(load, clashes));
     while (rows != NULL && varve_rows_next(rows, load->sql.error)) {
         if (vv_rows_int(rows, GROUP) != group) {
             append_key(list, load->table, rows);
@@ -43,7 +43,7 @@ static bool list_clashes(VvLoad *load, GString *list, int64_t *total) {
     return load->sql.error->status == VARVE_OK;
 }
 
-static bool refuse_clashes(VvLoad *load) {
+static VvOk refuse_clashes(VvLoad *load) {
     /* Without a key, equal rows may be two real things, which history cannot tell apart. */
     bool keyless = load->table->key_kind == VV_KEY_ALL_COLUMNS &&
                    load->settings->duplicates == VV_DUPLICATES_UNSET;
@@ -68,33 +68,34 @@ static bool refuse_clashes(VvLoad *load) {
                    "--duplicates first|last, or put them aside with --duplicates reject");
 }
 
-static bool add_rejected(VvLoad *load, const char *statement) {
+static VvOk add_rejected(VvLoad *load, VvStatement statement) {
     int64_t rejected = 0;
     bool done = vv_sql_run_counted(&load->sql, statement, &rejected);
     load->entry.rejected += rejected;
     return done;
 }
 
-static bool choose_rows(VvLoad *load) {
+static VvOk choose_rows(VvLoad *load) {
     VvDuplicates policy = load->settings->duplicates;
     vv_scope_flag(load->sql.scope, "last_wins", policy == VV_DUPLICATES_LAST);
     bool refuses = policy == VV_DUPLICATES_UNSET || policy == VV_DUPLICATES_REFUSE;
-    return vv_sql_make(&load->sql, "duplicates", "load/duplicates", NULL) &&
+    return vv_sql_make(&load->sql, SQL(load, duplicates), NULL) &&
            (!refuses || refuse_clashes(load)) &&
-           (policy != VV_DUPLICATES_REJECT || add_rejected(load, "load/reject_duplicates")) &&
-           vv_sql_run_counted(&load->sql, "load/drop_duplicates", &load->entry.duplicates);
+           (policy != VV_DUPLICATES_REJECT || add_rejected(load, SQL(load, reject_duplicates))) &&
+           vv_sql_run_counted(&load->sql, SQL(load, drop_duplicates), &load->entry.duplicates);
 }
 
-bool vv_load_settle_duplicates(VvLoad *load) {
+VvOk vv_load_settle_duplicates(VvLoad *load) {
     if (load->is_inserted) {
         return true;
     }
     int64_t repeated = 0;
-    if (!vv_sql_int(&load->sql, "load/has_duplicates", &repeated) ||
+    if (!vv_sql_int(&load->sql, SQL(load, has_duplicates), &repeated) ||
         (repeated > 0 && !choose_rows(load))) {
         return false;
     }
     /* Events stand each for themselves: a bad one takes no good one with it. */
     bool are_events = load->entry.has_row_times && !load->is_full;
-    return load->entry.rejected == 0 || are_events || add_rejected(load, "load/reject_companions");
+    return load->entry.rejected == 0 || are_events ||
+           add_rejected(load, SQL(load, reject_companions));
 }

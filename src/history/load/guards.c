@@ -32,7 +32,7 @@ static bool refuse_before(const VvLoad *load, const VvLogEntry *barrier, VvTime 
                    vv_time_text(until).text);
 }
 
-bool vv_load_guard_earliest(VvLoad *load) {
+VvOk vv_load_guard_earliest(VvLoad *load) {
     for (guint i = 0; i < load->log->entries->len; i++) {
         const VvLogEntry *past = vv_log_entry(load->log, i);
         /* Any other delivery may repeat an imported history; see load_import.c. */
@@ -47,7 +47,7 @@ bool vv_load_guard_earliest(VvLoad *load) {
 }
 
 /* Which row times count depends on the full delivery before, so these cannot be reordered. */
-static bool guard_late_full(const VvLoad *load) {
+static VvOk guard_late_full(const VvLoad *load) {
     bool has_row_times = load->entry.has_row_times || load->table->settings.time_column != NULL;
     const bool can_change =
         load->is_full && vv_load_import_after(load, load->entry.stated_at) == NULL;
@@ -66,8 +66,8 @@ static bool guard_late_full(const VvLoad *load) {
     return true;
 }
 
-static bool guard_same_day(const VvLoad *load) {
-    g_autoptr(VarveRows) rows = vv_sql_stream(&load->sql, "load/later_same_day");
+static VvOk guard_same_day(const VvLoad *load) {
+    g_autoptr(VarveRows) rows = vv_sql_stream(&load->sql, SQL(load, later_same_day));
     g_autoptr(GString) loads = g_string_new("");
     g_autofree char *message = NULL;
     int64_t listed = 0;
@@ -95,7 +95,7 @@ static bool guard_same_day(const VvLoad *load) {
 
 /* An overwrite deletes what it is late for, so no date can lock a table. A file that merely came
  * late must not do that. */
-static bool guard_late_overwrite(const VvLoad *load) {
+static VvOk guard_late_overwrite(const VvLoad *load) {
     const VvDelivery *delivery = load->delivery;
     for (guint i = load->log->entries->len; i-- > 0;) {
         const VvLogEntry *past = vv_log_entry(load->log, i);
@@ -115,7 +115,7 @@ static bool guard_late_overwrite(const VvLoad *load) {
     return true;
 }
 
-bool vv_load_guard_order(VvLoad *load) {
+VvOk vv_load_guard_order(VvLoad *load) {
     if (load->settings->mode == VV_OVERWRITE) {
         return guard_late_overwrite(load);
     }

@@ -15,7 +15,7 @@ const VvLogEntry *vv_load_import_after(const VvLoad *load, VvTime time) {
 }
 
 /* `query` gives the part, line and time of the first statement that is news, if there is one. */
-static bool refuse_news(const VvLoad *load, const VvLogEntry *import, const char *query) {
+static VvOk refuse_news(const VvLoad *load, const VvLogEntry *import, VvStatement query) {
     VarveError *error = load->sql.error;
     g_autoptr(VarveRows) rows = vv_sql_all(&load->sql, query);
     if (rows == NULL || !varve_rows_next(rows, error)) {
@@ -39,26 +39,26 @@ static bool refuse_news(const VvLoad *load, const VvLogEntry *import, const char
 }
 
 /* Its undo would else take the imported boundaries at those times for its own. */
-static bool give_up_coverage(const VvLoad *load, const VvLogEntry *import) {
+static VvOk give_up_coverage(const VvLoad *load, const VvLogEntry *import) {
     vv_scope_time(load->sql.scope, "import_end", import->stated_at);
-    return vv_sql_run(&load->sql, "import/drop_deliveries");
+    return vv_sql_run(&load->sql, SQL(import, drop_deliveries));
 }
 
-bool vv_load_drop_imported(VvLoad *load, int64_t *statements) {
+VvOk vv_load_drop_imported(VvLoad *load, int64_t *statements) {
     const VvLogEntry *import = vv_load_import_after(load, VV_NO_TIME);
     if (import == NULL) {
         return true;
     }
     vv_scope_time(load->sql.scope, "import_end", import->stated_at);
     int64_t dropped = 0;
-    const bool done = refuse_news(load, import, "import/new_statement") &&
-                      vv_sql_run_counted(&load->sql, "import/drop_statements", &dropped) &&
+    const bool done = refuse_news(load, import, SQL(import, new_statement)) &&
+                      vv_sql_run_counted(&load->sql, SQL(import, drop_statements), &dropped) &&
                       give_up_coverage(load, import);
     *statements -= dropped;
     return done;
 }
 
-bool vv_load_check_imported(VvLoad *load) {
+VvOk vv_load_check_imported(VvLoad *load) {
     const VvLogEntry *import = vv_load_import_after(load, load->entry.stated_at);
-    return refuse_news(load, import, "import/new_difference") && give_up_coverage(load, import);
+    return refuse_news(load, import, SQL(import, new_difference)) && give_up_coverage(load, import);
 }

@@ -1,8 +1,8 @@
 /* Opens a delivery, and decides which files and roles it is loaded with. */
 #include "history/load/load.h"
 
-#include "history/load/steps.h"
 #include "history/load/series.h"
+#include "history/load/steps.h"
 #include "history/log/steering.h"
 
 static char *name_for_messages(const char *const *paths) {
@@ -11,7 +11,7 @@ static char *name_for_messages(const char *const *paths) {
     return count == 1 ? g_strdup(first) : g_strdup_printf("%s and %u more", first, count - 1);
 }
 
-static bool open_input(VvLoad *load) {
+static VvOk open_input(VvLoad *load) {
     const VvDelivery *delivery = load->delivery;
     VvEngine *engine = load->sql.engine;
     VarveError *error = load->sql.error;
@@ -27,7 +27,7 @@ static bool open_input(VvLoad *load) {
 }
 
 /* Takes the delivery from its open files, or from its query. */
-static bool deliver(VvLoad *load, const VvTable *applied, VvLoadOutcome *outcome) {
+static VvOk deliver(VvLoad *load, const VvTable *applied, VvLoadOutcome *outcome) {
     const VvDelivery *delivery = load->delivery;
     g_autoptr(VvSettings) settings = vv_settings_copy(delivery->settings);
     g_autoptr(GTimeZone) zone = vv_zone_new(settings->time_zone);
@@ -54,7 +54,7 @@ static bool deliver(VvLoad *load, const VvTable *applied, VvLoadOutcome *outcome
 }
 
 /* A series leaves out the files that it knows, and adds the standing parts to a new one. */
-static bool deliver_in_series(VvLoad *load, const VvTable *applied, VvLoadOutcome *outcome) {
+static VvOk deliver_in_series(VvLoad *load, const VvTable *applied, VvLoadOutcome *outcome) {
     VvDelivery delivery = *load->delivery;
     VvSeriesChoice choice;
     if (!vv_series_choose(&(VvSeriesTime){load->sql.engine, load->table, load->log, &delivery,
@@ -86,7 +86,7 @@ static bool deliver_in_series(VvLoad *load, const VvTable *applied, VvLoadOutcom
     return done;
 }
 
-static bool deliver_files(VvLoad *load, const VvTable *applied, VvLoadOutcome *outcome) {
+static VvOk deliver_files(VvLoad *load, const VvTable *applied, VvLoadOutcome *outcome) {
     const VvDelivery *delivery = load->delivery;
     g_autoptr(GPtrArray) files = vv_files_open(
         delivery->paths, delivery->options, vv_engine_monitor(load->sql.engine), load->sql.error);
@@ -95,7 +95,7 @@ static bool deliver_files(VvLoad *load, const VvTable *applied, VvLoadOutcome *o
            (delivery->at_is_from_file ? deliver_in_series : deliver)(load, applied, outcome);
 }
 
-bool vv_load(VvEngine *engine, const VvTable *applied, VvTable *table, const VvDelivery *delivery,
+VvOk vv_load(VvEngine *engine, const VvTable *applied, VvTable *table, const VvDelivery *delivery,
              VvLoadOutcome *outcome, VarveError *error) {
     *outcome = (VvLoadOutcome){0};
     if (delivery->replaces != 0 && !vv_engine_take_turn(engine, error)) {

@@ -41,7 +41,7 @@ typedef struct {
 
 /* Runs inside a transaction, which the caller rolls back on failure. `applied` is the stored
  * definition or NULL; `table` is the one to load with, and gains what the delivery adds. */
-bool vv_load(VvEngine *engine, const VvTable *applied, VvTable *table, const VvDelivery *delivery,
+VvOk vv_load(VvEngine *engine, const VvTable *applied, VvTable *table, const VvDelivery *delivery,
              VvLoadOutcome *outcome, VarveError *error);
 
 #endif

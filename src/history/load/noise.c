@@ -39,13 +39,13 @@ static int sole_difference(const VarveRows *rows) {
     return sole;
 }
 
-static bool find_noisy(VvLoad *load, const GPtrArray *tracked, const VvColumn **noisy) {
+static VvOk find_noisy(VvLoad *load, const GPtrArray *tracked, const VvColumn **noisy) {
     vv_scope_int(load->sql.scope, "stride", load->entry.counts.changed / SAMPLE_ROWS + 1);
-    if (!vv_sql_make(&load->sql, "sample", "load/sample", NULL) ||
+    if (!vv_sql_make(&load->sql, SQL(load, sample), NULL) ||
         !vv_tuning_join_as_written(&load->sql, true)) {
         return false;
     }
-    g_autoptr(VarveRows) rows = vv_sql_stream(&load->sql, "load/changed_sample");
+    g_autoptr(VarveRows) rows = vv_sql_stream(&load->sql, SQL(load, changed_sample));
     g_autofree int *alone = g_new0(int, tracked->len);
     int sampled = 0;
     for (; rows != NULL && varve_rows_next(rows, load->sql.error); sampled++) {
@@ -63,7 +63,7 @@ static bool find_noisy(VvLoad *load, const GPtrArray *tracked, const VvColumn **
     return load->sql.error->status == VARVE_OK && vv_tuning_join_as_written(&load->sql, false);
 }
 
-bool vv_load_warn_of_noise(VvLoad *load) {
+VvOk vv_load_warn_of_noise(VvLoad *load) {
     const int64_t changed = load->entry.counts.changed;
     g_autoptr(GPtrArray) tracked = tracked_columns(load->table);
     if (changed < FEWEST_CHANGES || changed * 2 < load->entry.rows || tracked->len < 2) {
@@ -71,7 +71,7 @@ bool vv_load_warn_of_noise(VvLoad *load) {
     }
     int64_t held = 0;
     const VvColumn *noisy = NULL;
-    if (!vv_sql_int(&load->sql, "load/count_held", &held) ||
+    if (!vv_sql_int(&load->sql, SQL(load, count_held), &held) ||
         (changed * 2 >= held && !find_noisy(load, tracked, &noisy))) {
         return false;
     }

@@ -2,14 +2,14 @@
  * numbers rise in the order of the commits, and a refused load leaves no hole. */
 #include "history/load/steps.h"
 
-bool vv_load_take_number(VvLoad *load) {
+VvOk vv_load_take_number(VvLoad *load) {
     VvEngine *engine = load->sql.engine;
     if (!vv_engine_takes_turns(engine) || load->delivery->replaces != 0) {
         return true; /* a replacement has had its turn since before its undo */
     }
     int64_t number = 0;
     if (!vv_engine_take_turn(engine, load->sql.error) ||
-        !vv_sql_int(&load->sql, "log/next_load", &number)) {
+        !vv_sql_int(&load->sql, SQL(log, next_load), &number)) {
         return false;
     }
     for (guint i = 0; i < load->table->columns->len; i++) {

@@ -27,7 +27,7 @@ static bool is_too_many(VvDeleteLimit limit, Removal removal) {
     }
 }
 
-static bool judge(const VvLoad *load, Removal removal) {
+static VvOk judge(const VvLoad *load, Removal removal) {
     g_autofree char *share = g_strdup_printf(
         "%" PRId64 " of the %" PRId64 " keys alive at %s (%.0f%%)", removal.removed, removal.alive,
         vv_time_text(removal.at).text, 100.0 * (double)removal.removed / (double)removal.alive);
@@ -57,7 +57,7 @@ static bool judge(const VvLoad *load, Removal removal) {
     return true;
 }
 
-bool vv_load_guard_removals(VvLoad *load, int64_t removed) {
+VvOk vv_load_guard_removals(VvLoad *load, int64_t removed) {
     if (!load->is_full || removed == 0) {
         return true;
     }
@@ -66,23 +66,23 @@ bool vv_load_guard_removals(VvLoad *load, int64_t removed) {
         removal.alive = vv_cache_alive(load->cache);
         return judge(load, removal);
     }
-    return vv_sql_int(&load->sql, "load/count_alive", &removal.alive) && judge(load, removal);
+    return vv_sql_int(&load->sql, SQL(load, count_alive), &removal.alive) && judge(load, removal);
 }
 
 /* A batch's own statements miss the keys outside its partitions, and the spared ones. The versions
  * are already written, so count those alive after it and work back. */
-static bool count_all_alive(const VvLoad *load, Removal *removal, int64_t added) {
+static VvOk count_all_alive(const VvLoad *load, Removal *removal, int64_t added) {
     g_autoptr(VvScope) scope = vv_scope_new(load->sql.scope);
     vv_scope_time(scope, "at", removal->at);
     int64_t after = 0;
-    bool done =
-        vv_sql_int(&(VvSql){load->sql.engine, scope, load->sql.error}, "load/count_alive", &after);
+    bool done = vv_sql_int(&(VvSql){load->sql.engine, scope, load->sql.error},
+                           SQL(load, count_alive), &after);
     removal->alive = after - added + removal->removed;
     return done;
 }
 
-bool vv_load_guard_batch_removals(VvLoad *load) {
-    g_autoptr(VarveRows) rows = vv_sql_all(&load->sql, "load/batch_removals");
+VvOk vv_load_guard_batch_removals(VvLoad *load) {
+    g_autoptr(VarveRows) rows = vv_sql_all(&load->sql, SQL(load, batch_removals));
     bool sees_all_keys = load->table->partition->len == 0 && load->table->entity_column == NULL &&
                          load->entry.rejected == 0;
     while (rows != NULL && varve_rows_next(rows, load->sql.error)) {

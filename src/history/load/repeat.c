@@ -69,18 +69,18 @@ static bool has_more_to_give(const VvLog *log, const VvLogEntry *past) {
     return since != 0 && vv_log_next_of(log, "lift", since) != 0;
 }
 
-static bool is_overruled(const VvLoad *load, const VvLogEntry *past, bool *overruled) {
+static VvOk is_overruled(const VvLoad *load, const VvLogEntry *past, bool *overruled) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     vv_scope_text(scope, "table_name", load->table->name);
     vv_scope_int(scope, "repeated", past->load);
     int64_t later = 0;
-    bool done =
-        vv_sql_int(&(VvSql){load->sql.engine, scope, load->sql.error}, "load/overruled", &later);
+    bool done = vv_sql_int(&(VvSql){load->sql.engine, scope, load->sql.error}, SQL(load, overruled),
+                           &later);
     *overruled = later > 0;
     return done;
 }
 
-bool vv_load_find_repeat(VvLoad *load, int64_t *repeated) {
+VvOk vv_load_find_repeat(VvLoad *load, int64_t *repeated) {
     *repeated = 0;
     if (load->delivery->replaces != 0 || load->delivery->at_is_from_file) {
         return true; /* the one has undone a load already, and the other is known to be new */

@@ -1,12 +1,12 @@
 /* Stages a delivery and deals with its bad rows. */
 #include <inttypes.h>
 
-#include "history/load/steps.h"
 #include "history/erase/suppress.h"
+#include "history/load/steps.h"
 #include "history/store/tuning.h"
 
-bool vv_load_read(VvLoad *load, const char *table, const char *statement) {
-    bool read = (load->queried != NULL ? vv_sql_make : vv_sql_bring)(&load->sql, table, statement,
+VvOk vv_load_read(VvLoad *load, VvStatement statement) {
+    bool read = (load->queried != NULL ? vv_sql_make : vv_sql_bring)(&load->sql, statement,
                                                                      &load->entry.rows);
     return vv_input_check(load->input, load->sql.error) && read;
 }
@@ -33,70 +33,69 @@ static bool may_sift(const VvLoad *load, bool in_order) {
 }
 
 /* Parts the work table `sifted` from the stage, by copying the smaller of the two. */
-static bool part_sifted(const VvLoad *load, int64_t unchanged) {
+static VvOk part_sifted(const VvLoad *load, int64_t unchanged) {
     const VvSql *sql = &load->sql;
     if (unchanged >= load->entry.rows / 2) {
-        return vv_sql_make(sql, "stage", "load/stage_rest", NULL);
+        return vv_sql_make(sql, SQL(load, stage_rest), NULL);
     }
-    return vv_sql_make(sql, "unchanged", "load/unchanged", NULL) &&
-           vv_sql_define(sql, "stage", "load/sifted_as_stage") &&
-           vv_sql_define(sql, "sifted", "load/unchanged_as_sifted") &&
-           vv_sql_run(sql, "load/drop_unchanged");
+    return vv_sql_make(sql, SQL(load, unchanged), NULL) &&
+           vv_sql_define(sql, "stage", SQL(load, sifted_as_stage)) &&
+           vv_sql_define(sql, "sifted", SQL(load, unchanged_as_sifted)) &&
+           vv_sql_run(sql, SQL(load, drop_unchanged));
 }
 
 /* Most of a daily extract is yesterday's. Staging only the rest keeps the load in memory. */
-static bool sift_while_reading(VvLoad *load, bool *is_sifted) {
+static VvOk sift_while_reading(VvLoad *load, bool *is_sifted) {
     int64_t unchanged = 0;
     int64_t twice = 0;
-    bool done = vv_load_read(load, "sifted", "load/sift") &&
-                vv_sql_int(&load->sql, "load/count_unchanged", &unchanged) &&
+    bool done = vv_load_read(load, SQL(load, sift)) &&
+                vv_sql_int(&load->sql, SQL(load, count_unchanged), &unchanged) &&
                 part_sifted(load, unchanged) &&
-                vv_sql_make(&load->sql, "unmatched", "load/unmatched", NULL) &&
-                (unchanged == 0 || vv_sql_int(&load->sql, "load/sifted_twice", &twice));
+                vv_sql_make(&load->sql, SQL(load, unmatched), NULL) &&
+                (unchanged == 0 || vv_sql_int(&load->sql, SQL(load, sifted_twice), &twice));
     *is_sifted = twice == 0; /* settling duplicates takes the whole rows */
-    return done && (*is_sifted || vv_load_read(load, "stage", "load/stage"));
+    return done && (*is_sifted || vv_load_read(load, SQL(load, stage)));
 }
 
 /* The same for a delivery that is staged whole anyway: one join spares all later steps its bulk. */
-static bool sift_once_staged(VvLoad *load, bool *is_sifted) {
+static VvOk sift_once_staged(VvLoad *load, bool *is_sifted) {
     const VvSql *sql = &load->sql;
     int64_t unpaired = 0;
     int64_t rest = 0;
-    if (!vv_load_read(load, "delivered", "load/stage") ||
-        !vv_tuning_expect(sql, load->entry.rows) ||
-        !vv_sql_make(sql, "unpaired", "load/unpaired", &unpaired) || !vv_tuning_finish(sql, 0, 0) ||
+    if (!vv_load_read(load, SQL(load, deliver)) || !vv_tuning_expect(sql, load->entry.rows) ||
+        !vv_sql_make(sql, SQL(load, unpaired), &unpaired) || !vv_tuning_finish(sql, 0, 0) ||
         !vv_tuning_expect_among(sql, unpaired, load->entry.last_row_id) ||
-        !vv_sql_make(sql, "stage", "load/unpaired_rows", &rest) ||
-        !vv_sql_make(sql, "unmatched", "load/unpaired_versions", NULL) ||
-        !vv_sql_define(sql, "sifted", "load/paired")) {
+        !vv_sql_make(sql, SQL(load, unpaired_rows), &rest) ||
+        !vv_sql_make(sql, SQL(load, unpaired_versions), NULL) ||
+        !vv_sql_define(sql, "sifted", SQL(load, paired))) {
         return false;
     }
     int64_t twice = 0;
     vv_scope_int(sql->scope, "paired_rows", load->entry.rows - rest);
-    if (!vv_sql_int(sql, "load/paired_twice", &twice)) {
+    if (!vv_sql_int(sql, SQL(load, paired_twice), &twice)) {
         return false;
     }
     *is_sifted = twice == 0;
-    return *is_sifted || vv_sql_define(sql, "stage", "load/whole_stage");
+    return *is_sifted || vv_sql_define(sql, "stage", SQL(load, whole_stage));
 }
 
 /* A first load is mostly faultless, and staging it would double the work. If it has a bad row or
  * a repeated key, it is taken back and goes the usual way. */
-static bool insert_unchecked(VvLoad *load) {
+static VvOk insert_unchecked(VvLoad *load) {
     const VvSql *sql = &load->sql;
-    bool read = vv_sql_run_counted(sql, "load/insert_unchecked", &load->entry.rows);
+    bool read = vv_sql_run_counted(sql, SQL(load, insert_unchecked), &load->entry.rows);
     int64_t faults = 0;
     if (!vv_input_check(load->input, sql->error) || !read ||
-        !vv_sql_define(sql, "stage", "load/versions_as_stage") ||
-        !vv_sql_int(sql, "load/count_misfits", &faults) ||
-        (faults == 0 && !vv_sql_int(sql, "load/has_duplicates", &faults))) {
+        !vv_sql_define(sql, "stage", SQL(load, versions_as_stage)) ||
+        !vv_sql_int(sql, SQL(load, count_misfits), &faults) ||
+        (faults == 0 && !vv_sql_int(sql, SQL(load, has_duplicates), &faults))) {
         return false;
     }
     load->is_inserted = faults == 0;
-    return load->is_inserted || vv_sql_run(sql, "load/take_back");
+    return load->is_inserted || vv_sql_run(sql, SQL(load, take_back));
 }
 
-static bool read_input(VvLoad *load, bool in_order) {
+static VvOk read_input(VvLoad *load, bool in_order) {
     if (!vv_load_sieve(load)) {
         return false;
     }
@@ -108,7 +107,7 @@ static bool read_input(VvLoad *load, bool in_order) {
         done = (vv_load_reads_in_place(load) ? sift_while_reading : sift_once_staged)(load,
                                                                                       &is_sifted);
     } else {
-        done = vv_load_read(load, "stage", "load/stage");
+        done = vv_load_read(load, SQL(load, stage));
     }
     vv_scope_flag(load->sql.scope, "is_sifted", is_sifted);
     return done && (is_sifted ||
@@ -116,8 +115,8 @@ static bool read_input(VvLoad *load, bool in_order) {
 }
 
 /* Appends a line for each of the first bad rows, and sets the number of all of them. */
-static bool list_bad_rows(VvLoad *load, GString *list, bool *has_short_row) {
-    g_autoptr(VarveRows) rows = vv_sql_stream(&load->sql, "load/bad_rows");
+static VvOk list_bad_rows(VvLoad *load, GString *list, bool *has_short_row) {
+    g_autoptr(VarveRows) rows = vv_sql_stream(&load->sql, SQL(load, bad_rows));
     while (rows != NULL && varve_rows_next(rows, load->sql.error)) {
         const char *path = load->delivery->paths[vv_rows_int(rows, 0)];
         g_string_append_printf(list, "\n  %s, line %" PRId64 ": %s", path, vv_rows_int(rows, 1),
@@ -132,7 +131,7 @@ static bool list_bad_rows(VvLoad *load, GString *list, bool *has_short_row) {
     return load->sql.error->status == VARVE_OK;
 }
 
-static bool judge_bad_rows(VvLoad *load) {
+static VvOk judge_bad_rows(VvLoad *load) {
     g_autoptr(GString) list = g_string_new("");
     bool has_short_row = false;
     if (!list_bad_rows(load, list, &has_short_row)) {
@@ -150,7 +149,7 @@ static bool judge_bad_rows(VvLoad *load) {
                    has_short_row ? "\nif missing cells mean NULL, pass --short-rows pad" : "");
 }
 
-static bool check_row_count(const VvLoad *load) {
+static VvOk check_row_count(const VvLoad *load) {
     int64_t expected = load->delivery->expected_rows;
     if (expected < 0 || expected == load->entry.rows) {
         return true;
@@ -160,7 +159,7 @@ static bool check_row_count(const VvLoad *load) {
     return vv_hint(load->sql.error, "get the whole extract again, or correct --expect-rows");
 }
 
-bool vv_load_stage(VvLoad *load) {
+VvOk vv_load_stage(VvLoad *load) {
     VvTime at = vv_load_on_grain(load, load->delivery->at);
     bool in_order = vv_log_ends_before(load->log, at);
     vv_scope_time(load->sql.scope, "at", at);

@@ -4,7 +4,7 @@
 
 #include "history/log/parts.h"
 
-static bool find_last_load(const VvSeriesTime *time, const VvFile *file, const VvLogEntry **last) {
+static VvOk find_last_load(const VvSeriesTime *time, const VvFile *file, const VvLogEntry **last) {
     bool has = false;
     for (guint i = time->log->entries->len; !has && i-- > 0;) {
         *last = vv_log_entry(time->log, i);
@@ -85,7 +85,7 @@ static bool is_among(const GPtrArray *files, const VvLoggedPart *part) {
 }
 
 /* Puts the part first among the files, if it lies beside `sibling` as it was. */
-static bool fetch_part(const VvSeriesTime *time, const VvLoggedPart *part, const VvFile *sibling,
+static VvOk fetch_part(const VvSeriesTime *time, const VvLoggedPart *part, const VvFile *sibling,
                        bool *is_there) {
     g_autoptr(GPtrArray) found = vv_files_new();
     if (!vv_series_open_beside(time, sibling, part->name, found)) {
@@ -115,7 +115,7 @@ static bool refuse_missing_part(const VvSeriesTime *time, const VvLogEntry *join
 
 /* Alone, a new part of a full delivery would remove the keys of the others. With partitions, it
  * may well be for one of its own. */
-static bool complete_parts(const VvSeriesTime *time, VvSeriesChoice *choice) {
+static VvOk complete_parts(const VvSeriesTime *time, VvSeriesChoice *choice) {
     const VvTable *table = time->table;
     const bool speaks_for_all = table->partition->len == 0 &&
                                 (table->entity_column == NULL || time->delivery->entity != NULL);
@@ -135,7 +135,7 @@ static bool complete_parts(const VvSeriesTime *time, VvSeriesChoice *choice) {
     return true;
 }
 
-static bool check_uncorrected(const VvSeriesTime *time, const VvLogEntry *joined) {
+static VvOk check_uncorrected(const VvSeriesTime *time, const VvLogEntry *joined) {
     const VvLogEntry *last = find_standing(time, false);
     if (last == NULL || last == joined) {
         return true;
@@ -157,7 +157,7 @@ typedef struct {
 } Stale;
 
 /* Lists the files that were undone or corrected as `stale`, and the new ones as `fresh`. */
-static bool sort_out(const VvSeriesTime *time, VvSeriesChoice *choice, GArray *stale,
+static VvOk sort_out(const VvSeriesTime *time, VvSeriesChoice *choice, GArray *stale,
                      GPtrArray *fresh) {
     for (guint i = 0; i < time->files->len; i++) {
         VvFile *file = time->files->pdata[i];
@@ -199,7 +199,7 @@ static const char *find_mended(const VvLogEntry *entry, const GPtrArray *fresh) 
 
 /* An undo does not say which part was wrong. Where one comes back mended, the others are most
  * likely right, and half a delivery would be worse than none. */
-static bool leave_out(const VvSeriesTime *time, Stale stale, const GPtrArray *fresh) {
+static VvOk leave_out(const VvSeriesTime *time, Stale stale, const GPtrArray *fresh) {
     const char *mended = stale.load->undone_by != 0 ? find_mended(stale.load, fresh) : NULL;
     if (mended != NULL) {
         vv_fail(time->error, VARVE_REFUSED,
@@ -218,7 +218,7 @@ static bool leave_out(const VvSeriesTime *time, Stale stale, const GPtrArray *fr
     return true;
 }
 
-bool vv_series_choose(const VvSeriesTime *time, VvSeriesChoice *choice) {
+VvOk vv_series_choose(const VvSeriesTime *time, VvSeriesChoice *choice) {
     const bool is_full = time->delivery->settings->mode != VV_DELTA;
     *choice = (VvSeriesChoice){.joined = find_standing(time, is_full)};
     g_autoptr(GArray) stale = g_array_new(FALSE, FALSE, sizeof(Stale));

@@ -12,6 +12,6 @@ typedef struct {
 
 /* Unless it is a repeat, leaves in time->files the new ones and the standing parts of their time.
  * VARVE_REFUSED if those cannot be loaded together. */
-bool vv_series_choose(const VvSeriesTime *time, VvSeriesChoice *choice);
+VvOk vv_series_choose(const VvSeriesTime *time, VvSeriesChoice *choice);
 
 #endif

@@ -35,7 +35,7 @@ static const VvFile *find_by_name(const VvSeriesTime *time, const VvLoggedPart *
     return NULL;
 }
 
-bool vv_series_open_beside(const VvSeriesTime *time, const VvFile *sibling, const char *name,
+VvOk vv_series_open_beside(const VvSeriesTime *time, const VvFile *sibling, const char *name,
                            GPtrArray *files) {
     g_autofree char *folder = g_path_get_dirname(sibling->path);
     g_autofree char *path =
@@ -45,7 +45,7 @@ bool vv_series_open_beside(const VvSeriesTime *time, const VvFile *sibling, cons
                         time->error);
 }
 
-static bool digest_equals(const GPtrArray *files, const VvLogEntry *past, bool *equals,
+static VvOk digest_equals(const GPtrArray *files, const VvLogEntry *past, bool *equals,
                           VarveError *error) {
     VvDigestText digest;
     const bool is_read = vv_files_digest(files, &digest, error);
@@ -55,7 +55,7 @@ static bool digest_equals(const GPtrArray *files, const VvLogEntry *past, bool *
 
 /* Format 1 has one digest for all the parts, and took it after decoding them. Where that cannot be
  * worked out again, the name has to do. */
-static bool compare_old_parts(const VvSeriesTime *time, const VvLogEntry *past,
+static VvOk compare_old_parts(const VvSeriesTime *time, const VvLogEntry *past,
                               const GPtrArray *parts, const VvFile *file, bool *has) {
     g_autofree char *encoding = vv_entry_flag(past, "encoding");
     g_autoptr(GPtrArray) named = g_ptr_array_new();
@@ -76,7 +76,7 @@ static bool compare_old_parts(const VvSeriesTime *time, const VvLogEntry *past,
 }
 
 /* Whether the file's name gives the load's time in the zone that the load had. */
-static bool had_time_of_name(const VvSeriesTime *time, const VvLogEntry *past, const VvFile *file,
+static VvOk had_time_of_name(const VvSeriesTime *time, const VvLogEntry *past, const VvFile *file,
                              bool *has) {
     g_autoptr(GArray) revisions = vv_revisions_read(time->engine, time->table->name, time->error);
     if (revisions == NULL) {
@@ -96,7 +96,7 @@ static bool had_time_of_name(const VvSeriesTime *time, const VvLogEntry *past, c
     return true;
 }
 
-static bool old_load_had_file(const VvSeriesTime *time, const VvLogEntry *past, const VvFile *file,
+static VvOk old_load_had_file(const VvSeriesTime *time, const VvLogEntry *past, const VvFile *file,
                               bool is_same_time, bool *has) {
     g_autoptr(GPtrArray) parts = vv_entry_parts(past);
     bool is_named = false;
@@ -113,7 +113,7 @@ static bool old_load_had_file(const VvSeriesTime *time, const VvLogEntry *past, 
     return !*has || is_same_time || is_named || had_time_of_name(time, past, file, has);
 }
 
-bool vv_series_had_file(const VvSeriesTime *time, const VvLogEntry *past, const VvFile *file,
+VvOk vv_series_had_file(const VvSeriesTime *time, const VvLogEntry *past, const VvFile *file,
                         bool *has) {
     *has = false;
     if (!is_same_sender(time, past)) {

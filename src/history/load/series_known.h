@@ -18,10 +18,10 @@ typedef struct {
 /* Whether `past` is a delivery of this entity for this time, in whatever zone it was read. */
 bool vv_series_is_same_time(const VvSeriesTime *time, const VvLogEntry *past);
 /* Sets *has to whether `past` had the file, for this time. */
-bool vv_series_had_file(const VvSeriesTime *time, const VvLogEntry *past, const VvFile *file,
+VvOk vv_series_had_file(const VvSeriesTime *time, const VvLogEntry *past, const VvFile *file,
                         bool *has);
 /* Appends to `files` the one of that name in the folder of `sibling`, if there is one. */
-bool vv_series_open_beside(const VvSeriesTime *time, const VvFile *sibling, const char *name,
+VvOk vv_series_open_beside(const VvSeriesTime *time, const VvFile *sibling, const char *name,
                            GPtrArray *files);
 
 #endif

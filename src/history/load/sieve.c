@@ -9,27 +9,27 @@ static int64_t share(const VvLoad *load, int percent) {
     return vv_engine_memory(load->sql.engine) / 100 * percent;
 }
 
-static bool note_other_keys(const VvLoad *load, VvRoll *roll) {
+static VvOk note_other_keys(const VvLoad *load, VvRoll *roll) {
     const VvSql *sql = &load->sql;
-    g_autoptr(VarveRows) rows = vv_sql_stream(sql, "sieve/other_ids");
+    g_autoptr(VarveRows) rows = vv_sql_stream(sql, SQL(sieve, other_ids));
     while (rows != NULL && varve_rows_next(rows, sql->error)) {
         vv_roll_note_other(roll, vv_rows_int(rows, 0));
     }
     return sql->error->status == VARVE_OK;
 }
 
-static bool stage_rest(VvLoad *load, VvRoll *roll, const GString *unticked) {
+static VvOk stage_rest(VvLoad *load, VvRoll *roll, const GString *unticked) {
     const VvSql *sql = &load->sql;
     vv_scope_text(sql->scope, "unticked_ids", unticked->str);
-    return vv_load_read(load, "stage", "load/stage") &&
+    return vv_load_read(load, SQL(load, stage)) &&
            vv_tuning_expect_among(sql, load->entry.rows, load->entry.last_row_id) &&
-           vv_sql_bring(sql, "unticked", "sieve/unticked", NULL) &&
-           vv_sql_make(sql, "prior", "sieve/prior", NULL) &&
-           vv_sql_make(sql, "others", "sieve/others", NULL) && note_other_keys(load, roll);
+           vv_sql_bring(sql, SQL(sieve, unticked), NULL) &&
+           vv_sql_make(sql, SQL(sieve, prior), NULL) &&
+           vv_sql_make(sql, SQL(sieve, others), NULL) && note_other_keys(load, roll);
 }
 
 /* Sets `is_sieved` only if the sieve did its job. */
-static bool shake_and_stage(VvLoad *load, VvRoll *roll) {
+static VvOk shake_and_stage(VvLoad *load, VvRoll *roll) {
     /* Settling a key that comes twice takes all its rows, so then there is a second round. */
     do {
         gint64 started = g_get_monotonic_time();
@@ -51,19 +51,19 @@ static bool shake_and_stage(VvLoad *load, VvRoll *roll) {
     return true;
 }
 
-static bool describe_keys(const VvLoad *load) {
+static VvOk describe_keys(const VvLoad *load) {
     const VvSql *sql = &load->sql;
     int64_t last_key_id = 0;
-    if (!vv_sql_int(sql, "load/last_key_id", &last_key_id)) {
+    if (!vv_sql_int(sql, SQL(load, last_key_id), &last_key_id)) {
         return false;
     }
     vv_scope_int(sql->scope, "last_key_id", last_key_id);
-    return vv_sql_define(sql, "known", "sieve/known") &&
-           vv_sql_define(sql, "unmatched", "sieve/unmatched") &&
-           vv_sql_define(sql, "sifted", "load/paired");
+    return vv_sql_define(sql, "known", SQL(sieve, known)) &&
+           vv_sql_define(sql, "unmatched", SQL(sieve, unmatched)) &&
+           vv_sql_define(sql, "sifted", SQL(load, paired));
 }
 
-bool vv_load_sieve(VvLoad *load) {
+VvOk vv_load_sieve(VvLoad *load) {
     if (load->cache == NULL ||
         vv_roll_bytes(vv_cache_keys(load->cache)) > share(load, ROLL_SHARE)) {
         return true;

@@ -1,13 +1,13 @@
 #include "history/load/steps.h"
 
 #include "base/text.h"
-#include "history/store/catalogue.h"
+#include "history/load/watermark.h"
 #include "history/log/inferences.h"
 #include "history/log/parts.h"
+#include "history/store/catalogue.h"
 #include "history/store/storage.h"
 #include "history/store/table_scope.h"
 #include "history/undo/undo.h"
-#include "history/load/watermark.h"
 #include "model/document.h"
 #include "model/roles.h"
 
@@ -99,7 +99,7 @@ static void start_entry(VvLoad *load) {
 }
 
 /* Altering a table locks it, and whoever has the turn may need to read it. */
-static bool take_number_to_alter(VvLoad *load, const VvTable *applied) {
+static VvOk take_number_to_alter(VvLoad *load, const VvTable *applied) {
     if (applied == NULL || !vv_engine_takes_turns(load->sql.engine)) {
         return true;
     }
@@ -108,7 +108,7 @@ static bool take_number_to_alter(VvLoad *load, const VvTable *applied) {
     return g_str_equal(before, after) || vv_load_take_number(load);
 }
 
-static bool adapt_table(VvLoad *load, const VvTable *applied, bool *changed) {
+static VvOk adapt_table(VvLoad *load, const VvTable *applied, bool *changed) {
     return vv_load_bind(load) &&
            (load->queried == NULL || vv_queried_settle(load->queried, load->input)) &&
            take_number_to_alter(load, applied) &&
@@ -117,7 +117,7 @@ static bool adapt_table(VvLoad *load, const VvTable *applied, bool *changed) {
 
 /* New columns come before the undo: DuckDB cannot commit a change to a table's rows that is
  * followed by one to its shape. */
-static bool withdraw_replaced(VvLoad *load, const VvTable *applied, bool *changed) {
+static VvOk withdraw_replaced(VvLoad *load, const VvTable *applied, bool *changed) {
     VvEngine *engine = load->sql.engine;
     load->entry.load = load->log->next_load + 1;
     int64_t undo = 0;
@@ -130,7 +130,7 @@ static bool withdraw_replaced(VvLoad *load, const VvTable *applied, bool *change
     return load->log != NULL;
 }
 
-static bool prepare_table(VvLoad *load, const VvTable *applied, bool *changed) {
+static VvOk prepare_table(VvLoad *load, const VvTable *applied, bool *changed) {
     VvSql *sql = &load->sql;
     if (load->delivery->replaces == 0 && !adapt_table(load, applied, changed)) {
         return false;
@@ -141,7 +141,7 @@ static bool prepare_table(VvLoad *load, const VvTable *applied, bool *changed) {
     return true;
 }
 
-static bool append_entry(VvLoad *load, const VvTable *unbound) {
+static VvOk append_entry(VvLoad *load, const VvTable *unbound) {
     load->entry.inferences = keep(load, vv_inferences_between(unbound, load->table));
     vv_watermark_record(load);
     return vv_log_append(&load->sql, &load->entry);
@@ -149,7 +149,7 @@ static bool append_entry(VvLoad *load, const VvTable *unbound) {
 
 /* A value deep in the delivery may settle a column's spelling after the table was saved, and a
  * load of another table may take the number that its new columns were saved with. */
-static bool stage_and_keep_spellings(VvLoad *load, bool *changed) {
+static VvOk stage_and_keep_spellings(VvLoad *load, bool *changed) {
     g_autoptr(VvTable) saved = vv_table_copy(load->table);
     if (vv_engine_takes_turns(load->sql.engine)) {
         vv_scope_sql(load->sql.scope, "load", "load_number_is_not_yet_known");
@@ -170,7 +170,7 @@ static bool stage_and_keep_spellings(VvLoad *load, bool *changed) {
     return true;
 }
 
-bool vv_load_run_steps(VvLoad *load, const VvTable *applied, VvLoadOutcome *outcome) {
+VvOk vv_load_run_steps(VvLoad *load, const VvTable *applied, VvLoadOutcome *outcome) {
     g_autoptr(VvTable) unbound = vv_table_copy(load->table);
     if (load->delivery->replaces != 0 &&
         !withdraw_replaced(load, applied, &outcome->table_changed)) {

@@ -7,53 +7,53 @@
 
 enum { REREAD_ROWS = 100000 };
 
-static bool wipe_history(const VvLoad *load) {
+static VvOk wipe_history(const VvLoad *load) {
     static const char *const PARTS[] = {"versions", "ranges", "partitions",
                                         "spared",   "events", "rejects"};
     const VvSql *sql = &load->sql;
     for (size_t i = 0; i < G_N_ELEMENTS(PARTS); i++) {
-        if (!vv_storage_aim(sql, PARTS[i]) || !vv_sql_run(sql, "load/wipe")) {
+        if (!vv_storage_aim(sql, PARTS[i]) || !vv_sql_run(sql, SQL(load, wipe))) {
             return false;
         }
     }
-    return vv_sql_run(sql, "load/wipe_deliveries");
+    return vv_sql_run(sql, SQL(load, wipe_deliveries));
 }
 
-static bool insert_all(VvLoad *load) {
+static VvOk insert_all(VvLoad *load) {
     load->entry.last_row_id += load->entry.rows;
-    return vv_sql_run_counted(&load->sql, "load/insert_all", &load->entry.versions);
+    return vv_sql_run_counted(&load->sql, SQL(load, insert_all), &load->entry.versions);
 }
 
-static bool restate(VvLoad *load, VvTime earliest) {
+static VvOk restate(VvLoad *load, VvTime earliest) {
     return vv_restate(&load->sql, load->log, &load->entry, earliest, &load->has_restated) &&
-           vv_sql_int(&load->sql, "restate/count_begun", &load->entry.versions);
+           vv_sql_int(&load->sql, SQL(restate, count_begun), &load->entry.versions);
 }
 
 /* DuckDB reads a work table with one thread, and the input with all. Most of an insert's time goes
  * into compressing, so for the bulk of a large delivery it pays to parse it again. */
-static bool insert_difference(VvLoad *load, int64_t differing) {
+static VvOk insert_difference(VvLoad *load, int64_t differing) {
     g_autoptr(VvScope) scope = vv_scope_new(load->sql.scope);
     const VvSql sql = {load->sql.engine, scope, load->sql.error};
     const bool rereads = vv_load_reads_in_place(load) && !load->is_sieved &&
                          differing > MAX(REREAD_ROWS, load->entry.rows / 2);
     int64_t inserted = 0;
-    bool done = (!rereads || vv_sql_define(&sql, "stage", "load/input_as_stage")) &&
+    bool done = (!rereads || vv_sql_define(&sql, "stage", SQL(load, input_as_stage))) &&
                 vv_tuning_join_as_written(&sql, true) &&
-                vv_sql_run_counted(&sql, "load/insert", &inserted);
+                vv_sql_run_counted(&sql, SQL(load, insert), &inserted);
     load->entry.last_row_id += inserted;
     load->entry.versions = inserted;
     return (!rereads || vv_input_check(load->input, sql.error)) && done &&
            vv_tuning_join_as_written(&sql, false);
 }
 
-static bool close_and_insert(VvLoad *load, int64_t differing) {
+static VvOk close_and_insert(VvLoad *load, int64_t differing) {
     const VvCounts *counts = &load->entry.counts;
-    return (differing == counts->added || vv_sql_run(&load->sql, "load/close")) &&
+    return (differing == counts->added || vv_sql_run(&load->sql, SQL(load, close))) &&
            (differing == counts->removed || insert_difference(load, differing));
 }
 
-static bool count_difference(VvLoad *load, int64_t *refreshed) {
-    g_autoptr(VarveRows) row = vv_sql_row(&load->sql, "load/count_difference");
+static VvOk count_difference(VvLoad *load, int64_t *refreshed) {
+    g_autoptr(VarveRows) row = vv_sql_row(&load->sql, SQL(load, count_difference));
     if (row == NULL) {
         return false;
     }
@@ -62,13 +62,13 @@ static bool count_difference(VvLoad *load, int64_t *refreshed) {
     return true;
 }
 
-static bool write_one_time(VvLoad *load) {
+static VvOk write_one_time(VvLoad *load) {
     VvLogEntry *entry = &load->entry;
     bool in_order = vv_log_ends_before(load->log, entry->stated_at);
     vv_scope_flag(load->sql.scope, "in_order", in_order);
     int64_t differing = 0;
     int64_t refreshed = 0;
-    if (!vv_sql_make(&load->sql, "difference", "load/difference", &differing)) {
+    if (!vv_sql_make(&load->sql, SQL(load, difference), &differing)) {
         return false;
     }
     if (vv_load_import_after(load, entry->stated_at) != NULL) {
@@ -88,7 +88,7 @@ static bool write_one_time(VvLoad *load) {
     if (in_order && refreshed == 0) {
         return close_and_insert(load, differing);
     }
-    return vv_sql_make(&load->sql, "statements", "load/difference_statements", NULL) &&
+    return vv_sql_make(&load->sql, SQL(load, difference_statements), NULL) &&
            restate(load, entry->stated_at);
 }
 
@@ -105,9 +105,9 @@ static VvTime previous_full(const VvLoad *load) {
 }
 
 /* Widens the entry's span to its rows' own times. A delta of events spans those alone. */
-static bool find_span(VvLoad *load) {
+static VvOk find_span(VvLoad *load) {
     VvLogEntry *entry = &load->entry;
-    g_autoptr(VarveRows) row = vv_sql_row(&load->sql, "load/statement_span");
+    g_autoptr(VarveRows) row = vv_sql_row(&load->sql, SQL(load, statement_span));
     if (row == NULL) {
         return false;
     }
@@ -117,9 +117,9 @@ static bool find_span(VvLoad *load) {
     return true;
 }
 
-static bool guard_absences(VvLoad *load) {
+static VvOk guard_absences(VvLoad *load) {
     int64_t absent = 0;
-    return vv_sql_int(&load->sql, "load/count_absent", &absent) &&
+    return vv_sql_int(&load->sql, SQL(load, count_absent), &absent) &&
            vv_load_guard_removals(load, absent);
 }
 
@@ -131,19 +131,19 @@ static bool may_skip_repeats(const VvLoad *load) {
            vv_log_ends_before(load->log, load->entry.earliest_at);
 }
 
-static bool make_statements(VvLoad *load, int64_t *count) {
+static VvOk make_statements(VvLoad *load, int64_t *count) {
     const VvSql *sql = &load->sql;
     bool are_events = load->entry.has_row_times && !load->is_full;
     vv_scope_flag(sql->scope, "sequence_spans_loads",
                   are_events && load->settings->sequence != NULL);
     vv_scope_flag(sql->scope, "skips_repeats", may_skip_repeats(load));
     vv_scope_time(sql->scope, "previous_full", previous_full(load));
-    return (!load->is_full || vv_sql_make(sql, "absences", "load/absences", NULL)) &&
-           vv_sql_make(sql, "statements", "load/statements", count) &&
+    return (!load->is_full || vv_sql_make(sql, SQL(load, absences), NULL)) &&
+           vv_sql_make(sql, SQL(load, statements), count) &&
            vv_tuning_expect_among(sql, *count, load->entry.last_row_id);
 }
 
-static bool write_many_times(VvLoad *load) {
+static VvOk write_many_times(VvLoad *load) {
     VvLogEntry *entry = &load->entry;
     bool overwrites = load->settings->mode == VV_OVERWRITE;
     bool has_batches = load->times->len > 1;
@@ -158,14 +158,14 @@ static bool write_many_times(VvLoad *load) {
         return true;
     }
     if (entry->has_row_times && !(find_span(load) && (overwrites || vv_load_guard_earliest(load)) &&
-                                  vv_sql_run(&load->sql, "coverage/add_events"))) {
+                                  vv_sql_run(&load->sql, SQL(coverage, add_events)))) {
         return false;
     }
     return restate(load, entry->earliest_at) &&
            (!load->is_full || !has_batches || vv_load_guard_batch_removals(load));
 }
 
-static bool write_versions(VvLoad *load) {
+static VvOk write_versions(VvLoad *load) {
     VvLogEntry *entry = &load->entry;
     if (load->is_inserted) {
         entry->counts.added = entry->versions = entry->last_row_id = entry->rows;
@@ -183,7 +183,7 @@ static bool write_versions(VvLoad *load) {
     return write_one_time(load) && (!replaces || vv_log_count_changes(&load->sql, entry));
 }
 
-bool vv_load_write(VvLoad *load) {
+VvOk vv_load_write(VvLoad *load) {
     const VvLogEntry *entry = &load->entry;
     const int64_t before = entry->last_row_id;
     return write_versions(load) &&

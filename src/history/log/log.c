@@ -34,8 +34,8 @@ static VvLogEntry read_entry(VvLog *log, const VarveRows *rows) {
     return entry;
 }
 
-static bool read_entries(VvLog *log, const VvSql *sql) {
-    g_autoptr(VarveRows) rows = vv_sql_stream(sql, "log/entries");
+static VvOk read_entries(VvLog *log, const VvSql *sql) {
+    g_autoptr(VarveRows) rows = vv_sql_stream(sql, SQL(log, entries));
     while (rows != NULL && varve_rows_next(rows, sql->error)) {
         VvLogEntry entry = read_entry(log, rows);
         g_array_append_val(log->entries, entry);
@@ -55,7 +55,7 @@ VvLog *vv_log_read(VvEngine *engine, const char *table_name, VarveError *error) 
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     vv_scope_text(scope, "table_name", table_name);
     VvSql sql = {engine, scope, error};
-    if (!read_entries(log, &sql) || !vv_sql_int(&sql, "log/next_load", &log->next_load)) {
+    if (!read_entries(log, &sql) || !vv_sql_int(&sql, SQL(log, next_load), &log->next_load)) {
         return NULL;
     }
     return g_steal_pointer(&log);
@@ -261,18 +261,18 @@ static VvScope *entry_scope(const VvScope *parent, const VvLogEntry *entry) {
     return scope;
 }
 
-bool vv_log_append(const VvSql *sql, const VvLogEntry *entry) {
+VvOk vv_log_append(const VvSql *sql, const VvLogEntry *entry) {
     g_autoptr(VvScope) scope = entry_scope(sql->scope, entry);
     g_autofree char *user = g_utf8_make_valid(g_get_user_name(), -1);
     vv_scope_time(scope, "now", vv_time_now());
     vv_scope_text(scope, "user", user);
-    return vv_sql_run(&(VvSql){sql->engine, scope, sql->error}, "log/append");
+    return vv_sql_run(&(VvSql){sql->engine, scope, sql->error}, SQL(log, append));
 }
 
-bool vv_log_count_changes(const VvSql *sql, VvLogEntry *entry) {
+VvOk vv_log_count_changes(const VvSql *sql, VvLogEntry *entry) {
     g_autoptr(VvScope) scope = entry_scope(sql->scope, entry);
     g_autoptr(VarveRows) row =
-        vv_sql_row(&(VvSql){sql->engine, scope, sql->error}, "log/count_changes");
+        vv_sql_row(&(VvSql){sql->engine, scope, sql->error}, SQL(log, count_changes));
     if (row == NULL) {
         return false;
     }

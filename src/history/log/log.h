@@ -75,8 +75,8 @@ char *vv_log_list_standing(const VvLog *log, int64_t first);
 /* An entry for the next load, with no times yet. */
 VvLogEntry vv_log_start_entry(const VvLog *log);
 /* `sql` has the table's scope. */
-bool vv_log_append(const VvSql *sql, const VvLogEntry *entry);
+VvOk vv_log_append(const VvSql *sql, const VvLogEntry *entry);
 /* Compares the table at entry->stated_at, as known at entry->compared_with, with its rows now. */
-bool vv_log_count_changes(const VvSql *sql, VvLogEntry *entry);
+VvOk vv_log_count_changes(const VvSql *sql, VvLogEntry *entry);
 
 #endif

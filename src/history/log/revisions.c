@@ -10,7 +10,7 @@ GArray *vv_revisions_read(VvEngine *engine, const char *table_name, VarveError *
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     vv_scope_text(scope, "table_name", table_name);
     g_autoptr(VarveRows) rows =
-        vv_sql_stream(&(VvSql){engine, scope, error}, "catalogue/revisions");
+        vv_sql_stream(&(VvSql){engine, scope, error}, SQL(catalogue, revisions));
     g_autoptr(GArray) revisions = g_array_new(FALSE, FALSE, sizeof(VvRevision));
     g_array_set_clear_func(revisions, clear_revision);
     while (rows != NULL && varve_rows_next(rows, error)) {

@@ -21,13 +21,13 @@ static VvSettings *roles_of(const VvLogEntry *entry, unsigned *recalled) {
     VarveError unused = {0};
     *recalled = 0;
     if (entry->roles != NULL) {
-        vv_roles_decode(entry->roles, roles, recalled, &unused);
+        vv_ignore(vv_roles_decode(entry->roles, roles, recalled, &unused));
         return roles;
     }
     for (int role = 0; role < VV_STEERING_ROLES; role++) {
         g_autofree char *value = vv_entry_flag(entry, vv_role_flag(role));
         if (value != NULL) {
-            vv_settings_set(roles, vv_role_flag(role), value, &unused);
+            vv_ignore(vv_settings_set(roles, vv_role_flag(role), value, &unused));
         }
     }
     return roles;

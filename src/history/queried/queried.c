@@ -30,9 +30,9 @@ static void describe_fields(const VvQueried *queried) {
     }
 }
 
-static bool find_columns(VvQueried *queried) {
+static VvOk find_columns(VvQueried *queried) {
     const VvSql *sql = &queried->sql;
-    g_autofree char *text = vv_sql_render(sql, "queried/describe");
+    g_autofree char *text = vv_sql_render(sql, SQL(queried, describe));
     if (text != NULL) {
         queried->columns =
             vv_rows_detach(vv_engine_fetch_untrusted(sql->engine, text, sql->error), sql->error);
@@ -51,10 +51,10 @@ static bool refuse_rounding(const VvQueried *queried, size_t field) {
     return vv_hint(queried->sql.error, "cast it to timestamp(6) in the query, or to text");
 }
 
-static bool summarise(VvQueried *queried) {
+static VvOk summarise(VvQueried *queried) {
     vv_scope_int(vv_scope_item(queried->sql.scope, "halves"), "start", 1);
     vv_scope_int(vv_scope_item(queried->sql.scope, "halves"), "start", 1 + HALF_DIGITS);
-    g_autoptr(VarveRows) row = vv_sql_row(&queried->sql, "queried/summary");
+    g_autoptr(VarveRows) row = vv_sql_row(&queried->sql, SQL(queried, summary));
     if (row == NULL) {
         return false;
     }
@@ -75,7 +75,7 @@ static bool summarise(VvQueried *queried) {
 }
 
 /* `rows` stands on a row of queried/doubtful. */
-static bool spool_row(const VvQueried *queried, const VarveRows *rows, VvSpool *spool) {
+static VvOk spool_row(const VvQueried *queried, const VarveRows *rows, VvSpool *spool) {
     size_t cell = 0;
     bool done = vv_spool_skip_to(spool, vv_rows_int(rows, cell++));
     for (size_t i = 0; done && i < width(queried); i++) {
@@ -93,7 +93,7 @@ static bool spool_row(const VvQueried *queried, const VarveRows *rows, VvSpool *
 }
 
 /* Replaces the extract by one with these rows, which may be NULL. */
-static bool spool_rows(VvQueried *queried, VarveRows *rows, int64_t *count) {
+static VvOk spool_rows(VvQueried *queried, VarveRows *rows, int64_t *count) {
     VarveError *error = queried->sql.error;
     g_autoptr(VvSpool) spool = vv_spool_new(NULL, vv_engine_monitor(queried->sql.engine), error);
     if (spool == NULL) {
@@ -121,7 +121,7 @@ VvQueried *vv_queried_run(VvEngine *engine, const char *query, VarveError *error
         return NULL;
     }
     describe_fields(queried);
-    if (!vv_sql_make(&queried->sql, "queried", "queried/evaluate", NULL) || !summarise(queried)) {
+    if (!vv_sql_make(&queried->sql, SQL(queried, evaluate), NULL) || !summarise(queried)) {
         return NULL;
     }
     return g_steal_pointer(&queried);
@@ -136,22 +136,22 @@ void vv_queried_free(VvQueried *queried) {
     g_free(queried);
 }
 
-static bool fetch_doubtful(VvQueried *queried, int64_t *count) {
-    g_autoptr(VarveRows) rows = vv_sql_stream(&queried->sql, "queried/doubtful");
+static VvOk fetch_doubtful(VvQueried *queried, int64_t *count) {
+    g_autoptr(VarveRows) rows = vv_sql_stream(&queried->sql, SQL(queried, doubtful));
     return rows != NULL && spool_rows(queried, rows, count);
 }
 
-static bool judge(VvQueried *queried, VvInput *input) {
+static VvOk judge(VvQueried *queried, VvInput *input) {
     const VvSql *sql = &queried->sql;
     if (!vv_input_refill(input, queried->extract, sql->error)) {
         return false;
     }
     vv_scope_sql(sql->scope, "reader", vv_input_relation(input));
-    bool read = vv_sql_bring(sql, "judged", "queried/judged", NULL);
+    bool read = vv_sql_bring(sql, SQL(queried, judged), NULL);
     return vv_input_check(input, sql->error) && read;
 }
 
-bool vv_queried_settle(VvQueried *queried, VvInput *input) {
+VvOk vv_queried_settle(VvQueried *queried, VvInput *input) {
     const VvSql *sql = &queried->sql;
     const char *slow_column = vv_queried_describe_slots(queried, input);
     int64_t doubtful = 0;
@@ -168,6 +168,6 @@ bool vv_queried_settle(VvQueried *queried, VvInput *input) {
     if (doubtful > 0 && !judge(queried, input)) {
         return false;
     }
-    queried->relation = vv_sql_render(sql, "queried/relation");
+    queried->relation = vv_sql_render(sql, SQL(queried, relation));
     return queried->relation != NULL;
 }

@@ -26,7 +26,7 @@ VvQueried *vv_queried_run(VvEngine *engine, const char *query, VarveError *error
 void vv_queried_free(VvQueried *queried);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvQueried, vv_queried_free)
 
-bool vv_queried_settle(VvQueried *queried, VvInput *input);
+VvOk vv_queried_settle(VvQueried *queried, VvInput *input);
 
 /* queried_slots.c. Tells the scope how each column of the bound input comes from a field. Returns
  * the label of one whose values need the reader even when they are good, or NULL. */

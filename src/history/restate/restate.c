@@ -16,7 +16,7 @@ static bool describe_past(VvScope *scope, const VvLog *log, VvTime earliest) {
     return may_be_covered;
 }
 
-bool vv_restate(const VvSql *sql, const VvLog *log, VvLogEntry *entry, VvTime earliest,
+VvOk vv_restate(const VvSql *sql, const VvLog *log, VvLogEntry *entry, VvTime earliest,
                 bool *altered) {
     vv_scope_int(sql->scope, "load", entry->load);
     vv_scope_int(sql->scope, "withdrawn", entry->undoes);
@@ -30,15 +30,15 @@ bool vv_restate(const VvSql *sql, const VvLog *log, VvLogEntry *entry, VvTime ea
     int64_t retired = 0;
     int64_t closed = 0;
     int64_t written = 0;
-    bool done = vv_sql_make(sql, "affected", "restate/affected", NULL) &&
-                vv_sql_make(sql, "old", "restate/old", &old) &&
-                (!may_be_covered || vv_sql_make(sql, "covered", "restate/covered", NULL)) &&
-                vv_sql_make(sql, "points", "restate/points", NULL) &&
-                vv_sql_make(sql, "runs", "restate/runs", NULL) &&
-                vv_sql_make(sql, "wanted", "restate/wanted", NULL) &&
-                (old == 0 || (vv_sql_run_counted(sql, "restate/retire", &retired) &&
-                              vv_sql_run_counted(sql, "restate/close", &closed))) &&
-                vv_sql_run_counted(sql, "restate/insert", &written);
+    bool done = vv_sql_make(sql, SQL(restate, affected), NULL) &&
+                vv_sql_make(sql, SQL(restate, old), &old) &&
+                (!may_be_covered || vv_sql_make(sql, SQL(restate, covered), NULL)) &&
+                vv_sql_make(sql, SQL(restate, points), NULL) &&
+                vv_sql_make(sql, SQL(restate, runs), NULL) &&
+                vv_sql_make(sql, SQL(restate, wanted), NULL) &&
+                (old == 0 || (vv_sql_run_counted(sql, SQL(restate, retire), &retired) &&
+                              vv_sql_run_counted(sql, SQL(restate, close), &closed))) &&
+                vv_sql_run_counted(sql, SQL(restate, insert), &written);
     entry->last_row_id += written;
     *altered = retired + closed > 0;
     return done;

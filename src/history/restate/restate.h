@@ -12,7 +12,7 @@
 
 /* `entry` is the running load or undo; its last_row_id advances. No statement lies before
  * `earliest`. `log` is the table's log before it. *altered tells whether a stored row changed. */
-bool vv_restate(const VvSql *sql, const VvLog *log, VvLogEntry *entry, VvTime earliest,
+VvOk vv_restate(const VvSql *sql, const VvLog *log, VvLogEntry *entry, VvTime earliest,
                 bool *altered);
 
 #endif

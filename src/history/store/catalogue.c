@@ -7,30 +7,30 @@
 #include "model/document.h"
 #include "model/view.h"
 
-static bool create_schema(const VvSql *sql, const char *name) {
+static VvOk create_schema(const VvSql *sql, const char *name) {
     vv_scope_name(sql->scope, "schema", name);
-    return vv_sql_run(sql, "catalogue/create_schema");
+    return vv_sql_run(sql, SQL(catalogue, create_schema));
 }
 
-static bool create_snapshot_registry(const VvSql *sql) {
-    return vv_sql_run(sql, "catalogue/create_snapshots") &&
-           vv_sql_run(sql, "catalogue/create_snapshot_tables") &&
-           vv_sql_run(sql, "catalogue/create_snapshot_sources") &&
-           vv_sql_run(sql, "catalogue/create_snapshot_columns");
+static VvOk create_snapshot_registry(const VvSql *sql) {
+    return vv_sql_run(sql, SQL(catalogue, create_snapshots)) &&
+           vv_sql_run(sql, SQL(catalogue, create_snapshot_tables)) &&
+           vv_sql_run(sql, SQL(catalogue, create_snapshot_sources)) &&
+           vv_sql_run(sql, SQL(catalogue, create_snapshot_columns));
 }
 
-static bool create_catalogue(const VvSql *sql) {
+static VvOk create_catalogue(const VvSql *sql) {
     vv_scope_int(sql->scope, "format_version", VV_FORMAT);
     return create_schema(sql, "varve_meta") && create_schema(sql, "varve_store") &&
-           vv_sql_run(sql, "catalogue/create_format") &&
-           vv_sql_run(sql, "catalogue/create_objects") &&
-           vv_sql_run(sql, "catalogue/create_models") &&
-           vv_sql_run(sql, "catalogue/create_loads") &&
-           vv_sql_run(sql, "catalogue/create_deliveries") && create_snapshot_registry(sql);
+           vv_sql_run(sql, SQL(catalogue, create_format)) &&
+           vv_sql_run(sql, SQL(catalogue, create_objects)) &&
+           vv_sql_run(sql, SQL(catalogue, create_models)) &&
+           vv_sql_run(sql, SQL(catalogue, create_loads)) &&
+           vv_sql_run(sql, SQL(catalogue, create_deliveries)) && create_snapshot_registry(sql);
 }
 
-static bool read_format(const VvSql *sql, int64_t *version) {
-    if (!vv_sql_int(sql, "catalogue/format", version)) {
+static VvOk read_format(const VvSql *sql, int64_t *version) {
+    if (!vv_sql_int(sql, SQL(catalogue, format), version)) {
         return false;
     }
     if (*version > VV_FORMAT) {
@@ -43,7 +43,7 @@ static bool read_format(const VvSql *sql, int64_t *version) {
     return true;
 }
 
-static bool read_table(VvModel *model, const char *definition, VarveError *error) {
+static VvOk read_table(VvModel *model, const char *definition, VarveError *error) {
     VvTable *table = vv_table_decode(definition, error);
     if (table != NULL) {
         vv_model_put_table(model, table);
@@ -53,14 +53,14 @@ static bool read_table(VvModel *model, const char *definition, VarveError *error
 
 static const struct {
     const char *kind;
-    bool (*read)(VvModel *model, const char *definition, VarveError *error);
+    VvOk (*read)(VvModel *model, const char *definition, VarveError *error);
 } KINDS[] = {
     {"table", read_table},
     {"contract", vv_contract_decode},
     {"view", vv_view_decode},
 };
 
-static bool read_definition(VvModel *model, const char *kind, const char *definition,
+static VvOk read_definition(VvModel *model, const char *kind, const char *definition,
                             VarveError *error) {
     for (size_t i = 0; i < G_N_ELEMENTS(KINDS); i++) {
         if (g_str_equal(KINDS[i].kind, kind)) {
@@ -74,7 +74,7 @@ static bool read_definition(VvModel *model, const char *kind, const char *defini
 static VvModel *read_model(const VvSql *sql) {
     g_autoptr(VvModel) model = vv_model_new();
     g_autoptr(VarveRows) rows =
-        read_format(sql, &model->format) ? vv_sql_stream(sql, "catalogue/definitions") : NULL;
+        read_format(sql, &model->format) ? vv_sql_stream(sql, SQL(catalogue, definitions)) : NULL;
     if (rows == NULL) {
         return NULL;
     }
@@ -89,10 +89,10 @@ static VvModel *read_model(const VvSql *sql) {
     return sql->error->status == VARVE_OK ? g_steal_pointer(&model) : NULL;
 }
 
-bool vv_catalogue_exists(VvEngine *engine, bool *exists, VarveError *error) {
+VvOk vv_catalogue_exists(VvEngine *engine, bool *exists, VarveError *error) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     int64_t tables = 0;
-    bool done = vv_sql_int(&(VvSql){engine, scope, error}, "catalogue/exists", &tables);
+    bool done = vv_sql_int(&(VvSql){engine, scope, error}, SQL(catalogue, exists), &tables);
     *exists = tables > 0;
     return done;
 }
@@ -117,7 +117,7 @@ VvModel *vv_catalogue_open(VvEngine *engine, bool may_create, VarveError *error)
     return create_catalogue(&sql) ? g_steal_pointer(&model) : NULL;
 }
 
-static bool save(VvEngine *engine, const char *kind, const char *name, const char *definition,
+static VvOk save(VvEngine *engine, const char *kind, const char *name, const char *definition,
                  bool rehashed, VarveError *error) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     vv_scope_text(scope, "kind", kind);
@@ -125,20 +125,20 @@ static bool save(VvEngine *engine, const char *kind, const char *name, const cha
     vv_scope_text(scope, "definition", definition);
     vv_scope_time(scope, "now", vv_time_now());
     vv_scope_flag(scope, "rehashed", rehashed);
-    return vv_sql_run(&(VvSql){engine, scope, error}, "catalogue/save");
+    return vv_sql_run(&(VvSql){engine, scope, error}, SQL(catalogue, save));
 }
 
-bool vv_catalogue_save(VvEngine *engine, const char *kind, const char *name, const char *definition,
+VvOk vv_catalogue_save(VvEngine *engine, const char *kind, const char *name, const char *definition,
                        VarveError *error) {
     return save(engine, kind, name, definition, false, error);
 }
 
-bool vv_catalogue_save_table(VvEngine *engine, const VvTable *table, VarveError *error) {
+VvOk vv_catalogue_save_table(VvEngine *engine, const VvTable *table, VarveError *error) {
     g_autofree char *definition = vv_table_encode(table);
     return save(engine, "table", table->name, definition, false, error);
 }
 
-bool vv_catalogue_save_rehashed_table(VvEngine *engine, const VvTable *table, VarveError *error) {
+VvOk vv_catalogue_save_rehashed_table(VvEngine *engine, const VvTable *table, VarveError *error) {
     g_autofree char *definition = vv_table_encode(table);
     return save(engine, "table", table->name, definition, true, error);
 }

@@ -8,16 +8,16 @@
 /* The layout that this program writes. It reads the earlier ones too; see upgrade.h. */
 enum { VV_FORMAT = 2 };
 
-bool vv_catalogue_exists(VvEngine *engine, bool *exists, VarveError *error);
+VvOk vv_catalogue_exists(VvEngine *engine, bool *exists, VarveError *error);
 /* The applied model. Refuses a warehouse of a newer format. A database that varve has not written
  * to gets its catalogue if `may_create` (inside a transaction), and is an error otherwise. */
 VvModel *vv_catalogue_open(VvEngine *engine, bool may_create, VarveError *error);
 /* Records the definition of a contract or view. An empty one removes it from the applied model. */
-bool vv_catalogue_save(VvEngine *engine, const char *kind, const char *name, const char *definition,
+VvOk vv_catalogue_save(VvEngine *engine, const char *kind, const char *name, const char *definition,
                        VarveError *error);
 /* Records `table` as the applied definition of its name. */
-bool vv_catalogue_save_table(VvEngine *engine, const VvTable *table, VarveError *error);
+VvOk vv_catalogue_save_table(VvEngine *engine, const VvTable *table, VarveError *error);
 /* The same for a definition under which every _hash has just been recomputed. */
-bool vv_catalogue_save_rehashed_table(VvEngine *engine, const VvTable *table, VarveError *error);
+VvOk vv_catalogue_save_rehashed_table(VvEngine *engine, const VvTable *table, VarveError *error);
 
 #endif

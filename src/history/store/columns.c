@@ -34,23 +34,23 @@ static const VvColumn *find_source(const Change *change, const VvColumn *column)
     return old != NULL ? old : vv_table_last_former(change->next, column);
 }
 
-static bool run_on_column(const Change *change, const VvColumn *column, const char *statement) {
+static VvOk run_on_column(const Change *change, const VvColumn *column, VvStatement statement) {
     g_autoptr(VvScope) scope = vv_scope_new(change->sql.scope);
     const VvSql sql = {change->sql.engine, scope, change->sql.error};
     vv_scope_add_column(scope, "subject", sql.engine, change->next, column);
     return vv_storage_aim(&sql, "versions") && vv_sql_run(&sql, statement);
 }
 
-static bool retype(const Change *change, const VvColumn *column, const VvColumn *source,
+static VvOk retype(const Change *change, const VvColumn *column, const VvColumn *source,
                    VvRetypeStep step) {
     return vv_storage_retype(&change->sql, change->next, column, source, step);
 }
 
 /* A fingerprint cannot be converted, so the key could come back under its new spelling. */
-static bool check_none_erased(const Change *change, const VvColumn *column) {
+static VvOk check_none_erased(const Change *change, const VvColumn *column) {
     const VvSql *sql = &change->sql;
     int64_t erased = 0;
-    if (!vv_sql_int(sql, "erase/count_standing", &erased) || erased == 0) {
+    if (!vv_sql_int(sql, SQL(erase, count_standing), &erased) || erased == 0) {
         return sql->error->status == VARVE_OK;
     }
     vv_fail(sql->error, VARVE_USAGE,
@@ -60,23 +60,23 @@ static bool check_none_erased(const Change *change, const VvColumn *column) {
 }
 
 /* Hashes skip NULLs, so a new column changes none. */
-static bool add_storage(const Change *change, const VvColumn *column) {
+static VvOk add_storage(const Change *change, const VvColumn *column) {
     const VvColumn *source = find_source(change, column);
     const bool continues = vv_storage_continued(change->applied, column) != NULL;
     return (!continues || retype(change, column, source, VV_CHECK_STANDING_VALUES)) &&
-           run_on_column(change, column, "storage/add_column") &&
+           run_on_column(change, column, SQL(storage, add_column)) &&
            (source == NULL || retype(change, column, source, VV_FILL_VERSIONS));
 }
 
-static bool add_key_storage(const Change *change, const VvColumn *column) {
+static VvOk add_key_storage(const Change *change, const VvColumn *column) {
     const VvColumn *source = find_source(change, column);
     const bool has_values = source != NULL && is_key_storage(change->applied, source->stored);
     return vv_tuning_drop_indexes(&change->sql, change->next) &&
-           run_on_column(change, column, "storage/add_key_column") &&
+           run_on_column(change, column, SQL(storage, add_key_column)) &&
            (!has_values || retype(change, column, source, VV_FILL_KEYS));
 }
 
-static bool alter_column(Change *change, const VvColumn *column) {
+static VvOk alter_column(Change *change, const VvColumn *column) {
     const VvTable *applied = change->applied;
     const VvColumn *old = vv_storage_continued(applied, column);
     const VvColumn *there = vv_columns_find_stored(applied->columns, column->stored);
@@ -119,7 +119,7 @@ static const char *find_key_successor(const Change *change, const VvColumn *old)
     return NULL;
 }
 
-static bool drop_lost_keys(const Change *change) {
+static VvOk drop_lost_keys(const Change *change) {
     const VvSql *sql = &change->sql;
     bool loses_columns = false;
     for (guint i = 0; i < change->applied->key->len; i++) {
@@ -131,26 +131,27 @@ static bool drop_lost_keys(const Change *change) {
             loses_columns = true;
         }
     }
-    return !loses_columns || (vv_sql_run(sql, "storage/blank_lost_keys") &&
-                              vv_sql_run(sql, "storage/empty_key_columns"));
+    return !loses_columns || (vv_sql_run(sql, SQL(storage, blank_lost_keys)) &&
+                              vv_sql_run(sql, SQL(storage, empty_key_columns)));
 }
 
 /* The keys may now be matched by another column, which their index must follow. A key of one column
  * had no encoding. */
-static bool rehash_keys(const Change *change) {
+static VvOk rehash_keys(const Change *change) {
     const VvSql *sql = &change->sql;
     return vv_tuning_drop_indexes(sql, change->next) &&
-           vv_run_if_any(sql, "storage/add_key_encoding") && drop_lost_keys(change) &&
-           vv_run_if_any(sql, "storage/rehash_keys") && vv_tuning_create_indexes(sql, change->next);
+           vv_sql_run(sql, SQL(storage, add_key_encoding)) && drop_lost_keys(change) &&
+           vv_sql_run(sql, SQL(storage, rehash_keys)) &&
+           vv_tuning_create_indexes(sql, change->next);
 }
 
-static bool pin_equal_neighbours(const VvSql *sql) {
-    return vv_tuning_expect(sql, VV_MANY_ROWS) && vv_sql_run(sql, "storage/unpin") &&
-           vv_sql_run(sql, "storage/pin_equal_neighbours") &&
+static VvOk pin_equal_neighbours(const VvSql *sql) {
+    return vv_tuning_expect(sql, VV_MANY_ROWS) && vv_sql_run(sql, SQL(storage, unpin)) &&
+           vv_sql_run(sql, SQL(storage, pin_equal_neighbours)) &&
            vv_tuning_finish(sql, VV_MANY_ROWS, 0);
 }
 
-bool vv_storage_alter(VvEngine *engine, const VvTable *applied, const VvTable *next,
+VvOk vv_storage_alter(VvEngine *engine, const VvTable *applied, const VvTable *next,
                       bool *is_rehashed, VarveError *error) {
     g_autoptr(VvScope) scope = vv_table_scope(engine, next);
     Change change = {
@@ -166,6 +167,6 @@ bool vv_storage_alter(VvEngine *engine, const VvTable *applied, const VvTable *n
                                 applied->tracks_source != next->tracks_source ||
                                 applied->tracks_contract != next->tracks_contract;
     return (!change.has_stale_keys || rehash_keys(&change)) &&
-           (!change.has_stale_rows || vv_sql_run(&change.sql, "storage/rehash_versions")) &&
+           (!change.has_stale_rows || vv_sql_run(&change.sql, SQL(storage, rehash_versions))) &&
            (!has_stale_pins || pin_equal_neighbours(&change.sql));
 }

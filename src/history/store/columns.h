@@ -10,7 +10,7 @@
 const VvColumn *vv_storage_continued(const VvTable *applied, const VvColumn *column);
 /* Adds and converts columns, and renews what follows from them. *is_rehashed tells whether every
  * _hash was computed anew. */
-bool vv_storage_alter(VvEngine *engine, const VvTable *applied, const VvTable *next,
+VvOk vv_storage_alter(VvEngine *engine, const VvTable *applied, const VvTable *next,
                       bool *is_rehashed, VarveError *error);
 
 #endif

@@ -13,7 +13,7 @@ static void scope_spelling(const VvSql *sql, const char *key, const char *name) 
     vv_scope_text(sql->scope, key, spelling);
 }
 
-static bool note(const VvSql *sql, VvObject object, Noting noting) {
+static VvOk note(const VvSql *sql, VvObject object, Noting noting) {
     static const char *const KINDS[] = {"TABLE", "VIEW", "FUNCTION"};
     vv_scope_text(sql->scope, "root_kind", KINDS[object.kind]);
     scope_spelling(sql, "root_schema", object.schema);
@@ -21,11 +21,11 @@ static bool note(const VvSql *sql, VvObject object, Noting noting) {
     vv_scope_flag(sql->scope, "notes_root", (noting & NOTE_OBJECT) != 0);
     vv_scope_flag(sql->scope, "drops", (noting & NOTE_DEPENDANTS) != 0);
     vv_scope_flag(sql->scope, "by_position", (noting & BY_POSITION) != 0);
-    return vv_sql_run(sql, "dependants/create_notes") && vv_sql_run(sql, "dependants/note");
+    return vv_sql_run(sql, SQL(dependants, create_notes)) && vv_sql_run(sql, SQL(dependants, note));
 }
 
 /* Fails if the query lists any problem. */
-static bool refuse(const VvSql *sql, const char *query, const char *what) {
+static VvOk refuse(const VvSql *sql, VvStatement query, const char *what) {
     g_autoptr(VarveRows) rows = vv_sql_all(sql, query);
     g_autoptr(GPtrArray) problems = vv_strings_new();
     while (rows != NULL && varve_rows_next(rows, sql->error)) {
@@ -40,7 +40,7 @@ static bool refuse(const VvSql *sql, const char *query, const char *what) {
                                "and then create it anew");
 }
 
-static bool set_aside(VvEngine *engine, VvObject object, Noting noting, VarveError *error) {
+static VvOk set_aside(VvEngine *engine, VvObject object, Noting noting, VarveError *error) {
     if (!vv_dependants_are_tied(engine)) {
         return true;
     }
@@ -49,52 +49,53 @@ static bool set_aside(VvEngine *engine, VvObject object, Noting noting, VarveErr
     g_autofree char *what =
         g_strdup_printf("%s.%s cannot change under what depends on it", object.schema, object.name);
     return note(&sql, object, noting | NOTE_DEPENDANTS) &&
-           ((noting & NOTE_OBJECT) == 0 || vv_sql_run(&sql, "dependants/give_up")) &&
-           vv_sql_run(&sql, "dependants/drop") && refuse(&sql, "dependants/obstacles", what);
+           ((noting & NOTE_OBJECT) == 0 || vv_sql_run(&sql, SQL(dependants, give_up))) &&
+           vv_sql_run(&sql, SQL(dependants, drop)) &&
+           refuse(&sql, SQL(dependants, obstacles), what);
 }
 
-bool vv_dependants_set_aside(VvEngine *engine, const char *schema, const char *table,
+VvOk vv_dependants_set_aside(VvEngine *engine, const char *schema, const char *table,
                              VarveError *error) {
     return set_aside(engine, (VvObject){VV_OBJECT_TABLE, schema, table}, NOTE_DEPENDANTS, error);
 }
 
-bool vv_dependants_drop_with(VvEngine *engine, VvObject object, VarveError *error) {
+VvOk vv_dependants_drop_with(VvEngine *engine, VvObject object, VarveError *error) {
     return set_aside(engine, object, NOTE_OBJECT, error);
 }
 
-bool vv_dependants_unseat(VvEngine *engine, VvObject function, VarveError *error) {
+VvOk vv_dependants_unseat(VvEngine *engine, VvObject function, VarveError *error) {
     return set_aside(engine, function, BY_POSITION, error);
 }
 
 /* Ends what dependants/savepoint began. A failure is forgotten, unless it outlasts the savepoint.
  */
-static bool end_attempt(const VvSql *sql, bool succeeded) {
+static VvOk end_attempt(const VvSql *sql, bool succeeded) {
     if (!succeeded) {
         VarveError lasting = {0};
-        if (!vv_sql_run(&(VvSql){sql->engine, NULL, &lasting}, "dependants/take_back")) {
+        if (!vv_sql_run(&(VvSql){sql->engine, NULL, &lasting}, SQL(dependants, take_back))) {
             return false;
         }
         vv_error_clear(sql->error);
     }
-    return vv_sql_run(sql, "dependants/release");
+    return vv_sql_run(sql, SQL(dependants, release));
 }
 
-bool vv_dependants_replace_under(const VvSql *sql, VvObject object, const char *statement,
+VvOk vv_dependants_replace_under(const VvSql *sql, VvObject object, VvStatement statement,
                                  bool *replaced) {
-    if (!vv_sql_run(sql, "dependants/savepoint") || !note(sql, object, NOTE_OBJECT)) {
+    if (!vv_sql_run(sql, SQL(dependants, savepoint)) || !note(sql, object, NOTE_OBJECT)) {
         return false;
     }
     *replaced = vv_sql_run(sql, statement);
     return end_attempt(sql, *replaced);
 }
 
-static bool rename_column(const VvSql *sql, const char *from, const char *to) {
+static VvOk rename_column(const VvSql *sql, const char *from, const char *to) {
     vv_scope_name(sql->scope, "from", from);
     vv_scope_name(sql->scope, "to", to);
-    return vv_sql_run(sql, "dependants/rename_column");
+    return vv_sql_run(sql, SQL(dependants, rename_column));
 }
 
-bool vv_dependants_follow_names(VvEngine *engine, VvObject object, const GPtrArray *names,
+VvOk vv_dependants_follow_names(VvEngine *engine, VvObject object, const GPtrArray *names,
                                 VarveError *error) {
     if (!vv_dependants_are_tied(engine) || names->len == 0) {
         return true;
@@ -102,7 +103,7 @@ bool vv_dependants_follow_names(VvEngine *engine, VvObject object, const GPtrArr
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     const VvSql sql = {engine, scope, error};
     vv_scope_qualified(scope, "object", object.schema, object.name);
-    if (!vv_sql_run(&sql, "dependants/savepoint")) {
+    if (!vv_sql_run(&sql, SQL(dependants, savepoint))) {
         return false;
     }
     /* In two rounds, since one column may take another's name. */
@@ -117,25 +118,25 @@ bool vv_dependants_follow_names(VvEngine *engine, VvObject object, const GPtrArr
     return end_attempt(&sql, ok);
 }
 
-bool vv_dependants_restore(VvEngine *engine, VarveError *error) {
+VvOk vv_dependants_restore(VvEngine *engine, VarveError *error) {
     return !vv_dependants_are_tied(engine) ||
-           vv_sql_run(&(VvSql){engine, NULL, error}, "dependants/restore");
+           vv_sql_run(&(VvSql){engine, NULL, error}, SQL(dependants, restore));
 }
 
-bool vv_dependants_have_notes(VvEngine *engine, bool *have, VarveError *error) {
+VvOk vv_dependants_have_notes(VvEngine *engine, bool *have, VarveError *error) {
     int64_t tables = 0;
     const bool ok = !vv_dependants_are_tied(engine) ||
-                    vv_sql_int(&(VvSql){engine, NULL, error}, "dependants/has_notes", &tables);
+                    vv_sql_int(&(VvSql){engine, NULL, error}, SQL(dependants, has_notes), &tables);
     *have = tables > 0;
     return ok;
 }
 
-bool vv_dependants_finish(VvEngine *engine, VarveError *error) {
+VvOk vv_dependants_finish(VvEngine *engine, VarveError *error) {
     bool have = false;
     if (!vv_dependants_have_notes(engine, &have, error)) {
         return false;
     }
     return !have || (vv_dependants_restore(engine, error) &&
-                     refuse(&(VvSql){engine, NULL, error}, "dependants/broken",
+                     refuse(&(VvSql){engine, NULL, error}, SQL(dependants, broken),
                             "the change would break what depends on it"));
 }

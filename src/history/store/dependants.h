@@ -19,27 +19,27 @@ typedef struct {
 bool vv_dependants_are_tied(const VvEngine *engine);
 
 /* Before the table is dropped, or a column's type changed. */
-bool vv_dependants_set_aside(VvEngine *engine, const char *schema, const char *table,
+VvOk vv_dependants_set_aside(VvEngine *engine, const char *schema, const char *table,
                              VarveError *error);
 /* Drops the object too, if it exists. One that takes its name gets its grants. */
-bool vv_dependants_drop_with(VvEngine *engine, VvObject object, VarveError *error);
+VvOk vv_dependants_drop_with(VvEngine *engine, VvObject object, VarveError *error);
 /* Before the function's columns change places. What reads them does so by position, so it is set
  * aside and only comes back if varve makes it anew. */
-bool vv_dependants_unseat(VvEngine *engine, VvObject function, VarveError *error);
+VvOk vv_dependants_unseat(VvEngine *engine, VvObject function, VarveError *error);
 /* Runs the template `statement`, which replaces the object in place, and keeps its options. If the
  * engine refuses, nothing has changed and *replaced is false. */
-bool vv_dependants_replace_under(const VvSql *sql, VvObject object, const char *statement,
+VvOk vv_dependants_replace_under(const VvSql *sql, VvObject object, VvStatement statement,
                                  bool *replaced);
 /* Renames columns of a table or view so that dependants and grants follow them. `names` holds an
  * old and a new name for each. Does nothing if the object does not have those columns. */
-bool vv_dependants_follow_names(VvEngine *engine, VvObject object, const GPtrArray *names,
+VvOk vv_dependants_follow_names(VvEngine *engine, VvObject object, const GPtrArray *names,
                                 VarveError *error);
 
 /* Whether the transaction has the table of notes, dependants/create_notes.sql. */
-bool vv_dependants_have_notes(VvEngine *engine, bool *have, VarveError *error);
+VvOk vv_dependants_have_notes(VvEngine *engine, bool *have, VarveError *error);
 /* Brings back what can come back by now. */
-bool vv_dependants_restore(VvEngine *engine, VarveError *error);
+VvOk vv_dependants_restore(VvEngine *engine, VarveError *error);
 /* The same at the end of a write: what cannot is VARVE_USAGE. */
-bool vv_dependants_finish(VvEngine *engine, VarveError *error);
+VvOk vv_dependants_finish(VvEngine *engine, VarveError *error);
 
 #endif

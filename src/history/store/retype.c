@@ -16,7 +16,7 @@ typedef struct {
     const VvColumn *column, *source;
 } Retype;
 
-bool vv_storage_aim(const VvSql *sql, const char *part) {
+VvOk vv_storage_aim(const VvSql *sql, const char *part) {
     g_autofree char *tag = g_strdup_printf("{{%s}}", part);
     g_autofree char *name =
         vv_template_render_text(vv_engine_dialect(sql->engine)->name, tag, sql->scope, sql->error);
@@ -27,7 +27,7 @@ bool vv_storage_aim(const VvSql *sql, const char *part) {
     return true;
 }
 
-bool vv_storage_release(const VvSql *sql, const VvTable *table, const char *part) {
+VvOk vv_storage_release(const VvSql *sql, const VvTable *table, const char *part) {
     g_autofree char *stem = vv_table_stem(table);
     g_autofree char *name = g_strconcat(stem, "__", part, NULL);
     return vv_dependants_set_aside(sql->engine, "varve_store", name, sql->error);
@@ -38,17 +38,17 @@ static bool is_on_server(const Retype *retype) {
 }
 
 /* Makes {{values}} a relation of the embedded engine that has the target's values. */
-static bool gather_values(const Retype *retype) {
+static VvOk gather_values(const Retype *retype) {
     if (!is_on_server(retype)) {
-        return vv_sql_define(&retype->judge, "values", "storage/own_values");
+        return vv_sql_define(&retype->judge, "values", SQL(storage, own_values));
     }
-    g_autoptr(VarveRows) rows = vv_sql_stream(&retype->sql, "storage/distinct_values");
+    g_autoptr(VarveRows) rows = vv_sql_stream(&retype->sql, SQL(storage, distinct_values));
     return rows != NULL && vv_cells_fill(retype->judge.engine, rows, retype->sql.error) &&
-           vv_sql_define(&retype->judge, "values", "storage/fetched_values");
+           vv_sql_define(&retype->judge, "values", SQL(storage, fetched_values));
 }
 
 /* Refuses the change if `query` finds a value. */
-static bool refuse_any(const Retype *retype, const char *query, const char *consequence) {
+static VvOk refuse_any(const Retype *retype, VvStatement query, const char *consequence) {
     VarveError *error = retype->sql.error;
     g_autoptr(VarveRows) rows = vv_sql_all(&retype->judge, query);
     if (rows == NULL) {
@@ -74,24 +74,24 @@ static bool would_shift_times(const Retype *retype) {
            !g_str_equal(zone, "UTC");
 }
 
-static bool check_values(const Retype *retype) {
+static VvOk check_values(const Retype *retype) {
     return gather_values(retype) &&
-           refuse_any(retype, "storage/lost_value",
+           refuse_any(retype, SQL(storage, lost_value),
                       would_shift_times(retype)
                           ? "would be read in UTC, not in the table's time_zone"
                           : "would not survive");
 }
 
-static bool check_partitions(const Retype *retype) {
+static VvOk check_partitions(const Retype *retype) {
     g_autoptr(GPtrArray) partition = vv_table_partition(retype->table);
     return vv_names_find(partition, retype->column->name) < 0 ||
-           refuse_any(retype, "storage/moved_partition",
+           refuse_any(retype, SQL(storage, moved_partition),
                       "would no longer match the partition that earlier deliveries spoke for");
 }
 
 /* Lists the target's columns as they are now, which is between two definitions. */
-static bool describe_layout(const Retype *retype) {
-    g_autoptr(VarveRows) rows = vv_sql_all(&retype->sql, "storage/layout");
+static VvOk describe_layout(const Retype *retype) {
+    g_autoptr(VarveRows) rows = vv_sql_all(&retype->sql, SQL(storage, layout));
     vv_scope_list(retype->sql.scope, "layout");
     for (size_t i = 0; rows != NULL && i < varve_rows_width(rows); i++) {
         const char *name = varve_rows_name(rows, i);
@@ -103,63 +103,63 @@ static bool describe_layout(const Retype *retype) {
 }
 
 /* Follows gather_values for the same part. */
-static bool bring_conversions(const Retype *retype) {
-    return !is_on_server(retype) ||
-           vv_sql_bring(&retype->sql, "conversions", "storage/conversions", NULL);
+static VvOk bring_conversions(const Retype *retype) {
+    return !is_on_server(retype) || vv_sql_bring(&retype->sql, SQL(storage, conversions), NULL);
 }
 
-static bool change_type(const Retype *retype, const char *part) {
+static VvOk change_type(const Retype *retype, const char *part) {
     const VvSql *sql = &retype->sql;
     return bring_conversions(retype) && (!is_on_server(retype) || describe_layout(retype)) &&
            vv_storage_release(sql, retype->table, part) &&
-           vv_run_if_any(sql, "storage/prepare_change") &&
-           vv_run_if_any(sql, "storage/fill_change") && vv_sql_run(sql, "storage/change_type") &&
-           vv_run_if_any(sql, "storage/finish_change");
+           vv_sql_run(sql, SQL(storage, prepare_change)) &&
+           vv_sql_run(sql, SQL(storage, fill_change)) &&
+           vv_sql_run(sql, SQL(storage, change_type)) &&
+           vv_sql_run(sql, SQL(storage, finish_change));
 }
 
-static bool check_part(const Retype *retype, const char *part) {
+static VvOk check_part(const Retype *retype, const char *part) {
     return vv_storage_aim(&retype->sql, part) && check_values(retype);
 }
 
 /* The keys outlive their versions, so they may hold further values. */
-static bool retype_in_place(const Retype *retype) {
+static VvOk retype_in_place(const Retype *retype) {
     return check_part(retype, "versions") && change_type(retype, "versions") &&
            (!vv_table_is_key(retype->table, retype->column) ||
             (check_part(retype, "keys") && check_partitions(retype) &&
              change_type(retype, "keys")));
 }
 
-static bool check_all(const Retype *retype) {
+static VvOk check_all(const Retype *retype) {
     return check_part(retype, "versions") &&
            (!vv_table_is_key(retype->table, retype->column) ||
             (check_part(retype, "keys") && check_partitions(retype)));
 }
 
-static bool check_rows(const Retype *retype, const char *rows) {
+static VvOk check_rows(const Retype *retype, VvStatement rows) {
     return vv_sql_define(&retype->sql, "target", rows) && check_values(retype) &&
            check_partitions(retype);
 }
 
-static bool check_standing(const Retype *retype) {
-    return check_rows(retype, "storage/standing_rows") &&
+static VvOk check_standing(const Retype *retype) {
+    return check_rows(retype, SQL(storage, standing_rows)) &&
            (!vv_table_is_key(retype->table, retype->column) ||
-            check_rows(retype, "storage/standing_keys"));
+            check_rows(retype, SQL(storage, standing_keys)));
 }
 
-static bool fill_part(const Retype *retype, const char *part) {
+static VvOk fill_part(const Retype *retype, const char *part) {
     return vv_storage_aim(&retype->sql, part) && gather_values(retype) &&
-           bring_conversions(retype) && vv_sql_run(&retype->sql, "storage/fill_successor");
+           bring_conversions(retype) && vv_sql_run(&retype->sql, SQL(storage, fill_successor));
 }
 
-static bool fill_versions(const Retype *retype) {
+static VvOk fill_versions(const Retype *retype) {
     return fill_part(retype, "versions");
 }
 
-static bool fill_keys(const Retype *retype) {
+static VvOk fill_keys(const Retype *retype) {
     return fill_part(retype, "keys");
 }
 
-bool vv_storage_retype(const VvSql *sql, const VvTable *table, const VvColumn *column,
+VvOk vv_storage_retype(const VvSql *sql, const VvTable *table, const VvColumn *column,
                        const VvColumn *source, VvRetypeStep step) {
     static bool (*const STEPS[])(const Retype *) = {[VV_RETYPE_IN_PLACE] = retype_in_place,
                                                     [VV_CHECK_ALL_VALUES] = check_all,

@@ -16,11 +16,11 @@ typedef enum {
 /* `sql` has the scope of `table`, whose `column` has its values in the storage and type of
  * `source`. Leaves the hashes to the caller. A check is VARVE_USAGE, naming a value, if any would
  * be lost. */
-bool vv_storage_retype(const VvSql *sql, const VvTable *table, const VvColumn *column,
+VvOk vv_storage_retype(const VvSql *sql, const VvTable *table, const VvColumn *column,
                        const VvColumn *source, VvRetypeStep step);
 /* Makes {{target}} the table of varve_store that the table's scope calls `part`. */
-bool vv_storage_aim(const VvSql *sql, const char *part);
+VvOk vv_storage_aim(const VvSql *sql, const char *part);
 /* Sets aside the views that would keep that table from being dropped or retyped. */
-bool vv_storage_release(const VvSql *sql, const VvTable *table, const char *part);
+VvOk vv_storage_release(const VvSql *sql, const VvTable *table, const char *part);
 
 #endif

@@ -1,7 +1,7 @@
 #include "history/store/storage.h"
 
-#include "history/store/catalogue.h"
 #include "history/log/log.h"
+#include "history/store/catalogue.h"
 #include "history/store/columns.h"
 #include "history/store/retype.h"
 #include "history/store/table_scope.h"
@@ -9,9 +9,15 @@
 #include "model/document.h"
 #include "model/former.h"
 
-/* Each is a name in the table's scope, and has a file storage/create_NAME.sql. */
-static const char *const PARTS[] = {"versions", "keys",   "ranges", "partitions",
-                                    "spared",   "events", "rejects"};
+static const struct {
+    const char *name; /* in the table's scope */
+    VvStatement create;
+} PARTS[] = {
+    {"versions", SQL(storage, create_versions)}, {"keys", SQL(storage, create_keys)},
+    {"ranges", SQL(storage, create_ranges)},     {"partitions", SQL(storage, create_partitions)},
+    {"spared", SQL(storage, create_spared)},     {"events", SQL(storage, create_events)},
+    {"rejects", SQL(storage, create_rejects)},
+};
 /* The first so many have the table's columns. The others are the same under every definition. */
 enum { SHAPED_PARTS = 2 };
 
@@ -19,24 +25,23 @@ bool vv_storage_exists(const VvTable *table) {
     return table != NULL && table->key_kind != VV_KEY_OPEN;
 }
 
-static bool create_parts(VvEngine *engine, const VvTable *table, size_t count, VarveError *error) {
+static VvOk create_parts(VvEngine *engine, const VvTable *table, size_t count, VarveError *error) {
     g_autoptr(VvScope) scope = vv_table_scope(engine, table);
     const VvSql sql = {engine, scope, error};
     for (size_t i = 0; i < count; i++) {
-        g_autofree char *name = g_strconcat("storage/create_", PARTS[i], NULL);
-        if (!vv_sql_run(&sql, name)) {
+        if (!vv_sql_run(&sql, PARTS[i].create)) {
             return false;
         }
     }
     return vv_tuning_create_indexes(&sql, table);
 }
 
-static bool drop_parts(VvEngine *engine, const VvTable *table, size_t count, VarveError *error) {
+static VvOk drop_parts(VvEngine *engine, const VvTable *table, size_t count, VarveError *error) {
     g_autoptr(VvScope) scope = vv_table_scope(engine, table);
     const VvSql sql = {engine, scope, error};
     for (size_t i = 0; i < count; i++) {
-        if (!vv_storage_release(&sql, table, PARTS[i]) || !vv_storage_aim(&sql, PARTS[i]) ||
-            !vv_sql_run(&sql, "storage/drop")) {
+        if (!vv_storage_release(&sql, table, PARTS[i].name) ||
+            !vv_storage_aim(&sql, PARTS[i].name) || !vv_sql_run(&sql, SQL(storage, drop))) {
             return false;
         }
     }
@@ -44,7 +49,7 @@ static bool drop_parts(VvEngine *engine, const VvTable *table, size_t count, Var
 }
 
 /* Before the first load there are no rows to keep. */
-static bool replace_parts(VvEngine *engine, const VvTable *applied, const VvTable *next,
+static VvOk replace_parts(VvEngine *engine, const VvTable *applied, const VvTable *next,
                           VarveError *error) {
     const bool existed = vv_storage_exists(applied);
     const bool exists = vv_storage_exists(next);
@@ -53,7 +58,7 @@ static bool replace_parts(VvEngine *engine, const VvTable *applied, const VvTabl
            (!exists || create_parts(engine, next, count, error));
 }
 
-static bool check_width(const VvEngine *engine, const VvTable *table, VarveError *error) {
+static VvOk check_width(const VvEngine *engine, const VvTable *table, VarveError *error) {
     const int most = vv_engine_dialect(engine)->max_columns;
     int stored = 0;
     for (guint i = 0; i < table->columns->len; i++) {
@@ -91,7 +96,7 @@ static void leave_behind(VvTable *table, const VvColumn *column, const VvColumn 
     former->successor = g_strdup(column->stored);
 }
 
-static bool plan_retype(VvEngine *engine, VvTable *next, const VvColumn *column,
+static VvOk plan_retype(VvEngine *engine, VvTable *next, const VvColumn *column,
                         const VvColumn *old, VarveError *error) {
     g_autoptr(VvLog) log = vv_log_read(engine, next->name, error);
     if (log == NULL || vv_log_last_undo(log) == 0) {
@@ -111,7 +116,7 @@ static bool plan_retype(VvEngine *engine, VvTable *next, const VvColumn *column,
     return true;
 }
 
-bool vv_storage_plan_retypes(VvEngine *engine, const VvTable *applied, VvTable *next,
+VvOk vv_storage_plan_retypes(VvEngine *engine, const VvTable *applied, VvTable *next,
                              VarveError *error) {
     for (guint i = 0; applied != NULL && i < next->columns->len; i++) {
         const VvColumn *column = next->columns->pdata[i];
@@ -124,7 +129,7 @@ bool vv_storage_plan_retypes(VvEngine *engine, const VvTable *applied, VvTable *
     return true;
 }
 
-bool vv_storage_sync(VvEngine *engine, const VvTable *applied, const VvTable *next, bool *changed,
+VvOk vv_storage_sync(VvEngine *engine, const VvTable *applied, const VvTable *next, bool *changed,
                      VarveError *error) {
     *changed = applied == NULL || !same_definition(applied, next);
     if (!*changed) {

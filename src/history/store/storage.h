@@ -9,12 +9,12 @@
 bool vv_storage_exists(const VvTable *table);
 /* Before vv_storage_sync, where `next` may change the type of a column that has values. If only
  * withdrawn values would be lost, they stay behind in a former column. */
-bool vv_storage_plan_retypes(VvEngine *engine, const VvTable *applied, VvTable *next,
+VvOk vv_storage_plan_retypes(VvEngine *engine, const VvTable *applied, VvTable *next,
                              VarveError *error);
 /* Inside a transaction, takes the storage from `applied` (NULL for a new table) to `next` and
  * records `next` in the catalogue. *changed is false, and nothing runs, if they are equal. A type
  * change that would lose a value is VARVE_USAGE. */
-bool vv_storage_sync(VvEngine *engine, const VvTable *applied, const VvTable *next, bool *changed,
+VvOk vv_storage_sync(VvEngine *engine, const VvTable *applied, const VvTable *next, bool *changed,
                      VarveError *error);
 
 #endif

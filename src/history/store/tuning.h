@@ -11,22 +11,19 @@
 /* From here on, building an index at once beats adding each row to it. */
 enum { VV_MANY_ROWS = 10000 };
 
-/* As vv_sql_run, for a template that may be empty in this dialect. */
-bool vv_run_if_any(const VvSql *sql, const char *name);
-
-bool vv_tuning_create_indexes(const VvSql *sql, const VvTable *table);
-bool vv_tuning_drop_indexes(const VvSql *sql, const VvTable *table);
+VvOk vv_tuning_create_indexes(const VvSql *sql, const VvTable *table);
+VvOk vv_tuning_drop_indexes(const VvSql *sql, const VvTable *table);
 
 /* Says that the next joins take about `rows` rows to a table of about `stored`. Once they were
  * many, that holds until vv_tuning_finish. */
-bool vv_tuning_expect_among(const VvSql *sql, int64_t rows, int64_t stored);
+VvOk vv_tuning_expect_among(const VvSql *sql, int64_t rows, int64_t stored);
 /* The same for joins that read the table whole anyway. */
-bool vv_tuning_expect(const VvSql *sql, int64_t rows);
+VvOk vv_tuning_expect(const VvSql *sql, int64_t rows);
 /* Ends a write of about `written` versions to a table that had about `before`. */
-bool vv_tuning_finish(const VvSql *sql, int64_t written, int64_t before);
+VvOk vv_tuning_finish(const VvSql *sql, int64_t written, int64_t before);
 /* While on, joins hold their right side in memory. DuckDB may else choose the whole stage. */
-bool vv_tuning_join_as_written(const VvSql *sql, bool on);
+VvOk vv_tuning_join_as_written(const VvSql *sql, bool on);
 /* Makes an embedded engine leave `bytes` of the process's memory to varve, until called with 0. */
-bool vv_tuning_set_aside(const VvSql *sql, int64_t bytes);
+VvOk vv_tuning_set_aside(const VvSql *sql, int64_t bytes);
 
 #endif

@@ -1,8 +1,8 @@
 #include "history/store/upgrade.h"
 
-#include "history/store/catalogue.h"
 #include "history/log/inferences.h"
 #include "history/log/revisions.h"
+#include "history/store/catalogue.h"
 
 /* What format 2 added to the log, as sql/catalogue/create_loads.sql has it. */
 static const struct {
@@ -13,19 +13,19 @@ static const struct {
              {"parts", "VARCHAR"},
              {"named_at", "TIMESTAMP(6)"}};
 
-bool vv_upgrade_layout(VvEngine *engine, VarveError *error) {
+VvOk vv_upgrade_layout(VvEngine *engine, VarveError *error) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     const VvSql sql = {engine, scope, error};
     for (size_t i = 0; i < G_N_ELEMENTS(ADDED); i++) {
         vv_scope_name(scope, "column", ADDED[i].name);
         vv_scope_text(scope, "label", ADDED[i].name);
         vv_scope_sql(scope, "type", ADDED[i].type);
-        if (!vv_sql_run(&sql, "catalogue/upgrade_loads")) {
+        if (!vv_sql_run(&sql, SQL(catalogue, upgrade_loads))) {
             return false;
         }
     }
     vv_scope_int(scope, "format_version", VV_FORMAT);
-    return vv_sql_run(&sql, "catalogue/upgrade_format");
+    return vv_sql_run(&sql, SQL(catalogue, upgrade_format));
 }
 
 /* Whether a load that still has a say came while `entry` stood. It may have proved the same. */
@@ -41,7 +41,7 @@ static bool was_built_on(const VvLog *log, const VvLogEntry *entry) {
 
 /* Format 1 kept only the outcome, but the definitions before and after a load show what it
  * changed. */
-static bool recover_inferences(const VvSql *sql, const VvLog *log, const GArray *revisions) {
+static VvOk recover_inferences(const VvSql *sql, const VvLog *log, const GArray *revisions) {
     guint before = 0;
     for (guint i = 0; i < log->entries->len; i++) {
         const VvLogEntry *entry = vv_log_entry(log, i);
@@ -57,21 +57,21 @@ static bool recover_inferences(const VvSql *sql, const VvLog *log, const GArray 
         before = after;
         vv_scope_int(sql->scope, "load", entry->load);
         vv_scope_text(sql->scope, "inferences", inferences);
-        if (inferences != NULL && !vv_sql_run(sql, "catalogue/upgrade_inferences")) {
+        if (inferences != NULL && !vv_sql_run(sql, SQL(catalogue, upgrade_inferences))) {
             return false;
         }
     }
     return true;
 }
 
-static bool upgrade_table(VvEngine *engine, const VvTable *table, VarveError *error) {
+static VvOk upgrade_table(VvEngine *engine, const VvTable *table, VarveError *error) {
     g_autoptr(GArray) revisions = vv_revisions_read(engine, table->name, error);
     g_autoptr(VvLog) log = revisions != NULL ? vv_log_read(engine, table->name, error) : NULL;
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     return log != NULL && recover_inferences(&(VvSql){engine, scope, error}, log, revisions);
 }
 
-bool vv_upgrade(VvEngine *engine, VvModel *applied, VarveError *error) {
+VvOk vv_upgrade(VvEngine *engine, VvModel *applied, VarveError *error) {
     if (applied->format == VV_FORMAT) {
         return true;
     }

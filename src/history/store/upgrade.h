@@ -6,8 +6,8 @@
 #include "model/model.h"
 
 /* Inside a transaction that holds the whole warehouse. Does nothing to one that is up to date. */
-bool vv_upgrade(VvEngine *engine, VvModel *applied, VarveError *error);
+VvOk vv_upgrade(VvEngine *engine, VvModel *applied, VarveError *error);
 /* Just the statements that change the layout. They can be run again, so printed SQL has them. */
-bool vv_upgrade_layout(VvEngine *engine, VarveError *error);
+VvOk vv_upgrade_layout(VvEngine *engine, VarveError *error);
 
 #endif

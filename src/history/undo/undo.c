@@ -2,13 +2,13 @@
 
 #include <inttypes.h>
 
-#include "history/restate/restate.h"
 #include "history/log/revisions.h"
+#include "history/restate/restate.h"
 #include "history/store/table_scope.h"
 #include "history/store/tuning.h"
 #include "history/undo/traces.h"
 
-static bool check_standing(const VvLog *log, const VvLogEntry *target, VarveError *error) {
+static VvOk check_standing(const VvLog *log, const VvLogEntry *target, VarveError *error) {
     if (!vv_entry_is_delivery(target)) {
         vv_fail(error, VARVE_USAGE, "load %" PRId64 " is %s %s, which cannot be undone",
                 target->load, vv_entry_is(target, "lift") ? "a" : "an", target->mode);
@@ -69,7 +69,7 @@ static const char *reason_for_order(const VvLog *log, const VvTable *table,
     return NULL;
 }
 
-static bool check_order(const VvLog *log, const VvTable *table, const VvLogEntry *target,
+static VvOk check_order(const VvLog *log, const VvTable *table, const VvLogEntry *target,
                         VarveError *error) {
     const char *reason =
         target == vv_log_latest_standing(log) ? NULL : reason_for_order(log, table, target);
@@ -85,16 +85,16 @@ static bool check_order(const VvLog *log, const VvTable *table, const VvLogEntry
         loads);
 }
 
-static bool reinstate(const VvSql *sql, const VvLogEntry *target) {
+static VvOk reinstate(const VvSql *sql, const VvLogEntry *target) {
     vv_scope_int(sql->scope, "known_at", target->load - 1);
     int64_t earlier = 0;
-    return vv_sql_make(sql, "earlier", "undo/earlier", &earlier) &&
-           vv_sql_run(sql, "undo/retire_later") &&
-           (earlier == 0 || vv_sql_run(sql, "undo/reinstate"));
+    return vv_sql_make(sql, SQL(undo, earlier), &earlier) &&
+           vv_sql_run(sql, SQL(undo, retire_later)) &&
+           (earlier == 0 || vv_sql_run(sql, SQL(undo, reinstate)));
 }
 
 /* Only `apply` pins versions that an undo could join, so most tables have nothing to do here. */
-static bool unpin(const VvSql *sql, const VvTable *table, const GArray *revisions,
+static VvOk unpin(const VvSql *sql, const VvTable *table, const GArray *revisions,
                   const VvLogEntry *target) {
     const guint place = vv_revisions_find(revisions, target);
     if (place + 1 == revisions->len) {
@@ -113,16 +113,16 @@ static bool unpin(const VvSql *sql, const VvTable *table, const GArray *revision
             vv_scope_add_column(sql->scope, "tracked_then", sql->engine, table, column);
         }
     }
-    return vv_sql_run(sql, "undo/unpin");
+    return vv_sql_run(sql, SQL(undo, unpin));
 }
 
-static bool restate_without(const VvSql *sql, const VvLog *log, const VvLogEntry *target,
+static VvOk restate_without(const VvSql *sql, const VvLog *log, const VvLogEntry *target,
                             VvLogEntry *entry) {
     int64_t statements = 0;
     vv_scope_time(sql->scope, "earliest_at", target->earliest_at);
-    return vv_sql_define(sql, "affected", "undo/all_keys") &&
-           vv_sql_make(sql, "heirs", "undo/heirs", NULL) &&
-           vv_sql_make(sql, "statements", "undo/statements", &statements) &&
+    return vv_sql_define(sql, "affected", SQL(undo, all_keys)) &&
+           vv_sql_make(sql, SQL(undo, heirs), NULL) &&
+           vv_sql_make(sql, SQL(undo, statements), &statements) &&
            (statements == 0 || vv_restate(sql, log, entry, target->earliest_at, &(bool){false}));
 }
 
@@ -144,7 +144,7 @@ static VvMode mode_of(const VvLogEntry *entry) {
     return vv_entry_is(entry, "reload") ? VV_RELOAD : VV_FULL;
 }
 
-bool vv_undo_find(VvEngine *engine, const VvTable *table, int64_t number, VvUndoTarget *found,
+VvOk vv_undo_find(VvEngine *engine, const VvTable *table, int64_t number, VvUndoTarget *found,
                   VarveError *error) {
     g_autoptr(VvLog) log = vv_log_read(engine, table->name, error);
     const VvLogEntry *target = log == NULL ? NULL : find_target(log, table, number, error);
@@ -157,7 +157,7 @@ bool vv_undo_find(VvEngine *engine, const VvTable *table, int64_t number, VvUndo
     return true;
 }
 
-bool vv_undo(VvEngine *engine, const VvTable *applied, const VvTable *table, int64_t number,
+VvOk vv_undo(VvEngine *engine, const VvTable *applied, const VvTable *table, int64_t number,
              int64_t *undo, VarveError *error) {
     g_autoptr(VvLog) log = vv_log_read(engine, table->name, error);
     const VvLogEntry *target = log == NULL ? NULL : find_target(log, table, number, error);
@@ -175,7 +175,7 @@ bool vv_undo(VvEngine *engine, const VvTable *applied, const VvTable *table, int
     vv_scope_int(scope, "withdrawn", target->load);
     const VvSql sql = {engine, scope, error};
     bool done =
-        vv_tuning_expect(&sql, entry.last_row_id) && vv_sql_run(&sql, "undo/mark") &&
+        vv_tuning_expect(&sql, entry.last_row_id) && vv_sql_run(&sql, SQL(undo, mark)) &&
         (is_exact ? reinstate(&sql, target)
                   : unpin(&sql, table, revisions, target) &&
                         restate_without(&sql, log, target, &entry)) &&

@@ -16,13 +16,13 @@ typedef struct {
 } VvUndoTarget;
 
 /* Describes the load `number`, or fails as vv_undo would. Writes nothing. */
-bool vv_undo_find(VvEngine *engine, const VvTable *table, int64_t number, VvUndoTarget *found,
+VvOk vv_undo_find(VvEngine *engine, const VvTable *table, int64_t number, VvUndoTarget *found,
                   VarveError *error);
 
 /* Runs inside a transaction. `number` 0 is the table's latest load that still stands. Sets *undo
  * to the undo's own number. `applied` is the definition that the load left, and `table` the one
  * that the storage has now; see withdrawn.h. */
-bool vv_undo(VvEngine *engine, const VvTable *applied, const VvTable *table, int64_t number,
+VvOk vv_undo(VvEngine *engine, const VvTable *applied, const VvTable *table, int64_t number,
              int64_t *undo, VarveError *error);
 
 #endif

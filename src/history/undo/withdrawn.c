@@ -37,7 +37,7 @@ static bool is_needed_as_key(const VvTable *table, const VvColumn *column, const
 }
 
 /* Only an exact undo is sure to take untracked values along. True on failure too. */
-static bool may_have_left_values(Marking *marking, const VvColumn *column) {
+static VvOk may_have_left_values(Marking *marking, const VvColumn *column) {
     const VvLog *log = marking->log;
     if (column->stored == NULL || vv_log_latest_standing(log) == NULL) {
         return false;
@@ -59,7 +59,7 @@ static bool may_have_left_values(Marking *marking, const VvColumn *column) {
     return false;
 }
 
-bool vv_withdrawn_mark(VvEngine *engine, VvTable *table, const VvLog *log, guint *count,
+VvOk vv_withdrawn_mark(VvEngine *engine, VvTable *table, const VvLog *log, guint *count,
                        VarveError *error) {
     Marking marking = {engine, table, log, NULL, error};
     *count = 0;

@@ -10,7 +10,7 @@
 
 /* Sets is_withdrawn on the columns that only withdrawn loads brought, unless one of their values
  * may still be in the history. Returns false on failure; *count is how many it marked. */
-bool vv_withdrawn_mark(VvEngine *engine, VvTable *table, const VvLog *log, guint *count,
+VvOk vv_withdrawn_mark(VvEngine *engine, VvTable *table, const VvLog *log, guint *count,
                        VarveError *error);
 
 typedef struct {

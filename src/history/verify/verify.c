@@ -1,11 +1,12 @@
 #include "history/verify/verify.h"
 
-#include "history/store/table_scope.h"
 #include "history/ask/viewpoint.h"
+#include "history/store/table_scope.h"
 
-/* Each file of sql/verify/ named here gives the columns _check, _key_id and _detail. */
-static const char *const CHECKS[] = {"verify/timeline", "verify/row_ids", "verify/keys",
-                                     "verify/hashes",   "verify/loads",   "verify/counts"};
+/* Each gives the columns _check, _key_id and _detail. */
+static const VvStatement CHECKS[] = {SQL(verify, timeline), SQL(verify, row_ids),
+                                     SQL(verify, keys),     SQL(verify, hashes),
+                                     SQL(verify, loads),    SQL(verify, counts)};
 
 VarveRows *vv_findings_new(void) {
     static const char *const NAMES[] = {"table", "check", "key", "detail"};
@@ -16,12 +17,12 @@ VarveRows *vv_findings_new(void) {
     return findings;
 }
 
-static bool run_check(const VvSql *sql, const char *name, const VvTable *table, VarveRows *findings,
-                      int64_t *count) {
-    if (!vv_sql_define(sql, "findings", name)) {
+static VvOk run_check(const VvSql *sql, VvStatement check, const VvTable *table,
+                      VarveRows *findings, int64_t *count) {
+    if (!vv_sql_define(sql, "findings", check)) {
         return false;
     }
-    g_autoptr(VarveRows) rows = vv_sql_stream(sql, "verify/report");
+    g_autoptr(VarveRows) rows = vv_sql_stream(sql, SQL(verify, report));
     if (rows == NULL) {
         return false;
     }
@@ -34,17 +35,16 @@ static bool run_check(const VvSql *sql, const char *name, const VvTable *table, 
     return sql->error->status == VARVE_OK;
 }
 
-bool vv_verify_table(VvEngine *engine, const VvTable *table, VarveRows *findings, int64_t *count,
+VvOk vv_verify_table(VvEngine *engine, const VvTable *table, VarveRows *findings, int64_t *count,
                      VarveError *error) {
     g_autoptr(VvScope) scope = vv_table_scope(engine, table);
     const VvSql sql = {engine, scope, error};
     int64_t erasures = 0;
-    if (!vv_sql_int(&sql, "erase/count_earlier", &erasures)) {
+    if (!vv_sql_int(&sql, SQL(erase, count_earlier), &erasures)) {
         return false;
     }
     vv_scope_flag(scope, "has_erasures", erasures > 0);
-    if (!vv_define_plain_hash(&sql, "row_digest", "tracked") ||
-        !vv_define_plain_hash(&sql, "key_digest", "key")) {
+    if (!vv_define_row_digest(&sql) || !vv_define_key_digest(&sql)) {
         return false;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(CHECKS); i++) {

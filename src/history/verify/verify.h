@@ -9,7 +9,7 @@
 VarveRows *vv_findings_new(void);
 /* Adds a row to `findings`, and 1 to *count, for each broken invariant. False only if a check
  * could not run. */
-bool vv_verify_table(VvEngine *engine, const VvTable *table, VarveRows *findings, int64_t *count,
+VvOk vv_verify_table(VvEngine *engine, const VvTable *table, VarveRows *findings, int64_t *count,
                      VarveError *error);
 
 #endif

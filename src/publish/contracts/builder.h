@@ -15,7 +15,7 @@ typedef struct {
     GPtrArray *later;  /* the VvRule that were taken from later versions */
 } VvBuilder;
 
-char *vv_builder_render(const VvBuilder *builder, VvScope *scope, const char *name);
+char *vv_builder_render(const VvBuilder *builder, VvScope *scope, VvStatement name);
 /* `relation` with the stored tables that it names. */
 char *vv_builder_whole(const VvBuilder *builder, const char *relation);
 
@@ -25,7 +25,7 @@ void vv_step_column(VvScope *step, const char *name, const char *input);
 void vv_step_rule(VvScope *step, const char *name, const char *rule);
 
 /* Tries a rule on the steps so far, as thoroughly as the mode asks. */
-bool vv_builder_try_rule(const VvBuilder *builder, const char *rule, bool is_condition);
+VvOk vv_builder_try_rule(const VvBuilder *builder, const char *rule, bool is_condition);
 /* The same for a query in `from`, which is the relation. Gives its columns in every mode. */
 VarveRows *vv_builder_try_from(const VvBuilder *builder);
 /* Turns the error into one about a setting of the contract. `column` may be NULL. */

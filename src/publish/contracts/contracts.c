@@ -21,12 +21,12 @@ static char *schema_of(const VvContract *contract) {
     return g_strdup_printf("pub_v%" PRId64, contract->version);
 }
 
-static bool list_marked_views(const Publisher *publisher) {
+static VvOk list_marked_views(const Publisher *publisher) {
     for (guint i = 0; i < publisher->model->contracts->len; i++) {
         g_autofree char *schema = schema_of(publisher->model->contracts->pdata[i]);
         vv_scope_text(vv_scope_item(publisher->sql.scope, "schemas"), "name", schema);
     }
-    g_autoptr(VarveRows) rows = vv_sql_all(&publisher->sql, "contracts/marked");
+    g_autoptr(VarveRows) rows = vv_sql_all(&publisher->sql, SQL(contracts, marked));
     while (rows != NULL && varve_rows_next(rows, publisher->sql.error)) {
         const char *schema = varve_rows_text(rows, 0, NULL);
         if (g_regex_match_simple("^pub(_v[0-9]+)?$", schema, G_REGEX_CASELESS, 0)) {
@@ -55,7 +55,7 @@ static bool claim_view(const Publisher *publisher, const char *schema, const cha
     return false;
 }
 
-static bool drop_unclaimed_views(const Publisher *publisher) {
+static VvOk drop_unclaimed_views(const Publisher *publisher) {
     for (guint i = 0; i < publisher->views->len; i++) {
         if (!vv_drop_view(&publisher->sql, publisher->schemas->pdata[i],
                           publisher->views->pdata[i])) {
@@ -65,12 +65,12 @@ static bool drop_unclaimed_views(const Publisher *publisher) {
     return true;
 }
 
-static bool create_view(const VvSql *sql, const char *schema, const char *name, const char *query,
+static VvOk create_view(const VvSql *sql, const char *schema, const char *name, const char *query,
                         bool replaces) {
     vv_scope_name(sql->scope, "schema", schema);
     vv_scope_sql(sql->scope, "body", query);
-    if ((replaces || vv_sql_run(sql, "catalogue/create_schema")) &&
-        vv_replace_view(sql, schema, name, replaces) && vv_sql_run(sql, "contracts/mark")) {
+    if ((replaces || vv_sql_run(sql, SQL(catalogue, create_schema))) &&
+        vv_replace_view(sql, schema, name, replaces) && vv_sql_run(sql, SQL(contracts, mark))) {
         return true;
     }
     if (vv_replace_failed_unexplained(sql)) {
@@ -82,7 +82,7 @@ static bool create_view(const VvSql *sql, const char *schema, const char *name, 
 
 /* Leaves *query NULL, and succeeds, if the rules must wait for a table's first load: only that
  * settles its columns and their types. */
-static bool try_reading(const Publisher *publisher, const VvReading *reading, VvBuildMode mode,
+static VvOk try_reading(const Publisher *publisher, const VvReading *reading, VvBuildMode mode,
                         char **query) {
     VvEngine *engine = publisher->sql.engine;
     VarveError *error = publisher->sql.error;
@@ -100,7 +100,7 @@ static bool try_reading(const Publisher *publisher, const VvReading *reading, Vv
     return *query != NULL;
 }
 
-static bool check_name(const VvContract *contract, const char *name, VarveError *error) {
+static VvOk check_name(const VvContract *contract, const char *name, VarveError *error) {
     g_autofree char *view = g_strconcat(name, "_snapshots", NULL);
     if (vv_contract_table(contract, view) == NULL) {
         return true;
@@ -111,7 +111,7 @@ static bool check_name(const VvContract *contract, const char *name, VarveError 
     return vv_hint(error, "publish it under another name, with `from`");
 }
 
-static bool publish_table(const Publisher *publisher, const VvContract *contract,
+static VvOk publish_table(const Publisher *publisher, const VvContract *contract,
                           const char *name) {
     const VvSql *sql = &publisher->sql;
     g_autofree char *schema = schema_of(contract);
@@ -141,7 +141,7 @@ static bool publish_table(const Publisher *publisher, const VvContract *contract
                              (!is_latest || create_view(sql, "pub", name, query, alias_existed)));
 }
 
-bool vv_contracts_publish(VvEngine *engine, const VvModel *model, bool tries_superseded,
+VvOk vv_contracts_publish(VvEngine *engine, const VvModel *model, bool tries_superseded,
                           VarveError *error) {
     if (model->contracts->len == 0) {
         return true;

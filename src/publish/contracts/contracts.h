@@ -27,10 +27,10 @@ VarveRows *vv_contract_rows(VvEngine *engine, const VvModel *model, const VvRead
 
 /* Inside a transaction: tries every rule against every version, then makes pub_vN and pub.
  * A load does not try superseded rules: they cannot be edited, so they could block it for good. */
-bool vv_contracts_publish(VvEngine *engine, const VvModel *model, bool tries_superseded,
+VvOk vv_contracts_publish(VvEngine *engine, const VvModel *model, bool tries_superseded,
                           VarveError *error);
 /* Adds to apply's plan what the versions after `previous` (0: none) do to each published schema. */
-bool vv_contracts_plan(VvEngine *engine, const VvModel *model, int64_t previous, VarveRows *plan,
+VvOk vv_contracts_plan(VvEngine *engine, const VvModel *model, int64_t previous, VarveRows *plan,
                        VarveError *error);
 
 #endif

@@ -100,7 +100,7 @@ static VarveRows *compare_rows(const Planner *planner, const VvPublished *old,
     vv_list_shape(scope, "new_columns", columns);
     vv_scope_flag(scope, "has_key", key->len > 0);
     list_names(scope, "key", key);
-    return vv_try_row(&(VvSql){planner->engine, scope, &ignored}, "contracts/moves");
+    return vv_try_row(&(VvSql){planner->engine, scope, &ignored}, SQL(contracts, moves));
 }
 
 static char *describe_moves(const Planner *planner, const VvPublished *old,
@@ -121,7 +121,7 @@ static char *describe_moves(const Planner *planner, const VvPublished *old,
     return g_string_free(text, FALSE);
 }
 
-static bool plan_content(const Planner *planner, const char *schema, VvReading reading,
+static VvOk plan_content(const Planner *planner, const char *schema, VvReading reading,
                          int64_t previous) {
     g_autoptr(VvPublished) next = vv_published_new(planner->model, &reading, planner->error);
     reading.rules = previous;
@@ -137,7 +137,7 @@ static bool plan_content(const Planner *planner, const char *schema, VvReading r
     return vv_may_continue(vv_engine_monitor(planner->engine), planner->error);
 }
 
-static bool plan_contents(const Planner *planner, const char *schema, const VvContract *contract,
+static VvOk plan_contents(const Planner *planner, const char *schema, const VvContract *contract,
                           int64_t previous) {
     for (guint t = 0; t < contract->tables->len; t++) {
         const VvContractTable *table = contract->tables->pdata[t];
@@ -150,7 +150,7 @@ static bool plan_contents(const Planner *planner, const char *schema, const VvCo
     return true;
 }
 
-bool vv_contracts_plan(VvEngine *engine, const VvModel *model, int64_t previous, VarveRows *plan,
+VvOk vv_contracts_plan(VvEngine *engine, const VvModel *model, int64_t previous, VarveRows *plan,
                        VarveError *error) {
     const Planner planner = {engine, model, plan, error};
     const VvContract *latest = vv_model_contract(model, 0);

@@ -1,16 +1,16 @@
 /* Builds a published table's query as one subquery per step: from, map, derive, where, columns. */
+#include "base/sql/words.h"
 #include "base/text.h"
 #include "publish/contracts/builder.h"
-#include "base/sql/words.h"
 
-char *vv_builder_render(const VvBuilder *builder, VvScope *scope, const char *name) {
+char *vv_builder_render(const VvBuilder *builder, VvScope *scope, VvStatement name) {
     return vv_sql_render(&(VvSql){builder->sql.engine, scope, builder->sql.error}, name);
 }
 
 char *vv_builder_whole(const VvBuilder *builder, const char *relation) {
     g_autoptr(VvScope) scope = vv_scope_new(builder->sql.scope);
     vv_scope_sql(scope, "relation", relation);
-    return vv_builder_render(builder, scope, "contracts/whole");
+    return vv_builder_render(builder, scope, SQL(contracts, whole));
 }
 
 VvScope *vv_step_new(const VvBuilder *builder) {
@@ -38,11 +38,11 @@ void vv_step_rule(VvScope *step, const char *name, const char *rule) {
 
 static bool take_step(VvBuilder *builder, VvScope *step) {
     g_free(builder->relation);
-    builder->relation = vv_builder_render(builder, step, "contracts/step");
+    builder->relation = vv_builder_render(builder, step, SQL(contracts, step));
     return builder->relation != NULL;
 }
 
-static bool name_tables(VvBuilder *builder) {
+static VvOk name_tables(VvBuilder *builder) {
     g_autoptr(GPtrArray) tables = vv_published_named_tables(builder->published);
     vv_scope_list(builder->sql.scope, "tables");
     for (guint i = 0; i < tables->len; i++) {
@@ -81,7 +81,7 @@ static void pass_columns_on(VvBuilder *builder, VvScope *step, const VarveRows *
     }
 }
 
-static bool start_from_query(VvBuilder *builder) {
+static VvOk start_from_query(VvBuilder *builder) {
     builder->relation = g_strdup(builder->published->content->from);
     g_autoptr(VarveRows) columns = vv_builder_try_from(builder);
     if (columns == NULL) {
@@ -101,7 +101,7 @@ static bool start_from_query(VvBuilder *builder) {
     return take_step(builder, step);
 }
 
-static bool start(VvBuilder *builder) {
+static VvOk start(VvBuilder *builder) {
     const VvPublished *published = builder->published;
     if (published->content->from_is_query) {
         vv_scope_name(builder->sql.scope, "alias", published->shape->name);
@@ -145,7 +145,7 @@ static bool replace_columns(VvBuilder *builder, const VvRule *const *rules, guin
     return take_step(builder, step);
 }
 
-static bool map_columns(VvBuilder *builder) {
+static VvOk map_columns(VvBuilder *builder) {
     const GPtrArray *map = builder->published->content->map;
     for (guint i = 0; i < map->len; i++) {
         const VvRule *rule = map->pdata[i];
@@ -171,7 +171,7 @@ static void add_derived_name(VvBuilder *builder, const char *name) {
     }
 }
 
-static bool derive_column(VvBuilder *builder, const VvRule *rule) {
+static VvOk derive_column(VvBuilder *builder, const VvRule *rule) {
     if (!vv_builder_try_rule(builder, rule->value, false)) {
         return vv_builder_blame(builder, "derive", rule->name);
     }
@@ -183,7 +183,7 @@ static bool derive_column(VvBuilder *builder, const VvRule *rule) {
     return replace_columns(builder, &rule, 1);
 }
 
-static bool derive_columns(VvBuilder *builder) {
+static VvOk derive_columns(VvBuilder *builder) {
     const GPtrArray *derive = builder->published->content->derive;
     for (guint i = 0; i < derive->len; i++) {
         if (!derive_column(builder, derive->pdata[i])) {
@@ -193,7 +193,7 @@ static bool derive_columns(VvBuilder *builder) {
     return true;
 }
 
-static bool filter_rows(VvBuilder *builder) {
+static VvOk filter_rows(VvBuilder *builder) {
     const char *where = builder->published->content->where;
     if (where == NULL) {
         return true;
@@ -212,7 +212,7 @@ static bool filter_rows(VvBuilder *builder) {
 /* If older rules lack a column, it takes the earliest later rule, after those that this one uses.
  */
 // NOLINTNEXTLINE(misc-no-recursion): each call takes another rule
-static bool borrow_later_rule(VvBuilder *builder, const char *column) {
+static VvOk borrow_later_rule(VvBuilder *builder, const char *column) {
     if (vv_names_find(builder->names, column) >= 0 && vv_names_find(builder->absent, column) < 0) {
         return true;
     }
@@ -231,7 +231,7 @@ static bool borrow_later_rule(VvBuilder *builder, const char *column) {
     return derive_column(builder, rule);
 }
 
-static bool select_columns(VvBuilder *builder) {
+static VvOk select_columns(VvBuilder *builder) {
     const GPtrArray *columns = builder->published->shape->columns;
     for (guint i = 0; i < columns->len; i++) {
         if (!borrow_later_rule(builder, columns->pdata[i])) {

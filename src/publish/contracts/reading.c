@@ -1,9 +1,9 @@
 /* What the model alone says about one reading of a published table. */
 #include <inttypes.h>
 
+#include "base/sql/words.h"
 #include "base/text.h"
 #include "publish/contracts/steps.h"
-#include "base/sql/words.h"
 
 static int64_t first_version_with(const VvModel *model, const char *table) {
     for (guint i = 0; i < model->contracts->len; i++) {

@@ -2,10 +2,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/text.h"
-#include "publish/contracts/steps.h"
 #include "base/sql/references.h"
 #include "base/sql/words.h"
+#include "base/text.h"
+#include "publish/contracts/steps.h"
 #include "publish/users_sql.h"
 
 typedef struct {
@@ -14,11 +14,11 @@ typedef struct {
     GHashTable *unstable; /* names of functions; empty until one is asked about */
 } Checker;
 
-static bool list_unstable_functions(const Checker *checker) {
+static VvOk list_unstable_functions(const Checker *checker) {
     if (g_hash_table_size(checker->unstable) > 0) {
         return true;
     }
-    g_autoptr(VarveRows) rows = vv_sql_all(&checker->sql, "contracts/unstable_functions");
+    g_autoptr(VarveRows) rows = vv_sql_all(&checker->sql, SQL(contracts, unstable_functions));
     while (rows != NULL && varve_rows_next(rows, checker->sql.error)) {
         g_hash_table_add(checker->unstable, g_strdup(varve_rows_text(rows, 0, NULL)));
     }
@@ -42,7 +42,7 @@ static bool fail_outside(VarveError *error, const char *name) {
                           "the time asked for");
 }
 
-static bool check_reference(const Checker *checker, const char *rule, const char *kind,
+static VvOk check_reference(const Checker *checker, const char *rule, const char *kind,
                             const char *name) {
     VarveError *error = checker->sql.error;
     if (g_str_equal(kind, "function")) {
@@ -71,9 +71,9 @@ static bool awaits_a_load(const VvModel *model) {
 }
 
 /* A rule that waits for a table is not bound yet, so only this finds its syntax errors. */
-static bool parse_on_server(const Checker *checker) {
+static VvOk parse_on_server(const Checker *checker) {
     const VvSql *sql = &checker->sql;
-    if (!awaits_a_load(checker->model) || vv_users_sql_parse(sql, "contracts/wrap_rule")) {
+    if (!awaits_a_load(checker->model) || vv_users_sql_parse(sql, SQL(contracts, wrap_rule))) {
         return true;
     }
     g_autofree char *why = g_strndup(sql->error->message, strcspn(sql->error->message, "\n"));
@@ -87,10 +87,10 @@ static VarveRows *find_references(const Checker *checker, const char *statement)
         return parse_on_server(checker) ? vv_sql_references(statement) : NULL;
     }
     vv_scope_text(sql->scope, "statement", statement);
-    return vv_sql_all(sql, "contracts/references");
+    return vv_sql_all(sql, SQL(contracts, references));
 }
 
-static bool check_rule(const Checker *checker, const char *rule, bool is_query) {
+static VvOk check_rule(const Checker *checker, const char *rule, bool is_query) {
     const VvSql *sql = &checker->sql;
     if (rule == NULL || *rule == '\0') {
         return true;
@@ -101,7 +101,7 @@ static bool check_rule(const Checker *checker, const char *rule, bool is_query) 
     }
     vv_scope_sql(sql->scope, "rule", rule);
     vv_scope_flag(sql->scope, "is_query", is_query);
-    g_autofree char *statement = vv_sql_render(sql, "contracts/wrap_rule");
+    g_autofree char *statement = vv_sql_render(sql, SQL(contracts, wrap_rule));
     g_autoptr(VarveRows) rows = statement != NULL ? find_references(checker, statement) : NULL;
     while (rows != NULL && varve_rows_next(rows, sql->error)) {
         if (!check_reference(checker, rule, varve_rows_text(rows, 0, NULL),
@@ -112,7 +112,7 @@ static bool check_rule(const Checker *checker, const char *rule, bool is_query) 
     return rows != NULL;
 }
 
-static bool check_rules(const Checker *checker, const char *setting, const GPtrArray *rules) {
+static VvOk check_rules(const Checker *checker, const char *setting, const GPtrArray *rules) {
     for (guint i = 0; i < rules->len; i++) {
         const VvRule *rule = rules->pdata[i];
         if (!check_rule(checker, rule->value, false)) {
@@ -122,7 +122,7 @@ static bool check_rules(const Checker *checker, const char *setting, const GPtrA
     return true;
 }
 
-static bool check_table(const Checker *checker, const VvContractTable *table, int64_t version) {
+static VvOk check_table(const Checker *checker, const VvContractTable *table, int64_t version) {
     VarveError *error = checker->sql.error;
     g_autoptr(VvContent) content = vv_model_content(checker->model, table->name, version);
     if (content->from_is_query && !check_rule(checker, table->from, true)) {
@@ -133,7 +133,7 @@ static bool check_table(const Checker *checker, const VvContractTable *table, in
            (check_rule(checker, table->where, false) || vv_error_prefix(error, "where"));
 }
 
-bool vv_contracts_check_rules(VvEngine *engine, const VvModel *model, VarveError *error) {
+VvOk vv_contracts_check_rules(VvEngine *engine, const VvModel *model, VarveError *error) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     g_autoptr(GHashTable) unstable = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     const Checker checker = {{engine, scope, error}, model, unstable};
@@ -150,7 +150,7 @@ bool vv_contracts_check_rules(VvEngine *engine, const VvModel *model, VarveError
     return true;
 }
 
-bool vv_contracts_check_bound(VvEngine *engine, const char *query, VarveError *error) {
+VvOk vv_contracts_check_bound(VvEngine *engine, const char *query, VarveError *error) {
     if (!vv_is_postgres(engine)) {
         return true;
     }
@@ -158,9 +158,10 @@ bool vv_contracts_check_bound(VvEngine *engine, const char *query, VarveError *e
     const VvSql sql = {engine, scope, error};
     vv_scope_sql(scope, "query", query);
     vv_scope_text(scope, "statement", query);
-    g_autoptr(VarveRows) rows =
-        vv_sql_run(&sql, "contracts/probe") ? vv_sql_all(&sql, "contracts/references") : NULL;
-    if (rows == NULL || !vv_sql_run(&sql, "contracts/drop_probe")) {
+    g_autoptr(VarveRows) rows = vv_sql_run(&sql, SQL(contracts, probe))
+                                    ? vv_sql_all(&sql, SQL(contracts, references))
+                                    : NULL;
+    if (rows == NULL || !vv_sql_run(&sql, SQL(contracts, drop_probe))) {
         return false;
     }
     if (!varve_rows_next(rows, error)) {

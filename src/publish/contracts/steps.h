@@ -51,9 +51,9 @@ char *vv_published_query(VvEngine *engine, const VvPublished *published, VvBuild
 
 /* Refuses a rule of any version that is not one expression or query, or whose result depends on
  * more than the stored tables. Needs no storage. */
-bool vv_contracts_check_rules(VvEngine *engine, const VvModel *model, VarveError *error);
+VvOk vv_contracts_check_rules(VvEngine *engine, const VvModel *model, VarveError *error);
 /* The same for a query that binds, where only binding tells what it calls. In a transaction. */
-bool vv_contracts_check_bound(VvEngine *engine, const char *query, VarveError *error);
+VvOk vv_contracts_check_bound(VvEngine *engine, const char *query, VarveError *error);
 
 static inline bool vv_is_postgres(const VvEngine *engine) {
     return g_str_equal(vv_engine_dialect(engine)->name, "postgres");

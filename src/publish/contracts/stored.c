@@ -1,12 +1,12 @@
 /* A stored table as rules see it. So that a past reading never changes, it shows only the columns
  * that were there at the time, under the names that the contracts up to that reading use. */
+#include "base/sql/words.h"
 #include "base/text.h"
+#include "history/ask/viewpoint.h"
 #include "history/store/storage.h"
 #include "history/store/table_scope.h"
-#include "history/ask/viewpoint.h"
 #include "model/former.h"
 #include "publish/contracts/steps.h"
-#include "base/sql/words.h"
 
 enum { QUALIFIED = 1, BARE = 2, COINED = 4 /* by AS, before any use in that SQL */ };
 
@@ -192,5 +192,6 @@ char *vv_published_stored(VvEngine *engine, const VvPublished *published, const 
                             vv_table_column(table, table->entity_column));
     }
     const VvViewpoint viewpoint = {.at = reading->at, .known_at = reading->known_at};
-    return vv_define_rows(&sql, "rows", viewpoint) ? vv_sql_render(&sql, "contracts/stored") : NULL;
+    return vv_define_rows(&sql, "rows", viewpoint) ? vv_sql_render(&sql, SQL(contracts, stored))
+                                                   : NULL;
 }

@@ -25,7 +25,7 @@ bool vv_builder_blame(const VvBuilder *builder, const char *setting, const char 
                                                        : "TRY_CAST skips bad values");
 }
 
-static bool evaluate(const VvBuilder *builder, const char *query, const VarveRows *columns) {
+static VvOk evaluate(const VvBuilder *builder, const char *query, const VarveRows *columns) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     vv_scope_sql(scope, "query", query);
     for (size_t i = 0; i < varve_rows_width(columns); i++) {
@@ -33,7 +33,7 @@ static bool evaluate(const VvBuilder *builder, const char *query, const VarveRow
         vv_scope_name(vv_list_shape_column(scope, "evaluated", columns, i), "name", name);
     }
     /* Run as text, so that a failure does not name the template. */
-    g_autofree char *trial = vv_builder_render(builder, scope, "contracts/evaluate");
+    g_autofree char *trial = vv_builder_render(builder, scope, SQL(contracts, evaluate));
     g_autoptr(VarveRows) result =
         trial != NULL
             ? vv_rows_detach(vv_engine_fetch(builder->sql.engine, trial, builder->sql.error),
@@ -51,7 +51,7 @@ static bool has_passed(const VvBuilder *builder, const char *key) {
 }
 
 /* What follows once `query` is known to bind. */
-static bool finish_trial(const VvBuilder *builder, const char *query, const VarveRows *columns,
+static VvOk finish_trial(const VvBuilder *builder, const char *query, const VarveRows *columns,
                          const char *key) {
     const VvSql *sql = &builder->sql;
     if ((builder->tried != NULL && !vv_contracts_check_bound(sql->engine, query, sql->error)) ||
@@ -82,11 +82,11 @@ static char *rule_query(const VvBuilder *builder, const char *rule) {
     vv_step_rule(step, "_tried", rule);
     /* No aggregate can stand beside a plain column. */
     vv_step_column(step, "_beside", builder->names->pdata[0]);
-    g_autofree char *relation = vv_builder_render(builder, step, "contracts/step");
+    g_autofree char *relation = vv_builder_render(builder, step, SQL(contracts, step));
     return relation != NULL ? vv_builder_whole(builder, relation) : NULL;
 }
 
-static bool check_result(const VarveRows *columns, bool is_condition, VarveError *error) {
+static VvOk check_result(const VarveRows *columns, bool is_condition, VarveError *error) {
     if (varve_rows_width(columns) != 2) {
         return vv_fail(error, VARVE_USAGE, "it gives more than one column");
     }
@@ -94,7 +94,7 @@ static bool check_result(const VarveRows *columns, bool is_condition, VarveError
            vv_fail(error, VARVE_USAGE, "it gives a value, not true or false");
 }
 
-bool vv_builder_try_rule(const VvBuilder *builder, const char *rule, bool is_condition) {
+VvOk vv_builder_try_rule(const VvBuilder *builder, const char *rule, bool is_condition) {
     if (builder->mode < VV_BUILD_BOUND) {
         return true;
     }

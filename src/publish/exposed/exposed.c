@@ -11,7 +11,7 @@ static void free_object(void *data) {
     g_free(object);
 }
 
-static bool list_objects(const VvExposing *work) {
+static VvOk list_objects(const VvExposing *work) {
     bool has_set_aside = false;
     if (!vv_dependants_have_notes(work->engine, &has_set_aside, work->error)) {
         return false;
@@ -19,7 +19,7 @@ static bool list_objects(const VvExposing *work) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     vv_scope_flag(scope, "has_set_aside", has_set_aside);
     g_autoptr(VarveRows) rows =
-        vv_sql_stream(&(VvSql){work->engine, scope, work->error}, "exposed/objects");
+        vv_sql_stream(&(VvSql){work->engine, scope, work->error}, SQL(exposed, objects));
     while (rows != NULL && varve_rows_next(rows, work->error)) {
         VvNamedObject *object = g_new0(VvNamedObject, 1);
         object->schema = g_strdup(varve_rows_text(rows, 0, NULL));
@@ -41,7 +41,7 @@ static bool has_work(const VvExposing *work) {
     return work->views_changed;
 }
 
-static bool defer(const VvExposing *work, const VvViewNeeds *needs) {
+static VvOk defer(const VvExposing *work, const VvViewNeeds *needs) {
     if (work->views_changed) {
         vv_notify(vv_engine_monitor(work->engine), VARVE_NOTE, NULL,
                   "view %s waits for the first load of %s", needs->view->name, needs->awaited);
@@ -49,7 +49,7 @@ static bool defer(const VvExposing *work, const VvViewNeeds *needs) {
     return vv_exposed_drop(work, needs->view);
 }
 
-static bool follow_view(const VvExposing *work, const VvViewNeeds *needs) {
+static VvOk follow_view(const VvExposing *work, const VvViewNeeds *needs) {
     VvView *view = needs->view;
     if (needs->awaited != NULL) {
         return defer(work, needs);
@@ -63,7 +63,7 @@ static bool follow_view(const VvExposing *work, const VvViewNeeds *needs) {
     return !view->persists || !needs->reads_written || vv_exposed_refill(work, view);
 }
 
-bool vv_exposed_follow(VvEngine *engine, VvModel *applied, const VvExposure *exposure,
+VvOk vv_exposed_follow(VvEngine *engine, VvModel *applied, const VvExposure *exposure,
                        VarveError *error) {
     g_autoptr(GPtrArray) removed = vv_strings_new();
     g_autoptr(GPtrArray) objects = g_ptr_array_new_with_free_func(free_object);

@@ -19,7 +19,7 @@ typedef struct {
 /* Inside a transaction, after the tables and contracts are published: takes the wanted views into
  * `applied`, creates those that are ready and refreshes the persisted ones. Runs no statement where
  * there are no views. */
-bool vv_exposed_follow(VvEngine *engine, VvModel *applied, const VvExposure *exposure,
+VvOk vv_exposed_follow(VvEngine *engine, VvModel *applied, const VvExposure *exposure,
                        VarveError *error);
 
 #endif

@@ -22,7 +22,7 @@ static const char *describe_change(const VvView *applied, const VvView *wanted) 
     return wanted->persists ? "new sql, persist: false -> true" : "new sql, persist: true -> false";
 }
 
-static bool remove_view(const VvExposing *work, VvView *view) {
+static VvOk remove_view(const VvExposing *work, VvView *view) {
     if (!vv_exposed_drop(work, view) ||
         !vv_catalogue_save(work->engine, "view", view->name, "", work->error)) {
         return false;
@@ -32,7 +32,7 @@ static bool remove_view(const VvExposing *work, VvView *view) {
     return true;
 }
 
-static bool define_view(const VvExposing *work, VvView *view, const VvView *wanted) {
+static VvOk define_view(const VvExposing *work, VvView *view, const VvView *wanted) {
     if (!vv_exposed_parse(work, wanted) ||
         (view->persists != wanted->persists && !vv_exposed_drop(work, view))) {
         return false;
@@ -43,7 +43,7 @@ static bool define_view(const VvExposing *work, VvView *view, const VvView *want
     return vv_exposed_save(work, view);
 }
 
-static bool take_view(VvExposing *work, const VvView *wanted) {
+static VvOk take_view(VvExposing *work, const VvView *wanted) {
     const VvExposure *exposure = work->exposure;
     VvView *view = vv_model_view(work->applied, wanted->name);
     const char *change = describe_change(view, wanted);
@@ -66,7 +66,7 @@ static bool take_view(VvExposing *work, const VvView *wanted) {
     return wanted->sql == NULL ? remove_view(work, view) : define_view(work, view, wanted);
 }
 
-bool vv_exposed_take(VvExposing *work) {
+VvOk vv_exposed_take(VvExposing *work) {
     const GPtrArray *wanted = work->exposure->wanted->views;
     bool ok = true;
     for (guint i = 0; ok && i < wanted->len; i++) {
@@ -95,7 +95,7 @@ static GPtrArray *list_readers(const VvExposing *work, const char *name) {
     return readers;
 }
 
-bool vv_exposed_check_removed(const VvExposing *work) {
+VvOk vv_exposed_check_removed(const VvExposing *work) {
     for (guint i = 0; i < work->removed->len; i++) {
         const char *name = work->removed->pdata[i];
         g_autoptr(GPtrArray) readers = list_readers(work, name);

@@ -1,9 +1,9 @@
 /* The statements that check, make, refill and drop one view. */
 #include "publish/exposed/steps.h"
 
+#include "base/sql/words.h"
 #include "history/store/catalogue.h"
 #include "publish/replace.h"
-#include "base/sql/words.h"
 #include "publish/users_sql.h"
 
 static const char SQL_HINT[] =
@@ -18,9 +18,9 @@ static VvScope *view_scope(const VvView *view) {
     return scope;
 }
 
-static bool run(const VvExposing *work, const VvView *view, const char *statement) {
+static VvOk run(const VvExposing *work, const VvView *view, VvStatement statement) {
     g_autoptr(VvScope) scope = view_scope(view);
-    return vv_run_unless_blank(&(VvSql){work->engine, scope, work->error}, statement);
+    return vv_sql_run(&(VvSql){work->engine, scope, work->error}, statement);
 }
 
 static bool blame(const VvExposing *work, const VvView *view, VarveStatus status,
@@ -40,30 +40,30 @@ static bool blame_rows(const VvExposing *work, const VvView *view) {
                  "mend the data, or change the view and run `varve apply`");
 }
 
-static bool probe(const VvExposing *work, const VvView *view) {
+static VvOk probe(const VvExposing *work, const VvView *view) {
     g_autoptr(VvScope) scope = view_scope(view);
     g_autoptr(VarveRows) rows =
-        vv_users_sql_probe(&(VvSql){work->engine, scope, work->error}, "exposed/probe");
+        vv_users_sql_probe(&(VvSql){work->engine, scope, work->error}, SQL(exposed, probe));
     return rows != NULL || blame(work, view, VARVE_USAGE, SQL_HINT);
 }
 
-bool vv_exposed_parse(const VvExposing *work, const VvView *view) {
+VvOk vv_exposed_parse(const VvExposing *work, const VvView *view) {
     const char *flaw = vv_sql_flaw(view->sql);
     if (flaw != NULL) {
         vv_fail(work->error, VARVE_USAGE, "%s", flaw);
         return blame(work, view, VARVE_USAGE, "write one SELECT");
     }
     g_autoptr(VvScope) scope = view_scope(view);
-    return vv_users_sql_parse(&(VvSql){work->engine, scope, work->error}, "exposed/parse") ||
+    return vv_users_sql_parse(&(VvSql){work->engine, scope, work->error}, SQL(exposed, parse)) ||
            blame(work, view, VARVE_USAGE, SQL_HINT);
 }
 
-bool vv_exposed_save(const VvExposing *work, const VvView *view) {
+VvOk vv_exposed_save(const VvExposing *work, const VvView *view) {
     g_autofree char *definition = vv_view_encode(view);
     return vv_catalogue_save(work->engine, "view", view->name, definition, work->error);
 }
 
-static bool mark_made(const VvExposing *work, VvView *view, bool is_made) {
+static VvOk mark_made(const VvExposing *work, VvView *view, bool is_made) {
     if (view->is_made == is_made) {
         return true;
     }
@@ -71,7 +71,7 @@ static bool mark_made(const VvExposing *work, VvView *view, bool is_made) {
     return vv_exposed_save(work, view);
 }
 
-static bool drop_object(const VvExposing *work, const VvView *view) {
+static VvOk drop_object(const VvExposing *work, const VvView *view) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     const VvSql sql = {work->engine, scope, work->error};
     if (!view->is_made ||
@@ -82,24 +82,24 @@ static bool drop_object(const VvExposing *work, const VvView *view) {
            blame(work, view, VARVE_FAILURE, "rename or drop the object that is in the way");
 }
 
-bool vv_exposed_drop(const VvExposing *work, VvView *view) {
+VvOk vv_exposed_drop(const VvExposing *work, VvView *view) {
     return drop_object(work, view) && mark_made(work, view, false);
 }
 
 /* Whether a persisted view can be refilled instead, which leaves its dependants alone. */
-static bool keeps_columns(const VvSql *sql, const VvView *view, bool *keeps) {
+static VvOk keeps_columns(const VvSql *sql, const VvView *view, bool *keeps) {
     g_autofree char *spelling = vv_engine_name(sql->engine, view->name);
     vv_scope_text(sql->scope, "schema_text", VV_EXPOSED_SCHEMA);
     vv_scope_text(sql->scope, "name_text", spelling);
     int64_t differing = 0;
-    const bool ok = vv_sql_run(sql, "exposed/create_shape") &&
-                    vv_sql_int(sql, "exposed/compare_shape", &differing) &&
-                    vv_sql_run(sql, "exposed/drop_shape");
+    const bool ok = vv_sql_run(sql, SQL(exposed, create_shape)) &&
+                    vv_sql_int(sql, SQL(exposed, compare_shape), &differing) &&
+                    vv_sql_run(sql, SQL(exposed, drop_shape));
     *keeps = differing == 0;
     return ok;
 }
 
-static bool create_object(const VvExposing *work, const VvView *view) {
+static VvOk create_object(const VvExposing *work, const VvView *view) {
     g_autoptr(VvScope) scope = view_scope(view);
     const VvSql sql = {work->engine, scope, work->error};
     bool keeps = false;
@@ -118,18 +118,18 @@ static bool create_object(const VvExposing *work, const VvView *view) {
            (view->persists ? blame_rows(work, view) : blame(work, view, VARVE_USAGE, SQL_HINT));
 }
 
-bool vv_exposed_make(const VvExposing *work, VvView *view) {
+VvOk vv_exposed_make(const VvExposing *work, VvView *view) {
     if (!view->is_made && vv_exposed_exists(work, VV_EXPOSED_SCHEMA, view->name)) {
         vv_fail(work->error, VARVE_USAGE, "view %s: %s.%s exists, and varve did not make it",
                 view->name, VV_EXPOSED_SCHEMA, view->name);
         return vv_hint(work->error, "rename or drop that object, or give the view another name");
     }
-    return probe(work, view) && run(work, view, "catalogue/create_schema") &&
+    return probe(work, view) && run(work, view, SQL(catalogue, create_schema)) &&
            create_object(work, view) && mark_made(work, view, true);
 }
 
-bool vv_exposed_refill(const VvExposing *work, const VvView *view) {
-    return (run(work, view, "exposed/lock") && run(work, view, "exposed/empty") &&
-            run(work, view, "exposed/fill")) ||
+VvOk vv_exposed_refill(const VvExposing *work, const VvView *view) {
+    return (run(work, view, SQL(exposed, lock)) && run(work, view, SQL(exposed, empty)) &&
+            run(work, view, SQL(exposed, fill))) ||
            blame_rows(work, view);
 }

@@ -3,10 +3,10 @@
 
 #include <string.h>
 
+#include "base/sql/words.h"
 #include "base/text.h"
 #include "history/ask/viewpoint.h"
 #include "publish/contracts/contracts.h"
-#include "base/sql/words.h"
 
 bool vv_exposed_exists(const VvExposing *work, const char *schema, const char *name) {
     g_autofree char *spelling = vv_engine_name(work->engine, name);
@@ -19,7 +19,7 @@ bool vv_exposed_exists(const VvExposing *work, const char *schema, const char *n
     return false;
 }
 
-bool vv_exposed_is_named(const char *sql, const char *name) {
+VvOk vv_exposed_is_named(const char *sql, const char *name) {
     g_autoptr(GPtrArray) words = vv_sql_words(sql);
     for (guint i = 0; i < words->len; i++) {
         const GPtrArray *parts = ((const VvWord *)words->pdata[i])->parts;

@@ -33,21 +33,21 @@ typedef struct {
 } VvViewNeeds;
 
 /* Brings the definitions in `applied` in line with the wanted ones, and drops what they replace. */
-bool vv_exposed_take(VvExposing *work);
+VvOk vv_exposed_take(VvExposing *work);
 /* Refuses the removal of a view that another, the model's or one made by hand, still names. */
-bool vv_exposed_check_removed(const VvExposing *work);
+VvOk vv_exposed_check_removed(const VvExposing *work);
 
 /* A VvViewNeeds for each applied view, after those that it reads. A cycle is VARVE_USAGE. */
 GPtrArray *vv_exposed_order(const VvExposing *work);
 bool vv_exposed_exists(const VvExposing *work, const char *schema, const char *name);
 /* Whether `sql` names exposed.NAME. */
-bool vv_exposed_is_named(const char *sql, const char *name);
+VvOk vv_exposed_is_named(const char *sql, const char *name);
 
 /* Each works on one view's object. Those that change `is_made` save the view. */
-bool vv_exposed_parse(const VvExposing *work, const VvView *view);
-bool vv_exposed_make(const VvExposing *work, VvView *view);
-bool vv_exposed_refill(const VvExposing *work, const VvView *view);
-bool vv_exposed_drop(const VvExposing *work, VvView *view);
-bool vv_exposed_save(const VvExposing *work, const VvView *view);
+VvOk vv_exposed_parse(const VvExposing *work, const VvView *view);
+VvOk vv_exposed_make(const VvExposing *work, VvView *view);
+VvOk vv_exposed_refill(const VvExposing *work, const VvView *view);
+VvOk vv_exposed_drop(const VvExposing *work, VvView *view);
+VvOk vv_exposed_save(const VvExposing *work, const VvView *view);
 
 #endif

@@ -2,29 +2,30 @@
 
 #include <inttypes.h>
 
+#include "base/sql/lines.h"
 #include "base/text.h"
 #include "engine/sql.h"
-#include "base/sql/lines.h"
 #include "publish/replace.h"
 
 enum { VERSION_COLUMN = 3, DEFINITION_COLUMN = 6 }; /* of objects/versions */
 
-static bool record(const VvSql *sql, bool routines, int64_t *added) {
+static VvOk record(const VvSql *sql, bool routines, int64_t *added) {
     vv_scope_flag(sql->scope, "routines", routines);
-    return vv_sql_define(sql, "present", routines ? "objects/routines" : "objects/relations") &&
-           vv_sql_run_counted(sql, "objects/record", added);
+    return vv_sql_define(sql, "present",
+                         routines ? SQL(objects, routines) : SQL(objects, relations)) &&
+           vv_sql_run_counted(sql, SQL(objects, record), added);
 }
 
 /* A server lists everything at once. Most writes change nothing, and then need no INSERT. */
-static bool record_on_server(const VvSql *sql) {
+static VvOk record_on_server(const VvSql *sql) {
     int64_t changes = 0;
-    return vv_run_unless_blank(sql, "objects/lock") &&
-           vv_sql_define(sql, "present", "objects/present") &&
-           vv_sql_int(sql, "objects/count_changes", &changes) &&
-           (changes == 0 || vv_sql_run(sql, "objects/record"));
+    return vv_sql_run(sql, SQL(objects, lock)) &&
+           vv_sql_define(sql, "present", SQL(objects, present)) &&
+           vv_sql_int(sql, SQL(objects, count_changes), &changes) &&
+           (changes == 0 || vv_sql_run(sql, SQL(objects, record)));
 }
 
-bool vv_objects_record(VvEngine *engine, bool in_haste, VarveError *error) {
+VvOk vv_objects_record(VvEngine *engine, bool in_haste, VarveError *error) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     const VvSql sql = {engine, scope, error};
     vv_scope_time(scope, "now", vv_time_now());
@@ -37,7 +38,7 @@ bool vv_objects_record(VvEngine *engine, bool in_haste, VarveError *error) {
 
 VarveRows *vv_objects_list(VvEngine *engine, VarveError *error) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
-    return vv_sql_all(&(VvSql){engine, scope, error}, "objects/list");
+    return vv_sql_all(&(VvSql){engine, scope, error}, SQL(objects, list));
 }
 
 /* Every recorded name, in three lists of one length. */
@@ -56,8 +57,8 @@ static GPtrArray *name_list_new(void) {
     return g_ptr_array_new_null_terminated(1, g_free, TRUE);
 }
 
-static bool read_names(const VvSql *sql, Names *names) {
-    g_autoptr(VarveRows) rows = vv_sql_all(sql, "objects/names");
+static VvOk read_names(const VvSql *sql, Names *names) {
+    g_autoptr(VarveRows) rows = vv_sql_all(sql, SQL(objects, names));
     while (rows != NULL && varve_rows_next(rows, sql->error)) {
         const char *schema = varve_rows_text(rows, 0, NULL);
         const char *name = varve_rows_text(rows, 1, NULL);
@@ -81,7 +82,7 @@ static bool refuse_unknown(const Names *names, const char *name, VarveError *err
     return vv_hint(error, "`varve objects` lists them; one made by hand appears after a write");
 }
 
-static bool choose_object(const VvSql *sql, const Names *names, const char *name) {
+static VvOk choose_object(const VvSql *sql, const Names *names, const char *name) {
     guint place = 0;
     if (!g_ptr_array_find_with_equal_func(names->qualified, name, g_str_equal, &place)) {
         g_autoptr(GPtrArray) matches = g_ptr_array_new();
@@ -111,7 +112,7 @@ VarveRows *vv_objects_versions(VvEngine *engine, const char *name, VarveError *e
     const VvSql sql = {engine, scope, error};
     g_auto(Names) names = {name_list_new(), name_list_new(), name_list_new()};
     return read_names(&sql, &names) && choose_object(&sql, &names, name)
-               ? vv_sql_all(&sql, "objects/versions")
+               ? vv_sql_all(&sql, SQL(objects, versions))
                : NULL;
 }
 

@@ -7,7 +7,7 @@
 /* Adds a version for each object that differs from its last one, inside the caller's transaction.
  * Listing DuckDB's macros costs as much as a quarter of a small load, so with `in_haste` they are
  * looked at only if something else has changed. */
-bool vv_objects_record(VvEngine *engine, bool in_haste, VarveError *error);
+VvOk vv_objects_record(VvEngine *engine, bool in_haste, VarveError *error);
 
 /* Each object's latest version. */
 VarveRows *vv_objects_list(VvEngine *engine, VarveError *error);

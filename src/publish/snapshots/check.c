@@ -6,7 +6,7 @@
 
 /* Sets *finding to how the part differs from the registry, or to NULL. A query that no longer runs
  * is a finding too; only an interrupt is a failure. */
-static bool examine(VvEngine *engine, const VvModel *model, const VvPart *part, char **finding,
+static VvOk examine(VvEngine *engine, const VvModel *model, const VvPart *part, char **finding,
                     VarveError *error) {
     VvDigest now = {0};
     *finding = NULL;
@@ -78,7 +78,7 @@ static bool load_could_alter(const VvModel *model, const VvPart *part, const cha
     return g_ptr_array_find(sources, vv_model_table(model, loaded), NULL);
 }
 
-bool vv_snapshots_guard(VvEngine *engine, const VvModel *model, const char *loaded,
+VvOk vv_snapshots_guard(VvEngine *engine, const VvModel *model, const char *loaded,
                         VarveError *error) {
     if (loaded != NULL && model->contracts->len == 0) {
         return true;
@@ -107,10 +107,10 @@ bool vv_snapshots_guard(VvEngine *engine, const VvModel *model, const char *load
     return parts != NULL;
 }
 
-bool vv_snapshots_allow_overwrite(VvEngine *engine, const VvTable *table, VarveError *error) {
+VvOk vv_snapshots_allow_overwrite(VvEngine *engine, const VvTable *table, VarveError *error) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     vv_scope_text(scope, "table_name", table->name);
-    g_autoptr(VarveRows) rows = vv_sql_all(&(VvSql){engine, scope, error}, "snapshots/users");
+    g_autoptr(VarveRows) rows = vv_sql_all(&(VvSql){engine, scope, error}, SQL(snapshots, users));
     g_autoptr(GPtrArray) users = vv_strings_new();
     while (rows != NULL && varve_rows_next(rows, error)) {
         g_ptr_array_add(users, g_strdup(varve_rows_text(rows, 0, NULL)));

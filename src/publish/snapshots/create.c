@@ -3,7 +3,7 @@
 
 #include "publish/snapshots/request.h"
 
-static bool add_snapshot(const VvSql *sql, const VvSnapshotRequest *request) {
+static VvOk add_snapshot(const VvSql *sql, const VvSnapshotRequest *request) {
     const VvReading *reading = &request->common.reading;
     vv_scope_int(sql->scope, "snapshot", request->common.snapshot);
     vv_scope_text(sql->scope, "date", request->date);
@@ -13,10 +13,10 @@ static bool add_snapshot(const VvSql *sql, const VvSnapshotRequest *request) {
     vv_scope_time(sql->scope, "at", reading->at);
     vv_scope_time(sql->scope, "now", vv_time_now());
     vv_scope_int(sql->scope, "known_at", reading->known_at);
-    return vv_sql_run(sql, "snapshots/add");
+    return vv_sql_run(sql, SQL(snapshots, add));
 }
 
-static bool add_columns(const VvSql *sql, const VvTable *table) {
+static VvOk add_columns(const VvSql *sql, const VvTable *table) {
     vv_scope_list(sql->scope, "kept");
     for (guint i = 0; i < table->columns->len; i++) {
         const VvColumn *column = table->columns->pdata[i];
@@ -27,24 +27,24 @@ static bool add_columns(const VvSql *sql, const VvTable *table) {
             vv_scope_text(item, "stored", column->stored);
         }
     }
-    return vv_sql_run(sql, "snapshots/add_columns");
+    return vv_sql_run(sql, SQL(snapshots, add_columns));
 }
 
-static bool add_sources(const VvSql *sql, const VvModel *model, const VvPart *part) {
+static VvOk add_sources(const VvSql *sql, const VvModel *model, const VvPart *part) {
     g_autoptr(GPtrArray) sources = vv_part_sources(model, part);
     for (guint i = 0; i < sources->len; i++) {
         const VvTable *source = sources->pdata[i];
         vv_scope_text(sql->scope, "table_name", source->name);
         vv_scope_flag(sql->scope, "limits_entity",
                       part->reading.entity != NULL && source->entity_column != NULL);
-        if (!vv_sql_run(sql, "snapshots/add_sources")) {
+        if (!vv_sql_run(sql, SQL(snapshots, add_sources))) {
             return false;
         }
     }
     return true;
 }
 
-static bool add_part(const VvSql *sql, const VvModel *model, VvPart part) {
+static VvOk add_part(const VvSql *sql, const VvModel *model, VvPart part) {
     const char *name = part.reading.table;
     vv_scope_text(sql->scope, "published", name);
     if (part.reading.structure == 0 && !add_columns(sql, vv_model_table(model, name))) {
@@ -56,7 +56,7 @@ static bool add_part(const VvSql *sql, const VvModel *model, VvPart part) {
     }
     vv_scope_int(sql->scope, "row_count", part.digest.rows);
     vv_scope_text(sql->scope, "digest", part.digest.hex);
-    return vv_sql_run(sql, "snapshots/add_table") && add_sources(sql, model, &part);
+    return vv_sql_run(sql, SQL(snapshots, add_table)) && add_sources(sql, model, &part);
 }
 
 /* `row` is one of snapshots/stale. */
@@ -76,13 +76,13 @@ static void warn_of_delivery(VvMonitor *monitor, const VvSnapshotRequest *reques
               vv_rows_int(row, 1), vv_time_text(vv_rows_time(row, 2)).text, request->date);
 }
 
-static bool warn_of_source(const VvSql *sql, const VvSnapshotRequest *request,
+static VvOk warn_of_source(const VvSql *sql, const VvSnapshotRequest *request,
                            const VvTable *source) {
     VvMonitor *monitor = vv_engine_monitor(sql->engine);
     g_autoptr(GTimeZone) zone = vv_zone_new(source->settings.time_zone);
     vv_scope_text(sql->scope, "table_name", source->name);
     vv_scope_time(sql->scope, "midnight", vv_time_from_local(request->day, zone));
-    g_autoptr(VarveRows) stale = vv_sql_all(sql, "snapshots/stale");
+    g_autoptr(VarveRows) stale = vv_sql_all(sql, SQL(snapshots, stale));
     while (stale != NULL && varve_rows_next(stale, sql->error)) {
         warn_of_delivery(monitor, request, source, stale);
     }

@@ -17,7 +17,7 @@ static void list_cells(const VvSql *sql, const VarveRows *shape) {
     }
 }
 
-bool vv_query_digest(VvEngine *engine, const char *query, VvDigest *digest, VarveError *error) {
+VvOk vv_query_digest(VvEngine *engine, const char *query, VvDigest *digest, VarveError *error) {
     g_autoptr(VarveRows) shape = vv_describe_query(engine, query, error);
     if (shape == NULL) {
         return false;
@@ -26,7 +26,7 @@ bool vv_query_digest(VvEngine *engine, const char *query, VvDigest *digest, Varv
     const VvSql sql = {engine, scope, error};
     vv_scope_sql(scope, "query", query);
     list_cells(&sql, shape);
-    g_autoptr(VarveRows) sums = vv_try_row(&sql, "snapshots/digest");
+    g_autoptr(VarveRows) sums = vv_try_row(&sql, SQL(snapshots, digest));
     if (sums == NULL) {
         return false;
     }

@@ -3,7 +3,7 @@
 
 #include "publish/snapshots/parts.h"
 
-static bool recompute(VvEngine *engine, const VvModel *model, const VvPart *part, VvDigest *now,
+static VvOk recompute(VvEngine *engine, const VvModel *model, const VvPart *part, VvDigest *now,
                       VarveError *error) {
     g_autofree char *query = vv_part_query(engine, model, part, error);
     return query != NULL && vv_query_digest(engine, query, now, error);
@@ -33,7 +33,7 @@ GPtrArray *vv_snapshots_before_erasure(VvEngine *engine, const VvModel *model, c
     return g_steal_pointer(&parts);
 }
 
-static bool renew(VvEngine *engine, const VvPart *part, VvDigest now, VarveError *error) {
+static VvOk renew(VvEngine *engine, const VvPart *part, VvDigest now, VarveError *error) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     vv_scope_int(scope, "snapshot", part->snapshot);
     vv_scope_text(scope, "published", part->reading.table);
@@ -44,10 +44,10 @@ static bool renew(VvEngine *engine, const VvPart *part, VvDigest now, VarveError
               " to %" PRId64 ", and its digest from %s to %s",
               part->snapshot, part->reading.table, part->digest.rows, now.rows, part->digest.hex,
               now.hex);
-    return vv_sql_run(&(VvSql){engine, scope, error}, "snapshots/renew_digest");
+    return vv_sql_run(&(VvSql){engine, scope, error}, SQL(snapshots, renew_digest));
 }
 
-bool vv_snapshots_after_erasure(VvEngine *engine, const VvModel *model, const GPtrArray *sound,
+VvOk vv_snapshots_after_erasure(VvEngine *engine, const VvModel *model, const GPtrArray *sound,
                                 VarveError *error) {
     for (guint i = 0; i < sound->len; i++) {
         const VvPart *part = sound->pdata[i];

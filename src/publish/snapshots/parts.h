@@ -31,7 +31,7 @@ VvScope *vv_source_scope(const VvEngine *engine, const VvTable *table, const cha
 
 /* Covers each value's position, kind of type and text, and how often each row occurs. Names and
  * the order of rows do not count. One pass, in constant memory, on the engine. */
-bool vv_query_digest(VvEngine *engine, const char *query, VvDigest *digest, VarveError *error);
+VvOk vv_query_digest(VvEngine *engine, const char *query, VvDigest *digest, VarveError *error);
 bool vv_digest_equal(const VvDigest *a, const VvDigest *b);
 
 #endif

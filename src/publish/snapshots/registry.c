@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "publish/snapshots/parts.h"
 
-static VarveRows *look_up(VvEngine *engine, const char *name, int64_t snapshot, VarveError *error) {
+static VarveRows *look_up(VvEngine *engine, VvStatement name, int64_t snapshot, VarveError *error) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     vv_scope_flag(scope, "has_snapshot", snapshot > 0);
     vv_scope_int(scope, "snapshot", snapshot);
@@ -10,14 +10,14 @@ static VarveRows *look_up(VvEngine *engine, const char *name, int64_t snapshot, 
 }
 
 VarveRows *vv_snapshot_list(VvEngine *engine, int64_t id, VarveError *error) {
-    return look_up(engine, "snapshots/list", id, error);
+    return look_up(engine, SQL(snapshots, list), id, error);
 }
 
 VarveRows *vv_snapshot_details(VvEngine *engine, int64_t id, VarveError *error) {
-    return look_up(engine, "snapshots/details", id, error);
+    return look_up(engine, SQL(snapshots, details), id, error);
 }
 
-bool vv_snapshot_find(VvEngine *engine, const char *text, int64_t *id, VarveError *error) {
+VvOk vv_snapshot_find(VvEngine *engine, const char *text, int64_t *id, VarveError *error) {
     *id = 0;
     if (text == NULL) {
         return true;
@@ -58,7 +58,7 @@ static VvPart *read_part(const VarveRows *row) {
 }
 
 GPtrArray *vv_parts_read(VvEngine *engine, int64_t snapshot, VarveError *error) {
-    g_autoptr(VarveRows) rows = look_up(engine, "snapshots/parts", snapshot, error);
+    g_autoptr(VarveRows) rows = look_up(engine, SQL(snapshots, parts), snapshot, error);
     if (rows == NULL) {
         return NULL;
     }

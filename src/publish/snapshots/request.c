@@ -16,7 +16,7 @@ VvPart vv_snapshot_request_part(const VvSnapshotRequest *request, guint index) {
     return part;
 }
 
-static bool read_date(VvSnapshotRequest *request, const char *date, VarveError *error) {
+static VvOk read_date(VvSnapshotRequest *request, const char *date, VarveError *error) {
     request->date = date;
     if (date == NULL) {
         vv_fail(error, VARVE_USAGE, "a snapshot needs its reporting date");
@@ -32,7 +32,7 @@ static bool read_date(VvSnapshotRequest *request, const char *date, VarveError *
 }
 
 /* Gives 0 only if the warehouse has no contract and none was asked for. */
-static bool read_version(const VvModel *model, VvOptions options, const char *name,
+static VvOk read_version(const VvModel *model, VvOptions options, const char *name,
                          int64_t *version, VarveError *error) {
     if (!vv_option_load(options, name, version, error)) {
         return false;
@@ -64,7 +64,7 @@ static void list_published_tables(VvSnapshotRequest *request, VvEngine *engine,
     }
 }
 
-static bool list_tables(VvSnapshotRequest *request, VvEngine *engine, const VvModel *model,
+static VvOk list_tables(VvSnapshotRequest *request, VvEngine *engine, const VvModel *model,
                         VarveError *error) {
     const bool has_contract = request->common.reading.structure > 0;
     if (has_contract) {
@@ -96,7 +96,7 @@ static void list_sources(VvSnapshotRequest *request, const VvModel *model) {
 }
 
 /* `text` is the option "at", or NULL for the day's last microsecond. */
-static bool read_time_in(const char *zone_name, const char *text, VvTime day, VvTime *time,
+static VvOk read_time_in(const char *zone_name, const char *text, VvTime day, VvTime *time,
                          VarveError *error) {
     g_autoptr(GTimeZone) zone = vv_zone_new(zone_name);
     if (text == NULL) {
@@ -113,7 +113,7 @@ static bool read_time_in(const char *zone_name, const char *text, VvTime day, Vv
 }
 
 /* One instant serves all tables, so their time zones have to agree on which is meant. */
-static bool read_time(VvSnapshotRequest *request, const char *text, VarveError *error) {
+static VvOk read_time(VvSnapshotRequest *request, const char *text, VarveError *error) {
     VvTime *at = &request->common.reading.at;
     const VvTable *first = request->sources->len > 0 ? request->sources->pdata[0] : NULL;
     if (!read_time_in(first != NULL ? first->settings.time_zone : NULL, text, request->day, at,
@@ -137,10 +137,11 @@ static bool read_time(VvSnapshotRequest *request, const char *text, VarveError *
     return true;
 }
 
-static bool add_entities(VvEngine *engine, const VvTable *table, const char *entity,
+static VvOk add_entities(VvEngine *engine, const VvTable *table, const char *entity,
                          GStrvBuilder *known, VarveError *error) {
     g_autoptr(VvScope) scope = vv_source_scope(engine, table, entity);
-    g_autoptr(VarveRows) rows = vv_sql_all(&(VvSql){engine, scope, error}, "snapshots/entities");
+    g_autoptr(VarveRows) rows =
+        vv_sql_all(&(VvSql){engine, scope, error}, SQL(snapshots, entities));
     while (rows != NULL && varve_rows_next(rows, error)) {
         g_strv_builder_add(known, varve_rows_text(rows, 0, NULL));
     }
@@ -148,7 +149,7 @@ static bool add_entities(VvEngine *engine, const VvTable *table, const char *ent
 }
 
 /* A mistyped entity would register an empty report. */
-static bool check_entity(const VvSnapshotRequest *request, VvEngine *engine, VarveError *error) {
+static VvOk check_entity(const VvSnapshotRequest *request, VvEngine *engine, VarveError *error) {
     const char *entity = request->common.reading.entity;
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (guint i = 0; i < request->sources->len; i++) {
@@ -173,7 +174,7 @@ static bool check_entity(const VvSnapshotRequest *request, VvEngine *engine, Var
                                     : "entities come from tables with an entity_column");
 }
 
-bool vv_snapshot_request_read(VvSnapshotRequest *request, VvEngine *engine, const VvModel *model,
+VvOk vv_snapshot_request_read(VvSnapshotRequest *request, VvEngine *engine, const VvModel *model,
                               VvOptions options, VarveError *error) {
     VvReading *reading = &request->common.reading;
     request->tables = g_ptr_array_new();
@@ -185,8 +186,8 @@ bool vv_snapshot_request_read(VvSnapshotRequest *request, VvEngine *engine, cons
     if (!read_date(request, vv_option(options, "date"), error) ||
         !read_version(model, options, "contract", &reading->structure, error) ||
         !read_version(model, options, "rules", &reading->rules, error) ||
-        !vv_sql_int(&sql, "ask/last_load", &reading->known_at) ||
-        !vv_sql_int(&sql, "snapshots/last_id", &request->common.snapshot)) {
+        !vv_sql_int(&sql, SQL(ask, last_load), &reading->known_at) ||
+        !vv_sql_int(&sql, SQL(snapshots, last_id), &request->common.snapshot)) {
         return false;
     }
     request->common.snapshot++;

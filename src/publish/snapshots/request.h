@@ -13,7 +13,7 @@ typedef struct {
 } VvSnapshotRequest;
 
 /* Start from a zeroed struct, and clear it whatever the outcome. It borrows from `options`. */
-bool vv_snapshot_request_read(VvSnapshotRequest *request, VvEngine *engine, const VvModel *model,
+VvOk vv_snapshot_request_read(VvSnapshotRequest *request, VvEngine *engine, const VvModel *model,
                               VvOptions options, VarveError *error);
 void vv_snapshot_request_clear(VvSnapshotRequest *request);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VvSnapshotRequest, vv_snapshot_request_clear)

@@ -3,8 +3,8 @@
 
 #include "base/text.h"
 #include "history/ask/ask.h"
-#include "history/store/table_scope.h"
 #include "history/ask/viewpoint.h"
+#include "history/store/table_scope.h"
 #include "model/former.h"
 #include "publish/page.h"
 #include "publish/query_shape.h"
@@ -41,9 +41,9 @@ bool vv_reading_must_wait(VvEngine *engine, const VvModel *model, const VvReadin
 }
 
 /* From the registry, because `apply` adds and renames columns without taking a load number. */
-static bool list_shown_columns(const VvSql *sql, const VvTable *table, int64_t snapshot) {
+static VvOk list_shown_columns(const VvSql *sql, const VvTable *table, int64_t snapshot) {
     vv_scope_int(sql->scope, "snapshot", snapshot);
-    g_autoptr(VarveRows) columns = vv_sql_all(sql, "snapshots/columns");
+    g_autoptr(VarveRows) columns = vv_sql_all(sql, SQL(snapshots, columns));
     while (columns != NULL && varve_rows_next(columns, sql->error)) {
         VvScope *item = vv_scope_item(sql->scope, "shown");
         vv_scope_name(item, "name", varve_rows_text(columns, 0, NULL));
@@ -70,7 +70,7 @@ static char *stored_query(VvEngine *engine, const VvModel *model, const VvPart *
     vv_scope_flag(scope, "is_ordered", is_ordered);
     return list_shown_columns(&sql, table, part->snapshot) &&
                    vv_define_rows(&sql, "rows", viewpoint)
-               ? vv_sql_render(&sql, "snapshots/stored")
+               ? vv_sql_render(&sql, SQL(snapshots, stored))
                : NULL;
 }
 

@@ -12,7 +12,7 @@ VarveRows *vv_snapshot_create(VvEngine *engine, const VvModel *model, VvOptions 
                               VarveError *error);
 
 /* The snapshot that a user's `text` names; 0 for NULL. An unknown one is VARVE_USAGE. */
-bool vv_snapshot_find(VvEngine *engine, const char *text, int64_t *id, VarveError *error);
+VvOk vv_snapshot_find(VvEngine *engine, const char *text, int64_t *id, VarveError *error);
 /* The registry row of one snapshot, or of all for 0. */
 VarveRows *vv_snapshot_list(VvEngine *engine, int64_t id, VarveError *error);
 /* One row per table, source table and entity. */
@@ -27,19 +27,19 @@ VarveRows *vv_snapshots_verify(VvEngine *engine, const VvModel *model, int64_t i
                                VarveError *error);
 /* After definitions changed: VARVE_USAGE if a snapshot's rows are no longer the same. `loaded` is
  * the table whose load made additions, or NULL if anything may have changed. */
-bool vv_snapshots_guard(VvEngine *engine, const VvModel *model, const char *loaded,
+VvOk vv_snapshots_guard(VvEngine *engine, const VvModel *model, const char *loaded,
                         VarveError *error);
 /* Around an erasure from `table`. The first verifies the snapshots that read it, warns of damaged
  * ones, and returns the sound ones. The second gives new digests to those of them that changed. */
 GPtrArray *vv_snapshots_before_erasure(VvEngine *engine, const VvModel *model, const VvTable *table,
                                        VarveError *error);
-bool vv_snapshots_after_erasure(VvEngine *engine, const VvModel *model, const GPtrArray *sound,
+VvOk vv_snapshots_after_erasure(VvEngine *engine, const VvModel *model, const GPtrArray *sound,
                                 VarveError *error);
 /* VARVE_REFUSED if a snapshot reads the table. */
-bool vv_snapshots_allow_overwrite(VvEngine *engine, const VvTable *table, VarveError *error);
+VvOk vv_snapshots_allow_overwrite(VvEngine *engine, const VvTable *table, VarveError *error);
 
 /* Inside a transaction, makes the views pub_vN.T_snapshots of one version, or of all for 0. */
-bool vv_snapshots_publish(VvEngine *engine, const VvModel *model, int64_t version,
+VvOk vv_snapshots_publish(VvEngine *engine, const VvModel *model, int64_t version,
                           VarveError *error);
 
 #endif

@@ -18,7 +18,7 @@ static const char TYPES_HINT[] =
     "the snapshots of one version share a view, so their rules must "
     "agree on types: choose another --contract or --rules, or add a version";
 
-static bool check_columns(const View *view) {
+static VvOk check_columns(const View *view) {
     VarveError *error = view->sql.error;
     if (vv_names_find(view->table->columns, "snapshot_id") >= 0) {
         vv_fail(error, VARVE_USAGE, "column snapshot_id collides with that of %s.%s", view->schema,
@@ -38,7 +38,7 @@ static char *render_branch(const View *view, int64_t snapshot, const VvReading *
     vv_scope_id(sql->scope, "snapshot", snapshot);
     vv_scope_flag(sql->scope, "is_empty", snapshot == 0);
     vv_scope_sql(sql->scope, "query", query);
-    return vv_sql_render(sql, "snapshots/branch");
+    return vv_sql_render(sql, SQL(snapshots, branch));
 }
 
 /* Joins neighbours round by round: engines limit how deep a chain of unions may go. */
@@ -49,7 +49,7 @@ static char *render_union(const VvSql *sql, const GPtrArray *branches) {
             vv_scope_sql(sql->scope, "earlier", pieces->pdata[i]);
             vv_scope_sql(sql->scope, "later", pieces->pdata[i + 1]);
             g_free(pieces->pdata[i]);
-            pieces->pdata[i] = vv_sql_render(sql, "snapshots/union");
+            pieces->pdata[i] = vv_sql_render(sql, SQL(snapshots, union));
             if (pieces->pdata[i] == NULL) {
                 return NULL;
             }
@@ -71,7 +71,7 @@ static size_t find_converted_column(const VarveRows *own, const VarveRows *unite
 
 /* Other rules may give a column another type, and a union converts its branches to a common one.
  * That passes only where the view still returns what was registered. */
-static bool check_branch(const View *view, const VvPart *part, const char *branch,
+static VvOk check_branch(const View *view, const VvPart *part, const char *branch,
                          const VarveRows *united) {
     const VvSql *sql = &view->sql;
     g_autoptr(VarveRows) own = vv_describe_query(sql->engine, branch, sql->error);
@@ -80,7 +80,7 @@ static bool check_branch(const View *view, const VvPart *part, const char *branc
         return own != NULL;
     }
     vv_scope_int(sql->scope, "snapshot", part->snapshot);
-    g_autofree char *query = vv_sql_render(sql, "snapshots/from_view");
+    g_autofree char *query = vv_sql_render(sql, SQL(snapshots, from_view));
     VvDigest seen = {0};
     if (query != NULL && vv_query_digest(sql->engine, query, &seen, sql->error) &&
         vv_digest_equal(&seen, &part->digest)) {
@@ -97,7 +97,7 @@ static bool check_branch(const View *view, const VvPart *part, const char *branc
     return vv_hint(sql->error, "%s", TYPES_HINT);
 }
 
-static bool check_branches(const View *view, const GPtrArray *parts, const GPtrArray *branches,
+static VvOk check_branches(const View *view, const GPtrArray *parts, const GPtrArray *branches,
                            const VarveRows *united) {
     const VvSql *sql = &view->sql;
     bool agree = true;
@@ -110,15 +110,15 @@ static bool check_branches(const View *view, const GPtrArray *parts, const GPtrA
     return agree;
 }
 
-static bool create_view(const View *view, const char *body) {
+static VvOk create_view(const View *view, const char *body) {
     const VvSql *sql = &view->sql;
     vv_scope_name(sql->scope, "schema", view->schema);
     vv_scope_sql(sql->scope, "body", body);
-    return vv_sql_run(sql, "catalogue/create_schema") &&
+    return vv_sql_run(sql, SQL(catalogue, create_schema)) &&
            vv_replace_view(sql, view->schema, view->name, true);
 }
 
-static bool publish_empty(const View *view) {
+static VvOk publish_empty(const View *view) {
     const VvReading now = {.table = view->table->name,
                            .structure = view->contract->version,
                            .at = VV_NO_TIME,
@@ -131,7 +131,7 @@ static bool publish_empty(const View *view) {
 }
 
 /* A server refuses to unite some types that DuckDB converts. */
-static bool publish_union(const View *view, const GPtrArray *parts, const GPtrArray *branches,
+static VvOk publish_union(const View *view, const GPtrArray *parts, const GPtrArray *branches,
                           const char *body) {
     const VvSql *sql = &view->sql;
     g_autoptr(VarveRows) united = vv_describe_query(sql->engine, body, sql->error);
@@ -141,7 +141,7 @@ static bool publish_union(const View *view, const GPtrArray *parts, const GPtrAr
     return create_view(view, body) && check_branches(view, parts, branches, united);
 }
 
-static bool publish_view(const View *view, const GPtrArray *all_parts) {
+static VvOk publish_view(const View *view, const GPtrArray *all_parts) {
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
     g_autoptr(GPtrArray) branches = vv_strings_new();
     for (guint i = 0; i < all_parts->len; i++) {
@@ -165,7 +165,7 @@ static bool publish_view(const View *view, const GPtrArray *all_parts) {
            (parts->len == 1 ? create_view(view, body) : publish_union(view, parts, branches, body));
 }
 
-static bool publish_contract(VvEngine *engine, const VvModel *model, const VvContract *contract,
+static VvOk publish_contract(VvEngine *engine, const VvModel *model, const VvContract *contract,
                              const GPtrArray *parts, VarveError *error) {
     g_autofree char *schema = g_strdup_printf("pub_v%" PRId64, contract->version);
     for (guint i = 0; i < contract->tables->len; i++) {
@@ -181,7 +181,7 @@ static bool publish_contract(VvEngine *engine, const VvModel *model, const VvCon
     return true;
 }
 
-bool vv_snapshots_publish(VvEngine *engine, const VvModel *model, int64_t version,
+VvOk vv_snapshots_publish(VvEngine *engine, const VvModel *model, int64_t version,
                           VarveError *error) {
     if (model->contracts->len == 0) {
         return true;

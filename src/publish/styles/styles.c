@@ -1,8 +1,8 @@
 #include "publish/styles/styles.h"
 
+#include "history/ask/viewpoint.h"
 #include "history/store/storage.h"
 #include "history/store/table_scope.h"
-#include "history/ask/viewpoint.h"
 #include "model/style.h"
 #include "publish/replace.h"
 #include "publish/views/columns.h"
@@ -40,7 +40,7 @@ static void scope_zone(VvScope *scope, const char *name) {
 }
 
 /* Defines `body`. The scope already has the table, what is known, and `wanted_key`. */
-static bool define_body(const VvSql *sql, const VvTable *table, VvStyle style, bool last_only) {
+static VvOk define_body(const VvSql *sql, const VvTable *table, VvStyle style, bool last_only) {
     const bool is_traditional = vv_table_is_traditional_archive(table);
     scope_column_names(sql->scope, table);
     scope_zone(sql->scope, table->settings.time_zone);
@@ -49,8 +49,12 @@ static bool define_body(const VvSql *sql, const VvTable *table, VvStyle style, b
     vv_scope_flag(sql->scope, "last_only", last_only || is_traditional);
     vv_scope_list(sql->scope, "start");
     vv_scope_name(vv_scope_item(sql->scope, "start"), "column", "_valid_from");
-    g_autofree char *name = g_strconcat("styles/", vv_style_names[style], NULL);
-    return vv_define_plain_hash(sql, "key_digest", "key") && vv_sql_define(sql, "body", name);
+    const VvStatement bodies[] = {
+        [VV_YRES] = SQL(styles, yres),   [VV_WHERESCAPE] = SQL(styles, wherescape),
+        [VV_VAULT] = SQL(styles, vault), [VV_BRAGI] = SQL(styles, bragi),
+        [VV_DBT] = SQL(styles, dbt),
+    };
+    return vv_define_key_digest(sql) && vv_sql_define(sql, "body", bodies[style]);
 }
 
 VarveRows *vv_styles_history(const VvQuestion *question) {
@@ -62,20 +66,20 @@ VarveRows *vv_styles_history(const VvQuestion *question) {
         !vv_ask_scope_history(question) || !define_body(sql, table, style, false)) {
         return NULL;
     }
-    return vv_ask_mark_json(vv_sql_stream(sql, "styles/history"), table);
+    return vv_ask_mark_json(vv_sql_stream(sql, SQL(styles, history)), table);
 }
 
 static bool has_view(const VvTable *table, const View *view) {
     return vv_storage_exists(table) && vv_table_has_style(table, view->style);
 }
 
-static bool drop_view(VvEngine *engine, const VvTable *table, const View *view, VarveError *error) {
+static VvOk drop_view(VvEngine *engine, const VvTable *table, const View *view, VarveError *error) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     g_autofree char *name = g_strconcat(table->name, view->suffix, NULL);
     return vv_drop_view(&(VvSql){engine, scope, error}, table->schema, name);
 }
 
-static bool create_view(VvEngine *engine, const VvTable *table, const View *view, bool replaces,
+static VvOk create_view(VvEngine *engine, const VvTable *table, const View *view, bool replaces,
                         VarveError *error) {
     g_autoptr(VvScope) scope = vv_table_scope(engine, table);
     const VvSql sql = {engine, scope, error};
@@ -94,7 +98,7 @@ static bool create_view(VvEngine *engine, const VvTable *table, const View *view
     return false;
 }
 
-bool vv_styles_publish(VvEngine *engine, const VvTable *applied, const VvTable *table,
+VvOk vv_styles_publish(VvEngine *engine, const VvTable *applied, const VvTable *table,
                        VarveError *error) {
     for (const View *view = VIEWS; view < VIEWS + G_N_ELEMENTS(VIEWS); view++) {
         const bool had = has_view(applied, view);

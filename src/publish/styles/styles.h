@@ -6,7 +6,7 @@
 #include "history/ask/ask.h"
 
 /* As vv_views_publish, for the views of the table's styles. Drops those of styles that it lost. */
-bool vv_styles_publish(VvEngine *engine, const VvTable *applied, const VvTable *table,
+VvOk vv_styles_publish(VvEngine *engine, const VvTable *applied, const VvTable *table,
                        VarveError *error);
 /* As vv_ask_history, in the style that the option "style" names, declared or not. */
 VarveRows *vv_styles_history(const VvQuestion *question);

@@ -2,11 +2,11 @@
 
 #include <inttypes.h>
 
-#include "base/text.h"
-#include "history/store/table_scope.h"
-#include "history/ask/viewpoint.h"
-#include "publish/replace.h"
 #include "base/sql/words.h"
+#include "base/text.h"
+#include "history/ask/viewpoint.h"
+#include "history/store/table_scope.h"
+#include "publish/replace.h"
 #include "publish/users_sql.h"
 
 /* A driver respells the quoted names of a statement, but not those inside a string. */
@@ -57,14 +57,14 @@ static bool calls(const GPtrArray *words, guint index, const char *function) {
 }
 
 /* DuckDB refuses these by itself. A server would take them. */
-static bool refuse_by_words(const VvSql *sql, const char *condition) {
+static VvOk refuse_by_words(const VvSql *sql, const char *condition) {
     g_autoptr(GPtrArray) words = vv_sql_words(condition);
     for (guint i = 0; i < words->len; i++) {
         if (vv_word_is(words, i, "select") || vv_word_is(words, i, "table")) {
             return vv_fail(sql->error, VARVE_USAGE, "it has a subquery");
         }
     }
-    g_autoptr(VarveRows) names = vv_sql_all(sql, "checks/volatile");
+    g_autoptr(VarveRows) names = vv_sql_all(sql, SQL(checks, volatile));
     while (names != NULL && varve_rows_next(names, sql->error)) {
         const char *name = varve_rows_text(names, 0, NULL);
         for (guint i = 0; i < words->len; i++) {
@@ -76,11 +76,11 @@ static bool refuse_by_words(const VvSql *sql, const char *condition) {
     return names != NULL;
 }
 
-static bool probe_check(const VvSql *sql, const char *condition) {
+static VvOk probe_check(const VvSql *sql, const char *condition) {
     if (!vv_engine_dialect(sql->engine)->is_embedded && !refuse_by_words(sql, condition)) {
         return false;
     }
-    g_autoptr(VarveRows) rows = vv_users_sql_probe(sql, "checks/probe");
+    g_autoptr(VarveRows) rows = vv_users_sql_probe(sql, SQL(checks, probe));
     if (rows != NULL &&
         (varve_rows_width(rows) != 1 || varve_rows_type(rows, 0) != VARVE_BOOLEAN)) {
         return vv_fail(sql->error, VARVE_USAGE, "it gives a value, not true or false");
@@ -88,19 +88,19 @@ static bool probe_check(const VvSql *sql, const char *condition) {
     return rows != NULL;
 }
 
-bool vv_checks_parse(VvEngine *engine, const VvTable *table, VarveError *error) {
+VvOk vv_checks_parse(VvEngine *engine, const VvTable *table, VarveError *error) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     const VvSql sql = {engine, scope, error};
     for (guint i = 0; i < table->check_names->len; i++) {
         describe_check(engine, scope, table, i);
-        if (!vv_users_sql_parse(&sql, "checks/parse")) {
+        if (!vv_users_sql_parse(&sql, SQL(checks, parse))) {
             return blame(&sql, table, i);
         }
     }
     return true;
 }
 
-bool vv_checks_define(const VvSql *sql, const VvTable *table) {
+VvOk vv_checks_define(const VvSql *sql, const VvTable *table) {
     vv_scope_list(sql->scope, "checks");
     if (table->check_names->len == 0 || !vv_table_has_had_load(table)) {
         return true;
@@ -115,7 +115,7 @@ bool vv_checks_define(const VvSql *sql, const VvTable *table) {
             return blame(sql, table, i);
         }
     }
-    return vv_run_unless_blank(sql, "checks/create_evaluator");
+    return vv_sql_run(sql, SQL(checks, create_evaluator));
 }
 
 static void warn_of_check(VvEngine *engine, VvScope *scope, const VvTable *table, guint index) {
@@ -124,7 +124,7 @@ static void warn_of_check(VvEngine *engine, VvScope *scope, const VvTable *table
     VarveError error = {0};
     int64_t failing = 0;
     describe_check(engine, scope, table, index);
-    if (!vv_sql_int(&(VvSql){engine, scope, &error}, "checks/count", &failing)) {
+    if (!vv_sql_int(&(VvSql){engine, scope, &error}, SQL(checks, count), &failing)) {
         vv_notify(monitor, VARVE_WARNING, NULL, "%s: check %s was not evaluated: %s", table->name,
                   name, error.message);
     } else if (failing > 0) {

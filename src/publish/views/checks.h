@@ -9,9 +9,9 @@
 /* Adds the list `checks` to a table's scope, after vv_scope_knowledge and once the view
  * {{timeline}} stands. A condition that the engine cannot take is VARVE_USAGE. Before the first
  * load the columns are not all known, so the list is empty. */
-bool vv_checks_define(const VvSql *sql, const VvTable *table);
+VvOk vv_checks_define(const VvSql *sql, const VvTable *table);
 /* VARVE_USAGE for a condition that does not parse. Needs no storage. */
-bool vv_checks_parse(VvEngine *engine, const VvTable *table, VarveError *error);
+VvOk vv_checks_parse(VvEngine *engine, const VvTable *table, VarveError *error);
 /* Warns of each check that current rows fail, and of one that cannot be evaluated. That may spoil
  * an open transaction, so commit first. */
 void vv_checks_warn(VvEngine *engine, const VvTable *table);

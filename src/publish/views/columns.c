@@ -34,7 +34,7 @@ static bool keeps_places(const VvTable *applied, const VvTable *table) {
     return keeps;
 }
 
-bool vv_views_follow_names(VvEngine *engine, const VvTable *applied, const VvTable *table,
+VvOk vv_views_follow_names(VvEngine *engine, const VvTable *applied, const VvTable *table,
                            const char *suffix, VarveError *error) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < applied->columns->len; i++) {
@@ -53,12 +53,12 @@ bool vv_views_follow_names(VvEngine *engine, const VvTable *applied, const VvTab
                                       names, error);
 }
 
-static bool unseat(VvEngine *engine, const VvTable *table, const char *suffix, VarveError *error) {
+static VvOk unseat(VvEngine *engine, const VvTable *table, const char *suffix, VarveError *error) {
     g_autofree char *name = g_strconcat(table->name, suffix, NULL);
     return vv_dependants_unseat(engine, (VvObject){VV_OBJECT_FUNCTION, table->schema, name}, error);
 }
 
-bool vv_views_follow_columns(VvEngine *engine, const VvTable *applied, const VvTable *table,
+VvOk vv_views_follow_columns(VvEngine *engine, const VvTable *applied, const VvTable *table,
                              VarveError *error) {
     return vv_views_follow_names(engine, applied, table, "", error) &&
            vv_views_follow_names(engine, applied, table, "_current", error) &&

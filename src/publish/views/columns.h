@@ -7,10 +7,10 @@
 #include "model/model.h"
 
 /* For T, T_current and the table functions. */
-bool vv_views_follow_columns(VvEngine *engine, const VvTable *applied, const VvTable *table,
+VvOk vv_views_follow_columns(VvEngine *engine, const VvTable *applied, const VvTable *table,
                              VarveError *error);
 /* For the view with this suffix. */
-bool vv_views_follow_names(VvEngine *engine, const VvTable *applied, const VvTable *table,
+VvOk vv_views_follow_names(VvEngine *engine, const VvTable *applied, const VvTable *table,
                            const char *suffix, VarveError *error);
 
 #endif

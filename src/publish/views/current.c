@@ -1,18 +1,18 @@
 #include "publish/views/current.h"
 
 #include "base/text.h"
+#include "history/ask/viewpoint.h"
 #include "history/store/storage.h"
 #include "history/store/table_scope.h"
-#include "history/ask/viewpoint.h"
 #include "publish/replace.h"
 
-bool vv_current_create(const VvSql *sql, const VvTable *table, bool replaces) {
+VvOk vv_current_create(const VvSql *sql, const VvTable *table, bool replaces) {
     g_autofree char *name = g_strconcat(table->name, "_current", NULL);
     g_autofree char *stem = vv_table_stem(table);
     g_autofree char *index = g_strconcat("varve_", stem, "_key", NULL);
     vv_scope_name(sql->scope, "index", index);
     return vv_replace_table(sql, table->schema, name, replaces) &&
-           vv_run_unless_blank(sql, "exposed/current_index");
+           vv_sql_run(sql, SQL(exposed, current_index));
 }
 
 /* A column that a contract renamed is kept under each of its names. */
@@ -38,7 +38,7 @@ static void list_values(const VvSql *sql, const VvTable *table) {
     }
 }
 
-bool vv_current_refresh(VvEngine *engine, const VvTable *table, VarveError *error) {
+VvOk vv_current_refresh(VvEngine *engine, const VvTable *table, VarveError *error) {
     if (!vv_storage_exists(table) || !table->persists) {
         return true;
     }
@@ -49,8 +49,8 @@ bool vv_current_refresh(VvEngine *engine, const VvTable *table, VarveError *erro
     vv_scope_knowledge(&sql, table, VV_KNOWN_NOW);
     list_values(&sql, table);
     if (vv_define_rows(&sql, "rows", (VvViewpoint){.at = VV_NO_TIME, .known_at = VV_KNOWN_NOW}) &&
-        vv_sql_run(&sql, "exposed/current_merge") &&
-        vv_run_unless_blank(&sql, "exposed/current_delete")) {
+        vv_sql_run(&sql, SQL(exposed, current_merge)) &&
+        vv_sql_run(&sql, SQL(exposed, current_delete))) {
         return true;
     }
     if (!atomic_load(&vv_engine_monitor(engine)->interrupted)) {

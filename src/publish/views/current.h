@@ -6,8 +6,8 @@
 #include "model/model.h"
 
 /* Makes the table from the query {{body}}, in a scope of vv_table_scope. */
-bool vv_current_create(const VvSql *sql, const VvTable *table, bool replaces);
+VvOk vv_current_create(const VvSql *sql, const VvTable *table, bool replaces);
 /* Rewrites the rows that differ from the open versions. Does nothing without `persist`. */
-bool vv_current_refresh(VvEngine *engine, const VvTable *table, VarveError *error);
+VvOk vv_current_refresh(VvEngine *engine, const VvTable *table, VarveError *error);
 
 #endif

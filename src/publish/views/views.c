@@ -1,19 +1,19 @@
 #include "publish/views/views.h"
 
 #include "base/text.h"
+#include "history/ask/viewpoint.h"
 #include "history/store/storage.h"
 #include "history/store/table_scope.h"
-#include "history/ask/viewpoint.h"
-#include "publish/views/checks.h"
-#include "publish/views/current.h"
 #include "publish/replace.h"
 #include "publish/styles/styles.h"
+#include "publish/views/checks.h"
 #include "publish/views/columns.h"
+#include "publish/views/current.h"
 
 typedef struct {
     const char *suffix;
     bool is_function;
-    const char *body;
+    VvStatement body;
     bool (*prepare)(const VvSql *sql, const VvTable *table); /* may be NULL */
 } Object;
 
@@ -21,26 +21,27 @@ typedef struct {
 enum { DOUBLE_DIGITS = 15 };
 
 /* No stored column starts with "_", so none clashes with a parameter. */
-static bool define_rows_at(const VvSql *sql, const char *key, const char *parameter) {
+static VvOk define_rows_at(const VvSql *sql, const char *key, const char *parameter) {
     g_autofree char *time = g_strdup_printf("CAST(%s AS TIMESTAMP(6))", parameter);
     vv_scope_sql(vv_scope_item(sql->scope, "times"), "time", parameter);
     return vv_define_rows(sql, key, (VvViewpoint){.parameter = time, .known_at = VV_KNOWN_NOW});
 }
 
-static bool prepare_current(const VvSql *sql, const VvTable *table G_GNUC_UNUSED) {
+static VvOk prepare_current(const VvSql *sql, const VvTable *table G_GNUC_UNUSED) {
     return vv_define_rows(sql, "rows", (VvViewpoint){.at = VV_NO_TIME, .known_at = VV_KNOWN_NOW});
 }
 
-static bool prepare_as_of(const VvSql *sql, const VvTable *table G_GNUC_UNUSED) {
+static VvOk prepare_as_of(const VvSql *sql, const VvTable *table G_GNUC_UNUSED) {
     vv_scope_flag(sql->scope, "is_difference", false);
-    return vv_sql_define(sql, "versions", "views/versions") && define_rows_at(sql, "rows", "_t");
+    return vv_sql_define(sql, "versions", SQL(views, versions)) &&
+           define_rows_at(sql, "rows", "_t");
 }
 
-static bool prepare_changes(const VvSql *sql, const VvTable *table G_GNUC_UNUSED) {
+static VvOk prepare_changes(const VvSql *sql, const VvTable *table G_GNUC_UNUSED) {
     vv_scope_flag(sql->scope, "with_old", false);
     vv_scope_flag(sql->scope, "each", false);
     vv_scope_flag(sql->scope, "is_difference", true);
-    return vv_sql_define(sql, "versions", "views/versions") &&
+    return vv_sql_define(sql, "versions", SQL(views, versions)) &&
            define_rows_at(sql, "before", "_t1") && define_rows_at(sql, "after", "_t2");
 }
 
@@ -56,7 +57,7 @@ static int compare_members(const void *a, const void *b) {
     return g_strcmp0(folded_a, folded_b);
 }
 
-static bool prepare_keys(const VvSql *sql, const VvTable *table) {
+static VvOk prepare_keys(const VvSql *sql, const VvTable *table) {
     g_autoptr(GPtrArray) key = g_ptr_array_new();
     for (guint i = 0; i < table->key->len; i++) {
         g_ptr_array_add(key, vv_table_column(table, table->key->pdata[i]));
@@ -70,16 +71,16 @@ static bool prepare_keys(const VvSql *sql, const VvTable *table) {
         vv_scope_flag(item, "fits_double",
                       ((const VvColumn *)key->pdata[i])->type.precision <= DOUBLE_DIGITS);
     }
-    return vv_define_plain_hash(sql, "key_digest", "key");
+    return vv_define_key_digest(sql);
 }
 
 static const Object OBJECTS[] = {
-    {"", false, "ask/timeline", NULL},
-    {"_current", false, "ask/rows", prepare_current},
-    {"_keys", false, "views/keys", prepare_keys},
-    {"_errors", false, "views/errors", vv_checks_define},
-    {"_as_of", true, "ask/rows", prepare_as_of},
-    {"_changes", true, "ask/difference", prepare_changes},
+    {"", false, SQL(ask, timeline), NULL},
+    {"_current", false, SQL(ask, rows), prepare_current},
+    {"_keys", false, SQL(views, keys), prepare_keys},
+    {"_errors", false, SQL(views, errors), vv_checks_define},
+    {"_as_of", true, SQL(ask, rows), prepare_as_of},
+    {"_changes", true, SQL(ask, difference), prepare_changes},
 };
 
 static bool engine_has(const VvEngine *engine, const Object *object) {
@@ -90,7 +91,7 @@ static bool is_table(const VvTable *table, const Object *object) {
     return table->persists && object->prepare == prepare_current;
 }
 
-static bool drop_object(const VvSql *sql, const VvTable *table, const Object *object) {
+static VvOk drop_object(const VvSql *sql, const VvTable *table, const Object *object) {
     g_autofree char *name = g_strconcat(table->name, object->suffix, NULL);
     if (is_table(table, object)) {
         return vv_drop_table(sql, table->schema, name);
@@ -99,7 +100,7 @@ static bool drop_object(const VvSql *sql, const VvTable *table, const Object *ob
                                : vv_drop_view(sql, table->schema, name);
 }
 
-static bool create_object(const VvSql *sql, const VvTable *table, const Object *object,
+static VvOk create_object(const VvSql *sql, const VvTable *table, const Object *object,
                           bool replaces) {
     g_autofree char *name = g_strconcat(table->name, object->suffix, NULL);
     if (is_table(table, object)) {
@@ -110,7 +111,7 @@ static bool create_object(const VvSql *sql, const VvTable *table, const Object *
 }
 
 /* `replaced` is the definition whose objects stand in the same schema, or NULL. */
-static bool publish_object(const VvSql *outer, const VvTable *table, const VvTable *replaced,
+static VvOk publish_object(const VvSql *outer, const VvTable *table, const VvTable *replaced,
                            const Object *object) {
     g_autoptr(VvScope) scope = vv_scope_new(outer->scope);
     const VvSql sql = {outer->engine, scope, outer->error};
@@ -133,14 +134,14 @@ static bool publish_object(const VvSql *outer, const VvTable *table, const VvTab
     return false;
 }
 
-static bool create_objects(VvEngine *engine, const VvTable *table, const VvTable *replaced,
+static VvOk create_objects(VvEngine *engine, const VvTable *table, const VvTable *replaced,
                            VarveError *error) {
     g_autoptr(VvScope) scope = vv_table_scope(engine, table);
     const VvSql sql = {engine, scope, error};
     vv_scope_knowledge(&sql, table, VV_KNOWN_NOW);
     vv_scope_name(scope, "schema", table->schema);
     vv_scope_qualified(scope, "timeline", table->schema, table->name);
-    bool ok = vv_sql_run(&sql, "catalogue/create_schema") &&
+    bool ok = vv_sql_run(&sql, SQL(catalogue, create_schema)) &&
               (replaced == NULL || vv_views_follow_columns(engine, replaced, table, error));
     for (size_t i = 0; ok && i < G_N_ELEMENTS(OBJECTS); i++) {
         ok = !engine_has(engine, &OBJECTS[i]) || publish_object(&sql, table, replaced, &OBJECTS[i]);
@@ -148,7 +149,7 @@ static bool create_objects(VvEngine *engine, const VvTable *table, const VvTable
     return ok;
 }
 
-static bool drop_objects(VvEngine *engine, const VvTable *table, VarveError *error) {
+static VvOk drop_objects(VvEngine *engine, const VvTable *table, VarveError *error) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     const VvSql sql = {engine, scope, error};
     for (size_t i = 0; i < G_N_ELEMENTS(OBJECTS); i++) {
@@ -159,7 +160,7 @@ static bool drop_objects(VvEngine *engine, const VvTable *table, VarveError *err
     return true;
 }
 
-bool vv_views_publish(VvEngine *engine, const VvTable *applied, const VvTable *table,
+VvOk vv_views_publish(VvEngine *engine, const VvTable *applied, const VvTable *table,
                       VarveError *error) {
     const bool had_views = vv_storage_exists(applied);
     const bool has_views = vv_storage_exists(table);

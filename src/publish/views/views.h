@@ -7,7 +7,7 @@
 
 /* Inside a transaction, after vv_storage_sync changed the table. `applied` is the definition before
  * that, or NULL. Never replaces an object that varve did not make. */
-bool vv_views_publish(VvEngine *engine, const VvTable *applied, const VvTable *table,
+VvOk vv_views_publish(VvEngine *engine, const VvTable *applied, const VvTable *table,
                       VarveError *error);
 
 #endif

@@ -21,7 +21,7 @@ static bool probe(const VvSource *source, VvSlice first_bytes) {
 }
 
 /* Leaves out the byte order mark, and the Ctrl-Z with which DOS programs end a file. */
-static bool read_edges(VvCsvFile *file, VvHeader *header, VarveError *error) {
+static VvOk read_edges(VvCsvFile *file, VvHeader *header, VarveError *error) {
     VvSource *text = &file->text;
     char first[3] = {0};
     char last[2] = {0};
@@ -46,7 +46,7 @@ static void drop_unnamed_tail(VvCsvFile *file, GArray *fields) {
     }
 }
 
-static bool read_header(VvCsvFile *file, VvHeader *header, VarveError *error) {
+static VvOk read_header(VvCsvFile *file, VvHeader *header, VarveError *error) {
     VvCsvSplitter *splitter = &file->body;
     const VvSource *source = splitter->source;
     g_auto(VvCsvBlock) block = {0};
@@ -113,7 +113,7 @@ static void batch_free(void *data) {
     g_free(batch);
 }
 
-static bool take(void *pass, void *data, VvBatchSize *size, VarveError *error) {
+static VvOk take(void *pass, void *data, VvBatchSize *size, VarveError *error) {
     VvCsvSplitter *splitter = pass;
     CsvBatch *batch = data;
     size_t old_capacity = batch->block.capacity;
@@ -138,7 +138,7 @@ void vv_csv_read_record(const VvCsvFile *file, const VvCsvBlock *block, const Vv
     }
 }
 
-static bool next(void *data, VvRecord *record, VarveError *error) {
+static VvOk next(void *data, VvRecord *record, VarveError *error) {
     CsvBatch *batch = data;
     const VvCsvFile *file = batch->file;
     if (batch->next_span == 0 && !file->text.is_utf8 &&

@@ -12,7 +12,7 @@ static const char *const candidate_names[] = {"commas", "semicolons", "tabs", "p
 enum { CANDIDATES = sizeof candidates };
 
 /* Passes over lines without reading quotes, which a title need not balance. */
-static bool skip_to_line(VvCsvSplitter *position, int64_t line, VarveError *error) {
+static VvOk skip_to_line(VvCsvSplitter *position, int64_t line, VarveError *error) {
     const VvSource *source = position->source;
     while (position->line < line && position->offset < source->size) {
         char bytes[SKIPPED_BYTES + 1] = {0};
@@ -31,7 +31,7 @@ static bool skip_to_line(VvCsvSplitter *position, int64_t line, VarveError *erro
 }
 
 /* Spreadsheets read a first line such as sep=; or "sep=;". Leaves *separator alone without one. */
-static bool read_separator_line(const VvCsvSplitter *start, char *separator, VarveError *error) {
+static VvOk read_separator_line(const VvCsvSplitter *start, char *separator, VarveError *error) {
     char bytes[SEPARATOR_LINE_BYTES + 1] = {0};
     size_t length = (size_t)MIN(start->source->size - start->offset, SEPARATOR_LINE_BYTES);
     if (!vv_source_read(start->source, start->offset, bytes, length, error)) {
@@ -74,7 +74,7 @@ static bool refuse_doubtful_title(const VvSource *source, int64_t line, VarveErr
                    line);
 }
 
-static bool choose_separator(const VvCsvSplitter *start, const VvCsvSampling *sampling,
+static VvOk choose_separator(const VvCsvSplitter *start, const VvCsvSampling *sampling,
                              VvCsvSample *chosen, VarveError *error) {
     bool prefers_tabs = vv_source_has_extension(start->source, "tsv");
     VvCsvSample samples[CANDIDATES];
@@ -100,7 +100,7 @@ static bool choose_separator(const VvCsvSplitter *start, const VvCsvSampling *sa
     return true;
 }
 
-bool vv_csv_detect(VvCsvSplitter *start, VvOptions options, VvHeader *header, VarveError *error) {
+VvOk vv_csv_detect(VvCsvSplitter *start, VvOptions options, VvHeader *header, VarveError *error) {
     int64_t skipped = -1;
     char stated = VV_CSV_NONE;
     if (!vv_csv_dialect_choose(options, &start->dialect, error) ||

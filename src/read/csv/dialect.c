@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-static bool read_character(VvOptions options, const char *name, char *character,
+static VvOk read_character(VvOptions options, const char *name, char *character,
                            VarveError *error) {
     const char *value = vv_option(options, name);
     if (value == NULL) {

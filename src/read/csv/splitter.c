@@ -173,7 +173,7 @@ static bool refuse_long_record(const Walk *walk, const VvSource *source, int64_t
 }
 
 /* A fault that follows whole records is left for the next block, which will start with it. */
-static bool check_walk(const Walk *walk, const VvSource *source, bool is_last, VarveError *error) {
+static VvOk check_walk(const Walk *walk, const VvSource *source, bool is_last, VarveError *error) {
     const VvCsvBlock *block = walk->block;
     if (block->span_count > 0) {
         return block->spans[0].length <= VV_MAX_RECORD_BYTES ||
@@ -193,7 +193,7 @@ static bool check_walk(const Walk *walk, const VvSource *source, bool is_last, V
     return true;
 }
 
-static bool read_block(const VvCsvSplitter *splitter, VvCsvBlock *block, size_t length,
+static VvOk read_block(const VvCsvSplitter *splitter, VvCsvBlock *block, size_t length,
                        VarveError *error) {
     if (block->capacity < length) {
         g_free(block->bytes);
@@ -205,7 +205,7 @@ static bool read_block(const VvCsvSplitter *splitter, VvCsvBlock *block, size_t 
     return vv_source_read(splitter->source, splitter->offset, block->bytes, length, error);
 }
 
-bool vv_csv_split(VvCsvSplitter *splitter, VvCsvBlock *block, size_t most, VarveError *error) {
+VvOk vv_csv_split(VvCsvSplitter *splitter, VvCsvBlock *block, size_t most, VarveError *error) {
     block->span_count = 0;
     block->length = 0;
     size_t wanted = splitter->block_bytes;
@@ -239,7 +239,7 @@ bool vv_csv_split(VvCsvSplitter *splitter, VvCsvBlock *block, size_t most, Varve
     return true;
 }
 
-bool vv_csv_block_check_text(const VvCsvBlock *block, const VvSource *source, VarveError *error) {
+VvOk vv_csv_block_check_text(const VvCsvBlock *block, const VvSource *source, VarveError *error) {
     const char *bytes = block->bytes;
     size_t valid = vv_utf8_valid_length(bytes, block->length);
     if (valid == block->length) {

@@ -46,9 +46,9 @@ static inline bool vv_csv_may_be_cut(const VvCsvBlock *block, const VvCsvSpan *s
 }
 
 /* Refills `block` with up to `most` records. It is left without any at the end of the file. */
-bool vv_csv_split(VvCsvSplitter *splitter, VvCsvBlock *block, size_t most, VarveError *error);
+VvOk vv_csv_split(VvCsvSplitter *splitter, VvCsvBlock *block, size_t most, VarveError *error);
 /* VARVE_REFUSED, with the line, unless the block is UTF-8 text. */
-bool vv_csv_block_check_text(const VvCsvBlock *block, const VvSource *source, VarveError *error);
+VvOk vv_csv_block_check_text(const VvCsvBlock *block, const VvSource *source, VarveError *error);
 void vv_csv_block_clear(VvCsvBlock *block);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VvCsvBlock, vv_csv_block_clear)
 

@@ -43,7 +43,7 @@ VvScope *vv_fetch_scope(const VvFetch *fetch, const char *quote, const char *par
 
 char *vv_fetch_statement(const VvFetch *fetch, const char *dialect, const VvScope *scope,
                          bool is_subquery) {
-    return is_subquery ? vv_template_render(dialect, "source/select", scope, fetch->error)
+    return is_subquery ? vv_template_render(dialect, SQL(source, select), scope, fetch->error)
                        : vv_query_unended(fetch->query);
 }
 
@@ -60,7 +60,7 @@ bool vv_fetch_fail(const VvFetch *fetch, VvFetchStage stage, const char *cause) 
     return vv_hint(fetch->error, "%s", HINTS[stage]);
 }
 
-static bool fetch_into(VvExtract *extract, const VvTable *table, VvWatermark from,
+static VvOk fetch_into(VvExtract *extract, const VvTable *table, VvWatermark from,
                        VvMonitor *monitor, VarveError *error) {
     const VvQuerySource *source = &table->source;
     bool is_url = source->url != NULL;

@@ -18,7 +18,7 @@ static SQLPOINTER as_attribute(uintptr_t number) {
     return (SQLPOINTER)number; // NOLINT(performance-no-int-to-ptr)
 }
 
-static bool connect_with(const Client *client, const char *more) {
+static VvOk connect_with(const Client *client, const char *more) {
     const char *given = client->fetch->connection;
     bool needs_semicolon = more[0] != '\0' && !g_str_has_suffix(given, ";");
     g_autofree char *whole = g_strconcat(given, needs_semicolon ? ";" : "", more, NULL);
@@ -36,7 +36,7 @@ static char *info_text(const Client *client, SQLUSMALLINT which) {
 }
 
 /* Connects again where a driver needs settings, which it takes only while connecting. */
-static bool adapt_connection(Client *client) {
+static VvOk adapt_connection(Client *client) {
     static const struct {
         const char *name;
         VvOdbcProduct product;
@@ -59,7 +59,7 @@ static bool adapt_connection(Client *client) {
     return true;
 }
 
-static bool open_connection(Client *client) {
+static VvOk open_connection(Client *client) {
     if (!SQL_SUCCEEDED(SQLAllocHandle(SQL_HANDLE_ENV, NULL, &client->environment)) ||
         !SQL_SUCCEEDED(SQLSetEnvAttr(client->environment, SQL_ATTR_ODBC_VERSION,
                                      as_attribute(SQL_OV_ODBC3), 0)) ||
@@ -74,7 +74,7 @@ static bool open_connection(Client *client) {
 }
 
 /* A driver may ignore the read-only mode, so the transaction is also rolled back. */
-static bool read_source(Client *client) {
+static VvOk read_source(Client *client) {
     SQLSetConnectAttr(client->connection, SQL_ATTR_ACCESS_MODE, as_attribute(SQL_MODE_READ_ONLY),
                       0);
     SQLSetConnectAttr(client->connection, SQL_ATTR_AUTOCOMMIT, as_attribute(SQL_AUTOCOMMIT_OFF), 0);

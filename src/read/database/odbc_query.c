@@ -18,7 +18,7 @@ static bool fail_asking(const VvOdbcSession *session) {
     return vv_odbc_fail(session->fetch, VV_ASKING, SQL_HANDLE_STMT, session->statement);
 }
 
-static bool run(const VvOdbcSession *session, const char *name) {
+static VvOk run(const VvOdbcSession *session, VvStatement name) {
     g_autofree char *statement =
         vv_template_render(DIALECTS[session->product], name, NULL, session->fetch->error);
     return statement != NULL &&
@@ -26,10 +26,10 @@ static bool run(const VvOdbcSession *session, const char *name) {
             fail_asking(session));
 }
 
-static bool ask_zone(VvOdbcSession *session) {
+static VvOk ask_zone(VvOdbcSession *session) {
     SQLINTEGER answer = 0;
     SQLLEN length = 0;
-    if (!run(session, "source/is_in_utc")) {
+    if (!run(session, SQL(source, is_in_utc))) {
         return false;
     }
     bool done =
@@ -40,7 +40,7 @@ static bool ask_zone(VvOdbcSession *session) {
     return done || fail_asking(session);
 }
 
-static bool prepare(const VvOdbcSession *session, const char *statement) {
+static VvOk prepare(const VvOdbcSession *session, const char *statement) {
     g_autofree SQLWCHAR *wide = vv_odbc_widen(statement);
     return SQL_SUCCEEDED(SQLPrepareW(session->statement, wide, SQL_NTS)) || fail_asking(session);
 }
@@ -106,12 +106,13 @@ static void describe_watermark(const VvOdbcSession *session, const GArray *fores
     vv_scope_time(scope, "time", time);
 }
 
-static bool prepare_query(const VvOdbcSession *session, const GArray *foreseen, const char *quote) {
+static VvOk prepare_query(const VvOdbcSession *session, const GArray *foreseen, const char *quote) {
     g_autoptr(VvScope) scope = vv_fetch_scope(session->fetch, quote, "?");
     bool has_recast = describe_recasts(session, foreseen, quote, scope);
     describe_watermark(session, foreseen, scope);
     bool is_subquery = has_recast || session->fetch->from.value != NULL;
-    if (is_subquery && session->product == VV_ODBC_MYSQL && !run(session, "source/keep_order")) {
+    if (is_subquery && session->product == VV_ODBC_MYSQL &&
+        !run(session, SQL(source, keep_order))) {
         return false;
     }
     g_autofree char *statement =
@@ -157,7 +158,7 @@ static SQLSMALLINT encode_parameter(const char *value, SQLSMALLINT sql_type, GSt
     return SQL_C_WCHAR;
 }
 
-static bool execute(const VvOdbcSession *session) {
+static VvOk execute(const VvOdbcSession *session) {
     const char *value = session->fetch->from.value;
     g_autoptr(GString) bytes = g_string_new("");
     SQLLEN length = 0;
@@ -188,8 +189,8 @@ static void restore_types(const VvOdbcSession *session, const GArray *foreseen, 
     }
 }
 
-bool vv_odbc_query(VvOdbcSession *session, const char *quote) {
-    if ((session->product != VV_ODBC_OTHER && !run(session, "source/read_only")) ||
+VvOk vv_odbc_query(VvOdbcSession *session, const char *quote) {
+    if ((session->product != VV_ODBC_OTHER && !run(session, SQL(source, read_only))) ||
         (session->product == VV_ODBC_MYSQL && !ask_zone(session))) {
         return false;
     }

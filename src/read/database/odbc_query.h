@@ -7,7 +7,7 @@
 #ifdef VARVE_SOURCE_ODBC
 
 /* Settles the session, runs the query and spools its result. `quote` surrounds a name. */
-bool vv_odbc_query(VvOdbcSession *session, const char *quote);
+VvOk vv_odbc_query(VvOdbcSession *session, const char *quote);
 
 #endif
 #endif

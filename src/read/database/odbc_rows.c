@@ -46,7 +46,7 @@ static bool fail_reading(const Reader *reader) {
 }
 
 /* Piece by piece, whatever size the driver announced for the column. */
-static bool get_whole(Reader *reader, SQLUSMALLINT number, SQLSMALLINT c_type) {
+static VvOk get_whole(Reader *reader, SQLUSMALLINT number, SQLSMALLINT c_type) {
     GString *bytes = reader->bytes;
     SQLLEN room = CHUNK_BYTES - (c_type == SQL_C_WCHAR ? (SQLLEN)sizeof(SQLWCHAR) : 0);
     for (size_t have = 0; have <= 2 * (size_t)VV_MAX_RECORD_BYTES; have += (size_t)room) {
@@ -66,7 +66,7 @@ static bool get_whole(Reader *reader, SQLUSMALLINT number, SQLSMALLINT c_type) {
     return vv_spool_refuse_cell(reader->fetch->spool, "takes the row over the limit of 64 MiB");
 }
 
-static bool get_text(Reader *reader, SQLUSMALLINT number) {
+static VvOk get_text(Reader *reader, SQLUSMALLINT number) {
     if (!get_whole(reader, number, SQL_C_WCHAR)) {
         return false;
     }
@@ -81,7 +81,7 @@ static bool get_text(Reader *reader, SQLUSMALLINT number) {
     return true;
 }
 
-static bool get_binary(Reader *reader, SQLUSMALLINT number) {
+static VvOk get_binary(Reader *reader, SQLUSMALLINT number) {
     static const char DIGITS[] = "0123456789abcdef";
     if (!get_whole(reader, number, SQL_C_BINARY)) {
         return false;
@@ -95,14 +95,14 @@ static bool get_binary(Reader *reader, SQLUSMALLINT number) {
     return true;
 }
 
-static bool get_fixed(Reader *reader, SQLUSMALLINT number, SQLSMALLINT c_type, void *value) {
+static VvOk get_fixed(Reader *reader, SQLUSMALLINT number, SQLSMALLINT c_type, void *value) {
     SQLLEN length = 0;
     SQLRETURN code = SQLGetData(reader->statement, number, c_type, value, 0, &length);
     reader->is_null = length == SQL_NULL_DATA;
     return SQL_SUCCEEDED(code) || fail_reading(reader);
 }
 
-static bool get_bit(Reader *reader, SQLUSMALLINT number) {
+static VvOk get_bit(Reader *reader, SQLUSMALLINT number) {
     SQLCHAR bit = 0;
     bool done = get_fixed(reader, number, SQL_C_BIT, &bit);
     g_string_assign(reader->text, bit != 0 ? "true" : "false");
@@ -110,7 +110,7 @@ static bool get_bit(Reader *reader, SQLUSMALLINT number) {
 }
 
 /* Drivers round when they print a float. This is the shortest text that reads back the same. */
-static bool get_real(Reader *reader, SQLUSMALLINT number, bool is_single) {
+static VvOk get_real(Reader *reader, SQLUSMALLINT number, bool is_single) {
     double value = 0;
     if (!get_fixed(reader, number, SQL_C_DOUBLE, &value)) {
         return false;
@@ -128,13 +128,13 @@ static bool get_real(Reader *reader, SQLUSMALLINT number, bool is_single) {
     return true;
 }
 
-static bool get_exact(Reader *reader, SQLUSMALLINT number) {
+static VvOk get_exact(Reader *reader, SQLUSMALLINT number) {
     bool done = get_text(reader, number);
     vv_plain_decimal_mark(reader->text);
     return done;
 }
 
-static bool get_instant(Reader *reader, SQLUSMALLINT number) {
+static VvOk get_instant(Reader *reader, SQLUSMALLINT number) {
     if (!get_text(reader, number)) {
         return false;
     }
@@ -150,7 +150,7 @@ static bool get_instant(Reader *reader, SQLUSMALLINT number) {
         "CALL on MariaDB or MySQL, add InitStmt=SET time_zone='+00:00' to the connection");
 }
 
-static bool get_value(Reader *reader, SQLUSMALLINT number, const VvOdbcColumn *column) {
+static VvOk get_value(Reader *reader, SQLUSMALLINT number, const VvOdbcColumn *column) {
     if (column->is_exact) {
         return get_exact(reader, number);
     }
@@ -166,7 +166,7 @@ static bool get_value(Reader *reader, SQLUSMALLINT number, const VvOdbcColumn *c
     }
 }
 
-static bool spool_rows(Reader *reader, const GArray *columns) {
+static VvOk spool_rows(Reader *reader, const GArray *columns) {
     SQLRETURN code = SQLFetch(reader->statement);
     for (; SQL_SUCCEEDED(code); code = SQLFetch(reader->statement)) {
         for (guint i = 0; i < columns->len; i++) {
@@ -183,7 +183,7 @@ static bool spool_rows(Reader *reader, const GArray *columns) {
     return code == SQL_NO_DATA || fail_reading(reader);
 }
 
-bool vv_odbc_spool_result(const VvOdbcSession *session, const GArray *columns) {
+VvOk vv_odbc_spool_result(const VvOdbcSession *session, const GArray *columns) {
     g_autoptr(GString) bytes = g_string_new("");
     g_autoptr(GString) text = g_string_new("");
     Reader reader = {session->fetch, session->statement, bytes, text, false};

@@ -6,7 +6,7 @@
 
 #ifdef VARVE_SOURCE_ODBC
 
-bool vv_odbc_spool_result(const VvOdbcSession *session, const GArray *columns);
+VvOk vv_odbc_spool_result(const VvOdbcSession *session, const GArray *columns);
 SQLWCHAR *vv_odbc_widen(const char *text);
 /* Reports the handle's diagnostics. Returns false. */
 bool vv_odbc_fail(const VvFetch *fetch, VvFetchStage stage, SQLSMALLINT kind, SQLHANDLE handle);

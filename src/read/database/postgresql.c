@@ -21,7 +21,7 @@ static VvResultType type_of(const PGresult *result, int column) {
                : (VvResultType){.type = type, .has_offset = vv_pg_is_instant(oid)};
 }
 
-static bool spool_columns(VvSpool *spool, const PGresult *result) {
+static VvOk spool_columns(VvSpool *spool, const PGresult *result) {
     for (int i = 0; i < PQnfields(result); i++) {
         vv_spool_column(spool, PQfname(result, i), type_of(result, i));
     }
@@ -39,7 +39,7 @@ static VvSlice cell_of(const PGresult *result, int row, int column) {
     return (VvSlice){text, (size_t)PQgetlength(result, row, column)};
 }
 
-static bool spool_rows(VvSpool *spool, const PGresult *result) {
+static VvOk spool_rows(VvSpool *spool, const PGresult *result) {
     for (int row = 0; row < PQntuples(result); row++) {
         for (int column = 0; column < PQnfields(result); column++) {
             if (!vv_spool_cell(spool, cell_of(result, row, column))) {
@@ -60,7 +60,7 @@ static void cancel_query(PGconn *connection) {
 }
 
 /* False if interrupted. A lost connection is for PQgetResult to report. */
-static bool await_result(const VvFetch *fetch, PGconn *connection) {
+static VvOk await_result(const VvFetch *fetch, PGconn *connection) {
     while (PQisBusy(connection)) {
         if (!vv_may_continue(fetch->monitor, fetch->error)) {
             cancel_query(connection);
@@ -76,7 +76,7 @@ static bool await_result(const VvFetch *fetch, PGconn *connection) {
 }
 
 /* Only the closing PGRES_TUPLES_OK says that the result is whole. */
-static bool read_result(const VvFetch *fetch, PGconn *connection) {
+static VvOk read_result(const VvFetch *fetch, PGconn *connection) {
     for (bool is_first = true; await_result(fetch, connection); is_first = false) {
         g_autoptr(PGresult) result = PQgetResult(connection);
         ExecStatusType status = PQresultStatus(result);
@@ -102,7 +102,7 @@ static void ignore_notice(G_GNUC_UNUSED void *context, G_GNUC_UNUSED const char 
 }
 
 /* libpq's own complaint would quote the URL, or a piece of its password. */
-static bool check_url(const VvFetch *fetch) {
+static VvOk check_url(const VvFetch *fetch) {
     PQconninfoOption *options = PQconninfoParse(fetch->connection, NULL);
     if (options == NULL) {
         vv_fail(fetch->error, VARVE_USAGE, "its url is malformed or has an unknown parameter");
@@ -113,10 +113,11 @@ static bool check_url(const VvFetch *fetch) {
     return true;
 }
 
-static bool ask(const VvFetch *fetch, PGconn *connection) {
+static VvOk ask(const VvFetch *fetch, PGconn *connection) {
     const char *parameter = fetch->from.value;
     g_autoptr(VvScope) scope = vv_fetch_scope(fetch, "\"", "$1");
-    g_autofree char *session = vv_template_render("postgres", "source/session", NULL, fetch->error);
+    g_autofree char *session =
+        vv_template_render("postgres", SQL(source, session), NULL, fetch->error);
     g_autofree char *statement = vv_fetch_statement(fetch, "postgres", scope, parameter != NULL);
     if (session == NULL || statement == NULL) {
         return false;

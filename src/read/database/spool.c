@@ -79,7 +79,7 @@ void vv_spool_free(VvSpool *spool) {
     g_free(spool);
 }
 
-static bool write_block(VvSpool *spool) {
+static VvOk write_block(VvSpool *spool) {
     GString *block = spool->block;
     VvSpoolBlock head = {(uint32_t)block->len, spool->block_records,
                          spool->rows + 1 - spool->block_records};
@@ -104,7 +104,7 @@ void vv_spool_column(VvSpool *spool, const char *name, VvResultType type) {
     spool->block_records++;
 }
 
-bool vv_spool_end_columns(VvSpool *spool) {
+VvOk vv_spool_end_columns(VvSpool *spool) {
     if (spool->names->len == 0) {
         vv_fail(spool->error, VARVE_USAGE, "the query returns no columns");
         return vv_hint(spool->error, "give a SELECT statement");
@@ -120,7 +120,7 @@ bool vv_spool_end_columns(VvSpool *spool) {
     return write_block(spool);
 }
 
-bool vv_spool_skip_to(VvSpool *spool, int64_t row) {
+VvOk vv_spool_skip_to(VvSpool *spool, int64_t row) {
     if (row != spool->rows + 1 && spool->block_records > 0 && !write_block(spool)) {
         return false;
     }
@@ -167,7 +167,7 @@ bool vv_spool_refuse_cell(const VvSpool *spool, const char *fault) {
     return vv_hint(spool->error, "convert the value in the query, or leave it out");
 }
 
-static bool end_record(VvSpool *spool) {
+static VvOk end_record(VvSpool *spool) {
     spool->column = 0;
     spool->rows++;
     spool->block_records++;
@@ -185,7 +185,7 @@ static VvSlice respell(VvSpool *spool, VvResultType type, VvSlice cell) {
     return type.is_wide_number ? vv_plain_fraction(cell) : cell;
 }
 
-bool vv_spool_cell(VvSpool *spool, VvSlice cell) {
+VvOk vv_spool_cell(VvSpool *spool, VvSlice cell) {
     GString *block = spool->block;
     VvResultType type = g_array_index(spool->types, VvResultType, spool->column);
     cell = respell(spool, type, cell);
@@ -233,7 +233,7 @@ static void warn_of_watermark(const VvSpool *spool, const char *column) {
     }
 }
 
-bool vv_spool_finish(VvSpool *spool, VvExtract *extract) {
+VvOk vv_spool_finish(VvSpool *spool, VvExtract *extract) {
     if (spool->block_records > 0 && !write_block(spool)) {
         return false;
     }

@@ -42,14 +42,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvSpool, vv_spool_free)
 
 /* Call order: each column, end_columns, each row's cells from left to right, finish. */
 void vv_spool_column(VvSpool *spool, const char *name, VvResultType type);
-bool vv_spool_end_columns(VvSpool *spool);
+VvOk vv_spool_end_columns(VvSpool *spool);
 /* Before a row, for a part of a result: its number in the whole, which must rise. */
-bool vv_spool_skip_to(VvSpool *spool, int64_t row);
+VvOk vv_spool_skip_to(VvSpool *spool, int64_t row);
 /* In the plain spelling of its type. */
-bool vv_spool_cell(VvSpool *spool, VvSlice cell);
+VvOk vv_spool_cell(VvSpool *spool, VvSlice cell);
 /* Refuses the delivery for the cell that would come next. Returns false. */
 bool vv_spool_refuse_cell(const VvSpool *spool, const char *fault);
 /* Hands the file and the watermark over. */
-bool vv_spool_finish(VvSpool *spool, VvExtract *extract);
+VvOk vv_spool_finish(VvSpool *spool, VvExtract *extract);
 
 #endif

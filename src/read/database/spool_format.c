@@ -26,7 +26,7 @@ static bool probe(const VvSource *source, G_GNUC_UNUSED VvSlice first_bytes) {
     return source->is_query_result;
 }
 
-static bool read_block(const VvSource *source, int64_t *offset, GString *bytes, VvSpoolBlock *head,
+static VvOk read_block(const VvSource *source, int64_t *offset, GString *bytes, VvSpoolBlock *head,
                        VarveError *error) {
     if (!vv_source_read(source, *offset, (char *)head, sizeof *head, error)) {
         return false;
@@ -77,7 +77,7 @@ static void batch_free(void *batch) {
     g_free(batch);
 }
 
-static bool take(void *any_pass, void *any_batch, VvBatchSize *size, VarveError *error) {
+static VvOk take(void *any_pass, void *any_batch, VvBatchSize *size, VarveError *error) {
     Pass *pass = any_pass;
     Batch *batch = any_batch;
     const VvSource *source = pass->file->source;

@@ -52,7 +52,7 @@ int vv_json_column(const VvJsonColumns *columns, VvSlice name, size_t likely, GS
     return GPOINTER_TO_INT(g_hash_table_lookup(columns->positions, folded)) - 1;
 }
 
-static bool add_column(Survey *survey, const VvJsonRecord *record, VvSlice name,
+static VvOk add_column(Survey *survey, const VvJsonRecord *record, VvSlice name,
                        VarveError *error) {
     VvJsonColumns *columns = survey->columns;
     VvSlice text = vv_json_unquote(name, survey->arena);
@@ -72,7 +72,7 @@ static bool add_column(Survey *survey, const VvJsonRecord *record, VvSlice name,
     return true;
 }
 
-static bool note_member(void *context, const VvJsonRecord *record, const VvJsonMember *member,
+static VvOk note_member(void *context, const VvJsonRecord *record, const VvJsonMember *member,
                         VarveError *error) {
     Survey *survey = context;
     GArray *list = survey->columns->list;
@@ -88,7 +88,7 @@ static bool note_member(void *context, const VvJsonRecord *record, const VvJsonM
     return true;
 }
 
-static bool note_records(Survey *survey, const VvSource *source, VvJsonBody body,
+static VvOk note_records(Survey *survey, const VvSource *source, VvJsonBody body,
                          VarveError *error) {
     g_auto(VvJsonRecords) records = vv_json_records(source, body);
     g_autoptr(GString) text = g_string_new("");

@@ -123,7 +123,7 @@ static void batch_free(void *data) {
     g_free(batch);
 }
 
-static bool take(void *pass, void *data, VvBatchSize *size, VarveError *error) {
+static VvOk take(void *pass, void *data, VvBatchSize *size, VarveError *error) {
     VvJsonRecords *records = pass;
     JsonBatch *batch = data;
     g_string_truncate(batch->text, 0);
@@ -154,7 +154,7 @@ static void read_string(JsonBatch *batch, size_t position, VvSlice string) {
 }
 
 /* Respelled even for a text column, where indenting the file would otherwise be a change. */
-static bool read_nested(JsonBatch *batch, size_t position, const VvJsonRecord *record,
+static VvOk read_nested(JsonBatch *batch, size_t position, const VvJsonRecord *record,
                         VarveError *error) {
     VvSlice *cell = &batch->cells[position];
     GString *canonical = g_string_truncate(batch->canonical, 0);
@@ -171,7 +171,7 @@ static bool read_nested(JsonBatch *batch, size_t position, const VvJsonRecord *r
     return true;
 }
 
-static bool read_member(void *context, const VvJsonRecord *record, const VvJsonMember *member,
+static VvOk read_member(void *context, const VvJsonRecord *record, const VvJsonMember *member,
                         VarveError *error) {
     JsonBatch *batch = context;
     int found = vv_json_column(batch->file->columns, member->name, batch->likely, batch->arena);
@@ -195,7 +195,7 @@ static bool read_member(void *context, const VvJsonRecord *record, const VvJsonM
     return member->kind != VV_JSON_NESTED || read_nested(batch, position, record, error);
 }
 
-static bool next(void *data, VvRecord *record, VarveError *error) {
+static VvOk next(void *data, VvRecord *record, VarveError *error) {
     JsonBatch *batch = data;
     const Span *span = &g_array_index(batch->spans, Span, batch->next_span++);
     *record = (VvRecord){.cells = record->cells,

@@ -145,7 +145,7 @@ bool vv_json_refuse_at(const VvJsonRecord *record, const char *at, const char *p
     return vv_json_refuse(record->source, line, message, error);
 }
 
-static bool take_member(const VvJsonRecord *record, Cursor *cursor, VvJsonMember *member,
+static VvOk take_member(const VvJsonRecord *record, Cursor *cursor, VvJsonMember *member,
                         VarveError *error) {
     const char *name = cursor->next;
     if (!take_string(cursor)) {
@@ -164,7 +164,7 @@ static bool take_member(const VvJsonRecord *record, Cursor *cursor, VvJsonMember
     return true;
 }
 
-bool vv_json_visit_members(const VvJsonRecord *record, VvJsonVisitor visit, void *context,
+VvOk vv_json_visit_members(const VvJsonRecord *record, VvJsonVisitor visit, void *context,
                            VarveError *error) {
     Cursor cursor = {record->text.text, record->text.text + record->text.length};
     const char *invalid = cursor.next + vv_utf8_valid_length(cursor.next, record->text.length);

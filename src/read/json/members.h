@@ -23,11 +23,11 @@ typedef struct {
     int64_t line;
 } VvJsonRecord;
 
-typedef bool (*VvJsonVisitor)(void *context, const VvJsonRecord *record, const VvJsonMember *member,
+typedef VvOk (*VvJsonVisitor)(void *context, const VvJsonRecord *record, const VvJsonMember *member,
                               VarveError *error);
 
 /* Broken JSON is VARVE_REFUSED, at its own line. */
-bool vv_json_visit_members(const VvJsonRecord *record, VvJsonVisitor visit, void *context,
+VvOk vv_json_visit_members(const VvJsonRecord *record, VvJsonVisitor visit, void *context,
                            VarveError *error);
 /* Refuses the record for a `problem` at the byte `at`, and shows the text from there. */
 bool vv_json_refuse_at(const VvJsonRecord *record, const char *at, const char *problem,

@@ -7,13 +7,13 @@ typedef struct {
     VvJsonPlace start;
 } Wrapper;
 
-static bool expect(VvJsonStream *stream, int wanted, const char *expected, VarveError *error) {
+static VvOk expect(VvJsonStream *stream, int wanted, const char *expected, VarveError *error) {
     int byte = 0;
     return vv_json_peek(stream, &byte, error) &&
            (byte == wanted || vv_json_refuse_byte(stream, byte, expected, error));
 }
 
-static bool step_over(VvJsonStream *stream, int wanted, const char *expected, VarveError *error) {
+static VvOk step_over(VvJsonStream *stream, int wanted, const char *expected, VarveError *error) {
     if (!expect(stream, wanted, expected, error)) {
         return false;
     }
@@ -22,7 +22,7 @@ static bool step_over(VvJsonStream *stream, int wanted, const char *expected, Va
 }
 
 /* Item by item, so that a fault is reported at its own line. */
-static bool pass_array(VvJsonStream *stream, Wrapper *wrapper, VarveError *error) {
+static VvOk pass_array(VvJsonStream *stream, Wrapper *wrapper, VarveError *error) {
     vv_json_step(stream);
     VvJsonPlace start = stream->place;
     int byte = 0;
@@ -47,7 +47,7 @@ static bool pass_array(VvJsonStream *stream, Wrapper *wrapper, VarveError *error
     return true;
 }
 
-static bool pass_member(VvJsonStream *stream, Wrapper *wrapper, VarveError *error) {
+static VvOk pass_member(VvJsonStream *stream, Wrapper *wrapper, VarveError *error) {
     int byte = 0;
     wrapper->members++;
     return expect(stream, '"', "a name in double quotes", error) &&
@@ -57,7 +57,7 @@ static bool pass_member(VvJsonStream *stream, Wrapper *wrapper, VarveError *erro
                         : vv_json_pass_value(stream, NULL, error));
 }
 
-static bool unwrap(VvJsonStream *stream, VvJsonBody *body, VarveError *error) {
+static VvOk unwrap(VvJsonStream *stream, VvJsonBody *body, VarveError *error) {
     Wrapper wrapper = {0};
     int byte = 0;
     vv_json_step(stream);
@@ -82,7 +82,7 @@ static bool unwrap(VvJsonStream *stream, VvJsonBody *body, VarveError *error) {
     return true;
 }
 
-bool vv_json_find_body(const VvSource *source, int64_t offset, bool may_be_wrapped,
+VvOk vv_json_find_body(const VvSource *source, int64_t offset, bool may_be_wrapped,
                        VvJsonBody *body, VarveError *error) {
     g_auto(VvJsonStream) stream = vv_json_stream_at(source, (VvJsonPlace){offset, 1});
     int byte = 0;
@@ -110,7 +110,7 @@ void vv_json_records_clear(VvJsonRecords *records) {
 }
 
 /* What follows a wrapped array was seen when it was found. */
-static bool check_rest(VvJsonRecords *records, VarveError *error) {
+static VvOk check_rest(VvJsonRecords *records, VarveError *error) {
     if (records->shape != VV_JSON_ARRAY) {
         return true;
     }
@@ -118,7 +118,7 @@ static bool check_rest(VvJsonRecords *records, VarveError *error) {
     return expect(&records->stream, VV_JSON_END, "nothing after the array", error);
 }
 
-bool vv_json_next_record(VvJsonRecords *records, GString *text, int64_t *line, VarveError *error) {
+VvOk vv_json_next_record(VvJsonRecords *records, GString *text, int64_t *line, VarveError *error) {
     VvJsonStream *stream = &records->stream;
     bool in_array = records->shape != VV_JSON_SEQUENCE;
     int byte = 0;

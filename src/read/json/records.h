@@ -19,7 +19,7 @@ typedef struct {
 } VvJsonRecords;
 
 /* `offset` is past any byte order mark. */
-bool vv_json_find_body(const VvSource *source, int64_t offset, bool may_be_wrapped,
+VvOk vv_json_find_body(const VvSource *source, int64_t offset, bool may_be_wrapped,
                        VvJsonBody *body, VarveError *error);
 
 VvJsonRecords vv_json_records(const VvSource *source, VvJsonBody body);
@@ -27,6 +27,6 @@ void vv_json_records_clear(VvJsonRecords *records);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VvJsonRecords, vv_json_records_clear)
 
 /* Appends the next record to `text` and gives its line, or else sets `has_ended`. */
-bool vv_json_next_record(VvJsonRecords *records, GString *text, int64_t *line, VarveError *error);
+VvOk vv_json_next_record(VvJsonRecords *records, GString *text, int64_t *line, VarveError *error);
 
 #endif

@@ -51,7 +51,7 @@ bool vv_json_refuse_byte(const VvJsonStream *stream, int byte, const char *expec
 }
 
 /* The window stays empty at the end of the file. */
-static bool refill(VvJsonStream *stream, VarveError *error) {
+static VvOk refill(VvJsonStream *stream, VarveError *error) {
     if (stream->next < stream->end) {
         return true;
     }
@@ -67,7 +67,7 @@ void vv_json_step(VvJsonStream *stream) {
     stream->place.offset++;
 }
 
-bool vv_json_peek(VvJsonStream *stream, int *byte, VarveError *error) {
+VvOk vv_json_peek(VvJsonStream *stream, int *byte, VarveError *error) {
     while (refill(stream, error)) {
         *byte = stream->next < stream->end ? (unsigned char)*stream->next : VV_JSON_END;
         if (*byte != ' ' && *byte != '\n' && *byte != '\r' && *byte != '\t') {
@@ -118,7 +118,7 @@ static Outcome follow_window(VvJsonStream *stream, Progress *progress) {
     return outcome;
 }
 
-static bool pass_word(VvJsonStream *stream, VarveError *error) {
+static VvOk pass_word(VvJsonStream *stream, VarveError *error) {
     while (refill(stream, error)) {
         if (stream->next == stream->end ||
             !(g_ascii_isalnum(*stream->next) || *stream->next == '.' || *stream->next == '-' ||
@@ -130,7 +130,7 @@ static bool pass_word(VvJsonStream *stream, VarveError *error) {
     return false;
 }
 
-bool vv_json_pass_value(VvJsonStream *stream, GString *copy, VarveError *error) {
+VvOk vv_json_pass_value(VvJsonStream *stream, GString *copy, VarveError *error) {
     if (stream->next == stream->end ||
         (*stream->next != '{' && *stream->next != '[' && *stream->next != '"')) {
         return pass_word(stream, error);

@@ -23,12 +23,12 @@ void vv_json_stream_clear(VvJsonStream *stream);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VvJsonStream, vv_json_stream_clear)
 
 /* Skips spaces, and gives the byte that follows them or VV_JSON_END. */
-bool vv_json_peek(VvJsonStream *stream, int *byte, VarveError *error);
+VvOk vv_json_peek(VvJsonStream *stream, int *byte, VarveError *error);
 /* Steps over the byte that vv_json_peek gave. */
 void vv_json_step(VvJsonStream *stream);
 /* Steps over the value that starts at that byte. Unless `copy` is NULL the value is a record: it is
  * appended there, and has to keep the limit of a record's size. */
-bool vv_json_pass_value(VvJsonStream *stream, GString *copy, VarveError *error);
+VvOk vv_json_pass_value(VvJsonStream *stream, GString *copy, VarveError *error);
 
 /* VARVE_REFUSED for broken JSON. */
 bool vv_json_refuse(const VvSource *source, int64_t line, const char *problem, VarveError *error);

@@ -83,7 +83,7 @@ static void *open_file(const VvSource *source, VvOptions options, VvHeader *head
     vv_scope_text(file->scope, "path", file->path);
     VvSql sql = {engine, file->scope, error};
     if (!vv_parquet_read_schema(&sql, source, header) ||
-        !vv_sql_int(&sql, "read/parquet_count", &file->rows)) {
+        !vv_sql_int(&sql, SQL(read, parquet_count), &file->rows)) {
         blame_file(file, error);
         close_file(file);
         return NULL;
@@ -123,17 +123,17 @@ static void batch_free(void *data) {
     g_free(batch);
 }
 
-static bool start_rows(ParquetPass *pass, VarveError *error) {
+static VvOk start_rows(ParquetPass *pass, VarveError *error) {
     pass->engine = vv_embedded_open_scratch(pass->file->source->monitor, error);
     if (pass->engine == NULL) {
         return false;
     }
     VvSql sql = {pass->engine, pass->file->scope, error};
-    pass->rows = vv_sql_stream(&sql, "read/parquet_rows");
+    pass->rows = vv_sql_stream(&sql, SQL(read, parquet_rows));
     return pass->rows != NULL || blame_file(pass->file, error);
 }
 
-static bool copy_row(const ParquetPass *pass, ParquetBatch *batch, VarveError *error) {
+static VvOk copy_row(const ParquetPass *pass, ParquetBatch *batch, VarveError *error) {
     size_t start = batch->text->len;
     for (size_t i = 0; i < batch->width; i++) {
         size_t length = 0;
@@ -155,7 +155,7 @@ static bool copy_row(const ParquetPass *pass, ParquetBatch *batch, VarveError *e
 }
 
 /* Rows that went missing unnoticed would count as deleted. */
-static bool check_end(const ParquetPass *pass, VarveError *error) {
+static VvOk check_end(const ParquetPass *pass, VarveError *error) {
     if (error->status == VARVE_OK && pass->rows_taken != pass->file->rows) {
         vv_fail(error, VARVE_FAILURE, "it announces %" PRId64 " rows and holds %" PRId64,
                 pass->file->rows, pass->rows_taken);
@@ -163,7 +163,7 @@ static bool check_end(const ParquetPass *pass, VarveError *error) {
     return error->status == VARVE_OK || blame_file(pass->file, error);
 }
 
-static bool take(void *pass_data, void *batch_data, VvBatchSize *size, VarveError *error) {
+static VvOk take(void *pass_data, void *batch_data, VvBatchSize *size, VarveError *error) {
     ParquetPass *pass = pass_data;
     ParquetBatch *batch = batch_data;
     if (pass->engine == NULL && !start_rows(pass, error)) {
@@ -186,7 +186,7 @@ static bool take(void *pass_data, void *batch_data, VvBatchSize *size, VarveErro
     return true;
 }
 
-static bool next(void *data, VvRecord *record, VarveError *error) {
+static VvOk next(void *data, VvRecord *record, VarveError *error) {
     (void)error;
     ParquetBatch *batch = data;
     const char *start = batch->text->str + batch->next_byte;

@@ -76,9 +76,9 @@ static void warn_of_nanoseconds(const VvSource *source, const char *name) {
 
 /* From the file's own tree, listed depth first, since DuckDB renames columns that collide.
  * `instants` gets a bool for each column. */
-static bool read_names(const VvSql *sql, const VvSource *source, VvHeader *header,
+static VvOk read_names(const VvSql *sql, const VvSource *source, VvHeader *header,
                        GArray *instants) {
-    g_autoptr(VarveRows) nodes = vv_sql_row(sql, "read/parquet_schema"); /* on the root */
+    g_autoptr(VarveRows) nodes = vv_sql_row(sql, SQL(read, parquet_schema)); /* on the root */
     if (nodes == NULL) {
         return false;
     }
@@ -119,12 +119,12 @@ static void add_column(VvScope *scope, guint position, const char *spelling, VvT
     vv_scope_flag(item, "is_plain", !is_binary && !has_zone && !is_nested(spelling));
 }
 
-bool vv_parquet_read_schema(const VvSql *sql, const VvSource *source, VvHeader *header) {
+VvOk vv_parquet_read_schema(const VvSql *sql, const VvSource *source, VvHeader *header) {
     g_autoptr(GArray) instants = g_array_new(FALSE, FALSE, sizeof(bool));
     if (!read_names(sql, source, header, instants)) {
         return false;
     }
-    g_autoptr(VarveRows) types = vv_sql_all(sql, "read/parquet_types");
+    g_autoptr(VarveRows) types = vv_sql_all(sql, SQL(read, parquet_types));
     if (types == NULL) {
         return false;
     }

@@ -7,6 +7,6 @@
 
 /* Fills the header from the file at the scope's `path`, and adds the list `columns` to the scope,
  * for read/parquet_rows. A column that cannot be read exactly is VARVE_REFUSED. */
-bool vv_parquet_read_schema(const VvSql *sql, const VvSource *source, VvHeader *header);
+VvOk vv_parquet_read_schema(const VvSql *sql, const VvSource *source, VvHeader *header);
 
 #endif

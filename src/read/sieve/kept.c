@@ -87,7 +87,7 @@ static void batch_free(void *data) {
     g_free(batch);
 }
 
-static bool take(void *pass_data, void *batch_data, VvBatchSize *size, VarveError *error) {
+static VvOk take(void *pass_data, void *batch_data, VvBatchSize *size, VarveError *error) {
     (void)error;
     Pass *pass = pass_data;
     Batch *batch = batch_data;
@@ -103,7 +103,7 @@ static bool take(void *pass_data, void *batch_data, VvBatchSize *size, VarveErro
     return true;
 }
 
-static bool next(void *data, VvRecord *record, VarveError *error) {
+static VvOk next(void *data, VvRecord *record, VarveError *error) {
     (void)error;
     Batch *batch = data;
     guint index = batch->next_span++;

@@ -45,7 +45,7 @@ static size_t count_titles(VvRowCursor rows, GHashTable *known_names) {
     return vv_title_rows(shapes, count);
 }
 
-static bool read_names(VvSheetTable *table, VvRowCursor cells, const VvSource *source,
+static VvOk read_names(VvSheetTable *table, VvRowCursor cells, const VvSource *source,
                        VvHeader *header, VarveError *error) {
     memset(table->field_of, -1, sizeof table->field_of);
     for (VvSheetCell cell; vv_next_cell(&cells, &cell);) {
@@ -119,7 +119,7 @@ static Tally *tally_columns(VvRowCursor rows) {
 }
 
 /* Values to the right of the last name only make their own rows too wide. */
-static bool settle_types(const VvSheetTable *table, const VvSource *source, VvHeader *header,
+static VvOk settle_types(const VvSheetTable *table, const VvSource *source, VvHeader *header,
                          VarveError *error) {
     g_autofree Tally *tallies = tally_columns(table->body);
     for (guint column = 0, field = 0; field < table->width; column++) {
@@ -134,7 +134,7 @@ static bool settle_types(const VvSheetTable *table, const VvSource *source, VvHe
     return true;
 }
 
-bool vv_sheet_table_find(VvSheetTable *table, const VvSource *source, VvOptions options,
+VvOk vv_sheet_table_find(VvSheetTable *table, const VvSource *source, VvOptions options,
                          VvHeader *header, VarveError *error) {
     int64_t skipped = -1;
     if (!vv_option_count(options, "skip-rows", &skipped, error)) {

@@ -11,7 +11,7 @@ typedef struct {
 } VvSheetTable;
 
 /* `table->body` starts as all the rows of the sheet. */
-bool vv_sheet_table_find(VvSheetTable *table, const VvSource *source, VvOptions options,
+VvOk vv_sheet_table_find(VvSheetTable *table, const VvSource *source, VvOptions options,
                          VvHeader *header, VarveError *error);
 
 #endif

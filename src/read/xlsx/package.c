@@ -38,7 +38,7 @@ bool vv_package_damaged(const VvPackage *package, VarveError *error, const char 
 }
 
 /* The declared sizes are binding: `feed` refuses a part that outgrows its own. */
-static bool check_unpacked_size(const VvPackage *package, VarveError *error) {
+static VvOk check_unpacked_size(const VvPackage *package, VarveError *error) {
     zip_uint64_t room = MAX_UNPACKED_BYTES;
     zip_int64_t count = zip_get_num_entries(package->archive, 0);
     for (zip_int64_t i = 0; i < count; i++) {
@@ -207,7 +207,7 @@ static const char *feed(Parse *parse, zip_file_t *file, zip_uint64_t declared_by
     return NULL;
 }
 
-bool vv_package_parse(VvPackage *package, const char *part, const VvXmlHandlers *handlers,
+VvOk vv_package_parse(VvPackage *package, const char *part, const VvXmlHandlers *handlers,
                       void *state, VarveError *error) {
     zip_int64_t index = locate(package, part);
     zip_stat_t entry;

@@ -27,7 +27,7 @@ typedef struct {
 
 /* False if the part is missing or damaged, or if a handler stopped; `error` is then left to the
  * handler. */
-bool vv_package_parse(VvPackage *package, const char *part, const VvXmlHandlers *handlers,
+VvOk vv_package_parse(VvPackage *package, const char *part, const VvXmlHandlers *handlers,
                       void *state, VarveError *error);
 /* By its name without prefix; NULL if absent. */
 const char *vv_xml_attribute(const char **attributes, const char *name);

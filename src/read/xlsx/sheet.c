@@ -37,7 +37,7 @@ static bool refuse_row(const Reader *reader, const char *fault) {
                               fault);
 }
 
-static bool check_row_size(const Reader *reader, size_t more_bytes) {
+static VvOk check_row_size(const Reader *reader, size_t more_bytes) {
     if (reader->row.text_bytes + more_bytes <= VV_MAX_RECORD_BYTES) {
         return true;
     }
@@ -46,7 +46,7 @@ static bool check_row_size(const Reader *reader, size_t more_bytes) {
     return vv_hint(reader->error, "shorten its cells");
 }
 
-static bool start_row(Reader *reader, const char **attributes) {
+static VvOk start_row(Reader *reader, const char **attributes) {
     const char *given = vv_xml_attribute(attributes, "r");
     guint number = reader->row.number + 1;
     if (given != NULL && !vv_xml_count(given, &number)) {
@@ -59,7 +59,7 @@ static bool start_row(Reader *reader, const char **attributes) {
     return true;
 }
 
-static bool end_row(Reader *reader) {
+static VvOk end_row(Reader *reader) {
     const GString *cells = reader->stored_cells;
     reader->in_row = false;
     reader->row.stored_bytes = (uint32_t)cells->len;
@@ -86,7 +86,7 @@ static CellType type_of(const char *name) {
     return type;
 }
 
-static bool start_cell(Reader *reader, const char **attributes) {
+static VvOk start_cell(Reader *reader, const char **attributes) {
     const char *reference = vv_xml_attribute(attributes, "r");
     Cell cell = {.column = reference != NULL ? column_of(reference) : reader->next_column,
                  .type = type_of(vv_xml_attribute(attributes, "t"))};
@@ -109,7 +109,7 @@ static bool start_cell(Reader *reader, const char **attributes) {
     return true;
 }
 
-static bool store(Reader *reader, VvStoredCell cell, VvSlice text) {
+static VvOk store(Reader *reader, VvStoredCell cell, VvSlice text) {
     if (text.length == 0) {
         return true;
     }
@@ -130,12 +130,12 @@ static bool store(Reader *reader, VvStoredCell cell, VvSlice text) {
     return true;
 }
 
-static bool store_own(Reader *reader, VvCellKind kind, const GString *text) {
+static VvOk store_own(Reader *reader, VvCellKind kind, const GString *text) {
     VvStoredCell cell = {.kind = (uint8_t)kind, .length_or_index = (uint32_t)text->len};
     return store(reader, cell, (VvSlice){text->str, text->len});
 }
 
-static bool store_shared(Reader *reader) {
+static VvOk store_shared(Reader *reader) {
     VvStoredCell cell = {.kind = VV_CELL_TEXT, .is_shared = true};
     VvSlice text;
     if (!vv_xml_count(reader->value.text->str, &cell.length_or_index) ||
@@ -160,7 +160,7 @@ static VvCellKind spell(const Reader *reader, GString *value) {
     }
 }
 
-static bool end_cell(Reader *reader) {
+static VvOk end_cell(Reader *reader) {
     const Cell *cell = &reader->cell;
     GString *value = reader->value.text;
     bool is_text = cell->type == INLINE || cell->type == FORMULA_TEXT;
@@ -195,7 +195,7 @@ static void start_in_cell(Reader *reader, const char *name) {
     }
 }
 
-static bool on_start(void *data, const char *name, const char **attributes) {
+static VvOk on_start(void *data, const char *name, const char **attributes) {
     Reader *reader = data;
     if (reader->in_cell) {
         start_in_cell(reader, name);
@@ -210,7 +210,7 @@ static bool on_start(void *data, const char *name, const char **attributes) {
     return true;
 }
 
-static bool on_end(void *data, const char *name) {
+static VvOk on_end(void *data, const char *name) {
     Reader *reader = data;
     if (reader->in_value) {
         vv_xlsx_unescape(reader->value.text, 0);
@@ -227,7 +227,7 @@ static bool on_end(void *data, const char *name) {
     return true;
 }
 
-static bool on_text(void *data, VvSlice text) {
+static VvOk on_text(void *data, VvSlice text) {
     Reader *reader = data;
     if (!reader->in_value && !reader->in_formula && !reader->value.in_run) {
         return true;
@@ -237,7 +237,7 @@ static bool on_text(void *data, VvSlice text) {
     return check_row_size(reader, target->len);
 }
 
-static bool parse(Reader *reader, const VvSheet *sheet) {
+static VvOk parse(Reader *reader, const VvSheet *sheet) {
     static const VvXmlHandlers handlers = {on_start, on_end, on_text};
     reader->stored_cells = g_string_new(NULL);
     reader->value.text = g_string_new(NULL);
@@ -250,12 +250,12 @@ static bool parse(Reader *reader, const VvSheet *sheet) {
     return is_parsed;
 }
 
-bool vv_sheet_read(const VvWorkbook *book, const VvSheet *sheet, VvSpool *rows, VarveError *error) {
+VvOk vv_sheet_read(const VvWorkbook *book, const VvSheet *sheet, VvSpool *rows, VarveError *error) {
     Reader reader = {.book = book, .rows = rows, .error = error};
     return parse(&reader, sheet) && vv_spool_map(rows, error);
 }
 
-bool vv_sheet_has_data(const VvWorkbook *book, const VvSheet *sheet, bool *has_data,
+VvOk vv_sheet_has_data(const VvWorkbook *book, const VvSheet *sheet, bool *has_data,
                        VarveError *error) {
     Reader reader = {.book = book, .error = error};
     bool is_parsed = parse(&reader, sheet);

@@ -5,9 +5,9 @@
 #include "read/xlsx/workbook.h"
 
 /* Fills and maps `rows`, as rows.h lays them out. */
-bool vv_sheet_read(const VvWorkbook *book, const VvSheet *sheet, VvSpool *rows, VarveError *error);
+VvOk vv_sheet_read(const VvWorkbook *book, const VvSheet *sheet, VvSpool *rows, VarveError *error);
 /* Reads only as far as the first value. */
-bool vv_sheet_has_data(const VvWorkbook *book, const VvSheet *sheet, bool *has_data,
+VvOk vv_sheet_has_data(const VvWorkbook *book, const VvSheet *sheet, bool *has_data,
                        VarveError *error);
 
 #endif

@@ -12,7 +12,7 @@ static bool fail(VarveError *error) {
     return vv_hint(error, "set TMPDIR to a writable folder with room for the sheet");
 }
 
-static bool create(VvSpool *spool, VarveError *error) {
+static VvOk create(VvSpool *spool, VarveError *error) {
     g_autofree char *path = g_build_filename(g_get_tmp_dir(), "varve-XXXXXX", NULL);
     int descriptor = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR);
     if (descriptor < 0) {
@@ -26,7 +26,7 @@ static bool create(VvSpool *spool, VarveError *error) {
     return spool->file != NULL;
 }
 
-bool vv_spool_append(VvSpool *spool, const void *bytes, size_t length, VarveError *error) {
+VvOk vv_spool_append(VvSpool *spool, const void *bytes, size_t length, VarveError *error) {
     if (spool->file == NULL && !create(spool, error)) {
         return false;
     }
@@ -34,7 +34,7 @@ bool vv_spool_append(VvSpool *spool, const void *bytes, size_t length, VarveErro
     return fwrite(bytes, 1, length, spool->file) == length || fail(error);
 }
 
-bool vv_spool_map(VvSpool *spool, VarveError *error) {
+VvOk vv_spool_map(VvSpool *spool, VarveError *error) {
     if (spool->length == 0) {
         return true;
     }

@@ -14,9 +14,9 @@ typedef struct {
     char *bytes; /* once mapped; NULL if there are none */
 } VvSpool;
 
-bool vv_spool_append(VvSpool *spool, const void *bytes, size_t length, VarveError *error);
+VvOk vv_spool_append(VvSpool *spool, const void *bytes, size_t length, VarveError *error);
 /* Ends the appending. */
-bool vv_spool_map(VvSpool *spool, VarveError *error);
+VvOk vv_spool_map(VvSpool *spool, VarveError *error);
 void vv_spool_clear(VvSpool *spool);
 
 #endif

@@ -101,7 +101,7 @@ static void note_list(Reader *reader, const char *name, bool is_inside) {
     }
 }
 
-static bool on_start(void *data, const char *name, const char **attributes) {
+static VvOk on_start(void *data, const char *name, const char **attributes) {
     Reader *reader = data;
     note_list(reader, name, true);
     guint id = 0;
@@ -123,7 +123,7 @@ static bool on_end(void *data, const char *name) {
     return true;
 }
 
-bool vv_xlsx_styles_read(VvPackage *package, const char *part, GArray *styles, VarveError *error) {
+VvOk vv_xlsx_styles_read(VvPackage *package, const char *part, GArray *styles, VarveError *error) {
     static const VvXmlHandlers handlers = {.start = on_start, .end = on_end};
     g_autoptr(GHashTable) custom = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(guint));

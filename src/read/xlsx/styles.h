@@ -20,6 +20,6 @@ typedef struct {
 } VvNumberFormat;
 
 /* Appends a VvNumberFormat for each cell style, in the order that cells refer to. */
-bool vv_xlsx_styles_read(VvPackage *package, const char *part, GArray *styles, VarveError *error);
+VvOk vv_xlsx_styles_read(VvPackage *package, const char *part, GArray *styles, VarveError *error);
 
 #endif

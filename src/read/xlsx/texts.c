@@ -81,7 +81,7 @@ static bool on_start(void *data, const char *name, G_GNUC_UNUSED const char **at
     return true;
 }
 
-static bool on_end(void *data, const char *name) {
+static VvOk on_end(void *data, const char *name) {
     Reader *reader = data;
     vv_rich_text_end(&reader->rich, name);
     if (strcmp(name, "si") != 0) {
@@ -96,7 +96,7 @@ static bool on_end(void *data, const char *name) {
     return is_kept;
 }
 
-static bool on_text(void *data, VvSlice text) {
+static VvOk on_text(void *data, VvSlice text) {
     Reader *reader = data;
     if (!reader->rich.in_run) {
         return true;
@@ -110,7 +110,7 @@ static bool on_text(void *data, VvSlice text) {
     return true;
 }
 
-bool vv_shared_strings_read(VvSharedStrings *strings, VvPackage *package, const char *part,
+VvOk vv_shared_strings_read(VvSharedStrings *strings, VvPackage *package, const char *part,
                             VarveError *error) {
     static const VvXmlHandlers handlers = {on_start, on_end, on_text};
     g_autoptr(GString) text = g_string_new(NULL);

@@ -24,7 +24,7 @@ typedef struct {
     VvSpool ends; /* a size_t for each string */
 } VvSharedStrings;
 
-bool vv_shared_strings_read(VvSharedStrings *strings, VvPackage *package, const char *part,
+VvOk vv_shared_strings_read(VvSharedStrings *strings, VvPackage *package, const char *part,
                             VarveError *error);
 /* False if there is no such string. */
 bool vv_shared_string(const VvSharedStrings *strings, guint index, VvSlice *text);

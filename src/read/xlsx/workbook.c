@@ -15,7 +15,7 @@ typedef struct {
 } Index;
 
 /* Bounds the memory that the lists of parts and sheets take. */
-static bool admit_entry(Index *index, size_t bytes) {
+static VvOk admit_entry(Index *index, size_t bytes) {
     index->entry_bytes += bytes + ENTRY_OVERHEAD_BYTES;
     return index->entry_bytes <= MAX_ENTRY_BYTES ||
            vv_package_damaged(index->book->package, index->error, "it lists too many parts");
@@ -29,7 +29,7 @@ static char *resolve(const Index *index, const char *target) {
     return unescaped != NULL ? unescaped : g_strdup(part);
 }
 
-static bool on_relationship(void *data, const char *name, const char **attributes) {
+static VvOk on_relationship(void *data, const char *name, const char **attributes) {
     Index *index = data;
     const char *id = vv_xml_attribute(attributes, "Id");
     const char *type = vv_xml_attribute(attributes, "Type");
@@ -45,7 +45,7 @@ static bool on_relationship(void *data, const char *name, const char **attribute
 }
 
 /* `part` is "" for the package itself. */
-static bool read_relationships(Index *index, const char *part) {
+static VvOk read_relationships(Index *index, const char *part) {
     static const VvXmlHandlers handlers = {.start = on_relationship};
     const char *slash = strrchr(part, '/');
     int folder_length = slash != NULL ? (int)(slash + 1 - part) : 0;
@@ -57,7 +57,7 @@ static bool read_relationships(Index *index, const char *part) {
     return is_read;
 }
 
-static bool on_workbook_element(void *data, const char *name, const char **attributes) {
+static VvOk on_workbook_element(void *data, const char *name, const char **attributes) {
     Index *index = data;
     const char *from_1904 = vv_xml_attribute(attributes, "date1904");
     if (strcmp(name, "workbookPr") == 0 && from_1904 != NULL) {
@@ -107,7 +107,7 @@ static char *find_main_part(Index *index) {
     return NULL;
 }
 
-static bool read_parts(Index *index) {
+static VvOk read_parts(Index *index) {
     static const VvXmlHandlers handlers = {.start = on_workbook_element};
     VvWorkbook *book = index->book;
     g_autofree char *part = find_main_part(index);

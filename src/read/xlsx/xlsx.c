@@ -29,7 +29,7 @@ static bool probe(G_GNUC_UNUSED const VvSource *source, VvSlice first_bytes) {
     return vv_starts_with(first_bytes, ZIP_MAGIC, strlen(ZIP_MAGIC));
 }
 
-static bool read_sheet(XlsxFile *file, VvOptions options, VvHeader *header, VarveError *error) {
+static VvOk read_sheet(XlsxFile *file, VvOptions options, VvHeader *header, VarveError *error) {
     file->book = vv_workbook_open(file->source, error);
     if (file->book == NULL) {
         return false;

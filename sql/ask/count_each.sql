@@ -1,2 +1,0 @@
-SELECT COUNT(*)
-{{>ask/each_pair}}

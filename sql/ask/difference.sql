@@ -1,2 +1,0 @@
-{{>ask/differing}}
-ORDER BY {{>ask/key_order}}{{#each}}, _at{{/each}}

@@ -1,1 +1,0 @@
-(''{{#tracked}}{{>hash/append}}{{/tracked}})

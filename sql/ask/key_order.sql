@@ -1,1 +1,0 @@
-{{#key}}v.{{column}}{{>common/by_bytes}} NULLS LAST{{^last}}, {{/last}}{{/key}}

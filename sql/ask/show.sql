@@ -1,2 +1,0 @@
-{{>ask/rows}}
-ORDER BY {{>ask/key_order}}

@@ -1,1 +1,0 @@
-{{#shown}}v.{{column}} AS {{name}}{{^last}}, {{/last}}{{/shown}}

@@ -1,1 +1,0 @@
-SELECT version FROM varve_meta.format

@@ -1,1 +1,0 @@
-{{! Makes what failing.sql calls, where it needs anything. }}

@@ -1,2 +1,0 @@
-FROM ({{>checks/rows}}) AS checked
-WHERE NOT {{>checks/outcome}}

@@ -1,2 +1,0 @@
-{{! A value on which the condition raises an error gives NULL. }}
-TRY(({{condition}}))

@@ -1,2 +1,0 @@
-{{! Follows a column of any type in ORDER BY. }}
-{{#is_text}}{{>common/text_by_bytes}}{{/is_text}}{{#is_json}}{{>common/text_by_bytes}}{{/is_json}}

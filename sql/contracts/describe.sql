@@ -1,4 +1,0 @@
-SELECT * FROM (
-{{query}}
-) AS described
-WHERE FALSE

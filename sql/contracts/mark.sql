@@ -1,2 +1,0 @@
-{{! Tells these views from users' own. }}
-COMMENT ON VIEW {{object}} IS {{mark}}

@@ -1,1 +1,0 @@
-CAST({{name}} AS VARCHAR)

@@ -1,2 +1,0 @@
-{{#forgives}}TRY{{/forgives}}({{rule}}
-)

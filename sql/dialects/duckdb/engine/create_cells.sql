@@ -1,1 +1,0 @@
-CREATE OR REPLACE TABLE cells ({{#columns}}{{column}} VARCHAR{{^last}}, {{/last}}{{/columns}})

@@ -1,1 +1,0 @@
-DETACH varve_warehouse

@@ -1,2 +1,0 @@
-{{! Its name would clash with a schema called "memory". }}
-DETACH memory

@@ -1,1 +1,0 @@
-SET GLOBAL TimeZone = 'UTC'

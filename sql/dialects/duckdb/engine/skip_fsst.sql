@@ -1,1 +1,0 @@
-SET GLOBAL disabled_compression_methods = 'fsst'

@@ -1,1 +1,0 @@
-STORAGE_VERSION 'v1.2.0'

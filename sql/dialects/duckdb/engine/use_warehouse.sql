@@ -1,1 +1,0 @@
-USE varve_warehouse

@@ -1,1 +1,0 @@
-{{>exposed/drop_table}}

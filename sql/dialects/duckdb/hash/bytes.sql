@@ -1,1 +1,0 @@
-strlen({{>hash/text}})

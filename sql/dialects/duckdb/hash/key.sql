@@ -1,1 +1,0 @@
-varve_encode({{#key}}{{number}}, {{column}}{{^last}}, {{/last}}{{/key}})

@@ -1,1 +1,0 @@
-varve_hash({{algorithm}}{{#key}}, {{number}}, {{column}}{{/key}})

@@ -1,1 +1,0 @@
-varve_encode(0, ''{{#overwritten}}, {{number}}, {{column}}{{/overwritten}})

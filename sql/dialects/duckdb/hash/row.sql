@@ -1,1 +1,0 @@
-varve_hash({{algorithm}}{{#tracked}}, {{number}}, {{column}}{{/tracked}})

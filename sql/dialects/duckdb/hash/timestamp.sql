@@ -1,1 +1,0 @@
-strftime({{column}}, '%Y-%m-%d %H:%M:%S.%f')

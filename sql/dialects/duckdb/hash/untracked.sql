@@ -1,1 +1,0 @@
-varve_encode(0, ''{{#untracked}}, {{number}}, {{column}}{{/untracked}})

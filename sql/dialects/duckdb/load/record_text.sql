@@ -1,2 +1,0 @@
-{{! A chain of || would nest too deeply for a wide table. }}
-concat_ws(','{{#columns}}, COALESCE(CAST({{column}} AS {{text_type}}), ''){{/columns}})

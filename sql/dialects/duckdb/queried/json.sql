@@ -1,1 +1,0 @@
-CAST(CAST({{column}} AS JSON) AS VARCHAR)

@@ -1,2 +1,0 @@
-SELECT column_type
-FROM (DESCRIBE SELECT * FROM read_parquet({{path}}, hive_partitioning = false))

@@ -1,1 +1,0 @@
-{{>ask/encode_key}}

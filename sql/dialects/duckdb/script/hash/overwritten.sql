@@ -1,1 +1,0 @@
-concat('0:0:'{{#overwritten}}, {{>hash/part}}{{/overwritten}})

@@ -1,1 +1,0 @@
-concat('0:0:'{{#untracked}}, {{>hash/part}}{{/untracked}})

@@ -1,1 +1,0 @@
-timezone('UTC', now())

@@ -1,1 +1,0 @@
-md5_number(concat({{#cells}}{{kind}} || strlen({{column}}), ':', {{column}}{{^last}}, {{/last}}{{/cells}}))

@@ -1,1 +1,0 @@
- USING COMPRESSION rle

@@ -1,1 +1,0 @@
-v._valid_to - INTERVAL 1 MICROSECOND

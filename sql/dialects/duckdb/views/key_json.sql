@@ -1,5 +1,0 @@
-CAST(json_object(
-{{#json_key}}
-    {{member}}, {{#is_binary}}lower(hex({{column}})){{/is_binary}}{{^is_binary}}{{column}}{{/is_binary}}{{^last}},{{/last}}
-{{/json_key}}
-) AS VARCHAR)

@@ -1,6 +1,0 @@
-{{! concat_ws takes at most 100 arguments. }}
-array_to_string(ARRAY[
-{{#compared}}
-    CASE WHEN o.{{column}} IS DISTINCT FROM n.{{column}} THEN {{label}} END,
-{{/compared}}
-    CAST(NULL AS VARCHAR)], ',')

@@ -1,5 +1,0 @@
-{{! As DuckDB writes it, but bytes in hex. }}
-{{#is_double}}CASE {{column}} WHEN 'NaN' THEN 'nan' WHEN 'Infinity' THEN 'inf' WHEN '-Infinity' THEN '-inf' {{!
-}}ELSE regexp_replace(CAST({{column}} AS VARCHAR), '^(-?[0-9]+)$', '\1.0') END{{/is_double}}{{!
-}}{{#is_binary}}{{>hash/binary}}{{/is_binary}}{{!
-}}{{^is_double}}{{^is_binary}}CAST({{column}} AS VARCHAR){{/is_binary}}{{/is_double}}

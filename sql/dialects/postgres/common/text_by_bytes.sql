@@ -1,1 +1,0 @@
- COLLATE "C"

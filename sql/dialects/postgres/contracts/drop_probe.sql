@@ -1,1 +1,0 @@
-DROP VIEW pg_temp.varve_probe

@@ -1,1 +1,0 @@
-RELEASE SAVEPOINT varve_attempt

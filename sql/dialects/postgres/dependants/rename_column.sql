@@ -1,1 +1,0 @@
-ALTER TABLE {{object}} RENAME COLUMN {{from}} TO {{to}}

@@ -1,1 +1,0 @@
-SAVEPOINT varve_attempt

@@ -1,2 +1,0 @@
-{{! A writer must see what was committed while it waited for a lock. }}
-BEGIN ISOLATION LEVEL READ COMMITTED

@@ -1,1 +1,0 @@
-COPY pg_temp.{{table}} FROM STDIN (FORMAT binary)

@@ -1,2 +1,0 @@
-ROLLBACK TO varve_work;
-RELEASE varve_work

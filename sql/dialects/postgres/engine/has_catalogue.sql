@@ -1,1 +1,0 @@
-SELECT EXISTS (SELECT FROM pg_tables WHERE schemaname = 'varve_meta' AND tablename = 'format')

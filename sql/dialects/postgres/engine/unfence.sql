@@ -1,2 +1,0 @@
-ROLLBACK TO varve_fence;
-RELEASE varve_fence

@@ -1,2 +1,0 @@
-CREATE TEMPORARY VIEW varve_shape AS
-{{body}}

@@ -1,1 +1,0 @@
-LOCK TABLE {{object}} IN EXCLUSIVE MODE

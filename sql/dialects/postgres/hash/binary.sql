@@ -1,1 +1,0 @@
-encode({{column}}, 'hex')

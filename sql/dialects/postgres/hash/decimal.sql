@@ -1,1 +1,0 @@
-CAST(trim_scale({{column}}) AS VARCHAR)

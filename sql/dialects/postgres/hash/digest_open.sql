@@ -1,2 +1,0 @@
-{{#sha256_128}}substr(sha256({{/sha256_128}}{{#sha256}}sha256({{/sha256}}{{!
-}}{{#sha512}}sha512({{/sha512}}{{#md5}}decode(md5({{/md5}}convert_to(

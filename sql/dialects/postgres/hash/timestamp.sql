@@ -1,1 +1,0 @@
-to_char({{column}}, 'YYYY-MM-DD HH24:MI:SS.US')

@@ -1,1 +1,0 @@
-LOCK TABLE varve_meta.objects IN EXCLUSIVE MODE

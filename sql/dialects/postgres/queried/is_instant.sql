@@ -1,1 +1,0 @@
-pg_typeof({{column}}) = CAST('timestamptz' AS regtype)

@@ -1,3 +1,0 @@
-CREATE TEMP TABLE {{table}} AS
-{{query}};
-ANALYZE {{table}}

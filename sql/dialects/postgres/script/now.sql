@@ -1,1 +1,0 @@
-(now() AT TIME ZONE 'UTC')

@@ -1,4 +1,0 @@
--- Run this file once: psql -v ON_ERROR_STOP=1 --single-transaction -f FILE. For each delivery:
---   1. Fill {{stage_comment}} with its rows.
---   2. CALL {{procedure_comment}}('2024-01-02 09:00:00', 'crm');
--- A load is one transaction: one that is refused or fails leaves no trace.

@@ -1,2 +1,0 @@
-{{! An array is looked up in the index, even while nested loops are off. }}
-_key_id = ANY (ARRAY(SELECT _key_id FROM {{unticked}}))

@@ -1,2 +1,0 @@
-{{! Or a column is computed anew for each use of it. }}
-OFFSET 0

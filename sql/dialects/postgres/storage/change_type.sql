@@ -1,3 +1,0 @@
-{{#subject}}
-ALTER TABLE {{target}} ALTER COLUMN {{column}} SET DATA TYPE {{type}} USING _becomes
-{{/subject}}

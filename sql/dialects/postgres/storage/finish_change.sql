@@ -1,1 +1,0 @@
-ALTER TABLE {{target}} DROP COLUMN _becomes

@@ -1,2 +1,0 @@
-{{! There is no max of bytea. }}
-encode(_hash, 'hex')

@@ -1,1 +1,0 @@
-CAST(to_json(CAST({{member}} AS TEXT)) AS TEXT)

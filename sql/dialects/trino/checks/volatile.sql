@@ -1,1 +1,0 @@
-VALUES 'rand', 'random', 'shuffle', 'uuid'

@@ -1,1 +1,0 @@
-{{#is_json}}{{>contracts/text}}{{/is_json}}{{^is_json}}{{name}}{{/is_json}}

@@ -1,1 +1,0 @@
-CREATE SCHEMA IF NOT EXISTS {{stage_catalog}}.varve_stage

@@ -1,1 +1,0 @@
-DROP TABLE IF EXISTS {{stage_catalog}}.varve_stage.{{staged}}

@@ -1,5 +1,0 @@
-{{! Runs in the embedded DuckDB. }}
-SELECT * FROM (
-{{query}}
-) AS brought
-LIMIT 0

@@ -1,2 +1,0 @@
-CREATE {{#replaces}}OR REPLACE {{/replaces}}TABLE {{object}} AS
-{{body}}

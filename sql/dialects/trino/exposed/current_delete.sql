@@ -1,1 +1,0 @@
-{{! current_merge.sql leaves no old rows. }}

@@ -1,1 +1,0 @@
-{{! Trino has no indexes. }}

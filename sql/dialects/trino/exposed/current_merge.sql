@@ -1,3 +1,0 @@
-{{! One statement, so that readers see the old rows or the new. }}
-CREATE OR REPLACE TABLE {{object}} AS
-{{>ask/rows}}

@@ -1,1 +1,0 @@
-{{! fill.sql leaves no old rows. }}

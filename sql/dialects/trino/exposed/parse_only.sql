@@ -1,2 +1,0 @@
-PREPARE varve_parsed FROM
-{{query}}

@@ -1,1 +1,0 @@
-lower(to_hex({{column}}))

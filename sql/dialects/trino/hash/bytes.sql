@@ -1,1 +1,0 @@
-length(to_utf8({{>hash/text}}))

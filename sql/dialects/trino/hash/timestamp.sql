@@ -1,1 +1,0 @@
-CAST(CAST({{column}} AS TIMESTAMP(6)) AS VARCHAR)

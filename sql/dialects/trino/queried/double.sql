@@ -1,1 +1,0 @@
-CAST(format('%s', {{column}}) AS {{type}})

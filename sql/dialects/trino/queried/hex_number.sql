@@ -1,1 +1,0 @@
-from_base(substr(_digest, {{start}}, 15), 16)

@@ -1,1 +1,0 @@
-json_format(CAST({{column}} AS JSON))

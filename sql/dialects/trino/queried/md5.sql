@@ -1,1 +1,0 @@
-to_hex(md5(to_utf8(_encoding)))

@@ -1,3 +1,0 @@
-SELECT CAST(fail(MIN(problem)) AS VARCHAR) AS refusal FROM (
-{{query}}
-) problems HAVING COUNT(*) > 0

@@ -1,5 +1,0 @@
-{{! Iceberg only widens a column, so the table is written anew. }}
-CREATE OR REPLACE TABLE {{target}} AS
-SELECT {{#layout}}{{#is_subject}}c._becomes AS {{/is_subject}}{{field}}{{^last}}, {{/last}}{{/layout}}
-FROM {{target}}
-LEFT JOIN {{conversions}} c ON c._was = {{#stored}}{{>storage/value_id}}{{/stored}}

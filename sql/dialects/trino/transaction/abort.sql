@@ -1,1 +1,0 @@
-ALTER VIEW {{object}} RENAME TO {{aborted}}

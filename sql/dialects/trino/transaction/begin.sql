@@ -1,1 +1,0 @@
-CREATE VIEW {{object}} SECURITY INVOKER AS SELECT {{since}} AS since

@@ -1,1 +1,0 @@
-ALTER TABLE IF EXISTS {{kept}} RENAME TO {{object}}

@@ -1,2 +1,0 @@
-{{! Fails if another writer has renamed the view, to roll the transaction back. }}
-DROP VIEW {{object}}

@@ -1,1 +1,0 @@
-CREATE OR REPLACE VIEW {{object}} COMMENT {{comment}} AS SELECT TRUE AS locked

@@ -1,1 +1,0 @@
-ALTER TABLE {{object}} DROP COLUMN IF EXISTS {{column}}

@@ -1,1 +1,0 @@
-SELECT * FROM {{object}} FOR VERSION AS OF {{pinned}} WHERE FALSE

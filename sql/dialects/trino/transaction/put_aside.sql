@@ -1,1 +1,0 @@
-ALTER TABLE {{object}} RENAME TO {{kept}}

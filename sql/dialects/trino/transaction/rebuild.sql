@@ -1,2 +1,0 @@
-CREATE OR REPLACE TABLE {{object}}{{properties}} AS
-SELECT * FROM {{object}} FOR VERSION AS OF {{original}}

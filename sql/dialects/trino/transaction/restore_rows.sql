@@ -1,1 +1,0 @@
-CALL {{catalog}}.system.rollback_to_snapshot({{schema}}, {{name}}, {{original}})

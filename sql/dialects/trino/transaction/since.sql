@@ -1,1 +1,0 @@
-SELECT since FROM {{object}}

@@ -1,1 +1,0 @@
-regexp_replace(CAST(_valid_from AS VARCHAR), '\.?0*$')

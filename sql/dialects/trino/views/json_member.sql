@@ -1,1 +1,0 @@
-'"' || regexp_replace({{member}}, {{>views/json_escapes}}) || '"'

@@ -1,1 +1,0 @@
-'"' || regexp_replace({{column}}, {{>views/json_escapes}}) || '"'

@@ -1,2 +1,0 @@
--- A log of format 1 lacks this column.
-IF COL_LENGTH('varve_meta.loads', {{label}}) IS NULL ALTER TABLE varve_meta.loads ADD {{column}} {{type}}

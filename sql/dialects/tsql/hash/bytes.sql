@@ -1,1 +1,0 @@
-DATALENGTH(CAST(CAST({{>hash/text}}{{>hash/utf8}})

@@ -1,1 +1,0 @@
-(SELECT @delivered_at AS delivered_at, @source AS source, @max_deletes AS max_deletes)

@@ -1,3 +1,0 @@
-SELECT * INTO {{table}} FROM (
-{{query}}
-) made

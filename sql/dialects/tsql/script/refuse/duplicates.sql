@@ -1,2 +1,0 @@
-SELECT 'the stage has a key more than once'
-FROM {{stage}} WHERE _problem IS NULL GROUP BY {{match}} HAVING COUNT(*) > 1

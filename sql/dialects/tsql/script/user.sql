@@ -1,1 +1,0 @@
-SUSER_SNAME()

@@ -1,0 +1,7 @@
+-- dialect: duckdb
+
+-- name: exists
+{{! information_schema would first parse every built-in view. }}
+SELECT count(*)
+FROM duckdb_tables()
+WHERE database_name = current_database() AND schema_name = 'varve_meta' AND table_name = 'format'

@@ -1,0 +1,9 @@
+-- dialect: duckdb
+
+-- name: hex_number
+-- inputs: start
+CAST('0x' || substr(_digest, {{start}}, 15) AS BIGINT)
+
+-- name: json
+-- inputs: column
+CAST(CAST({{column}} AS JSON) AS VARCHAR)

@@ -1,0 +1,13 @@
+-- dialect: duckdb
+
+-- name: unchanged_prints
+-- inputs: sifted
+SELECT _unchanged, _print FROM {{sifted}} WHERE _unchanged IS NOT NULL
+
+-- name: unticked
+-- inputs: unticked_ids
+-- makes: unticked
+{{! Each id follows a comma. One text is parsed far faster than as many numbers, and split faster as a
+    column than as a constant. }}
+SELECT CAST(unnest(string_split(ids, ',')[2:]) AS BIGINT) AS _key_id
+FROM (VALUES ({{unticked_ids}})) AS listed (ids)

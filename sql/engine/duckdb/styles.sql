@@ -1,0 +1,4 @@
+-- dialect: duckdb
+
+-- name: last_moment
+v._valid_to - INTERVAL 1 MICROSECOND

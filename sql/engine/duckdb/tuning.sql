@@ -1,0 +1,9 @@
+-- dialect: duckdb
+
+-- name: join_order
+-- inputs: as_written
+SET disabled_optimizers = '{{#as_written}}join_order,build_side_probe_side{{/as_written}}'
+
+-- name: memory
+-- inputs: engine_bytes
+SET memory_limit = '{{engine_bytes}}B'

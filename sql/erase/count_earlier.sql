@@ -1,1 +1,0 @@
-SELECT COUNT(*) FROM varve_meta.loads WHERE mode = 'erase'

@@ -1,1 +1,0 @@
-DELETE FROM {{target}} WHERE _key_id IN ({{>erase/key_ids}})

@@ -1,3 +1,0 @@
-SELECT _key_id
-FROM (SELECT * FROM {{keys}} WHERE {{match}} IS NOT NULL) v
-{{>ask/key_filter}}

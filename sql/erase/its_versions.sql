@@ -1,1 +1,0 @@
-(SELECT * FROM {{versions}} WHERE _key_id IN ({{>erase/key_ids}})) AS erased

@@ -1,1 +1,0 @@
-{{#key_ids}}{{key_id}}{{^last}}, {{/last}}{{/key_ids}}

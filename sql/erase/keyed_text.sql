@@ -1,1 +1,0 @@
-({{secret}} || {{>ask/encode_key}})

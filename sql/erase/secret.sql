@@ -1,1 +1,0 @@
-SELECT MAX(secret) FROM varve_meta.erased_keys WHERE table_name = {{table_name}}

@@ -1,2 +1,0 @@
-CREATE TABLE {{object}} AS
-{{body}}

@@ -1,1 +1,0 @@
-CREATE UNIQUE INDEX {{index}} ON {{object}} ({{#key}}{{name}}{{^last}}, {{/last}}{{/key}})

@@ -1,4 +1,0 @@
-INSERT INTO {{object}}
-SELECT * FROM (
-{{body}}
-) AS fresh

@@ -1,4 +1,0 @@
-SELECT * FROM (
-{{body}}
-) AS probed
-LIMIT 0

@@ -1,1 +1,0 @@
-(''{{#key}}{{>hash/append}}{{/key}})

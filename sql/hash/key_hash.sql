@@ -1,1 +1,0 @@
-{{>hash/digest_open}}{{>ask/encode_key}}{{>hash/digest_close}}

@@ -1,1 +1,0 @@
-(''{{#overwritten}}{{>hash/append}}{{/overwritten}})

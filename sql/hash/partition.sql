@@ -1,1 +1,0 @@
-(''{{#partition}}{{>hash/append}}{{/partition}})

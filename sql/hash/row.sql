@@ -1,1 +1,0 @@
-{{>hash/digest_open}}{{>ask/encode_tracked}}{{>hash/digest_close}}

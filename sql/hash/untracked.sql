@@ -1,1 +1,0 @@
-(''{{#untracked}}{{>hash/append}}{{/untracked}})

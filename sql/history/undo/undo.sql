@@ -1,0 +1,133 @@
+-- name: all_keys
+-- inputs: earliest_at, keys
+(SELECT _key_id, {{>coverage/bucket}} AS _bucket, {{earliest_at}} AS _first_at FROM {{keys}})
+
+-- name: earlier
+-- inputs: known_at
+-- makes: earlier
+-- The rows as they were known before the load, where they have changed since.
+SELECT k.*
+FROM (
+    {{>common/known_versions}}
+      AND (_retired IS NOT NULL OR _closed > {{known_at}})
+) k
+
+-- name: heirs
+-- inputs: affected
+-- makes: heirs
+-- At the withdrawn load's times, the last standing load that speaks for each key.
+WITH relevant AS (
+    {{>coverage/standing}}
+      AND d.stated_at IN ({{>undo/times}})
+)
+SELECT _key_id, _at, MAX(_load) AS _load, MAX(_delivered_at) AS _delivered_at
+FROM (
+    {{>coverage/by_key}}
+    UNION ALL
+    SELECT a._key_id, d.stated_at, d.load_id, d.delivered_at
+    FROM {{affected}} a
+    CROSS JOIN relevant d
+    WHERE d.scope = 'all'
+) c
+WHERE {{>coverage/not_spared}}
+GROUP BY _key_id, _at
+
+-- name: mark
+-- inputs: load, withdrawn
+UPDATE varve_meta.loads SET undone_by = {{load}} WHERE load_id = {{withdrawn}}
+
+-- name: reinstate
+-- inputs: versions, columns(column), load, earlier
+INSERT INTO {{versions}} (
+    {{#columns}}{{column}}, {{/columns}}_key_id, _row_id, _version, _valid_from, _valid_to, _hash,
+    _load, _source, _contract, _line, _place, _delivered_at, _refreshed_at, _pinned, _created)
+SELECT {{#columns}}{{column}}, {{/columns}}_key_id, _row_id, _version, _valid_from, _valid_to, _hash,
+       _load, _source, _contract, _line, _place, _delivered_at, _refreshed_at, _pinned, {{load}}
+FROM {{earlier}}
+
+-- name: retire_later
+-- inputs: versions, load, known_at
+-- Retire what was written or closed since then.
+UPDATE {{versions}} SET _retired = {{load}}
+WHERE _retired IS NULL AND (_created > {{known_at}} OR _closed > {{known_at}})
+
+-- name: statements
+-- inputs: columns(column), tracks_source, tracks_contract, heirs, versions, load, withdrawn
+-- makes: statements
+-- State again what the heir said, which is the timeline at that time as known at its load. Where
+-- there is no heir, withdraw the boundary, so that what held before goes on.
+WITH restated AS (
+    SELECT {{#columns}}k.{{column}}, {{/columns}}h._key_id, h._at, k._key_id IS NOT NULL AS _present,
+           k._hash, h._load,
+           {{#tracks_source}}k._source{{/tracks_source}}{{^tracks_source}}CASE WHEN k._load = h._load THEN k._source ELSE l.source END{{/tracks_source}} AS _source,
+           {{#tracks_contract}}k._contract{{/tracks_contract}}{{^tracks_contract}}l.contract{{/tracks_contract}} AS _contract,
+           CASE WHEN k._load = h._load AND k._valid_from = h._at THEN k._line END AS _line,
+           CASE WHEN k._load = h._load AND k._valid_from = h._at THEN k._place END AS _place,
+           h._delivered_at
+    FROM {{heirs}} h
+    JOIN varve_meta.loads l ON l.load_id = h._load
+    LEFT JOIN {{versions}} k
+      ON k._key_id = h._key_id AND k._created <= h._load
+     AND COALESCE(k._retired, {{load}}) > h._load AND k._valid_from <= h._at
+     AND (k._valid_to IS NULL OR k._valid_to > h._at OR k._closed > h._load)
+),
+boundaries AS (
+    SELECT _key_id, _valid_from AS _at FROM {{versions}}
+    WHERE _retired IS NULL AND _valid_from IN ({{>undo/times}})
+    UNION
+    SELECT _key_id, _valid_to FROM {{versions}}
+    WHERE _retired IS NULL AND _valid_to IN ({{>undo/times}})
+)
+SELECT {{#columns}}r.{{column}}, {{/columns}}r._key_id, r._at, r._present, FALSE AS _void, r._hash,
+       r._load, r._source, r._contract, r._line, r._place, r._delivered_at
+FROM restated r
+LEFT JOIN {{versions}} v
+  ON v._key_id = r._key_id AND v._retired IS NULL AND v._valid_from <= r._at
+ AND (v._valid_to IS NULL OR v._valid_to > r._at)
+WHERE v._hash IS DISTINCT FROM r._hash
+   OR (v._valid_from = r._at AND (v._load = {{withdrawn}} OR v._pinned))
+{{#tracks_source}}
+   OR v._source IS DISTINCT FROM r._source
+{{/tracks_source}}
+{{#tracks_contract}}
+   OR v._contract IS DISTINCT FROM r._contract
+{{/tracks_contract}}
+UNION ALL
+SELECT {{#columns}}NULL, {{/columns}}b._key_id, b._at, FALSE, TRUE, NULL, NULL, NULL, NULL, NULL, NULL, NULL
+FROM boundaries b
+WHERE NOT EXISTS (SELECT 1 FROM {{heirs}} h WHERE h._key_id = b._key_id AND h._at = b._at)
+
+-- name: times
+-- inputs: withdrawn
+SELECT stated_at FROM varve_meta.deliveries WHERE load_id = {{withdrawn}}
+
+-- name: unpin
+-- inputs: versions, withdrawn, tracked_then(column), tracked_source, tracked_contract
+-- `apply` may have pinned the version after a withdrawn one, to keep the two apart. That pin goes,
+-- unless the model of the withdrawn load would tell it from the version before as well.
+MERGE INTO {{versions}} v
+USING (
+    SELECT later._key_id, later._valid_from
+    FROM (
+        SELECT * FROM {{versions}}
+        WHERE _retired IS NULL AND {{>storage/is_pinned_by_model}}
+    ) later
+    JOIN {{versions}} gone
+      ON gone._key_id = later._key_id AND gone._valid_to = later._valid_from
+     AND gone._retired IS NULL AND gone._load = {{withdrawn}}
+    JOIN {{versions}} earlier
+      ON earlier._key_id = gone._key_id AND earlier._valid_to = gone._valid_from
+     AND earlier._retired IS NULL
+    WHERE TRUE
+{{#tracked_then}}
+      AND earlier.{{column}} IS NOT DISTINCT FROM later.{{column}}
+{{/tracked_then}}
+{{#tracked_source}}
+      AND earlier._source IS NOT DISTINCT FROM later._source
+{{/tracked_source}}
+{{#tracked_contract}}
+      AND earlier._contract IS NOT DISTINCT FROM later._contract
+{{/tracked_contract}}
+) u
+ON v._key_id = u._key_id AND v._valid_from = u._valid_from AND v._retired IS NULL
+WHEN MATCHED THEN UPDATE SET _pinned = FALSE

@@ -1,1 +1,0 @@
-DELETE FROM {{statements}} WHERE _at < {{import_end}}

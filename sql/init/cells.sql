@@ -1,1 +1,0 @@
-SELECT {{#columns}}{{column}}, {{/columns}}_part FROM {{stage}}

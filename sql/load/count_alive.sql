@@ -1,4 +1,0 @@
-SELECT COUNT(*) FROM ({{>load/held}}) v
-{{#entity_filter}}
-WHERE {{column}} = CAST({{entity}} AS {{type}})
-{{/entity_filter}}

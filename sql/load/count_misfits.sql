@@ -1,1 +1,0 @@
-SELECT COUNT(*) FROM {{versions}} WHERE _version = 0

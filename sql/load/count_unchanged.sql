@@ -1,1 +1,0 @@
-SELECT COUNT(_unchanged) FROM {{sifted}}

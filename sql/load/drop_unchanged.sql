@@ -1,1 +1,0 @@
-DELETE FROM {{stage}} WHERE _unchanged IS NOT NULL

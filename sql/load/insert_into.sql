@@ -1,3 +1,0 @@
-INSERT INTO {{versions}} (
-    {{#columns}}{{column}}, {{/columns}}_key_id, _row_id, _version,
-    _valid_from, _hash, _load, _source, _contract, _line, _place, _delivered_at, _pinned, _created)

@@ -1,1 +1,0 @@
-{{#key}}{{column}}, {{/key}}{{#composite}}_key, {{/composite}}

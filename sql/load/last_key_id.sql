@@ -1,1 +1,0 @@
-SELECT COALESCE(MAX(_key_id), 0) FROM {{keys}}

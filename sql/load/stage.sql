@@ -1,2 +1,0 @@
--- Stage the delivery, with each row's hash.
-{{>load/delivered}}

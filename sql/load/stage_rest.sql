@@ -1,1 +1,0 @@
-SELECT * FROM {{sifted}} s WHERE _unchanged IS NULL

@@ -1,1 +1,0 @@
-SELECT MIN(_at), MAX(_at) FROM {{statements}}

@@ -1,1 +1,0 @@
-SELECT * FROM {{unpaired}} WHERE _place IS NOT NULL

@@ -1,2 +1,0 @@
--- An overwrite deletes the history. Key ids survive.
-DELETE FROM {{target}} WHERE _load <> {{load}}

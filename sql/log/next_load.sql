@@ -1,1 +1,0 @@
-SELECT COALESCE(MAX(load_id), 0) + 1 FROM varve_meta.loads

@@ -1,4 +1,0 @@
-SELECT count(*)
-FROM (
-  {{>objects/changes}}
-) AS d

@@ -1,1 +1,0 @@
-{{! Keeps other writers from recording the same change, where they run at once. }}

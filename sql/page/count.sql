@@ -1,2 +1,0 @@
-SELECT COUNT(*) AS "rows"
-{{>page/found}}

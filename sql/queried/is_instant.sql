@@ -1,1 +1,0 @@
-LOWER(typeof({{column}})) LIKE '% with time zone'

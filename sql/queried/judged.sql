@@ -1,1 +1,0 @@
-SELECT {{#slots}}{{name}}, {{/slots}}_line, _problem, _record FROM {{reader}} AS judged

@@ -1,1 +1,0 @@
-md5(_encoding)

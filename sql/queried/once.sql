@@ -1,1 +1,0 @@
-{{! What keeps the engine from hashing a row again for each use. }}

@@ -1,1 +1,0 @@
-trunc({{>queried/value}}, {{scale}})

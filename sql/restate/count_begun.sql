@@ -1,1 +1,0 @@
-SELECT COUNT(*) FROM {{wanted}} WHERE _action = 'write' AND _load = {{load}}

@@ -1,1 +1,0 @@
-{{#is_overwritten}}CASE WHEN r._last_is_new THEN ls.{{column}} ELSE lo.{{column}} END{{/is_overwritten}}{{^is_overwritten}}CASE WHEN r._is_new THEN s.{{column}} ELSE o.{{column}} END{{/is_overwritten}}

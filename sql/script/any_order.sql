@@ -1,1 +1,0 @@
-{{! What a window needs in order to number rows as they come. }}

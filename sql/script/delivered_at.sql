@@ -1,1 +1,0 @@
-(SELECT delivered_at FROM {{>script/delivery}} p)

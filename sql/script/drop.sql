@@ -1,1 +1,0 @@
-{{>engine/drop_work_table}}

@@ -1,1 +1,0 @@
-{{! Follows a value, where a dialect must be told to compare it exactly. }}

@@ -1,1 +1,0 @@
-{{>engine/make_work_table}}

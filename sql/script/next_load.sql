@@ -1,1 +1,0 @@
-{{>log/next_load}}

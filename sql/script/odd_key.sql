@@ -1,1 +1,0 @@
-{{! A dialect that cannot match some keys exactly names them here, as WHEN ... THEN reason. }}

@@ -1,1 +1,0 @@
-_key_id IN (SELECT _key_id FROM {{unticked}})

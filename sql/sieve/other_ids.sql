@@ -1,1 +1,0 @@
-SELECT _key_id FROM {{others}}

@@ -1,3 +1,0 @@
-SELECT {{#published}}{{name}}{{^last}}, {{/last}}{{/published}}
-FROM {{object}}
-WHERE snapshot_id = {{snapshot}}

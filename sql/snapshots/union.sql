@@ -1,3 +1,0 @@
-({{earlier}})
-UNION ALL
-({{later}})

@@ -1,8 +1,0 @@
-{{! A source's query, narrowed to the watermark, and with the columns recast that the driver would
-    spoil. The line break ends a comment at the end of the query. }}
-SELECT {{^columns}}*{{/columns}}{{#columns}}{{#is_recast}}{{>source/recast}} AS {{/is_recast}}{{column}}{{^last}}, {{/last}}{{/columns}}
-FROM ({{query}}
-) varve_source
-{{#watermark}}
-WHERE {{>source/since}}
-{{/watermark}}

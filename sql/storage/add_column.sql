@@ -1,3 +1,0 @@
-{{#subject}}
-ALTER TABLE {{target}} ADD COLUMN {{column}} {{type}}
-{{/subject}}

@@ -1,3 +1,0 @@
-{{#composite}}
-ALTER TABLE {{keys}} ADD COLUMN IF NOT EXISTS _key {{text_type}}
-{{/composite}}

@@ -1,1 +1,0 @@
-UPDATE {{keys}} SET {{#leaving}}{{column}} = NULL{{^last}}, {{/last}}{{/leaving}}

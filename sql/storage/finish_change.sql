@@ -1,1 +1,0 @@
-{{! Comes after change_type, where an engine needs it. }}

@@ -1,1 +1,0 @@
-SELECT * FROM {{target}} LIMIT 0

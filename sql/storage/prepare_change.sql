@@ -1,1 +1,0 @@
-{{! Comes before change_type, where an engine needs it. }}

@@ -1,1 +1,0 @@
-{{! Comes before the time that in_zone.sql follows. }}

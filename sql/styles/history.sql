@@ -1,2 +1,0 @@
-{{body}}
-ORDER BY {{>ask/key_order}}, _valid_from

@@ -1,3 +1,0 @@
-{{! Follows a time in UTC, and makes it the reading of a clock in the table's time zone. }}
-{{#has_zone_name}} AT TIME ZONE 'UTC' AT TIME ZONE {{zone}}{{/has_zone_name}}{{!
-}}{{#has_offset}} + INTERVAL {{offset_seconds}} SECOND{{/has_offset}}

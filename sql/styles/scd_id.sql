@@ -1,1 +1,0 @@
-md5({{>ask/encode_key}} || {{#start}}{{>hash/timestamp}}{{/start}})

@@ -1,1 +1,0 @@
-{{! Renews the statistics of a table's storage, on an engine that needs telling. }}

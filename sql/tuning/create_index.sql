@@ -1,1 +1,0 @@
-{{! Makes the index that the flags name, on an engine that has use for it. }}

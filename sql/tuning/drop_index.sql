@@ -1,1 +1,0 @@
-{{! Drops `index`, on an engine that has use for it. }}

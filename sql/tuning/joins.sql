@@ -1,1 +1,0 @@
-{{! Says whether joins are to be planned for `many_rows`, on an engine that needs telling. }}

@@ -1,1 +1,0 @@
-{{! Where the engine lives in this process: it may use `engine_bytes` from now on. }}

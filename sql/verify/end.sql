@@ -1,1 +1,0 @@
-CAST(_valid_to AS VARCHAR)

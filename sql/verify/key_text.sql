@@ -1,1 +1,0 @@
-concat_ws(', '{{#key}}, coalesce({{>common/as_text}}, 'NULL'){{/key}})

@@ -1,2 +1,0 @@
-{{! _hash in a form that max takes. }}
-_hash

@@ -1,2 +1,0 @@
-CREATE {{#replaces}}OR REPLACE {{/replaces}}VIEW {{object}} AS
-{{body}}

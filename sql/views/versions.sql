@@ -1,2 +1,0 @@
-{{! The stored versions, as a table function reads them. }}
-{{versions}}
