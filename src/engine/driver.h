@@ -11,8 +11,7 @@ typedef enum { VV_BEGIN, VV_COMMIT, VV_ROLLBACK } VvTransactionStep;
 
 /* The members mirror the functions of engine.h. `connection` is what `open` returned. */
 typedef struct {
-    VvDialect dialect;
-    VvTypeText (*type)(VvType type);
+    const VvDialect *dialect;
     void *(*open)(const VvEngineConfig *config, VarveError *error);
     VvOk (*run)(void *connection, const char *sql, int64_t *affected, VarveError *error);
     VarveRows *(*fetch)(void *connection, const char *sql, VarveError *error);
@@ -41,7 +40,8 @@ extern const VvDriver vv_postgres_driver;
 extern const VvDriver vv_trino_driver;
 
 /* An engine around a connection that is open already, and that it takes over. */
-VvEngine *vv_engine_open_with(const VvDriver *driver, void *connection, VvMonitor *monitor);
+VvEngine *vv_engine_open_with(const VvDriver *driver, const VvDialect *dialect, void *connection,
+                              VvMonitor *monitor);
 /* The SQL that names the work table `name`, which is dropped when the transaction ends. */
 const char *vv_engine_work_table(VvEngine *engine, const char *name);
 VvOk vv_engine_bring(VvEngine *engine, const char *table, const char *query, int64_t *count,

@@ -10,6 +10,7 @@
 
 struct VvEngine {
     const VvDriver *driver;
+    VvDialect dialect;
     void *connection;
     VvMonitor *monitor;
     VvEngine *embedded; /* beside a server, once it is needed */
@@ -22,10 +23,11 @@ static VvOk may_step(const VvEngine *engine, VarveError *error) {
     return vv_may_continue(engine->monitor, error) && vv_step(error);
 }
 
-static VvEngine *new_engine(const VvDriver *driver, void *connection,
+static VvEngine *new_engine(const VvDriver *driver, const VvDialect *dialect, void *connection,
                             const VvEngineConfig *config) {
     VvEngine *engine = g_new0(VvEngine, 1);
     engine->driver = driver;
+    engine->dialect = *dialect;
     engine->connection = connection;
     engine->monitor = config->monitor;
     engine->memory_bytes = vv_config_memory(config);
@@ -36,51 +38,41 @@ static VvEngine *new_engine(const VvDriver *driver, void *connection,
 static VvEngine *open_with(const VvDriver *driver, const VvEngineConfig *config,
                            VarveError *error) {
     void *connection = driver->open(config, error);
-    return connection != NULL ? new_engine(driver, connection, config) : NULL;
+    return connection != NULL ? new_engine(driver, driver->dialect, connection, config) : NULL;
 }
 
-/* 0 for a path. */
-static int scheme_length(const char *location) {
-    size_t length = strspn(location, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "+-.:");
-    bool is_url = length > 1 && g_str_has_prefix(location + length - 1, "://");
-    return is_url ? (int)strcspn(location, ":") : 0;
-}
-
-static const VvDriver *driver_for_url(const char *url) {
+static const VvDriver *const DRIVERS[] = {
+    &vv_duckdb_driver,
 #ifdef VARVE_WITH_POSTGRES
-    if (g_str_has_prefix(url, "postgresql://") || g_str_has_prefix(url, "postgres://")) {
-        return &vv_postgres_driver;
-    }
+    &vv_postgres_driver,
 #endif
 #ifdef VARVE_WITH_TRINO
-    if (g_str_has_prefix(url, "trino://")) {
-        return &vv_trino_driver;
-    }
+    &vv_trino_driver,
 #endif
-    (void)url;
-    return NULL;
-}
+};
 
 VvEngine *vv_engine_open(const VvEngineConfig *config, VarveError *error) {
     const char *location = config->location;
     if (location == NULL || location[0] == '\0') {
         vv_fail(error, VARVE_USAGE, "the warehouse's path is empty");
-    } else if (scheme_length(location) == 0) {
-        return open_with(&vv_duckdb_driver, config, error);
-    } else if (driver_for_url(location) != NULL) {
-        return open_with(driver_for_url(location), config, error);
     } else {
+        for (size_t i = 0; i < G_N_ELEMENTS(DRIVERS); i++) {
+            if (DRIVERS[i]->dialect == vv_dialect_at(location)) {
+                return open_with(DRIVERS[i], config, error);
+            }
+        }
         /* The rest of a URL may hold a password. */
         vv_fail(error, VARVE_USAGE, "this varve has no driver for %.*s:// warehouses",
-                scheme_length(location), location);
+                (int)strcspn(location, ":"), location);
     }
     vv_hint(error, "give the path of a DuckDB file, or a postgresql:// or trino:// URL; those two "
                    "need a varve built with libpq and libcurl");
     return NULL;
 }
 
-VvEngine *vv_engine_open_with(const VvDriver *driver, void *connection, VvMonitor *monitor) {
-    return new_engine(driver, connection, &(VvEngineConfig){.monitor = monitor});
+VvEngine *vv_engine_open_with(const VvDriver *driver, const VvDialect *dialect, void *connection,
+                              VvMonitor *monitor) {
+    return new_engine(driver, dialect, connection, &(VvEngineConfig){.monitor = monitor});
 }
 
 VvEngine *vv_embedded_open_scratch(VvMonitor *monitor, VarveError *error) {
@@ -89,7 +81,7 @@ VvEngine *vv_embedded_open_scratch(VvMonitor *monitor, VarveError *error) {
 }
 
 VvEngine *vv_engine_embedded(VvEngine *engine, VarveError *error) {
-    if (engine->driver->dialect.is_embedded) {
+    if (engine->dialect.is_embedded) {
         return engine;
     }
     if (engine->embedded == NULL) {
@@ -119,7 +111,7 @@ void vv_engine_close(VvEngine *engine) {
 }
 
 const VvDialect *vv_engine_dialect(const VvEngine *engine) {
-    return &engine->driver->dialect;
+    return &engine->dialect;
 }
 
 VvMonitor *vv_engine_monitor(const VvEngine *engine) {
@@ -131,7 +123,7 @@ int64_t vv_engine_memory(const VvEngine *engine) {
 }
 
 VvTypeText vv_engine_type(const VvEngine *engine, VvType type) {
-    return engine->driver->type(type);
+    return vv_dialect_type(&engine->dialect, type);
 }
 
 char *vv_engine_name(const VvEngine *engine, const char *name) {
@@ -160,8 +152,8 @@ static VvOk drop_work_tables(VvEngine *engine, VarveError *error) {
     g_hash_table_iter_init(&tables, engine->work_tables);
     while (g_hash_table_iter_next(&tables, &table, NULL)) {
         vv_scope_sql(scope, "table", table);
-        g_autofree char *sql = vv_template_render(engine->driver->dialect.name,
-                                                  SQL(engine, drop_work_table), scope, error);
+        g_autofree char *sql =
+            vv_template_render(engine->dialect.name, SQL(engine, drop_work_table), scope, error);
         if (sql == NULL || !engine->driver->run(engine->connection, sql, NULL, error)) {
             return false;
         }

@@ -7,6 +7,7 @@
 
 #include "base/monitor.h"
 #include "base/rows.h"
+#include "engine/dialect.h"
 
 typedef struct VvEngine VvEngine;
 
@@ -33,15 +34,8 @@ static inline int64_t vv_embedded_share(int64_t memory_bytes) {
     return memory_bytes / 100 * 70;
 }
 
-/* What differs between engines, beyond the files in sql/dialects/. */
-typedef struct {
-    const char *name;
-    bool is_embedded; /* it reads input itself; a server has it brought */
-    bool has_table_functions;
-    bool has_sha512;
-    bool has_slow_statements; /* even one that does nothing */
-    int max_columns;          /* of a history table; 0 if it holds whatever can be read */
-} VvDialect;
+/* Whether the file is an embedded warehouse or its log, by its name or its content. */
+bool vv_is_warehouse_file(const char *path);
 
 VvEngine *vv_engine_open(const VvEngineConfig *config, VarveError *error);
 void vv_engine_close(VvEngine *engine);

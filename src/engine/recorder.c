@@ -2,38 +2,6 @@
 
 #include "engine/driver.h"
 
-static VvTypeText respell(VvType type, const char *const names[VARVE_JSON + 1]) {
-    VvTypeText text = vv_duckdb_driver.type(type);
-    if (names[type.kind] != NULL) {
-        g_strlcpy(text.text, names[type.kind], sizeof text.text);
-    }
-    return text;
-}
-
-static VvTypeText duckdb_type(VvType type) {
-    return vv_duckdb_driver.type(type);
-}
-
-static VvTypeText postgres_type(VvType type) {
-    return respell(type, (const char * [VARVE_JSON + 1]){[VARVE_TEXT] = "TEXT",
-                                                         [VARVE_JSON] = "TEXT",
-                                                         [VARVE_DOUBLE] = "DOUBLE PRECISION",
-                                                         [VARVE_TIMESTAMP] = "TIMESTAMP(6)",
-                                                         [VARVE_BINARY] = "BYTEA"});
-}
-
-static VvTypeText trino_type(VvType type) {
-    return respell(type, (const char * [VARVE_JSON + 1]){
-                             [VARVE_TIMESTAMP] = "TIMESTAMP(6)", [VARVE_BINARY] = "VARBINARY"});
-}
-
-/* The types that the templates also name are respelled with them, in engine/script_text.c. */
-static VvTypeText tsql_type(VvType type) {
-    return respell(type, (const char * [VARVE_JSON + 1]){[VARVE_DOUBLE] = "FLOAT(53)",
-                                                         [VARVE_TIMESTAMP] = "TIMESTAMP(6)",
-                                                         [VARVE_BINARY] = "VARBINARY(MAX)"});
-}
-
 static bool run(void *connection, const char *sql, int64_t *affected,
                 VarveError *error G_GNUC_UNUSED) {
     const VvRecording *recording = connection;
@@ -76,36 +44,21 @@ static char *work_table(void *connection, const char *name) {
     return g_strconcat(recording->work_start, name, recording->work_end, NULL);
 }
 
-#define RECORDS                                                                                    \
-    .run = run, .fetch = fetch, .fetch_untrusted = fetch_untrusted, .transaction = transaction,    \
-    .close = close_recorder, .work_table = work_table
-
-/* The facts must be those of the real drivers: some decide how a table is stored. */
-static const VvDriver RECORDERS[] = {
-    {.dialect = {.name = "duckdb/script", .is_embedded = true, .has_table_functions = true},
-     .type = duckdb_type,
-     RECORDS},
-    {.dialect = {.name = "postgres/script",
-                 .has_table_functions = true,
-                 .has_sha512 = true,
-                 .max_columns = 1500},
-     .type = postgres_type,
-     RECORDS},
-    {.dialect = {.name = "trino/script", .has_sha512 = true}, .type = trino_type, RECORDS},
-    {.dialect = {.name = "tsql/script",
-                 .has_table_functions = true,
-                 .has_sha512 = true,
-                 .max_columns = 1000},
-     .type = tsql_type,
-     RECORDS},
+static const VvDriver RECORDER = {
+    .run = run,
+    .fetch = fetch,
+    .fetch_untrusted = fetch_untrusted,
+    .transaction = transaction,
+    .close = close_recorder,
+    .work_table = work_table,
 };
 
 VvEngine *vv_recorder_open(const char *dialect, VvRecording *recording, VvMonitor *monitor) {
-    g_autofree char *name = g_strconcat(dialect, "/script", NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(RECORDERS); i++) {
-        if (g_str_equal(RECORDERS[i].dialect.name, name)) {
-            return vv_engine_open_with(&RECORDERS[i], recording, monitor);
-        }
+    VarveError ignored;
+    const VvDialect *found = vv_dialect_named(dialect, &ignored);
+    if (found == NULL) {
+        return NULL;
     }
-    return NULL;
+    const VvDialect printed = vv_dialect_in_script(found);
+    return vv_engine_open_with(&RECORDER, &printed, recording, monitor);
 }

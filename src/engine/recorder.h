@@ -1,5 +1,5 @@
 /* An engine that runs nothing and writes its statements down, for any dialect, whether or not that
- * has a driver in this build. Its templates come from the layer `script` (see template.h). */
+ * has a driver in this build. Its facts are those of vv_dialect_in_script. */
 #ifndef VV_ENGINE_RECORDER_H
 #define VV_ENGINE_RECORDER_H
 

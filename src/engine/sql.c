@@ -103,7 +103,7 @@ VvOk vv_sql_bring(const VvSql *sql, VvStatement query, int64_t *count) {
     if (vv_engine_dialect(sql->engine)->is_embedded) {
         return vv_sql_make(sql, query, count);
     }
-    const char *embedded = vv_duckdb_driver.dialect.name;
+    const char *embedded = vv_duckdb_dialect.name;
     g_autofree char *rows = vv_template_render(embedded, query, sql->scope, sql->error);
     if (rows == NULL) {
         return false;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/sql/lexer.h"
 #include "base/text.h"
 
 /* Brackets that hold a query or a table's columns are a block, which is spread over lines. All
@@ -79,10 +80,9 @@ static void close_bracket(Layout *layout, char bracket) {
     g_string_append_c(layout->line, bracket);
 }
 
-/* These return the number of bytes that they took. A doubled quote reads as two quoted parts. */
+/* These return the number of bytes that they took. */
 static size_t take_quoted(Layout *layout, const char *text) {
-    const char *end = strchr(text + 1, *text);
-    const size_t length = end != NULL ? (size_t)(end - text) + 1 : strlen(text);
+    const size_t length = vv_sql_token(text, VV_SYNTAX_STANDARD).length;
     g_string_append_len(layout->line, text, (gssize)length);
     return length;
 }

@@ -1,134 +1,30 @@
 #include "base/sql/words.h"
 
-#include <string.h>
+#include "base/sql/lexer.h"
 
-static bool starts_name(char c) {
-    return g_ascii_isalpha(c) || c == '_' || (unsigned char)c >= 0x80;
+static VvToken code_after(VvToken token) {
+    return vv_sql_code(vv_token_end(token), VV_SYNTAX_EXTENDED);
 }
 
-static bool continues_name(char c) {
-    return starts_name(c) || g_ascii_isdigit(c) || c == '$';
-}
-
-/* Each of the following returns the place after the thing at `at`, or NULL if it never ends. */
-
-/* Block comments nest. */
-static const char *after_block_comment(const char *at) {
-    int depth = 0;
-    while (*at != '\0') {
-        const int step = g_str_has_prefix(at, "/*") - g_str_has_prefix(at, "*/");
-        at += step != 0 ? 2 : 1;
-        depth += step;
-        if (depth == 0) {
-            return at;
-        }
-    }
-    return NULL;
-}
-
-/* Stops at a comment that never ends. */
-static const char *after_space(const char *at) {
+/* Takes the parts of a dotted name, and returns the last. */
+static VvToken take_parts(VvToken part, GPtrArray *parts) {
     for (;;) {
-        if (g_ascii_isspace(*at)) {
-            at++;
-        } else if (at[0] == '-' && at[1] == '-') {
-            at += strcspn(at, "\r\n");
-        } else if (at[0] == '/' && at[1] == '*' && after_block_comment(at) != NULL) {
-            at = after_block_comment(at);
-        } else {
-            return at;
+        g_ptr_array_add(parts, vv_token_name(part));
+        const VvToken dot = code_after(part);
+        const VvToken next = *dot.start == '.' ? code_after(dot) : (VvToken){VV_TOKEN_END, NULL, 0};
+        if (next.kind != VV_TOKEN_WORD && next.kind != VV_TOKEN_QUOTED_NAME) {
+            return part;
         }
+        part = next;
     }
 }
 
-/* `content` may be NULL. */
-static const char *after_quotes(const char *at, bool has_escapes, GString *content) {
-    const char quote = *at;
-    for (at++; *at != '\0'; at++) {
-        if (*at == quote && at[1] != quote) {
-            return at + 1;
-        }
-        if (*at == quote || (has_escapes && *at == '\\' && at[1] != '\0')) {
-            at++;
-        }
-        if (content != NULL) {
-            g_string_append_c(content, *at);
-        }
-    }
-    return NULL;
-}
-
-/* The length of $$ or $tag$, or 0. */
-static size_t dollar_tag_length(const char *at) {
-    if (*at != '$' || g_ascii_isdigit(at[1])) {
-        return 0;
-    }
-    size_t length = 1;
-    while (at[length] != '$' && continues_name(at[length])) {
-        length++;
-    }
-    return at[length] == '$' ? length + 1 : 0;
-}
-
-static const char *after_dollar_quotes(const char *at) {
-    const size_t length = dollar_tag_length(at);
-    g_autofree char *tag = g_strndup(at, length);
-    const char *closing = strstr(at + length, tag);
-    return closing != NULL ? closing + length : NULL;
-}
-
-static const char *after_part(const char *at, GPtrArray *parts) {
-    GString *part = g_string_new(NULL);
-    if (*at == '"') {
-        at = after_quotes(at, false, part);
-    } else {
-        for (; continues_name(*at); at++) {
-            g_string_append_c(part, *at);
-        }
-    }
-    g_ptr_array_add(parts, g_string_free(part, FALSE));
-    return at;
-}
-
-static const char *after_name(const char *at, GPtrArray *parts) {
-    for (;;) {
-        const char *end = after_part(at, parts);
-        if (end == NULL || *after_space(end) != '.') {
-            return end;
-        }
-        at = after_space(after_space(end) + 1);
-        if (*at != '"' && !starts_name(*at)) {
-            return end;
-        }
-    }
-}
-
-static const char *after_word(const char *at, VvWord *word) {
-    word->kind = VV_WORD_STRING;
-    if (*at == '\'') {
-        return after_quotes(at, false, NULL);
-    }
-    if (g_ascii_tolower(*at) == 'e' && at[1] == '\'') {
-        return after_quotes(at + 1, true, NULL);
-    }
-    if (dollar_tag_length(at) > 0) {
-        return after_dollar_quotes(at);
-    }
-    if (*at == '"' || starts_name(*at)) {
-        word->kind = VV_WORD_NAME;
-        word->is_quoted = *at == '"';
-        return after_name(at, word->parts);
-    }
-    if (g_ascii_isdigit(*at)) {
-        word->kind = VV_WORD_NUMBER;
-        return at + strspn(at, "0123456789._");
-    }
-    if (at[0] == '/' && at[1] == '*') {
-        return NULL;
-    }
-    word->kind = VV_WORD_SIGN;
-    word->sign = *at;
-    return at + 1;
+static VvWordKind kind_of(VvToken token) {
+    static const VvWordKind KINDS[] = {
+        [VV_TOKEN_WORD] = VV_WORD_NAME,     [VV_TOKEN_QUOTED_NAME] = VV_WORD_NAME,
+        [VV_TOKEN_STRING] = VV_WORD_STRING, [VV_TOKEN_NUMBER] = VV_WORD_NUMBER,
+        [VV_TOKEN_SIGN] = VV_WORD_SIGN,     [VV_TOKEN_UNCLOSED] = VV_WORD_UNCLOSED};
+    return KINDS[token.kind];
 }
 
 static void free_word(void *data) {
@@ -139,18 +35,20 @@ static void free_word(void *data) {
 
 GPtrArray *vv_sql_words(const char *text) {
     GPtrArray *words = g_ptr_array_new_with_free_func(free_word);
-    for (const char *at = after_space(text); *at != '\0';) {
+    for (VvToken token = vv_sql_code(text, VV_SYNTAX_EXTENDED); token.kind != VV_TOKEN_END;
+         token = code_after(token)) {
         VvWord *word = g_new0(VvWord, 1);
+        word->kind = kind_of(token);
+        word->start = (size_t)(token.start - text);
         word->parts = g_ptr_array_new_with_free_func(g_free);
-        word->start = (size_t)(at - text);
-        const char *end = after_word(at, word);
-        if (end == NULL) {
-            word->kind = VV_WORD_UNCLOSED;
-            end = at + strlen(at);
+        word->is_quoted = token.kind == VV_TOKEN_QUOTED_NAME;
+        if (word->kind == VV_WORD_NAME) {
+            token = take_parts(token, word->parts);
+        } else if (word->kind == VV_WORD_SIGN) {
+            word->sign = *token.start;
         }
-        word->end = (size_t)(end - text);
+        word->end = (size_t)(vv_token_end(token) - text);
         g_ptr_array_add(words, word);
-        at = after_space(end);
     }
     return words;
 }

@@ -2,20 +2,6 @@
 
 #include "engine/duckdb/connection.h"
 
-static VvTypeText spell_type(VvType type) {
-    static const VvTypeText names[] = {
-        [VARVE_TEXT] = {"VARCHAR"},  [VARVE_INTEGER] = {"BIGINT"},
-        [VARVE_DOUBLE] = {"DOUBLE"}, [VARVE_BOOLEAN] = {"BOOLEAN"},
-        [VARVE_DATE] = {"DATE"},     [VARVE_TIMESTAMP] = {"TIMESTAMP"},
-        [VARVE_BINARY] = {"BLOB"},   [VARVE_JSON] = {"VARCHAR"},
-    };
-    VvTypeText name = names[type.kind];
-    if (type.kind == VARVE_DECIMAL) {
-        g_snprintf(name.text, sizeof name.text, "DECIMAL(%d,%d)", type.precision, type.scale);
-    }
-    return name;
-}
-
 static void *open_duck(const VvEngineConfig *config, VarveError *error) {
     return vv_duck_open(config, error);
 }
@@ -62,8 +48,7 @@ static void close_duck(void *duck) {
 }
 
 const VvDriver vv_duckdb_driver = {
-    .dialect = {.name = "duckdb", .is_embedded = true, .has_table_functions = true},
-    .type = spell_type,
+    .dialect = &vv_duckdb_dialect,
     .open = open_duck,
     .run = run,
     .fetch = fetch,

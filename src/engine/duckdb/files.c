@@ -106,3 +106,20 @@ void vv_unlock(int descriptor) {
         close(descriptor);
     }
 }
+
+bool vv_is_warehouse_file(const char *path) {
+    enum { MAGIC_OFFSET = 8, MAGIC_LENGTH = 4 };
+    if (g_str_has_suffix(path, ".duckdb") || g_str_has_suffix(path, ".duckdb.wal")) {
+        return true;
+    }
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0) {
+        return false;
+    }
+    char header[MAGIC_OFFSET + MAGIC_LENGTH + sizeof(guint64)];
+    const bool is_read = pread(file, header, sizeof header, 0) == sizeof header;
+    close(file);
+    /* The version number that follows holds a NUL, which tells it from a text about ducks. */
+    return is_read && memcmp(header + MAGIC_OFFSET, "DUCK", MAGIC_LENGTH) == 0 &&
+           header[sizeof header - 1] == '\0';
+}

@@ -3,21 +3,6 @@
 #include "engine/postgres/connection.h"
 #include "engine/postgres/names.h"
 
-static VvTypeText spell_type(VvType type) {
-    static const VvTypeText names[] = {
-        [VARVE_TEXT] = {"TEXT"},           [VARVE_INTEGER] = {"BIGINT"},
-        [VARVE_DECIMAL] = {"NUMERIC"},     [VARVE_DOUBLE] = {"DOUBLE PRECISION"},
-        [VARVE_BOOLEAN] = {"BOOLEAN"},     [VARVE_DATE] = {"DATE"},
-        [VARVE_TIMESTAMP] = {"TIMESTAMP"}, [VARVE_BINARY] = {"BYTEA"},
-        [VARVE_JSON] = {"TEXT"},
-    };
-    VvTypeText name = names[type.kind];
-    if (type.kind == VARVE_DECIMAL && type.precision > 0) {
-        g_snprintf(name.text, sizeof name.text, "NUMERIC(%d,%d)", type.precision, type.scale);
-    }
-    return name;
-}
-
 static void *open_pg(const VvEngineConfig *config, VarveError *error) {
     return vv_pg_open(config, error);
 }
@@ -83,11 +68,7 @@ static VvOk take_turn(void *pg, VarveError *error) {
 }
 
 const VvDriver vv_postgres_driver = {
-    .dialect = {.name = "postgres",
-                .has_table_functions = true,
-                .has_sha512 = true,
-                .max_columns = 1500},
-    .type = spell_type,
+    .dialect = &vv_postgres_dialect,
     .open = open_pg,
     .run = run,
     .fetch = fetch,

@@ -1,5 +1,6 @@
 #include "engine/postgres/untrusted.h"
 
+#include "base/sql/lexer.h"
 #include "engine/postgres/values.h"
 
 static bool is_users_mistake(const PGresult *result) {
@@ -35,6 +36,16 @@ PGresult *vv_pg_describe(VvPg *pg, const char *sql, VarveError *error) {
     return NULL;
 }
 
+/* Less the semicolons and comments at its end. */
+static char *without_ending(const char *sql) {
+    const char *end = sql;
+    for (VvToken token = vv_sql_code(sql, VV_SYNTAX_EXTENDED); token.kind != VV_TOKEN_END;
+         token = vv_sql_code(vv_token_end(token), VV_SYNTAX_EXTENDED)) {
+        end = *token.start != ';' ? vv_token_end(token) : end;
+    }
+    return g_strndup(sql, (gsize)(end - sql));
+}
+
 static char *with_json(VvPg *pg, const char *sql, const PGresult *shape, VarveError *error) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     bool has_nested = false;
@@ -53,8 +64,7 @@ static char *with_json(VvPg *pg, const char *sql, const PGresult *shape, VarveEr
     if (!has_nested) {
         return g_strdup(sql);
     }
-    g_autoptr(GRegex) ending = g_regex_new(";[;\\s]*(--[^\\n']*\\s*)*\\z", G_REGEX_RAW, 0, NULL);
-    g_autofree char *query = g_regex_replace_literal(ending, sql, -1, 0, "", 0, NULL);
+    g_autofree char *query = without_ending(sql);
     vv_scope_sql(scope, "query", query);
     return vv_template_render("postgres", SQL(engine, nested_as_json), scope, error);
 }

@@ -41,8 +41,8 @@ static void describe_columns(const Delivery *delivery, const VarveRows *rows) {
         vv_scope_name(item, "cell", cell);
         vv_scope_int(item, "number", (int64_t)i + 1);
         vv_scope_flag(item, "is_binary", type.kind == VARVE_BINARY);
-        vv_scope_sql(item, "type", vv_trino_spell_type(type).text);
-        vv_scope_sql(item, "staged_type", vv_trino_spell_type(staged).text);
+        vv_scope_sql(item, "type", vv_dialect_type(&vv_trino_dialect, type).text);
+        vv_scope_sql(item, "staged_type", vv_dialect_type(&vv_trino_dialect, staged).text);
         vv_scope_sql(item, "written_type", vv_engine_type(delivery->embedded, staged).text);
     }
 }

@@ -3,7 +3,6 @@
 #include "engine/trino/bring.h"
 #include "engine/trino/stage.h"
 #include "engine/trino/transaction.h"
-#include "engine/trino/values.h"
 
 typedef struct {
     VvTrino *client;
@@ -77,11 +76,7 @@ static char *spell_name(const char *name) {
 }
 
 const VvDriver vv_trino_driver = {
-    .dialect = {.name = "trino",
-                .has_sha512 = true,
-                .has_slow_statements = true,
-                .max_columns = 300},
-    .type = vv_trino_spell_type,
+    .dialect = &vv_trino_dialect,
     .open = open_connection,
     .run = run,
     .fetch = fetch,

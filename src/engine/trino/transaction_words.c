@@ -1,83 +1,31 @@
 #include "engine/trino/transaction_words.h"
 
-#include <string.h>
-
+#include "base/sql/lexer.h"
 #include "base/sql/scope.h"
 
-static const char *skip_blanks(const char *at) {
-    for (;;) {
-        if (g_ascii_isspace(*at)) {
-            at++;
-        } else if (g_str_has_prefix(at, "--")) {
-            at += strcspn(at, "\r\n");
-        } else if (g_str_has_prefix(at, "/*")) {
-            const char *end = strstr(at + 2, "*/");
-            at = end != NULL ? end + 2 : at + strlen(at);
-        } else {
-            return at;
-        }
-    }
+static VvToken next_token(const char *at) {
+    return vv_sql_code(at, VV_SYNTAX_STANDARD);
 }
 
-static bool is_word_character(char c) {
-    return g_ascii_isalnum(c) || c == '_';
-}
-
-/* The end of the word, quoted name, string or sign that starts at `at`. */
-static const char *token_end(const char *at) {
-    if (*at == '"' || *at == '\'') {
-        char quote = *at;
-        while (*at == quote) { /* a doubled quote goes on */
-            const char *close = strchr(at + 1, quote);
-            at = close != NULL ? close + 1 : at + strlen(at);
-        }
-        return at;
-    }
-    if (!is_word_character(*at)) {
-        return *at == '\0' ? at : at + 1;
-    }
-    while (is_word_character(*at)) {
-        at++;
-    }
-    return at;
-}
-
-/* Steps over `words`, which have spaces between them, if all of them come next. */
 static bool take(const char **cursor, const char *words) {
-    const char *at = *cursor;
-    while (*words != '\0') {
-        size_t length = strcspn(words, " ");
-        at = skip_blanks(at);
-        if (token_end(at) - at != (ptrdiff_t)length ||
-            g_ascii_strncasecmp(at, words, length) != 0) {
-            return false;
-        }
-        at += length;
-        words += length + (words[length] == ' ');
-    }
-    *cursor = at;
-    return true;
+    return vv_sql_take(cursor, words, VV_SYNTAX_STANDARD);
 }
 
 static char *take_name(const char **cursor) {
-    const char *start = skip_blanks(*cursor);
-    const char *end = token_end(start);
-    bool is_quoted = *start == '"' && end - start >= 2;
-    if (!is_quoted && !is_word_character(*start)) {
+    const VvToken token = next_token(*cursor);
+    g_autofree char *name = vv_token_name(token);
+    if (name == NULL) {
         return NULL;
     }
-    *cursor = end;
-    g_autoptr(GString) name = g_string_new_len(start + is_quoted, end - start - 2L * is_quoted);
-    g_string_replace(name, "\"\"", "\"", 0);
-    return g_utf8_validate(name->str, -1, NULL) ? g_utf8_strdown(name->str, -1)
-                                                : g_strdup(name->str);
+    *cursor = vv_token_end(token);
+    return g_utf8_validate(name, -1, NULL) ? g_utf8_strdown(name, -1) : g_steal_pointer(&name);
 }
 
 /* False unless the name has exactly two parts. */
 static bool take_qualified(const char **cursor, char **schema, char **name) {
     *schema = take_name(cursor);
     *name = *schema != NULL && take(cursor, ".") ? take_name(cursor) : NULL;
-    return *name != NULL && *skip_blanks(*cursor) != '.';
+    return *name != NULL && *next_token(*cursor).start != '.';
 }
 
 static VvTxVerb take_verb(const char **cursor) {
@@ -159,20 +107,20 @@ char *vv_tx_rename(const char *sql, VvTxRenamer *renamer, void *context) {
     GString *result = g_string_new(NULL);
     const char *copied = sql;
     bool follows_dot = false;
-    for (const char *at = skip_blanks(sql); *at != '\0';) {
-        const char *end = at;
+    for (VvToken token = next_token(sql); token.kind != VV_TOKEN_END;) {
+        const char *end = token.start;
         g_autofree char *schema = NULL;
         g_autofree char *name = NULL;
         g_autofree char *other = !follows_dot && take_qualified(&end, &schema, &name)
                                      ? renamer(schema, name, context)
                                      : NULL;
         if (other != NULL) {
-            g_string_append_len(result, copied, at - copied);
+            g_string_append_len(result, copied, token.start - copied);
             g_string_append(result, other);
             copied = end;
         }
-        follows_dot = *at == '.';
-        at = skip_blanks(other != NULL ? end : token_end(at));
+        follows_dot = *token.start == '.';
+        token = next_token(other != NULL ? end : vv_token_end(token));
     }
     g_string_append(result, copied);
     return g_string_free(result, false);

@@ -5,20 +5,6 @@
 
 enum { MICROSECOND_LENGTH = sizeof "2024-01-02 03:04:05.000001" - 1 };
 
-VvTypeText vv_trino_spell_type(VvType type) {
-    static const VvTypeText names[] = {
-        [VARVE_TEXT] = {"VARCHAR"},     [VARVE_INTEGER] = {"BIGINT"},
-        [VARVE_DOUBLE] = {"DOUBLE"},    [VARVE_BOOLEAN] = {"BOOLEAN"},
-        [VARVE_DATE] = {"DATE"},        [VARVE_TIMESTAMP] = {"TIMESTAMP(6)"},
-        [VARVE_BINARY] = {"VARBINARY"}, [VARVE_JSON] = {"VARCHAR"},
-    };
-    VvTypeText name = names[type.kind];
-    if (type.kind == VARVE_DECIMAL) {
-        g_snprintf(name.text, sizeof name.text, "DECIMAL(%d,%d)", type.precision, type.scale);
-    }
-    return name;
-}
-
 static bool is_type(const json_t *signature, const char *name) {
     return g_strcmp0(json_string_value(json_object_get(signature, "rawType")), name) == 0;
 }

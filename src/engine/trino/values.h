@@ -6,7 +6,6 @@
 
 #include "base/rows.h"
 
-VvTypeText vv_trino_spell_type(VvType type);
 /* `signature` is a column's typeSignature. */
 VvType vv_trino_type(const json_t *signature);
 /* Appends the text of a value that is not NULL. */
