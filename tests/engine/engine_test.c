@@ -204,7 +204,7 @@ int main(void) {
         ON_ENGINE(long_names_stay_apart),
         ON_ENGINE(an_interrupt_stops_a_statement),
     };
-    /* Nothing is brought to DuckDB. postgres_values.bats checks that these run. */
+    /* Nothing is brought to DuckDB. postgres/values.bats checks that these run. */
     const struct CMUnitTest server_tests[] = {
         ON_ENGINE(brought_values_read_back_as_on_duckdb),
         ON_ENGINE(a_nul_is_kept_or_refused_but_never_cuts_a_text),

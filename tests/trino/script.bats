@@ -1,9 +1,9 @@
 #!/usr/bin/env bats
-# The printed SQL, run alone on Trino. tests/script/load.bats has more cases for the other engines.
+# The printed SQL, run alone on Trino. tests/command/sql/load.bats has more cases for the other engines.
 # shellcheck disable=SC2034  # compare.bash reads HEADER and TABLE
 
 load ../helpers
-load ../script/compare
+load ../command/sql/compare
 
 @test "the printed SQL gives the history of varve load, and refuses before it writes" {
     HEADER='Order No,v,seen'

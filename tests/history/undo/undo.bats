@@ -1,0 +1,114 @@
+#!/usr/bin/env bats
+# Withdrawing and replacing loads.
+
+load ../../helpers
+
+setup() {
+    common_setup
+    write_lines t-2024-01-01.csv id,v 1,A
+    write_lines t-2024-01-02.csv id,v 1,B
+    write_lines t-2024-01-03.csv id,v 1,A
+}
+
+load_series() {
+    varve load t t-*.csv --key id --at name
+}
+
+@test "an undo merges the neighbours, is logged, and leaves the past readable" {
+    load_series
+    varve undo t 2
+    expect_versions 1,A,1,
+    expect_equal "$(varve log --format csv | cut -d, -f1,3,19 | xargs)" \
+        "load,mode,undone_by 1,full, 2,full,4 3,full, 4,undo,"
+    try varve show t --at 2024-01-02 --known-at 3 --format csv
+    expect_rows id,v 1,B
+    varve verify
+}
+
+@test "without a number it takes the latest standing load, until there is none" {
+    load_series
+    varve undo t
+    varve undo t
+    expect_versions 1,A,1,
+    varve undo t
+    try_unwritten varve undo t
+    expect_status 2
+    expect_stderr "no load"
+}
+
+@test "a dry run of an undo writes nothing" {
+    load_series
+    try_unwritten varve undo t 2 --dry-run --format csv
+    expect_status 0
+    expect_stdout 4,t,undo,
+    expect_stderr "dry run"
+}
+
+@test "a load that is unknown, undone or itself an undo cannot be undone" {
+    load_series
+    varve undo t 2
+    for number in 9 2 4; do
+        try_unwritten varve undo t "$number"
+        expect_status 2
+        expect_stderr "load $number" hint:
+    done
+}
+
+@test "a series never brings an undone file back, but its time spelt out does" {
+    load_series
+    varve undo t 2
+    try_unwritten load_series
+    expect_status 0
+    varve load t t-2024-01-02.csv --at 2024-01-02
+    expect_versions 1,A,1,2 1,B,2,3 1,A,3,
+}
+
+@test "a column that only an undone load brought is not demanded" {
+    write_lines wide.csv id,v,w 1,A,x
+    varve load t t-2024-01-01.csv --key id --at name
+    varve load t wide.csv --at 2024-01-02
+    varve undo t
+    varve load t t-2024-01-03.csv --at name
+    expect_versions 1,A,1,
+}
+
+@test "--replaces undoes and loads at the same time, or does neither" {
+    write_lines twice.csv id,v 1,C 1,D
+    write_lines fix.csv id,v 1,C
+    load_series
+    try_refused varve load t twice.csv --replaces 2
+    varve load t fix.csv --replaces 2
+    expect_versions 1,A,1,2 1,C,2,3 1,A,3,
+    expect_equal "$(varve log --format csv | cut -d, -f1,3 | tail -n 2 | xargs)" "4,undo 5,full"
+}
+
+@test "a load before a reload can be undone only after it" {
+    varve load t t-2024-01-0[12].csv --key id --at name
+    varve load t t-2024-01-03.csv --at name --mode reload
+    try_refused varve undo t 2
+    expect_stderr reload "undo loads 3, 2"
+    varve undo t 3
+    varve undo t 2
+    expect_versions 1,A,1,
+}
+
+@test "with row times only the latest load can be undone" {
+    write_lines varve.yml "tables: {t: {key: id, mode: delta, time_column: at}}"
+    write_lines first.csv id,v,at 1,A,2024-01-01
+    write_lines second.csv id,v,at 1,B,2024-01-02
+    varve load t first.csv
+    varve load t second.csv
+    try_refused varve undo t 1
+    expect_stderr time_column "undo loads 2, 1"
+    varve undo t 2
+    expect_versions 1,A,1,
+}
+
+@test "neither an overwrite nor a load that it deleted can be undone" {
+    varve load t t-2024-01-01.csv --key id --at name
+    varve load t t-2024-01-02.csv --at name --mode overwrite --yes
+    for number in 2 1; do
+        try_refused varve undo t "$number"
+        expect_stderr overwrit
+    done
+}
