@@ -1,7 +1,7 @@
-#include "read/input.h"
+#include "read/read.h"
 
 #include "base/text.h"
-#include "read/headers.h"
+#include "read/part.h"
 #include "read/relation.h"
 
 struct VvInput {
@@ -93,15 +93,9 @@ VvInput *vv_input_open_for(VvEngine *engine, const VvTable *table, const char *c
     return files != NULL ? vv_input_open_files(engine, table, files, options, error) : NULL;
 }
 
-static VvOk add_extract(GPtrArray *files, const VvEngine *engine, const VvExtract *extract,
-                        VarveError *error) {
-    return vv_files_add_result(files, vv_extract_source(extract, error), vv_engine_monitor(engine),
-                               error);
-}
-
 VvInput *vv_input_open_extract(VvEngine *engine, const VvExtract *extract, VarveError *error) {
     g_autoptr(GPtrArray) files = vv_files_new();
-    return add_extract(files, engine, extract, error)
+    return vv_extract_add_to(extract, files, vv_engine_monitor(engine), error)
                ? vv_input_open_files(engine, NULL, files, NULL, error)
                : NULL;
 }
@@ -164,7 +158,7 @@ VvOk vv_input_refill(VvInput *input, const VvExtract *extract, VarveError *error
     g_clear_pointer(&input->layout, vv_layout_free);
     g_ptr_array_set_size(input->parts, 0);
     g_ptr_array_set_size(input->files, 0);
-    return add_extract(input->files, input->engine, extract, error) &&
+    return vv_extract_add_to(extract, input->files, vv_engine_monitor(input->engine), error) &&
            open_parts(input, NULL, error) && lay_out(input, error);
 }
 

@@ -3,9 +3,129 @@
 #include "engine/embedded.h"
 #include "engine/sql.h"
 #include "read/scan.h"
-#include "read/vectors.h"
 
 enum { BYTES_PER_THREAD = 1024 * 1024, GUESSED_CELL_BYTES = 10 };
+
+typedef enum {
+    AS_BYTES,
+    AS_BOOLEAN,
+    AS_INT32,
+    AS_INT64,
+    AS_DOUBLE,
+    AS_DECIMAL16,
+    AS_DECIMAL32,
+    AS_DECIMAL64,
+    AS_DECIMAL128
+} Storage;
+
+typedef struct {
+    Storage storage;
+    duckdb_vector vector;
+    void *data;
+} Writer;
+
+/* The caller destroys it. */
+static duckdb_logical_type logical_type(VvType type) {
+    static const duckdb_type types[] = {
+        [VARVE_TEXT] = DUCKDB_TYPE_VARCHAR,  [VARVE_INTEGER] = DUCKDB_TYPE_BIGINT,
+        [VARVE_DOUBLE] = DUCKDB_TYPE_DOUBLE, [VARVE_BOOLEAN] = DUCKDB_TYPE_BOOLEAN,
+        [VARVE_DATE] = DUCKDB_TYPE_DATE,     [VARVE_TIMESTAMP] = DUCKDB_TYPE_TIMESTAMP,
+        [VARVE_BINARY] = DUCKDB_TYPE_BLOB,   [VARVE_JSON] = DUCKDB_TYPE_VARCHAR,
+    };
+    if (type.kind == VARVE_DECIMAL) {
+        return duckdb_create_decimal_type((uint8_t)type.precision, (uint8_t)type.scale);
+    }
+    return duckdb_create_logical_type(types[type.kind]);
+}
+
+static Storage decimal_storage(duckdb_logical_type type) {
+    switch (duckdb_decimal_internal_type(type)) {
+    case DUCKDB_TYPE_SMALLINT:
+        return AS_DECIMAL16;
+    case DUCKDB_TYPE_INTEGER:
+        return AS_DECIMAL32;
+    case DUCKDB_TYPE_BIGINT:
+        return AS_DECIMAL64;
+    default:
+        return AS_DECIMAL128;
+    }
+}
+
+static Storage storage_of(duckdb_logical_type type) {
+    switch (duckdb_get_type_id(type)) {
+    case DUCKDB_TYPE_BOOLEAN:
+        return AS_BOOLEAN;
+    case DUCKDB_TYPE_INTEGER:
+    case DUCKDB_TYPE_DATE:
+        return AS_INT32;
+    case DUCKDB_TYPE_BIGINT:
+    case DUCKDB_TYPE_TIMESTAMP:
+        return AS_INT64;
+    case DUCKDB_TYPE_DOUBLE:
+        return AS_DOUBLE;
+    case DUCKDB_TYPE_DECIMAL:
+        return decimal_storage(type);
+    default:
+        return AS_BYTES;
+    }
+}
+
+static Writer writer_for(duckdb_vector vector) {
+    duckdb_logical_type type = duckdb_vector_get_column_type(vector);
+    Writer opened = {storage_of(type), vector, duckdb_vector_get_data(vector)};
+    duckdb_destroy_logical_type(&type);
+    return opened;
+}
+
+/* A long text is not copied, so it must last until DuckDB asks the thread for its next chunk.
+ * Operators that keep a value beyond that make their own copy. */
+static inline void set_string(duckdb_string_t *string, VvSlice bytes) {
+    *string = (duckdb_string_t){.value.inlined.length = (uint32_t)bytes.length};
+    if (bytes.length <= sizeof string->value.inlined.inlined) {
+        memcpy(string->value.inlined.inlined, bytes.text, bytes.length);
+    } else {
+        memcpy(string->value.pointer.prefix, bytes.text, sizeof string->value.pointer.prefix);
+        string->value.pointer.ptr = (char *)bytes.text;
+    }
+}
+
+static inline void write_value(const Writer *vector, size_t row, const VvValue *value) {
+    if (value->is_null) {
+        duckdb_vector_ensure_validity_writable(vector->vector);
+        duckdb_validity_set_row_invalid(duckdb_vector_get_validity(vector->vector), row);
+        return;
+    }
+    switch (vector->storage) {
+    case AS_BYTES:
+        set_string((duckdb_string_t *)vector->data + row, value->bytes);
+        break;
+    case AS_BOOLEAN:
+        ((bool *)vector->data)[row] = value->integer != 0;
+        break;
+    case AS_INT32:
+        ((int32_t *)vector->data)[row] = (int32_t)value->integer;
+        break;
+    case AS_INT64:
+        ((int64_t *)vector->data)[row] = value->integer;
+        break;
+    case AS_DOUBLE:
+        ((double *)vector->data)[row] = value->real;
+        break;
+    case AS_DECIMAL16:
+        ((int16_t *)vector->data)[row] = (int16_t)value->unscaled;
+        break;
+    case AS_DECIMAL32:
+        ((int32_t *)vector->data)[row] = (int32_t)value->unscaled;
+        break;
+    case AS_DECIMAL64:
+        ((int64_t *)vector->data)[row] = (int64_t)value->unscaled;
+        break;
+    case AS_DECIMAL128:
+        ((duckdb_hugeint *)vector->data)[row] =
+            (duckdb_hugeint){(uint64_t)value->unscaled, (int64_t)(value->unscaled >> 64)};
+        break;
+    }
+}
 
 /* DuckDB cannot forget a function, so it shares this with the input until the connection ends. */
 struct VvRelation {
@@ -22,7 +142,7 @@ typedef struct {
     VvCursor *cursor;
     size_t column_count;
     size_t *columns;
-    VvVectorWriter *vectors;
+    Writer *vectors;
 } Worker;
 
 static void clear_relation(void *data) {
@@ -49,7 +169,7 @@ static void declare_columns(duckdb_bind_info info) {
         [VV_PLACE] = {"_place", DUCKDB_TYPE_BIGINT},
         [VV_PROBLEM] = {"_problem", DUCKDB_TYPE_VARCHAR},
         [VV_RECORD] = {"_record", DUCKDB_TYPE_VARCHAR},
-        [VV_PRINT] = {"_print", DUCKDB_TYPE_BLOB},
+        [VV_FINGERPRINT] = {"_print", DUCKDB_TYPE_BLOB},
     };
     const VvLayout *layout = ((VvRelation *)duckdb_bind_get_extra_info(info))->layout;
     if (layout == NULL) {
@@ -57,7 +177,7 @@ static void declare_columns(duckdb_bind_info info) {
         return;
     }
     for (size_t i = 0; i < layout->slot_count; i++) {
-        add_column(info, layout->slots[i].name, vv_logical_type(layout->slots[i].type));
+        add_column(info, layout->slots[i].name, logical_type(layout->slots[i].type));
     }
     for (size_t i = 0; i < VV_BOOKKEEPING_COLUMNS; i++) {
         add_column(info, bookkeeping[i].name, duckdb_create_logical_type(bookkeeping[i].type));
@@ -87,18 +207,18 @@ static void free_worker(void *data) {
 static void start_worker(duckdb_init_info info) {
     const VvLayout *layout = ((VvRelation *)duckdb_init_get_extra_info(info))->layout;
     Worker *worker = g_new0(Worker, 1);
-    bool wants_prints = false;
+    bool wants_fingerprints = false;
     worker->column_count = duckdb_init_get_column_count(info);
     worker->columns = g_new(size_t, worker->column_count);
-    worker->vectors = g_new(VvVectorWriter, worker->column_count);
+    worker->vectors = g_new(Writer, worker->column_count);
     for (size_t i = 0; i < worker->column_count; i++) {
         /* A statement that needs no column, such as count(*), may ask for a row id. */
         idx_t column = duckdb_init_get_column_index(info, i);
         bool exists = column < layout->slot_count + VV_BOOKKEEPING_COLUMNS;
         worker->columns[i] = exists ? column : layout->slot_count + VV_PLACE;
-        wants_prints |= column == layout->slot_count + VV_PRINT;
+        wants_fingerprints |= column == layout->slot_count + VV_FINGERPRINT;
     }
-    worker->cursor = vv_cursor_new(layout, wants_prints);
+    worker->cursor = vv_cursor_new(layout, wants_fingerprints);
     duckdb_init_set_init_data(info, worker, free_worker);
 }
 
@@ -108,7 +228,7 @@ static VvOk fill_chunk(Worker *worker, VvScan *scan, duckdb_data_chunk chunk, Va
         return false;
     }
     for (size_t i = 0; i < worker->column_count; i++) {
-        worker->vectors[i] = vv_vector_writer(duckdb_data_chunk_get_vector(chunk, i));
+        worker->vectors[i] = writer_for(duckdb_data_chunk_get_vector(chunk, i));
     }
     size_t rows = MIN(ready, duckdb_vector_size());
     for (size_t row = 0; row < rows; row++) {
@@ -117,7 +237,7 @@ static VvOk fill_chunk(Worker *worker, VvScan *scan, duckdb_data_chunk chunk, Va
             return false;
         }
         for (size_t i = 0; i < worker->column_count; i++) {
-            vv_vector_write(&worker->vectors[i], row, &values[worker->columns[i]]);
+            write_value(&worker->vectors[i], row, &values[worker->columns[i]]);
         }
     }
     duckdb_data_chunk_set_size(chunk, rows);
@@ -172,10 +292,8 @@ VvRelation *vv_relation_new(VvEngine *engine, const VvLayout *layout, VarveError
 
     /* The address is unique for as long as DuckDB knows the function. */
     g_autofree char *name = g_strdup_printf("varve_input_%p", (void *)relation);
-    g_autoptr(VvScope) scope = vv_scope_new(NULL);
-    vv_scope_name(scope, "function", name);
-    VvSql sql = {embedded, scope, error};
-    relation->sql = vv_sql_render(&sql, SQL(read, relation));
+    VvSql sql = {embedded, NULL, error};
+    relation->sql = vv_sql_render(&sql, SQL(read, relation, VV_NAME("function", name)));
     if (relation->sql == NULL || !vv_sql_run(&sql, SQL(read, end_stream)) ||
         !register_function(sql.engine, name, relation, error)) {
         vv_relation_free(relation);

@@ -2,7 +2,8 @@
 #ifndef VV_READ_RELATION_H
 #define VV_READ_RELATION_H
 
-#include "read/layout.h"
+#include "engine/engine.h"
+#include "read/columns/columns.h"
 
 typedef struct VvRelation VvRelation;
 

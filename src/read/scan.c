@@ -2,8 +2,7 @@
 
 #include <string.h>
 
-#include "read/judge.h"
-#include "read/sieve/print.h"
+#include "read/sieve/sieve.h"
 
 enum { ARENA_BYTES = 64 * 1024 };
 
@@ -27,8 +26,8 @@ struct VvCursor {
     VvRecord record;
     VvValue *values;
     GStringChunk *arena;
-    GString *scratch; /* for prints; NULL if none are wanted */
-    VvPrint print;
+    GString *scratch; /* for fingerprints; NULL if none are wanted */
+    VvFingerprint fingerprint;
 };
 
 static const VvPart *to_read(const VvPartLayout *part) {
@@ -52,13 +51,13 @@ void vv_scan_free(VvScan *scan) {
     g_free(scan);
 }
 
-VvCursor *vv_cursor_new(const VvLayout *layout, bool wants_prints) {
+VvCursor *vv_cursor_new(const VvLayout *layout, bool wants_fingerprints) {
     VvCursor *cursor = g_new0(VvCursor, 1);
     cursor->layout = layout;
     cursor->record.cells = g_new0(VvSlice, VV_MAX_COLUMNS);
     cursor->values = g_new0(VvValue, layout->slot_count + VV_BOOKKEEPING_COLUMNS);
     cursor->arena = g_string_chunk_new(ARENA_BYTES);
-    cursor->scratch = wants_prints ? g_string_new("") : NULL;
+    cursor->scratch = wants_fingerprints ? g_string_new("") : NULL;
     return cursor;
 }
 
@@ -135,13 +134,14 @@ static VvSlice without_nul(VvSlice record, GStringChunk *arena) {
     return (VvSlice){g_string_chunk_insert(arena, marked), strlen(marked)};
 }
 
-static void set_print(VvCursor *cursor, VvJudgement judgement, VvValue *value) {
-    const VvPrinter *printer = cursor->part->printer;
-    value->is_null = cursor->scratch == NULL || printer == NULL || judgement.problem != NULL ||
-                     judgement.needs_other_rows;
+static void set_fingerprint(VvCursor *cursor, VvValidation validation, VvValue *value) {
+    const VvFingerprinter *fingerprinter = cursor->part->fingerprinter;
+    value->is_null = cursor->scratch == NULL || fingerprinter == NULL ||
+                     validation.problem != NULL || validation.needs_other_rows;
     if (!value->is_null) {
-        cursor->print = vv_print_record(printer, &cursor->record, cursor->scratch);
-        value->bytes = (VvSlice){(const char *)&cursor->print, sizeof cursor->print};
+        cursor->fingerprint =
+            vv_fingerprint_record(fingerprinter, &cursor->record, cursor->scratch);
+        value->bytes = (VvSlice){(const char *)&cursor->fingerprint, sizeof cursor->fingerprint};
     }
 }
 
@@ -153,12 +153,12 @@ const VvValue *vv_cursor_next(VvCursor *cursor, VarveError *error) {
         return NULL;
     }
     cursor->place = cursor->record.place != 0 ? cursor->record.place : cursor->place;
-    VvJudgement judgement;
-    if (!vv_judge(layout, cursor->part, &cursor->record, cursor->arena, cursor->values, &judgement,
-                  error)) {
+    VvValidation validation;
+    if (!vv_validate(layout, cursor->part, &cursor->record, cursor->arena, cursor->values,
+                     &validation, error)) {
         return NULL;
     }
-    const char *problem = judgement.problem;
+    const char *problem = validation.problem;
     cursor->ready--;
     VvValue *bookkeeping = cursor->values + layout->slot_count;
     bookkeeping[VV_PART].integer = cursor->part - layout->parts;
@@ -169,7 +169,7 @@ const VvValue *vv_cursor_next(VvCursor *cursor, VarveError *error) {
         bookkeeping[VV_PROBLEM].bytes = (VvSlice){problem, strlen(problem)};
         bookkeeping[VV_RECORD].bytes = without_nul(cursor->record.raw, cursor->arena);
     }
-    set_print(cursor, judgement, &bookkeeping[VV_PRINT]);
+    set_fingerprint(cursor, validation, &bookkeeping[VV_FINGERPRINT]);
     return cursor->values;
 }
 

@@ -1,9 +1,9 @@
 /* One reading of all parts of a delivery, shared by any number of threads. Each thread has a
- * cursor, takes a batch of records under the scan's lock, and then judges them on its own. */
+ * cursor, takes a batch of records under the scan's lock, and then validates them on its own. */
 #ifndef VV_READ_SCAN_H
 #define VV_READ_SCAN_H
 
-#include "read/layout.h"
+#include "read/columns/columns.h"
 
 typedef struct VvScan VvScan;
 typedef struct VvCursor VvCursor;
@@ -11,7 +11,7 @@ typedef struct VvCursor VvCursor;
 VvScan *vv_scan_new(const VvLayout *layout, VvMonitor *monitor);
 void vv_scan_free(VvScan *scan);
 
-VvCursor *vv_cursor_new(const VvLayout *layout, bool wants_prints);
+VvCursor *vv_cursor_new(const VvLayout *layout, bool wants_fingerprints);
 void vv_cursor_free(VvCursor *cursor);
 
 /* Says how many rows are ready, taking another batch if none is; 0 at the end. Ends the life of

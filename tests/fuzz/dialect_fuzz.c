@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "fuzz.h"
-#include "read/encoding.h"
+#include "source/files/source.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (size >= 4 && memcmp(data, "PAR1", 4) == 0) {
@@ -10,7 +10,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     VvSource *source = fuzz_source("input", data, size);
     VarveError error = {0};
-    if (vv_source_decode(source, NULL, source->monitor, &error)) {
+    if (vv_source_decode(source, NULL, &error)) {
         fuzz_read_whole(source);
     }
     vv_source_close(source);

@@ -3,7 +3,7 @@
 #ifndef VV_TESTS_FUZZ_H
 #define VV_TESTS_FUZZ_H
 
-#include "read/format.h"
+#include "read/part.h"
 
 /* NOLINTNEXTLINE(readability-identifier-naming): the name is libFuzzer's */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

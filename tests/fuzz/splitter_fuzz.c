@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "fuzz.h"
-#include "read/csv/splitter.h"
+#include "read/formats/csv/csv.h"
 
 static void add_record(GString *records, int64_t line, const char *text, size_t length) {
     g_string_append_printf(records, "%" PRId64 " %zu:", line, length);

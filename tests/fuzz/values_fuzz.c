@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "fuzz.h"
-#include "read/values.h"
+#include "read/values/values.h"
 
 static const VvType TYPES[] = {{.kind = VARVE_INTEGER}, {VARVE_DECIMAL, 38, 9},
                                {VARVE_DECIMAL, 5, 2},   {VARVE_DECIMAL, 38, 38},

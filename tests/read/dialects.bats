@@ -69,6 +69,20 @@ expect_plain() {
     done
 }
 
+@test "a wrong checksum, a second member that is barely begun and trailing bytes are refused" {
+    save a.csv "$PLAIN"
+    for tool in gzip zstd; do
+        $tool <a.csv >packed
+        { head -c -8 packed && printf 12345678; } >damaged
+        { cat packed && head -c 3 packed; } >begun
+        { cat packed && echo and more; } >trailed
+        for file in damaged begun trailed; do
+            try_refused varve load t $file --key id
+            expect_stderr "cannot be unpacked"
+        done
+    done
+}
+
 @test "other archives and binary files are refused by name" {
     save a.csv "$PLAIN"
     tar czf a.tgz a.csv

@@ -7,7 +7,7 @@
 #include <glib/gstdio.h>
 
 #include "engine/embedded.h"
-#include "read/input.h"
+#include "read/read.h"
 
 static VvMonitor monitor;
 

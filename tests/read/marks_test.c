@@ -6,7 +6,7 @@
 #include <cmocka.h>
 #include <glib.h>
 
-#include "read/csv/marks.h"
+#include "read/formats/csv/masks.h"
 
 enum { MASKS = 50 };
 

@@ -6,8 +6,7 @@
 
 #include <cmocka.h>
 
-#include "read/guess.h"
-#include "read/values.h"
+#include "read/values/values.h"
 
 /* `meaning` is a plain spelling, or "!" and a part of the problem. */
 typedef struct {

@@ -1,8 +1,6 @@
 #include "read/sieve/pass.h"
 
 #include "base/relay.h"
-#include "read/csv/csv.h"
-#include "read/utf8.h"
 
 /* How far a guess looks for a line end, and reads past its stretch to finish a record. */
 enum { OVERHANG_BYTES = 4096, NO_GUESS = -1 };
@@ -11,8 +9,8 @@ typedef struct {
     int64_t guess;         /* the offset at which its first record starts */
     VvCsvSplitter reached; /* with lines counted from there */
     VvCsvBlock block;
-    GArray *prints, *ids;
-    /* For a printer that needs cells. */
+    GArray *fingerprints, *ids;
+    /* For a fingerprinter that needs cells. */
     VvSlice *cells;
     GString *spare, *scratch;
 } Stretch;
@@ -45,15 +43,16 @@ static int64_t guess_from(const VvSource *source, int64_t start) {
     return NO_GUESS;
 }
 
-static void print_block(const Run *run, Stretch *stretch) {
-    const VvPrinter *printer = run->pass->part->printer;
+static void fingerprint_block(const Run *run, Stretch *stretch) {
+    const VvFingerprinter *fingerprinter = run->pass->part->fingerprinter;
     const VvCsvBlock *block = &stretch->block;
-    VvPrint *prints = (VvPrint *)g_array_set_size(stretch->prints, (guint)block->span_count)->data;
-    if (printer->is_left_out == NULL) {
+    VvFingerprint *fingerprints =
+        (VvFingerprint *)g_array_set_size(stretch->fingerprints, (guint)block->span_count)->data;
+    if (fingerprinter->is_left_out == NULL) {
         for (size_t i = 0; i < block->span_count; i++) {
             const VvCsvSpan *span = &block->spans[i];
-            prints[i] =
-                vv_print_bytes(printer, (VvSlice){block->bytes + span->start, span->length});
+            fingerprints[i] = vv_fingerprint_bytes(
+                fingerprinter, (VvSlice){block->bytes + span->start, span->length});
         }
         return;
     }
@@ -61,7 +60,7 @@ static void print_block(const Run *run, Stretch *stretch) {
     VvRecord record = {.cells = stretch->cells};
     for (size_t i = 0; i < block->span_count; i++) {
         vv_csv_read_record(run->file, block, &block->spans[i], stretch->spare->str, &record);
-        prints[i] = vv_print_record(printer, &record, stretch->scratch);
+        fingerprints[i] = vv_fingerprint_record(fingerprinter, &record, stretch->scratch);
     }
 }
 
@@ -82,11 +81,11 @@ static bool read_stretch(const Run *run, Stretch *stretch, size_t item, int64_t 
          vv_utf8_valid_length(block->bytes, block->length) != block->length)) {
         return false;
     }
-    print_block(run, stretch);
+    fingerprint_block(run, stretch);
     if (run->pass->roll != NULL) {
         g_array_set_size(stretch->ids, (guint)block->span_count);
-        vv_roll_find(run->pass->roll, (VvPrint *)stretch->prints->data, block->span_count,
-                     (uint32_t *)stretch->ids->data);
+        vv_roll_find(run->pass->roll, (VvFingerprint *)stretch->fingerprints->data,
+                     block->span_count, (uint32_t *)stretch->ids->data);
     }
     return true;
 }
@@ -103,11 +102,12 @@ static void guess_stretch(void *context, size_t item, size_t slot) {
 }
 
 static bool hand_over(Run *run, const Stretch *stretch) {
-    const VvPrinted printed = {&stretch->block, run->line, stretch->reached.offset,
-                               (VvPrint *)stretch->prints->data, (uint32_t *)stretch->ids->data};
+    const VvFingerprinted fingerprinted = {&stretch->block, run->line, stretch->reached.offset,
+                                           (VvFingerprint *)stretch->fingerprints->data,
+                                           (uint32_t *)stretch->ids->data};
     run->offset = stretch->reached.offset;
     run->line += stretch->reached.line;
-    return run->pass->take(run->pass->context, &printed);
+    return run->pass->take(run->pass->context, &fingerprinted);
 }
 
 static bool finish_stretch(void *context, size_t item, size_t slot) {
@@ -124,7 +124,7 @@ static bool finish_stretch(void *context, size_t item, size_t slot) {
 }
 
 static Stretch new_stretch(size_t width) {
-    return (Stretch){.prints = g_array_new(FALSE, FALSE, sizeof(VvPrint)),
+    return (Stretch){.fingerprints = g_array_new(FALSE, FALSE, sizeof(VvFingerprint)),
                      .ids = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
                      .cells = g_new(VvSlice, width),
                      .spare = g_string_new(""),
@@ -133,7 +133,7 @@ static Stretch new_stretch(size_t width) {
 
 static void clear_stretch(Stretch *stretch) {
     vv_csv_block_clear(&stretch->block);
-    g_array_unref(stretch->prints);
+    g_array_unref(stretch->fingerprints);
     g_array_unref(stretch->ids);
     g_free(stretch->cells);
     g_string_free(stretch->spare, TRUE);

@@ -3,15 +3,16 @@
 #include <string.h>
 #include <sys/mman.h>
 
-/* A look-up is two reads from anywhere in memory, so each is asked for this many prints ahead. */
+/* A look-up is two reads from anywhere in memory, so each is asked for this many fingerprints
+ * ahead. */
 enum { AHEAD = 16, WORD_BITS = 64 };
 #define MOST_KEYS (INT64_C(1) << 30)
 
 struct VvRoll {
     size_t keys;
-    VvPrint *prints; /* by key id; the one at 0 stays empty */
+    VvFingerprint *fingerprints; /* by key id; the one at 0 stays empty */
     /* Open addressing. A cell is 0, or a key id in the bits of `id_mask` and in the others a part
-     * of its print, which spares most looks at a wrong one. */
+     * of its fingerprint, which spares most looks at a wrong one. */
     uint32_t *cells;
     size_t cell_count;
     uint32_t id_mask;
@@ -32,7 +33,7 @@ int64_t vv_roll_bytes(int64_t keys) {
         return INT64_MAX;
     }
     size_t count = (size_t)keys;
-    return (int64_t)(tick_words(count) * sizeof(uint64_t) + (count + 1) * sizeof(VvPrint) +
+    return (int64_t)(tick_words(count) * sizeof(uint64_t) + (count + 1) * sizeof(VvFingerprint) +
                      cells_for(count) * sizeof(uint32_t));
 }
 
@@ -48,16 +49,16 @@ VvRoll *vv_roll_new(int64_t keys) {
     VvRoll *roll = g_new0(VvRoll, 1);
     roll->keys = (size_t)keys;
     roll->ticks = memory;
-    roll->prints = (VvPrint *)(roll->ticks + tick_words(roll->keys));
-    roll->cells = (uint32_t *)(roll->prints + roll->keys + 1);
+    roll->fingerprints = (VvFingerprint *)(roll->ticks + tick_words(roll->keys));
+    roll->cells = (uint32_t *)(roll->fingerprints + roll->keys + 1);
     roll->cell_count = cells_for(roll->keys);
     roll->id_mask = (UINT32_C(1) << g_bit_storage(roll->keys)) - 1;
     roll->doubles = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     return roll;
 }
 
-VvPrint *vv_roll_prints(VvRoll *roll) {
-    return roll->prints + 1;
+VvFingerprint *vv_roll_fingerprints(VvRoll *roll) {
+    return roll->fingerprints + 1;
 }
 
 void vv_roll_free(VvRoll *roll) {
@@ -66,77 +67,82 @@ void vv_roll_free(VvRoll *roll) {
     g_free(roll);
 }
 
-static inline size_t home_of(const VvRoll *roll, VvPrint print) {
-    return (size_t)((uint64_t)print.words[0] * roll->cell_count >> 32);
+static inline size_t home_of(const VvRoll *roll, VvFingerprint fingerprint) {
+    return (size_t)((uint64_t)fingerprint.words[0] * roll->cell_count >> 32);
 }
 
 static inline size_t after(const VvRoll *roll, size_t cell) {
     return cell + 1 == roll->cell_count ? 0 : cell + 1;
 }
 
-static inline uint32_t tag_of(const VvRoll *roll, VvPrint print) {
-    return print.words[1] & ~roll->id_mask;
+static inline uint32_t tag_of(const VvRoll *roll, VvFingerprint fingerprint) {
+    return fingerprint.words[1] & ~roll->id_mask;
 }
 
-/* Two threads may take the same cell. The print that loses it is not found, which only costs the
- * parsing of its record; locking each cell would double the time. */
+/* Two threads may take the same cell. The fingerprint that loses it is not found, which only costs
+ * the parsing of its record; locking each cell would double the time. */
 void vv_roll_index(VvRoll *roll, int64_t skipped, size_t count) {
     const size_t last = (size_t)skipped + count;
     for (size_t id = (size_t)skipped + 1; id <= last; id++) {
-        __builtin_prefetch(&roll->cells[home_of(roll, roll->prints[MIN(id + AHEAD, last)])], 1);
-        VvPrint print = roll->prints[id];
-        if (vv_print_is_known(print)) {
-            size_t cell = home_of(roll, print);
+        __builtin_prefetch(&roll->cells[home_of(roll, roll->fingerprints[MIN(id + AHEAD, last)])],
+                           1);
+        VvFingerprint fingerprint = roll->fingerprints[id];
+        if (vv_fingerprint_is_known(fingerprint)) {
+            size_t cell = home_of(roll, fingerprint);
             while (__atomic_load_n(&roll->cells[cell], __ATOMIC_RELAXED) != 0) {
                 cell = after(roll, cell);
             }
-            __atomic_store_n(&roll->cells[cell], tag_of(roll, print) | (uint32_t)id,
+            __atomic_store_n(&roll->cells[cell], tag_of(roll, fingerprint) | (uint32_t)id,
                              __ATOMIC_RELAXED);
         }
     }
 }
 
-static inline bool is_print_of(const VvRoll *roll, size_t id, VvPrint print) {
-    return memcmp(&roll->prints[id], &print, sizeof print) == 0;
+static inline bool is_fingerprint_of(const VvRoll *roll, size_t id, VvFingerprint fingerprint) {
+    return memcmp(&roll->fingerprints[id], &fingerprint, sizeof fingerprint) == 0;
 }
 
 /* Unless `is_strict`, the first id whose tag fits will do. */
-static inline uint32_t probe(const VvRoll *roll, VvPrint print, bool is_strict) {
-    for (size_t cell = home_of(roll, print); roll->cells[cell] != 0; cell = after(roll, cell)) {
-        uint32_t id = roll->cells[cell] ^ tag_of(roll, print);
-        if (id <= roll->id_mask && (!is_strict || is_print_of(roll, id, print))) {
+static inline uint32_t probe(const VvRoll *roll, VvFingerprint fingerprint, bool is_strict) {
+    for (size_t cell = home_of(roll, fingerprint); roll->cells[cell] != 0;
+         cell = after(roll, cell)) {
+        uint32_t id = roll->cells[cell] ^ tag_of(roll, fingerprint);
+        if (id <= roll->id_mask && (!is_strict || is_fingerprint_of(roll, id, fingerprint))) {
             return id;
         }
     }
     return 0;
 }
 
-static void find_scattered(const VvRoll *roll, const VvPrint *prints, size_t count, uint32_t *ids) {
+static void find_scattered(const VvRoll *roll, const VvFingerprint *fingerprints, size_t count,
+                           uint32_t *ids) {
     for (size_t i = 0; i < count; i++) {
-        __builtin_prefetch(&roll->cells[home_of(roll, prints[MIN(i + AHEAD, count - 1)])]);
-        ids[i] = probe(roll, prints[i], false);
+        __builtin_prefetch(&roll->cells[home_of(roll, fingerprints[MIN(i + AHEAD, count - 1)])]);
+        ids[i] = probe(roll, fingerprints[i], false);
     }
     for (size_t i = 0; i < count; i++) {
-        __builtin_prefetch(&roll->prints[ids[MIN(i + AHEAD, count - 1)]]);
-        if (ids[i] != 0 && !is_print_of(roll, ids[i], prints[i])) {
-            ids[i] = probe(roll, prints[i], true);
+        __builtin_prefetch(&roll->fingerprints[ids[MIN(i + AHEAD, count - 1)]]);
+        if (ids[i] != 0 && !is_fingerprint_of(roll, ids[i], fingerprints[i])) {
+            ids[i] = probe(roll, fingerprints[i], true);
         }
     }
 }
 
-/* Key ids follow the order of the first delivery, and most extracts keep theirs. So a print is
- * first compared with the one after the last, for as long as that mostly works. */
-void vv_roll_find(const VvRoll *roll, const VvPrint *prints, size_t count, uint32_t *ids) {
+/* Key ids follow the order of the first delivery, and most extracts keep theirs. So a fingerprint
+ * is first compared with the one after the last, for as long as that mostly works. */
+void vv_roll_find(const VvRoll *roll, const VvFingerprint *fingerprints, size_t count,
+                  uint32_t *ids) {
     size_t expected = 0;
     size_t surprises = 0;
     size_t done = 0;
     for (; done < count && surprises < AHEAD + done / 4; done++, expected++) {
-        bool is_expected = expected <= roll->keys && is_print_of(roll, expected, prints[done]);
-        ids[done] = is_expected ? (uint32_t)expected : probe(roll, prints[done], true);
+        bool is_expected =
+            expected <= roll->keys && is_fingerprint_of(roll, expected, fingerprints[done]);
+        ids[done] = is_expected ? (uint32_t)expected : probe(roll, fingerprints[done], true);
         surprises += !is_expected;
         expected = ids[done] != 0 ? ids[done] : expected;
     }
-    find_scattered(roll, prints + done, count - done, ids + done);
+    find_scattered(roll, fingerprints + done, count - done, ids + done);
 }
 
 static inline bool is_ticked(const VvRoll *roll, size_t id) {
@@ -164,7 +170,7 @@ bool vv_roll_strike_doubles(VvRoll *roll) {
         return false;
     }
     for (guint i = 0; i < roll->doubles->len; i++) {
-        roll->prints[g_array_index(roll->doubles, uint32_t, i)] = VV_PRINT_UNKNOWN;
+        roll->fingerprints[g_array_index(roll->doubles, uint32_t, i)] = VV_FINGERPRINT_UNKNOWN;
     }
     g_array_set_size(roll->doubles, 0);
     memset(roll->ticks, 0, tick_words(roll->keys) * sizeof(uint64_t));
@@ -185,7 +191,7 @@ bool vv_roll_list_unticked(const VvRoll *roll, GString *list, size_t most_bytes)
     for (size_t word = 0; word < tick_words(roll->keys) && list->len <= most_bytes; word++) {
         for (uint64_t gaps = ~roll->ticks[word]; gaps != 0; gaps &= gaps - 1) {
             size_t id = word * WORD_BITS + (size_t)__builtin_ctzll(gaps);
-            if (id <= roll->keys && vv_print_has_row(roll->prints[id])) {
+            if (id <= roll->keys && vv_fingerprint_has_row(roll->fingerprints[id])) {
                 append_id(list, id);
             }
         }

@@ -1,4 +1,8 @@
+-- MySQL and MariaDB as a source, through ODBC.
 -- dialect: mysql
+
+-- name: read_only
+SET SESSION TRANSACTION READ ONLY
 
 -- name: is_in_utc
 SELECT IF(@@time_zone = 'SYSTEM', @@system_time_zone, @@time_zone) IN ('UTC', 'Etc/UTC', '+00:00')
@@ -6,9 +10,6 @@ SELECT IF(@@time_zone = 'SYSTEM', @@system_time_zone, @@time_zone) IN ('UTC', 'E
 -- name: keep_order
 {{! MariaDB forgets the ORDER BY of a subquery that it merges. MySQL keeps it, and skips the comment. }}
 SET @varve = NULL /*M! , SESSION optimizer_switch = 'derived_merge=off' */
-
--- name: read_only
-SET SESSION TRANSACTION READ ONLY
 
 -- name: recast
 -- inputs: column

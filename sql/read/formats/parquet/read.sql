@@ -1,0 +1,46 @@
+-- Reading a Parquet file, in a scratch DuckDB.
+-- dialect: duckdb
+
+-- name: parquet_schema
+-- inputs: path
+{{! The file's own tree of columns, depth first from its root. }}
+SELECT
+  nodes.name,
+  nodes.num_children,
+  nodes.precision,
+  nodes.logical_type = 'NullType()' AS is_always_null,
+  nodes.type = 'INT96'
+    OR nodes.logical_type LIKE 'TimestampType(isAdjustedToUTC=1,%NanoSeconds%' AS loses_nanoseconds,
+  -- These are in UTC too, though DuckDB gives them no zone.
+  nodes.type = 'INT96'
+    OR (nodes.logical_type IS NULL AND nodes.converted_type LIKE 'TIMESTAMP%') AS is_instant
+FROM parquet_schema({{path}}) AS nodes
+
+-- name: parquet_types
+-- inputs: path
+SELECT column_type
+FROM (DESCRIBE SELECT * FROM read_parquet({{path}}, hive_partitioning = false))
+
+-- name: parquet_count
+-- inputs: path
+SELECT num_rows FROM parquet_file_metadata({{path}})
+
+-- name: parquet_rows
+-- inputs: columns(column, is_plain, is_nested, is_binary, has_zone), path
+{{! Every cell in its plain spelling, in the file's order. A float gets its shortest text, and
+    empty bytes get a prefix, without which they would be an empty cell. }}
+SELECT
+  {{#columns}}
+  {{#is_plain}}CAST({{column}} AS VARCHAR){{/is_plain}}
+  {{#is_nested}}CAST(CAST({{column}} AS JSON) AS VARCHAR){{/is_nested}}
+  {{#is_binary}}CASE octet_length({{column}}) WHEN 0 THEN '0x' ELSE lower(hex({{column}})) END{{/is_binary}}
+  {{#has_zone}}
+  CASE
+    WHEN isfinite({{column}}) THEN CAST(make_timestamp(epoch_us({{column}})) AS VARCHAR) || 'Z'
+    ELSE CAST({{column}} AS VARCHAR)
+  END
+  {{/has_zone}}
+  AS {{column}}{{^last}},{{/last}}
+  {{/columns}}
+FROM read_parquet({{path}}, hive_partitioning = false)
+  AS given ({{#columns}}{{column}}{{^last}}, {{/last}}{{/columns}})

@@ -1,0 +1,248 @@
+/* The columns of the input relation, and the cell of each file from which each one comes. */
+#include <string.h>
+
+#include "base/text.h"
+#include "read/columns/infer.h"
+#include "read/columns/missing.h"
+
+enum { MOST_STEERING_SLOTS = 4, ARENA_BYTES = 256 };
+
+static const VvType time_type = {.kind = VARVE_TIMESTAMP};
+static const VvType sequence_type = {.kind = VARVE_DECIMAL, .precision = 38, .scale = 9};
+
+typedef struct {
+    VvLayout *layout;
+    const GPtrArray *matches;
+    const VvBinding *binding;
+} Builder;
+
+/* `column` is NULL for a marker column that no file has. */
+static VvSlot *add_slot(const Builder *builder, VvSlotKind kind, const char *name, VvColumn *column,
+                        VvType type) {
+    VvLayout *layout = builder->layout;
+    for (size_t i = 0; i < layout->part_count; i++) {
+        layout->parts[i].fields[layout->slot_count] =
+            vv_match_find(builder->matches->pdata[i], column);
+    }
+    g_autofree char *shown = vv_excerpt(column != NULL ? column->name : name, -1);
+    VvSlot *slot = &layout->slots[layout->slot_count++];
+    *slot = (VvSlot){.kind = kind,
+                     .name = g_strdup(name),
+                     .label = g_strconcat("column ", shown, NULL),
+                     .type = type,
+                     .column = column,
+                     .converter = {type, layout->zone}};
+    return slot;
+}
+
+static VvOk convert_setting(VvLayout *layout, const VvSlot *slot, const char *setting,
+                            const char *text, VvValue *value, VarveError *error) {
+    VvSlice cell = {g_string_chunk_insert(layout->arena, text), strlen(text)};
+    VvClue clue;
+    bool is_boolean = slot->converter.type.kind == VARVE_BOOLEAN;
+    if (is_boolean &&
+        vv_convert_written(&slot->converter, &slot->spelling, cell, NULL, value, &clue) == NULL) {
+        return true;
+    }
+    const char *problem = g_utf8_validate(text, -1, NULL)
+                              ? vv_convert(&slot->converter, cell, layout->arena, value)
+                              : "is not UTF-8";
+    if (problem == NULL) {
+        return true;
+    }
+    g_autofree char *shown = vv_excerpt(text, -1);
+    vv_fail(error, VARVE_USAGE, "the %s %s %s", setting, shown, problem);
+    return vv_hint(error, "give a value that %s can hold", slot->label);
+}
+
+static VvOk add_stored(const Builder *builder, VvColumn *column, VarveError *error) {
+    VvLayout *layout = builder->layout;
+    const VvBinding *binding = builder->binding;
+    bool is_entity = vv_is_filled_by_entity(binding, column);
+    VvSlot *slot = add_slot(builder, is_entity ? VV_SLOT_ENTITY : VV_SLOT_STORED, column->stored,
+                            column, column->type);
+    slot->is_key = vv_table_is_key(binding->table, column);
+    slot->is_required = column->required;
+    slot->is_plain_text = !is_entity && column->type.kind == VARVE_TEXT;
+    if (!is_entity) {
+        return true;
+    }
+    layout->entity_shown = vv_excerpt(binding->entity, -1);
+    return convert_setting(layout, slot, "entity", binding->entity, &layout->entity, error);
+}
+
+static void add_steering(const Builder *builder, const char *name, const char *setting,
+                         VvType type) {
+    if (setting != NULL) {
+        add_slot(builder, VV_SLOT_STEERING, name, vv_table_column(builder->binding->table, setting),
+                 type);
+    }
+}
+
+static VvOk add_marker(const Builder *builder, VarveError *error) {
+    VvLayout *layout = builder->layout;
+    const VvSettings *settings = builder->binding->settings;
+    if (settings->marker_column == NULL) {
+        return true;
+    }
+    VvColumn *column = vv_table_column(builder->binding->table, settings->marker_column);
+    layout->marker_slot = (int)layout->slot_count;
+    VvSlot *slot =
+        add_slot(builder, VV_SLOT_MARKER, "_deleted", column, (VvType){.kind = VARVE_BOOLEAN});
+    slot->converter.type = column != NULL ? column->type : (VvType){.kind = VARVE_TEXT};
+    for (guint i = 0; i < settings->marker_values->len; i++) {
+        g_autofree char *text = g_strstrip(g_strdup(settings->marker_values->pdata[i]));
+        VvValue value;
+        if (!convert_setting(layout, slot, "delete marker", text, &value, error)) {
+            return false;
+        }
+        g_array_append_val(layout->markers, value);
+    }
+    return true;
+}
+
+static bool has_written_cells(const VvLayout *layout, size_t slot) {
+    for (size_t i = 0; i < layout->part_count; i++) {
+        int field = layout->parts[i].fields[slot];
+        if (field >= 0 &&
+            !vv_field_is_native(vv_part_field(layout->parts[i].part, (size_t)field))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void choose_spellings(VvLayout *layout) {
+    for (size_t i = 0; i < layout->slot_count; i++) {
+        VvSlot *slot = &layout->slots[i];
+        VarveType kind = slot->converter.type.kind;
+        if (slot->column == NULL || !(vv_is_number(kind) || vv_is_time(kind))) {
+            continue;
+        }
+        const char *format = slot->column->format;
+        if (format == NULL || !vv_spelling_parse(format, kind, &slot->spelling)) {
+            slot->spelling = (VvSpelling){0};
+            slot->is_inferred = has_written_cells(layout, i);
+        }
+    }
+}
+
+static VvOk add_slots(const Builder *builder, VarveError *error) {
+    const GPtrArray *columns = builder->binding->table->columns;
+    for (guint i = 0; i < columns->len; i++) {
+        VvColumn *column = columns->pdata[i];
+        if (column->stored != NULL && !add_stored(builder, column, error)) {
+            return false;
+        }
+    }
+    const VvSettings *settings = builder->binding->settings;
+    add_steering(builder, "_row_time", settings->time_column, time_type);
+    add_steering(builder, "_batch_time", settings->batch_column, time_type);
+    add_steering(builder, "_sequence", settings->sequence, sequence_type);
+    return add_marker(builder, error);
+}
+
+static bool uses_format(const VvLayout *layout, const VvColumn *column) {
+    for (size_t i = 0; i < layout->slot_count; i++) {
+        const VvSlot *slot = &layout->slots[i];
+        if (slot->column == column &&
+            (slot->spelling.pattern != NULL || slot->spelling.reading != VV_UNSETTLED)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Only now is it known which columns steer the load, and so use a format without a type. */
+static VvOk check_formats(const VvLayout *layout, VarveError *error) {
+    for (size_t i = 0; i < layout->slot_count; i++) {
+        const VvSlot *slot = &layout->slots[i];
+        if (slot->column != NULL && slot->column->format != NULL &&
+            !uses_format(layout, slot->column)) {
+            vv_fail(error, VARVE_USAGE, "%s has a format, but no type that it suits", slot->label);
+            return vv_hint(error, "declare the column's type in varve.yml, or remove its format");
+        }
+    }
+    return true;
+}
+
+static void describe_key(VvLayout *layout) {
+    g_autoptr(GPtrArray) labels = g_ptr_array_new();
+    for (size_t i = 0; i < layout->slot_count; i++) {
+        const VvSlot *slot = &layout->slots[i];
+        if (!slot->is_key || slot->kind == VV_SLOT_ENTITY) {
+            continue;
+        }
+        g_ptr_array_add(labels, slot->label);
+        for (size_t j = 0; j < layout->part_count; j++) {
+            VvPartLayout *part = &layout->parts[j];
+            int reach = part->fields[i] + 1;
+            part->key_reach = MAX(part->key_reach, (size_t)reach);
+        }
+    }
+    layout->key_label = vv_join(labels, ", ");
+}
+
+VvLayout *vv_layout_new(const GPtrArray *parts, const GPtrArray *matches, const VvBinding *binding,
+                        VvMonitor *monitor, VarveError *error) {
+    size_t most_slots = binding->table->columns->len + MOST_STEERING_SLOTS;
+    g_autoptr(VvLayout) layout = g_new0(VvLayout, 1);
+    layout->slots = g_new0(VvSlot, most_slots);
+    layout->parts = g_new0(VvPartLayout, parts->len);
+    layout->part_count = parts->len;
+    for (guint i = 0; i < parts->len; i++) {
+        layout->parts[i] =
+            (VvPartLayout){.part = parts->pdata[i], .fields = g_new(int, most_slots)};
+    }
+    layout->marker_slot = -1;
+    layout->markers = g_array_new(FALSE, FALSE, sizeof(VvValue));
+    layout->entity_text = binding->entity;
+    layout->settings = binding->settings;
+    layout->arena = g_string_chunk_new(ARENA_BYTES);
+
+    const char *zone = binding->settings->time_zone;
+    layout->zone = zone != NULL ? vv_zone_new(zone) : NULL;
+    if (zone != NULL && layout->zone == NULL) {
+        vv_fail(error, VARVE_USAGE, "the time zone %s is unknown on this machine", zone);
+        vv_hint(error, "install the time zone database (tzdata)");
+        return NULL;
+    }
+    if (!add_slots(&(Builder){layout, matches, binding}, error)) {
+        return NULL;
+    }
+    describe_key(layout);
+    choose_spellings(layout);
+    if (!check_formats(layout, error)) {
+        return NULL;
+    }
+    layout->inference = vv_inference_new(layout, monitor, error);
+    return layout->inference != NULL ? g_steal_pointer(&layout) : NULL;
+}
+
+void vv_layout_free(VvLayout *layout) {
+    g_clear_pointer(&layout->inference, vv_inference_free);
+    for (size_t i = 0; i < layout->slot_count; i++) {
+        g_free(layout->slots[i].name);
+        g_free(layout->slots[i].label);
+        g_free(layout->slots[i].spelling.pattern);
+    }
+    for (size_t i = 0; i < layout->part_count; i++) {
+        g_free(layout->parts[i].fields);
+    }
+    g_free(layout->slots);
+    g_free(layout->parts);
+    g_free(layout->key_label);
+    g_free(layout->entity_shown);
+    g_array_unref(layout->markers);
+    g_clear_pointer(&layout->zone, g_time_zone_unref);
+    g_string_chunk_free(layout->arena);
+    g_free(layout);
+}
+
+int64_t vv_layout_bytes(const VvLayout *layout) {
+    int64_t total = 0;
+    for (size_t i = 0; i < layout->part_count; i++) {
+        total += layout->parts[i].part->source->size;
+    }
+    return total;
+}

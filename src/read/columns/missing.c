@@ -1,0 +1,303 @@
+#include "read/columns/missing.h"
+
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "model/roles.h"
+
+enum { MOST_NAMES_LISTED = 30 };
+
+#define EMPTY_HINT "pass --missing-columns empty to read what is missing as NULL"
+
+/* One file and what it lacks. The arrays borrow their names, and `fresh` ends with NULL. */
+typedef struct {
+    const VvBinding *binding;
+    const VvPart *part;
+    GPtrArray *match;
+    GPtrArray *fresh; /* its columns that no delivery had */
+    GPtrArray *refused, *tolerated;
+} Review;
+
+int vv_match_find(GPtrArray *match, const VvColumn *column) {
+    guint position = 0;
+    return g_ptr_array_find(match, column, &position) ? (int)position : -1;
+}
+
+bool vv_matches_have(const GPtrArray *matches, const VvColumn *column) {
+    for (guint i = 0; i < matches->len; i++) {
+        if (vv_match_find(matches->pdata[i], column) >= 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool names_column(const char *name, const VvTable *table, const VvColumn *column) {
+    return name != NULL && vv_table_column(table, name) == column;
+}
+
+const char *vv_steering_role(const VvBinding *binding, const VvColumn *column) {
+    const int role = vv_role_of(binding->table, binding->settings, column);
+    return role >= 0 ? vv_role_title(role) : NULL;
+}
+
+bool vv_is_filled_by_entity(const VvBinding *binding, const VvColumn *column) {
+    return binding->entity != NULL &&
+           names_column(binding->table->entity_column, binding->table, column);
+}
+
+char *vv_list_names(const GPtrArray *names) {
+    GString *list = g_string_new("");
+    for (guint i = 0; i < MIN(names->len, MOST_NAMES_LISTED); i++) {
+        g_autofree char *shown = vv_excerpt(names->pdata[i], -1);
+        g_string_append_printf(list, "%s%s", i > 0 ? ", " : "", shown);
+    }
+    if (names->len > MOST_NAMES_LISTED) {
+        g_string_append_printf(list, " and %u more", names->len - MOST_NAMES_LISTED);
+    }
+    return g_string_free(list, FALSE);
+}
+
+/* The new column that the missing one may have become, or NULL. */
+static const char *likely_new_name(const Review *review, const char *missing) {
+    const char *const *fresh = (const char *const *)review->fresh->pdata;
+    const char *nearest = vv_nearest(missing, fresh);
+    bool is_only_one = fresh[0] != NULL && fresh[1] == NULL;
+    return nearest == NULL && is_only_one ? fresh[0] : nearest;
+}
+
+static char *alias_advice(const char *missing, const char *new_name) {
+    g_autofree char *old_shown = vv_excerpt(missing, -1);
+    g_autofree char *new_shown = vv_excerpt(new_name, -1);
+    return g_strdup_printf("if %s was renamed, give it `aliases: [%s]` in varve.yml", old_shown,
+                           new_shown);
+}
+
+static bool hint_at_needed(const Review *review, const char *name, GPtrArray *header,
+                           VarveError *error) {
+    const VvTable *table = review->binding->table;
+    const VvColumn *column = vv_table_column(table, name);
+    if (column != NULL && names_column(table->entity_column, table, column)) {
+        return vv_hint(error, "pass --entity to say which entity the file speaks for");
+    }
+    if (header->len == 1 && strpbrk(header->pdata[0], ";\t|") != NULL) {
+        return vv_hint(error, "pass --separator if the columns are not separated by commas");
+    }
+    const char *new_name = likely_new_name(review, name);
+    if (column != NULL && column->since_load != 0 && new_name != NULL) {
+        g_autofree char *advice = alias_advice(name, new_name);
+        return vv_hint(error, "%s", advice);
+    }
+    g_ptr_array_add(header, NULL);
+    const char *nearest = vv_nearest(name, (const char *const *)header->pdata);
+    if (nearest != NULL) {
+        g_autofree char *shown = vv_excerpt(nearest, -1);
+        return vv_hint(error, "did you mean %s?", shown);
+    }
+    return vv_hint(error, "name one of the header's columns, or list this file's name for it in "
+                          "the column's `aliases` in varve.yml");
+}
+
+static bool refuse_needed(const Review *review, const char *role, const char *name,
+                          VarveError *error) {
+    const VvPart *part = review->part;
+    g_autoptr(GPtrArray) header = g_ptr_array_new();
+    for (guint i = 0; i < part->header.fields->len; i++) {
+        g_ptr_array_add(header, vv_part_field(part, i)->name);
+    }
+    g_autofree char *shown = vv_excerpt(name, -1);
+    g_autofree char *present = vv_list_names(header);
+    vv_fail(error, VARVE_REFUSED, "%s, line %" PRId64 ": the %s %s is missing; the header has %s",
+            part->source->name, part->header.line, role, shown, present);
+    return hint_at_needed(review, name, header, error);
+}
+
+static bool refuse_missing(const Review *review, VarveError *error) {
+    const GPtrArray *missing = review->refused;
+    g_autofree char *names = vv_list_names(missing);
+    vv_fail(error, VARVE_REFUSED, "%s, line %" PRId64 ": %s %s %s missing",
+            review->part->source->name, review->part->header.line,
+            missing->len == 1 ? "column" : "columns", names, missing->len == 1 ? "is" : "are");
+    const char *old_name = missing->pdata[0];
+    if (vv_table_column(review->binding->table, old_name)->varies_by_contract) {
+        return vv_hint(error, "if the file follows another contract version, name it with "
+                              "--contract N; else " EMPTY_HINT);
+    }
+    for (guint i = missing->len; i-- > 0;) {
+        if (vv_nearest(missing->pdata[i], (const char *const *)review->fresh->pdata) != NULL) {
+            old_name = missing->pdata[i];
+        }
+    }
+    const char *new_name = likely_new_name(review, old_name);
+    if (new_name == NULL) {
+        return vv_hint(error, EMPTY_HINT);
+    }
+    g_autofree char *advice = alias_advice(old_name, new_name);
+    return vv_hint(error, "%s; else " EMPTY_HINT, advice);
+}
+
+static VvOk check_steering(const Review *review, VarveError *error) {
+    const VvBinding *binding = review->binding;
+    for (int role = 0; role < VV_STEERING_ROLES; role++) {
+        const char *name = vv_role_column(binding->settings, role);
+        if (name == NULL || (role == VV_MARKER_ROLE && binding->settings->empties_missing)) {
+            continue;
+        }
+        if (vv_match_find(review->match, vv_table_column(binding->table, name)) < 0) {
+            return refuse_needed(review, vv_role_title(role), name, error);
+        }
+    }
+    return true;
+}
+
+static bool is_in(GHashTable *numbers, const VvColumn *column) {
+    return numbers != NULL && g_hash_table_contains(numbers, GINT_TO_POINTER(column->number));
+}
+
+static VvOk review_absent(Review *review, const VvColumn *column, bool is_in_other_part,
+                          VarveError *error) {
+    const VvBinding *binding = review->binding;
+    const VvTable *table = binding->table;
+    bool is_named_key = table->key_kind != VV_KEY_ALL_COLUMNS && vv_table_is_key(table, column);
+    if (is_named_key || names_column(table->entity_column, table, column)) {
+        return refuse_needed(review, "key column", column->name, error);
+    }
+    bool is_of_other_version =
+        binding->delivers != NULL ||
+        (column->varies_by_contract && column->since_load == 0 && !is_in_other_part);
+    if (is_in(binding->unexpected, column) || (is_of_other_version && !column->required)) {
+        return true;
+    }
+    bool brings_new_column = review->fresh->pdata[0] != NULL;
+    bool comes_later = is_in(binding->later, column) && !brings_new_column;
+    bool never_came = column->since_load == 0 && !column->required;
+    if ((comes_later || never_came) && !is_in_other_part) {
+        g_ptr_array_add(review->tolerated, column->name);
+    } else if (column->required) {
+        return refuse_needed(review, "required column", column->name, error);
+    } else if (!binding->settings->empties_missing) {
+        g_ptr_array_add(review->refused, column->name);
+    }
+    return true;
+}
+
+/* An empty JSON array names no columns, and so lacks none, but it cannot start a table. */
+static VvOk review_headless(const Review *review, const GPtrArray *matches, VarveError *error) {
+    const GPtrArray *columns = review->binding->table->columns;
+    for (guint i = 0; i < columns->len; i++) {
+        const VvColumn *column = columns->pdata[i];
+        if ((column->since_load != 0 && !column->is_withdrawn) ||
+            vv_matches_have(matches, column)) {
+            return true;
+        }
+    }
+    vv_fail(error, VARVE_REFUSED, "%s has no rows, so it does not show the table's columns",
+            review->part->source->name);
+    return vv_hint(error, "start the table with a delivery that has rows");
+}
+
+static VvOk review_part(Review *review, const GPtrArray *matches, VarveError *error) {
+    if (review->match->len == 0) {
+        return review_headless(review, matches, error);
+    }
+    for (guint i = 0; i < review->match->len; i++) {
+        const VvColumn *column = review->match->pdata[i];
+        if (column->since_load == 0 && column->stored != NULL) {
+            g_ptr_array_add(review->fresh, vv_part_field(review->part, i)->name);
+        }
+    }
+    g_ptr_array_add(review->fresh, NULL);
+    const GPtrArray *columns = review->binding->table->columns;
+    for (guint i = 0; i < columns->len; i++) {
+        const VvColumn *column = columns->pdata[i];
+        bool is_absent = column->stored != NULL && vv_match_find(review->match, column) < 0 &&
+                         !vv_is_filled_by_entity(review->binding, column);
+        if (is_absent && !review_absent(review, column, vv_matches_have(matches, column), error)) {
+            return false;
+        }
+    }
+    return check_steering(review, error) &&
+           (review->refused->len == 0 || refuse_missing(review, error));
+}
+
+VvOk vv_check_missing_columns(const GPtrArray *parts, const GPtrArray *matches,
+                              const VvBinding *binding, VvMonitor *monitor, VarveError *error) {
+    for (guint i = 0; i < parts->len; i++) {
+        g_autoptr(GPtrArray) fresh = g_ptr_array_new();
+        g_autoptr(GPtrArray) refused = g_ptr_array_new();
+        g_autoptr(GPtrArray) tolerated = g_ptr_array_new();
+        Review review = {binding, parts->pdata[i], matches->pdata[i], fresh, refused, tolerated};
+        if (!review_part(&review, matches, error)) {
+            return false;
+        }
+        if (tolerated->len > 0 && i == parts->len - 1) { /* every part lacks the same ones */
+            g_autofree char *names = vv_list_names(tolerated);
+            vv_notify(monitor, VARVE_WARNING, NULL, "%s lacks %s %s, read as NULL",
+                      parts->len == 1 ? review.part->source->name : "the delivery",
+                      tolerated->len == 1 ? "column" : "columns", names);
+        }
+    }
+    return true;
+}
+
+/* An alias will do, but not the name that the column has in another version. */
+static bool stands_for(const char *field, const VvColumn *column, const char *delivered) {
+    return vv_name_equal(field, delivered) || vv_names_find(column->contract_names, field) < 0;
+}
+
+static bool is_always_allowed(const VvBinding *binding, const VvColumn *column) {
+    return vv_steering_role(binding, column) != NULL ||
+           names_column(binding->table->entity_column, binding->table, column);
+}
+
+static void append_problem(GString *problems, const char *verb, const GPtrArray *names) {
+    if (names->len > 0) {
+        g_autofree char *list = vv_list_names(names);
+        g_string_append_printf(problems, "%s%s %s", problems->len > 0 ? "; " : "", verb, list);
+    }
+}
+
+static bool refuse_misfit(const VvPart *part, const VvBinding *binding, const GPtrArray *missing,
+                          const GPtrArray *unexpected, VarveError *error) {
+    g_autoptr(GString) problems = g_string_new("");
+    append_problem(problems, "missing", missing);
+    append_problem(problems, "unexpected", unexpected);
+    vv_fail(error, VARVE_REFUSED,
+            "%s, line %" PRId64 ": the columns do not fit contract version %" PRId64
+            " of table %s: %s",
+            part->source->name, part->header.line, binding->contract, binding->table->name,
+            problems->str);
+    const char *entity = binding->table->entity_column;
+    if (entity != NULL && vv_names_find(missing, entity) >= 0) {
+        return vv_hint(error, "pass --entity to say which entity the file speaks for");
+    }
+    g_autofree char *all = vv_list_names(binding->delivers);
+    return vv_hint(error, "that version delivers %s; mend the file, or give the version it follows",
+                   all);
+}
+
+VvOk vv_check_contract_terms(const VvPart *part, const GPtrArray *match, const VvBinding *binding,
+                             VarveError *error) {
+    g_autoptr(GPtrArray) missing = g_ptr_array_new();
+    g_autoptr(GPtrArray) unexpected = g_ptr_array_new();
+    g_autoptr(GHashTable) met = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; match->len > 0 && i < binding->delivers->len; i++) {
+        char *name = binding->delivers->pdata[i];
+        VvColumn *column = vv_table_column(binding->table, name);
+        guint field = 0;
+        if (column != NULL && g_ptr_array_find((GPtrArray *)match, column, &field) &&
+            stands_for(vv_part_field(part, field)->name, column, name)) {
+            g_hash_table_add(met, column);
+        } else if (column == NULL || !vv_is_filled_by_entity(binding, column)) {
+            g_ptr_array_add(missing, name);
+        }
+    }
+    for (guint i = 0; i < match->len; i++) {
+        if (!g_hash_table_contains(met, match->pdata[i]) &&
+            !is_always_allowed(binding, match->pdata[i])) {
+            g_ptr_array_add(unexpected, vv_part_field(part, i)->name);
+        }
+    }
+    return missing->len + unexpected->len == 0 ||
+           refuse_misfit(part, binding, missing, unexpected, error);
+}

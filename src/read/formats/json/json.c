@@ -1,0 +1,226 @@
+#include "read/formats/json/json.h"
+
+#include <string.h>
+
+#include "read/formats/json/parser.h"
+#include "read/values/values.h"
+
+enum { BATCH_BYTES = 1024 * 1024, ARENA_BYTES = 64 * 1024, MARK_BYTES = 3 };
+
+typedef struct {
+    const VvSource *source;
+    VvJsonBody body;
+    VvJsonColumns *columns;
+    size_t width;
+} JsonFile;
+
+typedef struct {
+    size_t start, length;
+    int64_t line;
+} Span;
+
+typedef struct {
+    const JsonFile *file;
+    GString *text, *canonical;
+    GArray *spans; /* Span */
+    guint next_span;
+    GStringChunk *arena;
+
+    /* Of the record at hand, for each column. */
+    VvSlice *cells, *as_json;
+    bool *is_native, *is_given;
+    const char **faults;
+    size_t likely;
+} JsonBatch;
+
+static size_t mark_length(VvSlice bytes) {
+    return vv_starts_with(bytes, "\xEF\xBB\xBF", MARK_BYTES) ? MARK_BYTES : 0;
+}
+
+static char next_mark(VvSlice bytes, size_t *offset) {
+    while (*offset < bytes.length && g_ascii_isspace(bytes.text[*offset])) {
+        ++*offset;
+    }
+    if (*offset == bytes.length) {
+        return '\0';
+    }
+    return bytes.text[(*offset)++];
+}
+
+static bool is_named_lines(const VvSource *source) {
+    return vv_source_has_extension(source, "jsonl") || vv_source_has_extension(source, "ndjson");
+}
+
+/* Two marks, since a CSV header may well start with [id]. */
+static bool probe(const VvSource *source, VvSlice first_bytes) {
+    size_t offset = mark_length(first_bytes);
+    char first = next_mark(first_bytes, &offset);
+    char second = next_mark(first_bytes, &offset);
+    return (first == '[' && (second == '{' || second == ']')) ||
+           (first == '{' && (second == '"' || second == '}')) ||
+           vv_source_has_extension(source, "json") || is_named_lines(source);
+}
+
+static void *open_file(const VvSource *source, VvOptions options, VvHeader *header,
+                       VarveError *error) {
+    (void)options;
+    char bytes[MARK_BYTES];
+    VvSlice first_bytes = {bytes, (size_t)MIN(source->size, MARK_BYTES)};
+    JsonFile file = {.source = source};
+    if (!vv_source_read(source, 0, bytes, first_bytes.length, error) ||
+        !vv_json_find_body(source, (int64_t)mark_length(first_bytes), !is_named_lines(source),
+                           &file.body, error)) {
+        return NULL;
+    }
+    file.columns = vv_json_infer_columns(source, file.body, header, error);
+    file.width = header->fields->len;
+    return file.columns != NULL ? g_memdup2(&file, sizeof file) : NULL;
+}
+
+static void close_file(void *file) {
+    vv_json_columns_free(((JsonFile *)file)->columns);
+    g_free(file);
+}
+
+static void *pass_new(void *data) {
+    const JsonFile *file = data;
+    VvJsonRecords records = vv_json_records(file->source, file->body);
+    return g_memdup2(&records, sizeof records);
+}
+
+static void pass_free(void *pass) {
+    vv_json_records_clear(pass);
+    g_free(pass);
+}
+
+static void *batch_new(void *file) {
+    JsonBatch *batch = g_new0(JsonBatch, 1);
+    batch->file = file;
+    batch->text = g_string_new("");
+    batch->canonical = g_string_new("");
+    batch->spans = g_array_new(FALSE, FALSE, sizeof(Span));
+    batch->arena = g_string_chunk_new(ARENA_BYTES);
+    batch->as_json = g_new(VvSlice, batch->file->width);
+    batch->is_native = g_new(bool, batch->file->width);
+    batch->is_given = g_new(bool, batch->file->width);
+    batch->faults = g_new(const char *, batch->file->width);
+    return batch;
+}
+
+static void batch_free(void *data) {
+    JsonBatch *batch = data;
+    g_string_free(batch->text, TRUE);
+    g_string_free(batch->canonical, TRUE);
+    g_array_unref(batch->spans);
+    g_string_chunk_free(batch->arena);
+    g_free(batch->as_json);
+    g_free(batch->is_native);
+    g_free(batch->is_given);
+    g_free((void *)batch->faults);
+    g_free(batch);
+}
+
+static VvOk take(void *pass, void *data, VvBatchSize *size, VarveError *error) {
+    VvJsonRecords *records = pass;
+    JsonBatch *batch = data;
+    g_string_truncate(batch->text, 0);
+    g_array_set_size(batch->spans, 0);
+    g_string_chunk_clear(batch->arena);
+    batch->next_span = 0;
+    while (!records->has_ended && batch->text->len < BATCH_BYTES) {
+        Span span = {.start = batch->text->len};
+        if (!vv_json_next_record(records, batch->text, &span.line, error)) {
+            return false;
+        }
+        span.length = batch->text->len - span.start;
+        if (!records->has_ended) {
+            g_array_append_val(batch->spans, span);
+        }
+    }
+    *size = (VvBatchSize){.records = batch->spans->len, .bytes_done = records->stream.place.offset};
+    return true;
+}
+
+static void read_string(JsonBatch *batch, size_t position, VvSlice string) {
+    VvSlice text = vv_json_unquote(string, batch->arena);
+    if (text.text != NULL) {
+        batch->cells[position] = text;
+    } else {
+        batch->faults[position] = "escapes NUL or half a surrogate pair, which text cannot hold";
+    }
+}
+
+/* Respelled even for a text column, where indenting the file would otherwise be a change. */
+static VvOk read_nested(JsonBatch *batch, size_t position, const VvJsonRecord *record,
+                        VarveError *error) {
+    VvSlice *cell = &batch->cells[position];
+    GString *canonical = g_string_truncate(batch->canonical, 0);
+    const char *problem = vv_json_canonical(*cell, canonical);
+    if (problem == NULL) {
+        cell->text =
+            g_string_chunk_insert_len(batch->arena, canonical->str, (gssize)canonical->len);
+        cell->length = canonical->len;
+    } else if (problem == vv_json_doubled_name) {
+        batch->faults[position] = problem;
+    } else {
+        return vv_json_refuse_at(record, cell->text, "the JSON is broken within", error);
+    }
+    return true;
+}
+
+static VvOk read_member(void *context, const VvJsonRecord *record, const VvJsonMember *member,
+                        VarveError *error) {
+    JsonBatch *batch = context;
+    int found = vv_json_column(batch->file->columns, member->name, batch->likely, batch->arena);
+    if (found < 0) {
+        return vv_json_refuse_at(record, member->name.text, "the file changed meanwhile at", error);
+    }
+    size_t position = (size_t)found;
+    batch->likely = position + 1;
+    if (batch->is_given[position]) {
+        batch->faults[position] = "is one of two values that the object has under this name";
+    }
+    batch->is_given[position] = true;
+    if (member->kind == VV_JSON_NULL && batch->faults[position] == NULL) {
+        return true;
+    }
+    batch->cells[position] = batch->as_json[position] = member->value;
+    batch->is_native[position] = member->kind == VV_JSON_NUMBER;
+    if (member->kind == VV_JSON_STRING) {
+        read_string(batch, position, member->value);
+    }
+    return member->kind != VV_JSON_NESTED || read_nested(batch, position, record, error);
+}
+
+static VvOk next(void *data, VvRecord *record, VarveError *error) {
+    JsonBatch *batch = data;
+    const Span *span = &g_array_index(batch->spans, Span, batch->next_span++);
+    *record = (VvRecord){.cells = record->cells,
+                         .is_native = batch->is_native,
+                         .as_json = batch->as_json,
+                         .faults = batch->faults,
+                         .count = batch->file->width,
+                         .line = span->line,
+                         .raw = {batch->text->str + span->start, span->length}};
+    batch->cells = record->cells;
+    batch->likely = 0;
+    for (size_t i = 0; i < record->count; i++) {
+        batch->cells[i] = batch->as_json[i] = (VvSlice){0};
+        batch->is_native[i] = batch->is_given[i] = false;
+        batch->faults[i] = NULL;
+    }
+    VvJsonRecord object = {batch->file->source, record->raw, record->line};
+    return vv_json_visit_members(&object, read_member, batch, error);
+}
+
+const VvFormat vv_json_format = {
+    .probe = probe,
+    .open = open_file,
+    .close = close_file,
+    .pass_new = pass_new,
+    .pass_free = pass_free,
+    .batch_new = batch_new,
+    .batch_free = batch_free,
+    .take = take,
+    .next = next,
+};

@@ -1,0 +1,356 @@
+#include "read/formats/parquet/parquet.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "engine/embedded.h"
+#include "engine/sql.h"
+
+/* The columns of read/parquet_schema. */
+enum { NAME, CHILDREN, PRECISION, IS_ALWAYS_NULL, LOSES_NANOSECONDS, IS_INSTANT };
+enum { BATCH_BYTES = 256 * 1024, MAGIC_BYTES = 4, WIDEST_DECIMAL = 38 };
+
+static bool is_nested(const char *spelling) {
+    return g_str_has_suffix(spelling, "]") || g_str_has_prefix(spelling, "STRUCT(") ||
+           g_str_has_prefix(spelling, "MAP(") || strcmp(spelling, "VARIANT") == 0;
+}
+
+/* From DuckDB's spelling. UUIDs, times of day and intervals are text. */
+static VvType type_of(const char *spelling) {
+    static const struct {
+        const char *spelling;
+        VvType type;
+    } known[] = {
+        {"BOOLEAN", {.kind = VARVE_BOOLEAN}},
+        {"TINYINT", {.kind = VARVE_INTEGER}},
+        {"SMALLINT", {.kind = VARVE_INTEGER}},
+        {"INTEGER", {.kind = VARVE_INTEGER}},
+        {"BIGINT", {.kind = VARVE_INTEGER}},
+        {"UTINYINT", {.kind = VARVE_INTEGER}},
+        {"USMALLINT", {.kind = VARVE_INTEGER}},
+        {"UINTEGER", {.kind = VARVE_INTEGER}},
+        {"UBIGINT", {VARVE_DECIMAL, WIDEST_DECIMAL, 0}},
+        {"HUGEINT", {VARVE_DECIMAL, WIDEST_DECIMAL, 0}},
+        {"UHUGEINT", {VARVE_DECIMAL, WIDEST_DECIMAL, 0}},
+        {"FLOAT", {.kind = VARVE_DOUBLE}},
+        {"DOUBLE", {.kind = VARVE_DOUBLE}},
+        {"DATE", {.kind = VARVE_DATE}},
+        {"BLOB", {.kind = VARVE_BINARY}},
+        {"JSON", {.kind = VARVE_JSON}},
+    };
+    if (is_nested(spelling)) {
+        return (VvType){.kind = VARVE_JSON};
+    }
+    if (g_str_has_prefix(spelling, "TIMESTAMP")) {
+        return (VvType){.kind = VARVE_TIMESTAMP};
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(known); i++) {
+        if (strcmp(spelling, known[i].spelling) == 0) {
+            return known[i].type;
+        }
+    }
+    g_autofree char *lowered = g_ascii_strdown(spelling, -1);
+    VvType decimal;
+    bool is_decimal = g_str_has_prefix(lowered, "decimal(") && vv_type_parse(lowered, &decimal);
+    return is_decimal ? decimal : (VvType){.kind = VARVE_TEXT};
+}
+
+/* DuckDB would round it to a double. */
+static bool refuse_wide_decimal(const VvSource *source, const char *name, VarveError *error) {
+    g_autofree char *shown = vv_excerpt(name, -1);
+    vv_fail(error, VARVE_REFUSED, "%s: column %s is a decimal of more than 38 digits", source->name,
+            shown);
+    return vv_hint(error, "export it as a narrower decimal, or as text");
+}
+
+/* DuckDB cuts them as it decodes, so there is no telling whether any row had such digits. */
+static void warn_of_nanoseconds(const VvSource *source, const char *name) {
+    g_autofree char *shown = vv_excerpt(name, -1);
+    vv_notify(source->monitor, VARVE_WARNING,
+              "export it in microseconds, or as text to keep every digit",
+              "%s: column %s counts nanoseconds, and any digits below the microsecond are dropped",
+              source->name, shown);
+}
+
+/* From the file's own tree, listed depth first, since DuckDB renames columns that collide.
+ * `instants` gets a bool for each column. */
+static VvOk read_names(const VvSql *sql, const VvSource *source, VvHeader *header,
+                       GArray *instants) {
+    g_autoptr(VarveRows) nodes = vv_sql_row(sql, SQL(read, parquet_schema)); /* on the root */
+    if (nodes == NULL) {
+        return false;
+    }
+    int64_t descendants = 0;
+    while (vv_rows_next(nodes, sql->error)) {
+        const char *name = varve_rows_text(nodes, NAME, NULL);
+        if (vv_rows_int(nodes, PRECISION) > WIDEST_DECIMAL) {
+            return refuse_wide_decimal(source, name, sql->error);
+        }
+        if (vv_rows_flag(nodes, LOSES_NANOSECONDS)) {
+            warn_of_nanoseconds(source, name);
+        }
+        if (descendants == 0) {
+            VvField *field = vv_header_add(header, (VvSlice){name, strlen(name)});
+            field->has_type = !vv_rows_flag(nodes, IS_ALWAYS_NULL);
+            bool is_instant = vv_rows_flag(nodes, IS_INSTANT);
+            g_array_append_val(instants, is_instant);
+        } else {
+            descendants--;
+        }
+        descendants += vv_rows_int(nodes, CHILDREN);
+    }
+    return vv_rows_ok(nodes) && vv_check_column_count(source, header->fields->len, sql->error);
+}
+
+static void add_column(VvScope *scope, guint position, const char *spelling, VvType type,
+                       bool is_instant) {
+    g_autofree char *alias = g_strdup_printf("column%u", position);
+    bool is_binary = type.kind == VARVE_BINARY;
+    bool has_zone = strcmp(spelling, "TIMESTAMP WITH TIME ZONE") == 0 ||
+                    (is_instant && type.kind == VARVE_TIMESTAMP);
+    VvScope *item = vv_scope_item(scope, "columns");
+    vv_scope_name(item, "column", alias);
+    vv_scope_flag(item, "is_binary", is_binary);
+    vv_scope_flag(item, "has_zone", has_zone);
+    vv_scope_flag(item, "is_nested", is_nested(spelling));
+    vv_scope_flag(item, "is_plain", !is_binary && !has_zone && !is_nested(spelling));
+}
+
+/* Fills the header from the file at the scope's `path`, and adds the list `columns` to the scope,
+ * for read/parquet_rows. A column that cannot be read exactly is VARVE_REFUSED. */
+static VvOk read_schema(const VvSql *sql, const VvSource *source, VvHeader *header) {
+    g_autoptr(GArray) instants = g_array_new(FALSE, FALSE, sizeof(bool));
+    if (!read_names(sql, source, header, instants)) {
+        return false;
+    }
+    g_autoptr(VarveRows) types = vv_sql_all(sql, SQL(read, parquet_types));
+    guint count = 0;
+    for (; vv_rows_next(types, sql->error); count++) {
+        if (count < header->fields->len) {
+            VvField *field = &g_array_index(header->fields, VvField, count);
+            field->type = type_of(varve_rows_text(types, 0, NULL));
+            add_column(sql->scope, count, varve_rows_text(types, 0, NULL), field->type,
+                       g_array_index(instants, bool, count));
+        }
+    }
+    return vv_rows_ok(types) &&
+           (count == header->fields->len ||
+            vv_fail(sql->error, VARVE_FAILURE, "its schema does not match its columns"));
+}
+
+#define NULL_CELL UINT32_MAX
+
+typedef struct {
+    const VvSource *source;
+    char *path;
+    VvScope *scope;
+    size_t width;
+    int64_t rows;
+} ParquetFile;
+
+/* Each pass has an engine of its own: one that is streaming can do nothing else, and a delivery of
+ * many files should not keep an idle one for each. */
+typedef struct {
+    const ParquetFile *file;
+    VvEngine *engine;
+    VarveRows *rows;
+    int64_t rows_taken;
+    bool has_ended;
+} ParquetPass;
+
+typedef struct {
+    size_t width;
+    GString *text;   /* every cell, followed by a comma */
+    GArray *lengths; /* uint32_t for each cell, or NULL_CELL */
+    const char **faults;
+    size_t next_byte, next_cell;
+    int64_t next_row;
+} ParquetBatch;
+
+/* A file that is cut short still starts like Parquet, with a binary header after the magic. */
+static bool probe(const VvSource *source, VvSlice first_bytes) {
+    if (vv_source_has_extension(source, "parquet")) {
+        return true;
+    }
+    return first_bytes.length > MAGIC_BYTES && memcmp(first_bytes.text, "PAR1", MAGIC_BYTES) == 0 &&
+           g_ascii_iscntrl(first_bytes.text[MAGIC_BYTES]) &&
+           !g_ascii_isspace(first_bytes.text[MAGIC_BYTES]);
+}
+
+/* Turns DuckDB's failure into a refusal of the file. Returns false. */
+static bool blame_file(const ParquetFile *file, VarveError *error) {
+    if (!vv_may_continue(file->source->monitor, error) || error->status != VARVE_FAILURE ||
+        strstr(error->message, "Out of Memory") != NULL) {
+        return false;
+    }
+    g_autofree char *line =
+        g_utf8_make_valid(error->message, (gssize)strcspn(error->message, "\n"));
+    g_autoptr(GString) cause = g_string_new(line);
+    g_string_replace(cause, file->path, file->source->name, 0);
+    vv_fail(error, VARVE_REFUSED, "%s is damaged or not Parquet: %s", file->source->name,
+            cause->str);
+    return vv_hint(error, "fetch or export the file again");
+}
+
+static void close_file(void *data) {
+    ParquetFile *file = data;
+    vv_scope_free(file->scope);
+    g_free(file->path);
+    g_free(file);
+}
+
+static void *open_file(const VvSource *source, VvOptions options, VvHeader *header,
+                       VarveError *error) {
+    (void)options;
+    g_autoptr(VvEngine) engine = vv_embedded_open_scratch(source->monitor, error);
+    if (engine == NULL) {
+        return NULL;
+    }
+    ParquetFile *file = g_new0(ParquetFile, 1);
+    file->source = source;
+    /* DuckDB would take the file's own name for a glob or a URL, and a spooled file has none. */
+    file->path = g_strdup_printf("/dev/fd/%d", source->descriptor);
+    file->scope = vv_scope_new(NULL);
+    vv_scope_text(file->scope, "path", file->path);
+    VvSql sql = {engine, file->scope, error};
+    if (!read_schema(&sql, source, header) ||
+        !vv_sql_int(&sql, SQL(read, parquet_count), &file->rows)) {
+        blame_file(file, error);
+        close_file(file);
+        return NULL;
+    }
+    header->line = 1;
+    file->width = header->fields->len;
+    return file;
+}
+
+static void *pass_new(void *file) {
+    ParquetPass *pass = g_new0(ParquetPass, 1);
+    pass->file = file;
+    return pass;
+}
+
+static void pass_free(void *data) {
+    ParquetPass *pass = data;
+    g_clear_pointer(&pass->rows, varve_rows_free);
+    vv_engine_close(pass->engine);
+    g_free(pass);
+}
+
+static void *batch_new(void *file) {
+    ParquetBatch *batch = g_new0(ParquetBatch, 1);
+    batch->width = ((ParquetFile *)file)->width;
+    batch->text = g_string_new("");
+    batch->lengths = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    batch->faults = g_new0(const char *, batch->width);
+    return batch;
+}
+
+static void batch_free(void *data) {
+    ParquetBatch *batch = data;
+    g_string_free(batch->text, TRUE);
+    g_array_unref(batch->lengths);
+    g_free((void *)batch->faults);
+    g_free(batch);
+}
+
+static VvOk start_rows(ParquetPass *pass, VarveError *error) {
+    pass->engine = vv_embedded_open_scratch(pass->file->source->monitor, error);
+    if (pass->engine == NULL) {
+        return false;
+    }
+    VvSql sql = {pass->engine, pass->file->scope, error};
+    pass->rows = vv_sql_stream(&sql, SQL(read, parquet_rows));
+    return pass->rows != NULL || blame_file(pass->file, error);
+}
+
+static VvOk copy_row(const ParquetPass *pass, ParquetBatch *batch, VarveError *error) {
+    size_t start = batch->text->len;
+    for (size_t i = 0; i < batch->width; i++) {
+        size_t length = 0;
+        const char *text = varve_rows_text(pass->rows, i, &length);
+        if (batch->text->len - start + length > VV_MAX_RECORD_BYTES) {
+            vv_fail(error, VARVE_REFUSED,
+                    "%s, line %" PRId64 ": the record is beyond the limit of 64 MiB",
+                    pass->file->source->name, pass->rows_taken);
+            return vv_hint(error, "export the file without its largest values");
+        }
+        uint32_t noted = text != NULL ? (uint32_t)length : NULL_CELL;
+        g_array_append_val(batch->lengths, noted);
+        if (text != NULL) {
+            g_string_append_len(batch->text, text, (gssize)length);
+        }
+        g_string_append_c(batch->text, ',');
+    }
+    return true;
+}
+
+/* Rows that went missing unnoticed would count as deleted. */
+static VvOk check_end(const ParquetPass *pass, VarveError *error) {
+    if (!vv_rows_ok(pass->rows)) {
+        return blame_file(pass->file, error);
+    }
+    if (pass->rows_taken == pass->file->rows) {
+        return true;
+    }
+    vv_fail(error, VARVE_FAILURE, "it announces %" PRId64 " rows and holds %" PRId64,
+            pass->file->rows, pass->rows_taken);
+    return blame_file(pass->file, error);
+}
+
+static VvOk take(void *pass_data, void *batch_data, VvBatchSize *size, VarveError *error) {
+    ParquetPass *pass = pass_data;
+    ParquetBatch *batch = batch_data;
+    if (pass->engine == NULL && !start_rows(pass, error)) {
+        return false;
+    }
+    g_string_truncate(batch->text, 0);
+    g_array_set_size(batch->lengths, 0);
+    batch->next_byte = batch->next_cell = 0;
+    batch->next_row = pass->rows_taken + 1;
+    while (!pass->has_ended && batch->text->len < BATCH_BYTES) {
+        pass->has_ended = !vv_rows_next(pass->rows, error);
+        pass->rows_taken += !pass->has_ended;
+        if (!(pass->has_ended ? check_end(pass, error) : copy_row(pass, batch, error))) {
+            return false;
+        }
+    }
+    double share = (double)pass->rows_taken / (double)MAX(pass->file->rows, pass->rows_taken + 1);
+    size->records = (size_t)(pass->rows_taken + 1 - batch->next_row);
+    size->bytes_done = (int64_t)(share * (double)pass->file->source->size);
+    return true;
+}
+
+static VvOk next(void *data, VvRecord *record, VarveError *error) {
+    (void)error;
+    ParquetBatch *batch = data;
+    const char *start = batch->text->str + batch->next_byte;
+    const char *cell = start;
+    for (size_t i = 0; i < batch->width; i++) {
+        uint32_t length = g_array_index(batch->lengths, uint32_t, batch->next_cell++);
+        record->cells[i] = length != NULL_CELL ? (VvSlice){cell, length} : (VvSlice){0};
+        bool has_nul = memchr(cell, '\0', record->cells[i].length) != NULL;
+        batch->faults[i] = has_nul ? "has a NUL character, which text cannot hold" : NULL;
+        cell += record->cells[i].length + 1;
+    }
+    batch->next_byte += (size_t)(cell - start);
+    *record = (VvRecord){.cells = record->cells,
+                         .faults = batch->faults,
+                         .count = batch->width,
+                         .line = batch->next_row++,
+                         .raw = {start, (size_t)(cell - start) - 1}};
+    return true;
+}
+
+const VvFormat vv_parquet_format = {
+    .probe = probe,
+    .open = open_file,
+    .close = close_file,
+    .pass_new = pass_new,
+    .pass_free = pass_free,
+    .batch_new = batch_new,
+    .batch_free = batch_free,
+    .take = take,
+    .next = next,
+};

@@ -1,9 +1,0 @@
-/* One sheet of an xlsx workbook. Also claims other zip archives, to refuse them by name. */
-#ifndef VV_READ_XLSX_XLSX_H
-#define VV_READ_XLSX_XLSX_H
-
-#include "read/format.h"
-
-extern const VvFormat vv_xlsx_format;
-
-#endif

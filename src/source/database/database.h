@@ -1,0 +1,82 @@
+/* Runs a table's source query, once, and keeps the result in a spool: a temporary file that reads
+ * like any other input. A record's line is its row number. */
+#ifndef VV_SOURCE_DATABASE_DATABASE_H
+#define VV_SOURCE_DATABASE_DATABASE_H
+
+#include "model/model.h"
+#include "source/files/files.h"
+
+/* A column of the result, spelled as the database spells it, and a value of it. */
+typedef struct {
+    char *column, *value;
+} VvWatermark;
+
+typedef struct {
+    char *name;          /* for messages */
+    char *label;         /* for the log: the connection without its passwords */
+    int descriptor;      /* of the result */
+    VvWatermark highest; /* no column without the setting; no value if no row had one */
+} VvExtract;
+
+/* One without a result yet. */
+VvExtract *vv_extract_new(const char *name);
+/* Asks for the rows at or after `from`, or for all if it has no value. Whatever the database
+ * reports is VARVE_FAILURE, and never shows a password. */
+VvExtract *vv_extract_run(const VvTable *table, VvWatermark from, VvMonitor *monitor,
+                          VarveError *error);
+void vv_extract_free(VvExtract *extract);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvExtract, vv_extract_free)
+
+/* Less its closing semicolon, so that it can be a subquery. */
+char *vv_query_unended(const char *query);
+
+/* Appends the result to `files`, as a VvFile. */
+VvOk vv_extract_add_to(const VvExtract *extract, GPtrArray *files, VvMonitor *monitor,
+                       VarveError *error);
+
+/* A spool is a run of blocks, each a VvSpoolBlock and its records. The first block has a
+ * VvSpoolField and a name for each column. In the others a record is one uint32_t length for each
+ * cell, then the cells with a comma after each: that text also serves as the row "as it arrived".
+ */
+#define VV_SPOOL_NULL UINT32_MAX
+
+typedef struct {
+    uint32_t bytes, records;
+    int64_t first_line; /* the others follow on */
+} VvSpoolBlock;
+
+typedef struct {
+    int32_t has_type, kind, precision, scale, name_length;
+} VvSpoolField;
+
+typedef struct {
+    VvType type;
+    bool is_wide_number; /* kept as text, because no decimal could hold every value */
+    bool is_utc;         /* times that come without an offset, but are not local */
+    bool has_offset;     /* instants as PostgreSQL prints them, in any zone */
+} VvResultType;
+
+/* A decimal if the model has one that fits, else a wide number. */
+VvResultType vv_result_decimal(int64_t precision, int64_t scale);
+
+/* Writes a spool, and finds the watermark of its rows. */
+typedef struct VvSpool VvSpool;
+
+/* `watermark` names a column, or is NULL. Later calls report to the same `error`. */
+VvSpool *vv_spool_new(const char *watermark, VvMonitor *monitor, VarveError *error);
+void vv_spool_free(VvSpool *spool);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvSpool, vv_spool_free)
+
+/* Call order: each column, end_columns, each row's cells from left to right, finish. */
+void vv_spool_column(VvSpool *spool, const char *name, VvResultType type);
+VvOk vv_spool_end_columns(VvSpool *spool);
+/* Before a row, for a part of a result: its number in the whole, which must rise. */
+VvOk vv_spool_skip_to(VvSpool *spool, int64_t row);
+/* In the plain spelling of its type. */
+VvOk vv_spool_cell(VvSpool *spool, VvSlice cell);
+/* Refuses the delivery for the cell that would come next. Returns false. */
+bool vv_spool_refuse_cell(const VvSpool *spool, const char *fault);
+/* Hands the file and the watermark over. */
+VvOk vv_spool_finish(VvSpool *spool, VvExtract *extract);
+
+#endif

@@ -1,0 +1,194 @@
+#include "source/files/source.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/io.h"
+
+enum { COPY_BYTES = 256 * 1024, REFILL_BELOW_BYTES = 64, INTERRUPT_CHECK_MILLISECONDS = 100 };
+
+static bool fail_to_read(const VvSource *source, int cause, VarveError *error) {
+    return vv_fail(error, VARVE_FAILURE, "cannot read %s: %s", source->name, g_strerror(cause));
+}
+
+static bool fail_to_spool(const VvSource *source, VarveError *error) {
+    vv_fail(error, VARVE_FAILURE, "cannot copy %s to %s: %s", source->name, g_get_tmp_dir(),
+            g_strerror(errno));
+    return vv_hint(error, "set TMPDIR to a writable folder with room for the whole input");
+}
+
+static bool fail_as_changed(const VvSource *source, VarveError *error) {
+    vv_fail(error, VARVE_REFUSED, "%s changed while it was being read", source->name);
+    return vv_hint(error, "load it again once it is complete");
+}
+
+static VvOk copy_stream(int stream, const VvSource *source, VarveError *error) {
+    g_autofree char *buffer = g_malloc(COPY_BYTES);
+    while (vv_may_continue(source->monitor, error)) {
+        struct pollfd waiting = {.fd = stream, .events = POLLIN};
+        if (poll(&waiting, 1, INTERRUPT_CHECK_MILLISECONDS) <= 0) {
+            continue;
+        }
+        ssize_t length = read(stream, buffer, COPY_BYTES);
+        if (length == 0) {
+            return true;
+        }
+        if (length < 0 && errno != EINTR && errno != EAGAIN) {
+            return fail_to_read(source, errno, error);
+        }
+        if (length > 0 && !vv_write_all(source->descriptor, buffer, (size_t)length)) {
+            return fail_to_spool(source, error);
+        }
+    }
+    return false;
+}
+
+int vv_temporary_file(void) {
+    g_autofree char *path = g_build_filename(g_get_tmp_dir(), "varve-XXXXXX", NULL);
+    int descriptor = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (descriptor >= 0 && unlink(path) != 0) {
+        close(descriptor);
+        return -1;
+    }
+    return descriptor;
+}
+
+static VvOk create_spool(VvSource *source, VarveError *error) {
+    source->descriptor = vv_temporary_file();
+    return source->descriptor >= 0 || fail_to_spool(source, error);
+}
+
+static VvOk spool(int stream, VvSource *source, VarveError *error) {
+    return create_spool(source, error) && copy_stream(stream, source, error);
+}
+
+static VvOk open_path(const char *path, VvSource *source, VarveError *error) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) {
+        return fail_to_read(source, errno, error);
+    }
+    struct stat status;
+    if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) {
+        source->descriptor = descriptor;
+        return true;
+    }
+    bool is_copied = spool(descriptor, source, error);
+    close(descriptor);
+    return is_copied;
+}
+
+static VvOk measure(VvSource *source, VarveError *error) {
+    struct stat status;
+    if (fstat(source->descriptor, &status) != 0) {
+        return fail_to_read(source, errno, error);
+    }
+    source->size = status.st_size;
+    source->modified = status.st_mtim;
+    return true;
+}
+
+static VvSource *new_source(const char *name, VvMonitor *monitor) {
+    VvSource source = {.name = g_strdup(name), .descriptor = -1, .monitor = monitor};
+    return g_memdup2(&source, sizeof source);
+}
+
+VvSource *vv_source_open(const char *path, VvMonitor *monitor, VarveError *error) {
+    bool is_standard_input = strcmp(path, "-") == 0;
+    g_autoptr(VvSource) source = new_source(is_standard_input ? "standard input" : path, monitor);
+    bool is_open =
+        is_standard_input ? spool(STDIN_FILENO, source, error) : open_path(path, source, error);
+    return is_open && measure(source, error) ? g_steal_pointer(&source) : NULL;
+}
+
+VvSource *vv_source_of(int descriptor, const char *name, VvMonitor *monitor, VarveError *error) {
+    g_autoptr(VvSource) source = new_source(name, monitor);
+    source->descriptor = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+    bool is_open = source->descriptor >= 0 || fail_to_read(source, errno, error);
+    return is_open && measure(source, error) ? g_steal_pointer(&source) : NULL;
+}
+
+void vv_source_close(VvSource *source) {
+    if (source->descriptor >= 0) {
+        close(source->descriptor);
+    }
+    g_free(source->name);
+    g_free(source);
+}
+
+static VvOk run_filter(const VvSource *source, const VvSource *target, VvFilter step, void *state,
+                       VarveError *error) {
+    g_autofree char *in = g_malloc(COPY_BYTES);
+    g_autofree char *out = g_malloc(COPY_BYTES);
+    VvFlow flow = {.in = in, .out = out, .out_room = COPY_BYTES};
+    int64_t offset = 0; /* of flow.in */
+    do {
+        if (flow.in_length < REFILL_BELOW_BYTES &&
+            offset + (int64_t)flow.in_length < source->size) {
+            flow.in = in;
+            flow.in_length = (size_t)MIN(source->size - offset, COPY_BYTES);
+            if (!vv_source_read(source, offset, in, flow.in_length, error)) {
+                return false;
+            }
+        }
+        flow.taken = flow.given = 0;
+        if (!vv_may_continue(source->monitor, error) || !step(state, &flow, error)) {
+            return false;
+        }
+        if (!vv_write_all(target->descriptor, out, flow.given)) {
+            return fail_to_spool(source, error);
+        }
+        flow.in += flow.taken;
+        flow.in_length -= flow.taken;
+        offset += (int64_t)flow.taken;
+    } while (flow.taken > 0 || flow.given > 0);
+    return vv_source_check_unchanged(source, error);
+}
+
+VvOk vv_source_filter(VvSource *source, VvFilter step, void *state, VarveError *error) {
+    VvSource original = *source;
+    source->is_skimmed = source->is_utf8 = false;
+    bool is_done = create_spool(source, error) &&
+                   run_filter(&original, source, step, state, error) && measure(source, error);
+    close(original.descriptor);
+    return is_done;
+}
+
+bool vv_source_has_extension(const VvSource *source, const char *extension) {
+    g_autofree char *name = g_ascii_strdown(source->name, -1);
+    char *dot = strrchr(name, '.');
+    if (dot != NULL && (strcmp(dot, ".gz") == 0 || strcmp(dot, ".zst") == 0)) {
+        *dot = '\0';
+        dot = strrchr(name, '.');
+    }
+    return dot != NULL && strcmp(dot + 1, extension) == 0;
+}
+
+VvOk vv_source_read(const VvSource *source, int64_t offset, char *buffer, size_t length,
+                    VarveError *error) {
+    for (size_t done = 0; done < length;) {
+        ssize_t got =
+            pread(source->descriptor, buffer + done, length - done, offset + (int64_t)done);
+        if (got == 0) {
+            return fail_as_changed(source, error);
+        }
+        if (got < 0 && errno != EINTR) {
+            return fail_to_read(source, errno, error);
+        }
+        done += (size_t)MAX(got, 0);
+    }
+    return true;
+}
+
+VvOk vv_source_check_unchanged(const VvSource *source, VarveError *error) {
+    VvSource now = *source;
+    if (!measure(&now, error)) {
+        return false;
+    }
+    bool is_same = now.size == source->size && now.modified.tv_sec == source->modified.tv_sec &&
+                   now.modified.tv_nsec == source->modified.tv_nsec;
+    return is_same || fail_as_changed(source, error);
+}
