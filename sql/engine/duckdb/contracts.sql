@@ -1,10 +1,5 @@
+-- Contracts on DuckDB, whose parse tree tells what a rule reaches for.
 -- dialect: duckdb
-
--- name: marked
--- inputs: mark
-SELECT schema_name, view_name
-FROM duckdb_views()
-WHERE database_name = current_database() AND comment = {{mark}}
 
 -- name: references
 -- inputs: statement
@@ -51,11 +46,6 @@ WHERE type = 'BASE_TABLE' AND (node ->> 'schema_name') IS NULL
   AND lower(node ->> 'table_name') NOT IN (
       SELECT lower(node ->> 'key') FROM nodes WHERE regexp_matches(fullkey, 'cte_map"?\.map\[\d+\]$'))
 
--- name: rule
--- inputs: forgives, rule
-{{#forgives}}TRY{{/forgives}}({{rule}}
-)
-
 -- name: unstable_functions
 {{! Functions whose result may differ between two calls with the same arguments. The catalogue marks
     most; a macro counts if it calls one, or if it is a user's and so may be redefined. }}
@@ -75,3 +65,15 @@ FROM functions
 WHERE macro_definition IS NOT NULL
   AND (NOT internal OR list_has_any(regexp_extract_all(lower(macro_definition), '\w+'),
                                     (SELECT list(name) FROM unstable)))
+
+-- name: marked
+-- inputs: mark
+{{! The views that carry the mark. }}
+SELECT schema_name, view_name
+FROM duckdb_views()
+WHERE database_name = current_database() AND comment = {{mark}}
+
+-- name: rule
+-- inputs: forgives, rule
+{{#forgives}}TRY{{/forgives}}({{rule}}
+)

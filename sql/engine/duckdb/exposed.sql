@@ -1,9 +1,8 @@
+-- The user's own views on DuckDB.
 -- dialect: duckdb
 
--- name: make_way
-{{>exposed/drop_table}}
-
 -- name: objects
+{{! Whatever a view can name, with its SQL where it has any. }}
 SELECT schema_name, name, definition
 FROM (
     SELECT database_name, schema_name, internal, table_name AS name, NULL AS definition

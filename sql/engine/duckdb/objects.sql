@@ -1,27 +1,5 @@
+-- DuckDB's definitions. Macros are listed and compared apart, because listing them is slow.
 -- dialect: duckdb
-
--- name: changes
--- inputs: present, routines
-SELECT schema_name, name, kind, definition,
-       CASE WHEN definition IS NULL THEN 'dropped'
-            WHEN earlier IS NULL THEN 'created'
-            ELSE 'changed' END AS change
-FROM (
-  SELECT schema_name, name, kind, earlier,
-         CASE WHEN definition = earlier OR kind <> 'view' THEN definition
-              ELSE {{>objects/settled_view}} END AS definition
-  FROM (
-    {{present}}
-  ) AS present
-  FULL JOIN (
-    SELECT schema_name, name, kind, definition AS earlier
-    FROM (
-      {{>objects/latest}}
-    ) AS latest
-    WHERE kind {{#routines}}={{/routines}}{{^routines}}<>{{/routines}} 'macro'
-  ) AS recorded USING (schema_name, name, kind)
-) AS compared
-WHERE definition IS DISTINCT FROM earlier
 
 -- name: relations
 SELECT schema_name, name, kind, definition
@@ -54,6 +32,30 @@ FROM (
   WHERE database_name = current_database() AND schema_name <> 'varve_meta' AND NOT internal
 )
 GROUP BY schema_name, function_name
+
+-- name: changes
+-- inputs: present, routines
+SELECT schema_name, name, kind, definition,
+       CASE WHEN definition IS NULL THEN 'dropped'
+            WHEN earlier IS NULL THEN 'created'
+            ELSE 'changed' END AS change
+FROM (
+  SELECT schema_name, name, kind, earlier,
+         CASE WHEN definition = earlier OR kind <> 'view' THEN definition
+              ELSE {{>objects/settled_view}} END AS definition
+  FROM (
+    {{present}}
+  ) AS present
+  FULL JOIN (
+    SELECT schema_name, name, kind, definition AS earlier
+    FROM (
+      SELECT o.*, row_number() OVER (PARTITION BY schema_name, name, kind ORDER BY version DESC) AS age
+      FROM varve_meta.objects AS o
+    ) AS aged
+    WHERE age = 1 AND kind {{#routines}}={{/routines}}{{^routines}}<>{{/routines}} 'macro'
+  ) AS recorded USING (schema_name, name, kind)
+) AS compared
+WHERE definition IS DISTINCT FROM earlier
 
 -- name: settled_view
 {{! DuckDB spells a new view's types as they were typed, and one read from the file in its own way:

@@ -1,3 +1,4 @@
+-- Styles on DuckDB.
 -- dialect: duckdb
 
 -- name: last_moment

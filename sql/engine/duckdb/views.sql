@@ -1,13 +1,5 @@
+-- DuckDB writes a key's JSON itself.
 -- dialect: duckdb
-
--- name: create_function
--- inputs: replaces, object, times(time), body
-CREATE {{#replaces}}OR REPLACE {{/replaces}}MACRO {{object}}({{#times}}{{time}}{{^last}}, {{/last}}{{/times}}) AS TABLE
-{{body}}
-
--- name: drop_function
--- inputs: object
-DROP MACRO TABLE IF EXISTS {{object}}
 
 -- name: key_json
 -- inputs: json_key(member, is_binary, column)

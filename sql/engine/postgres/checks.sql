@@ -1,4 +1,9 @@
+-- Checks on PostgreSQL.
 -- dialect: postgres
+
+-- name: volatile
+{{! The functions that a check may not call. }}
+SELECT CAST(proname AS TEXT) FROM pg_proc GROUP BY proname HAVING bool_and(provolatile = 'v')
 
 -- name: create_evaluator
 {{! PostgreSQL has no TRY. The function tests all rows at once; after an error, a few hundred at a
@@ -48,8 +53,22 @@ EXCEPTION WHEN unique_violation THEN
 END
 $create$
 
--- name: failing
+-- name: errors
+-- inputs: rejects, checks(reason, condition_text), versions, timeline
+SELECT _load, _source, _line, _reason, _record
+FROM {{rejects}}
+WHERE _load IN (SELECT load_id FROM varve_meta.loads WHERE undone_by IS NULL)
+{{#checks}}
+UNION ALL
+SELECT _load, _source, _line, {{reason}}, {{>checks/record}}
+FROM {{versions}}
+WHERE _retired IS NULL AND _valid_to IS NULL
+  AND _key_id IN (SELECT varve_meta.failing_keys(CAST(NULL AS {{timeline}}[]), {{condition_text}}))
+{{/checks}}
+
+-- name: count
 -- inputs: versions, timeline, condition_text
+SELECT COUNT(*)
 FROM {{versions}}
 WHERE _retired IS NULL AND _valid_to IS NULL
   AND _key_id IN (SELECT varve_meta.failing_keys(CAST(NULL AS {{timeline}}[]), {{condition_text}}))
@@ -60,8 +79,5 @@ WHERE _retired IS NULL AND _valid_to IS NULL
 
 -- name: record
 -- inputs: shown()
-{{! An array, since a function takes too few arguments for a wide table. }}
+{{! A row's values for _record. An array, since a function takes too few arguments for a wide table. }}
 array_to_string(ARRAY[{{#shown}}{{>checks/value}}{{^last}}, {{/last}}{{/shown}}], ',', '')
-
--- name: volatile
-SELECT CAST(proname AS TEXT) FROM pg_proc GROUP BY proname HAVING bool_and(provolatile = 'v')

@@ -1,28 +1,23 @@
+-- Contracts on PostgreSQL, where a bound view tells what a rule reaches for.
 -- dialect: postgres
 
--- name: drop_probe
-DROP VIEW pg_temp.varve_probe
-
--- name: is_unstable
-{{! Whether the function p may give another result for the same arguments. A user's may be
-    redefined, unless it is compiled. The stable ones that pass depend on nothing but settings
-    such as the time zone, which varve fixes. }}
-(p.provolatile = 'v'
- OR (p.pronamespace <> CAST('pg_catalog' AS regnamespace)
-     AND (p.provolatile <> 'i' OR p.prolang NOT IN (SELECT oid FROM pg_language WHERE lanname = 'c')))
- OR (p.provolatile = 's'
-     AND p.proname !~ ('^(date|time|timestamp|timestamptz|interval|jsonb?|array_to|row_to|quote|concat|convert)(_|$)'
-                       || '|^to_(char|date|number|timestamp|jsonb?)$|^(anytextcat|textanycat|extract|format)$'
-                       || '|^(generate_series|length|make_timestamptz|overlaps|timezone|pg_typeof)$')))
+-- name: unstable_functions
+{{! The names that are unstable whatever their arguments. bound_references finds the others. }}
+SELECT lower(p.proname)
+FROM pg_proc p
+WHERE pg_function_is_visible(p.oid)
+GROUP BY 1
+HAVING bool_and({{>contracts/is_unstable}})
 
 -- name: marked
 -- inputs: mark
+{{! The views that carry the mark. }}
 SELECT n.nspname, c.relname
 FROM pg_class c
 JOIN pg_namespace n ON n.oid = c.relnamespace
 WHERE c.relkind = 'v' AND n.nspname LIKE 'pub%' AND obj_description(c.oid, 'pg_class') = {{mark}}
 
--- name: probe
+-- name: create_probe
 -- inputs: query
 {{! A view keeps its query as the server has bound it. }}
 CREATE TEMPORARY VIEW varve_probe AS
@@ -30,9 +25,9 @@ SELECT 1 FROM (
 {{query}}
 ) AS probed
 
--- name: references
+-- name: bound_references
 -- inputs: statement
-{{! What the view of probe.sql must not reach for: a kind and a name each. pg_depend leaves out
+{{! What the view of create_probe must not reach for: a kind and a name each. pg_depend leaves out
     built-in functions, so they are taken from the stored tree, with those behind operators and casts. }}
 WITH probe AS (
     SELECT ev_class, CAST(ev_action AS text) AS tree, pg_get_viewdef(ev_class) AS definition,
@@ -60,17 +55,17 @@ CROSS JOIN regexp_matches(tree, ':relid (\d+)', 'g') AS scanned (id)
 JOIN pg_class c ON c.oid = CAST(scanned.id[1] AS oid)
 WHERE c.oid <> ev_class AND c.relnamespace <> CAST('varve_store' AS regnamespace)
 
--- name: sorted
--- inputs: is_text, name, is_json
-{{! A rule's text has the database's collation, and json has no order. }}
-{{#is_text}}CAST({{name}} AS text) COLLATE "C"{{/is_text}}{{!
-}}{{#is_json}}CAST({{name}} AS text) COLLATE "C"{{/is_json}}{{!
-}}{{^is_text}}{{^is_json}}{{name}}{{/is_json}}{{/is_text}}
+-- name: drop_probe
+DROP VIEW pg_temp.varve_probe
 
--- name: unstable_functions
-{{! The names that are unstable whatever their arguments. references.sql judges the others. }}
-SELECT lower(p.proname)
-FROM pg_proc p
-WHERE pg_function_is_visible(p.oid)
-GROUP BY 1
-HAVING bool_and({{>contracts/is_unstable}})
+-- name: is_unstable
+{{! Whether the function p may give another result for the same arguments. A user's may be
+    redefined, unless it is compiled. The stable ones that pass depend on nothing but settings
+    such as the time zone, which varve fixes. }}
+(p.provolatile = 'v'
+ OR (p.pronamespace <> CAST('pg_catalog' AS regnamespace)
+     AND (p.provolatile <> 'i' OR p.prolang NOT IN (SELECT oid FROM pg_language WHERE lanname = 'c')))
+ OR (p.provolatile = 's'
+     AND p.proname !~ ('^(date|time|timestamp|timestamptz|interval|jsonb?|array_to|row_to|quote|concat|convert)(_|$)'
+                       || '|^to_(char|date|number|timestamp|jsonb?)$|^(anytextcat|textanycat|extract|format)$'
+                       || '|^(generate_series|length|make_timestamptz|overlaps|timezone|pg_typeof)$')))

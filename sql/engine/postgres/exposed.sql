@@ -1,36 +1,5 @@
+-- The user's own views on PostgreSQL.
 -- dialect: postgres
-
--- name: compare_shape
--- inputs: schema_text, name_text
-{{! The number of columns in which the table and its query differ. }}
-SELECT count(*)
-FROM (
-    SELECT 1
-    FROM pg_attribute
-    WHERE attrelid IN (to_regclass('pg_temp.varve_shape'),
-                       to_regclass(format('%I.%I', {{schema_text}}, {{name_text}})))
-      AND attnum > 0
-    GROUP BY attnum, attname, atttypid, atttypmod, attcollation
-    HAVING count(*) = 1
-) AS unpaired
-
--- name: create_shape
--- inputs: body
-CREATE TEMPORARY VIEW varve_shape AS
-{{body}}
-
--- name: current_match
--- inputs: composite, key(column, name)
-{{! Arrays are equal even where they hold NULL, and unlike IS NOT DISTINCT FROM allow a hash join. }}
-{{#composite}}{{#key}}ARRAY[v.{{column}}] = ARRAY[kept.{{name}}]{{^last}} AND {{/last}}{{/key}}{{/composite}}{{!
-}}{{^composite}}{{#key}}v.{{column}} = kept.{{name}}{{/key}}{{/composite}}
-
--- name: drop_shape
-DROP VIEW pg_temp.varve_shape
-
--- name: lock
--- inputs: object
-LOCK TABLE {{object}} IN EXCLUSIVE MODE
 
 -- name: objects
 -- inputs: has_set_aside
@@ -56,7 +25,28 @@ UNION ALL
 SELECT schema_name, name, creation FROM pg_temp.varve_set_aside WHERE is_wanted
 {{/has_set_aside}}
 
--- name: parse_only
--- inputs: query_text
-{{! The body of a function with an open parameter type is parsed, and no more. }}
-CREATE OR REPLACE FUNCTION pg_temp.varve_parsed(ANYELEMENT) RETURNS BOOLEAN LANGUAGE sql AS {{query_text}}
+-- name: create_shape
+-- inputs: body
+CREATE TEMPORARY VIEW varve_shape AS
+{{body}}
+
+-- name: compare_shape
+-- inputs: schema_text, name_text
+{{! The number of columns in which the table and its query differ. }}
+SELECT count(*)
+FROM (
+    SELECT 1
+    FROM pg_attribute
+    WHERE attrelid IN (to_regclass('pg_temp.varve_shape'),
+                       to_regclass(format('%I.%I', {{schema_text}}, {{name_text}})))
+      AND attnum > 0
+    GROUP BY attnum, attname, atttypid, atttypmod, attcollation
+    HAVING count(*) = 1
+) AS unpaired
+
+-- name: drop_shape
+DROP VIEW pg_temp.varve_shape
+
+-- name: lock
+-- inputs: object
+LOCK TABLE {{object}} IN EXCLUSIVE MODE

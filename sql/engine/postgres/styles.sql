@@ -1,3 +1,4 @@
+-- Styles on PostgreSQL.
 -- dialect: postgres
 
 -- name: in_zone

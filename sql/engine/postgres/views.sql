@@ -1,42 +1,17 @@
+-- A table's views and functions on PostgreSQL.
 -- dialect: postgres
 
--- name: create_function
--- inputs: replaces, object, times(time), is_difference, shown(name, type), body
-{{! One STABLE query in SQL, which the planner inlines. }}
-CREATE {{#replaces}}OR REPLACE {{/replaces}}FUNCTION {{object}}({{#times}}{{time}} TIMESTAMP{{^last}}, {{/last}}{{/times}})
-RETURNS TABLE ({{#is_difference}}_change TEXT, _changed TEXT, {{/is_difference}}{{#shown}}{{name}} {{type}}{{^last}}, {{/last}}{{/shown}})
-LANGUAGE sql STABLE PARALLEL SAFE
-BEGIN ATOMIC
-{{body}};
-END
-
--- name: exponent_double
--- inputs: column
-{{! As in 1.5e+22 and 1e-07. }}
-CAST(CAST({{column}} AS FLOAT8) AS TEXT)
-
--- name: json_member
--- inputs: member
-CAST(to_json(CAST({{member}} AS TEXT)) AS TEXT)
-
--- name: json_string
--- inputs: column
-{{! The hex digits of a control character are in upper case. }}
-CASE WHEN {{column}} !~ '[\x01-\x1f]' THEN CAST(to_json({{column}}) AS TEXT)
-     ELSE (SELECT string_agg(CASE WHEN piece[1] LIKE '\\u%' THEN '\u' || upper(substr(piece[1], 3)) ELSE piece[1] END,
-                             '' ORDER BY place)
-           FROM regexp_matches(CAST(to_json({{column}}) AS TEXT), '\\u....|\\.|[^\\]+', 'g')
-                WITH ORDINALITY AS pieces (piece, place)) END
-
--- name: plain_double
--- inputs: column
-{{! The fewest digits that tell the number, with one decimal at least. }}
-regexp_replace(CAST(CAST(CAST(CAST({{column}} AS FLOAT8) AS TEXT) AS NUMERIC) AS TEXT), '^(-?\d+)$', '\1.0')
+-- name: versions
+-- inputs: columns(name, column), timeline
+{{! A function runs with its caller's rights, so it reads the view: readers need no access to the storage. }}
+(SELECT {{#columns}}{{name}} AS {{column}}, {{/columns}}_key_id, _row_id, _version, _valid_from, _valid_to,
+        _hash, _load, _source, _line, CAST(NULL AS BIGINT) AS _contract, CAST(NULL AS BIGINT) AS _retired
+ FROM {{timeline}}) AS standing
 
 -- name: readers
 -- inputs: root_schema, views(view)
--- Whatever is tied to a table's views, also through others. None has its SQL here, since a column
--- cannot be taken from a view without dropping all of them, whichever columns they read.
+{{! Whatever is tied to a table's views, also through others. None has its SQL here, since a column
+    cannot be taken from a view without dropping all of them, whichever columns they read. }}
 WITH RECURSIVE tied AS (
     SELECT CAST('pg_class' AS REGCLASS) AS catalog, c.oid AS id, TRUE AS is_root
     FROM pg_class AS c
@@ -63,9 +38,31 @@ FROM found
 JOIN pg_namespace AS n ON n.oid = found.namespace
 WHERE NOT (n.nspname = {{root_schema}} AND found.name IN ({{#views}}{{view}}{{^last}}, {{/last}}{{/views}}))
 
--- name: versions
--- inputs: columns(name, column), timeline
-{{! A function runs with its caller's rights, so it reads the view: readers need no access to the storage. }}
-(SELECT {{#columns}}{{name}} AS {{column}}, {{/columns}}_key_id, _row_id, _version, _valid_from, _valid_to,
-        _hash, _load, _source, _line, CAST(NULL AS BIGINT) AS _contract, CAST(NULL AS BIGINT) AS _retired
- FROM {{timeline}}) AS standing
+-- name: current_match
+-- inputs: composite, key(column, name)
+{{! Arrays are equal even where they hold NULL, and unlike IS NOT DISTINCT FROM allow a hash join. }}
+{{#composite}}{{#key}}ARRAY[v.{{column}}] = ARRAY[kept.{{name}}]{{^last}} AND {{/last}}{{/key}}{{/composite}}{{!
+}}{{^composite}}{{#key}}v.{{column}} = kept.{{name}}{{/key}}{{/composite}}
+
+-- name: json_member
+-- inputs: member
+CAST(to_json(CAST({{member}} AS TEXT)) AS TEXT)
+
+-- name: json_string
+-- inputs: column
+{{! The hex digits of a control character are in upper case. }}
+CASE WHEN {{column}} !~ '[\x01-\x1f]' THEN CAST(to_json({{column}}) AS TEXT)
+     ELSE (SELECT string_agg(CASE WHEN piece[1] LIKE '\\u%' THEN '\u' || upper(substr(piece[1], 3)) ELSE piece[1] END,
+                             '' ORDER BY place)
+           FROM regexp_matches(CAST(to_json({{column}}) AS TEXT), '\\u....|\\.|[^\\]+', 'g')
+                WITH ORDINALITY AS pieces (piece, place)) END
+
+-- name: plain_double
+-- inputs: column
+{{! The fewest digits that tell the number, with one decimal at least. }}
+regexp_replace(CAST(CAST(CAST(CAST({{column}} AS FLOAT8) AS TEXT) AS NUMERIC) AS TEXT), '^(-?\d+)$', '\1.0')
+
+-- name: exponent_double
+-- inputs: column
+{{! As in 1.5e+22 and 1e-07. }}
+CAST(CAST({{column}} AS FLOAT8) AS TEXT)

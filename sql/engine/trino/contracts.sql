@@ -1,7 +1,14 @@
+-- Contracts on Trino.
 -- dialect: trino
+
+-- name: unstable_functions
+{{! SHOW FUNCTIONS is no help: it is slow to plan, passes the clock, and fails whatever takes a
+    lambda. These are its other nondeterministic functions. }}
+VALUES 'rand', 'random', 'shuffle', 'uuid'
 
 -- name: marked
 -- inputs: schemas(name), mark
+{{! The views that carry the mark. }}
 SELECT schema_name, table_name
 FROM system.metadata.table_comments
 WHERE catalog_name = current_catalog AND schema_name IN ('pub'{{#schemas}}, {{name}}{{/schemas}})
@@ -11,18 +18,3 @@ WHERE catalog_name = current_catalog AND schema_name IN ('pub'{{#schemas}}, {{na
 -- inputs: forgives, rule
 {{#forgives}}TRY{{/forgives}}({{rule}}
 )
-
--- name: sorted
--- inputs: is_json, name
-{{#is_json}}{{>contracts/text}}{{/is_json}}{{^is_json}}{{name}}{{/is_json}}
-
--- name: text
--- inputs: is_binary, name, is_json
-{{#is_binary}}to_hex({{name}}){{/is_binary}}{{!
-}}{{#is_json}}json_format(CAST({{name}} AS JSON)){{/is_json}}{{!
-}}{{^is_binary}}{{^is_json}}CAST({{name}} AS VARCHAR){{/is_json}}{{/is_binary}}
-
--- name: unstable_functions
-{{! SHOW FUNCTIONS is no help: it is slow to plan, passes the clock, and fails whatever takes a
-    lambda. These are its other nondeterministic functions. }}
-VALUES 'rand', 'random', 'shuffle', 'uuid'

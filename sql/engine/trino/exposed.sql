@@ -1,30 +1,5 @@
+-- The user's own views on Trino.
 -- dialect: trino
-
--- name: create_table
--- inputs: replaces, object, body
-CREATE {{#replaces}}OR REPLACE {{/replaces}}TABLE {{object}} AS
-{{body}}
-
--- name: current_delete
-{{! current_merge.sql leaves no old rows. }}
-
--- name: current_index
-{{! Trino has no indexes. }}
-
--- name: current_merge
--- inputs: object
-{{! One statement, so that readers see the old rows or the new. }}
-CREATE OR REPLACE TABLE {{object}} AS
-{{>ask/rows}}
-
--- name: empty
-{{! fill.sql leaves no old rows. }}
-
--- name: fill
--- inputs: object, body
-{{! One statement, so that readers see the old rows or the new. }}
-CREATE OR REPLACE TABLE {{object}} AS
-{{body}}
 
 -- name: objects
 {{! Whatever a view can name, with its SQL where it has any. }}
@@ -34,7 +9,11 @@ LEFT JOIN information_schema.views AS v
        ON v.table_schema = t.table_schema AND v.table_name = t.table_name
 WHERE t.table_schema NOT IN ('information_schema', 'varve_meta', 'varve_store', 'varve_tx', 'varve_work')
 
--- name: parse_only
--- inputs: query
-PREPARE varve_parsed FROM
-{{query}}
+-- name: empty
+{{! `fill` leaves no old rows. }}
+
+-- name: fill
+-- inputs: object, body
+{{! One statement, so that readers see the old rows or the new. }}
+CREATE OR REPLACE TABLE {{object}} AS
+{{body}}

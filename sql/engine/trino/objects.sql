@@ -1,3 +1,4 @@
+-- Trino's definitions.
 -- dialect: trino
 
 -- name: present

@@ -1,14 +1,5 @@
+-- Styles on Trino.
 -- dialect: trino
-
--- name: from_utc
--- inputs: has_zone_name
-{{! AT TIME ZONE alone would read the time in the zone of the session. }}
-{{#has_zone_name}}with_timezone({{/has_zone_name}}
-
--- name: in_zone
--- inputs: has_zone_name, zone, has_offset, offset_seconds
-{{#has_zone_name}}, 'UTC') AT TIME ZONE {{zone}}{{/has_zone_name}}{{!
-}}{{#has_offset}} + INTERVAL {{offset_seconds}} SECOND{{/has_offset}}
 
 -- name: last_moment
 {{! A microsecond before the end. Intervals count milliseconds, so the last three digits go by text. }}
@@ -20,3 +11,13 @@ CASE WHEN CAST(v._valid_to AS VARCHAR) LIKE '%000'
 -- name: scd_id
 -- inputs: start()
 lower(to_hex(md5(to_utf8({{>ask/encode_key}} || {{#start}}{{>hash/timestamp}}{{/start}}))))
+
+-- name: from_utc
+-- inputs: has_zone_name
+{{! AT TIME ZONE alone would read the time in the zone of the session. }}
+{{#has_zone_name}}with_timezone({{/has_zone_name}}
+
+-- name: in_zone
+-- inputs: has_zone_name, zone, has_offset, offset_seconds
+{{#has_zone_name}}, 'UTC') AT TIME ZONE {{zone}}{{/has_zone_name}}{{!
+}}{{#has_offset}} + INTERVAL {{offset_seconds}} SECOND{{/has_offset}}

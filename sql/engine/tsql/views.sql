@@ -1,10 +1,5 @@
+-- A table's views on SQL Server.
 -- dialect: tsql
-
--- name: create_function
--- inputs: object, times(time), body
-CREATE FUNCTION {{object}}({{#times}}{{time}} TIMESTAMP(6){{^last}}, {{/last}}{{/times}})
-RETURNS TABLE AS RETURN
-{{body}}
 
 -- name: keys
 -- inputs: key(column, name), keys

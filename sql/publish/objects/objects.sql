@@ -1,6 +1,12 @@
+-- The history of definitions in varve_meta.objects. Each dialect lists what is there now: in
+-- `present`, or in `relations` and `routines`.
+
+-- name: lock
+{{! Keeps other writers from recording the same change, where they run at once. }}
+
 -- name: changes
 -- inputs: present
-{{! An empty definition is one that cannot be read at the moment. }}
+{{! How `present` differs from the latest versions. An empty definition cannot be read at the moment. }}
 SELECT schema_name, name, kind, definition,
        CASE WHEN definition IS NULL THEN 'dropped'
             WHEN earlier IS NULL THEN 'created'
@@ -11,43 +17,22 @@ FROM (
 FULL JOIN (
   SELECT schema_name, name, kind, definition AS earlier
   FROM (
-    {{>objects/latest}}
-  ) AS latest
+    SELECT o.*, row_number() OVER (PARTITION BY schema_name, name, kind ORDER BY version DESC) AS age
+    FROM varve_meta.objects AS o
+  ) AS aged
+  WHERE age = 1
 ) AS recorded USING (schema_name, name, kind)
 WHERE definition IS DISTINCT FROM earlier AND definition IS DISTINCT FROM ''
 
 -- name: count_changes
+-- inputs: changes
 SELECT count(*)
 FROM (
-  {{>objects/changes}}
+{{changes}}
 ) AS d
 
--- name: latest
-SELECT *
-FROM (
-  SELECT o.*, row_number() OVER (PARTITION BY schema_name, name, kind ORDER BY version DESC) AS age
-  FROM varve_meta.objects AS o
-) AS aged
-WHERE age = 1
-
--- name: list
-SELECT schema_name AS "schema", name, kind, version, change, recorded_at
-FROM (
-  {{>objects/latest}}
-) AS latest
-ORDER BY schema_name{{>common/text_by_bytes}}, name{{>common/text_by_bytes}}, version
-
--- name: lock
-{{! Keeps other writers from recording the same change, where they run at once. }}
-
--- name: names
-SELECT schema_name, name
-FROM varve_meta.objects
-GROUP BY schema_name, name
-ORDER BY schema_name{{>common/text_by_bytes}}, name{{>common/text_by_bytes}}
-
 -- name: record
--- inputs: now
+-- inputs: now, changes
 {{! Within one name a drop comes first, so that a view replaced by a table reads in that order. }}
 INSERT INTO varve_meta.objects (schema_name, name, version, kind, change, recorded_at, definition)
 SELECT schema_name, name,
@@ -56,8 +41,23 @@ SELECT schema_name, name,
          + row_number() OVER (PARTITION BY schema_name, name ORDER BY change DESC, kind),
        kind, change, {{now}}, definition
 FROM (
-  {{>objects/changes}}
+{{changes}}
 ) AS d
+
+-- name: list
+SELECT schema_name AS "schema", name, kind, version, change, recorded_at
+FROM (
+  SELECT o.*, row_number() OVER (PARTITION BY schema_name, name, kind ORDER BY version DESC) AS age
+  FROM varve_meta.objects AS o
+) AS aged
+WHERE age = 1
+ORDER BY schema_name{{>common/text_by_bytes}}, name{{>common/text_by_bytes}}, version
+
+-- name: names
+SELECT schema_name, name
+FROM varve_meta.objects
+GROUP BY schema_name, name
+ORDER BY schema_name{{>common/text_by_bytes}}, name{{>common/text_by_bytes}}
 
 -- name: versions
 -- inputs: schema, name

@@ -1,3 +1,17 @@
+-- The snapshot registry, a snapshot's rows and their digest, and the views T_snapshots. What `branch`
+-- and `union` render to is stored in warehouses, so a change shows as a changed object.
+
+-- name: last_id
+SELECT coalesce(max(snapshot_id), 0) FROM varve_meta.snapshots
+
+-- name: entities
+-- inputs: table_name, entity_column, versions
+{{! A delivery speaks for its entity even when empty, and a file may bring the column itself. }}
+SELECT entity FROM varve_meta.loads WHERE table_name = {{table_name}} AND entity IS NOT NULL
+UNION
+SELECT CAST({{entity_column}} AS VARCHAR) FROM {{versions}} WHERE {{entity_column}} IS NOT NULL
+ORDER BY 1
+
 -- name: add
 -- inputs: snapshot, date, entity, contract, rules, at, now, known_at
 INSERT INTO varve_meta.snapshots (
@@ -14,6 +28,51 @@ VALUES
 {{#kept}}
     ({{snapshot}}, {{published}}, {{place}}, {{label}}, {{stored}}){{^last}},{{/last}}
 {{/kept}}
+
+-- name: columns
+-- inputs: snapshot, table_name
+SELECT column_name, stored_name
+FROM varve_meta.snapshot_columns
+WHERE snapshot_id = {{snapshot}} AND table_name = {{table_name}}
+ORDER BY place
+
+-- name: stored
+-- inputs: rows, limits_entity, entity_column, entity, is_ordered
+{{! A stored table as a snapshot without a contract shows it. }}
+SELECT {{>ask/shown_columns}}
+FROM (
+{{rows}}
+) AS v
+{{#limits_entity}}
+WHERE CAST(v.{{entity_column}} AS VARCHAR) = {{entity}}
+{{/limits_entity}}
+{{#is_ordered}}
+ORDER BY {{>ask/key_order}}
+{{/is_ordered}}
+
+-- name: digest
+-- inputs: cells(column, widens, type), query
+{{! The number of rows, and the exact sums of both halves of each row's MD5: sums ignore order and,
+    unlike XOR, count duplicates. A value is its kind, its length in bytes, a colon and its text;
+    NULL is the colon alone. }}
+SELECT count(*), {{>snapshots/sums}}
+FROM (
+    SELECT {{>snapshots/row_hash}} AS row_hash
+    FROM (
+        SELECT {{#cells}}{{>snapshots/text}} AS {{column}}{{^last}}, {{/last}}{{/cells}}
+        FROM (
+            SELECT {{#cells}}{{#widens}}CAST({{column}} AS {{type}}) AS {{/widens}}{{column}}{{^last}}, {{/last}}{{/cells}}
+            FROM (
+{{query}}
+            ) AS result ({{#cells}}{{column}}{{^last}}, {{/last}}{{/cells}})
+        ) AS typed
+    ) AS texts
+) AS hashes
+
+-- name: add_table
+-- inputs: snapshot, published, row_count, digest
+INSERT INTO varve_meta.snapshot_tables (snapshot_id, table_name, row_count, digest)
+VALUES ({{snapshot}}, {{published}}, {{row_count}}, {{digest}})
 
 -- name: add_sources
 -- inputs: at, table_name, limits_entity, entity, snapshot, published
@@ -47,10 +106,17 @@ SELECT {{snapshot}}, {{published}}, {{table_name}}, e.entity,
 FROM entities e
 LEFT JOIN ranked r ON r.entity IS NOT DISTINCT FROM e.entity AND r.place = 1
 
--- name: add_table
--- inputs: snapshot, published, row_count, digest
-INSERT INTO varve_meta.snapshot_tables (snapshot_id, table_name, row_count, digest)
-VALUES ({{snapshot}}, {{published}}, {{row_count}}, {{digest}})
+-- name: parts
+-- inputs: has_snapshot, snapshot
+{{! Each table of each snapshot: where to look, and what was seen there. }}
+SELECT s.snapshot_id, t.table_name, s.exposure_contract, s.rules, s.functional_time, s.known_at,
+       s.entity, t.row_count, t.digest
+FROM varve_meta.snapshots s
+JOIN varve_meta.snapshot_tables t ON t.snapshot_id = s.snapshot_id
+{{#has_snapshot}}
+WHERE s.snapshot_id = {{snapshot}}
+{{/has_snapshot}}
+ORDER BY s.snapshot_id, t.table_name
 
 -- name: branch
 -- inputs: snapshot, query, is_empty
@@ -61,60 +127,26 @@ SELECT CAST({{snapshot}} AS BIGINT) AS snapshot_id, result.* FROM (
 WHERE FALSE
 {{/is_empty}}
 
--- name: columns
--- inputs: snapshot, table_name
-SELECT column_name, stored_name
-FROM varve_meta.snapshot_columns
-WHERE snapshot_id = {{snapshot}} AND table_name = {{table_name}}
-ORDER BY place
-
--- name: details
--- inputs: snapshot
-SELECT t.snapshot_id, t.table_name AS "table", s.source_table, s.entity, s.load_id AS "load",
-       s.delivered_at AS "at", s.delivery, s.contract, t.row_count AS "rows", t.digest
-FROM varve_meta.snapshot_tables t
-LEFT JOIN varve_meta.snapshot_sources s
-       ON s.snapshot_id = t.snapshot_id AND s.table_name = t.table_name
-WHERE t.snapshot_id = {{snapshot}}
-ORDER BY t.table_name, s.source_table, s.entity NULLS FIRST
-
--- name: digest
--- inputs: cells, column, last, widens, type, query
-{{! The number of rows, and the exact sums of both halves of each row's MD5: sums ignore order and,
-    unlike XOR, count duplicates. A value is its kind, its length in bytes, a colon and its text;
-    NULL is the colon alone. }}
-SELECT count(*), {{>snapshots/sums}}
-FROM (
-    SELECT {{>snapshots/row_hash}} AS row_hash
-    FROM (
-        SELECT {{#cells}}{{>snapshots/text}} AS {{column}}{{^last}}, {{/last}}{{/cells}}
-        FROM (
-            SELECT {{#cells}}{{#widens}}CAST({{column}} AS {{type}}) AS {{/widens}}{{column}}{{^last}}, {{/last}}{{/cells}}
-            FROM (
-{{query}}
-            ) AS result ({{#cells}}{{column}}{{^last}}, {{/last}}{{/cells}})
-        ) AS typed
-        {{>snapshots/once}}
-    ) AS texts
-    {{>snapshots/once}}
-) AS hashes
-
--- name: entities
--- inputs: table_name, entity_column, versions
-{{! A delivery speaks for its entity even when empty, and a file may bring the column itself. }}
-SELECT entity FROM varve_meta.loads WHERE table_name = {{table_name}} AND entity IS NOT NULL
-UNION
-SELECT CAST({{entity_column}} AS VARCHAR) FROM {{versions}} WHERE {{entity_column}} IS NOT NULL
-ORDER BY 1
+-- name: union
+-- inputs: earlier, later
+({{earlier}})
+UNION ALL
+({{later}})
 
 -- name: from_view
--- inputs: published(name), object, snapshot
-SELECT {{#published}}{{name}}{{^last}}, {{/last}}{{/published}}
-FROM {{object}}
+-- inputs: columns(name), schema, view, snapshot
+SELECT {{#columns}}{{name}}{{^last}}, {{/last}}{{/columns}}
+FROM {{schema}}.{{view}}
 WHERE snapshot_id = {{snapshot}}
 
--- name: last_id
-SELECT coalesce(max(snapshot_id), 0) FROM varve_meta.snapshots
+-- name: stale
+-- inputs: snapshot, table_name, midnight
+{{! The entities whose last delivery is older than the snapshot's day. }}
+SELECT DISTINCT entity, load_id, delivered_at
+FROM varve_meta.snapshot_sources
+WHERE snapshot_id = {{snapshot}} AND source_table = {{table_name}}
+  AND (delivered_at IS NULL OR delivered_at < {{midnight}})
+ORDER BY entity NULLS FIRST
 
 -- name: list
 -- inputs: has_snapshot, snapshot
@@ -126,42 +158,28 @@ WHERE snapshot_id = {{snapshot}}
 {{/has_snapshot}}
 ORDER BY snapshot_id
 
--- name: once
+-- name: details
+-- inputs: snapshot
+SELECT t.snapshot_id, t.table_name AS "table", s.source_table, s.entity, s.load_id AS "load",
+       s.delivered_at AS "at", s.delivery, s.contract, t.row_count AS "rows", t.digest
+FROM varve_meta.snapshot_tables t
+LEFT JOIN varve_meta.snapshot_sources s
+       ON s.snapshot_id = t.snapshot_id AND s.table_name = t.table_name
+WHERE t.snapshot_id = {{snapshot}}
+ORDER BY t.table_name, s.source_table, s.entity NULLS FIRST
 
--- name: parts
--- inputs: has_snapshot, snapshot
-SELECT s.snapshot_id, t.table_name, s.exposure_contract, s.rules, s.functional_time, s.known_at,
-       s.entity, t.row_count, t.digest
-FROM varve_meta.snapshots s
-JOIN varve_meta.snapshot_tables t ON t.snapshot_id = s.snapshot_id
-{{#has_snapshot}}
-WHERE s.snapshot_id = {{snapshot}}
-{{/has_snapshot}}
-ORDER BY s.snapshot_id, t.table_name
+-- name: readers
+-- inputs: table_name
+{{! The snapshots that read a stored table. }}
+SELECT DISTINCT snapshot_id
+FROM varve_meta.snapshot_sources
+WHERE source_table = {{table_name}}
+ORDER BY snapshot_id
 
 -- name: renew_digest
 -- inputs: row_count, digest, snapshot, published
 UPDATE varve_meta.snapshot_tables SET row_count = {{row_count}}, digest = {{digest}}
 WHERE snapshot_id = {{snapshot}} AND table_name = {{published}}
-
--- name: stale
--- inputs: snapshot, table_name, midnight
-SELECT DISTINCT entity, load_id, delivered_at
-FROM varve_meta.snapshot_sources
-WHERE snapshot_id = {{snapshot}} AND source_table = {{table_name}}
-  AND (delivered_at IS NULL OR delivered_at < {{midnight}})
-ORDER BY entity NULLS FIRST
-
--- name: stored
--- inputs: limits_entity, entity_column, entity, is_ordered
-{{! A stored table as a snapshot without a contract shows it. }}
-{{>ask/rows}}
-{{#limits_entity}}
-WHERE CAST(v.{{entity_column}} AS VARCHAR) = {{entity}}
-{{/limits_entity}}
-{{#is_ordered}}
-ORDER BY {{>ask/key_order}}
-{{/is_ordered}}
 
 -- name: text
 -- inputs: is_text, column, is_integer, is_boolean, is_date, is_json, is_decimal, is_timestamp,
@@ -171,21 +189,8 @@ ORDER BY {{>ask/key_order}}
 }}{{#is_integer}}CAST({{column}} AS VARCHAR){{/is_integer}}{{!
 }}{{#is_boolean}}CAST({{column}} AS VARCHAR){{/is_boolean}}{{!
 }}{{#is_date}}CAST({{column}} AS VARCHAR){{/is_date}}{{!
-}}{{#is_json}}{{>contracts/text}}{{/is_json}}{{!
+}}{{#is_json}}{{>probe/text}}{{/is_json}}{{!
 }}{{#is_decimal}}regexp_replace(regexp_replace(CAST({{column}} AS VARCHAR), '^\.', '0.'), '^-\.', '-0.'){{/is_decimal}}{{!
 }}{{#is_timestamp}}regexp_replace({{>hash/timestamp}}, '\.?0+$', ''){{/is_timestamp}}{{!
 }}{{#is_double}}{{>hash/double}}{{/is_double}}{{!
 }}{{#is_binary}}{{>hash/binary}}{{/is_binary}}
-
--- name: union
--- inputs: earlier, later
-({{earlier}})
-UNION ALL
-({{later}})
-
--- name: users
--- inputs: table_name
-SELECT DISTINCT snapshot_id
-FROM varve_meta.snapshot_sources
-WHERE source_table = {{table_name}}
-ORDER BY snapshot_id

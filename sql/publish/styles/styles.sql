@@ -1,3 +1,65 @@
+-- A history in the columns of another tool: one query for each style, as docs/styles.md defines it.
+-- What these texts render to is stored in warehouses, so a change shows as a changed object.
+
+-- name: yres
+-- inputs: yres_row_id, yres_date, yres_end_date, yres_key_hash, yres_row_hash, yres_delta,
+--         yres_is_current
+{{>styles/ended}}
+SELECT {{>ask/shown_columns}},
+       v._row_id AS {{yres_row_id}},
+       v._began_at AS {{yres_date}},
+       coalesce(v._ended_at, TIMESTAMP '2999-01-01 00:00:00') AS {{yres_end_date}},
+       v._key_hash AS {{yres_key_hash}},
+       v._hash AS {{yres_row_hash}},
+       CASE WHEN v._previous_end = v._valid_from THEN 'D' ELSE 'N' END AS {{yres_delta}},
+       CASE WHEN v._valid_to IS NULL THEN 1 ELSE 0 END AS {{yres_is_current}}
+FROM ended AS v
+
+-- name: wherescape
+-- inputs: dss_load, dss_sequence, dss_source, dss_hash, dss_start, dss_end, dss_current,
+--         dss_version, dss_create, dss_update, versions
+{{! A correction writes a version anew under its old _row_id, so the first such row tells its age. }}
+SELECT {{>ask/shown_columns}},
+       v._began_at AS {{dss_load}},
+       v._place AS {{dss_sequence}},
+       v._source AS {{dss_source}},
+       v._hash AS {{dss_hash}},
+       CASE WHEN v._version = 1 THEN TIMESTAMP '0001-01-01 00:00:00'
+            ELSE v._valid_from END AS {{dss_start}},
+       coalesce({{>styles/last_moment}},
+                TIMESTAMP '9999-12-31 00:00:00') AS {{dss_end}},
+       CASE WHEN v._valid_to IS NULL THEN 'Y' ELSE 'N' END AS {{dss_current}},
+       v._version AS {{dss_version}},
+       creator.loaded_at AS {{dss_create}},
+       updater.loaded_at AS {{dss_update}}
+FROM (
+    {{>styles/versions}}
+) AS v
+JOIN (
+    SELECT _row_id, min(_created) AS _created FROM {{versions}} GROUP BY _row_id
+) AS original ON original._row_id = v._row_id
+LEFT JOIN varve_meta.loads AS creator ON creator.load_id = original._created
+LEFT JOIN varve_meta.loads AS updater ON updater.load_id = coalesce(v._closed, v._created)
+
+-- name: vault
+-- inputs: vault_key, vault_from, vault_source, vault_hash, vault_is_deleted, columns(column)
+{{! A row for each version, and one with the last values for each removal. }}
+{{>styles/ended}}
+SELECT {{>ask/shown_columns}},
+       v._key_hash AS {{vault_key}},
+       v._valid_from AS {{vault_from}},
+       v._source AS {{vault_source}},
+       v._hash AS {{vault_hash}},
+       v._is_deleted AS {{vault_is_deleted}}
+FROM (
+    SELECT {{#columns}}{{column}}, {{/columns}}_key_hash, _hash, _valid_from, _source, FALSE AS _is_deleted
+    FROM linked
+    UNION ALL
+    SELECT {{#columns}}{{column}}, {{/columns}}_key_hash, _hash, _valid_to, _ended_by, TRUE
+    FROM ended
+    WHERE _valid_to IS NOT NULL AND _succeeded_at IS NULL
+) AS v
+
 -- name: bragi
 -- inputs: arc_arrival, is_tracker, arc_departed, arc_start, arc_end, arc_current, arc_version,
 --         arc_update, last_only
@@ -28,103 +90,11 @@ FROM (
     {{>styles/versions}}
 ) AS v
 
--- name: ended
-{{! Opens a query with `ended`: the versions, with the full time and the source of their end. }}
-WITH linked AS (
-    {{>styles/neighbours}}
-),
-removals AS (
-    {{>styles/removals}}
-),
-ended AS (
-    SELECT v.*, coalesce(v._succeeded_at, r._delivered_at, v._valid_to) AS _ended_at,
-           coalesce(r._source, v._source) AS _ended_by
-    FROM linked AS v
-    LEFT JOIN removals AS r ON r._row_id = v._row_id AND r._rank = 1
-)
-
--- name: from_utc
-{{! Comes before the time that in_zone.sql follows. }}
-
 -- name: history
 -- inputs: body
+{{! A style's query, in the order of `varve history`. }}
 {{body}}
 ORDER BY {{>ask/key_order}}, _valid_from
-
--- name: in_zone
--- inputs: has_zone_name, zone, has_offset, offset_seconds
-{{! Follows a time in UTC, and makes it the reading of a clock in the table's time zone. }}
-{{#has_zone_name}} AT TIME ZONE 'UTC' AT TIME ZONE {{zone}}{{/has_zone_name}}{{!
-}}{{#has_offset}} + INTERVAL {{offset_seconds}} SECOND{{/has_offset}}
-
--- name: last_moment
-v._valid_to - INTERVAL '0.000001' SECOND
-
--- name: neighbours
-{{! The versions, each with what it needs to know of the key's others. }}
-SELECT v.*,
-       min(_valid_from) OVER (PARTITION BY _key_id) AS _arrived_at,
-       lead(_valid_from) OVER by_time IS NULL AS _is_last,
-       lag(_valid_to) OVER by_time AS _previous_end,
-       CASE WHEN lead(_valid_from) OVER by_time = _valid_to
-            THEN lead(_began_at) OVER by_time END AS _succeeded_at
-FROM (
-    {{>styles/versions}}
-) AS v
-WINDOW by_time AS (PARTITION BY _key_id ORDER BY _valid_from)
-
--- name: removals
--- inputs: events, table_name, looks_back, known_at
-{{! For each of `linked` that ended without a successor, the standing loads that spoke at its end.
-    Rank 1 made the removal: the load that wrote the end, else the latest that named the key, else
-    the latest of all. }}
-SELECT s._row_id, s._delivered_at, l.source AS _source,
-       row_number() OVER (
-           PARTITION BY s._row_id
-           ORDER BY CASE WHEN s._load = s._writer THEN 0 ELSE s._remoteness END,
-                    s._load DESC, s._delivered_at DESC) AS _rank
-FROM (
-    SELECT v._row_id, coalesce(v._closed, v._created) AS _writer, e._load, e._at AS _delivered_at,
-           1 AS _remoteness
-    FROM linked AS v
-    JOIN {{events}} AS e ON e._key_id = v._key_id AND e._at = v._valid_to
-    WHERE v._succeeded_at IS NULL
-    UNION ALL
-    SELECT v._row_id, coalesce(v._closed, v._created), d.load_id, d.delivered_at, 2
-    FROM linked AS v
-    JOIN varve_meta.deliveries AS d ON d.table_name = {{table_name}} AND d.stated_at = v._valid_to
-    WHERE v._succeeded_at IS NULL
-) AS s
-JOIN varve_meta.loads AS l ON l.load_id = s._load
-{{#looks_back}}
-WHERE l.load_id <= {{known_at}} AND (l.undone_by IS NULL OR l.undone_by > {{known_at}})
-{{/looks_back}}
-{{^looks_back}}
-WHERE l.undone_by IS NULL
-{{/looks_back}}
-
--- name: scd_id
--- inputs: start()
-md5({{>ask/encode_key}} || {{#start}}{{>hash/timestamp}}{{/start}})
-
--- name: vault
--- inputs: vault_key, vault_from, vault_source, vault_hash, vault_is_deleted, columns(column)
-{{! A row for each version, and one with the last values for each removal. }}
-{{>styles/ended}}
-SELECT {{>ask/shown_columns}},
-       v._key_hash AS {{vault_key}},
-       v._valid_from AS {{vault_from}},
-       v._source AS {{vault_source}},
-       v._hash AS {{vault_hash}},
-       v._is_deleted AS {{vault_is_deleted}}
-FROM (
-    SELECT {{#columns}}{{column}}, {{/columns}}_key_hash, _hash, _valid_from, _source, FALSE AS _is_deleted
-    FROM linked
-    UNION ALL
-    SELECT {{#columns}}{{column}}, {{/columns}}_key_hash, _hash, _valid_to, _ended_by, TRUE
-    FROM ended
-    WHERE _valid_to IS NOT NULL AND _succeeded_at IS NULL
-) AS v
 
 -- name: versions
 -- inputs: stores_key_hash, keys, key_digest, by_day, looks_back, versions
@@ -147,42 +117,71 @@ FROM (
 ) AS v
 {{>ask/key_filter}}
 
--- name: wherescape
--- inputs: dss_load, dss_sequence, dss_source, dss_hash, dss_start, dss_end, dss_current,
---         dss_version, dss_create, dss_update, versions
-{{! A correction writes a version anew under its old _row_id, so the first such row tells its age. }}
-SELECT {{>ask/shown_columns}},
-       v._began_at AS {{dss_load}},
-       v._place AS {{dss_sequence}},
-       v._source AS {{dss_source}},
-       v._hash AS {{dss_hash}},
-       CASE WHEN v._version = 1 THEN TIMESTAMP '0001-01-01 00:00:00'
-            ELSE v._valid_from END AS {{dss_start}},
-       coalesce({{>styles/last_moment}},
-                TIMESTAMP '9999-12-31 00:00:00') AS {{dss_end}},
-       CASE WHEN v._valid_to IS NULL THEN 'Y' ELSE 'N' END AS {{dss_current}},
-       v._version AS {{dss_version}},
-       creator.loaded_at AS {{dss_create}},
-       updater.loaded_at AS {{dss_update}}
-FROM (
-    {{>styles/versions}}
-) AS v
-JOIN (
-    SELECT _row_id, min(_created) AS _created FROM {{versions}} GROUP BY _row_id
-) AS original ON original._row_id = v._row_id
-LEFT JOIN varve_meta.loads AS creator ON creator.load_id = original._created
-LEFT JOIN varve_meta.loads AS updater ON updater.load_id = coalesce(v._closed, v._created)
+-- name: ended
+-- inputs: events, table_name, looks_back, known_at
+{{! Opens a query with `ended`: the versions, with the full time and the source of their end. }}
+WITH linked AS (
+    {{! The versions, each with what it needs to know of the key's others. }}
+    SELECT v.*,
+           min(_valid_from) OVER (PARTITION BY _key_id) AS _arrived_at,
+           lead(_valid_from) OVER by_time IS NULL AS _is_last,
+           lag(_valid_to) OVER by_time AS _previous_end,
+           CASE WHEN lead(_valid_from) OVER by_time = _valid_to
+                THEN lead(_began_at) OVER by_time END AS _succeeded_at
+    FROM (
+        {{>styles/versions}}
+    ) AS v
+    WINDOW by_time AS (PARTITION BY _key_id ORDER BY _valid_from)
+),
+removals AS (
+    {{! For each of `linked` that ended without a successor, the standing loads that spoke at its end.
+        Rank 1 made the removal: the load that wrote the end, else the latest that named the key, else
+        the latest of all. }}
+    SELECT s._row_id, s._delivered_at, l.source AS _source,
+           row_number() OVER (
+               PARTITION BY s._row_id
+               ORDER BY CASE WHEN s._load = s._writer THEN 0 ELSE s._remoteness END,
+                        s._load DESC, s._delivered_at DESC) AS _rank
+    FROM (
+        SELECT v._row_id, coalesce(v._closed, v._created) AS _writer, e._load, e._at AS _delivered_at,
+               1 AS _remoteness
+        FROM linked AS v
+        JOIN {{events}} AS e ON e._key_id = v._key_id AND e._at = v._valid_to
+        WHERE v._succeeded_at IS NULL
+        UNION ALL
+        SELECT v._row_id, coalesce(v._closed, v._created), d.load_id, d.delivered_at, 2
+        FROM linked AS v
+        JOIN varve_meta.deliveries AS d ON d.table_name = {{table_name}} AND d.stated_at = v._valid_to
+        WHERE v._succeeded_at IS NULL
+    ) AS s
+    JOIN varve_meta.loads AS l ON l.load_id = s._load
+{{#looks_back}}
+    WHERE l.load_id <= {{known_at}} AND (l.undone_by IS NULL OR l.undone_by > {{known_at}})
+{{/looks_back}}
+{{^looks_back}}
+    WHERE l.undone_by IS NULL
+{{/looks_back}}
+),
+ended AS (
+    SELECT v.*, coalesce(v._succeeded_at, r._delivered_at, v._valid_to) AS _ended_at,
+           coalesce(r._source, v._source) AS _ended_by
+    FROM linked AS v
+    LEFT JOIN removals AS r ON r._row_id = v._row_id AND r._rank = 1
+)
 
--- name: yres
--- inputs: yres_row_id, yres_date, yres_end_date, yres_key_hash, yres_row_hash, yres_delta,
---         yres_is_current
-{{>styles/ended}}
-SELECT {{>ask/shown_columns}},
-       v._row_id AS {{yres_row_id}},
-       v._began_at AS {{yres_date}},
-       coalesce(v._ended_at, TIMESTAMP '2999-01-01 00:00:00') AS {{yres_end_date}},
-       v._key_hash AS {{yres_key_hash}},
-       v._hash AS {{yres_row_hash}},
-       CASE WHEN v._previous_end = v._valid_from THEN 'D' ELSE 'N' END AS {{yres_delta}},
-       CASE WHEN v._valid_to IS NULL THEN 1 ELSE 0 END AS {{yres_is_current}}
-FROM ended AS v
+-- name: last_moment
+{{! A microsecond before the end. }}
+v._valid_to - INTERVAL '0.000001' SECOND
+
+-- name: scd_id
+-- inputs: start()
+md5({{>ask/encode_key}} || {{#start}}{{>hash/timestamp}}{{/start}})
+
+-- name: from_utc
+{{! Comes before the time that in_zone follows. }}
+
+-- name: in_zone
+-- inputs: has_zone_name, zone, has_offset, offset_seconds
+{{! Follows a time in UTC, and makes it the reading of a clock in the table's time zone. }}
+{{#has_zone_name}} AT TIME ZONE 'UTC' AT TIME ZONE {{zone}}{{/has_zone_name}}{{!
+}}{{#has_offset}} + INTERVAL {{offset_seconds}} SECOND{{/has_offset}}

@@ -1,18 +1,5 @@
--- name: count
-SELECT COUNT(*)
-{{>checks/failing}}
-
--- name: create_evaluator
-{{! Makes what failing.sql calls, where it needs anything. }}
-
--- name: failing
-FROM ({{>checks/rows}}) AS checked
-WHERE NOT {{>checks/outcome}}
-
--- name: outcome
--- inputs: condition
-{{! A value on which the condition raises an error gives NULL. }}
-TRY(({{condition}}))
+-- A table's checks, and the view T_errors, which has the rejected rows and those that fail a check.
+-- `count` must count the rows that `errors` shows.
 
 -- name: parse
 -- inputs: condition
@@ -21,19 +8,44 @@ WITH unused AS (SELECT ({{condition}}))
 SELECT TRUE LIMIT 0
 
 -- name: probe
--- inputs: condition
+-- inputs: condition, versions
 {{! The WHERE clause refuses aggregates and window functions. }}
 SELECT ({{condition}})
-FROM ({{>checks/rows}}) AS checked
+FROM (SELECT {{>ask/shown_columns}}, v._load, v._source, v._line
+FROM {{versions}} AS v
+WHERE v._retired IS NULL AND v._valid_to IS NULL) AS checked
 WHERE NOT {{>checks/outcome}}
 LIMIT 0
 
--- name: rows
--- inputs: versions
-{{! The current rows as a condition sees them. }}
-SELECT {{>ask/shown_columns}}, v._load, v._source, v._line
+-- name: create_evaluator
+{{! Makes what `errors` and `count` call, where they need anything. }}
+
+-- name: errors
+-- inputs: rejects, checks(reason), versions
+SELECT _load, _source, _line, _reason, _record
+FROM {{rejects}}
+WHERE _load IN (SELECT load_id FROM varve_meta.loads WHERE undone_by IS NULL)
+{{#checks}}
+UNION ALL
+SELECT _load, _source, _line, {{reason}}, {{>checks/record}}
+FROM (SELECT {{>ask/shown_columns}}, v._load, v._source, v._line
 FROM {{versions}} AS v
-WHERE v._retired IS NULL AND v._valid_to IS NULL
+WHERE v._retired IS NULL AND v._valid_to IS NULL) AS checked
+WHERE NOT {{>checks/outcome}}
+{{/checks}}
+
+-- name: count
+-- inputs: versions
+SELECT COUNT(*)
+FROM (SELECT {{>ask/shown_columns}}, v._load, v._source, v._line
+FROM {{versions}} AS v
+WHERE v._retired IS NULL AND v._valid_to IS NULL) AS checked
+WHERE NOT {{>checks/outcome}}
+
+-- name: outcome
+-- inputs: condition
+{{! A value on which the condition raises an error gives NULL. }}
+TRY(({{condition}}))
 
 -- name: value
 -- inputs: is_double, column

@@ -1,31 +1,68 @@
--- name: create_view
--- inputs: replaces, object, body
-CREATE {{#replaces}}OR REPLACE {{/replaces}}VIEW {{object}} AS
-{{body}}
+-- A table's views and functions, beyond those that ask.sql and checks.sql give, and T_current as a
+-- table. What these texts render to is stored in warehouses, so a change shows as a changed object.
 
--- name: drop_view
--- inputs: object
-DROP VIEW IF EXISTS {{object}}
+-- name: current_index
+-- inputs: index, schema, table, key(name)
+CREATE UNIQUE INDEX {{index}} ON {{schema}}.{{table}} ({{#key}}{{name}}{{^last}}, {{/last}}{{/key}})
 
--- name: errors
--- inputs: rejects, checks(), reason
-SELECT _load, _source, _line, _reason, _record
-FROM {{rejects}}
-WHERE _load IN (SELECT load_id FROM varve_meta.loads WHERE undone_by IS NULL)
-{{#checks}}
-UNION ALL
-SELECT _load, _source, _line, {{reason}}, {{>checks/record}}
-{{>checks/failing}}
-{{/checks}}
+-- name: keys
+-- inputs: stores_key_hash, key_digest, keys, match
+SELECT _key_id,
+       {{#stores_key_hash}}_key_hash{{/stores_key_hash}}{{^stores_key_hash}}{{key_digest}} AS _key_hash{{/stores_key_hash}},
+       {{>views/key_json}} AS _key_json
+FROM {{keys}}
+WHERE {{match}} IS NOT NULL
 
--- name: json_double
--- inputs: column
-CASE WHEN {{column}} = 0 OR (abs({{column}}) >= 1e-6 AND abs({{column}}) < 1e21) THEN {{>views/plain_double}}
-     ELSE replace(replace({{>views/exponent_double}}, 'e+', 'e'), 'e-0', 'e-') END
+-- name: versions
+-- inputs: versions
+{{! The stored versions, as a table function reads them. }}
+{{versions}}
+
+-- name: current_merge
+-- inputs: object, rows, has_values, values(column, name), shown(name, column)
+{{! Comparing values serves every kind of write alike, and leaves unchanged rows alone. }}
+{{! Changed rows are updated: DuckDB's index may refuse a key that the transaction has deleted. }}
+MERGE INTO {{object}} AS kept
+USING ({{rows}}) AS v
+ON {{>views/current_match}}
+{{#has_values}}
+WHEN MATCHED AND ({{#values}}v.{{column}} IS DISTINCT FROM kept.{{name}}{{^last}} OR {{/last}}{{/values}})
+THEN UPDATE SET {{#values}}{{name}} = v.{{column}}{{^last}}, {{/last}}{{/values}}
+{{/has_values}}
+WHEN NOT MATCHED
+THEN INSERT ({{#shown}}{{name}}{{^last}}, {{/last}}{{/shown}})
+VALUES ({{#shown}}v.{{column}}{{^last}}, {{/last}}{{/shown}})
+
+-- name: current_delete
+-- inputs: object, rows
+DELETE FROM {{object}} AS kept
+WHERE NOT EXISTS (SELECT 1 FROM ({{rows}}) AS v WHERE {{>views/current_match}})
+
+-- name: readers
+{{! The views that may read a table's views, each with its SQL. }}
+SELECT table_schema, table_name, COALESCE(view_definition, '')
+FROM information_schema.views
+WHERE table_catalog = current_catalog
+  AND table_schema NOT IN ('information_schema', 'pg_catalog', 'varve_store', 'varve_work')
+
+-- name: current_match
+-- inputs: key(column, name)
+{{! Whether the open version `v` and the row `kept` have one key. }}
+{{#key}}v.{{column}} IS NOT DISTINCT FROM kept.{{name}}{{^last}} AND {{/last}}{{/key}}
+
+-- name: key_json
+-- inputs: json_key()
+{{! The same text as DuckDB's json_object gives. }}
+'{'
+{{#json_key}}
+    || {{>views/json_member}} || ':' || coalesce({{>views/json_value}}, 'null'){{^last}} || ','{{/last}}
+{{/json_key}}
+    || '}'
 
 -- name: json_value
 -- inputs: is_text, is_json, is_integer, column, is_boolean, is_date, is_binary, is_timestamp,
 --         is_double, is_decimal, fits_double
+{{! A key column's value in key_json. Dialects supply json_member, json_string and the doubles. }}
 {{#is_text}}{{>views/json_string}}{{/is_text}}{{!
 }}{{#is_json}}{{>views/json_string}}{{/is_json}}{{!
 }}{{#is_integer}}CAST({{column}} AS VARCHAR){{/is_integer}}{{!
@@ -37,31 +74,7 @@ CASE WHEN {{column}} = 0 OR (abs({{column}}) >= 1e-6 AND abs({{column}}) < 1e21)
 }}{{#is_decimal}}{{#fits_double}}{{>views/json_double}}{{/fits_double}}{{!
 }}{{^fits_double}}CAST({{column}} AS VARCHAR){{/fits_double}}{{/is_decimal}}
 
--- name: key_json
--- inputs: json_key()
-{{! The same text as DuckDB's json_object gives. }}
-'{'
-{{#json_key}}
-    || {{>views/json_member}} || ':' || coalesce({{>views/json_value}}, 'null'){{^last}} || ','{{/last}}
-{{/json_key}}
-    || '}'
-
--- name: keys
--- inputs: stores_key_hash, key_digest, keys, match
-SELECT _key_id,
-       {{#stores_key_hash}}_key_hash{{/stores_key_hash}}{{^stores_key_hash}}{{key_digest}} AS _key_hash{{/stores_key_hash}},
-       {{>views/key_json}} AS _key_json
-FROM {{keys}}
-WHERE {{match}} IS NOT NULL
-
--- name: readers
--- The views that may read a table's views, each with its SQL.
-SELECT table_schema, table_name, COALESCE(view_definition, '')
-FROM information_schema.views
-WHERE table_catalog = current_catalog
-  AND table_schema NOT IN ('information_schema', 'pg_catalog', 'varve_store', 'varve_work')
-
--- name: versions
--- inputs: versions
-{{! The stored versions, as a table function reads them. }}
-{{versions}}
+-- name: json_double
+-- inputs: column
+CASE WHEN {{column}} = 0 OR (abs({{column}}) >= 1e-6 AND abs({{column}}) < 1e21) THEN {{>views/plain_double}}
+     ELSE replace(replace({{>views/exponent_double}}, 'e+', 'e'), 'e-0', 'e-') END

@@ -3,8 +3,8 @@
 
 #include "base/text.h"
 #include "history/ask/viewpoint.h"
-#include "publish/contracts/steps.h"
-#include "publish/replace.h"
+#include "publish/contracts/published.h"
+#include "publish/objects/objects.h"
 
 /* The comment on every view that is made here. */
 static const char MARK[] = "Published by varve under a contract";
@@ -17,29 +17,29 @@ typedef struct {
     bool tries_superseded;
 } Publisher;
 
-static char *schema_of(const VvContract *contract) {
-    return g_strdup_printf("pub_v%" PRId64, contract->version);
-}
-
 static VvOk list_marked_views(const Publisher *publisher) {
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    const VvSql sql = {publisher->sql.engine, scope, publisher->sql.error};
     for (guint i = 0; i < publisher->model->contracts->len; i++) {
-        g_autofree char *schema = schema_of(publisher->model->contracts->pdata[i]);
-        vv_scope_text(vv_scope_item(publisher->sql.scope, "schemas"), "name", schema);
+        g_autofree char *schema = vv_contract_schema(publisher->model->contracts->pdata[i]);
+        vv_scope_text(vv_scope_item(scope, "schemas"), "name", schema);
     }
-    g_autoptr(VarveRows) rows = vv_sql_all(&publisher->sql, SQL(contracts, marked));
-    while (rows != NULL && varve_rows_next(rows, publisher->sql.error)) {
+    g_autoptr(VarveRows) rows = vv_sql_all(&sql, SQL(contracts, marked, VV_TEXT("mark", MARK)));
+    while (vv_rows_next(rows, sql.error)) {
         const char *schema = varve_rows_text(rows, 0, NULL);
-        if (g_regex_match_simple("^pub(_v[0-9]+)?$", schema, G_REGEX_CASELESS, 0)) {
+        g_autofree char *lower = g_ascii_strdown(schema, -1);
+        if (vv_schema_version(lower) >= 0) {
             g_ptr_array_add(publisher->schemas, g_strdup(schema));
             g_ptr_array_add(publisher->views, g_strdup(varve_rows_text(rows, 1, NULL)));
         }
     }
-    return rows != NULL;
+    return vv_rows_ok(rows);
 }
 
 static bool names_view(const VvEngine *engine, const char *listed, const char *name) {
     g_autofree char *spelled = vv_engine_name(engine, name);
-    return vv_is_postgres(engine) ? g_str_equal(listed, spelled) : vv_name_equal(listed, spelled);
+    return vv_engine_dialect(engine)->has_exact_names ? g_str_equal(listed, spelled)
+                                                      : vv_name_equal(listed, spelled);
 }
 
 /* Whether varve has made this view before. It is then no longer up for dropping. */
@@ -57,8 +57,9 @@ static bool claim_view(const Publisher *publisher, const char *schema, const cha
 
 static VvOk drop_unclaimed_views(const Publisher *publisher) {
     for (guint i = 0; i < publisher->views->len; i++) {
-        if (!vv_drop_view(&publisher->sql, publisher->schemas->pdata[i],
-                          publisher->views->pdata[i])) {
+        const VvObject view = {VV_OBJECT_VIEW, publisher->schemas->pdata[i],
+                               publisher->views->pdata[i]};
+        if (!vv_object_drop(&publisher->sql, view)) {
             return false;
         }
     }
@@ -67,17 +68,14 @@ static VvOk drop_unclaimed_views(const Publisher *publisher) {
 
 static VvOk create_view(const VvSql *sql, const char *schema, const char *name, const char *query,
                         bool replaces) {
-    vv_scope_name(sql->scope, "schema", schema);
-    vv_scope_sql(sql->scope, "body", query);
-    if ((replaces || vv_sql_run(sql, SQL(catalogue, create_schema))) &&
-        vv_replace_view(sql, schema, name, replaces) && vv_sql_run(sql, SQL(contracts, mark))) {
-        return true;
-    }
-    if (vv_replace_failed_unexplained(sql)) {
-        vv_error_prefix(sql->error, "cannot create %s.%s", schema, name);
-        vv_hint(sql->error, "if an object of your own has that name, rename it");
-    }
-    return false;
+    const VvObject view = {VV_OBJECT_VIEW, schema, name};
+    const bool created =
+        (replaces || vv_sql_run(sql, SQL(catalogue, create_schema, VV_NAME("schema", schema)))) &&
+        vv_object_create(sql, view, query, replaces) &&
+        vv_sql_run(sql, SQL(contracts, mark, VV_NAME("schema", schema), VV_NAME("view", name),
+                            VV_TEXT("mark", MARK)));
+    return created || vv_object_explain_failure(
+                          sql, view, "if an object of your own has that name, rename it");
 }
 
 /* Leaves *query NULL, and succeeds, if the rules must wait for a table's first load: only that
@@ -114,7 +112,7 @@ static VvOk check_name(const VvContract *contract, const char *name, VarveError 
 static VvOk publish_table(const Publisher *publisher, const VvContract *contract,
                           const char *name) {
     const VvSql *sql = &publisher->sql;
-    g_autofree char *schema = schema_of(contract);
+    g_autofree char *schema = vv_contract_schema(contract);
     const bool is_latest = contract == vv_model_contract(publisher->model, 0);
     const bool existed = claim_view(publisher, schema, name);
     const bool alias_existed = is_latest && claim_view(publisher, "pub", name);
@@ -146,13 +144,11 @@ VvOk vv_contracts_publish(VvEngine *engine, const VvModel *model, bool tries_sup
     if (model->contracts->len == 0) {
         return true;
     }
-    g_autoptr(VvScope) scope = vv_scope_new(NULL);
     g_autoptr(GPtrArray) schemas = vv_strings_new();
     g_autoptr(GPtrArray) views = vv_strings_new();
     g_autoptr(GHashTable) tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    const Publisher publisher = {{engine, scope, error}, model, schemas, views, tried,
+    const Publisher publisher = {{engine, NULL, error}, model, schemas, views, tried,
                                  tries_superseded};
-    vv_scope_text(scope, "mark", MARK);
     if (!vv_contracts_check_rules(engine, model, error) || !list_marked_views(&publisher)) {
         return false;
     }

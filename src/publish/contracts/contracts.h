@@ -21,9 +21,17 @@ char *vv_contract_query(VvEngine *engine, const VvModel *model, const VvReading 
                         VarveError *error);
 /* The stored tables (VvTable, borrowed) that such a query reads. */
 GPtrArray *vv_contract_sources(const VvModel *model, const VvReading *reading);
-/* Its rows in key order, as `show` prints them; see page.h for `page`. */
+/* True for a published table that has no view yet, because its rules cannot run before some
+ * stored table's first load. */
+bool vv_contract_must_wait(VvEngine *engine, const VvModel *model, const VvReading *reading);
+/* The reading's rows in key order, as `show` prints them. `page` is as for vv_page_rows. */
 VarveRows *vv_contract_rows(VvEngine *engine, const VvModel *model, const VvReading *reading,
                             VvOptions page, VarveError *error);
+
+/* pub_vN. Free it with g_free. */
+char *vv_contract_schema(const VvContract *contract);
+/* N for pub_vN, 0 for pub, and -1 for any other schema. Case counts. */
+int64_t vv_schema_version(const char *schema);
 
 /* Inside a transaction: tries every rule against every version, then makes pub_vN and pub.
  * A load does not try superseded rules: they cannot be edited, so they could block it for good. */

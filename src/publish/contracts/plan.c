@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 #include "history/ask/viewpoint.h"
-#include "publish/contracts/steps.h"
+#include "publish/contracts/published.h"
 
 typedef struct {
     VvEngine *engine;
@@ -66,19 +66,13 @@ static char *old_query(const Planner *planner, const VvPublished *old, VvScope *
         VarveError ignored = {0};
         g_autofree char *query = vv_published_query(planner->engine, old, MODES[i], NULL, &ignored);
         g_autoptr(VarveRows) columns =
-            query != NULL ? vv_describe_query(planner->engine, query, &ignored) : NULL;
+            query != NULL ? vv_query_describe(planner->engine, query, &ignored) : NULL;
         if (columns != NULL) {
-            vv_list_shape(scope, "old_columns", columns);
+            vv_shape_add_columns(scope, "old_columns", columns, false);
             return g_steal_pointer(&query);
         }
     }
     return NULL;
-}
-
-static void list_names(VvScope *scope, const char *list, const GPtrArray *names) {
-    for (guint i = 0; i < names->len; i++) {
-        vv_scope_name(vv_scope_item(scope, list), "name", names->pdata[i]);
-    }
 }
 
 /* NULL if the rows cannot be compared: not every engine can forgive the old rules a failure. */
@@ -91,16 +85,17 @@ static VarveRows *compare_rows(const Planner *planner, const VvPublished *old,
         before != NULL ? vv_published_query(planner->engine, next, VV_BUILD_PLAIN, NULL, &ignored)
                        : NULL;
     g_autoptr(VarveRows) columns =
-        after != NULL ? vv_describe_query(planner->engine, after, &ignored) : NULL;
+        after != NULL ? vv_query_describe(planner->engine, after, &ignored) : NULL;
     if (columns == NULL) {
         return NULL;
     }
-    vv_scope_sql(scope, "old_query", before);
-    vv_scope_sql(scope, "new_query", after);
-    vv_list_shape(scope, "new_columns", columns);
-    vv_scope_flag(scope, "has_key", key->len > 0);
-    list_names(scope, "key", key);
-    return vv_try_row(&(VvSql){planner->engine, scope, &ignored}, SQL(contracts, moves));
+    vv_shape_add_columns(scope, "new_columns", columns, false);
+    for (guint i = 0; i < key->len; i++) {
+        vv_scope_name(vv_scope_item(scope, "key"), "name", key->pdata[i]);
+    }
+    return vv_query_row(&(VvSql){planner->engine, scope, &ignored},
+                        SQL(contracts, moves, VV_SQL("old_query", before),
+                            VV_SQL("new_query", after), VV_FLAG("has_key", key->len > 0)));
 }
 
 static char *describe_moves(const Planner *planner, const VvPublished *old,
@@ -159,7 +154,7 @@ VvOk vv_contracts_plan(VvEngine *engine, const VvModel *model, int64_t previous,
     }
     for (guint i = 0; i < model->contracts->len; i++) {
         const VvContract *contract = model->contracts->pdata[i];
-        g_autofree char *schema = g_strdup_printf("pub_v%" PRId64, contract->version);
+        g_autofree char *schema = vv_contract_schema(contract);
         if (contract->version > previous) {
             plan_structure(&planner, schema, i > 0 ? model->contracts->pdata[i - 1] : NULL,
                            contract);

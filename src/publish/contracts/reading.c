@@ -1,9 +1,22 @@
 /* What the model alone says about one reading of a published table. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/sql/words.h"
 #include "base/text.h"
-#include "publish/contracts/steps.h"
+#include "publish/contracts/published.h"
+
+char *vv_contract_schema(const VvContract *contract) {
+    return g_strdup_printf("pub_v%" PRId64, contract->version);
+}
+
+int64_t vv_schema_version(const char *schema) {
+    guint64 version = 0;
+    const bool is_numbered =
+        g_str_has_prefix(schema, "pub_v") &&
+        g_ascii_string_to_unsigned(schema + strlen("pub_v"), 10, 1, G_MAXINT64, &version, NULL);
+    return is_numbered || g_str_equal(schema, "pub") ? (int64_t)version : -1;
+}
 
 static int64_t first_version_with(const VvModel *model, const char *table) {
     for (guint i = 0; i < model->contracts->len; i++) {

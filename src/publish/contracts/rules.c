@@ -5,8 +5,7 @@
 #include "base/sql/references.h"
 #include "base/sql/words.h"
 #include "base/text.h"
-#include "publish/contracts/steps.h"
-#include "publish/users_sql.h"
+#include "publish/contracts/published.h"
 
 typedef struct {
     VvSql sql;
@@ -19,10 +18,10 @@ static VvOk list_unstable_functions(const Checker *checker) {
         return true;
     }
     g_autoptr(VarveRows) rows = vv_sql_all(&checker->sql, SQL(contracts, unstable_functions));
-    while (rows != NULL && varve_rows_next(rows, checker->sql.error)) {
+    while (vv_rows_next(rows, checker->sql.error)) {
         g_hash_table_add(checker->unstable, g_strdup(varve_rows_text(rows, 0, NULL)));
     }
-    return rows != NULL;
+    return vv_rows_ok(rows);
 }
 
 static bool fail_syntax(VarveError *error, const char *why) {
@@ -71,23 +70,26 @@ static bool awaits_a_load(const VvModel *model) {
 }
 
 /* A rule that waits for a table is not bound yet, so only this finds its syntax errors. */
-static VvOk parse_on_server(const Checker *checker) {
+static VvOk parse_on_server(const Checker *checker, VvStatement wrapped) {
     const VvSql *sql = &checker->sql;
-    if (!awaits_a_load(checker->model) || vv_users_sql_parse(sql, SQL(contracts, wrap_rule))) {
+    if (!awaits_a_load(checker->model) || vv_query_parse(sql, wrapped)) {
         return true;
     }
     g_autofree char *why = g_strndup(sql->error->message, strcspn(sql->error->message, "\n"));
     return !vv_was_interrupted(sql->engine) && fail_syntax(sql->error, why);
 }
 
-/* Only DuckDB hands out its parse tree. */
-static VarveRows *find_references(const Checker *checker, const char *statement) {
+/* Only the embedded engine hands out its parse tree. */
+static VarveRows *find_references(const Checker *checker, VvStatement wrapped) {
     const VvSql *sql = &checker->sql;
-    if (!vv_engine_dialect(sql->engine)->is_embedded) {
-        return parse_on_server(checker) ? vv_sql_references(statement) : NULL;
+    g_autofree char *text = vv_sql_render(sql, wrapped);
+    if (text == NULL) {
+        return NULL;
     }
-    vv_scope_text(sql->scope, "statement", statement);
-    return vv_sql_all(sql, SQL(contracts, references));
+    if (vv_engine_dialect(sql->engine)->is_embedded) {
+        return vv_sql_all(sql, SQL(contracts, references, VV_TEXT("statement", text)));
+    }
+    return parse_on_server(checker, wrapped) ? vv_sql_references(text) : NULL;
 }
 
 static VvOk check_rule(const Checker *checker, const char *rule, bool is_query) {
@@ -99,17 +101,15 @@ static VvOk check_rule(const Checker *checker, const char *rule, bool is_query) 
     if (flaw != NULL) {
         return fail_syntax(sql->error, flaw);
     }
-    vv_scope_sql(sql->scope, "rule", rule);
-    vv_scope_flag(sql->scope, "is_query", is_query);
-    g_autofree char *statement = vv_sql_render(sql, SQL(contracts, wrap_rule));
-    g_autoptr(VarveRows) rows = statement != NULL ? find_references(checker, statement) : NULL;
-    while (rows != NULL && varve_rows_next(rows, sql->error)) {
+    g_autoptr(VarveRows) rows = find_references(
+        checker, SQL(contracts, wrap_rule, VV_SQL("rule", rule), VV_FLAG("is_query", is_query)));
+    while (vv_rows_next(rows, sql->error)) {
         if (!check_reference(checker, rule, varve_rows_text(rows, 0, NULL),
                              varve_rows_text(rows, 1, NULL))) {
             return false;
         }
     }
-    return rows != NULL;
+    return vv_rows_ok(rows);
 }
 
 static VvOk check_rules(const Checker *checker, const char *setting, const GPtrArray *rules) {
@@ -134,9 +134,8 @@ static VvOk check_table(const Checker *checker, const VvContractTable *table, in
 }
 
 VvOk vv_contracts_check_rules(VvEngine *engine, const VvModel *model, VarveError *error) {
-    g_autoptr(VvScope) scope = vv_scope_new(NULL);
     g_autoptr(GHashTable) unstable = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    const Checker checker = {{engine, scope, error}, model, unstable};
+    const Checker checker = {{engine, NULL, error}, model, unstable};
     for (guint i = 0; i < model->contracts->len; i++) {
         const VvContract *contract = model->contracts->pdata[i];
         for (guint t = 0; t < contract->tables->len; t++) {
@@ -151,20 +150,18 @@ VvOk vv_contracts_check_rules(VvEngine *engine, const VvModel *model, VarveError
 }
 
 VvOk vv_contracts_check_bound(VvEngine *engine, const char *query, VarveError *error) {
-    if (!vv_is_postgres(engine)) {
+    if (!vv_engine_dialect(engine)->lists_bound_calls) {
         return true;
     }
-    g_autoptr(VvScope) scope = vv_scope_new(NULL);
-    const VvSql sql = {engine, scope, error};
-    vv_scope_sql(scope, "query", query);
-    vv_scope_text(scope, "statement", query);
-    g_autoptr(VarveRows) rows = vv_sql_run(&sql, SQL(contracts, probe))
-                                    ? vv_sql_all(&sql, SQL(contracts, references))
-                                    : NULL;
+    const VvSql sql = {engine, NULL, error};
+    g_autoptr(VarveRows) rows =
+        vv_sql_run(&sql, SQL(contracts, create_probe, VV_SQL("query", query)))
+            ? vv_sql_all(&sql, SQL(contracts, bound_references, VV_TEXT("statement", query)))
+            : NULL;
     if (rows == NULL || !vv_sql_run(&sql, SQL(contracts, drop_probe))) {
         return false;
     }
-    if (!varve_rows_next(rows, error)) {
+    if (!vv_rows_next(rows, error)) {
         return true;
     }
     const char *name = varve_rows_text(rows, 1, NULL);

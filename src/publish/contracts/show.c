@@ -2,14 +2,23 @@
 #include "base/text.h"
 #include "history/ask/ask.h"
 #include "model/former.h"
-#include "publish/contracts/steps.h"
-#include "publish/page.h"
+#include "publish/contracts/published.h"
 
 char *vv_contract_query(VvEngine *engine, const VvModel *model, const VvReading *reading,
                         VarveError *error) {
     g_autoptr(VvPublished) published = vv_published_new(model, reading, error);
     return published != NULL ? vv_published_query(engine, published, VV_BUILD_PLAIN, NULL, error)
                              : NULL;
+}
+
+bool vv_contract_must_wait(VvEngine *engine, const VvModel *model, const VvReading *reading) {
+    VarveError unused = {0};
+    g_autoptr(VvPublished) published = vv_published_new(model, reading, &unused);
+    if (published == NULL || vv_published_awaited_table(published) == NULL) {
+        return false;
+    }
+    g_autofree char *query = vv_published_query(engine, published, VV_BUILD_BOUND, NULL, &unused);
+    return query == NULL;
 }
 
 /* A rule may have made the key ambiguous, so the other columns break ties. */
@@ -62,7 +71,7 @@ VarveRows *vv_contract_rows(VvEngine *engine, const VvModel *model, const VvRead
     if (query == NULL) {
         return NULL;
     }
-    g_autoptr(VarveRows) shape = vv_describe_query(engine, query, error);
+    g_autoptr(VarveRows) shape = vv_query_describe(engine, query, error);
     if (shape == NULL) {
         name_broken_rule(engine, published, error);
         return NULL;

@@ -6,7 +6,7 @@
 #include "history/store/storage.h"
 #include "history/store/table_scope.h"
 #include "model/former.h"
-#include "publish/contracts/steps.h"
+#include "publish/contracts/published.h"
 
 enum { QUALIFIED = 1, BARE = 2, COINED = 4 /* by AS, before any use in that SQL */ };
 

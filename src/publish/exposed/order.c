@@ -1,7 +1,4 @@
-/* Finds what each view reads from the names in its SQL. A doubt counts as a dependency. */
-#include "publish/exposed/steps.h"
-
-#include <string.h>
+#include "publish/exposed/order.h"
 
 #include "base/sql/words.h"
 #include "base/text.h"
@@ -9,25 +6,11 @@
 #include "publish/contracts/contracts.h"
 
 bool vv_exposed_exists(const VvExposing *work, const char *schema, const char *name) {
-    g_autofree char *spelling = vv_engine_name(work->engine, name);
+    g_autofree char *spelling = vv_engine_name(work->sql.engine, name);
     for (guint i = 0; i < work->objects->len; i++) {
         const VvNamedObject *object = work->objects->pdata[i];
         if (vv_name_equal(object->name, spelling) && vv_name_equal(object->schema, schema)) {
             return true;
-        }
-    }
-    return false;
-}
-
-VvOk vv_exposed_is_named(const char *sql, const char *name) {
-    g_autoptr(GPtrArray) words = vv_sql_words(sql);
-    for (guint i = 0; i < words->len; i++) {
-        const GPtrArray *parts = ((const VvWord *)words->pdata[i])->parts;
-        for (guint j = 1; j < parts->len; j++) {
-            if (vv_name_equal(parts->pdata[j - 1], VV_EXPOSED_SCHEMA) &&
-                vv_name_equal(parts->pdata[j], name)) {
-                return true;
-            }
         }
     }
     return false;
@@ -59,14 +42,9 @@ static bool need_stored(const VvExposing *work, VvViewNeeds *needs, const char *
     return table != NULL;
 }
 
-/* 0 for pub, N for pub_vN, else -1. */
 static int64_t published_version(const char *schema) {
     g_autofree char *folded = vv_name_fold(schema);
-    gint64 version = 0;
-    const bool is_numbered =
-        g_str_has_prefix(folded, "pub_v") &&
-        g_ascii_string_to_signed(folded + strlen("pub_v"), 10, 1, G_MAXINT64, &version, NULL);
-    return is_numbered || g_str_equal(folded, "pub") ? version : -1;
+    return vv_schema_version(folded);
 }
 
 static bool publishes(const VvModel *model, int64_t version, const char *name) {
@@ -199,8 +177,8 @@ typedef struct {
 static void refuse_cycle(const Ordering *ordering, guint start) {
     g_ptr_array_remove_range(ordering->path, 0, start);
     g_autofree char *names = vv_join(ordering->path, " -> ");
-    vv_fail(ordering->work->error, VARVE_USAGE, "the views form a cycle: %s", names);
-    vv_hint(ordering->work->error, "change one of them so that it does not read the next");
+    vv_fail(ordering->work->sql.error, VARVE_USAGE, "the views form a cycle: %s", names);
+    vv_hint(ordering->work->sql.error, "change one of them so that it does not read the next");
 }
 
 /* Recurses once per view at most. NULL after a cycle. */

@@ -1,44 +1,52 @@
+/* The history of definitions. */
 #include "publish/objects/objects.h"
 
 #include <inttypes.h>
 
 #include "base/sql/lines.h"
 #include "base/text.h"
-#include "engine/sql.h"
-#include "publish/replace.h"
 
 enum { VERSION_COLUMN = 3, DEFINITION_COLUMN = 6 }; /* of objects/versions */
 
-static VvOk record(const VvSql *sql, bool routines, int64_t *added) {
-    vv_scope_flag(sql->scope, "routines", routines);
-    return vv_sql_define(sql, "present",
-                         routines ? SQL(objects, routines) : SQL(objects, relations)) &&
-           vv_sql_run_counted(sql, SQL(objects, record), added);
+/* A query for how the objects that `listing` gives differ from their latest versions. */
+static char *changes_query(const VvSql *sql, VvStatement listing, bool routines) {
+    g_autofree char *present = vv_sql_render(sql, listing);
+    return present != NULL ? vv_sql_render(sql, SQL(objects, changes, VV_SQL("present", present),
+                                                    VV_FLAG("routines", routines)))
+                           : NULL;
+}
+
+static VvOk record_part(const VvSql *sql, bool routines, VvTime now, int64_t *added) {
+    g_autofree char *changes =
+        changes_query(sql, routines ? SQL(objects, routines) : SQL(objects, relations), routines);
+    return changes != NULL &&
+           vv_sql_run_counted(
+               sql, SQL(objects, record, VV_SQL("changes", changes), VV_TIME("now", now)), added);
 }
 
 /* A server lists everything at once. Most writes change nothing, and then need no INSERT. */
-static VvOk record_on_server(const VvSql *sql) {
-    int64_t changes = 0;
-    return vv_sql_run(sql, SQL(objects, lock)) &&
-           vv_sql_define(sql, "present", SQL(objects, present)) &&
-           vv_sql_int(sql, SQL(objects, count_changes), &changes) &&
-           (changes == 0 || vv_sql_run(sql, SQL(objects, record)));
+static VvOk record_on_server(const VvSql *sql, VvTime now) {
+    g_autofree char *changes = changes_query(sql, SQL(objects, present), false);
+    int64_t count = 0;
+    return changes != NULL && vv_sql_run(sql, SQL(objects, lock)) &&
+           vv_sql_int(sql, SQL(objects, count_changes, VV_SQL("changes", changes)), &count) &&
+           (count == 0 ||
+            vv_sql_run(sql, SQL(objects, record, VV_SQL("changes", changes), VV_TIME("now", now))));
 }
 
 VvOk vv_objects_record(VvEngine *engine, bool in_haste, VarveError *error) {
-    g_autoptr(VvScope) scope = vv_scope_new(NULL);
-    const VvSql sql = {engine, scope, error};
-    vv_scope_time(scope, "now", vv_time_now());
+    const VvSql sql = {engine, NULL, error};
+    const VvTime now = vv_time_now();
     if (!vv_engine_dialect(engine)->is_embedded) {
-        return record_on_server(&sql);
+        return record_on_server(&sql, now);
     }
     int64_t added = 0;
-    return record(&sql, false, &added) && ((in_haste && added == 0) || record(&sql, true, NULL));
+    return record_part(&sql, false, now, &added) &&
+           ((in_haste && added == 0) || record_part(&sql, true, now, NULL));
 }
 
 VarveRows *vv_objects_list(VvEngine *engine, VarveError *error) {
-    g_autoptr(VvScope) scope = vv_scope_new(NULL);
-    return vv_sql_all(&(VvSql){engine, scope, error}, SQL(objects, list));
+    return vv_sql_all(&(VvSql){engine, NULL, error}, SQL(objects, list));
 }
 
 /* Every recorded name, in three lists of one length. */
@@ -46,27 +54,16 @@ typedef struct {
     GPtrArray *schemas, *bare, *qualified;
 } Names;
 
-static void names_clear(Names *names) {
-    g_ptr_array_unref(names->schemas);
-    g_ptr_array_unref(names->bare);
-    g_ptr_array_unref(names->qualified);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Names, names_clear)
-
-static GPtrArray *name_list_new(void) {
-    return g_ptr_array_new_null_terminated(1, g_free, TRUE);
-}
-
-static VvOk read_names(const VvSql *sql, Names *names) {
+static VvOk read_names(const VvSql *sql, const Names *names) {
     g_autoptr(VarveRows) rows = vv_sql_all(sql, SQL(objects, names));
-    while (rows != NULL && varve_rows_next(rows, sql->error)) {
+    while (vv_rows_next(rows, sql->error)) {
         const char *schema = varve_rows_text(rows, 0, NULL);
         const char *name = varve_rows_text(rows, 1, NULL);
         g_ptr_array_add(names->schemas, g_strdup(schema));
         g_ptr_array_add(names->bare, g_strdup(name));
         g_ptr_array_add(names->qualified, g_strconcat(schema, ".", name, NULL));
     }
-    return rows != NULL;
+    return vv_rows_ok(rows);
 }
 
 static bool refuse_unknown(const Names *names, const char *name, VarveError *error) {
@@ -82,38 +79,38 @@ static bool refuse_unknown(const Names *names, const char *name, VarveError *err
     return vv_hint(error, "`varve objects` lists them; one made by hand appears after a write");
 }
 
-static VvOk choose_object(const VvSql *sql, const Names *names, const char *name) {
-    guint place = 0;
-    if (!g_ptr_array_find_with_equal_func(names->qualified, name, g_str_equal, &place)) {
-        g_autoptr(GPtrArray) matches = g_ptr_array_new();
-        for (guint i = 0; i < names->bare->len; i++) {
-            if (vv_name_equal(names->bare->pdata[i], name) ||
-                vv_name_equal(names->qualified->pdata[i], name)) {
-                g_ptr_array_add(matches, names->qualified->pdata[i]);
-                place = i;
-            }
-        }
-        if (matches->len == 0) {
-            return refuse_unknown(names, name, sql->error);
-        }
-        if (matches->len > 1) {
-            g_autofree char *choices = vv_join(matches, ", ");
-            vv_fail(sql->error, VARVE_USAGE, "%u objects are called %s", matches->len, name);
-            return vv_hint(sql->error, "name one of %s", choices);
+static VvOk find_object(const Names *names, const char *name, guint *place, VarveError *error) {
+    if (g_ptr_array_find_with_equal_func(names->qualified, name, g_str_equal, place)) {
+        return true;
+    }
+    g_autoptr(GPtrArray) matches = g_ptr_array_new();
+    for (guint i = 0; i < names->bare->len; i++) {
+        if (vv_name_equal(names->bare->pdata[i], name) ||
+            vv_name_equal(names->qualified->pdata[i], name)) {
+            g_ptr_array_add(matches, names->qualified->pdata[i]);
+            *place = i;
         }
     }
-    vv_scope_text(sql->scope, "schema", names->schemas->pdata[place]);
-    vv_scope_text(sql->scope, "name", names->bare->pdata[place]);
-    return true;
+    if (matches->len > 1) {
+        g_autofree char *choices = vv_join(matches, ", ");
+        vv_fail(error, VARVE_USAGE, "%u objects are called %s", matches->len, name);
+        return vv_hint(error, "name one of %s", choices);
+    }
+    return matches->len == 1 || refuse_unknown(names, name, error);
 }
 
 VarveRows *vv_objects_versions(VvEngine *engine, const char *name, VarveError *error) {
-    g_autoptr(VvScope) scope = vv_scope_new(NULL);
-    const VvSql sql = {engine, scope, error};
-    g_auto(Names) names = {name_list_new(), name_list_new(), name_list_new()};
-    return read_names(&sql, &names) && choose_object(&sql, &names, name)
-               ? vv_sql_all(&sql, SQL(objects, versions))
-               : NULL;
+    const VvSql sql = {engine, NULL, error};
+    g_autoptr(GPtrArray) schemas = vv_strings_new();
+    g_autoptr(GPtrArray) bare = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+    g_autoptr(GPtrArray) qualified = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+    const Names names = {schemas, bare, qualified};
+    guint place = 0;
+    if (!read_names(&sql, &names) || !find_object(&names, name, &place, error)) {
+        return NULL;
+    }
+    return vv_sql_all(&sql, SQL(objects, versions, VV_TEXT("schema", schemas->pdata[place]),
+                                VV_TEXT("name", bare->pdata[place])));
 }
 
 VarveRows *vv_objects_diff(VvEngine *engine, const char *name, int64_t from, int64_t to,
@@ -125,7 +122,7 @@ VarveRows *vv_objects_diff(VvEngine *engine, const char *name, int64_t from, int
     g_autofree char *before = NULL;
     g_autofree char *after = NULL;
     int64_t latest = 0;
-    while (varve_rows_next(versions, error)) {
+    while (vv_rows_next(versions, error)) {
         const char *definition = varve_rows_text(versions, DEFINITION_COLUMN, NULL);
         latest = vv_rows_int(versions, VERSION_COLUMN);
         if (latest == from && before == NULL) {

@@ -2,8 +2,8 @@
 #ifndef VV_PUBLISH_SNAPSHOTS_PARTS_H
 #define VV_PUBLISH_SNAPSHOTS_PARTS_H
 
-#include "engine/sql.h"
-#include "publish/contracts/steps.h"
+#include "publish/contracts/contracts.h"
+#include "publish/query/query.h"
 #include "publish/snapshots/snapshots.h"
 
 typedef struct {
@@ -21,17 +21,12 @@ typedef struct {
 GPtrArray *vv_parts_read(VvEngine *engine, int64_t snapshot, VarveError *error);
 /* The stored tables (VvTable, borrowed) that it reads. */
 GPtrArray *vv_part_sources(const VvModel *model, const VvPart *part);
-/* True for a published table that has no view yet, because its rules cannot run before some
- * stored table's first load. */
-bool vv_reading_must_wait(VvEngine *engine, const VvModel *model, const VvReading *reading);
-/* A query for its rows, in no order. */
-char *vv_part_query(VvEngine *engine, const VvModel *model, const VvPart *part, VarveError *error);
-/* vv_table_scope, with `entity`, the flag `limits_entity` and, if that is on, `entity_column`. */
-VvScope *vv_source_scope(const VvEngine *engine, const VvTable *table, const char *entity);
-
 /* Covers each value's position, kind of type and text, and how often each row occurs. Names and
  * the order of rows do not count. One pass, in constant memory, on the engine. */
 VvOk vv_query_digest(VvEngine *engine, const char *query, VvDigest *digest, VarveError *error);
+/* The same for the rows that the part gives now. */
+VvOk vv_part_digest(VvEngine *engine, const VvModel *model, const VvPart *part, VvDigest *digest,
+                    VarveError *error);
 bool vv_digest_equal(const VvDigest *a, const VvDigest *b);
 
 #endif

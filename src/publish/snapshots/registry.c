@@ -2,19 +2,15 @@
 #include "base/text.h"
 #include "publish/snapshots/parts.h"
 
-static VarveRows *look_up(VvEngine *engine, VvStatement name, int64_t snapshot, VarveError *error) {
-    g_autoptr(VvScope) scope = vv_scope_new(NULL);
-    vv_scope_flag(scope, "has_snapshot", snapshot > 0);
-    vv_scope_int(scope, "snapshot", snapshot);
-    return vv_sql_all(&(VvSql){engine, scope, error}, name);
-}
-
 VarveRows *vv_snapshot_list(VvEngine *engine, int64_t id, VarveError *error) {
-    return look_up(engine, SQL(snapshots, list), id, error);
+    return vv_sql_all(
+        &(VvSql){engine, NULL, error},
+        SQL(snapshots, list, VV_FLAG("has_snapshot", id > 0), VV_INT("snapshot", id)));
 }
 
 VarveRows *vv_snapshot_details(VvEngine *engine, int64_t id, VarveError *error) {
-    return look_up(engine, SQL(snapshots, details), id, error);
+    return vv_sql_all(&(VvSql){engine, NULL, error},
+                      SQL(snapshots, details, VV_INT("snapshot", id)));
 }
 
 VvOk vv_snapshot_find(VvEngine *engine, const char *text, int64_t *id, VarveError *error) {
@@ -27,7 +23,7 @@ VvOk vv_snapshot_find(VvEngine *engine, const char *text, int64_t *id, VarveErro
         if (row == NULL) {
             return false;
         }
-        if (varve_rows_next(row, error)) {
+        if (vv_rows_next(row, error)) {
             return true;
         }
     }
@@ -58,13 +54,12 @@ static VvPart *read_part(const VarveRows *row) {
 }
 
 GPtrArray *vv_parts_read(VvEngine *engine, int64_t snapshot, VarveError *error) {
-    g_autoptr(VarveRows) rows = look_up(engine, SQL(snapshots, parts), snapshot, error);
-    if (rows == NULL) {
-        return NULL;
-    }
-    GPtrArray *parts = g_ptr_array_new_with_free_func(free_part);
-    while (varve_rows_next(rows, error)) {
+    g_autoptr(VarveRows) rows = vv_sql_all(
+        &(VvSql){engine, NULL, error},
+        SQL(snapshots, parts, VV_FLAG("has_snapshot", snapshot > 0), VV_INT("snapshot", snapshot)));
+    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(free_part);
+    while (vv_rows_next(rows, error)) {
         g_ptr_array_add(parts, read_part(rows));
     }
-    return parts;
+    return vv_rows_ok(rows) ? g_steal_pointer(&parts) : NULL;
 }

@@ -1,4 +1,4 @@
-/* The rows of one table of a snapshot: through its contract, or from the stored table. */
+/* The rows of one table of a snapshot: through its contract or as stored, and their digest. */
 #include <inttypes.h>
 
 #include "base/text.h"
@@ -6,20 +6,7 @@
 #include "history/ask/viewpoint.h"
 #include "history/store/table_scope.h"
 #include "model/former.h"
-#include "publish/page.h"
-#include "publish/query_shape.h"
 #include "publish/snapshots/parts.h"
-
-VvScope *vv_source_scope(const VvEngine *engine, const VvTable *table, const char *entity) {
-    VvScope *scope = vv_table_scope(engine, table);
-    const bool limits_entity = entity != NULL && table->entity_column != NULL;
-    vv_scope_text(scope, "entity", entity);
-    vv_scope_flag(scope, "limits_entity", limits_entity);
-    if (limits_entity) {
-        vv_scope_name(scope, "entity_column", vv_table_column(table, table->entity_column)->stored);
-    }
-    return scope;
-}
 
 GPtrArray *vv_part_sources(const VvModel *model, const VvPart *part) {
     if (part->reading.structure > 0) {
@@ -30,21 +17,11 @@ GPtrArray *vv_part_sources(const VvModel *model, const VvPart *part) {
     return sources;
 }
 
-bool vv_reading_must_wait(VvEngine *engine, const VvModel *model, const VvReading *reading) {
-    VarveError unused = {0};
-    g_autoptr(VvPublished) published = vv_published_new(model, reading, &unused);
-    if (published == NULL || vv_published_awaited_table(published) == NULL) {
-        return false;
-    }
-    g_autofree char *query = vv_published_query(engine, published, VV_BUILD_BOUND, NULL, &unused);
-    return query == NULL;
-}
-
 /* From the registry, because `apply` adds and renames columns without taking a load number. */
 static VvOk list_shown_columns(const VvSql *sql, const VvTable *table, int64_t snapshot) {
-    vv_scope_int(sql->scope, "snapshot", snapshot);
-    g_autoptr(VarveRows) columns = vv_sql_all(sql, SQL(snapshots, columns));
-    while (columns != NULL && varve_rows_next(columns, sql->error)) {
+    g_autoptr(VarveRows) columns =
+        vv_sql_all(sql, SQL(snapshots, columns, VV_INT("snapshot", snapshot)));
+    while (vv_rows_next(columns, sql->error)) {
         VvScope *item = vv_scope_item(sql->scope, "shown");
         vv_scope_name(item, "name", varve_rows_text(columns, 0, NULL));
         const char *stored = varve_rows_text(columns, 1, NULL);
@@ -53,7 +30,7 @@ static VvOk list_shown_columns(const VvSql *sql, const VvTable *table, int64_t s
             vv_scope_name(vv_scope_item(sql->scope, "columns"), "column", stored);
         }
     }
-    return columns != NULL;
+    return vv_rows_ok(columns);
 }
 
 static char *stored_query(VvEngine *engine, const VvModel *model, const VvPart *part,
@@ -64,19 +41,65 @@ static char *stored_query(VvEngine *engine, const VvModel *model, const VvPart *
         return NULL;
     }
     g_autoptr(VvTable) table = vv_table_as_known(stored, reading->known_at, reading->known_at);
-    g_autoptr(VvScope) scope = vv_source_scope(engine, table, reading->entity);
+    g_autoptr(VvScope) scope = vv_table_scope(engine, table);
     const VvSql sql = {engine, scope, error};
     const VvViewpoint viewpoint = {.at = reading->at, .known_at = reading->known_at};
-    vv_scope_flag(scope, "is_ordered", is_ordered);
-    return list_shown_columns(&sql, table, part->snapshot) &&
-                   vv_define_rows(&sql, "rows", viewpoint)
-               ? vv_sql_render(&sql, SQL(snapshots, stored))
-               : NULL;
+    if (!list_shown_columns(&sql, table, part->snapshot) ||
+        !vv_define_rows(&sql, "rows", viewpoint)) {
+        return NULL;
+    }
+    const bool limits_entity = reading->entity != NULL && table->entity_column != NULL;
+    const char *column = limits_entity ? vv_table_column(table, table->entity_column)->stored : "";
+    return vv_sql_render(&sql,
+                         SQL(snapshots, stored, VV_FLAG("limits_entity", limits_entity),
+                             VV_NAME("entity_column", column), VV_TEXT("entity", reading->entity),
+                             VV_FLAG("is_ordered", is_ordered)));
 }
 
-char *vv_part_query(VvEngine *engine, const VvModel *model, const VvPart *part, VarveError *error) {
-    return part->reading.structure > 0 ? vv_contract_query(engine, model, &part->reading, error)
-                                       : stored_query(engine, model, part, false, error);
+static void list_cells(const VvSql *sql, const VarveRows *shape) {
+    for (size_t i = 0; i < varve_rows_width(shape); i++) {
+        const VvType type = vv_rows_full_type(shape, i);
+        VvScope *item = vv_shape_add_column(sql->scope, "cells", shape, i, true);
+        vv_scope_sql(item, "type", vv_engine_type(sql->engine, type).text);
+        /* A rule may give a shorter float, or a time with a zone or another precision. */
+        vv_scope_flag(item, "widens", type.kind == VARVE_DOUBLE || type.kind == VARVE_TIMESTAMP);
+        /* A decimal's text shows its scale, and more precision alters no value. */
+        vv_scope_text(item, "kind",
+                      type.kind == VARVE_DECIMAL ? "decimal" : vv_type_text(type).text);
+    }
+}
+
+VvOk vv_query_digest(VvEngine *engine, const char *query, VvDigest *digest, VarveError *error) {
+    g_autoptr(VarveRows) shape = vv_query_describe(engine, query, error);
+    if (shape == NULL) {
+        return false;
+    }
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    const VvSql sql = {engine, scope, error};
+    list_cells(&sql, shape);
+    g_autoptr(VarveRows) sums = vv_query_row(&sql, SQL(snapshots, digest, VV_SQL("query", query)));
+    if (sums == NULL) {
+        return false;
+    }
+    g_autofree char *joined =
+        g_strjoin(":", varve_rows_text(sums, 0, NULL), varve_rows_text(sums, 1, NULL),
+                  varve_rows_text(sums, 2, NULL), NULL);
+    g_autofree char *hex = g_compute_checksum_for_string(G_CHECKSUM_SHA256, joined, -1);
+    digest->rows = vv_rows_int(sums, 0);
+    g_strlcpy(digest->hex, hex, sizeof digest->hex);
+    return true;
+}
+
+VvOk vv_part_digest(VvEngine *engine, const VvModel *model, const VvPart *part, VvDigest *digest,
+                    VarveError *error) {
+    g_autofree char *query = part->reading.structure > 0
+                                 ? vv_contract_query(engine, model, &part->reading, error)
+                                 : stored_query(engine, model, part, false, error);
+    return query != NULL && vv_query_digest(engine, query, digest, error);
+}
+
+bool vv_digest_equal(const VvDigest *a, const VvDigest *b) {
+    return a->rows == b->rows && g_str_equal(a->hex, b->hex);
 }
 
 /* The names that the key had in the snapshot. */
@@ -95,7 +118,7 @@ static GPtrArray *key_names(const VvTable *table, const VarveRows *shape) {
 
 static VarveRows *page_stored(VvEngine *engine, const VvTable *table, const char *query,
                               VvOptions page, VarveError *error) {
-    g_autoptr(VarveRows) shape = vv_describe_query(engine, query, error);
+    g_autoptr(VarveRows) shape = vv_query_describe(engine, query, error);
     g_autoptr(GPtrArray) order = shape != NULL ? key_names(table, shape) : NULL;
     return order != NULL ? vv_page_rows(engine, query, order, page, error) : NULL;
 }

@@ -17,7 +17,7 @@ VvOk vv_snapshot_find(VvEngine *engine, const char *text, int64_t *id, VarveErro
 VarveRows *vv_snapshot_list(VvEngine *engine, int64_t id, VarveError *error);
 /* One row per table, source table and entity. */
 VarveRows *vv_snapshot_details(VvEngine *engine, int64_t id, VarveError *error);
-/* A stream in key order; see page.h for `page`. */
+/* A stream in key order. `page` is as for vv_page_rows. */
 VarveRows *vv_snapshot_show(VvEngine *engine, const VvModel *model, int64_t id, const char *table,
                             VvOptions page, VarveError *error);
 

@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 #include "history/ask/viewpoint.h"
-#include "publish/replace.h"
+#include "publish/objects/objects.h"
 #include "publish/snapshots/parts.h"
 
 typedef struct {
@@ -35,10 +35,8 @@ static char *render_branch(const View *view, int64_t snapshot, const VvReading *
     if (query == NULL) {
         return NULL;
     }
-    vv_scope_id(sql->scope, "snapshot", snapshot);
-    vv_scope_flag(sql->scope, "is_empty", snapshot == 0);
-    vv_scope_sql(sql->scope, "query", query);
-    return vv_sql_render(sql, SQL(snapshots, branch));
+    return vv_sql_render(sql, SQL(snapshots, branch, VV_ID("snapshot", snapshot),
+                                  VV_SQL("query", query), VV_FLAG("is_empty", snapshot == 0)));
 }
 
 /* Joins neighbours round by round: engines limit how deep a chain of unions may go. */
@@ -46,13 +44,14 @@ static char *render_union(const VvSql *sql, const GPtrArray *branches) {
     g_autoptr(GPtrArray) pieces = vv_strings_copy(branches);
     while (pieces->len > 1) {
         for (guint i = 0; i + 1 < pieces->len; i++) {
-            vv_scope_sql(sql->scope, "earlier", pieces->pdata[i]);
-            vv_scope_sql(sql->scope, "later", pieces->pdata[i + 1]);
-            g_free(pieces->pdata[i]);
-            pieces->pdata[i] = vv_sql_render(sql, SQL(snapshots, union));
-            if (pieces->pdata[i] == NULL) {
+            char *pair =
+                vv_sql_render(sql, SQL(snapshots, union, VV_SQL("earlier", pieces->pdata[i]),
+                                       VV_SQL("later", pieces->pdata[i + 1])));
+            if (pair == NULL) {
                 return NULL;
             }
+            g_free(pieces->pdata[i]);
+            pieces->pdata[i] = pair;
             g_ptr_array_remove_index(pieces, i + 1);
         }
     }
@@ -69,18 +68,27 @@ static size_t find_converted_column(const VarveRows *own, const VarveRows *unite
     return 0;
 }
 
+static char *query_through_view(const View *view, const VarveRows *united, int64_t snapshot) {
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    for (size_t i = 1; i < varve_rows_width(united); i++) {
+        vv_scope_name(vv_scope_item(scope, "columns"), "name", varve_rows_name(united, i));
+    }
+    return vv_sql_render(&(VvSql){view->sql.engine, scope, view->sql.error},
+                         SQL(snapshots, from_view, VV_NAME("schema", view->schema),
+                             VV_NAME("view", view->name), VV_INT("snapshot", snapshot)));
+}
+
 /* Other rules may give a column another type, and a union converts its branches to a common one.
  * That passes only where the view still returns what was registered. */
 static VvOk check_branch(const View *view, const VvPart *part, const char *branch,
                          const VarveRows *united) {
     const VvSql *sql = &view->sql;
-    g_autoptr(VarveRows) own = vv_describe_query(sql->engine, branch, sql->error);
+    g_autoptr(VarveRows) own = vv_query_describe(sql->engine, branch, sql->error);
     const size_t column = own != NULL ? find_converted_column(own, united) : 0;
     if (column == 0) {
         return own != NULL;
     }
-    vv_scope_int(sql->scope, "snapshot", part->snapshot);
-    g_autofree char *query = vv_sql_render(sql, SQL(snapshots, from_view));
+    g_autofree char *query = query_through_view(view, united, part->snapshot);
     VvDigest seen = {0};
     if (query != NULL && vv_query_digest(sql->engine, query, &seen, sql->error) &&
         vv_digest_equal(&seen, &part->digest)) {
@@ -97,25 +105,10 @@ static VvOk check_branch(const View *view, const VvPart *part, const char *branc
     return vv_hint(sql->error, "%s", TYPES_HINT);
 }
 
-static VvOk check_branches(const View *view, const GPtrArray *parts, const GPtrArray *branches,
-                           const VarveRows *united) {
-    const VvSql *sql = &view->sql;
-    bool agree = true;
-    for (size_t i = 1; i < varve_rows_width(united); i++) {
-        vv_scope_name(vv_scope_item(sql->scope, "published"), "name", varve_rows_name(united, i));
-    }
-    for (guint i = 0; agree && i < parts->len; i++) {
-        agree = check_branch(view, parts->pdata[i], branches->pdata[i], united);
-    }
-    return agree;
-}
-
 static VvOk create_view(const View *view, const char *body) {
-    const VvSql *sql = &view->sql;
-    vv_scope_name(sql->scope, "schema", view->schema);
-    vv_scope_sql(sql->scope, "body", body);
-    return vv_sql_run(sql, SQL(catalogue, create_schema)) &&
-           vv_replace_view(sql, view->schema, view->name, true);
+    return vv_sql_run(&view->sql, SQL(catalogue, create_schema, VV_NAME("schema", view->schema))) &&
+           vv_object_create(&view->sql, (VvObject){VV_OBJECT_VIEW, view->schema, view->name}, body,
+                            true);
 }
 
 static VvOk publish_empty(const View *view) {
@@ -123,7 +116,7 @@ static VvOk publish_empty(const View *view) {
                            .structure = view->contract->version,
                            .at = VV_NO_TIME,
                            .known_at = VV_KNOWN_NOW};
-    if (vv_reading_must_wait(view->sql.engine, view->model, &now)) {
+    if (vv_contract_must_wait(view->sql.engine, view->model, &now)) {
         return true;
     }
     g_autofree char *body = render_branch(view, 0, &now);
@@ -134,11 +127,15 @@ static VvOk publish_empty(const View *view) {
 static VvOk publish_union(const View *view, const GPtrArray *parts, const GPtrArray *branches,
                           const char *body) {
     const VvSql *sql = &view->sql;
-    g_autoptr(VarveRows) united = vv_describe_query(sql->engine, body, sql->error);
+    g_autoptr(VarveRows) united = vv_query_describe(sql->engine, body, sql->error);
     if (united == NULL) {
         return sql->error->status == VARVE_USAGE && vv_hint(sql->error, "%s", TYPES_HINT);
     }
-    return create_view(view, body) && check_branches(view, parts, branches, united);
+    bool ok = create_view(view, body);
+    for (guint i = 0; ok && i < parts->len; i++) {
+        ok = check_branch(view, parts->pdata[i], branches->pdata[i], united);
+    }
+    return ok;
 }
 
 static VvOk publish_view(const View *view, const GPtrArray *all_parts) {
@@ -167,12 +164,11 @@ static VvOk publish_view(const View *view, const GPtrArray *all_parts) {
 
 static VvOk publish_contract(VvEngine *engine, const VvModel *model, const VvContract *contract,
                              const GPtrArray *parts, VarveError *error) {
-    g_autofree char *schema = g_strdup_printf("pub_v%" PRId64, contract->version);
+    g_autofree char *schema = vv_contract_schema(contract);
     for (guint i = 0; i < contract->tables->len; i++) {
         const VvContractTable *table = contract->tables->pdata[i];
         g_autofree char *name = g_strconcat(table->name, "_snapshots", NULL);
-        g_autoptr(VvScope) scope = vv_scope_new(NULL);
-        const View view = {{engine, scope, error}, model, contract, table, schema, name};
+        const View view = {{engine, NULL, error}, model, contract, table, schema, name};
         if (!check_columns(&view) || !publish_view(&view, parts)) {
             return vv_error_prefix(error, "contract version %" PRId64 ", table %s",
                                    contract->version, table->name);

@@ -4,8 +4,7 @@
 #include "history/store/storage.h"
 #include "history/store/table_scope.h"
 #include "model/style.h"
-#include "publish/replace.h"
-#include "publish/views/columns.h"
+#include "publish/objects/objects.h"
 
 typedef struct {
     const char *suffix;
@@ -18,15 +17,7 @@ static const View VIEWS[] = {
     {"_bragi", VV_BRAGI, false}, {"_latest", VV_BRAGI, true},           {"_dbt", VV_DBT, false},
 };
 
-static void scope_column_names(VvScope *scope, const VvTable *table) {
-    for (VvStyleColumn column = 0; column < VV_STYLE_COLUMN_COUNT; column++) {
-        g_autofree char *name = vv_style_column_name(table, column);
-        vv_scope_name(scope, vv_style_column_key(column), name);
-    }
-}
-
-/* Engines disagree about the sign of an offset given as a zone, so an offset becomes an interval.
- */
+/* Engines disagree about the sign of an offset given as a zone, so that becomes an interval. */
 static void scope_zone(VvScope *scope, const char *name) {
     const bool is_offset = name != NULL && (name[0] == '+' || name[0] == '-');
     vv_scope_flag(scope, "has_zone_name", name != NULL && !is_offset);
@@ -39,22 +30,25 @@ static void scope_zone(VvScope *scope, const char *name) {
     }
 }
 
-/* Defines `body`. The scope already has the table, what is known, and `wanted_key`. */
-static VvOk define_body(const VvSql *sql, const VvTable *table, VvStyle style, bool last_only) {
+/* The scope must have the table, what is known, and `wanted_key`. The style's values are added. */
+static char *style_query(const VvSql *sql, const VvTable *table, VvStyle style, bool last_only) {
     const bool is_traditional = vv_table_is_traditional_archive(table);
-    scope_column_names(sql->scope, table);
+    for (VvStyleColumn column = 0; column < VV_STYLE_COLUMN_COUNT; column++) {
+        g_autofree char *name = vv_style_column_name(table, column);
+        vv_scope_name(sql->scope, vv_style_column_key(column), name);
+    }
     scope_zone(sql->scope, table->settings.time_zone);
     vv_scope_flag(sql->scope, "by_day", table->by_day);
-    vv_scope_flag(sql->scope, "is_tracker", !is_traditional);
-    vv_scope_flag(sql->scope, "last_only", last_only || is_traditional);
-    vv_scope_list(sql->scope, "start");
     vv_scope_name(vv_scope_item(sql->scope, "start"), "column", "_valid_from");
-    const VvStatement bodies[] = {
-        [VV_YRES] = SQL(styles, yres),   [VV_WHERESCAPE] = SQL(styles, wherescape),
-        [VV_VAULT] = SQL(styles, vault), [VV_BRAGI] = SQL(styles, bragi),
+    const VvStatement queries[] = {
+        [VV_YRES] = SQL(styles, yres),
+        [VV_WHERESCAPE] = SQL(styles, wherescape),
+        [VV_VAULT] = SQL(styles, vault),
+        [VV_BRAGI] = SQL(styles, bragi, VV_FLAG("is_tracker", !is_traditional),
+                         VV_FLAG("last_only", last_only || is_traditional)),
         [VV_DBT] = SQL(styles, dbt),
     };
-    return vv_define_key_digest(sql) && vv_sql_define(sql, "body", bodies[style]);
+    return vv_define_key_digest(sql) ? vv_sql_render(sql, queries[style]) : NULL;
 }
 
 VarveRows *vv_styles_history(const VvQuestion *question) {
@@ -63,50 +57,53 @@ VarveRows *vv_styles_history(const VvQuestion *question) {
     VvStyle style = 0;
     if (!vv_style_parse(vv_option(question->options, "style"), &style, sql->error) ||
         !vv_style_check(table, &table->settings, style, sql->error) ||
-        !vv_ask_scope_history(question) || !define_body(sql, table, style, false)) {
+        !vv_ask_scope_history(question)) {
         return NULL;
     }
-    return vv_ask_mark_json(vv_sql_stream(sql, SQL(styles, history)), table);
+    g_autofree char *body = style_query(sql, table, style, false);
+    VarveRows *rows =
+        body != NULL ? vv_sql_stream(sql, SQL(styles, history, VV_SQL("body", body))) : NULL;
+    return vv_ask_mark_json(rows, table);
 }
 
 static bool has_view(const VvTable *table, const View *view) {
     return vv_storage_exists(table) && vv_table_has_style(table, view->style);
 }
 
-static VvOk drop_view(VvEngine *engine, const VvTable *table, const View *view, VarveError *error) {
-    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+static VvOk drop_view(const VvSql *sql, const VvTable *table, const View *view) {
     g_autofree char *name = g_strconcat(table->name, view->suffix, NULL);
-    return vv_drop_view(&(VvSql){engine, scope, error}, table->schema, name);
+    return vv_object_drop(sql, (VvObject){VV_OBJECT_VIEW, table->schema, name});
 }
 
-static VvOk create_view(VvEngine *engine, const VvTable *table, const View *view, bool replaces,
-                        VarveError *error) {
-    g_autoptr(VvScope) scope = vv_table_scope(engine, table);
-    const VvSql sql = {engine, scope, error};
+/* `replaced` is the definition whose view stands in the same schema, or NULL. */
+static VvOk create_view(const VvSql *outer, const VvTable *table, const VvTable *replaced,
+                        const View *view) {
+    g_autoptr(VvScope) scope = vv_table_scope(outer->engine, table);
+    const VvSql sql = {outer->engine, scope, outer->error};
     vv_scope_knowledge(&sql, table, VV_KNOWN_NOW);
     vv_scope_list(scope, "wanted_key");
     g_autofree char *name = g_strconcat(table->name, view->suffix, NULL);
-    if (define_body(&sql, table, view->style, view->last_only) &&
-        vv_replace_view(&sql, table->schema, name, replaces)) {
-        return true;
+    const VvObject object = {VV_OBJECT_VIEW, table->schema, name};
+    if (replaced != NULL && !vv_object_follow_names(&sql, object, replaced, table)) {
+        return false;
     }
-    if (vv_replace_failed_unexplained(&sql)) {
-        vv_error_prefix(error, "cannot create %s.%s", table->schema, name);
-        vv_hint(error, "if another object has that name, rename it, or take %s out of `styles`",
-                vv_style_names[view->style]);
-    }
-    return false;
+    g_autofree char *body = style_query(&sql, table, view->style, view->last_only);
+    g_autofree char *hint =
+        g_strdup_printf("if another object has that name, rename it, or take %s out of `styles`",
+                        vv_style_names[view->style]);
+    return (body != NULL && vv_object_create(&sql, object, body, replaced != NULL)) ||
+           vv_object_explain_failure(&sql, object, hint);
 }
 
 VvOk vv_styles_publish(VvEngine *engine, const VvTable *applied, const VvTable *table,
                        VarveError *error) {
+    const VvSql sql = {engine, NULL, error};
     for (const View *view = VIEWS; view < VIEWS + G_N_ELEMENTS(VIEWS); view++) {
         const bool had = has_view(applied, view);
         const bool has = has_view(table, view);
         const bool stays = had && has && g_str_equal(applied->schema, table->schema);
-        if ((had && !stays && !drop_view(engine, applied, view, error)) ||
-            (stays && !vv_views_follow_names(engine, applied, table, view->suffix, error)) ||
-            (has && !create_view(engine, table, view, stays, error))) {
+        if ((had && !stays && !drop_view(&sql, applied, view)) ||
+            (has && !create_view(&sql, table, stays ? applied : NULL, view))) {
             return false;
         }
     }

@@ -6,8 +6,7 @@
 #include "base/text.h"
 #include "history/ask/viewpoint.h"
 #include "history/store/table_scope.h"
-#include "publish/replace.h"
-#include "publish/users_sql.h"
+#include "publish/query/query.h"
 
 /* A driver respells the quoted names of a statement, but not those inside a string. */
 static char *respell_names(const VvEngine *engine, const char *condition) {
@@ -26,28 +25,12 @@ static char *respell_names(const VvEngine *engine, const char *condition) {
     return g_string_free(text, FALSE);
 }
 
-static void describe_check(const VvEngine *engine, VvScope *scope, const VvTable *table,
-                           guint index) {
-    const char *condition = table->check_conditions->pdata[index];
-    g_autofree char *reason = g_strdup_printf(
-        "check %s failed: %s", (const char *)table->check_names->pdata[index], condition);
-    vv_scope_sql(scope, "condition", condition);
-    g_autofree char *respelled = respell_names(engine, condition);
-    vv_scope_text(scope, "condition_text", respelled);
-    vv_scope_text(scope, "reason", g_strchomp(reason));
-}
-
 static bool blame(const VvSql *sql, const VvTable *table, guint index) {
-    VarveError *error = sql->error;
-    if (atomic_load(&vv_engine_monitor(sql->engine)->interrupted)) {
-        return false;
-    }
-    /* What follows the first line quotes SQL that the user did not write. */
-    g_strdelimit(error->message, "\n", '\0');
-    vv_fail(error, VARVE_USAGE, "table %s: check %s: %s", table->name,
-            (const char *)table->check_names->pdata[index], error->message);
-    return vv_hint(error, "write one condition on the columns of a row, without a subquery; to "
-                          "compare a text column as a number, give it a `type` or CAST it");
+    return vv_query_blame(sql, VARVE_USAGE,
+                          "write one condition on the columns of a row, without a subquery; to "
+                          "compare a text column as a number, give it a `type` or CAST it",
+                          "table %s: check %s", table->name,
+                          (const char *)table->check_names->pdata[index]);
 }
 
 static bool calls(const GPtrArray *words, guint index, const char *function) {
@@ -65,7 +48,7 @@ static VvOk refuse_by_words(const VvSql *sql, const char *condition) {
         }
     }
     g_autoptr(VarveRows) names = vv_sql_all(sql, SQL(checks, volatile));
-    while (names != NULL && varve_rows_next(names, sql->error)) {
+    while (vv_rows_next(names, sql->error)) {
         const char *name = varve_rows_text(names, 0, NULL);
         for (guint i = 0; i < words->len; i++) {
             if (calls(words, i, name)) {
@@ -73,14 +56,15 @@ static VvOk refuse_by_words(const VvSql *sql, const char *condition) {
             }
         }
     }
-    return names != NULL;
+    return vv_rows_ok(names);
 }
 
 static VvOk probe_check(const VvSql *sql, const char *condition) {
     if (!vv_engine_dialect(sql->engine)->is_embedded && !refuse_by_words(sql, condition)) {
         return false;
     }
-    g_autoptr(VarveRows) rows = vv_users_sql_probe(sql, SQL(checks, probe));
+    g_autoptr(VarveRows) rows =
+        vv_query_probe(sql, SQL(checks, probe, VV_SQL("condition", condition)));
     if (rows != NULL &&
         (varve_rows_width(rows) != 1 || varve_rows_type(rows, 0) != VARVE_BOOLEAN)) {
         return vv_fail(sql->error, VARVE_USAGE, "it gives a value, not true or false");
@@ -89,44 +73,59 @@ static VvOk probe_check(const VvSql *sql, const char *condition) {
 }
 
 VvOk vv_checks_parse(VvEngine *engine, const VvTable *table, VarveError *error) {
-    g_autoptr(VvScope) scope = vv_scope_new(NULL);
-    const VvSql sql = {engine, scope, error};
+    const VvSql sql = {engine, NULL, error};
     for (guint i = 0; i < table->check_names->len; i++) {
-        describe_check(engine, scope, table, i);
-        if (!vv_users_sql_parse(&sql, SQL(checks, parse))) {
+        const char *condition = table->check_conditions->pdata[i];
+        if (!vv_query_parse(&sql, SQL(checks, parse, VV_SQL("condition", condition)))) {
             return blame(&sql, table, i);
         }
     }
     return true;
 }
 
-VvOk vv_checks_define(const VvSql *sql, const VvTable *table) {
-    vv_scope_list(sql->scope, "checks");
-    if (table->check_names->len == 0 || !vv_table_has_had_load(table)) {
-        return true;
-    }
-    for (guint i = 0; i < table->check_names->len; i++) {
-        VvScope *item = vv_scope_item(sql->scope, "checks");
-        g_autoptr(VvScope) scope = vv_scope_new(sql->scope);
-        describe_check(sql->engine, item, table, i);
-        describe_check(sql->engine, scope, table, i);
-        if (!probe_check(&(VvSql){sql->engine, scope, sql->error},
-                         table->check_conditions->pdata[i])) {
-            return blame(sql, table, i);
-        }
-    }
-    return vv_sql_run(sql, SQL(checks, create_evaluator));
+static bool has_checks(const VvTable *table) {
+    return table->check_names->len > 0 && vv_table_has_had_load(table);
 }
 
-static void warn_of_check(VvEngine *engine, VvScope *scope, const VvTable *table, guint index) {
-    VvMonitor *monitor = vv_engine_monitor(engine);
+static VvOk list_checks(const VvSql *sql, const VvTable *table) {
+    for (guint i = 0; i < table->check_names->len; i++) {
+        const char *condition = table->check_conditions->pdata[i];
+        if (!probe_check(sql, condition)) {
+            return blame(sql, table, i);
+        }
+        g_autofree char *respelled = respell_names(sql->engine, condition);
+        g_autofree char *reason = g_strdup_printf(
+            "check %s failed: %s", (const char *)table->check_names->pdata[i], condition);
+        VvScope *item = vv_scope_item(sql->scope, "checks");
+        vv_scope_sql(item, "condition", condition);
+        vv_scope_text(item, "condition_text", respelled);
+        vv_scope_text(item, "reason", g_strchomp(reason));
+    }
+    return true;
+}
+
+char *vv_errors_query(const VvSql *sql, const VvTable *table) {
+    vv_scope_list(sql->scope, "checks");
+    if (has_checks(table) &&
+        (!list_checks(sql, table) || !vv_sql_run(sql, SQL(checks, create_evaluator)))) {
+        return NULL;
+    }
+    return vv_sql_render(sql, SQL(checks, errors));
+}
+
+static void warn_of_check(const VvSql *sql, const VvTable *table, guint index) {
+    VvMonitor *monitor = vv_engine_monitor(sql->engine);
     const char *name = table->check_names->pdata[index];
-    VarveError error = {0};
+    const char *condition = table->check_conditions->pdata[index];
+    g_autofree char *respelled = respell_names(sql->engine, condition);
     int64_t failing = 0;
-    describe_check(engine, scope, table, index);
-    if (!vv_sql_int(&(VvSql){engine, scope, &error}, SQL(checks, count), &failing)) {
+    if (!vv_sql_int(sql,
+                    SQL(checks, count, VV_SQL("condition", condition),
+                        VV_TEXT("condition_text", respelled)),
+                    &failing)) {
         vv_notify(monitor, VARVE_WARNING, NULL, "%s: check %s was not evaluated: %s", table->name,
-                  name, error.message);
+                  name, sql->error->message);
+        vv_error_clear(sql->error);
     } else if (failing > 0) {
         g_autofree char *hint =
             g_strdup_printf("see the view %s.%s_errors", table->schema, table->name);
@@ -136,14 +135,15 @@ static void warn_of_check(VvEngine *engine, VvScope *scope, const VvTable *table
 }
 
 void vv_checks_warn(VvEngine *engine, const VvTable *table) {
-    if (table->check_names->len == 0 || !vv_table_has_had_load(table)) {
+    if (!has_checks(table)) {
         return;
     }
     g_autoptr(VvScope) scope = vv_table_scope(engine, table);
-    VarveError unused = {0};
+    VarveError error = {0};
+    const VvSql sql = {engine, scope, &error};
     vv_scope_qualified(scope, "timeline", table->schema, table->name);
-    vv_scope_knowledge(&(VvSql){engine, scope, &unused}, table, VV_KNOWN_NOW);
+    vv_scope_knowledge(&sql, table, VV_KNOWN_NOW);
     for (guint i = 0; i < table->check_names->len; i++) {
-        warn_of_check(engine, scope, table, i);
+        warn_of_check(&sql, table, i);
     }
 }

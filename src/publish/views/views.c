@@ -4,45 +4,22 @@
 #include "history/ask/viewpoint.h"
 #include "history/store/storage.h"
 #include "history/store/table_scope.h"
-#include "publish/replace.h"
+#include "publish/objects/objects.h"
+#include "publish/query/query.h"
 #include "publish/styles/styles.h"
 #include "publish/views/checks.h"
-#include "publish/views/columns.h"
-#include "publish/views/current.h"
-
-typedef struct {
-    const char *suffix;
-    bool is_function;
-    VvStatement body;
-    bool (*prepare)(const VvSql *sql, const VvTable *table); /* may be NULL */
-} Object;
 
 /* DuckDB writes a decimal of up to this many digits into JSON as a double. */
 enum { DOUBLE_DIGITS = 15 };
 
-/* No stored column starts with "_", so none clashes with a parameter. */
-static VvOk define_rows_at(const VvSql *sql, const char *key, const char *parameter) {
-    g_autofree char *time = g_strdup_printf("CAST(%s AS TIMESTAMP(6))", parameter);
-    vv_scope_sql(vv_scope_item(sql->scope, "times"), "time", parameter);
-    return vv_define_rows(sql, key, (VvViewpoint){.parameter = time, .known_at = VV_KNOWN_NOW});
+static const VvViewpoint NOW = {.at = VV_NO_TIME, .known_at = VV_KNOWN_NOW};
+
+static char *timeline_query(const VvSql *sql, const VvTable *table G_GNUC_UNUSED) {
+    return vv_sql_render(sql, SQL(ask, timeline));
 }
 
-static VvOk prepare_current(const VvSql *sql, const VvTable *table G_GNUC_UNUSED) {
-    return vv_define_rows(sql, "rows", (VvViewpoint){.at = VV_NO_TIME, .known_at = VV_KNOWN_NOW});
-}
-
-static VvOk prepare_as_of(const VvSql *sql, const VvTable *table G_GNUC_UNUSED) {
-    vv_scope_flag(sql->scope, "is_difference", false);
-    return vv_sql_define(sql, "versions", SQL(views, versions)) &&
-           define_rows_at(sql, "rows", "_t");
-}
-
-static VvOk prepare_changes(const VvSql *sql, const VvTable *table G_GNUC_UNUSED) {
-    vv_scope_flag(sql->scope, "with_old", false);
-    vv_scope_flag(sql->scope, "each", false);
-    vv_scope_flag(sql->scope, "is_difference", true);
-    return vv_sql_define(sql, "versions", SQL(views, versions)) &&
-           define_rows_at(sql, "before", "_t1") && define_rows_at(sql, "after", "_t2");
+static char *current_query(const VvSql *sql, const VvTable *table G_GNUC_UNUSED) {
+    return vv_define_rows(sql, "rows", NOW) ? vv_sql_render(sql, SQL(ask, rows)) : NULL;
 }
 
 static char *json_member(const VvColumn *column) {
@@ -57,7 +34,7 @@ static int compare_members(const void *a, const void *b) {
     return g_strcmp0(folded_a, folded_b);
 }
 
-static VvOk prepare_keys(const VvSql *sql, const VvTable *table) {
+static char *keys_query(const VvSql *sql, const VvTable *table) {
     g_autoptr(GPtrArray) key = g_ptr_array_new();
     for (guint i = 0; i < table->key->len; i++) {
         g_ptr_array_add(key, vv_table_column(table, table->key->pdata[i]));
@@ -71,43 +48,64 @@ static VvOk prepare_keys(const VvSql *sql, const VvTable *table) {
         vv_scope_flag(item, "fits_double",
                       ((const VvColumn *)key->pdata[i])->type.precision <= DOUBLE_DIGITS);
     }
-    return vv_define_key_digest(sql);
+    return vv_define_key_digest(sql) ? vv_sql_render(sql, SQL(views, keys)) : NULL;
 }
 
+/* No stored column starts with "_", so none clashes with a parameter. */
+static VvOk define_rows_at(const VvSql *sql, const char *key, const char *parameter) {
+    g_autofree char *time = g_strdup_printf("CAST(%s AS TIMESTAMP(6))", parameter);
+    vv_scope_sql(vv_scope_item(sql->scope, "times"), "time", parameter);
+    return vv_define_rows(sql, key, (VvViewpoint){.parameter = time, .known_at = VV_KNOWN_NOW});
+}
+
+static char *as_of_query(const VvSql *sql, const VvTable *table G_GNUC_UNUSED) {
+    vv_scope_flag(sql->scope, "is_difference", false);
+    return vv_sql_define(sql, "versions", SQL(views, versions)) && define_rows_at(sql, "rows", "_t")
+               ? vv_sql_render(sql, SQL(ask, rows))
+               : NULL;
+}
+
+static char *changes_query(const VvSql *sql, const VvTable *table G_GNUC_UNUSED) {
+    vv_scope_flag(sql->scope, "is_difference", true);
+    if (!vv_sql_define(sql, "versions", SQL(views, versions)) ||
+        !define_rows_at(sql, "before", "_t1") || !define_rows_at(sql, "after", "_t2")) {
+        return NULL;
+    }
+    return vv_sql_render(sql,
+                         SQL(ask, difference, VV_FLAG("with_old", false), VV_FLAG("each", false)));
+}
+
+typedef struct {
+    const char *suffix;
+    VvObjectKind kind;
+    /* Gets a scope of its own, where it also puts the inputs of replace/create_function. */
+    char *(*query)(const VvSql *sql, const VvTable *table);
+} Object;
+
 static const Object OBJECTS[] = {
-    {"", false, SQL(ask, timeline), NULL},
-    {"_current", false, SQL(ask, rows), prepare_current},
-    {"_keys", false, SQL(views, keys), prepare_keys},
-    {"_errors", false, SQL(views, errors), vv_checks_define},
-    {"_as_of", true, SQL(ask, rows), prepare_as_of},
-    {"_changes", true, SQL(ask, difference), prepare_changes},
+    {"", VV_OBJECT_VIEW, timeline_query},        {"_current", VV_OBJECT_VIEW, current_query},
+    {"_keys", VV_OBJECT_VIEW, keys_query},       {"_errors", VV_OBJECT_VIEW, vv_errors_query},
+    {"_as_of", VV_OBJECT_FUNCTION, as_of_query}, {"_changes", VV_OBJECT_FUNCTION, changes_query},
 };
 
 static bool engine_has(const VvEngine *engine, const Object *object) {
-    return !object->is_function || vv_engine_dialect(engine)->has_table_functions;
+    return object->kind != VV_OBJECT_FUNCTION || vv_engine_dialect(engine)->has_table_functions;
 }
 
-static bool is_table(const VvTable *table, const Object *object) {
-    return table->persists && object->prepare == prepare_current;
+static VvObjectKind kind_of(const VvTable *table, const Object *object) {
+    return table->persists && object->query == current_query ? VV_OBJECT_TABLE : object->kind;
 }
 
 static VvOk drop_object(const VvSql *sql, const VvTable *table, const Object *object) {
     g_autofree char *name = g_strconcat(table->name, object->suffix, NULL);
-    if (is_table(table, object)) {
-        return vv_drop_table(sql, table->schema, name);
-    }
-    return object->is_function ? vv_drop_function(sql, table->schema, name)
-                               : vv_drop_view(sql, table->schema, name);
+    return vv_object_drop(sql, (VvObject){kind_of(table, object), table->schema, name});
 }
 
-static VvOk create_object(const VvSql *sql, const VvTable *table, const Object *object,
-                          bool replaces) {
-    g_autofree char *name = g_strconcat(table->name, object->suffix, NULL);
-    if (is_table(table, object)) {
-        return vv_current_create(sql, table, replaces);
-    }
-    return object->is_function ? vv_replace_function(sql, table->schema, name, replaces)
-                               : vv_replace_view(sql, table->schema, name, replaces);
+static VvOk index_current(const VvSql *sql, const VvTable *table, VvObject current) {
+    g_autofree char *stem = vv_table_stem(table);
+    g_autofree char *index = g_strconcat("varve_", stem, "_key", NULL);
+    return vv_sql_run(sql, SQL(views, current_index, VV_NAME("index", index),
+                               VV_NAME("schema", current.schema), VV_NAME("table", current.name)));
 }
 
 /* `replaced` is the definition whose objects stand in the same schema, or NULL. */
@@ -115,23 +113,75 @@ static VvOk publish_object(const VvSql *outer, const VvTable *table, const VvTab
                            const Object *object) {
     g_autoptr(VvScope) scope = vv_scope_new(outer->scope);
     const VvSql sql = {outer->engine, scope, outer->error};
-    const bool changes_kind =
-        replaced != NULL && is_table(replaced, object) != is_table(table, object);
-    if ((object->prepare != NULL && !object->prepare(&sql, table)) ||
-        !vv_sql_define(&sql, "body", object->body) ||
-        (changes_kind && !drop_object(&sql, replaced, object))) {
+    g_autofree char *name = g_strconcat(table->name, object->suffix, NULL);
+    const VvObject made = {kind_of(table, object), table->schema, name};
+    const bool changes_kind = replaced != NULL && kind_of(replaced, object) != made.kind;
+    g_autofree char *body = object->query(&sql, table);
+    if (body == NULL || (changes_kind && !drop_object(&sql, replaced, object))) {
         return false;
     }
-    if (create_object(&sql, table, object, replaced != NULL && !changes_kind)) {
-        return true;
+    return (vv_object_create(&sql, made, body, replaced != NULL && !changes_kind) &&
+            (made.kind != VV_OBJECT_TABLE || index_current(&sql, table, made))) ||
+           vv_object_explain_failure(&sql, made,
+                                     "if another object has that name, rename it, or give the "
+                                     "table another `schema` in varve.yml");
+}
+
+/* A column of the views. One that a contract renamed has a place under each of its names. */
+typedef struct {
+    const VvColumn *column;
+    const char *name;
+} Place;
+
+static GArray *list_places(const VvTable *table) {
+    GArray *places = g_array_new(FALSE, FALSE, sizeof(Place));
+    for (guint i = 0; i < table->columns->len; i++) {
+        const VvColumn *column = table->columns->pdata[i];
+        if (column->stored == NULL) {
+            continue;
+        }
+        g_array_append_vals(places, &(Place){column, column->name}, 1);
+        for (guint j = 0; j < column->contract_names->len; j++) {
+            const char *name = column->contract_names->pdata[j];
+            if (!vv_name_equal(name, column->name)) {
+                g_array_append_vals(places, &(Place){column, name}, 1);
+            }
+        }
     }
-    if (vv_replace_failed_unexplained(&sql)) {
-        vv_error_prefix(sql.error, "cannot create %s.%s%s", table->schema, table->name,
-                        object->suffix);
-        vv_hint(sql.error, "if another object has that name, rename it, or give the table "
-                           "another `schema` in varve.yml");
+    return places;
+}
+
+static bool keeps_places(const VvTable *applied, const VvTable *table) {
+    g_autoptr(GArray) before = list_places(applied);
+    g_autoptr(GArray) after = list_places(table);
+    bool keeps = before->len <= after->len;
+    for (guint i = 0; keeps && i < before->len; i++) {
+        const VvColumn *old = g_array_index(before, Place, i).column;
+        const VvColumn *column = g_array_index(after, Place, i).column;
+        keeps =
+            g_str_equal(old->stored, column->stored) || g_str_equal(old->folded, column->folded);
     }
-    return false;
+    return keeps;
+}
+
+static VvOk follow_names(const VvSql *sql, const VvTable *applied, const VvTable *table,
+                         const char *suffix) {
+    g_autofree char *name = g_strconcat(table->name, suffix, NULL);
+    return vv_object_follow_names(sql, (VvObject){VV_OBJECT_VIEW, table->schema, name}, applied,
+                                  table);
+}
+
+static VvOk unseat(const VvSql *sql, const VvTable *table, const char *suffix) {
+    g_autofree char *name = g_strconcat(table->name, suffix, NULL);
+    return vv_dependants_unseat(sql->engine, (VvObject){VV_OBJECT_FUNCTION, table->schema, name},
+                                sql->error);
+}
+
+/* Before the objects are replaced: lets what depends on them follow the table's columns. */
+static VvOk follow_columns(const VvSql *sql, const VvTable *applied, const VvTable *table) {
+    return follow_names(sql, applied, table, "") && follow_names(sql, applied, table, "_current") &&
+           (keeps_places(applied, table) ||
+            (unseat(sql, table, "_as_of") && unseat(sql, table, "_changes")));
 }
 
 static VvOk create_objects(VvEngine *engine, const VvTable *table, const VvTable *replaced,
@@ -139,10 +189,9 @@ static VvOk create_objects(VvEngine *engine, const VvTable *table, const VvTable
     g_autoptr(VvScope) scope = vv_table_scope(engine, table);
     const VvSql sql = {engine, scope, error};
     vv_scope_knowledge(&sql, table, VV_KNOWN_NOW);
-    vv_scope_name(scope, "schema", table->schema);
     vv_scope_qualified(scope, "timeline", table->schema, table->name);
-    bool ok = vv_sql_run(&sql, SQL(catalogue, create_schema)) &&
-              (replaced == NULL || vv_views_follow_columns(engine, replaced, table, error));
+    bool ok = vv_sql_run(&sql, SQL(catalogue, create_schema, VV_NAME("schema", table->schema))) &&
+              (replaced == NULL || follow_columns(&sql, replaced, table));
     for (size_t i = 0; ok && i < G_N_ELEMENTS(OBJECTS); i++) {
         ok = !engine_has(engine, &OBJECTS[i]) || publish_object(&sql, table, replaced, &OBJECTS[i]);
     }
@@ -150,8 +199,7 @@ static VvOk create_objects(VvEngine *engine, const VvTable *table, const VvTable
 }
 
 static VvOk drop_objects(VvEngine *engine, const VvTable *table, VarveError *error) {
-    g_autoptr(VvScope) scope = vv_scope_new(NULL);
-    const VvSql sql = {engine, scope, error};
+    const VvSql sql = {engine, NULL, error};
     for (size_t i = 0; i < G_N_ELEMENTS(OBJECTS); i++) {
         if (engine_has(engine, &OBJECTS[i]) && !drop_object(&sql, table, &OBJECTS[i])) {
             return false;
@@ -173,4 +221,43 @@ VvOk vv_views_publish(VvEngine *engine, const VvTable *applied, const VvTable *t
     }
     return (!has_views || create_objects(engine, table, stays ? applied : NULL, error)) &&
            vv_styles_publish(engine, applied, table, error);
+}
+
+/* Lists the places outside the key as `values`, and tells whether there are any. */
+static bool list_values(const VvSql *sql, const VvTable *table) {
+    g_autoptr(GArray) places = list_places(table);
+    bool has_values = false;
+    for (guint i = 0; i < places->len; i++) {
+        const Place place = g_array_index(places, Place, i);
+        if (!vv_table_is_key(table, place.column)) {
+            VvScope *item =
+                vv_scope_add_column(sql->scope, "values", sql->engine, table, place.column);
+            vv_scope_name(item, "name", place.name);
+            has_values = true;
+        }
+    }
+    return has_values;
+}
+
+VvOk vv_current_refresh(VvEngine *engine, const VvTable *table, VarveError *error) {
+    if (!vv_storage_exists(table) || !table->persists) {
+        return true;
+    }
+    g_autoptr(VvScope) scope = vv_table_scope(engine, table);
+    const VvSql sql = {engine, scope, error};
+    g_autofree char *name = g_strconcat(table->name, "_current", NULL);
+    vv_scope_qualified(scope, "object", table->schema, name);
+    vv_scope_knowledge(&sql, table, VV_KNOWN_NOW);
+    const bool has_values = list_values(&sql, table);
+    if (vv_define_rows(&sql, "rows", NOW) &&
+        vv_sql_run(&sql, SQL(views, current_merge, VV_FLAG("has_values", has_values))) &&
+        vv_sql_run(&sql, SQL(views, current_delete))) {
+        return true;
+    }
+    if (!vv_was_interrupted(engine)) {
+        vv_error_prefix(error, "cannot refresh %s.%s", table->schema, name);
+        vv_hint(error,
+                "nothing was written; remove `persist` from the table and run `varve apply`");
+    }
+    return false;
 }

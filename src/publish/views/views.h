@@ -9,5 +9,16 @@
  * that, or NULL. Never replaces an object that varve did not make. */
 VvOk vv_views_publish(VvEngine *engine, const VvTable *applied, const VvTable *table,
                       VarveError *error);
+/* Inside a transaction. With `persist`, T_current is a table: this rewrites those of its rows that
+ * differ from the open versions. */
+VvOk vv_current_refresh(VvEngine *engine, const VvTable *table, VarveError *error);
+/* Warns of each check that current rows fail, and of one that cannot be evaluated. That may spoil
+ * an open transaction, so commit first. */
+void vv_checks_warn(VvEngine *engine, const VvTable *table);
+
+/* The withdrawn columns of `table` that a check, contract or view of either model may name, or a
+ * view that was made by hand. It errs on the side of too many. The caller frees the array. */
+GPtrArray *vv_readers_find_needed(VvEngine *engine, const VvTable *table, const VvModel *applied,
+                                  const VvModel *wanted, VarveError *error);
 
 #endif

@@ -10,8 +10,7 @@ static VvOk examine(VvEngine *engine, const VvModel *model, const VvPart *part, 
                     VarveError *error) {
     VvDigest now = {0};
     *finding = NULL;
-    g_autofree char *query = vv_part_query(engine, model, part, error);
-    if (query == NULL || !vv_query_digest(engine, query, &now, error)) {
+    if (!vv_part_digest(engine, model, part, &now, error)) {
         *finding = g_strconcat("it cannot be read: ", error->message, NULL);
         vv_error_clear(error);
     } else if (now.rows != part->digest.rows) {
@@ -108,18 +107,67 @@ VvOk vv_snapshots_guard(VvEngine *engine, const VvModel *model, const char *load
 }
 
 VvOk vv_snapshots_allow_overwrite(VvEngine *engine, const VvTable *table, VarveError *error) {
-    g_autoptr(VvScope) scope = vv_scope_new(NULL);
-    vv_scope_text(scope, "table_name", table->name);
-    g_autoptr(VarveRows) rows = vv_sql_all(&(VvSql){engine, scope, error}, SQL(snapshots, users));
+    g_autoptr(VarveRows) rows = vv_sql_all(
+        &(VvSql){engine, NULL, error}, SQL(snapshots, readers, VV_TEXT("table_name", table->name)));
     g_autoptr(GPtrArray) users = vv_strings_new();
-    while (rows != NULL && varve_rows_next(rows, error)) {
+    while (vv_rows_next(rows, error)) {
         g_ptr_array_add(users, g_strdup(varve_rows_text(rows, 0, NULL)));
     }
     if (users->len == 0) {
-        return rows != NULL;
+        return vv_rows_ok(rows);
     }
     g_autofree char *list = vv_join(users, ", ");
     vv_fail(error, VARVE_REFUSED, "an overwrite would delete the history of %s, used by %s %s",
             table->name, users->len == 1 ? "snapshot" : "snapshots", list);
     return vv_hint(error, "use --mode reload, which starts every key anew and keeps the history");
+}
+
+/* An erasure is the one thing that changes a snapshot. A new digest must not hide other damage. */
+GPtrArray *vv_snapshots_before_erasure(VvEngine *engine, const VvModel *model, const VvTable *table,
+                                       VarveError *error) {
+    g_autoptr(GPtrArray) parts = vv_parts_read(engine, 0, error);
+    for (guint i = parts != NULL ? parts->len : 0; i-- > 0;) {
+        const VvPart *part = parts->pdata[i];
+        g_autoptr(GPtrArray) sources = vv_part_sources(model, part);
+        const bool reads_table = g_ptr_array_find(sources, table, NULL);
+        VvDigest now = {0};
+        if (reads_table && !vv_part_digest(engine, model, part, &now, error)) {
+            return NULL;
+        }
+        const bool is_sound = reads_table && vv_digest_equal(&now, &part->digest);
+        if (reads_table && !is_sound) {
+            vv_notify(vv_engine_monitor(engine), VARVE_WARNING, "run `varve snapshot verify`",
+                      "snapshot %" PRId64 ", table %s, was damaged before, and keeps its digest",
+                      part->snapshot, part->reading.table);
+        }
+        if (!is_sound) {
+            g_ptr_array_remove_index(parts, i);
+        }
+    }
+    return g_steal_pointer(&parts);
+}
+
+static VvOk renew(VvEngine *engine, const VvPart *part, VvDigest now, VarveError *error) {
+    vv_notify(vv_engine_monitor(engine), VARVE_NOTE, NULL,
+              "snapshot %" PRId64 ", table %s, held the key: its rows go from %" PRId64
+              " to %" PRId64 ", and its digest from %s to %s",
+              part->snapshot, part->reading.table, part->digest.rows, now.rows, part->digest.hex,
+              now.hex);
+    return vv_sql_run(&(VvSql){engine, NULL, error},
+                      SQL(snapshots, renew_digest, VV_INT("snapshot", part->snapshot),
+                          VV_TEXT("published", part->reading.table), VV_INT("row_count", now.rows),
+                          VV_TEXT("digest", now.hex)));
+}
+
+VvOk vv_snapshots_after_erasure(VvEngine *engine, const VvModel *model, const GPtrArray *sound,
+                                VarveError *error) {
+    for (guint i = 0; i < sound->len; i++) {
+        const VvPart *part = sound->pdata[i];
+        VvDigest now = {0};
+        if (!vv_part_digest(engine, model, part, &now, error) ||
+            (!vv_digest_equal(&now, &part->digest) && !renew(engine, part, now, error))) {
+            return false;
+        }
+    }
+    return true;
 }

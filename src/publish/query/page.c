@@ -1,7 +1,6 @@
-#include "publish/page.h"
-
+/* A page of a result: searched, sorted and cut by the engine. */
 #include "base/text.h"
-#include "publish/query_shape.h"
+#include "publish/query/query.h"
 
 bool vv_page_is_wanted(VvOptions options) {
     for (const char *const *name = (const char *const[]){VV_PAGE_OPTIONS, NULL}; *name != NULL;
@@ -39,15 +38,15 @@ static VvOk list_order(VvScope *scope, const VarveRows *shape, const GPtrArray *
         return refuse_sort(sort, names, error);
     }
     vv_scope_list(scope, "order");
-    vv_scope_flag(scope, "descends", descends && sort == NULL);
     if (sort != NULL) {
-        vv_scope_flag(vv_list_shape_column(scope, "order", shape, (size_t)first), "descends",
+        vv_scope_flag(vv_shape_add_column(scope, "order", shape, (size_t)first, false), "descends",
                       descends);
     }
     for (guint i = 0; i < order->len; i++) {
         const int column = vv_names_find(names, order->pdata[i]);
         if (column >= 0 && column != first) {
-            vv_list_shape_column(scope, "order", shape, (size_t)column);
+            vv_scope_flag(vv_shape_add_column(scope, "order", shape, (size_t)column, false),
+                          "descends", descends && sort == NULL);
         }
     }
     return true;
@@ -61,9 +60,8 @@ static VvOk describe_search(VvScope *scope, const VarveRows *shape, const char *
     }
     vv_scope_text(scope, "search", search);
     vv_scope_list(scope, "searched");
-    for (size_t i = 0; search != NULL && *search != '\0' && i < varve_rows_width(shape); i++) {
-        vv_scope_name(vv_list_shape_column(scope, "searched", shape, i), "column",
-                      varve_rows_name(shape, i));
+    if (search != NULL && *search != '\0') {
+        vv_shape_add_columns(scope, "searched", shape, false);
     }
     return true;
 }
@@ -88,7 +86,7 @@ VarveRows *vv_page_rows(VvEngine *engine, const char *query, const GPtrArray *or
                         VvOptions options, VarveError *error) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     vv_scope_sql(scope, "query", query);
-    g_autoptr(VarveRows) shape = vv_describe_query(engine, query, error);
+    g_autoptr(VarveRows) shape = vv_query_describe(engine, query, error);
     if (shape == NULL || !describe_cut(scope, options, error) ||
         !describe_search(scope, shape, vv_option(options, "search"), error) ||
         !list_order(scope, shape, order, options, error)) {

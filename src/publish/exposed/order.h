@@ -1,6 +1,6 @@
-/* The steps of vv_exposed_follow. Private to src/publish. */
-#ifndef VV_PUBLISH_EXPOSED_STEPS_H
-#define VV_PUBLISH_EXPOSED_STEPS_H
+/* Finds what each view reads from the names in its SQL. A doubt counts as a dependency. */
+#ifndef VV_PUBLISH_EXPOSED_ORDER_H
+#define VV_PUBLISH_EXPOSED_ORDER_H
 
 #include "engine/sql.h"
 #include "model/view.h"
@@ -12,14 +12,14 @@ typedef struct {
     char *definition; /* NULL for a table */
 } VvNamedObject;
 
+/* One run of vv_exposed_follow. */
 typedef struct {
-    VvEngine *engine;
+    VvSql sql; /* without a scope */
     VvModel *applied;
     const VvExposure *exposure;
     bool views_changed;
     GPtrArray *removed; /* names */
     GPtrArray *objects; /* VvNamedObject, as they were before any view was made */
-    VarveError *error;
 } VvExposing;
 
 /* A view with what it reads, itself or through other views. */
@@ -32,22 +32,8 @@ typedef struct {
     char *awaited;      /* what needs a load before the view can exist, or NULL */
 } VvViewNeeds;
 
-/* Brings the definitions in `applied` in line with the wanted ones, and drops what they replace. */
-VvOk vv_exposed_take(VvExposing *work);
-/* Refuses the removal of a view that another, the model's or one made by hand, still names. */
-VvOk vv_exposed_check_removed(const VvExposing *work);
-
 /* A VvViewNeeds for each applied view, after those that it reads. A cycle is VARVE_USAGE. */
 GPtrArray *vv_exposed_order(const VvExposing *work);
 bool vv_exposed_exists(const VvExposing *work, const char *schema, const char *name);
-/* Whether `sql` names exposed.NAME. */
-VvOk vv_exposed_is_named(const char *sql, const char *name);
-
-/* Each works on one view's object. Those that change `is_made` save the view. */
-VvOk vv_exposed_parse(const VvExposing *work, const VvView *view);
-VvOk vv_exposed_make(const VvExposing *work, VvView *view);
-VvOk vv_exposed_refill(const VvExposing *work, const VvView *view);
-VvOk vv_exposed_drop(const VvExposing *work, VvView *view);
-VvOk vv_exposed_save(const VvExposing *work, const VvView *view);
 
 #endif

@@ -1,10 +1,11 @@
-#include "publish/readers.h"
-
+/* Which of a table's columns something else depends on. */
 #include "base/sql/words.h"
 #include "base/text.h"
 #include "engine/sql.h"
-#include "model/contract.h"
 #include "model/view.h"
+#include "publish/contracts/contracts.h"
+#include "publish/exposed/exposed.h"
+#include "publish/views/views.h"
 
 /* What the SQL that reads a table mentions. */
 typedef struct {
@@ -80,23 +81,22 @@ static void add_model(Mentions *mentions, const VvModel *model, const VvModel *a
 }
 
 static bool is_varves(const VvModel *applied, const char *schema, const char *name) {
-    return vv_model_owner(applied, schema, name) != NULL ||
-           g_regex_match_simple("^pub(_v[0-9]+)?$", schema, G_REGEX_RAW, 0) ||
-           (g_str_equal(schema, "exposed") && vv_model_view(applied, name) != NULL);
+    return vv_model_owner(applied, schema, name) != NULL || vv_schema_version(schema) >= 0 ||
+           (g_str_equal(schema, VV_EXPOSED_SCHEMA) && vv_model_view(applied, name) != NULL);
 }
 
 static VvOk add_foreign_views(Mentions *mentions, VvEngine *engine, const VvModel *applied,
                               VarveError *error) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     g_autofree char *schema = vv_engine_name(engine, mentions->table->schema);
-    vv_scope_text(scope, "root_schema", schema);
     for (const char *const *suffix = vv_view_suffixes; *suffix != NULL; suffix++) {
         g_autofree char *name = g_strconcat(mentions->table->name, *suffix, NULL);
         g_autofree char *spelling = vv_engine_name(engine, name);
         vv_scope_text(vv_scope_item(scope, "views"), "view", spelling);
     }
-    g_autoptr(VarveRows) rows = vv_sql_stream(&(VvSql){engine, scope, error}, SQL(views, readers));
-    while (rows != NULL && varve_rows_next(rows, error)) {
+    g_autoptr(VarveRows) rows = vv_sql_stream(&(VvSql){engine, scope, error},
+                                              SQL(views, readers, VV_TEXT("root_schema", schema)));
+    while (vv_rows_next(rows, error)) {
         const char *in_schema = varve_rows_text(rows, 0, NULL);
         const char *view = varve_rows_text(rows, 1, NULL);
         const char *definition = varve_rows_text(rows, 2, NULL);
@@ -105,7 +105,7 @@ static VvOk add_foreign_views(Mentions *mentions, VvEngine *engine, const VvMode
             add_view(mentions, applied, definition);
         }
     }
-    return error->status == VARVE_OK;
+    return vv_rows_ok(rows);
 }
 
 GPtrArray *vv_readers_find_needed(VvEngine *engine, const VvTable *table, const VvModel *applied,

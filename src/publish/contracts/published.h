@@ -1,10 +1,10 @@
-/* What the contracts*.c files share. */
-#ifndef VV_PUBLISH_CONTRACTS_STEPS_H
-#define VV_PUBLISH_CONTRACTS_STEPS_H
+/* One reading of a published table: what the model says of it (reading.c), its stored tables
+ * (stored.c), its query (query.c), and the checks of its rules (rules.c). */
+#ifndef VV_PUBLISH_CONTRACTS_PUBLISHED_H
+#define VV_PUBLISH_CONTRACTS_PUBLISHED_H
 
-#include "engine/sql.h"
 #include "publish/contracts/contracts.h"
-#include "publish/query_shape.h"
+#include "publish/query/query.h"
 
 /* A reading with its versions looked up. */
 typedef struct {
@@ -54,13 +54,5 @@ char *vv_published_query(VvEngine *engine, const VvPublished *published, VvBuild
 VvOk vv_contracts_check_rules(VvEngine *engine, const VvModel *model, VarveError *error);
 /* The same for a query that binds, where only binding tells what it calls. In a transaction. */
 VvOk vv_contracts_check_bound(VvEngine *engine, const char *query, VarveError *error);
-
-static inline bool vv_is_postgres(const VvEngine *engine) {
-    return g_str_equal(vv_engine_dialect(engine)->name, "postgres");
-}
-
-static inline bool vv_was_interrupted(const VvEngine *engine) {
-    return atomic_load(&vv_engine_monitor(engine)->interrupted);
-}
 
 #endif
