@@ -10,15 +10,15 @@ SELECT * FROM (
 {{^is_query}}){{/is_query}}) AS parsed
 
 -- name: stored
--- inputs: exposed(column, name), rows, entity_columns(column), text_type, entity
+-- inputs: exposed(column, name), rows, limits_entity, entity_column, text_type, entity
 {{! A stored table as rules see it. }}
 SELECT {{#exposed}}v.{{column}} AS {{name}}{{^last}}, {{/last}}{{/exposed}}
 FROM (
 {{rows}}
 ) AS v
-{{#entity_columns}}
-WHERE CAST(v.{{column}} AS {{text_type}}) = {{entity}}
-{{/entity_columns}}
+{{#limits_entity}}
+WHERE CAST(v.{{entity_column}} AS {{text_type}}) = {{entity}}
+{{/limits_entity}}
 
 -- name: step
 -- inputs: outputs(has_rule, input, name), alias, relation, renames, inputs(name), filters()

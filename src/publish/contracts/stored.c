@@ -185,13 +185,13 @@ char *vv_published_stored(VvEngine *engine, const VvPublished *published, const 
     g_autoptr(VvScope) scope = vv_table_scope(engine, table);
     const VvSql sql = {engine, scope, error};
     expose_columns(&sql, published, table, names, absent);
-    vv_scope_list(scope, "entity_columns");
-    if (reading->entity != NULL && table->entity_column != NULL) {
-        vv_scope_text(scope, "entity", reading->entity);
-        vv_scope_add_column(scope, "entity_columns", engine, table,
-                            vv_table_column(table, table->entity_column));
-    }
     const VvViewpoint viewpoint = {.at = reading->at, .known_at = reading->known_at};
-    return vv_define_rows(&sql, "rows", viewpoint) ? vv_sql_render(&sql, SQL(contracts, stored))
-                                                   : NULL;
+    if (!vv_define_rows(&sql, "rows", viewpoint)) {
+        return NULL;
+    }
+    const bool limits_entity = reading->entity != NULL && table->entity_column != NULL;
+    const char *column = limits_entity ? vv_table_column(table, table->entity_column)->stored : "";
+    return vv_sql_render(&sql,
+                         SQL(contracts, stored, VV_FLAG("limits_entity", limits_entity),
+                             VV_NAME("entity_column", column), VV_TEXT("entity", reading->entity)));
 }

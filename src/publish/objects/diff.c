@@ -1,8 +1,8 @@
 /* A longest common subsequence by Hirschberg's method, which needs little memory even for the
  * views of a table with 2,000 columns. */
-#include <string.h>
+#include "publish/objects/diff.h"
 
-#include "base/sql/lines.h"
+#include <string.h>
 
 typedef struct {
     const GPtrArray *lines;

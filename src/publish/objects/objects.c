@@ -5,6 +5,7 @@
 
 #include "base/sql/lines.h"
 #include "base/text.h"
+#include "publish/objects/diff.h"
 
 enum { VERSION_COLUMN = 3, DEFINITION_COLUMN = 6 }; /* of objects/versions */
 

@@ -32,7 +32,7 @@ VvOk vv_objects_record(VvEngine *engine, bool in_haste, VarveError *error);
 VarveRows *vv_objects_list(VvEngine *engine, VarveError *error);
 /* `name` is SCHEMA.NAME, or a name that only one schema has. */
 VarveRows *vv_objects_versions(VvEngine *engine, const char *name, VarveError *error);
-/* The rows of vv_lines_diff. Version 0, like a drop, has no lines. */
+/* The rows change, old_line, new_line and text. Version 0, like a drop, has no lines. */
 VarveRows *vv_objects_diff(VvEngine *engine, const char *name, int64_t from, int64_t to,
                            VarveError *error);
 
