@@ -1,5 +1,6 @@
+include(cmake/suites.cmake)
+
 # Each tests/FOLDER/NAME_test.c is a cmocka program, build/FOLDER_NAME_test.
-enable_testing()
 add_custom_target(unit_tests)
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/tests tests/*_test.c)
 foreach(source IN LISTS test_sources)
@@ -8,7 +9,7 @@ foreach(source IN LISTS test_sources)
   add_executable(${name} EXCLUDE_FROM_ALL tests/${source})
   target_link_libraries(${name} PRIVATE varve_core cmocka)
   add_dependencies(unit_tests ${name})
-  add_test(NAME ${name} COMMAND ${name})
+  add_unit_suite(${name})
 endforeach()
 
 # Each tests/fuzz/NAME_fuzz.c is a libFuzzer program, or else a test that replays its corpus.
@@ -26,7 +27,7 @@ foreach(source IN LISTS fuzz_sources)
     add_dependencies(fuzzers ${name})
   else()
     add_dependencies(unit_tests ${name})
-    add_test(NAME ${name} COMMAND ${name} ${PROJECT_SOURCE_DIR}/tests/fuzz/corpus/${corpus})
+    add_unit_suite(${name} ${PROJECT_SOURCE_DIR}/tests/fuzz/corpus/${corpus})
   endif()
 endforeach()
 

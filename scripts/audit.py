@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from jobs import ENGINE, ROOT
+from ctest import ROOT
 from tap import Result
 
 CODE = {".bash", ".bats", ".c", ".js", ".py", ".sh"}
-# cmake/tests.cmake finds these by their names, for the suite "unit tests".
+# cmake/tests.cmake finds these by their names.
 UNIT_TEST = re.compile(r"tests/(.*_test|fuzz/[^/]*_fuzz)\.c")
 COMMENT = re.compile(r'^\s*(#|//|/\*|\* ).*|"""(?s:.*?)"""', re.MULTILINE)
 
@@ -22,10 +22,10 @@ class Run(NamedTuple):
     results: list[Result]
 
 
-def note_run(record: Path, name: str, results: list[Result]) -> None:
-    suite, _, pattern = name.partition(":")
-    with record.open("a", encoding="utf-8") as file:
-        print(json.dumps(Run(suite, pattern, ENGINE, results)), file=file)
+def note_run(record: Path, run: Run) -> None:
+    """In one write, as other suites add theirs meanwhile."""
+    with record.open("ab", buffering=0) as file:
+        file.write(f"{json.dumps(run)}\n".encode())
 
 
 def read_runs(record: Path) -> Iterator[Run]:
@@ -69,7 +69,7 @@ def stray_files(commands: list[list[str]]) -> Iterator[str]:
     for path in files:
         name = str(path.relative_to(ROOT))
         if not (path in started or UNIT_TEST.fullmatch(name) or is_used(path, code)):
-            yield f"{name}: it is no suite in scripts/run-tests, and no test uses it"
+            yield f"{name}: it is no suite in cmake/suites.cmake, and no test uses it"
 
 
 def audit(record: Path, suites: dict[str, list[str]]) -> int:

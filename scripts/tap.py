@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-# ctest puts the program's number before each line, and node indents a nested test.
-LINE = re.compile(r"^(?:\d+: )? *(ok|not ok) \d+(.*)$", re.MULTILINE)
+# Node indents a nested test.
+LINE = re.compile(r"^ *(ok|not ok) \d+(.*)$", re.MULTILINE)
 # A test marked TODO is not held to its result, so it counts as skipped.
 DIRECTIVE = re.compile(r" # (?:skip|todo)\b ?", re.IGNORECASE)
 # How only_on, in tests/helpers.bash, begins its reason.
