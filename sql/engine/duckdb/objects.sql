@@ -14,7 +14,8 @@ FROM (
 WHERE database_name = current_database() AND schema_name <> 'varve_meta'
 
 -- name: routines
-{{! DuckDB lists each overload apart, and without its CREATE statement. For JSON, see settled_view. }}
+{{! DuckDB lists each overload apart, and without its CREATE statement. For JSON, see
+    settled_view. }}
 SELECT schema_name, function_name AS name, 'macro' AS kind,
        'CREATE MACRO ' || schema_name || '.' || function_name
          || string_agg(overload, ', ' ORDER BY overload) || ';' AS definition

@@ -79,5 +79,6 @@ WHERE _retired IS NULL AND _valid_to IS NULL
 
 -- name: record
 -- inputs: shown()
-{{! A row's values for _record. An array, since a function takes too few arguments for a wide table. }}
+{{! A row's values for _record. An array, since a function takes too few arguments for a wide
+    table. }}
 array_to_string(ARRAY[{{#shown}}{{>checks/value}}{{^last}}, {{/last}}{{/shown}}], ',', '')

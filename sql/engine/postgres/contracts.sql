@@ -28,7 +28,8 @@ SELECT 1 FROM (
 -- name: bound_references
 -- inputs: statement
 {{! What the view of create_probe must not reach for: a kind and a name each. pg_depend leaves out
-    built-in functions, so they are taken from the stored tree, with those behind operators and casts. }}
+    built-in functions, so they are taken from the stored tree, with those behind operators and
+    casts. }}
 WITH probe AS (
     SELECT ev_class, CAST(ev_action AS text) AS tree, pg_get_viewdef(ev_class) AS definition,
            CAST('''\s*(now|today|tomorrow|yesterday)\M' AS text) AS moment

@@ -3,7 +3,8 @@
 
 -- name: versions
 -- inputs: columns(name, column), timeline
-{{! A function runs with its caller's rights, so it reads the view: readers need no access to the storage. }}
+{{! A function runs with its caller's rights, so it reads the view: readers need no access to the
+    storage. }}
 (SELECT {{#columns}}{{name}} AS {{column}}, {{/columns}}_key_id, _row_id, _version, _valid_from, _valid_to,
         _hash, _load, _source, _line, CAST(NULL AS BIGINT) AS _contract, CAST(NULL AS BIGINT) AS _retired
  FROM {{timeline}}) AS standing
@@ -40,7 +41,8 @@ WHERE NOT (n.nspname = {{root_schema}} AND found.name IN ({{#views}}{{view}}{{^l
 
 -- name: current_match
 -- inputs: composite, key(column, name)
-{{! Arrays are equal even where they hold NULL, and unlike IS NOT DISTINCT FROM allow a hash join. }}
+{{! Arrays are equal even where they hold NULL, and unlike IS NOT DISTINCT FROM allow a hash
+    join. }}
 {{#composite}}{{#key}}ARRAY[v.{{column}}] = ARRAY[kept.{{name}}]{{^last}} AND {{/last}}{{/key}}{{/composite}}{{!
 }}{{^composite}}{{#key}}v.{{column}} = kept.{{name}}{{/key}}{{/composite}}
 

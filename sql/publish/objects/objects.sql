@@ -6,7 +6,8 @@
 
 -- name: changes
 -- inputs: present
-{{! How `present` differs from the latest versions. An empty definition cannot be read at the moment. }}
+{{! How `present` differs from the latest versions. An empty definition cannot be read at the
+    moment. }}
 SELECT schema_name, name, kind, definition,
        CASE WHEN definition IS NULL THEN 'dropped'
             WHEN earlier IS NULL THEN 'created'

@@ -1,5 +1,5 @@
--- The snapshot registry, a snapshot's rows and their digest, and the views T_snapshots. What `branch`
--- and `union` render to is stored in warehouses, so a change shows as a changed object.
+-- The snapshot registry, a snapshot's rows and their digest, and the views T_snapshots. What
+-- `branch` and `union` render to is stored in warehouses, so a change shows as a changed object.
 
 -- name: last_id
 SELECT coalesce(max(snapshot_id), 0) FROM varve_meta.snapshots

@@ -18,7 +18,8 @@ FROM ended AS v
 -- name: wherescape
 -- inputs: dss_load, dss_sequence, dss_source, dss_hash, dss_start, dss_end, dss_current,
 --         dss_version, dss_create, dss_update, versions
-{{! A correction writes a version anew under its old _row_id, so the first such row tells its age. }}
+{{! A correction writes a version anew under its old _row_id, so the first such row tells its
+    age. }}
 SELECT {{>ask/shown_columns}},
        v._began_at AS {{dss_load}},
        v._place AS {{dss_sequence}},
@@ -134,9 +135,9 @@ WITH linked AS (
     WINDOW by_time AS (PARTITION BY _key_id ORDER BY _valid_from)
 ),
 removals AS (
-    {{! For each of `linked` that ended without a successor, the standing loads that spoke at its end.
-        Rank 1 made the removal: the load that wrote the end, else the latest that named the key, else
-        the latest of all. }}
+    {{! For each of `linked` that ended without a successor, the standing loads that spoke at its
+        end. Rank 1 made the removal: the load that wrote the end, else the latest that named the
+        key, else the latest of all. }}
     SELECT s._row_id, s._delivered_at, l.source AS _source,
            row_number() OVER (
                PARTITION BY s._row_id
