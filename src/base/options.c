@@ -1,74 +1,182 @@
 #include "base/options.h"
 
-#include <string.h>
+#include <math.h>
 
 #include "base/text.h"
 
-/* Of every call. vv_option_is_on takes no other name, so none can go unchecked. */
-static const char *const SWITCHES[] = {"count",      "descending", "dry-run",  "each",
-                                       "keep-going", "lift",       "no-cache", "summary",
-                                       "with-old",   "yes",        NULL};
+const char *const vv_style_names[] = {"yres", "wherescape", "vault", "bragi", "dbt", NULL};
 
-const char *vv_option(VvOptions options, const char *name) {
-    for (; options != NULL && options[0] != NULL && options[1] != NULL; options += 2) {
-        if (strcmp(options[0], name) == 0) {
-            return options[1];
+#define ENTRY(symbol, name, type, choices) [VV_OPT_##symbol] = {name, VV_##type##_OPTION, choices},
+static const struct {
+    const char *name;
+    VvOptionType type;
+    const char *const *choices;
+} OPTIONS[] = {VV_OPTION_TABLE(ENTRY)};
+
+#define READER VV_OPT_ENCODING, VV_OPT_SEPARATOR, VV_OPT_SHEET, VV_OPT_QUOTE, VV_OPT_SKIP_ROWS
+#define PAGE                                                                                       \
+    VV_OPT_SEARCH, VV_OPT_SORT, VV_OPT_DESCENDING, VV_OPT_LIMIT, VV_OPT_OFFSET, VV_OPT_COUNT
+#define TAKES(call, ...) const VvOption vv_##call##_options[] = {__VA_ARGS__, VV_NO_OPTION}
+
+TAKES(open, VV_OPT_DB, VV_OPT_MODEL, VV_OPT_WAIT, VV_OPT_MEMORY);
+TAKES(load, VV_OPT_REPLACES, VV_OPT_ENTITY, VV_OPT_KEY, VV_OPT_AT, VV_OPT_YES, VV_OPT_KEEP_GOING,
+      VV_OPT_DRY_RUN, VV_OPT_SOURCE, VV_OPT_EXPECT_ROWS, VV_OPT_CONTRACT, VV_OPT_DELIVERY,
+      VV_OPT_QUERY, VV_OPT_NO_CACHE, VV_OPT_MODE, VV_OPT_TIME_COLUMN, VV_OPT_BATCH_COLUMN,
+      VV_OPT_DELETE_MARKER, VV_OPT_SEQUENCE, VV_OPT_DUPLICATES, VV_OPT_MAX_DELETES, VV_OPT_BAD_ROWS,
+      VV_OPT_SHORT_ROWS, VV_OPT_MISSING_COLUMNS, VV_OPT_TIME_ZONE, READER);
+TAKES(import, VV_OPT_STYLE, VV_OPT_KEY, VV_OPT_OVERLAPS, VV_OPT_IMPORT_MODE, VV_OPT_SOURCE,
+      VV_OPT_TIME_ZONE, VV_OPT_DRY_RUN, READER);
+TAKES(undo, VV_OPT_UNDO_LOAD, VV_OPT_DRY_RUN);
+TAKES(erase, VV_OPT_YES, VV_OPT_LIFT, VV_OPT_DRY_RUN);
+TAKES(apply, VV_OPT_DRY_RUN);
+TAKES(init, VV_OPT_MODEL, VV_OPT_DRY_RUN, READER);
+TAKES(snapshot, VV_OPT_DATE, VV_OPT_ENTITY, VV_OPT_CONTRACT, VV_OPT_RULES, VV_OPT_AT,
+      VV_OPT_DRY_RUN);
+TAKES(show, VV_OPT_AT, VV_OPT_KNOWN_AT, VV_OPT_CONTRACT, VV_OPT_RULES, PAGE, VV_OPT_SNAPSHOT);
+TAKES(history, VV_OPT_STYLE, VV_OPT_KNOWN_AT);
+TAKES(changes, VV_OPT_FROM, VV_OPT_TO, VV_OPT_LOAD, VV_OPT_EACH, VV_OPT_WITH_OLD, VV_OPT_SUMMARY,
+      PAGE);
+TAKES(summary, VV_OPT_FROM, VV_OPT_TO, VV_OPT_LOAD, VV_OPT_SUMMARY);
+TAKES(objects, VV_OPT_DIFF);
+TAKES(sql, VV_OPT_DIALECT, VV_OPT_PART, VV_OPT_SCRIPT_MODE);
+TAKES(page, PAGE);
+
+const char *vv_option_name(VvOption option) {
+    return OPTIONS[option].name;
+}
+
+VvOptionType vv_option_type(VvOption option) {
+    return OPTIONS[option].type;
+}
+
+const char *const *vv_option_choices(VvOption option) {
+    return OPTIONS[option].choices;
+}
+
+VvOption vv_option_find(const VvOption *list, const char *name) {
+    while (*list != VV_NO_OPTION && !g_str_equal(OPTIONS[*list].name, name)) {
+        list++;
+    }
+    return *list;
+}
+
+int vv_choice_find(const char *const *choices, const char *word) {
+    for (int i = 0; word != NULL && choices[i] != NULL; i++) {
+        if (g_ascii_strcasecmp(word, choices[i]) == 0) {
+            return i;
         }
     }
-    return NULL;
+    return -1;
 }
 
-static bool spells(const char *value, const char *word) {
-    return value != NULL && g_ascii_strcasecmp(value, word) == 0;
+bool vv_hint_choices(VarveError *error, const char *word, const char *plural,
+                     const char *const *choices) {
+    g_autofree char *all = g_strjoinv(", ", (char **)choices);
+    const char *nearest = word != NULL ? vv_nearest(word, choices) : NULL;
+    return nearest != NULL ? vv_hint(error, "did you mean %s? The %s are %s", nearest, plural, all)
+                           : vv_hint(error, "the %s are %s", plural, all);
 }
 
-bool vv_option_is_on(VvOptions options, const char *name) {
-    g_assert(g_strv_contains(SWITCHES, name));
-    return spells(vv_option(options, name), "true");
+bool vv_option_refuse(VvOption option, const char *text, VarveError *error) {
+    const char *name = OPTIONS[option].name;
+    g_autofree char *shown = vv_excerpt(text, -1);
+    vv_fail(error, VARVE_USAGE, "--%s cannot be %s", name, shown);
+    switch (OPTIONS[option].type) {
+    case VV_FLAG_OPTION:
+        vv_fail(error, VARVE_USAGE, "the switch --%s must be true or false, not %s", name, shown);
+        return vv_hint(error, "give it the value true, or leave it out");
+    case VV_COUNT_OPTION:
+    case VV_SERIAL_OPTION:
+        return vv_fail(error, VARVE_USAGE, "--%s needs a whole number, 0 or more, not %s", name,
+                       shown);
+    case VV_CHOICE_OPTION:
+        return vv_hint_choices(error, text, "choices", OPTIONS[option].choices);
+    case VV_SIZE_OPTION:
+        return vv_hint(error, "give a size with its unit, such as 512MB or 2GB");
+    case VV_SECONDS_OPTION:
+        return vv_hint(error, "give a number of seconds, such as --%s 10", name);
+    default:
+        return false;
+    }
 }
 
-bool vv_switch_is_off(const char *name, const char *value) {
-    return g_strv_contains(SWITCHES, name) && spells(value, "false");
+/* Negative unless the text is a size. */
+static int64_t parse_size(const char *text) {
+    static const char *const UNITS[] = {"KB",  "MB",  "GB",  "TB",  "M", "G",
+                                        "KiB", "MiB", "GiB", "TiB", NULL};
+    static const double BYTES[] = {1e3, 1e6, 1e9, 1e12, 1e6, 1e9, 0x1p10, 0x1p20, 0x1p30, 0x1p40};
+    char *rest = NULL;
+    const double amount = g_ascii_strtod(text, &rest);
+    const int unit = vv_choice_find(UNITS, *rest == ' ' ? rest + 1 : rest);
+    const double size = unit >= 0 ? amount * BYTES[unit] : 0;
+    return size >= 1 && size <= 0x1p62 ? (int64_t)size : -1;
 }
 
-VvOk vv_option_count(VvOptions options, const char *name, int64_t *value, VarveError *error) {
-    const char *text = vv_option(options, name);
+static bool is_seconds(const char *text) {
+    char *end = NULL;
+    const double seconds = g_ascii_strtod(text, &end);
+    return end != text && *end == '\0' && isfinite(seconds) && seconds >= 0;
+}
+
+/* Negative unless the text has the option's type. */
+static int64_t parse(VvOption option, const char *text) {
+    gint64 number = 0;
+    switch (OPTIONS[option].type) {
+    case VV_FLAG_OPTION:
+        return vv_choice_find(VV_WORDS("false", "true"), text);
+    case VV_COUNT_OPTION:
+    case VV_SERIAL_OPTION:
+        return g_ascii_string_to_signed(text, 10, 0, G_MAXINT64, &number, NULL) ? number : -1;
+    case VV_CHOICE_OPTION:
+        return vv_choice_find(OPTIONS[option].choices, text);
+    case VV_SIZE_OPTION:
+        return parse_size(text);
+    case VV_SECONDS_OPTION:
+        return is_seconds(text) ? 0 : -1;
+    default:
+        return 0;
+    }
+}
+
+VvOk vv_option_parse(VvOptions options, VvOption option, int64_t *value, VarveError *error) {
+    const char *text = vv_option_text(options, option);
     if (text == NULL) {
         return true;
     }
-    gint64 number = 0;
-    if (!g_ascii_string_to_signed(text, 10, 0, G_MAXINT64, &number, NULL)) {
-        g_autofree char *shown = vv_excerpt(text, -1);
-        return vv_fail(error, VARVE_USAGE, "--%s needs a whole number, 0 or more, not %s", name,
-                       shown);
+    const int64_t parsed = parse(option, text);
+    if (parsed < 0) {
+        return vv_option_refuse(option, text, error);
     }
-    *value = number;
-    return true;
+    *value = parsed;
+    return parsed > 0 || OPTIONS[option].type != VV_SERIAL_OPTION ||
+           vv_fail(error, VARVE_USAGE, "%s 0 does not exist: the numbers start at 1",
+                   OPTIONS[option].name);
 }
 
-static VvOk check_value(const char *name, const char *value, VarveError *error) {
-    if (value == NULL) {
-        return vv_fail(error, VARVE_USAGE, "the option --%s has no value", name);
+static bool refuse_unknown(const char *name, const VvOption *known, VarveError *error) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    for (; *known != VV_NO_OPTION; known++) {
+        g_ptr_array_add(names, (char *)OPTIONS[*known].name);
     }
-    if (!g_strv_contains(SWITCHES, name) || spells(value, "true") || spells(value, "false")) {
-        return true;
-    }
-    g_autofree char *shown = vv_excerpt(value, -1);
-    vv_fail(error, VARVE_USAGE, "the switch --%s must be true or false, not %s", name, shown);
-    return vv_hint(error, "give it the value true, or leave it out");
+    const char *nearest = vv_nearest(name, (const char *const *)names->pdata);
+    vv_fail(error, VARVE_USAGE, "unknown option --%s", name);
+    return nearest != NULL && vv_hint(error, "did you mean --%s?", nearest);
 }
 
-VvOk vv_options_check(VvOptions options, const char *const *known, VarveError *error) {
+VvOk vv_options_check(VvOptions options, const VvOption *known, VarveError *error) {
     for (; options != NULL && options[0] != NULL; options += 2) {
-        if (!g_strv_contains(known, options[0])) {
-            const char *nearest = vv_nearest(options[0], known);
-            vv_fail(error, VARVE_USAGE, "unknown option --%s", options[0]);
-            return nearest != NULL && vv_hint(error, "did you mean --%s?", nearest);
+        const VvOption option = vv_option_find(known, options[0]);
+        int64_t value = 0;
+        if (option == VV_NO_OPTION) {
+            return refuse_unknown(options[0], known, error);
         }
-        if (!check_value(options[0], options[1], error)) {
+        if (options[1] == NULL) {
+            return vv_fail(error, VARVE_USAGE, "the option --%s has no value", options[0]);
+        }
+        if (option != VV_OPT_SKIP_ROWS && !vv_option_parse(options, option, &value, error)) {
             return false;
         }
-        if (vv_option(options + 2, options[0]) != NULL) {
+        if (vv_option_is_given(options + 2, option)) {
             vv_fail(error, VARVE_USAGE, "the option --%s is given twice", options[0]);
             return vv_hint(error, "give it once");
         }
@@ -76,10 +184,49 @@ VvOk vv_options_check(VvOptions options, const char *const *known, VarveError *e
     return true;
 }
 
-VvOk vv_option_load(VvOptions options, const char *name, int64_t *value, VarveError *error) {
-    if (!vv_option_count(options, name, value, error)) {
-        return false;
+const char *vv_option_text(VvOptions options, VvOption option) {
+    for (; options != NULL && options[0] != NULL && options[1] != NULL; options += 2) {
+        if (g_strcmp0(options[0], OPTIONS[option].name) == 0) {
+            return options[1];
+        }
     }
-    return vv_option(options, name) == NULL || *value > 0 ||
-           vv_fail(error, VARVE_USAGE, "%s 0 does not exist: the numbers start at 1", name);
+    return NULL;
+}
+
+bool vv_option_is_given(VvOptions options, VvOption option) {
+    return vv_option_text(options, option) != NULL;
+}
+
+VvOption vv_options_first(VvOptions options, const VvOption *list) {
+    while (*list != VV_NO_OPTION && !vv_option_is_given(options, *list)) {
+        list++;
+    }
+    return *list;
+}
+
+static int64_t value_of(VvOptions options, VvOption option, int64_t absent) {
+    const char *text = vv_option_text(options, option);
+    return text != NULL ? parse(option, text) : absent;
+}
+
+bool vv_option_flag(VvOptions options, VvOption option) {
+    g_assert(OPTIONS[option].type == VV_FLAG_OPTION);
+    return value_of(options, option, 0) == 1;
+}
+
+int64_t vv_option_integer(VvOptions options, VvOption option, int64_t absent) {
+    const VvOptionType type = OPTIONS[option].type;
+    g_assert(type == VV_COUNT_OPTION || type == VV_SERIAL_OPTION || type == VV_SIZE_OPTION);
+    return value_of(options, option, absent);
+}
+
+int vv_option_choice(VvOptions options, VvOption option, int absent) {
+    g_assert(OPTIONS[option].type == VV_CHOICE_OPTION);
+    return (int)value_of(options, option, absent);
+}
+
+double vv_option_seconds(VvOptions options, VvOption option, double absent) {
+    g_assert(OPTIONS[option].type == VV_SECONDS_OPTION);
+    const char *text = vv_option_text(options, option);
+    return text != NULL ? g_ascii_strtod(text, NULL) : absent;
 }

@@ -1,24 +1,155 @@
-/* The name, value lists of varve.h. Every function takes NULL as the empty list. */
+/* Every option of the command line, the library and a table's delivery settings.
+ *
+ * Options travel as the name, value lists of varve.h; NULL is the empty list. A call checks its
+ * list once, with vv_options_check, and everything below it reads by symbol. */
 #ifndef VV_BASE_OPTIONS_H
 #define VV_BASE_OPTIONS_H
 
 #include "base/error.h"
 
+#define VV_DEFAULT_MODEL "varve.yml"
+/* A NULL-terminated list of strings. */
+#define VV_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+typedef enum {
+    VV_TEXT_OPTION,    /* parsed where it is used: a time needs the table's zone */
+    VV_FLAG_OPTION,    /* true or false in any case, as a boolean is in the model */
+    VV_COUNT_OPTION,   /* a whole number from 0 */
+    VV_SERIAL_OPTION,  /* a whole number from 1, such as a load's */
+    VV_CHOICE_OPTION,  /* one of its choices, in any case */
+    VV_SIZE_OPTION,    /* bytes, written with a unit */
+    VV_SECONDS_OPTION, /* a number from 0 */
+} VvOptionType;
+
+/* X(SYMBOL, name, type, choices). Where two commands allow different values under one name, each
+ * has its own symbol. Choices stand in the order of the enum that they are read into. */
+/* clang-format off */
+#define VV_OPTION_TABLE(X)                                                                         \
+    /* The warehouse */                                                                            \
+    X(DB, "db", TEXT, NULL)                                                                        \
+    X(MODEL, "model", TEXT, NULL)                                                                  \
+    X(WAIT, "wait", SECONDS, NULL)                                                                 \
+    X(MEMORY, "memory", SIZE, NULL)                                                                \
+    /* Reading a file */                                                                           \
+    X(ENCODING, "encoding", TEXT, NULL)                                                            \
+    X(SEPARATOR, "separator", TEXT, NULL)                                                          \
+    X(SHEET, "sheet", TEXT, NULL)                                                                  \
+    X(QUOTE, "quote", TEXT, NULL)                                                                  \
+    X(SKIP_ROWS, "skip-rows", COUNT, NULL)                                                         \
+    /* Delivery settings, which varve.yml can give too */                                          \
+    X(MODE, "mode", CHOICE, VV_WORDS("full", "delta", "reload", "overwrite"))                      \
+    X(TIME_COLUMN, "time-column", TEXT, NULL)                                                      \
+    X(BATCH_COLUMN, "batch-column", TEXT, NULL)                                                    \
+    X(DELETE_MARKER, "delete-marker", TEXT, NULL)                                                  \
+    X(SEQUENCE, "sequence", TEXT, NULL)                                                            \
+    X(DUPLICATES, "duplicates", CHOICE, VV_WORDS("refuse", "first", "last", "reject"))             \
+    X(MAX_DELETES, "max-deletes", TEXT, NULL)                                                      \
+    X(BAD_ROWS, "bad-rows", CHOICE, VV_WORDS("refuse", "reject"))                                  \
+    X(SHORT_ROWS, "short-rows", CHOICE, VV_WORDS("bad", "pad"))                                    \
+    X(MISSING_COLUMNS, "missing-columns", CHOICE, VV_WORDS("refuse", "empty"))                     \
+    X(TIME_ZONE, "time-zone", TEXT, NULL)                                                          \
+    /* Writing */                                                                                  \
+    X(DRY_RUN, "dry-run", FLAG, NULL)                                                              \
+    X(YES, "yes", FLAG, NULL)                                                                      \
+    X(KEY, "key", TEXT, NULL)                                                                      \
+    X(AT, "at", TEXT, NULL)                                                                        \
+    X(QUERY, "query", TEXT, NULL)                                                                  \
+    X(SOURCE, "source", TEXT, NULL)                                                                \
+    X(ENTITY, "entity", TEXT, NULL)                                                                \
+    X(DELIVERY, "delivery", TEXT, NULL)                                                            \
+    X(CONTRACT, "contract", SERIAL, NULL)                                                          \
+    X(REPLACES, "replaces", SERIAL, NULL)                                                          \
+    X(EXPECT_ROWS, "expect-rows", COUNT, NULL)                                                     \
+    X(KEEP_GOING, "keep-going", FLAG, NULL)                                                        \
+    X(NO_CACHE, "no-cache", FLAG, NULL)                                                            \
+    X(IMPORT_MODE, "mode", CHOICE, VV_WORDS("full", "delta"))                                      \
+    X(OVERLAPS, "overlaps", CHOICE, VV_WORDS("refuse", "trim"))                                    \
+    X(UNDO_LOAD, "load", SERIAL, NULL)                                                             \
+    X(LIFT, "lift", FLAG, NULL)                                                                    \
+    X(DATE, "date", TEXT, NULL)                                                                    \
+    /* Asking */                                                                                   \
+    X(KNOWN_AT, "known-at", TEXT, NULL)                                                            \
+    X(RULES, "rules", SERIAL, NULL)                                                                \
+    X(SNAPSHOT, "snapshot", TEXT, NULL)                                                            \
+    X(STYLE, "style", CHOICE, vv_style_names)                                                      \
+    X(FROM, "from", TEXT, NULL)                                                                    \
+    X(TO, "to", TEXT, NULL)                                                                        \
+    X(LOAD, "load", COUNT, NULL)                                                                   \
+    X(EACH, "each", FLAG, NULL)                                                                    \
+    X(WITH_OLD, "with-old", FLAG, NULL)                                                            \
+    X(SUMMARY, "summary", FLAG, NULL)                                                              \
+    X(DIFF, "diff", TEXT, NULL)                                                                    \
+    X(DIALECT, "dialect", TEXT, NULL)                                                              \
+    X(PART, "part", CHOICE, VV_WORDS("setup", "load"))                                             \
+    X(SCRIPT_MODE, "mode", CHOICE, VV_WORDS("full", "delta", "reload"))                            \
+    /* A page of the answer */                                                                     \
+    X(SEARCH, "search", TEXT, NULL)                                                                \
+    X(SORT, "sort", TEXT, NULL)                                                                    \
+    X(DESCENDING, "descending", FLAG, NULL)                                                        \
+    X(LIMIT, "limit", COUNT, NULL)                                                                 \
+    X(OFFSET, "offset", COUNT, NULL)                                                               \
+    X(COUNT, "count", FLAG, NULL)                                                                  \
+    /* The program alone */                                                                        \
+    X(FORMAT, "format", CHOICE, VV_WORDS("table", "csv", "json", "jsonl", "parquet"))              \
+    X(OUTPUT, "output", TEXT, NULL)                                                                \
+    X(PORT, "port", COUNT, NULL)                                                                   \
+    X(HELP, "help", FLAG, NULL)                                                                    \
+    X(VERSION, "version", FLAG, NULL)
+/* clang-format on */
+
+#define VV_OPTION_SYMBOL(symbol, ...) VV_OPT_##symbol,
+typedef enum { VV_NO_OPTION, VV_OPTION_TABLE(VV_OPTION_SYMBOL) } VvOption;
 typedef const char *const *VvOptions;
 
-/* The value given for `name`, or NULL. */
-const char *vv_option(VvOptions options, const char *name);
-/* A switch is "true" or "false" in any case, as a boolean is in the model. `name` must be in the
- * list of switches in options.c. */
-bool vv_option_is_on(VvOptions options, const char *name);
-/* Whether this pair is a switch that says no more than its absence would. */
-bool vv_switch_is_off(const char *name, const char *value);
-/* Leaves *value alone if the option is absent. VARVE_USAGE unless it is a whole number >= 0. */
-VvOk vv_option_count(VvOptions options, const char *name, int64_t *value, VarveError *error);
-/* As vv_option_count for a number that starts at 1, such as a load's. */
-VvOk vv_option_load(VvOptions options, const char *name, int64_t *value, VarveError *error);
-/* VARVE_USAGE for a name outside the NULL-terminated `known`, for one that is given twice, and for
- * a switch that is neither true nor false. */
-VvOk vv_options_check(VvOptions options, const char *const *known, VarveError *error);
+/* The options that each call takes, and those that cut a page. Each ends with VV_NO_OPTION. */
+extern const VvOption vv_open_options[], vv_load_options[], vv_import_options[], vv_undo_options[],
+    vv_erase_options[], vv_apply_options[], vv_init_options[], vv_snapshot_options[],
+    vv_show_options[], vv_history_options[], vv_changes_options[], vv_summary_options[],
+    vv_objects_options[], vv_sql_options[], vv_page_options[];
+#define VV_OPTION_LIST(...) ((const VvOption[]){__VA_ARGS__, VV_NO_OPTION})
+/* The one of that name in `list`, or VV_NO_OPTION. */
+VvOption vv_option_find(const VvOption *list, const char *name);
+
+const char *vv_option_name(VvOption option);
+VvOptionType vv_option_type(VvOption option);
+/* NULL-terminated; NULL unless it is a choice. */
+const char *const *vv_option_choices(VvOption option);
+extern const char *const vv_style_names[];
+
+/* VARVE_USAGE for a name outside `known`, one that is given twice, and a value of the wrong type.
+ * VV_OPT_SKIP_ROWS is left to the readers, since a format without lines ignores it. */
+VvOk vv_options_check(VvOptions options, const VvOption *known, VarveError *error);
+/* Checks one option and gives its number, bytes or place among its choices. Leaves *value alone if
+ * it is absent. For lists that vv_options_check has not seen. */
+VvOk vv_option_parse(VvOptions options, VvOption option, int64_t *value, VarveError *error);
+/* Says that the option cannot have this value, and what it can have. Returns false. */
+bool vv_option_refuse(VvOption option, const char *text, VarveError *error);
+
+bool vv_option_is_given(VvOptions options, VvOption option);
+/* The first of `list` that is given, or VV_NO_OPTION. */
+VvOption vv_options_first(VvOptions options, const VvOption *list);
+/* Of any type, as it was written; NULL if it is absent. */
+const char *vv_option_text(VvOptions options, VvOption option);
+bool vv_option_flag(VvOptions options, VvOption option);
+/* A count, a serial number or a size. */
+int64_t vv_option_integer(VvOptions options, VvOption option, int64_t absent);
+int vv_option_choice(VvOptions options, VvOption option, int absent);
+double vv_option_seconds(VvOptions options, VvOption option, double absent);
+
+/* The place of `word` among `choices`, in any case; or -1. */
+int vv_choice_find(const char *const *choices, const char *word);
+/* Hints "did you mean X? The `plural` are ...". `word` may be NULL. Returns false. */
+bool vv_hint_choices(VarveError *error, const char *word, const char *plural,
+                     const char *const *choices);
+
+/* clang-format off */ /* FORWARD */
+#define VV_EVERY_OPTION ((const VvOption[]){VV_OPTION_TABLE(VV_OPTION_SYMBOL) 0}) /* FORWARD */
+#define VV_NAMED(name) vv_option_find(VV_EVERY_OPTION, name) /* FORWARD */
+#define vv_option(o, name) vv_option_text(o, VV_NAMED(name)) /* FORWARD */
+#define vv_option_is_on(o, name) vv_option_flag(o, VV_NAMED(name)) /* FORWARD */
+#define vv_option_count(o, name, v, e) vv_option_parse(o, VV_LAST_NAMED(name), v, e) /* FORWARD */
+#define vv_option_load(o, name, v, e) vv_option_parse(o, VV_NAMED(name), v, e) /* FORWARD */
+#define VV_LAST_NAMED(name) (g_str_equal(name, "load") ? VV_OPT_LOAD : VV_NAMED(name)) /* FORWARD */
+/* clang-format on */ /* FORWARD */
 
 #endif

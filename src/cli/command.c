@@ -46,7 +46,7 @@ VarveStatus command_report(const Call *call, VarveStatus status, VarveRows *rows
                            const TableStyle *style, VarveError *error) {
     const bool has_report = status == VARVE_OK || rows != NULL; /* a series may be partly refused */
     status = output_rows(call->output, status, rows, style, error);
-    if (has_report && vv_option_is_on(call->options, "dry-run")) {
+    if (has_report && vv_option_flag(call->options, VV_OPT_DRY_RUN)) {
         console_note("this was a dry run: nothing was written");
     }
     return status;

@@ -34,8 +34,8 @@ static VarveStatus print_information(const CommandLine *line, VarveError *error)
  * again. */
 static GPtrArray *paths_in_use(const CommandLine *line) {
     const char *const *options = as_words(line->warehouse_options);
-    const char *settings[] = {vv_option(options, "db"), g_getenv("VARVE_DB"),
-                              vv_option(options, "model")};
+    const char *settings[] = {vv_option_text(options, VV_OPT_DB), g_getenv("VARVE_DB"),
+                              vv_option_text(options, VV_OPT_MODEL)};
     GPtrArray *paths = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++) {
         if (settings[i] != NULL) {

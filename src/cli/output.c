@@ -32,8 +32,8 @@ static VvOk format_from_ending(const char *path, Format *format, VarveError *err
 }
 
 static VvOk choose_format(Output *output, const char *const *options, VarveError *error) {
-    const char *name = vv_option(options, "format");
-    const char *path = vv_option(options, "output");
+    const char *name = vv_option_text(options, VV_OPT_FORMAT);
+    const char *path = vv_option_text(options, VV_OPT_OUTPUT);
     output->format = FORMAT_TABLE;
     if (name == NULL) {
         return path == NULL || output->kind == OUTPUT_TEXT ||
@@ -50,7 +50,8 @@ static VvOk choose_format(Output *output, const char *const *options, VarveError
 VvOk output_open(Output *output, OutputKind kind, const char *const *options,
                  const char *const *in_use, VarveError *error) {
     output->kind = kind;
-    if (!destination_open(&output->destination, vv_option(options, "output"), in_use, error) ||
+    if (!destination_open(&output->destination, vv_option_text(options, VV_OPT_OUTPUT), in_use,
+                          error) ||
         !choose_format(output, options, error)) {
         return false;
     }

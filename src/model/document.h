@@ -1,17 +1,2 @@
-/* The model as text: varve.yml for people, JSON for the catalogue. */
-#ifndef VV_MODEL_DOCUMENT_H
-#define VV_MODEL_DOCUMENT_H
-
-#include "model/model.h"
-
-/* Anything wrong is VARVE_USAGE, with the file, the line and a hint. */
-VvModel *vv_model_read_file(const char *path, VarveError *error);
-VvModel *vv_model_parse(const char *text, size_t length, const char *path, VarveError *error);
-/* A varve.yml that, read back and applied, changes nothing. */
-char *vv_model_to_yaml(const VvModel *model);
-
-/* Everything about an applied table. Equal tables give equal text. Part of the stored format. */
-char *vv_table_encode(const VvTable *table);
-VvTable *vv_table_decode(const char *text, VarveError *error);
-
-#endif
+/* FORWARD */
+#include "model/document/document.h"

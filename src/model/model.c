@@ -1,21 +1,49 @@
-/* The set of tables, and the rules for their names. */
+/* A model's tables, views and contract versions, and the rules for the tables' names. */
 #include "model/model.h"
 
 #include <string.h>
 
 #include "base/text.h"
-#include "model/contract.h"
-#include "model/view.h"
 
-static void free_table(void *table) {
-    vv_table_free(table);
+static void free_rule(void *data) {
+    VvRule *rule = data;
+    g_free(rule->name);
+    g_free(rule->value);
+    g_free(rule);
+}
+
+static void free_contract_table(void *data) {
+    VvContractTable *table = data;
+    g_free(table->name);
+    g_ptr_array_unref(table->columns);
+    g_ptr_array_unref(table->delivers);
+    g_ptr_array_unref(table->renamed);
+    g_ptr_array_unref(table->map);
+    g_ptr_array_unref(table->derive);
+    g_free(table->from);
+    g_free(table->where);
+    g_free(table->place);
+    g_free(table);
+}
+
+static void free_contract(void *data) {
+    VvContract *contract = data;
+    g_ptr_array_unref(contract->tables);
+    g_free(contract);
+}
+
+static void free_view(void *data) {
+    VvView *view = data;
+    g_free(view->name);
+    g_free(view->sql);
+    g_free(view);
 }
 
 VvModel *vv_model_new(void) {
     VvModel *model = g_new0(VvModel, 1);
-    model->tables = g_ptr_array_new_with_free_func(free_table);
-    model->views = vv_view_list_new();
-    model->contracts = vv_contract_list_new();
+    model->tables = g_ptr_array_new_with_free_func((GDestroyNotify)vv_table_free);
+    model->views = g_ptr_array_new_with_free_func(free_view);
+    model->contracts = g_ptr_array_new_with_free_func(free_contract);
     return model;
 }
 
@@ -119,4 +147,68 @@ VvOk vv_model_check_table_name(const VvModel *model, const VvTable *table, Varve
         }
     }
     return true;
+}
+
+VvView *vv_model_view(const VvModel *model, const char *name) {
+    for (guint i = 0; i < model->views->len; i++) {
+        VvView *view = model->views->pdata[i];
+        if (vv_name_equal(view->name, name)) {
+            return view;
+        }
+    }
+    return NULL;
+}
+
+VvView *vv_model_add_view(VvModel *model, const char *name) {
+    VvView *view = g_new0(VvView, 1);
+    view->name = g_strdup(name);
+    g_ptr_array_add(model->views, view);
+    return view;
+}
+
+VvContract *vv_model_add_version(VvModel *model, int64_t version) {
+    VvContract *contract = g_new0(VvContract, 1);
+    contract->version = version;
+    contract->tables = g_ptr_array_new_with_free_func(free_contract_table);
+    guint place = model->contracts->len;
+    while (place > 0 && ((VvContract *)model->contracts->pdata[place - 1])->version > version) {
+        place--;
+    }
+    g_ptr_array_insert(model->contracts, (gint)place, contract);
+    return contract;
+}
+
+VvContractTable *vv_contract_add_table(VvContract *contract, const char *name) {
+    VvContractTable *table = g_new(VvContractTable, 1);
+    *table = (VvContractTable){
+        .name = g_strdup(name),
+        .columns = vv_strings_new(),
+        .delivers = vv_strings_new(),
+        .renamed = g_ptr_array_new_with_free_func(free_rule),
+        .map = g_ptr_array_new_with_free_func(free_rule),
+        .derive = g_ptr_array_new_with_free_func(free_rule),
+    };
+    g_ptr_array_add(contract->tables, table);
+    return table;
+}
+
+VvContract *vv_model_add_contract(VvModel *model, const VvContract *original) {
+    VvContract *contract = vv_model_add_version(model, original->version);
+    for (guint i = 0; i < original->tables->len; i++) {
+        const VvContractTable *table = original->tables->pdata[i];
+        VvContractTable *copy = g_new(VvContractTable, 1);
+        *copy = (VvContractTable){
+            .name = g_strdup(table->name),
+            .columns = vv_strings_copy(table->columns),
+            .delivers = vv_strings_copy(table->delivers),
+            .renamed = g_ptr_array_ref(table->renamed),
+            .map = g_ptr_array_ref(table->map),
+            .derive = g_ptr_array_ref(table->derive),
+            .from = g_strdup(table->from),
+            .where = g_strdup(table->where),
+            .place = g_strdup(table->place),
+        };
+        g_ptr_array_add(contract->tables, copy);
+    }
+    return contract;
 }

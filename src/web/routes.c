@@ -6,8 +6,6 @@
 #include "base/rows.h"
 #include "base/text.h"
 
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
-#define PAGE "search", "sort", "descending", "limit", "offset", "count"
 #define DEFAULT_LIMIT "100"
 enum { MOST_ROWS = 10000 };
 
@@ -15,7 +13,7 @@ struct Route {
     const char *path;
     const char *subject; /* the parameter that gives the call's argument, or NULL */
     bool needs_subject;
-    const char *const *options; /* the other parameters */
+    const VvOption *options; /* the other parameters, beside "format"; or NULL */
     VarveStatus (*call)(Varve *varve, const Request *request, VarveRows **rows, VarveError *error);
 };
 
@@ -23,9 +21,8 @@ static VvOptions options_of(const Request *request) {
     return (VvOptions)request->options->pdata;
 }
 
-static VarveStatus tables(Varve *varve, const Request *request, VarveRows **rows,
+static VarveStatus tables(Varve *varve, G_GNUC_UNUSED const Request *request, VarveRows **rows,
                           VarveError *error) {
-    (void)request;
     return varve_tables(varve, rows, error);
 }
 
@@ -54,9 +51,8 @@ static VarveStatus errors(Varve *varve, const Request *request, VarveRows **rows
     return varve_errors(varve, request->subject, options_of(request), rows, error);
 }
 
-static VarveStatus contracts(Varve *varve, const Request *request, VarveRows **rows,
+static VarveStatus contracts(Varve *varve, G_GNUC_UNUSED const Request *request, VarveRows **rows,
                              VarveError *error) {
-    (void)request;
     return varve_contracts(varve, rows, error);
 }
 
@@ -71,18 +67,24 @@ static VarveStatus objects(Varve *varve, const Request *request, VarveRows **row
 }
 
 static const Route ROUTES[] = {
-    {"/api/tables", NULL, false, WORDS("format"), tables},
-    {"/api/log", "table", false, WORDS("format"), loads},
-    {"/api/show", "table", true,
-     WORDS("format", "at", "known-at", "contract", "rules", "snapshot", PAGE), show},
-    {"/api/history", "table", true, WORDS("format", "key", "known-at"), history},
-    {"/api/changes", "table", true,
-     WORDS("format", "from", "to", "load", "each", "with-old", "summary", PAGE), changes},
-    {"/api/errors", "table", true, WORDS("format", PAGE), errors},
-    {"/api/contracts", NULL, false, WORDS("format"), contracts},
-    {"/api/snapshots", "snapshot", false, WORDS("format"), snapshots},
-    {"/api/objects", "name", false, WORDS("format", "diff"), objects},
+    {"/api/tables", NULL, false, NULL, tables},
+    {"/api/log", "table", false, NULL, loads},
+    {"/api/show", "table", true, vv_show_options, show},
+    {"/api/history", "table", true, VV_OPTION_LIST(VV_OPT_KEY, VV_OPT_KNOWN_AT), history},
+    {"/api/changes", "table", true, vv_changes_options, changes},
+    {"/api/errors", "table", true, vv_page_options, errors},
+    {"/api/contracts", NULL, false, NULL, contracts},
+    {"/api/snapshots", "snapshot", false, NULL, snapshots},
+    {"/api/objects", "name", false, vv_objects_options, objects},
 };
+
+static VvOption find_option(const Route *route, const char *name) {
+    return route->options != NULL ? vv_option_find(route->options, name) : VV_NO_OPTION;
+}
+
+static bool takes(const Route *route, VvOption option) {
+    return find_option(route, vv_option_name(option)) == option;
+}
 
 const Route *route_find(const char *path) {
     for (size_t i = 0; i < G_N_ELEMENTS(ROUTES); i++) {
@@ -108,20 +110,24 @@ static bool refuse(VarveError *error, const char *name, const char *fault) {
 static VvOk take_parameter(const Reading *reading, const char *name, const char *value) {
     Request *request = reading->request;
     const bool is_subject = g_strcmp0(name, request->route->subject) == 0;
-    if (!is_subject && !g_strv_contains(request->route->options, name)) {
+    const bool is_format = g_str_equal(name, "format");
+    const VvOption option = find_option(request->route, name);
+    if (!is_subject && !is_format && option == VV_NO_OPTION) {
         return refuse(reading->error, name, "is unknown");
     }
-    if (g_str_equal(name, "key")) {
+    if (option == VV_OPT_KEY) {
         g_ptr_array_add(request->key, (char *)value);
     } else if (!g_hash_table_add(reading->seen, (char *)name)) {
         return refuse(reading->error, name, "is given twice");
     } else if (is_subject) {
         request->subject = value;
-    } else if (g_str_equal(name, "format")) {
+    } else if (is_format) {
         request->is_download = g_str_equal(value, "csv");
         return request->is_download || g_str_equal(value, "json") ||
                refuse(reading->error, name, "must be json or csv");
-    } else if (!vv_switch_is_off(name, value)) {
+    } else if (vv_option_type(option) != VV_FLAG_OPTION ||
+               g_ascii_strcasecmp(value, "false") != 0) {
+        /* A switch that is off says no more than its absence. */
         g_ptr_array_add(request->options, (char *)name);
         g_ptr_array_add(request->options, (char *)value);
     }
@@ -142,17 +148,19 @@ static enum MHD_Result read_parameter(void *context, enum MHD_ValueKind kind, co
 
 /* JSON is built in memory, so it never holds a whole table. */
 static VvOk bound_rows(Request *request, VarveError *error) {
-    const char *const *known = request->route->options;
-    if (g_strv_contains(known, "key") && request->key->len == 0) {
+    if (takes(request->route, VV_OPT_KEY) && request->key->len == 0) {
         return refuse(error, "key", "is missing");
     }
+    if (!takes(request->route, VV_OPT_LIMIT) ||
+        vv_option_flag(options_of(request), VV_OPT_SUMMARY)) {
+        return true;
+    }
     int64_t limit = -1;
-    if (!g_strv_contains(known, "limit") || vv_option_is_on(options_of(request), "summary") ||
-        !vv_option_count(options_of(request), "limit", &limit, error)) {
-        return error->status == VARVE_OK;
+    if (!vv_option_parse(options_of(request), VV_OPT_LIMIT, &limit, error)) {
+        return false;
     }
     if (limit < 0) {
-        g_ptr_array_add(request->options, "limit");
+        g_ptr_array_add(request->options, (char *)vv_option_name(VV_OPT_LIMIT));
         g_ptr_array_add(request->options, DEFAULT_LIMIT);
     }
     return limit <= MOST_ROWS ||

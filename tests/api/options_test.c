@@ -111,11 +111,24 @@ static void an_option_is_given_once(void **state) {
     expect_loads(scene, "1");
 }
 
+static void a_first_load_remembers_its_mode_in_any_case(void **state) {
+    Scene *scene = *state;
+    const char *const *options = WORDS("key", "id", "mode", "DELTA", "no-cache", "true");
+    assert_int_equal(varve_load(scene->varve, "a", WORDS("t.csv"), options, NULL, &scene->error),
+                     VARVE_OK);
+    char *yaml = NULL;
+    assert_int_equal(varve_model(scene->varve, &yaml, &scene->error), VARVE_OK);
+    assert_non_null(strstr(yaml, "mode: delta"));
+    g_free(yaml);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(a_switch_is_true_or_false_in_any_case, set_up, tear_down),
         cmocka_unit_test_setup_teardown(every_call_refuses_another_value, set_up, tear_down),
         cmocka_unit_test_setup_teardown(an_option_is_given_once, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_first_load_remembers_its_mode_in_any_case, set_up,
+                                        tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

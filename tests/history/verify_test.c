@@ -7,7 +7,7 @@
 #include <cmocka.h>
 #include <glib/gstdio.h>
 
-#include "command/session.h"
+#include "command/session/session.h"
 
 static void load(Varve *varve, const char *path, const char *content, const char *at) {
     VarveError error;

@@ -7,7 +7,7 @@
 #include <cmocka.h>
 #include <jansson.h>
 
-#include "model/setting.h"
+#include "model/settings/settings.h"
 
 static void expect_choices(const json_t *listed, const char *const *choices) {
     assert_int_equal(json_array_size(listed), g_strv_length((char **)choices));
@@ -26,8 +26,9 @@ static size_t expect_settings(const json_t *properties, const VvSetting *setting
         const json_t *property = json_object_get(properties, setting->name);
         assert_non_null(property);
         const json_t *one = json_array_get(json_object_get(property, "anyOf"), 0);
-        if (setting->choices != NULL) {
-            expect_choices(json_object_get(one != NULL ? one : property, "enum"), setting->choices);
+        const char *const *choices = vv_setting_choices(setting);
+        if (choices != NULL) {
+            expect_choices(json_object_get(one != NULL ? one : property, "enum"), choices);
         }
     }
     return count;

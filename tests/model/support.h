@@ -11,8 +11,8 @@
 #include <cmocka.h>
 
 #include "base/text.h"
-#include "model/difference.h"
-#include "model/document.h"
+#include "model/difference/difference.h"
+#include "model/document/document.h"
 
 #define TEST(name) static void name(G_GNUC_UNUSED void **state)
 

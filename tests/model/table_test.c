@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include "model/settings/settings.h"
+
 TEST(stores_awkward_names_under_safe_ones) {
     g_autoptr(VvTable) table = wanted("columns: {_x: , c1: , RowID: , 'Unit price': }");
     g_autofree char *long_name = g_strnfill(61, 'x');
@@ -30,7 +32,7 @@ TEST(the_first_load_can_make_a_listed_column_steer) {
     vv_table_settle(table, &table->settings, false);
     g_autoptr(VvSettings) settings = vv_settings_copy(&table->settings);
     VarveError error = {0};
-    assert_true(vv_settings_set(settings, "time-column", "TS", &error));
+    assert_true(vv_settings_take(settings, VV_OPT_TIME_COLUMN, "TS", &error));
     vv_table_settle(table, settings, true);
     assert_null(vv_table_column(table, "ts")->stored);
 }
@@ -77,15 +79,15 @@ TEST(flags_change_settings) {
     g_autoptr(VvTable) table = vv_table_new("t");
     VvSettings *settings = &table->settings;
     VarveError error = {0};
-    assert_true(g_strv_contains(vv_settings_flags(), "time-zone"));
-    assert_true(vv_settings_set(settings, "delete-marker", "op=D,X", &error));
+    assert_true(vv_settings_take(settings, VV_OPT_TIME_ZONE, "UTC", &error));
+    assert_true(vv_settings_take(settings, VV_OPT_DELETE_MARKER, "op=D,X", &error));
     assert_string_equal(settings->marker_column, "op");
     assert_names(settings->marker_values, "D,X");
-    assert_true(vv_settings_set(settings, "max-deletes", "0", &error));
+    assert_true(vv_settings_take(settings, VV_OPT_MAX_DELETES, "0", &error));
     assert_int_equal(settings->max_deletes.kind, VV_LIMIT_COUNT);
-    assert_false(vv_settings_set(settings, "delete-marker", "op", &error));
-    assert_false(vv_settings_set(settings, "max-deletes", "-1", &error));
-    assert_false(vv_settings_set(settings, "bad-rows", "rejct", &error));
+    assert_false(vv_settings_take(settings, VV_OPT_DELETE_MARKER, "op", &error));
+    assert_false(vv_settings_take(settings, VV_OPT_MAX_DELETES, "-1", &error));
+    assert_false(vv_settings_take(settings, VV_OPT_BAD_ROWS, "rejct", &error));
     assert_int_equal(error.status, VARVE_USAGE);
     assert_string_equal(error.message, "--bad-rows cannot be \"rejct\"");
 }

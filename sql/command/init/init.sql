@@ -1,5 +1,13 @@
+-- What `varve init` asks of one table's sample extracts, in a scratch database.
+
+-- name: stage
+-- inputs: input
+-- makes: stage
+SELECT * FROM {{input}} s
+
 -- name: bad_row
 -- inputs: stage
+-- The first bad row, and how many there are.
 SELECT _part, _line, _problem, COUNT(*) OVER ()
 FROM {{stage}}
 WHERE _problem IS NOT NULL
@@ -16,18 +24,24 @@ SELECT {{#columns}}{{column}}, {{/columns}}_part FROM {{stage}}
 -- Most candidates for a key already repeat in the first rows.
 SELECT * FROM {{stage}} WHERE _place <= 10000
 
--- name: repeats
--- inputs: whole, stage, head, tried(column, type)
+-- name: repeats_in_head
+-- inputs: head, tried(column, type)
 -- 1 if two rows of one file agree in the columns `tried`, compared as their suggested types.
 SELECT COUNT(*) FROM (
     SELECT 1 AS found
-    FROM {{#whole}}{{stage}}{{/whole}}{{^whole}}{{head}}{{/whole}}
+    FROM {{head}}
     GROUP BY _part{{#tried}}, CAST({{column}} AS {{type}}){{/tried}}
     HAVING COUNT(*) > 1
     LIMIT 1
 ) repeated
 
--- name: stage
--- inputs: input
--- makes: stage
-SELECT * FROM {{input}} s
+-- name: repeats
+-- inputs: stage, tried(column, type)
+-- The same over all rows.
+SELECT COUNT(*) FROM (
+    SELECT 1 AS found
+    FROM {{stage}}
+    GROUP BY _part{{#tried}}, CAST({{column}} AS {{type}}){{/tried}}
+    HAVING COUNT(*) > 1
+    LIMIT 1
+) repeated

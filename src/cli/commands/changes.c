@@ -11,8 +11,8 @@ static const TableStyle style = {
 static VarveStatus run(const Call *call, VarveError *error) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_addv(builder, (const char **)call->options);
-    const bool counts =
-        vv_option_is_on(call->options, "summary") || vv_option_is_on(call->options, "count");
+    const bool counts = vv_option_flag(call->options, VV_OPT_SUMMARY) ||
+                        vv_option_flag(call->options, VV_OPT_COUNT);
     if (call->output->format == FORMAT_TABLE && !counts) {
         g_strv_builder_add_many(builder, "with-old", "true", NULL);
     }

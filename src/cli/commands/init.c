@@ -7,7 +7,7 @@
 static VarveStatus run(const Call *call, VarveError *error) {
     char *yaml = NULL;
     VarveStatus status = varve_init(call->varve, call->arguments, call->options, &yaml, error);
-    if (status == VARVE_OK && vv_option_is_on(call->options, "dry-run")) {
+    if (status == VARVE_OK && vv_option_flag(call->options, VV_OPT_DRY_RUN)) {
         status = output_text(call->output, yaml, error);
     }
     free(yaml);

@@ -48,7 +48,7 @@ static VarveStatus run(const Call *call, VarveError *error) {
     VarveRows *rows = NULL;
     VarveStatus status =
         varve_objects(call->varve, call->arguments[0], call->options, &rows, error);
-    if (status == VARVE_OK && vv_option(call->options, "diff") != NULL &&
+    if (status == VARVE_OK && vv_option_is_given(call->options, VV_OPT_DIFF) &&
         call->output->format == FORMAT_TABLE) {
         return print_diff(call->output, rows, error);
     }

@@ -9,7 +9,7 @@ static const TableStyle style = {
 };
 
 static VarveStatus run(const Call *call, VarveError *error) {
-    bool is_dry = vv_option_is_on(call->options, "dry-run");
+    bool is_dry = vv_option_flag(call->options, VV_OPT_DRY_RUN);
     const char *load = call->arguments[1];
     const char *options[] = {"dry-run", is_dry ? "true" : "false", load != NULL ? "load" : NULL,
                              load, NULL};

@@ -1,10 +1,10 @@
 /* Stages the files of one table in a scratch database, through the reader that loads use. */
 #include <inttypes.h>
 
-#include "command/init/init.h"
+#include "command/init/draft.h"
 #include "engine/embedded.h"
 #include "history/store/table_scope.h"
-#include "read/input.h"
+#include "read/read.h"
 
 static VvOk bind_table(VvInput *input, VvTable *table, VarveError *error) {
     const VvBinding binding = {.table = table, .settings = &table->settings, .load = 1};
@@ -29,8 +29,8 @@ static VvOk bind_columns(VvInput *input, VvDraft *draft, VarveError *error) {
 
 static VvOk refuse_bad_rows(const VvSql *sql, const VvDraft *draft) {
     g_autoptr(VarveRows) bad = vv_sql_all(sql, SQL(init, bad_row));
-    if (bad == NULL || !varve_rows_next(bad, sql->error)) {
-        return sql->error->status == VARVE_OK;
+    if (!vv_rows_next(bad, sql->error)) {
+        return vv_rows_ok(bad);
     }
     vv_fail(sql->error, VARVE_REFUSED, "%s, line %" PRId64 ": %s (bad rows in all: %" PRId64 ")",
             (const char *)draft->paths->pdata[vv_rows_int(bad, 0)], vv_rows_int(bad, 1),
@@ -39,8 +39,8 @@ static VvOk refuse_bad_rows(const VvSql *sql, const VvDraft *draft) {
 }
 
 static VvOk stage(const VvSql *sql, VvInput *input, VvDraft *draft) {
-    vv_scope_sql(sql->scope, "input", vv_input_relation(input));
-    bool read = vv_sql_make(sql, SQL(init, stage), &draft->rows);
+    bool read =
+        vv_sql_make(sql, SQL(init, stage, VV_SQL("input", vv_input_relation(input))), &draft->rows);
     return vv_input_check(input, sql->error) && read && refuse_bad_rows(sql, draft);
 }
 

@@ -1,4 +1,4 @@
-/* varve_init: a model file from sample extracts. No warehouse is opened. */
+/* Groups the files into tables, has each examined, and writes the model file. */
 #include "command/init/init.h"
 
 #include <errno.h>
@@ -6,10 +6,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "command/session.h"
-#include "read/input.h"
-
-static const char DEFAULT_MODEL[] = "varve.yml";
+#include "command/init/draft.h"
 
 static void free_draft(void *data) {
     VvDraft *draft = data;
@@ -118,7 +115,7 @@ static void append_load(GString *commands, const VvDraft *draft, VvOptions optio
     }
     g_string_append(commands, dated ? " --at name" : "");
     for (; options != NULL && options[0] != NULL; options += 2) {
-        if (!g_str_equal(options[0], "dry-run")) {
+        if (!g_str_equal(options[0], vv_option_name(VV_OPT_DRY_RUN))) {
             g_string_append_printf(commands, " --%s", options[0]);
             append_word(commands, options[1]);
         }
@@ -161,23 +158,11 @@ static VvOk examine_all(const GPtrArray *drafts, VvOptions options, VvMonitor *m
     return true;
 }
 
-static VvOk check_request(const char *const *files, VvOptions options, VarveError *error) {
-    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
-    g_strv_builder_add_many(names, "model", "dry-run", NULL);
-    g_strv_builder_addv(names, (const char **)vv_input_flags());
-    g_auto(GStrv) known = g_strv_builder_end(names);
-    if (files == NULL || files[0] == NULL) {
-        vv_fail(error, VARVE_USAGE, "there is no file to examine");
-        return vv_hint(error, "name one or more extracts");
-    }
-    return vv_options_check(options, (const char *const *)known, error);
-}
-
-static char *init_model(Varve *varve, const char *const *files, VvOptions options,
-                        VarveError *error) {
-    const char *given = vv_option(options, "model");
-    const char *path = given != NULL ? given : DEFAULT_MODEL;
-    const bool writes = !vv_option_is_on(options, "dry-run");
+char *vv_command_init(Varve *varve, const char *const *files, VvOptions options,
+                      VarveError *error) {
+    const char *given = vv_option_text(options, VV_OPT_MODEL);
+    const char *path = given != NULL ? given : VV_DEFAULT_MODEL;
+    const bool writes = !vv_option_flag(options, VV_OPT_DRY_RUN);
     if (writes && g_file_test(path, G_FILE_TEST_EXISTS)) {
         refuse_existing(path, error);
         return NULL;
@@ -194,16 +179,4 @@ static char *init_model(Varve *varve, const char *const *files, VvOptions option
         tell_next_step(&varve->monitor, path, drafts, options);
     }
     return g_steal_pointer(&yaml);
-}
-
-VarveStatus varve_init(Varve *varve, const char *const *files, const char *const *options,
-                       char **yaml, VarveError *error) {
-    vv_error_clear(error);
-    atomic_store(&varve->monitor.interrupted, false);
-    g_autofree char *text =
-        check_request(files, options, error) ? init_model(varve, files, options, error) : NULL;
-    if (yaml != NULL) {
-        *yaml = g_steal_pointer(&text); /* GLib allocates with malloc */
-    }
-    return error->status;
 }

@@ -1,39 +1,10 @@
-/* The parts of varve_init: grouping files into tables, examining them, and writing the model. */
+/* Suggests a model from sample extracts. No warehouse is opened. */
 #ifndef VV_COMMAND_INIT_INIT_H
 #define VV_COMMAND_INIT_INIT_H
 
-#include "base/options.h"
-#include "engine/sql.h"
-#include "model/model.h"
+#include "command/session/session.h"
 
-/* What is suggested for one table. */
-typedef struct {
-    char *name;
-    GPtrArray *paths; /* borrowed; NULL-terminated */
-
-    /* From vv_init_examine on. */
-    VvTable *table;      /* its columns have the suggested types */
-    GPtrArray *remarks;  /* by column: static text on why it has that type, or NULL */
-    GPtrArray *complete; /* the columns that have a value in every row */
-    GPtrArray *key;      /* columns; empty if none was found */
-    int64_t rows;
-    bool columns_vary;
-    bool has_identical_rows;
-} VvDraft;
-
-/* init_names.c. The table that a file's name stands for: "Shops-2024-03-04.csv.gz" is "shops". */
-char *vv_init_table_name(const char *path);
-/* Whether a name has one of the space-separated `words`: "ZipCode" and "zip_5" have "zip". */
-bool vv_init_name_has(const char *name, const char *words);
-
-/* init_examine.c. Reads all of the draft's files. */
-VvOk vv_init_examine(VvDraft *draft, VvOptions options, VvMonitor *monitor, VarveError *error);
-/* init_types.c and init_key.c, in this order. `sql` has the work table `stage` and its `columns`.
- */
-VvOk vv_init_suggest_types(const VvSql *sql, VvDraft *draft);
-VvOk vv_init_suggest_key(const VvSql *sql, VvDraft *draft);
-
-/* init_yaml.c. */
-char *vv_init_yaml(const GPtrArray *drafts);
+/* The YAML. `files` is not empty. */
+char *vv_command_init(Varve *varve, const char *const *files, VvOptions options, VarveError *error);
 
 #endif

@@ -1,5 +1,5 @@
 /* Looks for the fewest columns that are filled and unique in every file. */
-#include "command/init/init.h"
+#include "command/init/draft.h"
 #include "history/store/table_scope.h"
 
 /* How many of the best candidates are combined into keys of one, two and three columns. */
@@ -42,16 +42,16 @@ static GPtrArray *rank_candidates(const GPtrArray *columns) {
 
 static VvOk test_unique(const VvSql *sql, const VvTable *table, const GPtrArray *columns,
                         bool *is_unique) {
-    vv_scope_list(sql->scope, "tried");
+    g_autoptr(VvScope) scope = vv_scope_new(sql->scope);
+    vv_scope_list(scope, "tried");
     for (guint i = 0; i < columns->len; i++) {
-        vv_scope_add_column(sql->scope, "tried", sql->engine, table, columns->pdata[i]);
+        vv_scope_add_column(scope, "tried", sql->engine, table, columns->pdata[i]);
     }
+    const VvSql trial = {sql->engine, scope, sql->error};
     int64_t repeats = 0;
-    for (int whole = 0; whole <= 1 && repeats == 0; whole++) {
-        vv_scope_flag(sql->scope, "whole", whole);
-        if (!vv_sql_int(sql, SQL(init, repeats), &repeats)) {
-            return false;
-        }
+    if (!vv_sql_int(&trial, SQL(init, repeats_in_head), &repeats) ||
+        (repeats == 0 && !vv_sql_int(&trial, SQL(init, repeats), &repeats))) {
+        return false;
     }
     *is_unique = repeats == 0;
     return true;

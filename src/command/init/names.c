@@ -1,5 +1,5 @@
 /* What the names of files and columns tell. */
-#include "command/init/init.h"
+#include "command/init/draft.h"
 
 static char *replace(const char *text, const char *pattern, const char *replacement) {
     g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, NULL);

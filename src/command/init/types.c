@@ -2,7 +2,7 @@
  * Text is the safe answer: `apply` can give a column a type later, but cannot bring a zero back. */
 #include <string.h>
 
-#include "command/init/init.h"
+#include "command/init/draft.h"
 
 typedef enum {
     INTEGER = 1 << 0,
@@ -191,7 +191,7 @@ static const char *suggest_type(const Profile *profile, size_t files, VvColumn *
 
 static VvOk read_profiles(const VvSql *sql, Profile *profiles, guint count) {
     g_autoptr(VarveRows) rows = vv_sql_stream(sql, SQL(init, cells));
-    while (rows != NULL && varve_rows_next(rows, sql->error)) {
+    while (vv_rows_next(rows, sql->error)) {
         size_t part = (size_t)vv_rows_int(rows, count);
         for (guint i = 0; i < count; i++) {
             size_t length = 0;
@@ -202,7 +202,7 @@ static VvOk read_profiles(const VvSql *sql, Profile *profiles, guint count) {
             }
         }
     }
-    return sql->error->status == VARVE_OK;
+    return vv_rows_ok(rows);
 }
 
 VvOk vv_init_suggest_types(const VvSql *sql, VvDraft *draft) {

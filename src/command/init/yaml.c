@@ -2,7 +2,7 @@
  * only in quoted names, never in a comment. */
 #include <inttypes.h>
 
-#include "command/init/init.h"
+#include "command/init/draft.h"
 
 /* YAML looks no further than 1024 characters for the colon of a plain `key: value`. */
 enum { LONGEST_SIMPLE_KEY = 1000 };

@@ -1,12 +1,11 @@
-/* varve_load: one transaction for each delivery of a series. */
+#include "command/load/load.h"
+
 #include <inttypes.h>
 
-#include "command/adopt.h"
-#include "command/cache_path.h"
 #include "command/load/request.h"
-#include "command/report.h"
 #include "history/undo/undo.h"
-#include "model/contract_storage.h"
+#include "model/contract/contract.h"
+#include "model/settings/settings.h"
 #include "publish/snapshots/snapshots.h"
 #include "publish/views/checks.h"
 
@@ -16,41 +15,40 @@ typedef struct {
     VvOptions options;
     VvSession *session;
     GArray *series; /* VvSeriesItem */
-    VarveRows *report;
     guint loads, repeats;
     guint undone_repeats, corrected_repeats; /* among the repeats */
     bool has_begun; /* a transaction, in which no delivery has written yet */
     VarveError *error;
 } Run;
 
-static VvOk describe_delivery(const Run *run, const VvSeriesItem *item, VvDelivery *delivery) {
-    *delivery = (VvDelivery){
+static VvDelivery describe_delivery(const Run *run, const VvSeriesItem *item) {
+    return (VvDelivery){
         .paths = (const char *const *)item->paths->pdata,
         .options = run->options,
         .at = item->at,
         .named_at = item->named_at,
         .at_is_from_file = vv_series_is_dated_by_files(run->options),
-        .at_is_now =
-            vv_option(run->options, "at") == NULL && vv_option(run->options, "replaces") == NULL,
-        .is_confirmed = vv_option_is_on(run->options, "yes"),
-        .mode_is_given = vv_option(run->options, "mode") != NULL,
-        .query = vv_option(run->options, "query"),
-        .source = vv_option(run->options, "source"),
-        .entity = vv_option(run->options, "entity"),
-        .number = vv_option(run->options, "delivery"),
-        .expected_rows = -1,
+        .at_is_now = !vv_option_is_given(run->options, VV_OPT_AT) &&
+                     !vv_option_is_given(run->options, VV_OPT_REPLACES),
+        .is_confirmed = vv_option_flag(run->options, VV_OPT_YES),
+        .mode_is_given = vv_option_is_given(run->options, VV_OPT_MODE),
+        .query = vv_option_text(run->options, VV_OPT_QUERY),
+        .source = vv_option_text(run->options, VV_OPT_SOURCE),
+        .entity = vv_option_text(run->options, VV_OPT_ENTITY),
+        .number = vv_option_text(run->options, VV_OPT_DELIVERY),
+        .expected_rows = vv_option_integer(run->options, VV_OPT_EXPECT_ROWS, -1),
+        .contract = vv_option_integer(run->options, VV_OPT_CONTRACT, 0),
+        .renews_cache = run->session->access == VV_WRITE,
     };
-    return vv_option_count(run->options, "expect-rows", &delivery->expected_rows, run->error) &&
-           vv_option_load(run->options, "contract", &delivery->contract, run->error);
 }
 
 /* --replaces: gives the delivery that load's time, and its mode, contract and entity unless
  * the options name others. *entity holds the latter for the caller to free. */
 static VvOk inherit_from_replaced(const Run *run, VvDelivery *delivery, VvSettings *settings,
                                   char **entity) {
-    int64_t replaced = 0;
-    if (!vv_option_load(run->options, "replaces", &replaced, run->error) || replaced == 0) {
-        return run->error->status == VARVE_OK;
+    const int64_t replaced = vv_option_integer(run->options, VV_OPT_REPLACES, 0);
+    if (replaced == 0) {
+        return true;
     }
     const VvTable *table = vv_model_need_table(run->session->applied, run->table_name, run->error);
     VvUndoTarget undone;
@@ -87,18 +85,17 @@ static VvOk load_item(const Run *run, const VvSeriesItem *item, VvLoadOutcome *o
     VvEngine *engine = run->session->engine;
     VvModel *model = run->session->applied;
     const VvTable *applied = vv_model_table(model, run->table_name);
-    g_autoptr(VvTable) table = vv_load_table(run->varve, run->session, run->table_name,
-                                             VV_FOR_DELIVERY, run->options, error);
+    g_autoptr(VvTable) table =
+        vv_session_next_table(run->session, run->table_name, VV_FOR_DELIVERY, run->options, error);
     g_autoptr(VvSettings) settings =
-        table == NULL ? NULL : vv_load_options_settings(table, run->options, error);
-    g_autofree char *flags = vv_load_options_flags(run->options);
-    VvDelivery delivery;
-    if (settings == NULL || !describe_delivery(run, item, &delivery)) {
+        table == NULL ? NULL : vv_settings_override(&table->settings, run->options, error);
+    if (settings == NULL) {
         return false;
     }
-    g_autofree char *cache_path = vv_cache_path(run->varve, engine, table);
-    delivery.cache_path = vv_option_is_on(run->options, "no-cache") ? NULL : cache_path;
-    delivery.renews_cache = run->session->access == VV_WRITE;
+    g_autofree char *flags = vv_request_flags(run->options);
+    g_autofree char *cache_path = vv_session_cache_path(run->session, table);
+    VvDelivery delivery = describe_delivery(run, item);
+    delivery.cache_path = vv_option_flag(run->options, VV_OPT_NO_CACHE) ? NULL : cache_path;
     delivery.settings = settings;
     delivery.flags = flags;
     g_autofree char *entity = NULL;
@@ -119,12 +116,11 @@ static VvOk load_item(const Run *run, const VvSeriesItem *item, VvLoadOutcome *o
     }
     /* Only now is it known that this repeats no load, and so deletes something. */
     return (settings->mode != VV_OVERWRITE || vv_snapshots_allow_overwrite(engine, table, error)) &&
-           vv_finish_delivery(run->varve, run->session, g_steal_pointer(&table),
-                              outcome->table_changed, error);
+           vv_finish_delivery(run->session, g_steal_pointer(&table), outcome->table_changed, error);
 }
 
 static VvOk report_load(Run *run, const VvLoadOutcome *outcome) {
-    return vv_report_add(&run->report, run->session->engine, outcome->load, run->error);
+    return vv_session_report(run->session, outcome->load, run->error);
 }
 
 static VvOk commit_item(Run *run, const VvSeriesItem *item, VvLoadOutcome *outcome) {
@@ -231,7 +227,7 @@ static VvOk take_series(Run *run) {
     VvMonitor *monitor = &run->varve->monitor;
     VarveError *error = run->error;
     guint total = run->series->len;
-    bool keeps_going = total > 1 && vv_option_is_on(run->options, "keep-going");
+    bool keeps_going = total > 1 && vv_option_flag(run->options, VV_OPT_KEEP_GOING);
     guint refused = 0;
     for (guint i = 0; i < total; i++) {
         if (total > 1) {
@@ -266,34 +262,33 @@ static GArray *plan_series(const Run *run, const char *const *files) {
     if (!vv_session_begin_on(run->session, run->table_name, error)) {
         return NULL;
     }
-    g_autoptr(VvTable) table = vv_load_table(run->varve, run->session, run->table_name,
-                                             VV_FOR_DELIVERY, run->options, error);
+    g_autoptr(VvTable) table =
+        vv_session_next_table(run->session, run->table_name, VV_FOR_DELIVERY, run->options, error);
     g_autoptr(VvSettings) settings =
-        table == NULL ? NULL : vv_load_options_settings(table, run->options, error);
+        table == NULL ? NULL : vv_settings_override(&table->settings, run->options, error);
     if (settings == NULL ||
-        !vv_load_table_check(run->varve, table, settings, run->options, error)) {
-        return NULL;
-    }
-    if (!vv_load_source_check(table, files, run->options, error)) {
+        !vv_request_check(run->varve, table, settings, files, run->options, error)) {
         return NULL;
     }
     return vv_series_plan(files, run->options, settings->time_zone, error);
 }
 
-VarveStatus varve_load(Varve *varve, const char *table, const char *const *files,
-                       const char *const *options, VarveRows **report, VarveError *error) {
-    Run run = {.varve = varve, .table_name = table, .options = options, .error = error};
-    VvAccess access = vv_option_is_on(options, "dry-run") ? VV_REHEARSE : VV_WRITE;
-    g_autoptr(VvSession) session =
-        vv_load_options_check(options, error) ? vv_session_open(varve, access, error) : NULL;
-    run.session = session;
-    g_autoptr(GArray) series = session == NULL ? NULL : plan_series(&run, files);
+VarveRows *vv_command_load(Varve *varve, const char *table, const char *const *files,
+                           VvOptions options, VarveError *error) {
+    g_autoptr(VvSession) session = vv_session_open_to_write(varve, options, error);
+    Run run = {.varve = varve,
+               .table_name = table,
+               .options = options,
+               .session = session,
+               .error = error};
+    g_autoptr(GArray) series = session != NULL ? plan_series(&run, files) : NULL;
+    if (series == NULL) {
+        return NULL;
+    }
     run.series = series;
     run.has_begun = true; /* by plan_series */
-    varve->monitor.in_series = series != NULL && series->len > 1;
-    if (series != NULL) {
-        vv_ignore(take_series(&run)); /* the report is delivered either way, beside the error */
-    }
+    varve->monitor.in_series = series->len > 1;
+    vv_ignore(take_series(&run)); /* the report is delivered either way, beside the error */
     varve->monitor.in_series = false;
-    return vv_session_deliver(NULL, run.report, report, error);
+    return g_steal_pointer(&session->report);
 }

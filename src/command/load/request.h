@@ -1,35 +1,19 @@
-/* What the options of varve_load ask for: the table, its settings and the deliveries. */
+/* What the files and options of a load ask for: a series of deliveries. */
 #ifndef VV_COMMAND_LOAD_REQUEST_H
 #define VV_COMMAND_LOAD_REQUEST_H
 
-#include "command/standing.h"
+#include "command/session/session.h"
 #include "history/load/load.h"
 
-/* load_options.c */
-VvOk vv_load_options_check(VvOptions options, VarveError *error);
-/* The table's settings, changed by the options. */
-VvSettings *vv_load_options_settings(const VvTable *table, VvOptions options, VarveError *error);
-/* The options that alter what a file means, in a fixed order. */
-char *vv_load_options_flags(VvOptions options);
-
-/* load_table.c. The standing table with the additions that the model file and the options bring.
- * Any other difference is VARVE_USAGE. */
-VvTable *vv_load_table(const Varve *varve, const VvSession *session, const char *name,
-                       VvOccasion occasion, VvOptions options, VarveError *error);
-/* VARVE_USAGE for options that the table or each other rule out. */
-VvOk vv_load_table_check(const Varve *varve, const VvTable *table, const VvSettings *settings,
-                         VvOptions options, VarveError *error);
-
-/* load_source.c. VARVE_USAGE unless there are files, a query or a source, which the options suit.
- */
-VvOk vv_load_source_check(const VvTable *table, const char *const *files, VvOptions options,
-                          VarveError *error);
-/* As vv_load, for a delivery without files. `settings` are the delivery's, and may become a delta.
- */
+/* VARVE_USAGE for options that the table, the files or each other rule out. */
+VvOk vv_request_check(const Varve *varve, const VvTable *table, const VvSettings *settings,
+                      const char *const *files, VvOptions options, VarveError *error);
+/* The options that alter what a file means, by name. Part of the stored format. */
+char *vv_request_flags(VvOptions options);
+/* As vv_load, from --query or the source. `settings` are the delivery's, and may become a delta. */
 VvOk vv_load_source(VvEngine *engine, const VvTable *applied, VvTable *table, VvDelivery delivery,
                     VvSettings *settings, VvLoadOutcome *outcome, VarveError *error);
 
-/* load_series.c */
 typedef struct {
     VvTime at, named_at; /* as in VvDelivery */
     GPtrArray *paths;    /* NULL-terminated, not owned */

@@ -7,7 +7,7 @@
 #include "command/load/request.h"
 
 bool vv_series_is_dated_by_files(VvOptions options) {
-    const char *at = vv_option(options, "at");
+    const char *at = vv_option_text(options, VV_OPT_AT);
     return g_strcmp0(at, "name") == 0 || g_strcmp0(at, "mtime") == 0;
 }
 
@@ -102,7 +102,7 @@ static VvOk check_part_numbers(const VvSeriesItem *item, VarveError *error) {
 
 GArray *vv_series_plan(const char *const *files, VvOptions options, const char *time_zone,
                        VarveError *error) {
-    const char *at = vv_option(options, "at");
+    const char *at = vv_option_text(options, VV_OPT_AT);
     bool dated_by_files = vv_series_is_dated_by_files(options);
     g_autoptr(GTimeZone) zone = vv_zone_new(time_zone);
     g_autoptr(GArray) series = g_array_new(FALSE, FALSE, sizeof(VvSeriesItem));

@@ -1,0 +1,236 @@
+/* The calls of varve.h that do work. Each checks its arguments and runs one command. */
+#include "base/text.h"
+#include "command/apply/apply.h"
+#include "command/ask/ask.h"
+#include "command/describe/describe.h"
+#include "command/erase/erase.h"
+#include "command/import/import.h"
+#include "command/init/init.h"
+#include "command/load/load.h"
+#include "command/snapshot/snapshot.h"
+#include "command/undo/undo.h"
+
+/* Every call starts by forgetting the last one's error, and an interrupt that came after it. */
+static void reset(Varve *varve, VarveError *error) {
+    vv_error_clear(error);
+    atomic_store(&varve->monitor.interrupted, false);
+}
+
+static VvOk start(Varve *varve, VvOptions options, const VvOption *known, VarveError *error) {
+    reset(varve, error);
+    return vv_options_check(options, known, error);
+}
+
+/* A command may give rows and fail too, so the status is the error's. `out` may be NULL. */
+static VarveStatus give_rows(VarveRows *rows, VarveRows **out, const VarveError *error) {
+    if (out != NULL) {
+        *out = rows;
+    } else {
+        varve_rows_free(rows);
+    }
+    return error->status;
+}
+
+/* GLib allocates with malloc, so the caller may use free. */
+static VarveStatus give_text(char *text, char **out, const VarveError *error) {
+    if (out != NULL) {
+        *out = text;
+    } else {
+        g_free(text);
+    }
+    return error->status;
+}
+
+static bool refuse(VarveError *error, const char *message, const char *hint) {
+    vv_fail(error, VARVE_USAGE, "%s", message);
+    return vv_hint(error, "%s", hint);
+}
+
+VarveStatus varve_load(Varve *varve, const char *table, const char *const *files,
+                       const char *const *options, VarveRows **report, VarveError *error) {
+    const bool ok = start(varve, options, vv_load_options, error);
+    return give_rows(ok ? vv_command_load(varve, table, files, options, error) : NULL, report,
+                     error);
+}
+
+VarveStatus varve_undo(Varve *varve, const char *table, const char *const *options,
+                       VarveRows **report, VarveError *error) {
+    const bool ok = start(varve, options, vv_undo_options, error);
+    return give_rows(ok ? vv_command_undo(varve, table, options, error) : NULL, report, error);
+}
+
+static VvOk check_erasure(const char *const *key, VvOptions options, VarveError *error) {
+    if (key == NULL || key[0] == NULL) {
+        return refuse(error, "an erasure needs a key", "give one value per key column");
+    }
+    return vv_option_flag(options, VV_OPT_YES) || vv_option_flag(options, VV_OPT_LIFT) ||
+           vv_option_flag(options, VV_OPT_DRY_RUN) ||
+           refuse(error, "an erasure removes the key's whole history, and cannot be undone",
+                  "pass --yes to go ahead, or --dry-run to see what it would remove");
+}
+
+VarveStatus varve_erase(Varve *varve, const char *table, const char *const *key,
+                        const char *const *options, VarveRows **report, VarveError *error) {
+    const bool ok =
+        start(varve, options, vv_erase_options, error) && check_erasure(key, options, error);
+    return give_rows(ok ? vv_command_erase(varve, table, key, options, error) : NULL, report,
+                     error);
+}
+
+static VvOk check_import(VvOptions options, VarveError *error) {
+    return vv_option_is_given(options, VV_OPT_STYLE) ||
+           refuse(error, "an import needs to know which tool kept the history",
+                  "pass --style yres, wherescape, vault, bragi or dbt");
+}
+
+VarveStatus varve_import(Varve *varve, const char *table, const char *file,
+                         const char *const *options, VarveRows **report, VarveError *error) {
+    const bool ok = start(varve, options, vv_import_options, error) && check_import(options, error);
+    return give_rows(ok ? vv_command_import(varve, table, file, options, error) : NULL, report,
+                     error);
+}
+
+VarveStatus varve_apply(Varve *varve, const char *const *options, VarveRows **plan,
+                        VarveError *error) {
+    const bool ok = start(varve, options, vv_apply_options, error);
+    return give_rows(ok ? vv_command_apply(varve, options, error) : NULL, plan, error);
+}
+
+VarveStatus varve_init(Varve *varve, const char *const *files, const char *const *options,
+                       char **yaml, VarveError *error) {
+    const bool ok = start(varve, options, vv_init_options, error) &&
+                    ((files != NULL && files[0] != NULL) ||
+                     refuse(error, "there is no file to examine", "name one or more extracts"));
+    return give_text(ok ? vv_command_init(varve, files, options, error) : NULL, yaml, error);
+}
+
+static VvOk check_snapshot_reading(VvOptions options, VarveError *error) {
+    const VvOption fixed = vv_options_first(
+        options, VV_OPTION_LIST(VV_OPT_AT, VV_OPT_KNOWN_AT, VV_OPT_CONTRACT, VV_OPT_RULES));
+    if (fixed == VV_NO_OPTION || !vv_option_is_given(options, VV_OPT_SNAPSHOT)) {
+        return true;
+    }
+    vv_fail(error, VARVE_USAGE, "--snapshot does not go with --%s", vv_option_name(fixed));
+    return vv_hint(error, "a snapshot fixes its times, contract and rules; "
+                          "`varve snapshot list` shows them");
+}
+
+VarveStatus varve_show(Varve *varve, const char *table, const char *const *options,
+                       VarveRows **rows, VarveError *error) {
+    if (!check_snapshot_reading(options, error) || !start(varve, options, vv_show_options, error)) {
+        return give_rows(NULL, rows, error);
+    }
+    table = table != NULL ? table : "";
+    return give_rows(vv_option_is_given(options, VV_OPT_SNAPSHOT)
+                         ? vv_command_snapshot_show(varve, table, options, error)
+                         : vv_command_show(varve, table, options, error),
+                     rows, error);
+}
+
+VarveStatus varve_history(Varve *varve, const char *table, const char *const *key,
+                          const char *const *options, VarveRows **rows, VarveError *error) {
+    const bool ok = start(varve, options, vv_history_options, error);
+    return give_rows(ok ? vv_command_history(varve, table, key, options, error) : NULL, rows,
+                     error);
+}
+
+VarveStatus varve_changes(Varve *varve, const char *table, const char *const *options,
+                          VarveRows **rows, VarveError *error) {
+    const bool sums = vv_option_flag(options, VV_OPT_SUMMARY);
+    const bool ok = start(varve, options, sums ? vv_summary_options : vv_changes_options, error);
+    return give_rows(ok ? vv_command_changes(varve, table, options, error) : NULL, rows, error);
+}
+
+VarveStatus varve_errors(Varve *varve, const char *table, const char *const *options,
+                         VarveRows **rows, VarveError *error) {
+    const bool ok = start(varve, options, vv_page_options, error);
+    return give_rows(ok ? vv_command_errors(varve, table, options, error) : NULL, rows, error);
+}
+
+VarveStatus varve_tables(Varve *varve, VarveRows **rows, VarveError *error) {
+    reset(varve, error);
+    return give_rows(vv_command_tables(varve, error), rows, error);
+}
+
+VarveStatus varve_contracts(Varve *varve, VarveRows **rows, VarveError *error) {
+    reset(varve, error);
+    return give_rows(vv_command_contracts(varve, error), rows, error);
+}
+
+VarveStatus varve_log(Varve *varve, const char *table, VarveRows **rows, VarveError *error) {
+    reset(varve, error);
+    return give_rows(vv_command_log(varve, table, error), rows, error);
+}
+
+VarveStatus varve_query(Varve *varve, const char *sql, VarveRows **rows, VarveError *error) {
+    reset(varve, error);
+    return give_rows(vv_command_query(varve, sql, error), rows, error);
+}
+
+VarveStatus varve_verify(Varve *varve, const char *table, VarveRows **findings, VarveError *error) {
+    reset(varve, error);
+    return give_rows(vv_command_verify(varve, table, error), findings, error);
+}
+
+static VvOk parse_versions(const char *text, int64_t versions[2], VarveError *error) {
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    if (g_strv_length(words) == 2 &&
+        g_ascii_string_to_signed(words[0], 10, 0, G_MAXINT64, &versions[0], NULL) &&
+        g_ascii_string_to_signed(words[1], 10, 0, G_MAXINT64, &versions[1], NULL)) {
+        return true;
+    }
+    g_autofree char *shown = vv_excerpt(text, -1);
+    vv_fail(error, VARVE_USAGE, "--diff needs two version numbers, not %s", shown);
+    return vv_hint(error, "write `varve objects NAME --diff 1 2`");
+}
+
+static VvOk check_diff(const char *name, const char *diff, int64_t versions[2], VarveError *error) {
+    if (!parse_versions(diff, versions, error)) {
+        return false;
+    }
+    if (name == NULL) {
+        vv_fail(error, VARVE_USAGE, "--diff needs the name of an object");
+        return vv_hint(error, "write `varve objects NAME --diff %s`", diff);
+    }
+    return true;
+}
+
+VarveStatus varve_objects(Varve *varve, const char *name, const char *const *options,
+                          VarveRows **rows, VarveError *error) {
+    const char *diff = vv_option_text(options, VV_OPT_DIFF);
+    int64_t versions[2] = {0};
+    const bool ok = start(varve, options, vv_objects_options, error) &&
+                    (diff == NULL || check_diff(name, diff, versions, error));
+    return give_rows(ok ? vv_command_objects(varve, name, diff != NULL ? versions : NULL, error)
+                        : NULL,
+                     rows, error);
+}
+
+VarveStatus varve_model(Varve *varve, char **yaml, VarveError *error) {
+    reset(varve, error);
+    return give_text(vv_command_model(varve, error), yaml, error);
+}
+
+VarveStatus varve_sql(Varve *varve, const char *table, const char *const *options, char **sql,
+                      VarveError *error) {
+    const bool ok = start(varve, options, vv_sql_options, error);
+    return give_text(ok ? vv_command_sql(varve, table, options, error) : NULL, sql, error);
+}
+
+VarveStatus varve_snapshot_create(Varve *varve, const char *const *options, VarveRows **report,
+                                  VarveError *error) {
+    const bool ok = start(varve, options, vv_snapshot_options, error);
+    return give_rows(ok ? vv_command_snapshot_create(varve, options, error) : NULL, report, error);
+}
+
+VarveStatus varve_snapshot_list(Varve *varve, const char *snapshot, VarveRows **rows,
+                                VarveError *error) {
+    reset(varve, error);
+    return give_rows(vv_command_snapshot_list(varve, snapshot, error), rows, error);
+}
+
+VarveStatus varve_snapshot_verify(Varve *varve, const char *snapshot, VarveRows **findings,
+                                  VarveError *error) {
+    reset(varve, error);
+    return give_rows(vv_command_snapshot_verify(varve, snapshot, error), findings, error);
+}

@@ -1,0 +1,11 @@
+/* Adopts another tool's history, in one transaction. */
+#ifndef VV_COMMAND_IMPORT_IMPORT_H
+#define VV_COMMAND_IMPORT_IMPORT_H
+
+#include "command/session/session.h"
+
+/* The log's row of the import. The options hold a style. Without `file` it reads the source. */
+VarveRows *vv_command_import(Varve *varve, const char *table, const char *file, VvOptions options,
+                             VarveError *error);
+
+#endif

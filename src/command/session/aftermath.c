@@ -1,0 +1,110 @@
+/* What follows from a write: new contract versions, and all that is built on the tables. */
+#include <inttypes.h>
+
+#include "command/session/session.h"
+#include "history/store/catalogue.h"
+#include "history/store/dependants.h"
+#include "history/store/storage.h"
+#include "model/contract/contract.h"
+#include "publish/contracts/contracts.h"
+#include "publish/exposed/exposed.h"
+#include "publish/snapshots/snapshots.h"
+#include "publish/views/current.h"
+#include "publish/views/views.h"
+
+static VvOk follow_contracts(VvSession *session, const VvWrite *write, VarveError *error) {
+    return !write->definitions_changed ||
+           vv_contracts_publish(session->engine, session->applied, write->table == NULL, error);
+}
+
+static VvOk follow_snapshots(VvSession *session, const VvWrite *write, VarveError *error) {
+    return !write->definitions_changed ||
+           (vv_snapshots_guard(session->engine, session->applied, write->table, error) &&
+            vv_snapshots_publish(session->engine, session->applied, 0, error));
+}
+
+static VvOk follow_views(VvSession *session, const VvWrite *write, VarveError *error) {
+    const VvTable *table =
+        write->table != NULL ? vv_model_table(session->applied, write->table) : NULL;
+    const VvExposure exposure = {.wanted = session->wanted,
+                                 .model_path = session->varve->model_path,
+                                 .takes_wanted = !write->ignores_model_file,
+                                 .table = write->table,
+                                 .definitions_changed = write->definitions_changed,
+                                 .plan = write->plan};
+    return vv_current_refresh(session->engine, table, error) &&
+           vv_exposed_follow(session->engine, session->applied, &exposure, error);
+}
+
+/* In this order, because each may read the ones before it. */
+VvOk vv_after_write(VvSession *session, const VvWrite *write, VarveError *error) {
+    return vv_engine_reveal(session->engine, error) && follow_contracts(session, write, error) &&
+           follow_snapshots(session, write, error) && follow_views(session, write, error) &&
+           vv_dependants_finish(session->engine, error);
+}
+
+VvOk vv_save_contracts(VvSession *session, const VvModel *contracts, VarveError *error) {
+    for (guint i = session->applied->contracts->len; i < contracts->contracts->len; i++) {
+        const VvContract *contract =
+            vv_model_add_contract(session->applied, contracts->contracts->pdata[i]);
+        g_autofree char *name = g_strdup_printf("%" PRId64, contract->version);
+        g_autofree char *definition = vv_contract_encode(contract);
+        if (!vv_catalogue_save(session->engine, "contract", name, definition, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static VvOk take_additions(VvSession *session, const char *name, VarveError *error) {
+    const VvTable *applied = vv_model_table(session->applied, name);
+    g_autoptr(VvTable) next = vv_session_next_table(session, name, VV_FOR_APPLY, NULL, error);
+    bool changed = false;
+    if (next == NULL || !vv_table_check(next, &next->settings, error) ||
+        !vv_storage_sync(session->engine, applied, next, &changed, error) ||
+        (changed && !vv_views_publish(session->engine, applied, next, error))) {
+        return false;
+    }
+    vv_model_put_table(session->applied, g_steal_pointer(&next));
+    return true;
+}
+
+/* The loaded table is left alone: it has its additions, and its rows have been written. */
+static VvOk prepare_other_tables(VvSession *session, const VvTable *loaded, VarveError *error) {
+    const VvModel *models[] = {session->applied, session->wanted};
+    for (size_t i = 0; i < G_N_ELEMENTS(models); i++) {
+        for (guint j = 0; j < models[i]->tables->len; j++) {
+            g_autofree char *name = g_strdup(((const VvTable *)models[i]->tables->pdata[j])->name);
+            const VvTable *applied = vv_model_table(session->applied, name);
+            const bool is_done = applied == loaded || (i > 0 && applied != NULL);
+            if (!is_done && vv_contracts_need(session->applied, name) &&
+                !take_additions(session, name, error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+VvOk vv_finish_delivery(VvSession *session, VvTable *table, bool changed, VarveError *error) {
+    if (!vv_session_catch_up(session, table, error) ||
+        (changed &&
+         !vv_views_publish(session->engine, vv_model_table(session->applied, table->name), table,
+                           error))) {
+        vv_table_free(table);
+        return false;
+    }
+    VvModel *model = session->applied;
+    vv_model_put_table(model, table);
+    g_autoptr(VvModel) contracts = vv_contracts_merge(model, session->wanted, error);
+    if (contracts == NULL) {
+        return false;
+    }
+    const bool has_new_version = contracts->contracts->len > model->contracts->len;
+    if (has_new_version && (!vv_save_contracts(session, contracts, error) ||
+                            !prepare_other_tables(session, table, error))) {
+        return false;
+    }
+    const VvWrite write = {.table = table->name, .definitions_changed = changed || has_new_version};
+    return vv_after_write(session, &write, error);
+}

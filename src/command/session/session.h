@@ -1,0 +1,103 @@
+/* What the commands share: the handle of varve.h, one call's hold on the warehouse, the definition
+ * that a write starts from, and what follows from a write. */
+#ifndef VV_COMMAND_SESSION_SESSION_H
+#define VV_COMMAND_SESSION_SESSION_H
+
+#include "base/options.h"
+#include "engine/engine.h"
+#include "model/model.h"
+
+struct Varve {
+    char *location;
+    char *model_path; /* NULL without a model file */
+    VvModel *wanted;  /* empty without one */
+    double wait_seconds;
+    int64_t memory_bytes;
+    VvMonitor monitor;
+};
+
+typedef struct {
+    Varve *varve;
+    VvEngine *engine;
+    VvModel *applied;      /* when writing, valid from vv_session_begin on */
+    const VvModel *wanted; /* the handle's */
+    VarveRows *report;     /* what vv_session_report has gathered, or NULL */
+    VvAccess access;
+    bool is_stand_in;
+    bool is_sharing; /* loads of other tables may commit during this transaction */
+    bool is_load;    /* so its commits must be quick; see vv_objects_record */
+} VvSession;
+
+VvSession *vv_session_open(Varve *varve, VvAccess access, VarveError *error);
+/* For reading. Where there is no warehouse yet, an empty one in memory stands in for it. */
+VvSession *vv_session_open_or_empty(Varve *varve, VarveError *error);
+/* For writing, or with "dry-run" for a rehearsal. The first also begins. */
+VvSession *vv_session_start(Varve *varve, VvOptions options, VarveError *error);
+VvSession *vv_session_open_to_write(Varve *varve, VvOptions options, VarveError *error);
+void vv_session_close(VvSession *session);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvSession, vv_session_close)
+
+/* Starts a transaction, in which a writer holds the whole warehouse, and reads the applied model
+ * inside it. A writer upgrades a warehouse of an earlier format, as part of its transaction. */
+VvOk vv_session_begin(VvSession *session, VarveError *error);
+/* The same for a load, which holds only `table` where the engine and the model allow it. */
+VvOk vv_session_begin_on(VvSession *session, const char *table, VarveError *error);
+/* Takes the turn, and brings `applied` up to what other loads have committed since the begin. The
+ * definition of `table` stays as it was, and its name must still be free. */
+VvOk vv_session_catch_up(VvSession *session, const VvTable *table, VarveError *error);
+/* Records the changed objects and commits if `succeeded` and this is no rehearsal, else rolls back.
+ * False unless all went well. */
+VvOk vv_session_end(VvSession *session, bool succeeded, VarveError *error);
+/* The applied table of that name. Fails unless it has had a load. */
+const VvTable *vv_session_stored_table(const VvSession *session, const char *name,
+                                       VarveError *error);
+/* Takes the session, which closes when `rows` are freed, or at once if they are NULL. */
+VarveRows *vv_session_stream(VvSession *session, VarveRows *rows);
+/* Appends the log's row of `load` to session->report. */
+VvOk vv_session_report(VvSession *session, int64_t load, VarveError *error);
+/* Where the sieve keeps a table's cache: beside an embedded warehouse, and for a server in the
+ * user's cache folder. */
+char *vv_session_cache_path(const VvSession *session, const VvTable *table);
+
+/* definition.c; inside a transaction. */
+
+typedef enum {
+    VV_FOR_DELIVERY, /* a load or import, which may start the table anew */
+    VV_FOR_APPLY,
+    VV_FOR_UNDO /* which changes nothing on account of the model file */
+} VvOccasion;
+
+/* An applied table as the loads that still stand have made it. Every command that writes a
+ * definition starts from this, which also clears up after an undo by an earlier release. `leaving`
+ * is the load that is about to be undone or replaced, or 0. */
+VvTable *vv_session_standing_table(const VvSession *session, const VvTable *applied,
+                                   VvOccasion occasion, int64_t leaving, VarveError *error);
+/* The standing table, or a new one, with the additions that the model file and the options bring.
+ * Any other difference is VARVE_USAGE. */
+VvTable *vv_session_next_table(const VvSession *session, const char *name, VvOccasion occasion,
+                               VvOptions options, VarveError *error);
+/* As vv_table_reconcile, with what the applied and the new contract versions ask of the table. */
+VvTable *vv_reconcile_under_contracts(const VvModel *contracts, const VvTable *applied,
+                                      const VvTable *wanted, GPtrArray *changes, VarveError *error);
+/* For a command that was given no file: VARVE_USAGE unless the table has a database source. */
+VvOk vv_table_need_source(const VvTable *table, VarveError *error);
+
+/* aftermath.c; inside the write's transaction. */
+
+typedef struct {
+    const char *table;        /* whose rows a load, import or undo changed; else NULL */
+    bool definitions_changed; /* session->applied has a new table, column, setting or contract */
+    VarveRows *plan;          /* apply's rows of table, column and change; else NULL */
+    bool ignores_model_file;  /* as an undo and a snapshot do */
+} VvWrite;
+
+/* Brings everything that is built on the tables up to date. session->applied must be current. */
+VvOk vv_after_write(VvSession *session, const VvWrite *write, VarveError *error);
+/* Records those versions of `contracts` (from vv_contracts_merge) that are not applied yet. */
+VvOk vv_save_contracts(VvSession *session, const VvModel *contracts, VarveError *error);
+
+/* Ends a load or import that wrote to `table`, which it takes. Publishes the table if `changed`,
+ * applies new contract versions with the additions that they need, and calls vv_after_write. */
+VvOk vv_finish_delivery(VvSession *session, VvTable *table, bool changed, VarveError *error);
+
+#endif

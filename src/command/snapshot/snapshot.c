@@ -1,0 +1,51 @@
+#include "command/snapshot/snapshot.h"
+
+#include "publish/snapshots/snapshots.h"
+
+VarveRows *vv_command_snapshot_create(Varve *varve, VvOptions options, VarveError *error) {
+    g_autoptr(VvSession) session = vv_session_start(varve, options, error);
+    if (session == NULL) {
+        return NULL;
+    }
+    g_autoptr(VarveRows) row =
+        vv_snapshot_create(session->engine, session->applied, options, error);
+    /* A persisted view may read the registry or the views of the snapshots. */
+    const VvWrite write = {.ignores_model_file = true};
+    const bool made = row != NULL && vv_after_write(session, &write, error);
+    return vv_session_end(session, made, error) ? g_steal_pointer(&row) : NULL;
+}
+
+static VvSession *open_snapshot(Varve *varve, const char *text, int64_t *id, VarveError *error) {
+    g_autoptr(VvSession) session = vv_session_open(varve, VV_READ, error);
+    return session != NULL && vv_snapshot_find(session->engine, text, id, error)
+               ? g_steal_pointer(&session)
+               : NULL;
+}
+
+VarveRows *vv_command_snapshot_list(Varve *varve, const char *snapshot, VarveError *error) {
+    int64_t id = 0;
+    g_autoptr(VvSession) session = snapshot != NULL ? open_snapshot(varve, snapshot, &id, error)
+                                                    : vv_session_open_or_empty(varve, error);
+    if (session == NULL) {
+        return NULL;
+    }
+    return id > 0 ? vv_snapshot_details(session->engine, id, error)
+                  : vv_snapshot_list(session->engine, 0, error);
+}
+
+VarveRows *vv_command_snapshot_verify(Varve *varve, const char *snapshot, VarveError *error) {
+    int64_t id = 0;
+    g_autoptr(VvSession) session = open_snapshot(varve, snapshot, &id, error);
+    return session != NULL ? vv_snapshots_verify(session->engine, session->applied, id, error)
+                           : NULL;
+}
+
+VarveRows *vv_command_snapshot_show(Varve *varve, const char *table, VvOptions options,
+                                    VarveError *error) {
+    int64_t id = 0;
+    VvSession *session = open_snapshot(varve, vv_option_text(options, VV_OPT_SNAPSHOT), &id, error);
+    return session == NULL
+               ? NULL
+               : vv_session_stream(session, vv_snapshot_show(session->engine, session->applied, id,
+                                                             table, options, error));
+}

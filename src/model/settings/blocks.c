@@ -1,0 +1,286 @@
+/* The table settings that are blocks of their own: styles, checks and source. */
+#include <string.h>
+
+#include "base/connection.h"
+#include "base/sql/lexer.h"
+#include "base/text.h"
+#include "model/settings/kinds.h"
+
+/* `styles`: a style, a mapping from styles to their renamed columns, or a list of either. */
+
+static VvOk add_style(const VvNode *name, VvTable *table, VvStyle *style, VarveError *error) {
+    if (name->kind != VV_NODE_TEXT) {
+        vv_node_fail(name, error, "styles needs the name of a style");
+        return vv_hint(error, "write it like [dbt, yres], or {dbt: {dbt_valid_to: valid_until}}");
+    }
+    if (!vv_style_parse(name->text, style, error)) {
+        return vv_node_locate(name, error);
+    }
+    table->styles |= 1U << *style;
+    return true;
+}
+
+static VvOk find_column(const VvNode *name, const VvTable *table, VvStyle style,
+                        VvStyleColumn *found, VarveError *error) {
+    g_autoptr(GPtrArray) known = vv_strings_new();
+    for (VvStyleColumn column = 0; column < VV_STYLE_COLUMN_COUNT; column++) {
+        if (vv_style_of_column(column) != style) {
+            continue;
+        }
+        g_ptr_array_add(known, vv_style_column_default(table, column));
+        if (vv_name_equal(known->pdata[known->len - 1], name->text)) {
+            *found = column;
+            return true;
+        }
+    }
+    g_autofree char *shown = vv_excerpt(name->text, -1);
+    g_autofree char *all = vv_join(known, ", ");
+    vv_node_fail(name, error, "the style %s has no column %s", vv_style_names[style], shown);
+    return vv_hint(error, "its columns are %s", all);
+}
+
+static VvOk read_renames(const VvNode *node, VvTable *table, VvStyle style, VarveError *error) {
+    if (!vv_node_check_map(node, vv_style_names[style], NULL, error)) {
+        return false;
+    }
+    g_ptr_array_set_size(table->style_renames, VV_STYLE_COLUMN_COUNT);
+    for (guint i = 0; i < node->keys->len; i++) {
+        const VvNode *name = node->items->pdata[i];
+        VvStyleColumn column = 0;
+        if (!find_column(node->keys->pdata[i], table, style, &column, error)) {
+            return false;
+        }
+        if (name->kind != VV_NODE_TEXT || vv_name_equal(name->text, "")) {
+            vv_node_fail(name, error, "a renamed style column needs its new name");
+            return vv_hint(error, "write it like {dbt: {dbt_valid_to: valid_until}}");
+        }
+        g_free(table->style_renames->pdata[column]);
+        table->style_renames->pdata[column] = g_strdup(name->text);
+    }
+    return true;
+}
+
+static VvOk read_item(const VvNode *node, VvTable *table, VarveError *error) {
+    VvStyle style = 0;
+    if (node->kind != VV_NODE_MAP) {
+        return add_style(node, table, &style, error);
+    }
+    for (guint i = 0; i < node->keys->len; i++) {
+        if (!add_style(node->keys->pdata[i], table, &style, error) ||
+            !read_renames(node->items->pdata[i], table, style, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static VvOk read_styles(G_GNUC_UNUSED const VvSetting *setting, const VvNode *node, void *owner,
+                        VarveError *error) {
+    for (guint i = 0; i < vv_node_length(node); i++) {
+        if (!read_item(vv_node_item(node, i), owner, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static VvNode *write_renames(const VvTable *table, VvStyle style) {
+    VvNode *renames = vv_node_new(VV_NODE_MAP);
+    renames->is_bare = true;
+    for (VvStyleColumn column = 0; column < table->style_renames->len; column++) {
+        if (vv_style_of_column(column) == style) {
+            g_autofree char *standard = vv_style_column_default(table, column);
+            vv_node_put(renames, standard, vv_node_text(table->style_renames->pdata[column]));
+        }
+    }
+    return renames;
+}
+
+/* As a list, unless a column is renamed. */
+static VvNode *write_styles(G_GNUC_UNUSED const VvSetting *setting, const void *owner) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_autoptr(VvNode) map = vv_node_new(VV_NODE_MAP);
+    bool has_renames = false;
+    for (VvStyle style = 0; style < VV_STYLE_COUNT; style++) {
+        if (vv_table_has_style(owner, style)) {
+            VvNode *renames = write_renames(owner, style);
+            has_renames |= renames->items->len > 0;
+            vv_node_put(map, vv_style_names[style], renames);
+            g_ptr_array_add(names, (void *)vv_style_names[style]);
+        }
+    }
+    return has_renames ? vv_node_ref(map) : vv_node_strings(names);
+}
+
+/* Whether every style of `before` is still there, under the same column names. */
+static bool only_adds_styles(const void *before, const void *after) {
+    for (VvStyleColumn column = 0; column < VV_STYLE_COLUMN_COUNT; column++) {
+        const VvStyle style = vv_style_of_column(column);
+        g_autofree char *old_name = vv_style_column_name(before, column);
+        g_autofree char *new_name = vv_style_column_name(after, column);
+        if (vv_table_has_style(before, style) &&
+            (!vv_table_has_style(after, style) || !g_str_equal(old_name, new_name))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+const VvValueKind vv_styles_kind = {
+    .read = read_styles, .write = write_styles, .only_adds = only_adds_styles};
+
+/* `checks`: a mapping from names to SQL conditions. */
+
+/* In E'...' a backslash hides a quote. */
+static bool opens_escape_string(const char *condition, const char *at) {
+    return *at == '\'' && at > condition && g_ascii_tolower(at[-1]) == 'e' &&
+           (at - 1 == condition || !g_ascii_isalpha(at[-2]));
+}
+
+/* A condition is pasted between parentheses, and must stay inside them. Returns NULL, or what could
+ * let it out. The rarer ways of quoting are refused because engines end them differently. */
+static const char *find_escape(const char *condition) {
+    int depth = 0;
+    for (const char *at = condition; *at != '\0' && depth >= 0;) {
+        const VvToken token = vv_sql_token(at, VV_SYNTAX_STANDARD);
+        if (*at == '$' || opens_escape_string(condition, at)) {
+            return "quotes in another way than '...' and \"...\"";
+        }
+        if (*at == ';') {
+            return "has a semicolon";
+        }
+        if (token.kind == VV_TOKEN_COMMENT || token.kind == VV_TOKEN_UNCLOSED) {
+            return *at == '-' || *at == '/' ? "has an SQL comment" : "has an unclosed quote";
+        }
+        depth += (*at == '(') - (*at == ')');
+        at = vv_token_end(token);
+    }
+    return depth != 0 ? "has unbalanced parentheses" : NULL;
+}
+
+static const char *find_problem(const VvTable *table, const VvNode *name, const VvNode *condition) {
+    if (vv_name_equal(name->text, "") || vv_names_find(table->check_names, name->text) >= 0) {
+        return "needs a name of its own";
+    }
+    if (condition->kind != VV_NODE_TEXT || vv_name_equal(condition->text, "")) {
+        return "needs a condition";
+    }
+    return find_escape(condition->text);
+}
+
+static VvOk read_checks(const VvSetting *setting, const VvNode *node, void *owner,
+                        VarveError *error) {
+    VvTable *table = owner;
+    if (!vv_node_check_map(node, setting->name, NULL, error)) {
+        return false;
+    }
+    for (guint i = 0; node->kind == VV_NODE_MAP && i < node->keys->len; i++) {
+        const VvNode *name = node->keys->pdata[i];
+        const VvNode *condition = node->items->pdata[i];
+        const char *problem = find_problem(table, name, condition);
+        if (problem != NULL) {
+            vv_node_fail(name, error, "table %s: check %s %s", table->name, name->text, problem);
+            return vv_hint(error, "write one SQL condition, like checks: {positive: amount > 0}");
+        }
+        g_ptr_array_add(table->check_names, g_strdup(name->text));
+        g_ptr_array_add(table->check_conditions, g_strdup(condition->text));
+    }
+    return true;
+}
+
+static VvNode *write_checks(G_GNUC_UNUSED const VvSetting *setting, const void *owner) {
+    const VvTable *table = owner;
+    VvNode *map = table->check_names->len > 0 ? vv_node_new(VV_NODE_MAP) : NULL;
+    for (guint i = 0; i < table->check_names->len; i++) {
+        vv_node_put(map, table->check_names->pdata[i],
+                    vv_node_text(table->check_conditions->pdata[i]));
+    }
+    return map;
+}
+
+static bool only_adds_checks(const void *before, const void *after) {
+    const VvTable *old = before;
+    const VvTable *next = after;
+    for (guint i = 0; i < old->check_names->len; i++) {
+        int place = vv_names_find(next->check_names, old->check_names->pdata[i]);
+        if (place < 0 ||
+            !g_str_equal(old->check_conditions->pdata[i], next->check_conditions->pdata[place])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+const VvValueKind vv_checks_kind = {
+    .read = read_checks, .write = write_checks, .only_adds = only_adds_checks};
+
+/* `source`. What is written never holds a password. */
+
+static const char *const EXAMPLE =
+    "write it like {url: \"postgresql://user:${PASSWORD}@host/db\", query: SELECT * FROM t}, or "
+    "with odbc: and a connection string in place of url";
+
+/* Messages never show the value. */
+static VvOk read_member(const VvNode *map, const char *name, char **member, VarveError *error) {
+    const VvNode *node = vv_node_get(map, name);
+    if (node == NULL) {
+        return true;
+    }
+    if (node->kind != VV_NODE_TEXT || node->text[0] == '\0') {
+        vv_node_fail(node, error, "the source's %s needs one value", name);
+        return vv_hint(error, "put it in quotes if it holds braces, brackets or commas");
+    }
+    g_free(*member);
+    *member = g_strstrip(g_strdup(node->text));
+    return true;
+}
+
+static VvOk check_source(const VvNode *node, const VvQuerySource *source, VarveError *error) {
+    if (source->query == NULL || (source->url == NULL) == (source->odbc == NULL)) {
+        vv_node_fail(node, error, "source needs a query, and either url or odbc");
+        return vv_hint(error, "%s", EXAMPLE);
+    }
+    if (source->url != NULL && !vv_connection_is_url(source->url) &&
+        !g_regex_match_simple("^\\$\\{\\w+\\}[^@]*$", source->url, 0, 0)) {
+        vv_node_fail(node, error, "the source's url must start with postgresql://");
+        return vv_hint(error, "for any other database, give odbc: and a connection string");
+    }
+    return true;
+}
+
+static VvOk read_source(const VvSetting *setting, const VvNode *node, void *owner,
+                        VarveError *error) {
+    static const char *const members[] = {"url", "odbc", "query", "watermark", NULL};
+    VvQuerySource *source = &((VvTable *)owner)->source;
+    return (node->kind != VV_NODE_MAP || vv_node_check_map(node, setting->name, members, error)) &&
+           read_member(node, "url", &source->url, error) &&
+           read_member(node, "odbc", &source->odbc, error) &&
+           read_member(node, "query", &source->query, error) &&
+           read_member(node, "watermark", &source->watermark, error) &&
+           check_source(node, source, error);
+}
+
+static VvNode *write_source(G_GNUC_UNUSED const VvSetting *setting, const void *owner) {
+    const VvQuerySource *source = &((const VvTable *)owner)->source;
+    if (source->query == NULL) {
+        return NULL;
+    }
+    g_autofree char *connection =
+        vv_connection_redact(source->url != NULL ? source->url : source->odbc);
+    VvNode *map = vv_node_new(VV_NODE_MAP);
+    vv_node_put(map, source->url != NULL ? "url" : "odbc", vv_node_text(connection));
+    vv_node_put(map, "query", vv_node_text(source->query));
+    vv_node_put(map, "watermark", vv_node_text(source->watermark));
+    return map;
+}
+
+/* A first source, or the same question put to another address. */
+static bool only_connects(const void *before, const void *after) {
+    const VvQuerySource *old = &((const VvTable *)before)->source;
+    const VvQuerySource *new = &((const VvTable *)after)->source;
+    return old->query == NULL || (g_strcmp0(old->query, new->query) == 0 &&
+                                  g_strcmp0(old->watermark, new->watermark) == 0);
+}
+
+const VvValueKind vv_source_kind = {
+    .read = read_source, .write = write_source, .only_adds = only_connects};

@@ -1,0 +1,11 @@
+/* The sorts of value that settings take: values.c has the short ones, blocks.c the rest. */
+#ifndef VV_MODEL_SETTINGS_KINDS_H
+#define VV_MODEL_SETTINGS_KINDS_H
+
+#include "model/settings/settings.h"
+
+extern const VvValueKind vv_text_kind, vv_name_kind, vv_names_kind, vv_choice_kind, vv_switch_kind,
+    vv_int_kind, vv_int64_kind, vv_key_kind, vv_type_kind, vv_zone_kind, vv_limit_kind,
+    vv_marker_kind, vv_track_kind, vv_styles_kind, vv_checks_kind, vv_source_kind;
+
+#endif
