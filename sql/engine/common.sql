@@ -1,16 +1,4 @@
--- name: as_text
--- inputs: column
-{{! A column's value as text for people to read, NULL for NULL. }}
-CAST({{column}} AS VARCHAR)
-
--- name: by_bytes
--- inputs: is_text, is_json
-{{! Follows a column of any type in ORDER BY. }}
-{{#is_text}}{{>common/text_by_bytes}}{{/is_text}}{{#is_json}}{{>common/text_by_bytes}}{{/is_json}}
-
--- name: from_hex
--- inputs: value
-from_hex({{value}})
+-- Pieces that several subjects share: values as text, sorting by bytes, and the versions as known.
 
 -- name: known_versions
 -- inputs: columns(column), known_at, versions
@@ -21,6 +9,20 @@ SELECT {{#columns}}{{column}}, {{/columns}}_key_id, _row_id, _version, _valid_fr
        _created, CASE WHEN _closed <= {{known_at}} THEN _closed END AS _closed
 FROM {{versions}}
 WHERE _created <= {{known_at}} AND (_retired IS NULL OR _retired > {{known_at}})
+
+-- name: as_text
+-- inputs: column
+{{! A column's value as text for people to read, NULL for NULL. }}
+CAST({{column}} AS VARCHAR)
+
+-- name: from_hex
+-- inputs: value
+from_hex({{value}})
+
+-- name: by_bytes
+-- inputs: is_text, is_json
+{{! Follows a column of any type in ORDER BY. }}
+{{#is_text}}{{>common/text_by_bytes}}{{/is_text}}{{#is_json}}{{>common/text_by_bytes}}{{/is_json}}
 
 -- name: text_by_bytes
 {{! Follows text in ORDER BY where an engine would otherwise sort it by a language's rules. }}

@@ -1,4 +1,4 @@
-/* The files of sql/, compiled into the program by cmake/embed.cmake. */
+/* The files of a folder, compiled into the program by cmake/embed.cmake. */
 #ifndef VV_BASE_EMBEDDED_H
 #define VV_BASE_EMBEDDED_H
 

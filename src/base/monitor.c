@@ -1,5 +1,7 @@
 #include "base/monitor.h"
 
+#include <signal.h>
+
 void vv_notify(VvMonitor *monitor, VarveNotice kind, const char *hint, const char *format, ...) {
     if (monitor->listener.notice == NULL) {
         return;
@@ -38,4 +40,18 @@ void vv_trace(VvMonitor *monitor, gint64 started, const char *step, const char *
 
 VvOk vv_may_continue(VvMonitor *monitor, VarveError *error) {
     return !atomic_load(&monitor->interrupted) || vv_fail(error, VARVE_FAILURE, "interrupted");
+}
+
+VvOk vv_step(VarveError *error) {
+    static atomic_ullong steps;
+    const char *fault = g_getenv("VARVE_FAULT");
+    char *manner = NULL;
+    if (fault == NULL || ++steps != g_ascii_strtoull(fault, &manner, 10)) {
+        return true;
+    }
+    if (*manner == ':') {
+        (void)raise(g_str_equal(manner, ":stop") ? SIGSTOP : SIGKILL);
+        return true;
+    }
+    return vv_fail(error, VARVE_FAILURE, "VARVE_FAULT=%s fails this step", fault);
 }

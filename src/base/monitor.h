@@ -25,4 +25,9 @@ void vv_trace(VvMonitor *monitor, gint64 started, const char *step, const char *
 /* False, with the error set, once the caller has asked to stop. */
 VvOk vv_may_continue(VvMonitor *monitor, VarveError *error);
 
+/* A fault on purpose, for tests. VARVE_FAULT=N fails the process's Nth step, N:kill kills it there,
+ * and N:stop stops it until SIGCONT. A step is a statement, or a part of a commit that can fail by
+ * itself. This counts one, and fails if it is that one. */
+VvOk vv_step(VarveError *error);
+
 #endif

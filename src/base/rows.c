@@ -197,5 +197,5 @@ VarveRows *vv_rows_detach(VarveRows *rows, VarveError *error) {
         }
         memory->count++;
     }
-    return error->status == VARVE_OK ? g_steal_pointer(&copy) : NULL;
+    return vv_rows_ok(stream) ? g_steal_pointer(&copy) : NULL;
 }

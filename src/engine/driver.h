@@ -1,47 +1,77 @@
-/* What an engine's driver provides. engine.c adds what all share: checks for an interrupt, the
- * state of the transaction, and the clean-up of work tables.
+/* All that a new engine must supply:
  *
- * A driver also supplies sql/dialects/NAME/engine/make_work_table.sql and drop_work_table.sql. */
+ * 1. Its facts: a VvDialect in dialect.c. Each member there says what it decides.
+ * 2. Its functions: the VvDriver below, in a folder of its own, with a line in open/open.c and one
+ *    in cmake/engines.cmake. engine.c adds what all share: checks for an interrupt, the state of
+ *    the transaction, and the clean-up of work tables.
+ * 3. Its statements, in sql/engine/NAME/: those that have no standard text, as listed here, and any
+ *    whose standard text it cannot run. What only the driver itself runs is its own business.
+ *
+ * tests/engine/dialect_test.c compares this list with sql/, and prints it as it should be.
+ *
+ * STATEMENTS
+ * Of every engine:
+ *   checks/record contracts/marked contracts/unstable_functions engine/drop_work_table
+ *   engine/make_work_table exposed/objects hash/binary hash/bytes hash/decimal hash/double
+ *   hash/timestamp queried/hex_number queried/json script/now script/raise script/usage
+ *   snapshots/row_hash snapshots/sums storage/change_type
+ * Of a server:
+ *   checks/volatile hash/digest_close hash/digest_open objects/present probe/parse
+ *   views/exponent_double views/json_member views/json_string views/plain_double
+ * With has_table_functions:
+ *   replace/create_function
+ * With ties_dependants or lists_bound_calls; a few are partials of PostgreSQL's own:
+ *   contracts/bound_references contracts/create_probe contracts/drop_probe contracts/is_unstable
+ *   dependants/broken dependants/create_notes dependants/drop dependants/find_made
+ *   dependants/fit dependants/fittings dependants/give_up dependants/has_notes dependants/note
+ *   dependants/obstacles dependants/release dependants/rename_column dependants/restore
+ *   dependants/savepoint dependants/step dependants/take_back dependants/tied
+ *   exposed/compare_shape exposed/create_shape exposed/drop_shape objects/busy script/lock */
 #ifndef VV_ENGINE_DRIVER_H
 #define VV_ENGINE_DRIVER_H
 
 #include "engine/engine.h"
 
+/* Each driver defines this structure for itself, and nothing else looks inside. */
+typedef struct VvConnection VvConnection;
+
 typedef enum { VV_BEGIN, VV_COMMIT, VV_ROLLBACK } VvTransactionStep;
 
-/* The members mirror the functions of engine.h. `connection` is what `open` returned. */
+/* A member does what its namesake in engine.h promises. */
 typedef struct {
+    /* Required of every driver. */
     const VvDialect *dialect;
-    void *(*open)(const VvEngineConfig *config, VarveError *error);
-    VvOk (*run)(void *connection, const char *sql, int64_t *affected, VarveError *error);
-    VarveRows *(*fetch)(void *connection, const char *sql, VarveError *error);
-    VarveRows *(*fetch_untrusted)(void *connection, const char *sql, VarveError *error);
+    VvConnection *(*open)(const VvEngineConfig *config, VarveError *error);
+    VvOk (*run)(VvConnection *connection, const char *sql, int64_t *affected, VarveError *error);
+    VarveRows *(*fetch)(VvConnection *connection, const char *sql, VarveError *error);
+    VarveRows *(*fetch_untrusted)(VvConnection *connection, const char *sql, VarveError *error);
     /* Not interruptible, so that its outcome is always known. */
-    VvOk (*transaction)(void *connection, VvTransactionStep step, VarveError *error);
-    void (*close)(void *connection);
+    VvOk (*transaction)(VvConnection *connection, VvTransactionStep step, VarveError *error);
+    void (*close)(VvConnection *connection);
 
-    /* A server's driver has this. It makes the work table `table`, as work_table gave it, from a
-     * query on the embedded DuckDB, with the query's column names and types. */
-    VvOk (*bring)(void *connection, const char *table, VvEngine *embedded, const char *query,
-                  int64_t *count, VarveError *error);
-    /* The SQL that names a work table. If NULL, that is its quoted name. */
-    char *(*work_table)(void *connection, const char *name);
-    /* Each of these may be NULL, if there is nothing to do. */
+    /* Required of a server's. It makes the work table `table`, as work_table gave it, from a query
+     * on the embedded DuckDB, with the query's column names and types. */
+    VvOk (*bring)(VvConnection *connection, const char *table, VvEngine *embedded,
+                  const char *query, int64_t *count, VarveError *error);
+
+    /* Optional. The SQL that names a work table; without it, they must go with the connection. */
+    char *(*work_table)(VvConnection *connection, const char *name);
+    /* Optional, where there is nothing to do. */
     char *(*name)(const char *name);
-    VvOk (*lock)(void *connection, const char *table, VarveError *error);
-    VvOk (*take_turn)(void *connection, VarveError *error);
-    VvOk (*reveal)(void *connection, VarveError *error);
-    VvOk (*scrub)(void *connection, VarveError *error);
+    VvOk (*lock)(VvConnection *connection, const char *table, VarveError *error);
+    VvOk (*take_turn)(VvConnection *connection, VarveError *error);
+    VvOk (*reveal)(VvConnection *connection, VarveError *error);
+    VvOk (*scrub)(VvConnection *connection, VarveError *error);
 } VvDriver;
 
-/* Takes a NULL location for an instance without a warehouse. */
-extern const VvDriver vv_duckdb_driver;
-extern const VvDriver vv_postgres_driver;
-extern const VvDriver vv_trino_driver;
+/* The first takes a NULL location for an instance without a warehouse. */
+extern const VvDriver vv_duckdb_driver, vv_postgres_driver, vv_trino_driver;
 
-/* An engine around a connection that is open already, and that it takes over. */
-VvEngine *vv_engine_open_with(const VvDriver *driver, const VvDialect *dialect, void *connection,
-                              VvMonitor *monitor);
+/* An engine that takes `connection` over; NULL for NULL. It copies the driver and its dialect. A
+ * server's engine opens its embedded one with `embedded_driver`. */
+VvEngine *vv_engine_new(const VvDriver *driver, const VvDriver *embedded_driver,
+                        VvConnection *connection, const VvEngineConfig *config);
+VvConnection *vv_engine_connection(VvEngine *engine);
 /* The SQL that names the work table `name`, which is dropped when the transaction ends. */
 const char *vv_engine_work_table(VvEngine *engine, const char *name);
 VvOk vv_engine_bring(VvEngine *engine, const char *table, const char *query, int64_t *count,

@@ -4,7 +4,7 @@
  *   varve_hash(ALGORITHM, number, value, number, value, ...)   the hash of the encoding, a BLOB
  *   varve_encode(number, value, number, value, ...)            the encoding itself, text
  *   varve_digest(ALGORITHM, text)                              the hash of any text, a BLOB
- * The encoding is defined in sql/hash/ and docs/architecture.md. */
+ * The encoding is defined by the statements of hash.sql and in docs/architecture.md. */
 #ifndef VV_ENGINE_EMBEDDED_H
 #define VV_ENGINE_EMBEDDED_H
 
@@ -18,5 +18,8 @@ VvEngine *vv_engine_embedded(VvEngine *engine, VarveError *error);
 duckdb_connection vv_embedded_connection(VvEngine *embedded);
 /* A DuckDB with no warehouse. */
 VvEngine *vv_embedded_open_scratch(VvMonitor *monitor, VarveError *error);
+/* Replaces the table `cells` of such a one by the rest of `rows`, which may be of any origin, as
+ * the text columns cell0, cell1, ... */
+VvOk vv_cells_fill(VvEngine *embedded, VarveRows *rows, VarveError *error);
 
 #endif

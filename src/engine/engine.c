@@ -1,17 +1,14 @@
 #include "engine/engine.h"
 
-#include <string.h>
-
-#include "base/fault.h"
 #include "base/sql/sql.h"
 #include "engine/driver.h"
-#include "engine/duckdb/connection.h"
 #include "engine/embedded.h"
 
 struct VvEngine {
-    const VvDriver *driver;
+    VvDriver driver;
     VvDialect dialect;
-    void *connection;
+    VvConnection *connection;
+    const VvDriver *embedded_driver;
     VvMonitor *monitor;
     VvEngine *embedded; /* beside a server, once it is needed */
     int64_t memory_bytes;
@@ -19,65 +16,29 @@ struct VvEngine {
     GHashTable *work_tables; /* a set of the SQL that names each */
 };
 
-static VvOk may_step(const VvEngine *engine, VarveError *error) {
+static VvOk admit_step(const VvEngine *engine, VarveError *error) {
     return vv_may_continue(engine->monitor, error) && vv_step(error);
 }
 
-static VvEngine *new_engine(const VvDriver *driver, const VvDialect *dialect, void *connection,
-                            const VvEngineConfig *config) {
+VvEngine *vv_engine_new(const VvDriver *driver, const VvDriver *embedded_driver,
+                        VvConnection *connection, const VvEngineConfig *config) {
+    if (connection == NULL) {
+        return NULL;
+    }
     VvEngine *engine = g_new0(VvEngine, 1);
-    engine->driver = driver;
-    engine->dialect = *dialect;
+    engine->driver = *driver;
+    engine->dialect = *driver->dialect;
+    engine->driver.dialect = &engine->dialect;
     engine->connection = connection;
+    engine->embedded_driver = embedded_driver;
     engine->monitor = config->monitor;
     engine->memory_bytes = vv_config_memory(config);
     engine->work_tables = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return engine;
 }
 
-static VvEngine *open_with(const VvDriver *driver, const VvEngineConfig *config,
-                           VarveError *error) {
-    void *connection = driver->open(config, error);
-    return connection != NULL ? new_engine(driver, driver->dialect, connection, config) : NULL;
-}
-
-static const VvDriver *const DRIVERS[] = {
-    &vv_duckdb_driver,
-#ifdef VARVE_WITH_POSTGRES
-    &vv_postgres_driver,
-#endif
-#ifdef VARVE_WITH_TRINO
-    &vv_trino_driver,
-#endif
-};
-
-VvEngine *vv_engine_open(const VvEngineConfig *config, VarveError *error) {
-    const char *location = config->location;
-    if (location == NULL || location[0] == '\0') {
-        vv_fail(error, VARVE_USAGE, "the warehouse's path is empty");
-    } else {
-        for (size_t i = 0; i < G_N_ELEMENTS(DRIVERS); i++) {
-            if (DRIVERS[i]->dialect == vv_dialect_at(location)) {
-                return open_with(DRIVERS[i], config, error);
-            }
-        }
-        /* The rest of a URL may hold a password. */
-        vv_fail(error, VARVE_USAGE, "this varve has no driver for %.*s:// warehouses",
-                (int)strcspn(location, ":"), location);
-    }
-    vv_hint(error, "give the path of a DuckDB file, or a postgresql:// or trino:// URL; those two "
-                   "need a varve built with libpq and libcurl");
-    return NULL;
-}
-
-VvEngine *vv_engine_open_with(const VvDriver *driver, const VvDialect *dialect, void *connection,
-                              VvMonitor *monitor) {
-    return new_engine(driver, dialect, connection, &(VvEngineConfig){.monitor = monitor});
-}
-
-VvEngine *vv_embedded_open_scratch(VvMonitor *monitor, VarveError *error) {
-    VvEngineConfig config = {.access = VV_READ, .monitor = monitor};
-    return open_with(&vv_duckdb_driver, &config, error);
+VvConnection *vv_engine_connection(VvEngine *engine) {
+    return engine->connection;
 }
 
 VvEngine *vv_engine_embedded(VvEngine *engine, VarveError *error) {
@@ -87,24 +48,21 @@ VvEngine *vv_engine_embedded(VvEngine *engine, VarveError *error) {
     if (engine->embedded == NULL) {
         VvEngineConfig config = {
             .access = VV_READ, .memory_bytes = engine->memory_bytes, .monitor = engine->monitor};
-        engine->embedded = open_with(&vv_duckdb_driver, &config, error);
+        const VvDriver *driver = engine->embedded_driver;
+        engine->embedded = vv_engine_new(driver, NULL, driver->open(&config, error), &config);
     }
     return engine->embedded;
-}
-
-duckdb_connection vv_embedded_connection(VvEngine *embedded) {
-    return ((VvDuck *)embedded->connection)->connection;
 }
 
 void vv_engine_close(VvEngine *engine) {
     if (engine == NULL) {
         return;
     }
-    if (engine->driver->work_table == NULL) {
+    if (engine->driver.work_table == NULL) {
         g_hash_table_remove_all(engine->work_tables); /* they go with the connection */
     }
     vv_engine_rollback(engine);
-    engine->driver->close(engine->connection);
+    engine->driver.close(engine->connection);
     vv_engine_close(engine->embedded);
     g_hash_table_unref(engine->work_tables);
     g_free(engine);
@@ -127,11 +85,11 @@ VvTypeText vv_engine_type(const VvEngine *engine, VvType type) {
 }
 
 char *vv_engine_name(const VvEngine *engine, const char *name) {
-    return engine->driver->name != NULL ? engine->driver->name(name) : g_strdup(name);
+    return engine->driver.name != NULL ? engine->driver.name(name) : g_strdup(name);
 }
 
 const char *vv_engine_work_table(VvEngine *engine, const char *name) {
-    const VvDriver *driver = engine->driver;
+    const VvDriver *driver = &engine->driver;
     char *table = driver->work_table != NULL ? driver->work_table(engine->connection, name)
                                              : g_strdup_printf("\"work_%s\"", name);
     g_hash_table_add(engine->work_tables, table);
@@ -141,20 +99,18 @@ const char *vv_engine_work_table(VvEngine *engine, const char *name) {
 VvOk vv_engine_bring(VvEngine *engine, const char *table, const char *query, int64_t *count,
                      VarveError *error) {
     VvEngine *embedded = vv_engine_embedded(engine, error);
-    return embedded != NULL && may_step(engine, error) &&
-           engine->driver->bring(engine->connection, table, embedded, query, count, error);
+    return embedded != NULL && admit_step(engine, error) &&
+           engine->driver.bring(engine->connection, table, embedded, query, count, error);
 }
 
 static VvOk drop_work_tables(VvEngine *engine, VarveError *error) {
-    g_autoptr(VvScope) scope = vv_scope_new(NULL);
     GHashTableIter tables;
     void *table = NULL;
     g_hash_table_iter_init(&tables, engine->work_tables);
     while (g_hash_table_iter_next(&tables, &table, NULL)) {
-        vv_scope_sql(scope, "table", table);
-        g_autofree char *sql =
-            vv_template_render(engine->dialect.name, SQL(engine, drop_work_table), scope, error);
-        if (sql == NULL || !engine->driver->run(engine->connection, sql, NULL, error)) {
+        const VvStatement drop = SQL(engine, drop_work_table, VV_SQL("table", table));
+        g_autofree char *sql = vv_template_render(engine->dialect.name, drop, NULL, error);
+        if (sql == NULL || !engine->driver.run(engine->connection, sql, NULL, error)) {
             return false;
         }
         g_hash_table_iter_remove(&tables);
@@ -163,8 +119,8 @@ static VvOk drop_work_tables(VvEngine *engine, VarveError *error) {
 }
 
 VvOk vv_engine_begin(VvEngine *engine, VarveError *error) {
-    if (!may_step(engine, error) ||
-        !engine->driver->transaction(engine->connection, VV_BEGIN, error)) {
+    if (!admit_step(engine, error) ||
+        !engine->driver.transaction(engine->connection, VV_BEGIN, error)) {
         return false;
     }
     engine->in_transaction = true;
@@ -172,25 +128,25 @@ VvOk vv_engine_begin(VvEngine *engine, VarveError *error) {
 }
 
 VvOk vv_engine_lock(VvEngine *engine, const char *table, VarveError *error) {
-    return engine->driver->lock == NULL || engine->driver->lock(engine->connection, table, error);
+    return engine->driver.lock == NULL || engine->driver.lock(engine->connection, table, error);
 }
 
 bool vv_engine_takes_turns(const VvEngine *engine) {
-    return engine->driver->take_turn != NULL;
+    return engine->driver.take_turn != NULL;
 }
 
 VvOk vv_engine_take_turn(VvEngine *engine, VarveError *error) {
-    return !vv_engine_takes_turns(engine) || engine->driver->take_turn(engine->connection, error);
+    return !vv_engine_takes_turns(engine) || engine->driver.take_turn(engine->connection, error);
 }
 
 VvOk vv_engine_reveal(VvEngine *engine, VarveError *error) {
-    return engine->driver->reveal == NULL || engine->driver->reveal(engine->connection, error);
+    return engine->driver.reveal == NULL || engine->driver.reveal(engine->connection, error);
 }
 
 VvOk vv_engine_commit(VvEngine *engine, VarveError *error) {
     gint64 started = g_get_monotonic_time();
-    if (!drop_work_tables(engine, error) || !may_step(engine, error) ||
-        !engine->driver->transaction(engine->connection, VV_COMMIT, error)) {
+    if (!drop_work_tables(engine, error) || !admit_step(engine, error) ||
+        !engine->driver.transaction(engine->connection, VV_COMMIT, error)) {
         vv_engine_rollback(engine);
         return false;
     }
@@ -205,24 +161,26 @@ void vv_engine_rollback(VvEngine *engine) {
     }
     /* The caller already has the error that matters, and a failed commit leaves nothing to end. */
     VarveError ignored;
-    vv_ignore(engine->driver->transaction(engine->connection, VV_ROLLBACK, &ignored));
+    vv_ignore(engine->driver.transaction(engine->connection, VV_ROLLBACK, &ignored));
     engine->in_transaction = false;
     vv_ignore(drop_work_tables(engine, &ignored));
 }
 
 VvOk vv_engine_scrub(VvEngine *engine, VarveError *error) {
-    return engine->driver->scrub == NULL || engine->driver->scrub(engine->connection, error);
+    return engine->driver.scrub == NULL || engine->driver.scrub(engine->connection, error);
 }
 
 VvOk vv_engine_run(VvEngine *engine, const char *sql, int64_t *affected, VarveError *error) {
-    return may_step(engine, error) && engine->driver->run(engine->connection, sql, affected, error);
+    return admit_step(engine, error) &&
+           engine->driver.run(engine->connection, sql, affected, error);
 }
 
 VarveRows *vv_engine_fetch(VvEngine *engine, const char *sql, VarveError *error) {
-    return may_step(engine, error) ? engine->driver->fetch(engine->connection, sql, error) : NULL;
+    return admit_step(engine, error) ? engine->driver.fetch(engine->connection, sql, error) : NULL;
 }
 
 VarveRows *vv_engine_fetch_untrusted(VvEngine *engine, const char *sql, VarveError *error) {
-    return may_step(engine, error) ? engine->driver->fetch_untrusted(engine->connection, sql, error)
-                                   : NULL;
+    return admit_step(engine, error)
+               ? engine->driver.fetch_untrusted(engine->connection, sql, error)
+               : NULL;
 }

@@ -13,7 +13,7 @@ typedef struct {
 } VvRecording;
 
 /* `dialect` is duckdb, postgres, trino or tsql. The recording must outlive the engine. A user's
- * query is taken for a sound condition: the engine that runs the statements will judge it. */
+ * query is taken for a sound condition: the engine that runs the statements will check it. */
 VvEngine *vv_recorder_open(const char *dialect, VvRecording *recording, VvMonitor *monitor);
 
 #endif

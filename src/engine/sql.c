@@ -80,9 +80,13 @@ VvOk vv_sql_int(const VvSql *sql, VvStatement query, int64_t *value) {
     return row != NULL;
 }
 
-/* Puts the query's work table into the scope, and returns the SQL that names it. */
+/* Puts the query's work table into the scope, and returns the SQL that names it, or NULL. */
 static const char *name_work_table(const VvSql *sql, const char *dialect, VvStatement query) {
     const char *key = vv_statement_makes(dialect, query);
+    if (key == NULL) {
+        vv_fail(sql->error, VARVE_FAILURE, "the statement %s has no `-- makes:` line", query.name);
+        return NULL;
+    }
     const char *table = vv_engine_work_table(sql->engine, key);
     vv_scope_sql(sql->scope, key, table);
     return table;
@@ -90,10 +94,11 @@ static const char *name_work_table(const VvSql *sql, const char *dialect, VvStat
 
 VvOk vv_sql_make(const VvSql *sql, VvStatement query, int64_t *count) {
     g_autofree char *rows = vv_sql_render(sql, query);
-    if (rows == NULL) {
+    const char *dialect = vv_engine_dialect(sql->engine)->name;
+    const char *table = rows != NULL ? name_work_table(sql, dialect, query) : NULL;
+    if (table == NULL) {
         return false;
     }
-    const char *table = name_work_table(sql, vv_engine_dialect(sql->engine)->name, query);
     g_autofree char *text = vv_sql_render(
         sql, SQL(engine, make_work_table, VV_SQL("table", table), VV_SQL("query", rows)));
     return run(sql, query.name, text, count);
@@ -105,10 +110,10 @@ VvOk vv_sql_bring(const VvSql *sql, VvStatement query, int64_t *count) {
     }
     const char *embedded = vv_duckdb_dialect.name;
     g_autofree char *rows = vv_template_render(embedded, query, sql->scope, sql->error);
-    if (rows == NULL) {
+    const char *table = rows != NULL ? name_work_table(sql, embedded, query) : NULL;
+    if (table == NULL) {
         return false;
     }
-    const char *table = name_work_table(sql, embedded, query);
     gint64 started = g_get_monotonic_time();
     return finish(sql, query.name, rows, started,
                   vv_engine_bring(sql->engine, table, rows, count, sql->error));

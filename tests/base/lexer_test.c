@@ -6,7 +6,7 @@
 #include <cmocka.h>
 #include <glib.h>
 
-#include "base/sql/lexer.h"
+#include "base/sql/lexer/lexer.h"
 
 /* `expected` has each token as its kind's letter and its text in <>. Spaces are left out. */
 static void expect_tokens(const char *sql, VvSyntax syntax, const char *expected) {

@@ -1,10 +1,7 @@
 /* The input as SQL: in every syntax its tokens must cover it, and those built on them must hold. */
 #include <string.h>
 
-#include "base/sql/lexer.h"
-#include "base/sql/lines.h"
-#include "base/sql/references.h"
-#include "base/sql/words.h"
+#include "base/sql/lexer/lexer.h"
 #include "fuzz.h"
 
 static void check_tokens(const char *text, VvSyntax syntax) {

@@ -10,8 +10,7 @@
 
 #include "base/connection.h"
 #include "engine/embedded.h"
-#include "engine/trino/bring.h"
-#include "engine/trino/stage.h"
+#include "engine/trino/trino.h"
 
 static VvMonitor monitor;
 

@@ -1,3 +1,4 @@
+-- The shared pieces, where PostgreSQL differs.
 -- dialect: postgres
 
 -- name: as_text

@@ -1,3 +1,4 @@
+-- The shared pieces, where Trino differs.
 -- dialect: trino
 
 -- name: as_text

@@ -1,44 +1,29 @@
+-- What Trino's driver runs itself: work tables, and bringing rows to them, inside statements or
+-- through Parquet files that a Hive table exposes.
 -- dialect: trino
 
--- name: copy_inline
--- inputs: is_first_chunk, table, columns(is_binary, number, name, type), rows
-{{#is_first_chunk}}
+-- name: make_work_table
+-- inputs: table, query
 CREATE OR REPLACE TABLE {{table}} AS
-{{/is_first_chunk}}
-{{^is_first_chunk}}
-INSERT INTO {{table}}
-{{/is_first_chunk}}
-SELECT
-  {{#columns}}
-  {{#is_binary}}
-  from_hex(cells[{{number}}]) AS {{name}}{{^last}},{{/last}}
-  {{/is_binary}}
-  {{^is_binary}}
-  CAST(cells[{{number}}] AS {{type}}) AS {{name}}{{^last}},{{/last}}
-  {{/is_binary}}
-  {{/columns}}
-FROM UNNEST(CAST(json_parse({{rows}}) AS ARRAY(ARRAY(VARCHAR)))) AS brought (cells)
-
--- name: copy_staged
--- inputs: table, columns(cell, type, name), stage_catalog, staged
-CREATE OR REPLACE TABLE {{table}} AS
-SELECT
-  {{#columns}}
-  CAST({{cell}} AS {{type}}) AS {{name}}{{^last}},{{/last}}
-  {{/columns}}
-FROM {{stage_catalog}}.varve_stage.{{staged}}
-
--- name: create_stage_schema
--- inputs: stage_catalog
-CREATE SCHEMA IF NOT EXISTS {{stage_catalog}}.varve_stage
-
--- name: drop_staged
--- inputs: stage_catalog, staged
-DROP TABLE IF EXISTS {{stage_catalog}}.varve_stage.{{staged}}
+{{query}}
 
 -- name: drop_work_table
 -- inputs: table
 DROP TABLE IF EXISTS {{table}}
+
+-- name: create_inline
+-- inputs: table, rows
+CREATE OR REPLACE TABLE {{table}} AS
+SELECT
+  {{>engine/inline_columns}}
+FROM UNNEST(CAST(json_parse({{rows}}) AS ARRAY(ARRAY(VARCHAR)))) AS brought (cells)
+
+-- name: insert_inline
+-- inputs: table, rows
+INSERT INTO {{table}}
+SELECT
+  {{>engine/inline_columns}}
+FROM UNNEST(CAST(json_parse({{rows}}) AS ARRAY(ARRAY(VARCHAR)))) AS brought (cells)
 
 -- name: embedded_columns
 -- inputs: query
@@ -47,11 +32,6 @@ SELECT * FROM (
 {{query}}
 ) AS brought
 LIMIT 0
-
--- name: embedded_read
--- inputs: folder
-{{! Runs in the embedded DuckDB. }}
-SELECT * FROM read_parquet({{folder}} || '/*.parquet', hive_partitioning = false)
 
 -- name: embedded_write
 -- inputs: columns(cell, written_type), query, folder
@@ -66,6 +46,15 @@ COPY (
   ) AS brought ({{#columns}}{{cell}}{{^last}}, {{/last}}{{/columns}})
 ) TO {{folder}} (FORMAT parquet, FILE_SIZE_BYTES '16MB')
 
+-- name: embedded_read
+-- inputs: folder
+{{! Runs in the embedded DuckDB. }}
+SELECT * FROM read_parquet({{folder}} || '/*.parquet', hive_partitioning = false)
+
+-- name: create_stage_schema
+-- inputs: stage_catalog
+CREATE SCHEMA IF NOT EXISTS {{stage_catalog}}.varve_stage
+
 -- name: expose_staged
 -- inputs: stage_catalog, staged, columns(cell, staged_type), location
 CREATE TABLE {{stage_catalog}}.varve_stage.{{staged}} (
@@ -74,7 +63,26 @@ CREATE TABLE {{stage_catalog}}.varve_stage.{{staged}} (
   {{/columns}}
 ) WITH (format = 'PARQUET', external_location = {{location}})
 
--- name: make_work_table
--- inputs: table, query
+-- name: copy_staged
+-- inputs: table, columns(cell, type, name), stage_catalog, staged
 CREATE OR REPLACE TABLE {{table}} AS
-{{query}}
+SELECT
+  {{#columns}}
+  CAST({{cell}} AS {{type}}) AS {{name}}{{^last}},{{/last}}
+  {{/columns}}
+FROM {{stage_catalog}}.varve_stage.{{staged}}
+
+-- name: drop_staged
+-- inputs: stage_catalog, staged
+DROP TABLE IF EXISTS {{stage_catalog}}.varve_stage.{{staged}}
+
+-- name: inline_columns
+-- inputs: columns(is_binary, number, name, type)
+{{#columns}}
+{{#is_binary}}
+from_hex(cells[{{number}}]) AS {{name}}{{^last}},{{/last}}
+{{/is_binary}}
+{{^is_binary}}
+CAST(cells[{{number}}] AS {{type}}) AS {{name}}{{^last}},{{/last}}
+{{/is_binary}}
+{{/columns}}

@@ -1,5 +1,7 @@
 #include "base/sql/scope.h"
 
+#include "base/sql/lexer/lexer.h"
+
 struct VvScope {
     const VvScope *parent;
     GHashTable *values;
@@ -46,31 +48,16 @@ static VvValue *put(VvScope *scope, const char *key, char *sql) {
     return value;
 }
 
-static char *quoted(const char *text, char quote) {
-    GString *sql = g_string_new("");
-    g_string_append_c(sql, quote);
-    for (; *text != '\0'; text++) {
-        if (*text == quote) {
-            g_string_append_c(sql, quote);
-        }
-        g_string_append_c(sql, *text);
-    }
-    g_string_append_c(sql, quote);
-    return g_string_free(sql, FALSE);
-}
-
 void vv_scope_name(VvScope *scope, const char *key, const char *identifier) {
-    put(scope, key, quoted(identifier, '"'));
+    put(scope, key, vv_sql_quote(identifier, '"'));
 }
 
 void vv_scope_qualified(VvScope *scope, const char *key, const char *schema, const char *name) {
-    g_autofree char *first = quoted(schema, '"');
-    g_autofree char *second = quoted(name, '"');
-    put(scope, key, g_strconcat(first, ".", second, NULL));
+    put(scope, key, vv_sql_qualified(schema, name));
 }
 
 void vv_scope_text(VvScope *scope, const char *key, const char *text) {
-    put(scope, key, text == NULL ? g_strdup("CAST(NULL AS VARCHAR)") : quoted(text, '\''));
+    put(scope, key, text == NULL ? g_strdup("CAST(NULL AS VARCHAR)") : vv_sql_quote(text, '\''));
 }
 
 void vv_scope_int(VvScope *scope, const char *key, int64_t number) {

@@ -51,9 +51,9 @@ void vv_duck_disconnect(VvDuck *duck) {
     g_free(duck);
 }
 
-bool vv_duck_fail(VvDuck *duck, const char *message, VarveError *error) {
+bool vv_duck_fail(VvMonitor *monitor, const char *message, VarveError *error) {
     message = message != NULL ? message : "DuckDB failed without a message";
-    if (!vv_may_continue(duck->monitor, error)) {
+    if (!vv_may_continue(monitor, error)) {
         return false;
     }
     if (strstr(message, "Out of Memory Error") != NULL ||
@@ -76,7 +76,7 @@ VvOk vv_duck_run(VvDuck *duck, const char *sql, int64_t *affected, VarveError *e
     duck->statements++;
     bool succeeded = duckdb_query(duck->connection, sql, &result) == DuckDBSuccess;
     if (!succeeded) {
-        vv_duck_fail(duck, duckdb_result_error(&result), error);
+        vv_duck_fail(duck->monitor, duckdb_result_error(&result), error);
     } else if (affected != NULL) {
         *affected = rows_written(&result);
     }
@@ -84,7 +84,8 @@ VvOk vv_duck_run(VvDuck *duck, const char *sql, int64_t *affected, VarveError *e
     return succeeded;
 }
 
-VvOk vv_duck_run_template(VvDuck *duck, VvStatement name, const VvScope *scope, VarveError *error) {
-    g_autofree char *sql = vv_template_render("duckdb", name, scope, error);
+VvOk vv_duck_run_template(VvDuck *duck, VvStatement statement, const VvScope *scope,
+                          VarveError *error) {
+    g_autofree char *sql = vv_template_render(vv_duckdb_dialect.name, statement, scope, error);
     return sql != NULL && vv_duck_run(duck, sql, NULL, error);
 }

@@ -2,20 +2,20 @@
  *
  *   warehouse.c   attaches, waits for and removes the file
  *   scrub.c       rewrites the file without what was deleted
- *   fetch.c       streams of rows
- *   untrusted.c   users' SQL
+ *   fetch.c       streams of rows, also for users' SQL
+ *   cells.c       takes rows in, and writes Parquet
  *   hash.c        varve's own SQL functions
  *   driver.c      the driver's table */
 #ifndef VV_ENGINE_DUCKDB_CONNECTION_H
 #define VV_ENGINE_DUCKDB_CONNECTION_H
 
-#include <duckdb.h>
-
 #include "base/sql/sql.h"
-#include "engine/duckdb/watcher.h"
-#include "engine/engine.h"
+#include "engine/driver.h"
+#include "engine/duckdb/duckdb.h"
 
-typedef struct {
+typedef struct VvWatcher VvWatcher;
+
+typedef struct VvConnection {
     duckdb_database database;
     duckdb_connection connection;
     VvMonitor *monitor;
@@ -32,20 +32,22 @@ VvDuck *vv_duck_connect(const VvEngineConfig *config, const char *spill_path, Va
 void vv_duck_disconnect(VvDuck *duck);
 VvOk vv_duck_run(VvDuck *duck, const char *sql, int64_t *affected, VarveError *error);
 /* Runs a template; `scope` may be NULL. */
-VvOk vv_duck_run_template(VvDuck *duck, VvStatement name, const VvScope *scope, VarveError *error);
-/* Turns DuckDB's message into the error. Returns false. */
-bool vv_duck_fail(VvDuck *duck, const char *message, VarveError *error);
+VvOk vv_duck_run_template(VvDuck *duck, VvStatement statement, const VvScope *scope,
+                          VarveError *error);
+
+/* A thread that passes the monitor's interrupt on to DuckDB, which a signal handler cannot do. */
+VvWatcher *vv_watcher_start(duckdb_connection connection, VvMonitor *monitor);
+/* No statement is interrupted while the watcher is paused. */
+void vv_watcher_pause(VvWatcher *watcher, bool is_paused);
+/* Returns at once. */
+void vv_watcher_stop(VvWatcher *watcher);
 
 VvDuck *vv_duck_open(const VvEngineConfig *config, VarveError *error);
 void vv_duck_close(VvDuck *duck);
 VvOk vv_duck_scrub(VvDuck *duck, VarveError *error);
 VarveRows *vv_duck_fetch(VvDuck *duck, const char *sql, VarveError *error);
-/* For a streamed result that was left half read. DuckDB would keep its tasks until the next
- * statement, and they use the input, which its owner may be about to free. */
-void vv_duck_end_tasks(duckdb_connection connection);
 /* The first row of a template, in memory. */
-VarveRows *vv_duck_template_row(VvDuck *duck, VvStatement name, const VvScope *scope,
-                                VarveError *error);
+VarveRows *vv_duck_template_row(VvDuck *duck, VvStatement query, VarveError *error);
 VarveRows *vv_duck_fetch_untrusted(VvDuck *duck, const char *sql, VarveError *error);
 bool vv_duck_register_hashes(duckdb_connection connection);
 

@@ -1,37 +1,19 @@
-#include "engine/driver.h"
-
 #include "engine/duckdb/connection.h"
+#include "engine/embedded.h"
 
-static void *open_duck(const VvEngineConfig *config, VarveError *error) {
-    return vv_duck_open(config, error);
-}
-
-static VvOk run(void *duck, const char *sql, int64_t *affected, VarveError *error) {
-    return vv_duck_run(duck, sql, affected, error);
-}
-
-static VarveRows *fetch(void *duck, const char *sql, VarveError *error) {
-    return vv_duck_fetch(duck, sql, error);
-}
-
-static VarveRows *fetch_untrusted(void *duck, const char *sql, VarveError *error) {
-    return vv_duck_fetch_untrusted(duck, sql, error);
-}
-
-static VvOk transaction(void *connection, VvTransactionStep step, VarveError *error) {
-    const VvStatement templates[] = {
+static VvOk transaction(VvDuck *duck, VvTransactionStep step, VarveError *error) {
+    const VvStatement statements[] = {
         [VV_BEGIN] = SQL(engine, begin),
         [VV_COMMIT] = SQL(engine, commit),
         [VV_ROLLBACK] = SQL(engine, rollback),
     };
-    VvDuck *duck = connection;
     /* DuckDB answers the COMMIT of an aborted transaction with a rollback and success. Any other
      * statement fails there. */
     if (step == VV_COMMIT && !vv_duck_run_template(duck, SQL(engine, probe), NULL, error)) {
         return false;
     }
     vv_watcher_pause(duck->watcher, true);
-    bool succeeded = vv_duck_run_template(duck, templates[step], NULL, error);
+    bool succeeded = vv_duck_run_template(duck, statements[step], NULL, error);
     vv_watcher_pause(duck->watcher, false);
     if (succeeded && step == VV_COMMIT) {
         duck->is_unused = false;
@@ -39,21 +21,22 @@ static VvOk transaction(void *connection, VvTransactionStep step, VarveError *er
     return succeeded;
 }
 
-static VvOk scrub(void *duck, VarveError *error) {
-    return vv_duck_scrub(duck, error);
-}
-
-static void close_duck(void *duck) {
-    vv_duck_close(duck);
-}
-
 const VvDriver vv_duckdb_driver = {
     .dialect = &vv_duckdb_dialect,
-    .open = open_duck,
-    .run = run,
-    .fetch = fetch,
-    .fetch_untrusted = fetch_untrusted,
+    .open = vv_duck_open,
+    .run = vv_duck_run,
+    .fetch = vv_duck_fetch,
+    .fetch_untrusted = vv_duck_fetch_untrusted,
     .transaction = transaction,
-    .close = close_duck,
-    .scrub = scrub,
+    .close = vv_duck_close,
+    .scrub = vv_duck_scrub,
 };
+
+VvEngine *vv_embedded_open_scratch(VvMonitor *monitor, VarveError *error) {
+    const VvEngineConfig config = {.access = VV_READ, .monitor = monitor};
+    return vv_engine_new(&vv_duckdb_driver, NULL, vv_duck_open(&config, error), &config);
+}
+
+duckdb_connection vv_embedded_connection(VvEngine *embedded) {
+    return vv_engine_connection(embedded)->connection;
+}

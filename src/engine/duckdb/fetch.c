@@ -1,6 +1,5 @@
-/* Streams a query's result as rows of text. */
+/* Streams a query's result as rows of text. A user's SQL gets through only if it is one query. */
 #include "engine/duckdb/connection.h"
-#include "engine/duckdb/values.h"
 
 enum { WIDEST_DECIMAL = 38 };
 
@@ -91,7 +90,7 @@ static VvOk next_chunk(Stream *stream, VarveError *error) {
     if (stream->chunk == NULL) {
         const char *problem = duckdb_result_error(&stream->result);
         stream->is_finished = problem == NULL;
-        return problem != NULL && vv_duck_fail(stream->duck, problem, error);
+        return problem != NULL && vv_duck_fail(stream->duck->monitor, problem, error);
     }
     stream->row = 0;
     stream->chunk_size = duckdb_data_chunk_get_size(stream->chunk);
@@ -125,7 +124,8 @@ static VvOk stream_next(void *source, VvCell *cells, VarveError *error) {
 
 void vv_duck_end_tasks(duckdb_connection connection) {
     VarveError ignored = {0};
-    g_autofree char *sql = vv_template_render("duckdb", SQL(engine, probe), NULL, &ignored);
+    g_autofree char *sql =
+        vv_template_render(vv_duckdb_dialect.name, SQL(engine, probe), NULL, &ignored);
     duckdb_prepared_statement next = NULL;
     duckdb_prepare(connection, sql, &next);
     duckdb_destroy_prepare(&next);
@@ -151,13 +151,13 @@ static VvOk prepare(Stream *stream, const char *sql, VarveError *error) {
     duckdb_destroy_prepare(&stream->prepared);
     stream->statement = ++stream->duck->statements;
     if (duckdb_prepare(stream->duck->connection, sql, &stream->prepared) != DuckDBSuccess) {
-        return vv_duck_fail(stream->duck, duckdb_prepare_error(stream->prepared), error);
+        return vv_duck_fail(stream->duck->monitor, duckdb_prepare_error(stream->prepared), error);
     }
     return duckdb_nparams(stream->prepared) == 0 ||
            vv_fail(error, VARVE_USAGE, "the query has a parameter, which nothing fills");
 }
 
-/* Declares the columns to `rows` and to cast_columns.sql. True if any needs a cast. */
+/* Declares the columns to `rows` and to engine/cast_columns. True if any needs a cast. */
 static bool declare_columns(Stream *stream, VarveRows *rows, VvScope *scope) {
     bool needs_casts = false;
     stream->width = duckdb_prepared_statement_column_count(stream->prepared);
@@ -204,24 +204,66 @@ VarveRows *vv_duck_fetch(VvDuck *duck, const char *sql, VarveError *error) {
         return NULL;
     }
     if (declare_columns(stream, rows, scope)) {
-        vv_scope_text(scope, "query", sql);
-        g_autofree char *cast =
-            vv_template_render("duckdb", SQL(engine, cast_columns), scope, error);
+        g_autofree char *cast = vv_template_render(
+            vv_duckdb_dialect.name, SQL(engine, cast_columns, VV_TEXT("query", sql)), scope, error);
         if (cast == NULL || !prepare(stream, cast, error)) {
             return NULL;
         }
     }
     if (duckdb_execute_prepared_streaming(stream->prepared, &stream->result) != DuckDBSuccess) {
-        vv_duck_fail(duck, duckdb_result_error(&stream->result), error);
+        vv_duck_fail(duck->monitor, duckdb_result_error(&stream->result), error);
         return NULL;
     }
     return check_result(stream, error) ? g_steal_pointer(&rows) : NULL;
 }
 
-VarveRows *vv_duck_template_row(VvDuck *duck, VvStatement name, const VvScope *scope,
-                                VarveError *error) {
-    g_autofree char *sql = vv_template_render("duckdb", name, scope, error);
+VarveRows *vv_duck_template_row(VvDuck *duck, VvStatement query, VarveError *error) {
+    g_autofree char *sql = vv_template_render(vv_duckdb_dialect.name, query, NULL, error);
     g_autoptr(VarveRows) rows =
         sql == NULL ? NULL : vv_rows_detach(vv_duck_fetch(duck, sql, error), error);
     return rows != NULL && varve_rows_next(rows, error) ? g_steal_pointer(&rows) : NULL;
+}
+
+enum { PROBLEM_KIND, PROBLEM, STATEMENT_COUNT };
+
+/* EXPLAIN ANALYZE runs what follows it, so that is the part to check. */
+static char *without_explain(const char *sql) {
+    g_autoptr(GRegex) explain = g_regex_new("^\\s*EXPLAIN\\s+(ANALY[SZ]E\\s+)?(?=[a-z])",
+                                            G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_literal(explain, sql, -1, 0, "", 0, NULL);
+}
+
+static VvOk check_is_query(VvDuck *duck, const char *sql, VarveError *error) {
+    if (!g_utf8_validate(sql, -1, NULL)) {
+        return vv_fail(error, VARVE_USAGE, "the query is not valid UTF-8");
+    }
+    g_autofree char *query = without_explain(sql);
+    g_autoptr(VarveRows) parsed =
+        vv_duck_template_row(duck, SQL(engine, parse_query, VV_TEXT("query", query)), error);
+    if (parsed == NULL) {
+        return false;
+    }
+    const char *problem_kind = varve_rows_text(parsed, PROBLEM_KIND, NULL);
+    if (g_strcmp0(problem_kind, "parser") == 0) {
+        return vv_fail(error, VARVE_USAGE, "cannot read the query: %s",
+                       varve_rows_text(parsed, PROBLEM, NULL));
+    }
+    if (problem_kind != NULL || vv_rows_int(parsed, STATEMENT_COUNT) != 1) {
+        vv_fail(error, VARVE_USAGE, "a query must be one statement that only reads");
+        return vv_hint(error, "use SELECT, DESCRIBE or EXPLAIN; history changes through `load`");
+    }
+    return true;
+}
+
+VarveRows *vv_duck_fetch_untrusted(VvDuck *duck, const char *sql, VarveError *error) {
+    if (!check_is_query(duck, sql, error)) {
+        return NULL;
+    }
+    VarveRows *rows = vv_duck_fetch(duck, sql, error);
+    if (rows == NULL && (g_str_has_prefix(error->message, "Binder Error") ||
+                         g_str_has_prefix(error->message, "Catalog Error") ||
+                         g_str_has_prefix(error->message, "Parser Error"))) {
+        error->status = VARVE_USAGE;
+    }
+    return rows;
 }

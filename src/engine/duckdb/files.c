@@ -8,6 +8,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "engine/engine.h"
+
+enum { MAGIC_AT = 8, MAGIC_BYTES = 4 };
 enum { WRITER = -1, FOLDER_LOCK_TRIES = 400, FOLDER_LOCK_PAUSE_MICROSECONDS = 5000 };
 
 static GMutex claims_lock;
@@ -62,7 +65,7 @@ void vv_path_release(const char *path) {
 }
 
 bool vv_is_stub(const char *path) {
-    enum { HEADERS_BYTES = 3 * 4096, MAGIC_AT = 8, MAGIC_BYTES = 4 };
+    enum { HEADERS_BYTES = 3 * 4096 };
     struct stat status;
     g_autofree char *log = g_strconcat(path, ".wal", NULL);
     g_autofree char *bytes = NULL;
@@ -108,7 +111,6 @@ void vv_unlock(int descriptor) {
 }
 
 bool vv_is_warehouse_file(const char *path) {
-    enum { MAGIC_OFFSET = 8, MAGIC_LENGTH = 4 };
     if (g_str_has_suffix(path, ".duckdb") || g_str_has_suffix(path, ".duckdb.wal")) {
         return true;
     }
@@ -116,10 +118,10 @@ bool vv_is_warehouse_file(const char *path) {
     if (file < 0) {
         return false;
     }
-    char header[MAGIC_OFFSET + MAGIC_LENGTH + sizeof(guint64)];
+    char header[MAGIC_AT + MAGIC_BYTES + sizeof(guint64)];
     const bool is_read = pread(file, header, sizeof header, 0) == sizeof header;
     close(file);
     /* The version number that follows holds a NUL, which tells it from a text about ducks. */
-    return is_read && memcmp(header + MAGIC_OFFSET, "DUCK", MAGIC_LENGTH) == 0 &&
+    return is_read && memcmp(header + MAGIC_AT, "DUCK", MAGIC_BYTES) == 0 &&
            header[sizeof header - 1] == '\0';
 }

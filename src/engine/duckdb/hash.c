@@ -1,4 +1,4 @@
-/* varve_hash, varve_encode and varve_digest (see embedded.h): what sql/hash/ computes, faster. */
+/* varve_hash, varve_encode and varve_digest (see embedded.h): what hash.sql computes, faster. */
 
 /* OpenSSL 3's EVP interface allocates for every digest; the older calls do not. */
 #define OPENSSL_API_COMPAT 10101
@@ -8,7 +8,6 @@
 #include <string.h>
 
 #include "engine/duckdb/connection.h"
-#include "engine/duckdb/values.h"
 
 enum { LONGEST_PREFIX = 48 }; /* NUMBER:BYTES: */
 

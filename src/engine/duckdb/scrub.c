@@ -7,7 +7,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/fault.h"
 #include "engine/duckdb/connection.h"
 #include "engine/duckdb/files.h"
 
@@ -37,12 +36,15 @@ static VvOk remove_spills(const char *path, VarveError *error) {
     return true;
 }
 
-static VvOk order_tables(VvDuck *duck, VvScope *scope, VarveError *error) {
-    g_autoptr(VarveRows) row =
-        vv_duck_template_row(duck, SQL(engine, tables_by_dependence), NULL, error);
+/* Copying a whole database fills tables in any order, which a user's foreign keys do not allow. */
+static VvOk copy_to(VvDuck *duck, const char *copy, VarveError *error) {
+    g_autoptr(VarveRows) row = vv_duck_template_row(duck, SQL(engine, tables_by_dependence), error);
     const char *text = row != NULL ? varve_rows_text(row, 0, NULL) : NULL;
     json_t *pairs = text != NULL ? json_loads(text, 0, NULL) : NULL;
-    vv_scope_flag(scope, "by_table", pairs != NULL);
+    const VvArgument path = VV_TEXT("path", copy);
+    const VvStatement statement =
+        pairs != NULL ? SQL(engine, copy_by_table, path) : SQL(engine, copy_warehouse, path);
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
     vv_scope_list(scope, "tables");
     for (size_t i = 0; i < json_array_size(pairs); i++) {
         const json_t *pair = json_array_get(pairs, i);
@@ -51,16 +53,13 @@ static VvOk order_tables(VvDuck *duck, VvScope *scope, VarveError *error) {
         vv_scope_name(item, "table", json_string_value(json_array_get(pair, 1)));
     }
     json_decref(pairs);
-    return row != NULL;
+    return row != NULL && vv_duck_run_template(duck, statement, scope, error);
 }
 
 /* In a folder of its own, which others cannot enter before the copy has the old file's rights. */
 static VvOk write_copy(VvDuck *duck, const char *folder, const char *copy, VarveError *error) {
-    g_autoptr(VvScope) scope = vv_scope_new(NULL);
-    vv_scope_text(scope, "path", copy);
     return (mkdir(folder, S_IRWXU) == 0 || errno == EEXIST || fail_on(folder, error)) &&
-           remove_copy(copy, error) && order_tables(duck, scope, error) &&
-           vv_duck_run_template(duck, SQL(engine, copy_warehouse), scope, error);
+           remove_copy(copy, error) && copy_to(duck, copy, error);
 }
 
 /* The lock lasts until the old file is closed, when DuckDB would delete a successor's log. */

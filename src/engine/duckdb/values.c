@@ -1,4 +1,4 @@
-#include "engine/duckdb/values.h"
+#include "engine/duckdb/duckdb.h"
 
 #include <math.h>
 #include <string.h>

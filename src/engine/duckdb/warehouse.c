@@ -12,10 +12,10 @@
 typedef enum { ATTACHED, BUSY, REPLACED, FAILED } Outcome;
 
 static VvOk attach(VvDuck *duck, const char *path, bool read_only, VarveError *error) {
-    g_autoptr(VvScope) scope = vv_scope_new(NULL);
-    vv_scope_text(scope, "path", path);
-    vv_scope_flag(scope, "read_only", read_only);
-    return vv_duck_run_template(duck, SQL(engine, attach), scope, error);
+    const VvArgument file = VV_TEXT("path", path);
+    return vv_duck_run_template(
+        duck, read_only ? SQL(engine, attach_read_only, file) : SQL(engine, attach, file), NULL,
+        error);
 }
 
 static Outcome attach_absent(VvDuck *duck, const VvEngineConfig *config, const char *path,
@@ -193,8 +193,7 @@ static bool is_empty(VvDuck *duck) {
     VvMonitor never_interrupted = {0};
     VvMonitor *monitor = duck->monitor;
     duck->monitor = &never_interrupted;
-    g_autoptr(VarveRows) row =
-        vv_duck_template_row(duck, SQL(engine, count_objects), NULL, &ignored);
+    g_autoptr(VarveRows) row = vv_duck_template_row(duck, SQL(engine, count_objects), &ignored);
     duck->monitor = monitor;
     return row != NULL && vv_rows_int(row, 0) == 0;
 }

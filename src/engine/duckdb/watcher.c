@@ -1,4 +1,4 @@
-#include "engine/duckdb/watcher.h"
+#include "engine/duckdb/connection.h"
 
 #define LOOK_EVERY (25 * G_TIME_SPAN_MILLISECOND)
 

@@ -2,7 +2,7 @@
 #ifndef VV_ENGINE_POSTGRES_BINARY_H
 #define VV_ENGINE_POSTGRES_BINARY_H
 
-#include "engine/duckdb/values.h"
+#include "engine/duckdb/duckdb.h"
 
 /* The column type that takes what vv_pg_put_row writes for `logical`; empty if there is none. */
 VvTypeText vv_pg_binary_type(duckdb_logical_type logical);

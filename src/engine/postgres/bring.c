@@ -1,5 +1,4 @@
 /* Streams a query on the embedded DuckDB into a temporary table, by binary COPY. */
-#include "engine/duckdb/connection.h"
 #include "engine/embedded.h"
 #include "engine/postgres/binary.h"
 #include "engine/postgres/connection.h"
@@ -18,7 +17,7 @@ typedef struct {
 } Copy;
 
 static bool fail_in_duckdb(const Copy *copy, const char *message) {
-    return vv_duck_fail(&(VvDuck){.monitor = copy->pg->monitor}, message, copy->error);
+    return vv_duck_fail(copy->pg->monitor, message, copy->error);
 }
 
 static VvOk start_query(Copy *copy, VvEngine *embedded, const char *query) {

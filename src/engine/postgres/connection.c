@@ -4,8 +4,6 @@
 #include <string.h>
 #include <sys/socket.h>
 
-#include "engine/postgres/names.h"
-
 enum { INTERRUPT_CHECK_MILLISECONDS = 100 };
 #define PATIENCE_WITH_CANCEL (5 * G_TIME_SPAN_SECOND)
 
@@ -13,7 +11,7 @@ static bool is_interrupted(const VvPg *pg) {
     return !pg->ignores_interrupt && atomic_load(&pg->monitor->interrupted);
 }
 
-void vv_pg_cancel(VvPg *pg) {
+static void cancel_statement(VvPg *pg) {
     char ignored[256];
     PGcancel *cancel = PQgetCancel(pg->server);
     if (cancel != NULL) {
@@ -37,7 +35,7 @@ static void heed_interrupt(VvPg *pg, gint64 *since) {
     }
     *since = *since != 0 ? *since : g_get_monotonic_time();
     if (g_get_monotonic_time() - *since < PATIENCE_WITH_CANCEL) {
-        vv_pg_cancel(pg);
+        cancel_statement(pg);
     } else {
         shutdown(PQsocket(pg->server), SHUT_RDWR);
     }
@@ -138,9 +136,9 @@ static PGresult *execute(VvPg *pg, const char *sql, VarveError *error) {
     return vv_pg_finish(pg, PQsendQuery(pg->server, text), error);
 }
 
-static PGresult *execute_template(VvPg *pg, VvStatement name, const VvScope *scope,
+static PGresult *execute_template(VvPg *pg, VvStatement statement, const VvScope *scope,
                                   VarveError *error) {
-    g_autofree char *sql = vv_template_render("postgres", name, scope, error);
+    g_autofree char *sql = vv_template_render(vv_postgres_dialect.name, statement, scope, error);
     return sql != NULL ? execute(pg, sql, error) : NULL;
 }
 
@@ -152,21 +150,62 @@ VvOk vv_pg_run(VvPg *pg, const char *sql, int64_t *affected, VarveError *error) 
     return result != NULL;
 }
 
-VvOk vv_pg_run_template(VvPg *pg, VvStatement name, const VvScope *scope, VarveError *error) {
-    g_autoptr(PGresult) result = execute_template(pg, name, scope, error);
+VvOk vv_pg_run_template(VvPg *pg, VvStatement statement, const VvScope *scope, VarveError *error) {
+    g_autoptr(PGresult) result = execute_template(pg, statement, scope, error);
     return result != NULL;
 }
 
-VvOk vv_pg_ask(VvPg *pg, VvStatement name, const VvScope *scope, bool *answer, VarveError *error) {
-    g_autoptr(PGresult) result = execute_template(pg, name, scope, error);
+VvOk vv_pg_ask(VvPg *pg, VvStatement query, bool *answer, VarveError *error) {
+    g_autoptr(PGresult) result = execute_template(pg, query, NULL, error);
     *answer = PQntuples(result) > 0 && PQgetvalue(result, 0, 0)[0] == 't';
     return result != NULL;
 }
 
-VvOk vv_pg_insist(VvPg *pg, VvStatement name, VarveError *error) {
+VvOk vv_pg_insist(VvPg *pg, VvStatement statement, VarveError *error) {
     vv_pg_end_stream(pg);
     pg->ignores_interrupt = true;
-    bool succeeded = vv_pg_run_template(pg, name, NULL, error);
+    bool succeeded = vv_pg_run_template(pg, statement, NULL, error);
     pg->ignores_interrupt = false;
     return succeeded;
+}
+
+VvOk vv_pg_raise_fence(VvPg *pg, VvPgFence *fence, VarveError *error) {
+    const bool is_nested = PQtransactionStatus(pg->server) != PQTRANS_IDLE;
+    if (!vv_pg_run_template(pg, is_nested ? SQL(engine, nested_fence) : SQL(engine, fence), NULL,
+                            error)) {
+        return false;
+    }
+    *fence = is_nested ? VV_PG_NESTED_FENCE : VV_PG_FENCE;
+    return true;
+}
+
+void vv_pg_drop_fence(VvPg *pg, VvPgFence *fence) {
+    const VvPgFence raised = *fence;
+    *fence = VV_PG_NO_FENCE;
+    VarveError ignored; /* the next statement finds a lost connection too */
+    if (raised != VV_PG_NO_FENCE) {
+        vv_ignore(vv_pg_insist(
+            pg, raised == VV_PG_NESTED_FENCE ? SQL(engine, unfence) : SQL(engine, rollback),
+            &ignored));
+    }
+}
+
+/* A cancel would abort the transaction, so without a fence the rest has to be read. */
+void vv_pg_end_stream(VvPg *pg) {
+    enum { ROWS_BEFORE_CANCEL = 1000 };
+    VvPgFence *fence = g_steal_pointer(&pg->stream);
+    if (fence == NULL) {
+        return;
+    }
+    bool may_cancel = *fence != VV_PG_NO_FENCE || atomic_load(&pg->monitor->interrupted);
+    for (int64_t count = 1; PQstatus(pg->server) == CONNECTION_OK; count++) {
+        if (may_cancel && count % ROWS_BEFORE_CANCEL == 0) {
+            cancel_statement(pg);
+        }
+        g_autoptr(PGresult) result = vv_pg_next_result(pg);
+        if (result == NULL) {
+            break;
+        }
+    }
+    vv_pg_drop_fence(pg, fence);
 }

@@ -2,9 +2,7 @@
  *
  *   open.c        the URL, the login and the session's settings
  *   names.c       names too long for the server
- *   fetch.c       streams of rows
- *   untrusted.c   users' SQL
- *   values.c      the server's types and texts as varve's
+ *   fetch.c       streams of rows, also for users' SQL
  *   bring.c       bulk input, in the encoding of binary.c
  *   locks.c       who may write
  *   driver.c      transactions and the driver's table */
@@ -14,18 +12,20 @@
 #include <libpq-fe.h>
 
 #include "base/sql/sql.h"
-#include "engine/engine.h"
+#include "engine/driver.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PGresult, PQclear)
 
-typedef struct VvPgStream VvPgStream;
+/* What is behind a fence only reads and is always rolled back, so that neither a write nor a
+ * setting nor an error outlasts it. */
+typedef enum { VV_PG_NO_FENCE, VV_PG_FENCE, VV_PG_NESTED_FENCE } VvPgFence;
 
-typedef struct {
+typedef struct VvConnection {
     PGconn *server;
     VvMonitor *monitor;
     double wait_seconds;
     GHashTable *long_names; /* by their shortened forms */
-    VvPgStream *stream;     /* the rows that are still arriving, if any */
+    VvPgFence *stream;      /* that of the rows that are still arriving; NULL if none are */
     bool is_reader;         /* all its statements share one transaction, and so one snapshot */
     bool has_begun;         /* by the caller's wish */
     bool has_turn;          /* no other writer can commit before this transaction ends */
@@ -35,6 +35,10 @@ typedef struct {
 VvPg *vv_pg_open(const VvEngineConfig *config, VarveError *error);
 void vv_pg_close(VvPg *pg);
 
+VvOk vv_pg_raise_fence(VvPg *pg, VvPgFence *fence, VarveError *error);
+void vv_pg_drop_fence(VvPg *pg, VvPgFence *fence);
+/* Discards the rows that are still arriving, and drops their fence. */
+void vv_pg_end_stream(VvPg *pg);
 /* Ends any stream, and gives `sql` as it is to be sent. */
 char *vv_pg_ready(VvPg *pg, const char *sql);
 /* Sends what libpq has queued. */
@@ -44,27 +48,29 @@ PGresult *vv_pg_next_result(VvPg *pg);
 /* Reads all results of what was sent, and gives the first that counts rows, else the first.
  * `sent` is what libpq's call returned. */
 PGresult *vv_pg_finish(VvPg *pg, int sent, VarveError *error);
-void vv_pg_cancel(VvPg *pg);
 /* Turns a failed result, or with NULL the connection's state, into the error. Returns false. */
 bool vv_pg_fail(VvPg *pg, const PGresult *result, VarveError *error);
 
 /* `sql` may hold several statements; `affected` is of the first that counts rows. */
 VvOk vv_pg_run(VvPg *pg, const char *sql, int64_t *affected, VarveError *error);
-/* These take a template below engine/; `scope` may be NULL. The second reads a first cell, and the
- * third cannot be interrupted. */
-VvOk vv_pg_run_template(VvPg *pg, VvStatement name, const VvScope *scope, VarveError *error);
-VvOk vv_pg_ask(VvPg *pg, VvStatement name, const VvScope *scope, bool *answer, VarveError *error);
-VvOk vv_pg_insist(VvPg *pg, VvStatement name, VarveError *error);
+/* `scope` may be NULL. The second reads a first cell, and the third cannot be interrupted. */
+VvOk vv_pg_run_template(VvPg *pg, VvStatement statement, const VvScope *scope, VarveError *error);
+VvOk vv_pg_ask(VvPg *pg, VvStatement query, bool *answer, VarveError *error);
+VvOk vv_pg_insist(VvPg *pg, VvStatement statement, VarveError *error);
 
 VarveRows *vv_pg_fetch(VvPg *pg, const char *sql, VarveError *error);
 VarveRows *vv_pg_fetch_untrusted(VvPg *pg, const char *sql, VarveError *error);
-/* Discards the rows that are still arriving. */
-void vv_pg_end_stream(VvPg *pg);
 
 VvOk vv_pg_bring(VvPg *pg, const char *table, VvEngine *embedded, const char *query, int64_t *count,
                  VarveError *error);
 
 VvOk vv_pg_lock(VvPg *pg, const char *table, VarveError *error);
 VvOk vv_pg_take_turn(VvPg *pg, VarveError *error);
+
+/* A name that fits is unchanged. */
+char *vv_pg_short_name(const char *name);
+/* `sql` with every name shortened, also in the dollar-quoted body of a routine. Adds each name that
+ * changed to `long_names`, under its short form. */
+char *vv_pg_shorten_names(const char *sql, GHashTable *long_names);
 
 #endif

@@ -1,23 +1,4 @@
-#include "engine/driver.h"
-
 #include "engine/postgres/connection.h"
-#include "engine/postgres/names.h"
-
-static void *open_pg(const VvEngineConfig *config, VarveError *error) {
-    return vv_pg_open(config, error);
-}
-
-static VvOk run(void *pg, const char *sql, int64_t *affected, VarveError *error) {
-    return vv_pg_run(pg, sql, affected, error);
-}
-
-static VarveRows *fetch(void *pg, const char *sql, VarveError *error) {
-    return vv_pg_fetch(pg, sql, error);
-}
-
-static VarveRows *fetch_untrusted(void *pg, const char *sql, VarveError *error) {
-    return vv_pg_fetch_untrusted(pg, sql, error);
-}
 
 static VvOk commit(VvPg *pg, VarveError *error) {
     vv_pg_end_stream(pg);
@@ -36,8 +17,7 @@ static VvOk commit(VvPg *pg, VarveError *error) {
     return false;
 }
 
-static VvOk transaction(void *connection, VvTransactionStep step, VarveError *error) {
-    VvPg *pg = connection;
+static VvOk transaction(VvPg *pg, VvTransactionStep step, VarveError *error) {
     pg->has_begun = step == VV_BEGIN;
     pg->has_turn = false;
     if (pg->is_reader) { /* it stays in the one that it began with */
@@ -50,33 +30,16 @@ static VvOk transaction(void *connection, VvTransactionStep step, VarveError *er
                               error);
 }
 
-static void close_pg(void *pg) {
-    vv_pg_close(pg);
-}
-
-static VvOk bring(void *pg, const char *table, VvEngine *embedded, const char *query,
-                  int64_t *count, VarveError *error) {
-    return vv_pg_bring(pg, table, embedded, query, count, error);
-}
-
-static VvOk lock(void *pg, const char *table, VarveError *error) {
-    return vv_pg_lock(pg, table, error);
-}
-
-static VvOk take_turn(void *pg, VarveError *error) {
-    return vv_pg_take_turn(pg, error);
-}
-
 const VvDriver vv_postgres_driver = {
     .dialect = &vv_postgres_dialect,
-    .open = open_pg,
-    .run = run,
-    .fetch = fetch,
-    .fetch_untrusted = fetch_untrusted,
+    .open = vv_pg_open,
+    .run = vv_pg_run,
+    .fetch = vv_pg_fetch,
+    .fetch_untrusted = vv_pg_fetch_untrusted,
     .transaction = transaction,
-    .close = close_pg,
-    .bring = bring,
+    .close = vv_pg_close,
+    .bring = vv_pg_bring,
     .name = vv_pg_short_name,
-    .lock = lock,
-    .take_turn = take_turn,
+    .lock = vv_pg_lock,
+    .take_turn = vv_pg_take_turn,
 };

@@ -1,80 +1,80 @@
-/* Streams a query's result, one row at a time.
- *
- * A user's query runs behind a fence: read-only, and always rolled back, so that neither a write
- * nor a setting nor an error outlasts it. */
-#include "engine/postgres/connection.h"
-#include "engine/postgres/untrusted.h"
-#include "engine/postgres/values.h"
+/* Streams a query's result, one row at a time, in varve's types and texts. A user's query is looked
+ * at before it runs, and runs behind a fence. */
+#include <string.h>
 
-struct VvPgStream {
+#include "base/pg_types.h"
+#include "base/sql/lexer/lexer.h"
+#include "engine/duckdb/duckdb.h"
+#include "engine/postgres/connection.h"
+
+typedef struct {
     VvPg *pg;
-    bool is_fenced;
-    VvStatement unfence;
+    VvPgFence fence;
     PGresult *result;
     bool is_unread; /* the result */
     bool is_whole;
     GPtrArray *buffers; /* GString, per column */
-};
+} Stream;
 
-static VvOk raise_fence(VvPgStream *stream, VarveError *error) {
-    bool is_nested = PQtransactionStatus(stream->pg->server) != PQTRANS_IDLE;
-    g_autoptr(VvScope) scope = vv_scope_new(NULL);
-    vv_scope_flag(scope, "is_nested", is_nested);
-    if (!vv_pg_run_template(stream->pg, SQL(engine, fence), scope, error)) {
-        return false;
-    }
-    stream->is_fenced = true;
-    stream->unfence = is_nested ? SQL(engine, unfence) : SQL(engine, rollback);
-    return true;
+static VvType column_type(const PGresult *result, int column) {
+    return vv_pg_type(PQftype(result, column), PQfmod(result, column));
 }
 
-static void drop_fence(VvPgStream *stream) {
-    VarveError ignored; /* the next statement finds a lost connection too */
-    if (stream->is_fenced) {
-        stream->is_fenced = false;
-        vv_ignore(vv_pg_insist(stream->pg, stream->unfence, &ignored));
+/* "0044-03-15 10:00:00+00 BC" becomes "0044-03-15 (BC) 10:00:00". */
+static VvCell time_text(const char *text, GString *buffer) {
+    g_string_assign(buffer, text);
+    if (g_str_has_suffix(text, " BC")) {
+        g_string_truncate(buffer, buffer->len - strlen(" BC"));
+        g_string_insert(buffer, (gssize)strcspn(text, " "), " (BC)");
+    }
+    g_string_truncate(buffer, strcspn(buffer->str, "+"));
+    return (VvCell){buffer->str, buffer->len};
+}
+
+/* A cell of the first row, as varve_rows_text promises. It lies in the result or in `buffer`. */
+static VvCell cell_of(const PGresult *result, int column, GString *buffer) {
+    if (PQgetisnull(result, 0, column)) {
+        return (VvCell){NULL, 0};
+    }
+    VvCell cell = {PQgetvalue(result, 0, column), (size_t)PQgetlength(result, 0, column)};
+    switch (column_type(result, column).kind) {
+    case VARVE_BOOLEAN:
+        return cell.text[0] == 't' ? (VvCell){"true", 4} : (VvCell){"false", 5};
+    case VARVE_BINARY:
+        return g_str_has_prefix(cell.text, "\\x") ? (VvCell){cell.text + 2, cell.length - 2} : cell;
+    case VARVE_DOUBLE:
+        return vv_double_text(g_ascii_strtod(cell.text, NULL), buffer);
+    case VARVE_DATE:
+    case VARVE_TIMESTAMP:
+        return time_text(cell.text, buffer);
+    default:
+        return cell;
     }
 }
 
-/* A cancel would abort the transaction, so without a fence the rest has to be read. */
-void vv_pg_end_stream(VvPg *pg) {
-    enum { ROWS_BEFORE_CANCEL = 1000 };
-    VvPgStream *stream = g_steal_pointer(&pg->stream);
-    if (stream == NULL) {
-        return;
-    }
-    bool may_cancel = stream->is_fenced || atomic_load(&pg->monitor->interrupted);
-    for (int64_t count = 1; PQstatus(pg->server) == CONNECTION_OK; count++) {
-        if (may_cancel && count % ROWS_BEFORE_CANCEL == 0) {
-            vv_pg_cancel(pg);
-        }
-        g_autoptr(PGresult) result = vv_pg_next_result(pg);
-        if (result == NULL) {
-            break;
-        }
-    }
-    drop_fence(stream);
+static bool refuse_statement(VarveError *error) {
+    vv_fail(error, VARVE_USAGE, "a query must be one statement that only reads");
+    return vv_hint(error, "use SELECT or EXPLAIN; history changes through `load`");
 }
 
-static bool fail(VvPgStream *stream, const PGresult *result, VarveError *error) {
+static bool fail(Stream *stream, const PGresult *result, VarveError *error) {
     vv_pg_fail(stream->pg, result, error);
-    if (stream->is_fenced &&
+    if (stream->fence != VV_PG_NO_FENCE &&
         g_strcmp0(PQresultErrorField(result, PG_DIAG_SQLSTATE), "25006") == 0) {
-        vv_pg_refuse_statement(error);
+        refuse_statement(error);
     }
     vv_pg_end_stream(stream->pg);
     return false;
 }
 
 /* To an older snapshot, a table that was rewritten or made anew since looks empty. */
-static VvOk conclude(VvPgStream *stream, VarveError *error) {
+static VvOk conclude(Stream *stream, VarveError *error) {
     VvPg *pg = stream->pg;
     PQclear(vv_pg_next_result(pg));
     pg->stream = NULL;
     bool is_outdated = false;
-    bool is_known =
-        !pg->is_reader || vv_pg_ask(pg, SQL(engine, is_outdated), NULL, &is_outdated, error);
-    drop_fence(stream);
+    bool is_known = !pg->is_reader || vv_pg_ask(pg, SQL(engine, is_outdated), &is_outdated, error);
+    vv_pg_drop_fence(stream->pg, &stream->fence);
     if (is_outdated) {
         vv_fail(error, VARVE_FAILURE, "another process replaced a table while it was being read");
         return vv_hint(error, "discard this output, and run the command again");
@@ -83,7 +83,7 @@ static VvOk conclude(VvPgStream *stream, VarveError *error) {
 }
 
 /* Only the closing PGRES_TUPLES_OK says that the rows are whole. */
-static VvOk receive(VvPgStream *stream, VarveError *error) {
+static VvOk receive(Stream *stream, VarveError *error) {
     PQclear(stream->result);
     stream->result = vv_pg_next_result(stream->pg);
     ExecStatusType status = PQresultStatus(stream->result);
@@ -95,11 +95,11 @@ static VvOk receive(VvPgStream *stream, VarveError *error) {
 }
 
 static VvOk stream_next(void *source, VvCell *cells, VarveError *error) {
-    VvPgStream *stream = source;
+    Stream *stream = source;
     if (stream->is_whole || !vv_may_continue(stream->pg->monitor, error)) {
         return false;
     }
-    if (stream->pg->stream != stream) {
+    if (stream->pg->stream != &stream->fence) {
         return vv_fail(error, VARVE_FAILURE, "another statement ran before the rows were read");
     }
     if (!stream->is_unread && (!receive(stream, error) || stream->is_whole)) {
@@ -107,7 +107,7 @@ static VvOk stream_next(void *source, VvCell *cells, VarveError *error) {
     }
     stream->is_unread = false;
     for (guint i = 0; i < stream->buffers->len; i++) {
-        cells[i] = vv_pg_cell(stream->result, (int)i, stream->buffers->pdata[i]);
+        cells[i] = cell_of(stream->result, (int)i, stream->buffers->pdata[i]);
     }
     return true;
 }
@@ -117,33 +117,33 @@ static void free_buffer(void *buffer) {
 }
 
 static void stream_free(void *source) {
-    VvPgStream *stream = source;
-    if (stream->pg->stream == stream) {
+    Stream *stream = source;
+    if (stream->pg->stream == &stream->fence) {
         vv_pg_end_stream(stream->pg);
     }
-    drop_fence(stream);
+    vv_pg_drop_fence(stream->pg, &stream->fence);
     PQclear(stream->result);
     g_ptr_array_unref(stream->buffers);
     g_free(stream);
 }
 
-static VarveRows *new_rows(VvPg *pg, VvPgStream **stream) {
+static VarveRows *new_rows(VvPg *pg, Stream **stream) {
     static const VvRowSource methods = {stream_next, stream_free};
-    *stream = g_new0(VvPgStream, 1);
+    *stream = g_new0(Stream, 1);
     (*stream)->pg = pg;
     (*stream)->buffers = g_ptr_array_new_with_free_func(free_buffer);
     return vv_rows_new(&methods, *stream);
 }
 
 /* Waits for the first row, which tells the columns. `names` may give them other names. */
-static VvOk start(VvPgStream *stream, VarveRows *rows, const char *sql, const PGresult *names,
+static VvOk start(Stream *stream, VarveRows *rows, const char *sql, const PGresult *names,
                   VarveError *error) {
     VvPg *pg = stream->pg;
     if (!PQsendQueryParams(pg->server, sql, 0, NULL, NULL, NULL, NULL, 0)) {
         return vv_pg_fail(pg, NULL, error);
     }
     PQsetSingleRowMode(pg->server);
-    pg->stream = stream;
+    pg->stream = &stream->fence;
     if (!vv_pg_flush(pg, error) || !receive(stream, error)) {
         return false;
     }
@@ -152,7 +152,7 @@ static VvOk start(VvPgStream *stream, VarveRows *rows, const char *sql, const PG
         const char *name = PQfname(names != NULL ? names : stream->result, i);
         const char *long_name = g_hash_table_lookup(pg->long_names, name);
         vv_rows_add_column(rows, long_name != NULL ? long_name : name,
-                           vv_pg_column_type(stream->result, i));
+                           column_type(stream->result, i));
         g_ptr_array_add(stream->buffers, g_string_new(""));
     }
     return true;
@@ -160,30 +160,107 @@ static VvOk start(VvPgStream *stream, VarveRows *rows, const char *sql, const PG
 
 VarveRows *vv_pg_fetch(VvPg *pg, const char *sql, VarveError *error) {
     g_autofree char *text = vv_pg_ready(pg, sql);
-    VvPgStream *stream = NULL;
+    Stream *stream = NULL;
     g_autoptr(VarveRows) rows = new_rows(pg, &stream);
-    bool started =
-        (!pg->is_reader || raise_fence(stream, error)) && start(stream, rows, text, NULL, error);
+    bool started = (!pg->is_reader || vv_pg_raise_fence(stream->pg, &stream->fence, error)) &&
+                   start(stream, rows, text, NULL, error);
     return started ? g_steal_pointer(&rows) : NULL;
 }
 
-static PGresult *describe_behind_fence(VvPgStream *stream, const char *sql, VarveError *error) {
-    return raise_fence(stream, error) ? vv_pg_describe(stream->pg, sql, error) : NULL;
+static bool is_users_mistake(const PGresult *result) {
+    const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
+    return state != NULL && !g_str_equal(state, "42501") &&
+           (g_str_has_prefix(state, "42") || g_str_has_prefix(state, "3F") ||
+            g_str_has_prefix(state, "0A"));
+}
+
+/* The server parses and binds `sql` without running it, and refuses several statements. */
+static PGresult *describe(VvPg *pg, const char *sql, VarveError *error) {
+    if (!PQsendPrepare(pg->server, "", sql, 0, NULL) || !vv_pg_flush(pg, error)) {
+        vv_pg_fail(pg, NULL, error);
+        return NULL;
+    }
+    g_autoptr(PGresult) parsed = vv_pg_next_result(pg);
+    PQclear(vv_pg_next_result(pg));
+    if (PQresultStatus(parsed) == PGRES_COMMAND_OK) {
+        return vv_pg_finish(pg, PQsendDescribePrepared(pg->server, ""), error);
+    }
+    vv_pg_fail(pg, parsed, error);
+    const char *state = PQresultErrorField(parsed, PG_DIAG_SQLSTATE);
+    if (g_strcmp0(PQresultErrorField(parsed, PG_DIAG_SOURCE_FUNCTION), "exec_parse_message") == 0 &&
+        g_strcmp0(state, "42601") == 0) {
+        refuse_statement(error);
+    } else if (is_users_mistake(parsed) || (state != NULL && g_str_has_prefix(state, "22"))) {
+        error->status = VARVE_USAGE;
+    }
+    return NULL;
+}
+
+/* Less the semicolons and comments at its end. */
+static char *without_ending(const char *sql) {
+    const char *end = sql;
+    for (VvToken token = vv_sql_code(sql, VV_SYNTAX_EXTENDED); token.kind != VV_TOKEN_END;
+         token = vv_sql_code(vv_token_end(token), VV_SYNTAX_EXTENDED)) {
+        end = *token.start != ';' ? vv_token_end(token) : end;
+    }
+    return g_strndup(sql, (gsize)(end - sql));
+}
+
+static char *with_json(VvPg *pg, const char *sql, const PGresult *shape, VarveError *error) {
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    bool has_nested = false;
+    for (int i = 0; i < PQnfields(shape); i++) {
+        bool is_nested = false;
+        VvScope *item = vv_scope_item(scope, "columns");
+        vv_scope_int(item, "number", i);
+        if (!vv_pg_is_plain_type(PQftype(shape, i)) &&
+            !vv_pg_ask(pg, SQL(engine, is_nested_type, VV_INT("type", PQftype(shape, i))),
+                       &is_nested, error)) {
+            return NULL;
+        }
+        vv_scope_flag(item, "is_nested", is_nested);
+        has_nested |= is_nested;
+    }
+    if (!has_nested) {
+        return g_strdup(sql);
+    }
+    g_autofree char *query = without_ending(sql);
+    return vv_template_render(vv_postgres_dialect.name,
+                              SQL(engine, nested_as_json, VV_SQL("query", query)), scope, error);
+}
+
+/* `sql`, or a query around it that gives its arrays and records as JSON. Fails unless `shape`, its
+ * description, is that of a query. */
+static char *runnable(VvPg *pg, const char *sql, const PGresult *shape, VarveError *error) {
+    if (PQnfields(shape) == 0) { /* such as COMMIT, SET and COPY */
+        refuse_statement(error);
+        return NULL;
+    }
+    if (PQnparams(shape) > 0) {
+        vv_fail(error, VARVE_USAGE, "the query has a parameter, which nothing fills");
+        return NULL;
+    }
+    return with_json(pg, sql, shape, error);
+}
+
+static PGresult *describe_behind_fence(Stream *stream, const char *sql, VarveError *error) {
+    return vv_pg_raise_fence(stream->pg, &stream->fence, error) ? describe(stream->pg, sql, error)
+                                                                : NULL;
 }
 
 /* A query that had to wait for a writer starts again, after that writer's commit. */
-static PGresult *describe_afresh(VvPgStream *stream, const char *sql, VarveError *error) {
+static PGresult *describe_afresh(Stream *stream, const char *sql, VarveError *error) {
     VvPg *pg = stream->pg;
     g_autoptr(PGresult) shape = describe_behind_fence(stream, sql, error);
     bool is_outdated = false;
     if (shape == NULL || (pg->is_reader && !pg->has_begun &&
-                          !vv_pg_ask(pg, SQL(engine, is_outdated), NULL, &is_outdated, error))) {
+                          !vv_pg_ask(pg, SQL(engine, is_outdated), &is_outdated, error))) {
         return NULL;
     }
     if (!is_outdated) {
         return g_steal_pointer(&shape);
     }
-    drop_fence(stream);
+    vv_pg_drop_fence(stream->pg, &stream->fence);
     return vv_pg_insist(pg, SQL(engine, rollback), error) &&
                    vv_pg_insist(pg, SQL(engine, begin_reading), error)
                ? describe_behind_fence(stream, sql, error)
@@ -196,10 +273,10 @@ VarveRows *vv_pg_fetch_untrusted(VvPg *pg, const char *sql, VarveError *error) {
         return NULL;
     }
     g_autofree char *text = vv_pg_ready(pg, sql);
-    VvPgStream *stream = NULL;
+    Stream *stream = NULL;
     g_autoptr(VarveRows) rows = new_rows(pg, &stream);
     g_autoptr(PGresult) shape = describe_afresh(stream, text, error);
-    g_autofree char *query = shape != NULL ? vv_pg_runnable(pg, text, shape, error) : NULL;
+    g_autofree char *query = shape != NULL ? runnable(pg, text, shape, error) : NULL;
     return query != NULL && start(stream, rows, query, shape, error) ? g_steal_pointer(&rows)
                                                                      : NULL;
 }

@@ -13,19 +13,26 @@ typedef struct {
     const char *subject; /* for messages */
 } Lock;
 
-static VvScope *lock_scope(const Lock *lock, int64_t milliseconds) {
-    VvScope *scope = vv_scope_new(NULL);
-    vv_scope_text(scope, "name", lock->name);
-    vv_scope_flag(scope, "is_shared", lock->is_shared);
-    vv_scope_int(scope, "milliseconds", milliseconds);
-    return scope;
+static VvOk try_lock(VvPg *pg, const Lock *lock, bool *is_taken, VarveError *error) {
+    return vv_pg_ask(
+        pg,
+        SQL(engine, try_lock, VV_TEXT("name", lock->name), VV_FLAG("is_shared", lock->is_shared)),
+        is_taken, error);
+}
+
+/* With 0 milliseconds it waits without a limit. */
+static VvOk await_lock(VvPg *pg, const Lock *lock, int64_t milliseconds, VarveError *error) {
+    return vv_pg_run_template(pg,
+                              SQL(engine, await_lock, VV_TEXT("name", lock->name),
+                                  VV_FLAG("is_shared", lock->is_shared),
+                                  VV_INT("milliseconds", milliseconds)),
+                              NULL, error);
 }
 
 static VvOk take(VvPg *pg, const Lock *lock, VarveError *error) {
     int64_t milliseconds = (int64_t)MIN(pg->wait_seconds * 1000, G_MAXINT32);
-    g_autoptr(VvScope) scope = lock_scope(lock, milliseconds);
     bool is_taken = false;
-    if (!vv_pg_ask(pg, SQL(engine, try_lock), scope, &is_taken, error) || is_taken) {
+    if (!try_lock(pg, lock, &is_taken, error) || is_taken) {
         return is_taken;
     }
     if (milliseconds > 0) {
@@ -33,7 +40,7 @@ static VvOk take(VvPg *pg, const Lock *lock, VarveError *error) {
                   "waiting up to %g s for another process that is writing to %s", pg->wait_seconds,
                   lock->subject);
         gint64 deadline = g_get_monotonic_time() + milliseconds * G_TIME_SPAN_MILLISECOND;
-        is_taken = vv_pg_run_template(pg, SQL(engine, await_lock), scope, error);
+        is_taken = await_lock(pg, lock, milliseconds, error);
         if (is_taken || g_get_monotonic_time() < deadline) {
             return is_taken;
         }
@@ -44,7 +51,7 @@ static VvOk take(VvPg *pg, const Lock *lock, VarveError *error) {
 
 VvOk vv_pg_lock(VvPg *pg, const char *table, VarveError *error) {
     bool has_catalogue = false;
-    if (table != NULL && !vv_pg_ask(pg, SQL(engine, has_catalogue), NULL, &has_catalogue, error)) {
+    if (table != NULL && !vv_pg_ask(pg, SQL(engine, has_catalogue), &has_catalogue, error)) {
         return false;
     }
     if (!has_catalogue) {
@@ -63,11 +70,11 @@ VvOk vv_pg_take_turn(VvPg *pg, VarveError *error) {
     if (pg->has_turn || pg->is_reader || !pg->has_begun) {
         return true;
     }
-    g_autoptr(VvScope) scope = lock_scope(&(Lock){.name = "turn"}, 0);
-    if (!vv_pg_ask(pg, SQL(engine, try_lock), scope, &pg->has_turn, error) || pg->has_turn) {
+    const Lock turn = {.name = "turn"};
+    if (!try_lock(pg, &turn, &pg->has_turn, error) || pg->has_turn) {
         return pg->has_turn;
     }
     vv_notify(pg->monitor, VARVE_NOTE, NULL, "waiting for a load of another table to commit");
-    pg->has_turn = vv_pg_run_template(pg, SQL(engine, await_lock), scope, error);
+    pg->has_turn = await_lock(pg, &turn, 0, error);
     return pg->has_turn;
 }

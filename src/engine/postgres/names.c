@@ -1,9 +1,9 @@
-#include "engine/postgres/names.h"
-
+/* PostgreSQL cuts names at 63 bytes, so that long ones may collide. Varve shortens them first: the
+ * start of the name, "_", and 16 hex digits of the whole name's SHA-256. */
 #include <string.h>
 
-#include "base/sql/lexer.h"
-#include "engine/dialect.h"
+#include "base/sql/lexer/lexer.h"
+#include "engine/postgres/connection.h"
 
 enum { DIGEST_DIGITS = 16 };
 
@@ -23,9 +23,8 @@ static void append_name(GString *sql, VvToken token, GHashTable *long_names) {
     char *name = token.kind == VV_TOKEN_WORD ? g_ascii_strdown(token.start, (gssize)token.length)
                                              : vv_token_name(token);
     char *shortened = vv_pg_short_name(name);
-    g_autoptr(GString) inner = g_string_new(shortened);
-    g_string_replace(inner, "\"", "\"\"", 0);
-    g_string_append_printf(sql, "\"%s\"", inner->str);
+    g_autofree char *quoted = vv_sql_quote(shortened, '"');
+    g_string_append(sql, quoted);
     g_hash_table_replace(long_names, shortened, name);
 }
 

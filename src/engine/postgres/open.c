@@ -74,9 +74,9 @@ static VvOk check_encoding(const VvPg *pg, VarveError *error) {
 
 static VvOk settle_session(VvPg *pg, VarveError *error) {
     double seconds = MAX(pg->wait_seconds, SHORTEST_LOCK_WAIT_SECONDS);
-    g_autoptr(VvScope) scope = vv_scope_new(NULL);
-    vv_scope_int(scope, "milliseconds", (int64_t)MIN(seconds * 1000, G_MAXINT32));
-    if (!vv_pg_run_template(pg, SQL(engine, settings), scope, error)) {
+    const int64_t milliseconds = (int64_t)MIN(seconds * 1000, G_MAXINT32);
+    if (!vv_pg_run_template(pg, SQL(engine, settings, VV_INT("milliseconds", milliseconds)), NULL,
+                            error)) {
         return false;
     }
     VarveError unsupported;

@@ -1,10 +1,135 @@
-#include "engine/trino/bring.h"
+/* Brings rows from the embedded DuckDB to a work table: through Parquet in the staging folder, or
+ * inside statements if they are few or there is no such folder. */
+#include "engine/trino/trino.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
 #include <inttypes.h>
+#include <string.h>
+#include <sys/file.h>
 
-#include "engine/trino/address.h"
-#include "engine/trino/stage.h"
-#include "engine/trino/values.h"
+#define LOCK_ENDING ".lock"
+
+enum { CLAIM_ATTEMPTS = 5 };
+
+/* A folder of Parquet files below the URL's `stage`, and the Hive table that exposes it.
+ *
+ * Beside each folder is a file that its maker keeps locked, and removes last. One that nobody holds
+ * marks what a killed command left. */
+typedef struct {
+    VvTrino *trino;
+    char *name;      /* of the folder and the table */
+    char *folder;    /* which the caller makes */
+    bool is_exposed; /* the table may exist */
+    int lock;
+} Stage;
+
+static char *lock_path(const VvTrino *trino, const char *name) {
+    return g_strconcat(trino->address->stage, "/", name, LOCK_ENDING, NULL);
+}
+
+/* NULL, with errno set, if another holds the lock or has just removed it. */
+static Stage *take(VvTrino *trino, const char *name, int flags) {
+    g_autofree char *path = lock_path(trino, name);
+    int lock = open(path, O_RDWR | O_CLOEXEC | O_NOFOLLOW | flags, 0666);
+    if (lock < 0) {
+        return NULL;
+    }
+    if (flock(lock, LOCK_EX | LOCK_NB) != 0 || g_access(path, F_OK) != 0) {
+        int problem = errno;
+        g_close(lock, NULL);
+        errno = problem;
+        return NULL;
+    }
+    Stage *stage = g_new0(Stage, 1);
+    stage->trino = trino;
+    stage->name = g_strdup(name);
+    stage->folder = g_build_filename(trino->address->stage, name, NULL);
+    stage->lock = lock;
+    return stage;
+}
+
+static Stage *claim_stage(VvTrino *trino, VarveError *error) {
+    int problem = 0;
+    /* Another command's sweep can take a new lock file before its maker does. */
+    for (int attempt = 0; attempt < CLAIM_ATTEMPTS; attempt++) {
+        g_autofree char *id = g_strdelimit(g_uuid_string_random(), "-", '_');
+        g_autofree char *name = g_strconcat("varve_", id, NULL);
+        Stage *stage = take(trino, name, O_CREAT | O_EXCL);
+        if (stage != NULL) {
+            return stage;
+        }
+        problem = errno;
+    }
+    vv_fail(error, VARVE_FAILURE, "cannot write in the staging folder %s: %s",
+            trino->address->stage, g_strerror(problem));
+    vv_hint(error, "give as `stage` a folder that varve can write and Trino's nodes can read");
+    return NULL;
+}
+
+static void describe_stage(const Stage *stage, VvScope *scope) {
+    const VvTrinoAddress *address = stage->trino->address;
+    g_autofree char *location = g_build_path("/", address->stage_location, stage->name, NULL);
+    vv_scope_name(scope, "stage_catalog", address->stage_catalog);
+    vv_scope_name(scope, "staged", stage->name);
+    vv_scope_text(scope, "folder", stage->folder);
+    vv_scope_text(scope, "location", location);
+}
+
+static bool drop_table(const Stage *stage) {
+    VvTrino *trino = stage->trino;
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    describe_stage(stage, scope);
+    VvMonitor *monitor = g_steal_pointer(&trino->monitor);
+    VarveError ignored;
+    bool is_dropped = vv_trino_run_template(trino, SQL(engine, drop_staged), scope, NULL, &ignored);
+    trino->monitor = monitor;
+    return is_dropped;
+}
+
+/* Never through a link: others may write in the staging folder. */
+static bool remove_folder(const char *folder) {
+    int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    if (descriptor < 0) {
+        return errno == ENOENT;
+    }
+    g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
+    for (const char *file = NULL; files != NULL && (file = g_dir_read_name(files)) != NULL;) {
+        unlinkat(descriptor, file, 0);
+    }
+    g_close(descriptor, NULL);
+    return g_rmdir(folder) == 0;
+}
+
+/* Removes the files and the table, also after an interrupt. */
+static void release_stage(Stage *stage) {
+    bool is_dropped = !stage->is_exposed || drop_table(stage);
+    if (remove_folder(stage->folder) && is_dropped) {
+        g_autofree char *path = lock_path(stage->trino, stage->name);
+        g_unlink(path);
+    }
+    g_close(stage->lock, NULL);
+    g_free(stage->folder);
+    g_free(stage->name);
+    g_free(stage);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stage, release_stage)
+
+void vv_trino_stage_sweep(VvTrino *trino) {
+    const char *folder = trino->address->stage;
+    g_autoptr(GDir) files = folder != NULL ? g_dir_open(folder, 0, NULL) : NULL;
+    for (const char *file = NULL; files != NULL && (file = g_dir_read_name(files)) != NULL;) {
+        if (g_regex_match_simple("^varve_[0-9a-f_]{36}\\" LOCK_ENDING "\\z", file, G_REGEX_RAW,
+                                 0)) {
+            g_autofree char *name = g_strndup(file, strlen(file) - strlen(LOCK_ENDING));
+            g_autoptr(Stage) abandoned = take(trino, name, 0);
+            if (abandoned != NULL) {
+                abandoned->is_exposed = true;
+            }
+        }
+    }
+}
 
 /* Trino takes statements of up to 1,000,000 characters. */
 enum { CHUNK_BYTES = 800000, FEW_ROWS = 2000 };
@@ -15,7 +140,7 @@ typedef struct {
     VvScope *scope;
     int64_t read, stored; /* rows */
     VarveError *error;
-} Delivery;
+} Transfer;
 
 /* Rows on their way into statements, as JSON arrays of texts. */
 typedef struct {
@@ -25,25 +150,31 @@ typedef struct {
     int64_t count;
 } Packer;
 
-static VarveRows *fetch_embedded(const Delivery *delivery, VvStatement name) {
-    g_autofree char *sql = vv_template_render("trino", name, delivery->scope, delivery->error);
-    return sql != NULL ? vv_engine_fetch(delivery->embedded, sql, delivery->error) : NULL;
+static VvOk run(const Transfer *transfer, VvStatement statement, int64_t *affected) {
+    return vv_trino_run_template(transfer->trino, statement, transfer->scope, affected,
+                                 transfer->error);
 }
 
-static void describe_columns(const Delivery *delivery, const VarveRows *rows) {
+static VarveRows *fetch_embedded(const Transfer *transfer, VvStatement statement) {
+    g_autofree char *sql =
+        vv_template_render(vv_trino_dialect.name, statement, transfer->scope, transfer->error);
+    return sql != NULL ? vv_engine_fetch(transfer->embedded, sql, transfer->error) : NULL;
+}
+
+static void describe_columns(const Transfer *transfer, const VarveRows *rows) {
     for (size_t i = 0; i < varve_rows_width(rows); i++) {
         VvType type = vv_rows_full_type(rows, i);
         /* Hive's settings could round a timestamp, or shift it by a zone. They leave text alone. */
         VvType staged = type.kind == VARVE_TIMESTAMP ? (VvType){.kind = VARVE_TEXT} : type;
         g_autofree char *cell = g_strdup_printf("cell%zu", i + 1);
-        VvScope *item = vv_scope_item(delivery->scope, "columns");
+        VvScope *item = vv_scope_item(transfer->scope, "columns");
         vv_scope_name(item, "name", varve_rows_name(rows, i));
         vv_scope_name(item, "cell", cell);
         vv_scope_int(item, "number", (int64_t)i + 1);
         vv_scope_flag(item, "is_binary", type.kind == VARVE_BINARY);
         vv_scope_sql(item, "type", vv_dialect_type(&vv_trino_dialect, type).text);
         vv_scope_sql(item, "staged_type", vv_dialect_type(&vv_trino_dialect, staged).text);
-        vv_scope_sql(item, "written_type", vv_engine_type(delivery->embedded, staged).text);
+        vv_scope_sql(item, "written_type", vv_engine_type(transfer->embedded, staged).text);
     }
 }
 
@@ -65,7 +196,7 @@ static void append_cell(GString *row, const VarveRows *rows, size_t column) {
 static VvOk read_row(Packer *packer, VarveError *error) {
     GString *row = g_string_truncate(packer->row, 0);
     if (!varve_rows_next(packer->rows, error)) {
-        return error->status == VARVE_OK;
+        return vv_rows_ok(packer->rows);
     }
     for (size_t i = 0; i < varve_rows_width(packer->rows); i++) {
         g_string_append_c(row, i == 0 ? '[' : ',');
@@ -91,101 +222,98 @@ static VvOk pack_chunk(Packer *packer, VarveError *error) {
     return true;
 }
 
-static VvOk send_chunk(Delivery *delivery, const char *chunk) {
+static VvOk send_chunk(Transfer *transfer, const char *chunk) {
     int64_t stored = 0;
-    vv_scope_text(delivery->scope, "rows", chunk);
-    vv_scope_flag(delivery->scope, "is_first_chunk", delivery->stored == 0);
-    bool is_sent = vv_trino_run_template(delivery->trino, SQL(engine, copy_inline), delivery->scope,
-                                         &stored, delivery->error);
-    delivery->stored += stored;
+    const VvArgument rows = VV_TEXT("rows", chunk);
+    const bool is_sent = run(transfer,
+                             transfer->stored == 0 ? SQL(engine, create_inline, rows)
+                                                   : SQL(engine, insert_inline, rows),
+                             &stored);
+    transfer->stored += stored;
     return is_sent;
 }
 
-static VvOk bring_inline(Delivery *delivery, const char *query) {
-    VarveError *error = delivery->error;
-    g_autoptr(VarveRows) rows = vv_engine_fetch(delivery->embedded, query, error);
+static VvOk bring_inline(Transfer *transfer, const char *query) {
+    VarveError *error = transfer->error;
+    g_autoptr(VarveRows) rows = vv_engine_fetch(transfer->embedded, query, error);
     g_autoptr(GString) chunk = g_string_new("");
     g_autoptr(GString) row = g_string_new("");
     Packer packer = {rows, chunk, row, 0};
     if (rows == NULL || !read_row(&packer, error)) {
         return false;
     }
-    describe_columns(delivery, rows);
+    describe_columns(transfer, rows);
     do {
         if (row->len >= CHUNK_BYTES - 1) {
             vv_fail(error, VARVE_FAILURE, "a row is too long to fit in a statement for Trino");
             return vv_hint(error, "give the URL a staging folder, with stage=FOLDER");
         }
-        if (!pack_chunk(&packer, error) || !send_chunk(delivery, chunk->str)) {
+        if (!pack_chunk(&packer, error) || !send_chunk(transfer, chunk->str)) {
             return false;
         }
     } while (row->len > 0);
-    delivery->read = packer.count;
+    transfer->read = packer.count;
     return true;
 }
 
-static VvOk write_files(Delivery *delivery) {
-    g_autoptr(VarveRows) shape = fetch_embedded(delivery, SQL(engine, embedded_columns));
+static VvOk write_files(Transfer *transfer) {
+    g_autoptr(VarveRows) shape = fetch_embedded(transfer, SQL(engine, embedded_columns));
     if (shape == NULL) {
         return false;
     }
-    describe_columns(delivery, shape);
+    describe_columns(transfer, shape);
     g_clear_pointer(&shape, varve_rows_free);
-    g_autofree char *sql =
-        vv_template_render("trino", SQL(engine, embedded_write), delivery->scope, delivery->error);
-    return sql != NULL && vv_engine_run(delivery->embedded, sql, &delivery->read, delivery->error);
+    g_autofree char *sql = vv_template_render(vv_trino_dialect.name, SQL(engine, embedded_write),
+                                              transfer->scope, transfer->error);
+    return sql != NULL && vv_engine_run(transfer->embedded, sql, &transfer->read, transfer->error);
 }
 
 /* The written rows as one chunk, which saves two statements. NULL if they do not fit. */
-static char *as_one_chunk(const Delivery *delivery) {
-    if (delivery->read == 0 || delivery->read > FEW_ROWS) {
-        return delivery->read == 0 ? g_strdup("[]") : NULL;
+static char *as_one_chunk(const Transfer *transfer) {
+    if (transfer->read == 0 || transfer->read > FEW_ROWS) {
+        return transfer->read == 0 ? g_strdup("[]") : NULL;
     }
-    g_autoptr(VarveRows) rows = fetch_embedded(delivery, SQL(engine, embedded_read));
+    g_autoptr(VarveRows) rows = fetch_embedded(transfer, SQL(engine, embedded_read));
     g_autoptr(GString) chunk = g_string_new("");
     g_autoptr(GString) row = g_string_new("");
     Packer packer = {rows, chunk, row, 0};
-    bool fits = rows != NULL && read_row(&packer, delivery->error) &&
-                pack_chunk(&packer, delivery->error) && row->len == 0;
-    vv_error_clear(delivery->error);
+    bool fits = rows != NULL && read_row(&packer, transfer->error) &&
+                pack_chunk(&packer, transfer->error) && row->len == 0;
+    vv_error_clear(transfer->error);
     return fits ? g_strdup(chunk->str) : NULL;
 }
 
-static VvOk run(const Delivery *delivery, VvStatement name, int64_t *affected) {
-    return vv_trino_run_template(delivery->trino, name, delivery->scope, affected, delivery->error);
-}
-
-static VvOk expose(const Delivery *delivery, VvTrinoStage *stage) {
-    const char *failure = delivery->trino->failure;
+static VvOk expose(const Transfer *transfer, Stage *stage) {
+    const char *failure = transfer->trino->failure;
     stage->is_exposed = true;
-    if (run(delivery, SQL(engine, expose_staged), NULL) ||
+    if (run(transfer, SQL(engine, expose_staged), NULL) ||
         (g_str_has_suffix(failure, "NOT_FOUND") &&
-         run(delivery, SQL(engine, create_stage_schema), NULL) &&
-         run(delivery, SQL(engine, expose_staged), NULL))) {
+         run(transfer, SQL(engine, create_stage_schema), NULL) &&
+         run(transfer, SQL(engine, expose_staged), NULL))) {
         return true;
     }
     if (failure[0] != '\0') {
         stage->is_exposed = false;
-        vv_hint(delivery->error, "`stage_catalog` must name a Hive catalog that allows external "
+        vv_hint(transfer->error, "`stage_catalog` must name a Hive catalog that allows external "
                                  "tables, and Trino's nodes must see the `stage` folder");
     }
     return false;
 }
 
-static VvOk bring_staged(Delivery *delivery) {
-    g_autoptr(VvTrinoStage) stage = vv_trino_stage_claim(delivery->trino, delivery->error);
+static VvOk bring_staged(Transfer *transfer) {
+    g_autoptr(Stage) stage = claim_stage(transfer->trino, transfer->error);
     if (stage == NULL) {
         return false;
     }
-    vv_trino_stage_describe(stage, delivery->scope);
-    if (!write_files(delivery)) {
+    describe_stage(stage, transfer->scope);
+    if (!write_files(transfer)) {
         return false;
     }
-    g_autofree char *chunk = as_one_chunk(delivery);
+    g_autofree char *chunk = as_one_chunk(transfer);
     if (chunk != NULL) {
-        return send_chunk(delivery, chunk);
+        return send_chunk(transfer, chunk);
     }
-    return expose(delivery, stage) && run(delivery, SQL(engine, copy_staged), &delivery->stored);
+    return expose(transfer, stage) && run(transfer, SQL(engine, copy_staged), &transfer->stored);
 }
 
 VvOk vv_trino_bring(VvTrino *trino, const char *table, VvEngine *embedded, const char *query,
@@ -193,19 +321,19 @@ VvOk vv_trino_bring(VvTrino *trino, const char *table, VvEngine *embedded, const
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     vv_scope_sql(scope, "table", table);
     vv_scope_sql(scope, "query", query);
-    Delivery delivery = {.trino = trino, .embedded = embedded, .scope = scope, .error = error};
-    if (!(trino->address->stage != NULL ? bring_staged(&delivery)
-                                        : bring_inline(&delivery, query))) {
+    Transfer transfer = {.trino = trino, .embedded = embedded, .scope = scope, .error = error};
+    if (!(trino->address->stage != NULL ? bring_staged(&transfer)
+                                        : bring_inline(&transfer, query))) {
         return false;
     }
     /* Rows that went missing on the way would be taken for deleted. */
-    if (delivery.stored != delivery.read) {
+    if (transfer.stored != transfer.read) {
         vv_fail(error, VARVE_FAILURE, "Trino received %" PRId64 " rows of the %" PRId64 " sent",
-                delivery.stored, delivery.read);
+                transfer.stored, transfer.read);
         return vv_hint(error, "check that each of Trino's nodes sees the `stage` folder");
     }
     if (count != NULL) {
-        *count = delivery.stored;
+        *count = transfer.stored;
     }
     vv_error_clear(error);
     return true;
