@@ -14,12 +14,6 @@ VvDigest *vv_digest_new(void) {
     return digest;
 }
 
-VvDigest *vv_digest_copy(const VvDigest *digest) {
-    VvDigest *copy = XXH3_createState();
-    XXH3_copyState(copy, digest);
-    return copy;
-}
-
 void vv_digest_free(VvDigest *digest) {
     XXH3_freeState(digest);
 }

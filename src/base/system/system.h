@@ -16,7 +16,6 @@ typedef struct {
 } VvDigestText;
 
 VvDigest *vv_digest_new(void);
-VvDigest *vv_digest_copy(const VvDigest *digest);
 void vv_digest_free(VvDigest *digest);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvDigest, vv_digest_free)
 

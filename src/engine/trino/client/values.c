@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/duckdb/duckdb.h"
+
 enum { MICROSECOND_LENGTH = sizeof "2024-01-02 03:04:05.000001" - 1 };
 
 static bool is_type(const json_t *signature, const char *name) {
@@ -47,18 +49,9 @@ VvType vv_trino_type(const json_t *signature) {
     return (VvType){.kind = VARVE_TEXT};
 }
 
-/* The shortest text that reads back as the same number. */
 static void append_number(GString *text, double number) {
-    static const char *const formats[] = {"%.15g", "%.16g", "%.17g"};
-    char digits[G_ASCII_DTOSTR_BUF_SIZE];
-    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
-        g_ascii_formatd(digits, sizeof digits, formats[i], number);
-        if (g_ascii_strtod(digits, NULL) == number) {
-            break;
-        }
-    }
-    g_string_append(text, digits);
-    g_string_append(text, strpbrk(digits, ".e") == NULL ? ".0" : "");
+    g_autoptr(GString) buffer = g_string_new("");
+    g_string_append(text, vv_double_text(number, buffer).text);
 }
 
 static const char *special_number(const char *name) {
