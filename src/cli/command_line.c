@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "base/options.h"
 #include "base/text.h"
 
 /* A flag as typed, before the command that must accept it is known. */
@@ -100,8 +99,9 @@ static void split_words(CommandLine *line, const char *const *words, GArray *fla
 static const char *nearest_flag(const char *name, const FlagGroup *groups) {
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     for (; groups->options != NULL; groups++) {
-        for (const Flag *flag = groups->flags; flag != NULL && flag->name != NULL; flag++) {
-            g_ptr_array_add(names, (char *)flag->name);
+        for (const Flag *flag = groups->flags; flag != NULL && flag->option != VV_NO_OPTION;
+             flag++) {
+            g_ptr_array_add(names, (char *)vv_option_name(flag->option));
         }
     }
     g_ptr_array_add(names, "help");
@@ -130,45 +130,39 @@ static bool refuse_unknown_flag(const Command *command, const TypedFlag *typed,
                    command->name);
 }
 
-static VvOk check_choice(const Flag *flag, const char *value, VarveError *error) {
-    if (flag->choices == NULL || g_strv_contains(flag->choices, value)) {
-        return true;
-    }
-    g_autofree char *shown = vv_excerpt(value, -1);
-    g_autofree char *choices = g_strjoinv(", ", (char **)flag->choices);
-    const char *nearest = vv_nearest(value, flag->choices);
-    vv_fail(error, VARVE_USAGE, "--%s cannot be %s", flag->name, shown);
-    if (nearest != NULL) {
-        return vv_hint(error, "did you mean %s? The choices are %s", nearest, choices);
-    }
-    return vv_hint(error, "the choices are %s", choices);
-}
-
 static VvOk check_value(const Flag *flag, const char *value, VarveError *error) {
+    const char *name = vv_option_name(flag->option);
     if (flag->value == NULL && value != NULL) {
-        vv_fail(error, VARVE_USAGE, "--%s takes no value", flag->name);
-        return vv_hint(error, "write --%s alone, or leave it out", flag->name);
+        vv_fail(error, VARVE_USAGE, "--%s takes no value", name);
+        return vv_hint(error, "write --%s alone, or leave it out", name);
     }
     /* An empty value is nearly always an unset shell variable, not a wish for the default. */
     if (flag->value != NULL && (value == NULL || *value == '\0')) {
-        vv_fail(error, VARVE_USAGE, "--%s needs a value", flag->name);
-        return vv_hint(error, "write --%s %s", flag->name, flag->value);
+        vv_fail(error, VARVE_USAGE, "--%s needs a value", name);
+        return vv_hint(error, "write --%s %s", name, flag->value);
     }
-    return value == NULL || check_choice(flag, value, error);
+    /* Spelled as the help has it. The library checks every other type, and takes any case. */
+    const char *const *choices = flag_choices(flag);
+    if (value != NULL && choices != NULL && !g_strv_contains(choices, value)) {
+        vv_option_refuse(flag->option, value, error);
+        return vv_hint_choices(error, value, "choices", choices);
+    }
+    return true;
 }
 
 static VvOk add_option(GPtrArray *options, const Flag *flag, const char *value, VarveError *error) {
     if (!check_value(flag, value, error)) {
         return false;
     }
+    const char *name = vv_option_name(flag->option);
     /* Letting the last one win would turn `--key a --key b` into a history keyed by b alone. */
-    const char *earlier = vv_option(as_words(options), flag->name);
+    const char *earlier = vv_option_text(as_words(options), flag->option);
     if (earlier != NULL && value != NULL && !g_str_equal(earlier, value)) {
-        vv_fail(error, VARVE_USAGE, "--%s is given twice, with different values", flag->name);
-        return vv_hint(error, "give it once: --%s %s", flag->name, flag->value);
+        vv_fail(error, VARVE_USAGE, "--%s is given twice, with different values", name);
+        return vv_hint(error, "give it once: --%s %s", name, flag->value);
     }
     if (earlier == NULL) { /* the library takes each option once */
-        g_ptr_array_add(options, (char *)flag->name);
+        g_ptr_array_add(options, (char *)name);
         g_ptr_array_add(options, (char *)(value != NULL ? value : "true"));
     }
     return true;

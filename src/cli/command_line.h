@@ -4,7 +4,7 @@
 #ifndef VV_CLI_COMMAND_LINE_H
 #define VV_CLI_COMMAND_LINE_H
 
-#include "cli/command.h"
+#include "cli/commands/commands.h"
 
 typedef enum { REQUEST_RUN, REQUEST_HELP, REQUEST_VERSION } Request;
 

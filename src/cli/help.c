@@ -44,19 +44,19 @@ static void append_entry(GString *page, const char *term, const char *text, int 
 }
 
 char *help_flag_term(const Flag *flag) {
-    return g_strjoin("", "--", flag->name, " ", flag->value, NULL);
+    return g_strjoin("", "--", vv_option_name(flag->option), " ", flag->value, NULL);
 }
 
 char *help_flag_text(const Flag *flag) {
-    if (flag->choices == NULL) {
+    if (flag_choices(flag) == NULL) {
         return g_strdup(flag->help);
     }
-    g_autofree char *choices = g_strjoinv(", ", (char **)flag->choices);
+    g_autofree char *choices = g_strjoinv(", ", (char **)flag_choices(flag));
     return g_strdup_printf("One of: %s. %s", choices, flag->help);
 }
 
 static void append_flags(GString *page, const Flag *flags) {
-    for (const Flag *flag = flags; flag != NULL && flag->name != NULL; flag++) {
+    for (const Flag *flag = flags; flag != NULL && flag->option != VV_NO_OPTION; flag++) {
         g_autofree char *term = help_flag_term(flag);
         g_autofree char *text = help_flag_text(flag);
         append_entry(page, term, text, FLAG_COLUMN);
@@ -94,8 +94,8 @@ static void append_command_page(GString *page, const Command *command) {
     append_flags(page, command->flags);
     append_flags(page, output_flags(command->prints));
     g_string_append(page, "\nFlags of every command (see `varve help`):");
-    for (const Flag *flag = warehouse_flags; flag->name != NULL; flag++) {
-        g_string_append_printf(page, " --%s", flag->name);
+    for (const Flag *flag = warehouse_flags; flag->option != VV_NO_OPTION; flag++) {
+        g_string_append_printf(page, " --%s", vv_option_name(flag->option));
     }
     g_string_append_c(page, '\n');
 }

@@ -2,7 +2,7 @@
 #ifndef VV_CLI_HELP_H
 #define VV_CLI_HELP_H
 
-#include "cli/command.h"
+#include "cli/commands/commands.h"
 
 /* The page of `command`, or the general one for NULL. Release it with g_free. */
 char *help_page(const Command *command);

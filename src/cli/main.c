@@ -1,11 +1,9 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "base/options.h"
 #include "cli/command_line.h"
-#include "cli/console.h"
+#include "cli/console/console.h"
 #include "cli/help.h"
-#include "cli/signals.h"
 
 enum { EXIT_BY_SIGNAL = 128 };
 
@@ -42,8 +40,8 @@ static GPtrArray *paths_in_use(const CommandLine *line) {
             g_ptr_array_add(paths, (char *)settings[i]);
         }
     }
-    if (g_file_test("varve.yml", G_FILE_TEST_EXISTS)) {
-        g_ptr_array_add(paths, "varve.yml");
+    if (g_file_test(VV_DEFAULT_MODEL, G_FILE_TEST_EXISTS)) {
+        g_ptr_array_add(paths, VV_DEFAULT_MODEL);
     }
     for (guint i = 1; line->command->prints == OUTPUT_REPORT && i < line->arguments->len; i++) {
         g_ptr_array_add(paths, line->arguments->pdata[i]);
@@ -54,7 +52,8 @@ static GPtrArray *paths_in_use(const CommandLine *line) {
 static VarveStatus run_command(const CommandLine *line, VarveError *error) {
     const Command *command = line->command;
     g_autoptr(GPtrArray) in_use = paths_in_use(line);
-    g_auto(Output) output = {0};
+    g_auto(Output)
+        output = {.is_dry_run = vv_option_flag(as_words(line->command_options), VV_OPT_DRY_RUN)};
     Call call = {NULL, as_words(line->arguments), as_words(line->command_options), &output,
                  as_words(line->warehouse_options)};
     if (!output_open(&output, command->prints, as_words(line->output_options), as_words(in_use),

@@ -1,6 +1,6 @@
 /* Stands in for the server in a build without libmicrohttpd. */
 #include "base/error.h"
-#include "web/server.h"
+#include "web/web.h"
 
 WebServer *web_start(const char *const *options, uint16_t port, VarveError *error) {
     (void)options;

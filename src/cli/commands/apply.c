@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/commands/definition.h"
 
 static const TableStyle style = {
     .needs_rows = true,
@@ -8,13 +8,10 @@ static const TableStyle style = {
 static VarveStatus run(const Call *call, VarveError *error) {
     VarveRows *plan = NULL;
     VarveStatus status = varve_apply(call->varve, call->options, &plan, error);
-    return command_report(call, status, plan, &style, error);
+    return output_rows(call->output, status, plan, &style, error);
 }
 
-static const Flag flags[] = {
-    {"dry-run", NULL, "Report what would happen and write nothing.", NULL},
-    {0},
-};
+static const Flag flags[] = {DRY_RUN_FLAG, {0}};
 
 static const Example examples[] = {
     {"See what an edit of varve.yml would change", "varve apply --dry-run"},
@@ -24,7 +21,7 @@ static const Example examples[] = {
 
 const Command apply_command = {
     .name = "apply",
-    .synonyms = WORDS("migrate", "sync", "plan"),
+    .synonyms = VV_WORDS("migrate", "sync", "plan"),
     .arguments = "",
     .summary = "Bring the warehouse in line with varve.yml",
     .description = "Prints one row for each change. Existing versions stay as they are, and so do "

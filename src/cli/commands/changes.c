@@ -1,6 +1,4 @@
-#include "base/options.h"
-#include "cli/command.h"
-#include "cli/page_flags.h"
+#include "cli/commands/definition.h"
 
 static const TableStyle style = {
     .shows_changes = true,
@@ -14,7 +12,7 @@ static VarveStatus run(const Call *call, VarveError *error) {
     const bool counts = vv_option_flag(call->options, VV_OPT_SUMMARY) ||
                         vv_option_flag(call->options, VV_OPT_COUNT);
     if (call->output->format == FORMAT_TABLE && !counts) {
-        g_strv_builder_add_many(builder, "with-old", "true", NULL);
+        g_strv_builder_add_many(builder, vv_option_name(VV_OPT_WITH_OLD), "true", NULL);
     }
     g_auto(GStrv) options = g_strv_builder_end(builder);
     VarveRows *rows = NULL;
@@ -24,12 +22,12 @@ static VarveStatus run(const Call *call, VarveError *error) {
 }
 
 static const Flag flags[] = {
-    {"from", "TIME", "The earlier of the two times to compare.", NULL},
-    {"to", "TIME", "The later of the two.", NULL},
-    {"load", "N", "What load N changed, instead of two times. Default: the latest load.", NULL},
-    {"each", NULL, "List every change that the load made, at whatever time, with that time as _at.",
-     NULL},
-    {"summary", NULL, "Count the keys instead, and the changes in each column.", NULL},
+    {VV_OPT_FROM, "TIME", "The earlier of the two times to compare."},
+    {VV_OPT_TO, "TIME", "The later of the two."},
+    {VV_OPT_LOAD, "N", "What load N changed, instead of two times. Default: the latest load."},
+    {VV_OPT_EACH, NULL,
+     "List every change that the load made, at whatever time, with that time as _at."},
+    {VV_OPT_SUMMARY, NULL, "Count the keys instead, and the changes in each column."},
     PAGE_FLAGS,
     {0},
 };
@@ -44,7 +42,7 @@ static const Example examples[] = {
 
 const Command changes_command = {
     .name = "changes",
-    .synonyms = WORDS("diff", "compare"),
+    .synonyms = VV_WORDS("diff", "compare"),
     .arguments = "TABLE",
     .min_arguments = 1,
     .max_arguments = 1,

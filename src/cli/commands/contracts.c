@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/commands/definition.h"
 
 static VarveStatus run(const Call *call, VarveError *error) {
     static const TableStyle style = {.needs_rows = true, .empty_note = "there are no contracts"};

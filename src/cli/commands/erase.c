@@ -1,8 +1,8 @@
-#include "cli/command.h"
+#include "cli/commands/definition.h"
 
 static const TableStyle style = {
-    .hidden = WORDS("table", "at", "user", "source", "digest", "entity", "delivery", "contract",
-                    "added", "changed", "removed", "duplicates", "suppressed", "undone_by"),
+    .hidden = VV_WORDS("table", "at", "user", "source", "digest", "entity", "delivery", "contract",
+                       "added", "changed", "removed", "duplicates", "suppressed", "undone_by"),
     .needs_rows = true,
 };
 
@@ -10,13 +10,13 @@ static VarveStatus run(const Call *call, VarveError *error) {
     VarveRows *report = NULL;
     VarveStatus status = varve_erase(call->varve, call->arguments[0], call->arguments + 1,
                                      call->options, &report, error);
-    return command_report(call, status, report, &style, error);
+    return output_rows(call->output, status, report, &style, error);
 }
 
 static const Flag flags[] = {
-    {"yes", NULL, "Confirm the erasure, which cannot be undone.", NULL},
-    {"lift", NULL, "Let later loads bring an erased key back. Its past stays gone.", NULL},
-    {"dry-run", NULL, "Report what would happen and write nothing.", NULL},
+    {VV_OPT_YES, NULL, "Confirm the erasure, which cannot be undone."},
+    {VV_OPT_LIFT, NULL, "Let later loads bring an erased key back. Its past stays gone."},
+    DRY_RUN_FLAG,
     {0},
 };
 
@@ -29,7 +29,7 @@ static const Example examples[] = {
 
 const Command erase_command = {
     .name = "erase",
-    .synonyms = WORDS("delete", "forget", "purge", "remove"),
+    .synonyms = VV_WORDS("delete", "forget", "purge", "remove"),
     .arguments = "TABLE KEY...",
     .min_arguments = 2,
     .max_arguments = ANY_NUMBER,

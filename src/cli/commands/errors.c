@@ -1,5 +1,4 @@
-#include "cli/command.h"
-#include "cli/page_flags.h"
+#include "cli/commands/definition.h"
 
 static VarveStatus run(const Call *call, VarveError *error) {
     static const TableStyle style = {.needs_rows = true, .empty_note = "no errors"};
@@ -17,7 +16,7 @@ static const Example examples[] = {
 
 const Command errors_command = {
     .name = "errors",
-    .synonyms = WORDS("rejects", "rejected"),
+    .synonyms = VV_WORDS("rejects", "rejected"),
     .arguments = "TABLE",
     .min_arguments = 1,
     .max_arguments = 1,

@@ -1,7 +1,7 @@
-#include "cli/command.h"
+#include "cli/commands/definition.h"
 
 static const TableStyle style = {
-    .hidden = WORDS("_is_current", "_row_id", "_key_id", "_hash", "_source", "_line"),
+    .hidden = VV_WORDS("_is_current", "_row_id", "_key_id", "_hash", "_source", "_line"),
 };
 
 static VarveStatus run(const Call *call, VarveError *error) {
@@ -13,11 +13,9 @@ static VarveStatus run(const Call *call, VarveError *error) {
 }
 
 static const Flag flags[] = {
-    {"style", "STYLE",
-     "Show the versions in another tool's columns. The model need not list the style.",
-     WORDS("yres", "wherescape", "vault", "bragi", "dbt")},
-    {"known-at", "LOAD|TIME", "Answer as the warehouse did after that load, or at that time.",
-     NULL},
+    {VV_OPT_STYLE, "STYLE",
+     "Show the versions in another tool's columns. The model need not list the style."},
+    KNOWN_AT_FLAG,
     {0},
 };
 
@@ -31,7 +29,7 @@ static const Example examples[] = {
 
 const Command history_command = {
     .name = "history",
-    .synonyms = WORDS("versions", "timeline"),
+    .synonyms = VV_WORDS("versions", "timeline"),
     .arguments = "TABLE [KEY...]",
     .min_arguments = 1,
     .max_arguments = ANY_NUMBER,

@@ -1,10 +1,9 @@
-#include "cli/command.h"
-#include "cli/reader_flags.h"
+#include "cli/commands/definition.h"
 
 static const TableStyle style = {
-    .hidden = WORDS("table", "mode", "loaded_at", "user", "digest"),
-    .minor = WORDS("load", "entity", "delivery", "contract", "changed", "removed", "duplicates",
-                   "rejected", "suppressed", "undone_by"),
+    .hidden = VV_WORDS("table", "mode", "loaded_at", "user", "digest"),
+    .minor = VV_WORDS("load", "entity", "delivery", "contract", "changed", "removed", "duplicates",
+                      "rejected", "suppressed", "undone_by"),
     .needs_rows = true,
 };
 
@@ -12,26 +11,23 @@ static VarveStatus run(const Call *call, VarveError *error) {
     VarveRows *report = NULL;
     VarveStatus status = varve_import(call->varve, call->arguments[0], call->arguments[1],
                                       call->options, &report, error);
-    return command_report(call, status, report, &style, error);
+    return output_rows(call->output, status, report, &style, error);
 }
 
 static const Flag flags[] = {
-    {"style", "STYLE", "The tool that kept the history. Required.",
-     WORDS("yres", "wherescape", "vault", "bragi", "dbt")},
-    {"key", "COLUMN,...", "The columns that identify a row, unless the model gives them.", NULL},
-    {"overlaps", "RULE",
+    {VV_OPT_STYLE, "STYLE", "The tool that kept the history. Required."},
+    {VV_OPT_KEY, "COLUMN,...", "The columns that identify a row, unless the model gives them."},
+    {VV_OPT_OVERLAPS, "RULE",
      "Whether overlapping versions refuse the file (the default), or each ends where the next "
-     "one starts.",
-     WORDS("refuse", "trim")},
-    {"mode", "MODE", "The mode of later loads, for a table that no model describes. Default: full.",
-     WORDS("full", "delta")},
-    {"dry-run", NULL, "Report what would happen and write nothing.", NULL},
-    {"source", "LABEL",
-     "The source in the log, and of versions that name none. Default: the file's name.", NULL},
-    {"time-zone", "ZONE",
+     "one starts."},
+    {VV_OPT_IMPORT_MODE, "MODE",
+     "The mode of later loads, for a table that no model describes. Default: full."},
+    DRY_RUN_FLAG,
+    {VV_OPT_SOURCE, "LABEL",
+     "The source in the log, and of versions that name none. Default: the file's name."},
+    {VV_OPT_TIME_ZONE, "ZONE",
      "The zone of times without an offset. Default: the table's, else UTC. Varve's own exports "
-     "are in UTC.",
-     NULL},
+     "are in UTC."},
     READER_FLAGS,
     {0},
 };
@@ -45,7 +41,7 @@ static const Example examples[] = {
 
 const Command import_command = {
     .name = "import",
-    .synonyms = WORDS("adopt", "migrate"),
+    .synonyms = VV_WORDS("adopt", "migrate"),
     .arguments = "TABLE [FILE]",
     .min_arguments = 1,
     .max_arguments = 2,

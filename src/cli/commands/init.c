@@ -1,8 +1,6 @@
 #include <stdlib.h>
 
-#include "base/options.h"
-#include "cli/command.h"
-#include "cli/reader_flags.h"
+#include "cli/commands/definition.h"
 
 static VarveStatus run(const Call *call, VarveError *error) {
     char *yaml = NULL;
@@ -15,8 +13,8 @@ static VarveStatus run(const Call *call, VarveError *error) {
 }
 
 static const Flag flags[] = {
-    {"model", "FILE", "The file to write, which must not exist. Default: varve.yml.", NULL},
-    {"dry-run", NULL, "Print the model and write nothing.", NULL},
+    {VV_OPT_MODEL, "FILE", "The file to write, which must not exist. Default: varve.yml."},
+    {VV_OPT_DRY_RUN, NULL, "Print the model and write nothing."},
     READER_FLAGS,
     {0},
 };
@@ -29,7 +27,7 @@ static const Example examples[] = {
 
 const Command init_command = {
     .name = "init",
-    .synonyms = WORDS("infer", "new", "scaffold"),
+    .synonyms = VV_WORDS("infer", "new", "scaffold"),
     .arguments = "FILE...",
     .min_arguments = 1,
     .max_arguments = ANY_NUMBER,

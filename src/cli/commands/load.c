@@ -1,10 +1,9 @@
-#include "cli/command.h"
-#include "cli/reader_flags.h"
+#include "cli/commands/definition.h"
 
 static const TableStyle style = {
-    .hidden = WORDS("table", "mode", "loaded_at", "user", "digest"),
-    .minor = WORDS("load", "entity", "delivery", "contract", "duplicates", "rejected", "suppressed",
-                   "undone_by"),
+    .hidden = VV_WORDS("table", "mode", "loaded_at", "user", "digest"),
+    .minor = VV_WORDS("load", "entity", "delivery", "contract", "duplicates", "rejected",
+                      "suppressed", "undone_by"),
     .needs_rows = true,
 };
 
@@ -12,72 +11,61 @@ static VarveStatus run(const Call *call, VarveError *error) {
     VarveRows *report = NULL;
     VarveStatus status = varve_load(call->varve, call->arguments[0], call->arguments + 1,
                                     call->options, &report, error);
-    return command_report(call, status, report, &style, error);
+    return output_rows(call->output, status, report, &style, error);
 }
 
 static const Flag flags[] = {
-    {"key", "COLUMN,...", "The columns that identify a row. The first load remembers them.", NULL},
-    {"at", "TIME",
+    {VV_OPT_KEY, "COLUMN,...", "The columns that identify a row. The first load remembers them."},
+    {VV_OPT_AT, "TIME",
      "When the extract was taken: an ISO 8601 time, `name` for the date or time in "
-     "each file's name, or `mtime` for when each file was last modified. Default: now.",
-     NULL},
-    {"mode", "MODE",
+     "each file's name, or `mtime` for when each file was last modified. Default: now."},
+    {VV_OPT_MODE, "MODE",
      "A full delivery (the default) removes the keys that it lacks; a delta leaves "
      "them alone. Reload also starts a new version of every key. Overwrite deletes the history "
-     "first.",
-     WORDS("full", "delta", "reload", "overwrite")},
-    {"query", "SQL",
-     "In place of files: a query on the warehouse's own engine. Its rows stay there.", NULL},
-    {"yes", NULL,
+     "first."},
+    {VV_OPT_QUERY, "SQL",
+     "In place of files: a query on the warehouse's own engine. Its rows stay there."},
+    {VV_OPT_YES, NULL,
      "Confirm --mode overwrite, which cannot be undone, or an overwrite that is dated before "
-     "a standing load.",
-     NULL},
-    {"keep-going", NULL, "Pass over the refused files of a series. The exit status is still 3.",
-     NULL},
-    {"dry-run", NULL, "Report what would happen and write nothing.", NULL},
-    {"no-cache", NULL,
+     "a standing load."},
+    {VV_OPT_KEEP_GOING, NULL,
+     "Pass over the refused files of a series. The exit status is still 3."},
+    DRY_RUN_FLAG,
+    {VV_OPT_NO_CACHE, NULL,
      "Parse every row, and neither read nor write the cache of the last delivery. The result is "
-     "the same.",
-     NULL},
-    {"source", "LABEL", "What the log calls this delivery. Default: the file's name.", NULL},
-    {"replaces", "LOAD",
+     "the same."},
+    {VV_OPT_SOURCE, "LABEL", "What the log calls this delivery. Default: the file's name."},
+    {VV_OPT_REPLACES, "LOAD",
      "Undo that load and put this delivery in its place, with its time, mode and entity, as one "
-     "step.",
-     NULL},
-    {"entity", "NAME", "Who delivers: fills the table's entity_column.", NULL},
-    {"contract", "N", "Expect exactly the columns that this contract version delivers.", NULL},
-    {"delivery", "NUMBER", "The source's own number for this delivery, for the log.", NULL},
-    {"time-column", "COLUMN",
+     "step."},
+    {VV_OPT_ENTITY, "NAME", "Who delivers: fills the table's entity_column."},
+    {VV_OPT_CONTRACT, "N", "Expect exactly the columns that this contract version delivers."},
+    {VV_OPT_DELIVERY, "NUMBER", "The source's own number for this delivery, for the log."},
+    {VV_OPT_TIME_COLUMN, "COLUMN",
      "Each row carries its own time in this column. Like the next three, it keeps that role "
-     "in later loads unless it is stored; `none` ends the role.",
-     NULL},
-    {"batch-column", "COLUMN",
-     "The input holds many deliveries, told apart by the time in this column.", NULL},
-    {"delete-marker", "COLUMN=VALUE,...",
-     "A row with one of these values states that its key is gone.", NULL},
-    {"sequence", "COLUMN",
-     "Among rows with one key and time, the highest number in this column wins.", NULL},
-    {"expect-rows", "N", "Refuse a delivery with any other number of rows.", NULL},
-    {"max-deletes", "LIMIT",
+     "in later loads unless it is stored; `none` ends the role."},
+    {VV_OPT_BATCH_COLUMN, "COLUMN",
+     "The input holds many deliveries, told apart by the time in this column."},
+    {VV_OPT_DELETE_MARKER, "COLUMN=VALUE,...",
+     "A row with one of these values states that its key is gone."},
+    {VV_OPT_SEQUENCE, "COLUMN",
+     "Among rows with one key and time, the highest number in this column wins."},
+    {VV_OPT_EXPECT_ROWS, "N", "Refuse a delivery with any other number of rows."},
+    {VV_OPT_MAX_DELETES, "LIMIT",
      "Refuse a full delivery that removes more keys than this: a count or "
-     "a share. Default: 50%.",
-     NULL},
-    {"duplicates", "RULE", "For differing rows with one key. Default: refuse.",
-     WORDS("refuse", "first", "last", "reject")},
-    {"bad-rows", "RULE", "Whether a bad row refuses the delivery (the default) or is set aside.",
-     WORDS("refuse", "reject")},
-    {"short-rows", "RULE",
+     "a share. Default: 50%."},
+    {VV_OPT_DUPLICATES, "RULE", "For differing rows with one key. Default: refuse."},
+    {VV_OPT_BAD_ROWS, "RULE",
+     "Whether a bad row refuses the delivery (the default) or is set aside."},
+    {VV_OPT_SHORT_ROWS, "RULE",
      "Whether a row with too few fields is bad (the default) or is filled up "
-     "with NULL.",
-     WORDS("bad", "pad")},
-    {"missing-columns", "RULE",
+     "with NULL."},
+    {VV_OPT_MISSING_COLUMNS, "RULE",
      "Whether a missing column refuses the delivery (the default) or "
-     "reads as NULL.",
-     WORDS("refuse", "empty")},
-    {"time-zone", "ZONE",
+     "reads as NULL."},
+    {VV_OPT_TIME_ZONE, "ZONE",
      "The zone of times without an offset, such as Europe/Oslo. Default: the "
-     "table's, else UTC.",
-     NULL},
+     "table's, else UTC."},
     READER_FLAGS,
     {0},
 };
@@ -97,7 +85,7 @@ static const Example examples[] = {
 
 const Command load_command = {
     .name = "load",
-    .synonyms = WORDS("add", "ingest", "insert"),
+    .synonyms = VV_WORDS("add", "ingest", "insert"),
     .arguments = "TABLE [FILE...]",
     .min_arguments = 1,
     .max_arguments = ANY_NUMBER,

@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/commands/definition.h"
 
 static const char *const minor[] = {
     "entity", "delivery", "contract", "duplicates", "rejected", "suppressed", "undone_by", NULL,
@@ -8,7 +8,7 @@ static VarveStatus run(const Call *call, VarveError *error) {
     const char *table = call->arguments[0];
     const TableStyle style = {
         /* The list ends before "table" unless every row would name the same one. */
-        .hidden = WORDS("loaded_at", "user", "digest", table != NULL ? "table" : NULL),
+        .hidden = VV_WORDS("loaded_at", "user", "digest", table != NULL ? "table" : NULL),
         .minor = minor,
         .needs_rows = true,
         .empty_note = "nothing has been loaded yet",
@@ -26,7 +26,7 @@ static const Example examples[] = {
 
 const Command log_command = {
     .name = "log",
-    .synonyms = WORDS("loads", "list", "ls", "status"),
+    .synonyms = VV_WORDS("loads", "list", "ls", "status"),
     .arguments = "[TABLE]",
     .max_arguments = 1,
     .summary = "List the loads",

@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "cli/command.h"
+#include "cli/commands/definition.h"
 
 static VarveStatus run(const Call *call, VarveError *error) {
     char *yaml = NULL;
@@ -20,7 +20,7 @@ static const Example examples[] = {
 
 const Command model_command = {
     .name = "model",
-    .synonyms = WORDS("schema", "describe", "config"),
+    .synonyms = VV_WORDS("schema", "describe", "config"),
     .arguments = "",
     .summary = "Print the applied model as YAML",
     .description = "The applied model is the one that the warehouse holds. It has the form of "

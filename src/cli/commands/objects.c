@@ -1,7 +1,5 @@
-#include "base/options.h"
-#include "base/rows.h"
 #include "base/text.h"
-#include "cli/command.h"
+#include "cli/commands/definition.h"
 
 enum { CONTEXT_LINES = 3 };
 
@@ -44,7 +42,7 @@ static VarveStatus print_diff(Output *output, VarveRows *rows, VarveError *error
 }
 
 static VarveStatus run(const Call *call, VarveError *error) {
-    const TableStyle style = {.hidden = WORDS("definition")};
+    const TableStyle style = {.hidden = VV_WORDS("definition")};
     VarveRows *rows = NULL;
     VarveStatus status =
         varve_objects(call->varve, call->arguments[0], call->options, &rows, error);
@@ -56,7 +54,7 @@ static VarveStatus run(const Call *call, VarveError *error) {
 }
 
 static const Flag flags[] = {
-    {"diff", "A B", "Compare two versions line by line. Version 0 is empty.", NULL},
+    {VV_OPT_DIFF, "A B", "Compare two versions line by line. Version 0 is empty."},
     {0},
 };
 
@@ -70,7 +68,7 @@ static const Example examples[] = {
 
 const Command objects_command = {
     .name = "objects",
-    .synonyms = WORDS("ddl", "definitions"),
+    .synonyms = VV_WORDS("ddl", "definitions"),
     .arguments = "[NAME]",
     .max_arguments = 1,
     .summary = "Show how the definitions of tables, views and macros changed",

@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/commands/definition.h"
 
 static VarveStatus run(const Call *call, VarveError *error) {
     VarveRows *rows = NULL;
@@ -15,7 +15,7 @@ static const Example examples[] = {
 
 const Command query_command = {
     .name = "query",
-    .synonyms = WORDS("select", "exec", "run"),
+    .synonyms = VV_WORDS("select", "exec", "run"),
     .arguments = "SQL",
     .min_arguments = 1,
     .max_arguments = 1,

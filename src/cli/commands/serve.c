@@ -1,13 +1,11 @@
-#include "base/options.h"
-#include "cli/command.h"
-#include "cli/console.h"
-#include "cli/signals.h"
-#include "web/server.h"
+#include "cli/commands/definition.h"
+#include "cli/console/console.h"
+#include "web/web.h"
 
 enum { DEFAULT_PORT = 8421, SIGNAL_CHECK_MICROSECONDS = 50000 };
 
 static VvOk read_port(VvOptions options, int64_t *port, VarveError *error) {
-    if (vv_option_count(options, "port", port, error) && *port <= G_MAXUINT16) {
+    if (vv_option_parse(options, VV_OPT_PORT, port, error) && *port <= G_MAXUINT16) {
         return true;
     }
     vv_fail(error, VARVE_USAGE, "--port must be a number from 0 to %d", G_MAXUINT16);
@@ -33,7 +31,7 @@ static VarveStatus run(const Call *call, VarveError *error) {
 }
 
 static const Flag flags[] = {
-    {"port", "N", "The port on 127.0.0.1, or 0 for any free one. Default: 8421.", NULL},
+    {VV_OPT_PORT, "N", "The port on 127.0.0.1, or 0 for any free one. Default: 8421."},
     {0},
 };
 
@@ -44,7 +42,7 @@ static const Example examples[] = {
 
 const Command serve_command = {
     .name = "serve",
-    .synonyms = WORDS("web", "ui", "browse", "server"),
+    .synonyms = VV_WORDS("web", "ui", "browse", "server"),
     .arguments = "",
     .summary = "Show the history on a web page",
     .description =

@@ -1,5 +1,4 @@
-#include "cli/command.h"
-#include "cli/page_flags.h"
+#include "cli/commands/definition.h"
 
 static VarveStatus run(const Call *call, VarveError *error) {
     VarveRows *rows = NULL;
@@ -8,14 +7,13 @@ static VarveStatus run(const Call *call, VarveError *error) {
 }
 
 static const Flag flags[] = {
-    {"at", "TIME", "An ISO 8601 time; a date alone means its midnight. Default: the current rows.",
-     NULL},
-    {"known-at", "LOAD|TIME", "Answer as the warehouse did after that load, or at that time.",
-     NULL},
-    {"contract", "VERSION", "Show the table as that contract version publishes it.", NULL},
-    {"rules", "VERSION", "Apply that version's content rules. Default: the latest.", NULL},
-    {"snapshot", "ID", "The rows of that snapshot, which fixes the times, contract and rules.",
-     NULL},
+    {VV_OPT_AT, "TIME",
+     "An ISO 8601 time; a date alone means its midnight. Default: the current rows."},
+    KNOWN_AT_FLAG,
+    {VV_OPT_CONTRACT, "VERSION", "Show the table as that contract version publishes it."},
+    {VV_OPT_RULES, "VERSION", "Apply that version's content rules. Default: the latest."},
+    {VV_OPT_SNAPSHOT, "ID",
+     "The rows of that snapshot, which fixes the times, contract and rules."},
     PAGE_FLAGS,
     {0},
 };
@@ -31,7 +29,7 @@ static const Example examples[] = {
 
 const Command show_command = {
     .name = "show",
-    .synonyms = WORDS("cat", "export", "get", "view"),
+    .synonyms = VV_WORDS("cat", "export", "get", "view"),
     .arguments = "TABLE",
     .min_arguments = 1,
     .max_arguments = 1,

@@ -1,9 +1,8 @@
 #include "base/text.h"
-#include "cli/command.h"
-#include "cli/console.h"
+#include "cli/commands/definition.h"
 
 static const TableStyle registry_style = {
-    .minor = WORDS("entity", "exposure_contract", "rules", "delivery", "contract"),
+    .minor = VV_WORDS("entity", "exposure_contract", "rules", "delivery", "contract"),
     .needs_rows = true,
     .empty_note = "there are no snapshots yet",
 };
@@ -16,7 +15,7 @@ static VarveStatus create(const Call *call, VarveError *error) {
     }
     VarveRows *row = NULL;
     VarveStatus status = varve_snapshot_create(call->varve, call->options, &row, error);
-    return command_report(call, status, row, &registry_style, error);
+    return output_rows(call->output, status, row, &registry_style, error);
 }
 
 static VarveStatus list(const Call *call, VarveError *error) {
@@ -26,14 +25,9 @@ static VarveStatus list(const Call *call, VarveError *error) {
 }
 
 static VarveStatus verify(const Call *call, VarveError *error) {
-    static const TableStyle style = {.needs_rows = true};
     VarveRows *findings = NULL;
     VarveStatus status = varve_snapshot_verify(call->varve, call->arguments[1], &findings, error);
-    status = output_rows(call->output, status, findings, &style, error);
-    if (status == VARVE_OK) {
-        console_note("no problems found");
-    }
-    return status;
+    return output_findings(call->output, status, findings, error);
 }
 
 static VarveStatus run(const Call *call, VarveError *error) {
@@ -41,7 +35,7 @@ static VarveStatus run(const Call *call, VarveError *error) {
     if (g_str_equal(action, "create")) {
         return create(call, error);
     }
-    if (!g_strv_contains(WORDS("list", "verify"), action)) {
+    if (!g_strv_contains(VV_WORDS("list", "verify"), action)) {
         g_autofree char *shown = vv_excerpt(action, -1);
         vv_fail(error, VARVE_USAGE, "unknown action %s", shown);
         vv_hint(error, "use create, list or verify; `varve show TABLE --snapshot ID` prints rows");
@@ -57,13 +51,12 @@ static VarveStatus run(const Call *call, VarveError *error) {
 }
 
 static const Flag flags[] = {
-    {"date", "DATE", "The reporting date. `create` needs it.", NULL},
-    {"entity", "ENTITY", "Only this entity's rows, in the tables that have an entity column.",
-     NULL},
-    {"contract", "N", "The version whose tables and columns it has. Default: the latest.", NULL},
-    {"rules", "M", "The version whose content rules apply. Default: the latest.", NULL},
-    {"at", "TIME", "The time of its rows. Default: the last microsecond of --date.", NULL},
-    {"dry-run", NULL, "Report what would happen and write nothing.", NULL},
+    {VV_OPT_DATE, "DATE", "The reporting date. `create` needs it."},
+    {VV_OPT_ENTITY, "ENTITY", "Only this entity's rows, in the tables that have an entity column."},
+    {VV_OPT_CONTRACT, "N", "The version whose tables and columns it has. Default: the latest."},
+    {VV_OPT_RULES, "M", "The version whose content rules apply. Default: the latest."},
+    {VV_OPT_AT, "TIME", "The time of its rows. Default: the last microsecond of --date."},
+    DRY_RUN_FLAG,
     {0},
 };
 
@@ -76,7 +69,7 @@ static const Example examples[] = {
 
 const Command snapshot_command = {
     .name = "snapshot",
-    .synonyms = WORDS("freeze", "pin", "tag"),
+    .synonyms = VV_WORDS("freeze", "pin", "tag"),
     .arguments = "create|list|verify [ID]",
     .min_arguments = 1,
     .max_arguments = 2,

@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "cli/command.h"
+#include "cli/commands/definition.h"
 
 static VarveStatus run(const Call *call, VarveError *error) {
     char *sql = NULL;
@@ -13,12 +13,9 @@ static VarveStatus run(const Call *call, VarveError *error) {
 }
 
 static const Flag flags[] = {
-    {"dialect", "DIALECT", "The engine to print for. Default: the warehouse's.",
-     WORDS("duckdb", "postgres", "trino", "tsql")},
-    {"part", "PART", "Only the tables and views, or only the load. Default: both.",
-     WORDS("setup", "load")},
-    {"mode", "MODE", "What the stage holds. Default: the table's mode.",
-     WORDS("full", "delta", "reload")},
+    {VV_OPT_DIALECT, "DIALECT", "The engine to print for. Default: the warehouse's."},
+    {VV_OPT_PART, "PART", "Only the tables and views, or only the load. Default: both."},
+    {VV_OPT_SCRIPT_MODE, "MODE", "What the stage holds. Default: the table's mode."},
     {0},
 };
 
@@ -31,7 +28,7 @@ static const Example examples[] = {
 
 const Command sql_command = {
     .name = "sql",
-    .synonyms = WORDS("ddl", "script", "generate", "compile"),
+    .synonyms = VV_WORDS("ddl", "script", "generate", "compile"),
     .arguments = "TABLE",
     .min_arguments = 1,
     .max_arguments = 1,

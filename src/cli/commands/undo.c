@@ -1,27 +1,23 @@
-#include "base/options.h"
-#include "cli/command.h"
+#include "cli/commands/definition.h"
 
 static const TableStyle style = {
-    .hidden = WORDS("table", "loaded_at", "user", "digest", "rows", "versions"),
-    .minor = WORDS("entity", "delivery", "contract", "duplicates", "rejected", "suppressed",
-                   "undone_by"),
+    .hidden = VV_WORDS("table", "loaded_at", "user", "digest", "rows", "versions"),
+    .minor = VV_WORDS("entity", "delivery", "contract", "duplicates", "rejected", "suppressed",
+                      "undone_by"),
     .needs_rows = true,
 };
 
 static VarveStatus run(const Call *call, VarveError *error) {
-    bool is_dry = vv_option_flag(call->options, VV_OPT_DRY_RUN);
     const char *load = call->arguments[1];
-    const char *options[] = {"dry-run", is_dry ? "true" : "false", load != NULL ? "load" : NULL,
-                             load, NULL};
+    const char *options[] = {vv_option_name(VV_OPT_DRY_RUN),
+                             call->output->is_dry_run ? "true" : "false",
+                             load != NULL ? vv_option_name(VV_OPT_UNDO_LOAD) : NULL, load, NULL};
     VarveRows *report = NULL;
     VarveStatus status = varve_undo(call->varve, call->arguments[0], options, &report, error);
-    return command_report(call, status, report, &style, error);
+    return output_rows(call->output, status, report, &style, error);
 }
 
-static const Flag flags[] = {
-    {"dry-run", NULL, "Report what would happen and write nothing.", NULL},
-    {0},
-};
+static const Flag flags[] = {DRY_RUN_FLAG, {0}};
 
 static const Example examples[] = {
     {"Withdraw the latest load", "varve undo customer"},
@@ -31,7 +27,7 @@ static const Example examples[] = {
 
 const Command undo_command = {
     .name = "undo",
-    .synonyms = WORDS("revert", "rollback"),
+    .synonyms = VV_WORDS("revert", "rollback"),
     .arguments = "TABLE [LOAD]",
     .min_arguments = 1,
     .max_arguments = 2,

@@ -1,16 +1,9 @@
-#include "cli/command.h"
-#include "cli/console.h"
-
-static const TableStyle style = {.needs_rows = true};
+#include "cli/commands/definition.h"
 
 static VarveStatus run(const Call *call, VarveError *error) {
     VarveRows *findings = NULL;
     VarveStatus status = varve_verify(call->varve, call->arguments[0], &findings, error);
-    status = output_rows(call->output, status, findings, &style, error);
-    if (status == VARVE_OK) {
-        console_note("no problems found");
-    }
-    return status;
+    return output_findings(call->output, status, findings, error);
 }
 
 static const Example examples[] = {
@@ -21,7 +14,7 @@ static const Example examples[] = {
 
 const Command verify_command = {
     .name = "verify",
-    .synonyms = WORDS("check", "fsck", "validate", "test"),
+    .synonyms = VV_WORDS("check", "fsck", "validate", "test"),
     .arguments = "[TABLE]",
     .max_arguments = 1,
     .summary = "Check that the stored history is sound",

@@ -31,9 +31,10 @@ typedef struct {
 VvSession *vv_session_open(Varve *varve, VvAccess access, VarveError *error);
 /* For reading. Where there is no warehouse yet, an empty one in memory stands in for it. */
 VvSession *vv_session_open_or_empty(Varve *varve, VarveError *error);
-/* For writing, or with "dry-run" for a rehearsal. The first also begins. */
-VvSession *vv_session_start(Varve *varve, VvOptions options, VarveError *error);
+/* For writing, or with VV_OPT_DRY_RUN for a rehearsal. */
 VvSession *vv_session_open_to_write(Varve *varve, VvOptions options, VarveError *error);
+/* The same, and vv_session_begin. */
+VvSession *vv_session_start(Varve *varve, VvOptions options, VarveError *error);
 void vv_session_close(VvSession *session);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvSession, vv_session_close)
 

@@ -1,4 +1,4 @@
-/* The sorts of value that settings take: values.c has the short ones, blocks.c the rest. */
+/* The sorts of value that settings take: blocks.c has the last three, values.c the rest. */
 #ifndef VV_MODEL_SETTINGS_KINDS_H
 #define VV_MODEL_SETTINGS_KINDS_H
 

@@ -142,6 +142,7 @@ bool vv_column_name_is_reserved(const char *name);
 void vv_table_settle(VvTable *table, const VvSettings *settings, bool has_delivery);
 /* VARVE_USAGE for settings that contradict each other or the table. */
 VvOk vv_table_check(const VvTable *table, const VvSettings *settings, VarveError *error);
+
 /* Where a contradiction lies. Either member may be NULL; both are borrowed. */
 typedef struct {
     const char *column, *setting;
@@ -161,6 +162,7 @@ bool vv_column_answers_to(const VvColumn *column, const char *name);
 VvColumn *vv_column_copy(const VvColumn *column);
 GPtrArray *vv_columns_copy(const GPtrArray *columns);
 
+/* With every setting at its default. */
 VvSettings *vv_settings_new(void);
 VvSettings *vv_settings_copy(const VvSettings *settings);
 void vv_settings_free(VvSettings *settings);
@@ -268,8 +270,7 @@ const char *vv_style_column_key(VvStyleColumn column);
  * either. */
 char *vv_style_column_name(const VvTable *table, VvStyleColumn column);
 char *vv_style_column_default(const VvTable *table, VvStyleColumn column);
-/* VARVE_USAGE if a column of the style has the name of a business column or of another of its own.
- */
+/* VARVE_USAGE if a column of the style is named like a business column or another of its own. */
 VvOk vv_style_check(const VvTable *table, const VvSettings *settings, VvStyle style,
                     VarveError *error);
 

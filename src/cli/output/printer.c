@@ -1,21 +1,10 @@
-#include "cli/formats/format.h"
+#include "cli/output/printer.h"
 
 #include <unistd.h>
 
-#include "cli/signals.h"
-#include "cli/terminal.h"
+#include "cli/console/console.h"
 
 enum { WRITE_BYTES = 64 * 1024 };
-
-const char *const format_names[] = {"table", "csv", "json", "jsonl", "parquet", NULL};
-
-bool format_print(Format format, Printer *printer) {
-    static bool (*const print[])(Printer *) = {
-        [FORMAT_TABLE] = print_table, [FORMAT_CSV] = print_csv,         [FORMAT_JSON] = print_json,
-        [FORMAT_JSONL] = print_jsonl, [FORMAT_PARQUET] = print_parquet,
-    };
-    return print[format](printer);
-}
 
 VvOk format_print_text(Destination *destination, const char *text, size_t length,
                        VarveError *error) {
@@ -27,7 +16,7 @@ VvOk format_print_text(Destination *destination, const char *text, size_t length
     return destination_write(destination, visible->str, visible->len, error);
 }
 
-VvOk printer_next(Printer *printer) {
+bool printer_next(Printer *printer) {
     return (!printer->stops_on_signal || signals_check(printer->error)) &&
            varve_rows_next(printer->rows, printer->error);
 }

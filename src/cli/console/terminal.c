@@ -1,7 +1,8 @@
-#include "cli/terminal.h"
-
+/* Measures a terminal, and makes text safe to show on it. */
 #include <sys/ioctl.h>
 #include <unistd.h>
+
+#include "cli/console/console.h"
 
 enum { USUAL_WIDTH = 80 };
 

@@ -1,9 +1,8 @@
-#include "cli/signals.h"
-
+/* Turns SIGINT and SIGTERM into an interrupt of the running call. */
 #include <signal.h>
 #include <stdatomic.h>
 
-#include "base/error.h"
+#include "cli/console/console.h"
 
 static _Atomic(Varve *) watched;
 static atomic_int received;

@@ -1,7 +1,7 @@
 /* Where results go: standard output, a device or pipe, or a file. A file is written under another
  * name and renamed when complete, so a failure leaves what was there. */
-#ifndef VV_CLI_DESTINATION_H
-#define VV_CLI_DESTINATION_H
+#ifndef VV_CLI_OUTPUT_DESTINATION_H
+#define VV_CLI_OUTPUT_DESTINATION_H
 
 #include <stdio.h>
 

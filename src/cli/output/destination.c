@@ -1,13 +1,14 @@
-#include "cli/destination.h"
+#include "cli/output/destination.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { DUCKDB_MAGIC_OFFSET = 8, DUCKDB_MAGIC_LENGTH = 4, PERMISSION_BITS = 0777 };
+#include "engine/engine.h"
+
+enum { PERMISSION_BITS = 0777 };
 
 static bool fail_to_write(Destination *destination, VarveError *error) {
     int cause = errno;
@@ -31,29 +32,10 @@ static char *resolve(const char *path) {
     return g_build_filename(real_folder != NULL ? real_folder : folder, name, NULL);
 }
 
-/* Goes by name and content, because the model may name the warehouse, and others' count too. */
-static bool is_warehouse(const char *path) {
-    if (g_str_has_suffix(path, ".duckdb") || g_str_has_suffix(path, ".duckdb.wal")) {
-        return true;
-    }
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0) {
-        return false;
-    }
-    char magic[DUCKDB_MAGIC_LENGTH];
-    bool matches = pread(file, magic, sizeof magic, DUCKDB_MAGIC_OFFSET) == sizeof magic &&
-                   memcmp(magic, "DUCK", sizeof magic) == 0;
-    char header[DUCKDB_MAGIC_OFFSET + DUCKDB_MAGIC_LENGTH + sizeof(guint64)];
-    /* The version number that follows holds a NUL, which tells it from a text about ducks. */
-    matches = matches && read(file, header, sizeof header) == sizeof header &&
-              header[sizeof header - 1] == '\0';
-    close(file);
-    return matches;
-}
-
+/* Any warehouse counts, not only this command's, which the model may name. */
 static VvOk check_replaceable(const Destination *destination, const char *const *in_use,
                               VarveError *error) {
-    const char *problem = is_warehouse(destination->final_path) ? "a warehouse" : NULL;
+    const char *problem = vv_is_warehouse_file(destination->final_path) ? "a warehouse" : NULL;
     for (; problem == NULL && in_use != NULL && *in_use != NULL; in_use++) {
         g_autofree char *used = resolve(*in_use);
         if (g_str_equal(used, destination->final_path)) {

@@ -1,10 +1,15 @@
-#include "cli/output.h"
+#include "cli/output/output.h"
 
 #include <string.h>
 #include <unistd.h>
 
-#include "base/options.h"
-#include "cli/console.h"
+#include "cli/console/console.h"
+#include "cli/output/printer.h"
+
+static bool (*const PRINT[])(Printer *) = {
+    [FORMAT_TABLE] = print_table, [FORMAT_CSV] = print_csv,         [FORMAT_JSON] = print_json,
+    [FORMAT_JSONL] = print_jsonl, [FORMAT_PARQUET] = print_parquet,
+};
 
 static const struct {
     const char *ending;
@@ -31,24 +36,15 @@ static VvOk format_from_ending(const char *path, Format *format, VarveError *err
                    "end the name in .csv, .json, .jsonl, .parquet or .txt, or pass --format");
 }
 
-static VvOk choose_format(Output *output, const char *const *options, VarveError *error) {
-    const char *name = vv_option_text(options, VV_OPT_FORMAT);
+static VvOk choose_format(Output *output, VvOptions options, VarveError *error) {
     const char *path = vv_option_text(options, VV_OPT_OUTPUT);
-    output->format = FORMAT_TABLE;
-    if (name == NULL) {
-        return path == NULL || output->kind == OUTPUT_TEXT ||
-               format_from_ending(path, &output->format, error);
-    }
-    for (int format = 0; format_names[format] != NULL; format++) {
-        if (g_str_equal(name, format_names[format])) {
-            output->format = (Format)format;
-        }
-    }
-    return true;
+    output->format = vv_option_choice(options, VV_OPT_FORMAT, FORMAT_TABLE);
+    return vv_option_is_given(options, VV_OPT_FORMAT) || path == NULL ||
+           output->kind == OUTPUT_TEXT || format_from_ending(path, &output->format, error);
 }
 
-VvOk output_open(Output *output, OutputKind kind, const char *const *options,
-                 const char *const *in_use, VarveError *error) {
+VvOk output_open(Output *output, OutputKind kind, VvOptions options, const char *const *in_use,
+                 VarveError *error) {
     output->kind = kind;
     if (!destination_open(&output->destination, vv_option_text(options, VV_OPT_OUTPUT), in_use,
                           error) ||
@@ -72,11 +68,8 @@ static VvOk finish(Output *output, bool was_written, VarveError *error) {
            output->destination.reader_left;
 }
 
-VarveStatus output_rows(Output *output, VarveStatus status, VarveRows *rows,
-                        const TableStyle *style, VarveError *error) {
-    if (rows == NULL) {
-        return status;
-    }
+static VarveStatus print_rows(Output *output, VarveStatus status, VarveRows *rows,
+                              const TableStyle *style, VarveError *error) {
     VarveError failure = {0};
     Printer printer = {
         .rows = rows,
@@ -86,7 +79,7 @@ VarveStatus output_rows(Output *output, VarveStatus status, VarveRows *rows,
         .error = &failure,
     };
     console_end_progress();
-    bool was_written = format_print(output->format, &printer);
+    bool was_written = PRINT[output->format](&printer);
     varve_rows_free(rows);
     if (finish(output, was_written, &failure)) {
         return status;
@@ -100,6 +93,27 @@ VarveStatus output_rows(Output *output, VarveStatus status, VarveRows *rows,
         vv_hint(error, "only the report is lost: the command itself succeeded");
     }
     return error->status;
+}
+
+VarveStatus output_rows(Output *output, VarveStatus status, VarveRows *rows,
+                        const TableStyle *style, VarveError *error) {
+    if (rows == NULL) {
+        return status;
+    }
+    status = print_rows(output, status, rows, style, error);
+    if (output->is_dry_run) {
+        console_note("this was a dry run: nothing was written");
+    }
+    return status;
+}
+
+VarveStatus output_findings(Output *output, VarveStatus status, VarveRows *findings,
+                            VarveError *error) {
+    status = output_rows(output, status, findings, &(TableStyle){.needs_rows = true}, error);
+    if (status == VARVE_OK) {
+        console_note("no problems found");
+    }
+    return status;
 }
 
 VarveStatus output_text(Output *output, const char *text, VarveError *error) {

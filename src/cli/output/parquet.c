@@ -3,8 +3,8 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "cli/formats/format.h"
-#include "cli/signals.h"
+#include "cli/console/console.h"
+#include "cli/output/printer.h"
 
 static bool fail_on(const char *path, VarveError *error) {
     return vv_fail(error, VARVE_FAILURE, "cannot use the temporary path %s: %s", path,

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "cli/formats/format.h"
+#include "cli/output/printer.h"
 
 static int append_dumped(const char *bytes, size_t length, void *out) {
     g_string_append_len(out, bytes, (gssize)length);

@@ -1,6 +1,6 @@
 /* The web page and its JSON routes, served on loopback by threads of its own. See docs/web.md. */
-#ifndef VV_WEB_SERVER_H
-#define VV_WEB_SERVER_H
+#ifndef VV_WEB_WEB_H
+#define VV_WEB_WEB_H
 
 #include "varve.h"
 

@@ -1,7 +1,7 @@
 /* CSV quoted as in RFC 4180, with \n line ends. NULL is an empty field and empty text is "". */
 #include <string.h>
 
-#include "cli/formats/format.h"
+#include "cli/output/printer.h"
 
 static bool needs_quotes(const char *text, size_t length) {
     for (size_t i = 0; i < length; i++) {

@@ -1,8 +1,8 @@
-#include "cli/command.h"
+#include "cli/commands/commands.h"
 
-#include "base/options.h"
 #include "base/text.h"
-#include "cli/console.h"
+#include "cli/commands/definition.h"
+#include "engine/dialect.h"
 
 const Command *const all_commands[] = {
     &load_command,    &show_command,      &history_command,
@@ -15,50 +15,44 @@ const Command *const all_commands[] = {
 };
 
 const Flag warehouse_flags[] = {
-    {"db", "PATH",
+    {VV_OPT_DB, "PATH",
      "The warehouse. Default: VARVE_DB, else `warehouse:` in the model, else "
-     "warehouse.duckdb.",
-     NULL},
-    {"model", "FILE", "The model. Default: varve.yml, if the working folder has one.", NULL},
-    {"wait", "SECONDS", "How long to wait for a warehouse that another process holds.", NULL},
-    {"memory", "SIZE", "The most memory the engine may use, such as 2GB.", NULL},
+     "warehouse.duckdb."},
+    {VV_OPT_MODEL, "FILE", "The model. Default: varve.yml, if the working folder has one."},
+    {VV_OPT_WAIT, "SECONDS", "How long to wait for a warehouse that another process holds."},
+    {VV_OPT_MEMORY, "SIZE", "The most memory the engine may use, such as 2GB."},
     {0},
 };
 
 const Flag program_flags[] = {
-    {"help", NULL, "Print help. Also -h.", NULL},
-    {"version", NULL, "Print the version.", NULL},
+    {VV_OPT_HELP, NULL, "Print help. Also -h."},
+    {VV_OPT_VERSION, NULL, "Print the version."},
     {0},
 };
 
 static const Flag rows_flags[] = {
-    {"format", "FORMAT", "Default: what the ending of --output says, else table.", format_names},
-    {"output", "FILE", "Write to FILE, which is replaced only once the result is complete.", NULL},
+    {VV_OPT_FORMAT, "FORMAT", "Default: what the ending of --output says, else table."},
+    {VV_OPT_OUTPUT, "FILE", "Write to FILE, which is replaced only once the result is complete."},
     {0},
 };
 
 static const Flag text_flags[] = {
-    {"output", "FILE", "Write to FILE instead of standard output.", NULL},
+    {VV_OPT_OUTPUT, "FILE", "Write to FILE instead of standard output."},
     {0},
 };
-
-VarveStatus command_report(const Call *call, VarveStatus status, VarveRows *rows,
-                           const TableStyle *style, VarveError *error) {
-    const bool has_report = status == VARVE_OK || rows != NULL; /* a series may be partly refused */
-    status = output_rows(call->output, status, rows, style, error);
-    if (has_report && vv_option_flag(call->options, VV_OPT_DRY_RUN)) {
-        console_note("this was a dry run: nothing was written");
-    }
-    return status;
-}
 
 const Flag *output_flags(OutputKind kind) {
     return kind == OUTPUT_TEXT ? text_flags : rows_flags;
 }
 
+const char *const *flag_choices(const Flag *flag) {
+    static const char *const DIALECTS[] = {VV_DIALECT_NAMES, NULL}; /* which base/ cannot know */
+    return flag->option == VV_OPT_DIALECT ? DIALECTS : vv_option_choices(flag->option);
+}
+
 const Flag *flag_find(const Flag *flags, const char *name) {
-    for (const Flag *flag = flags; flag != NULL && flag->name != NULL; flag++) {
-        if (g_str_equal(flag->name, name)) {
+    for (const Flag *flag = flags; flag != NULL && flag->option != VV_NO_OPTION; flag++) {
+        if (g_str_equal(vv_option_name(flag->option), name)) {
             return flag;
         }
     }

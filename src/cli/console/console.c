@@ -1,8 +1,6 @@
-#include "cli/console.h"
+#include "cli/console/console.h"
 
 #include <string.h>
-
-#include "cli/terminal.h"
 
 #define ERASE_LINE "\r\033[K"
 

@@ -1,0 +1,40 @@
+/* What the commands' definitions share. */
+#ifndef VV_CLI_COMMANDS_DEFINITION_H
+#define VV_CLI_COMMANDS_DEFINITION_H
+
+#include "cli/commands/commands.h"
+
+enum { ANY_NUMBER = G_MAXINT };
+
+extern const Command load_command, show_command, history_command, changes_command, log_command,
+    undo_command, erase_command, verify_command, import_command, query_command, model_command,
+    apply_command, init_command, snapshot_command, objects_command, sql_command, tables_command,
+    contracts_command, errors_command, serve_command;
+
+/* clang-format off */
+#define DRY_RUN_FLAG {VV_OPT_DRY_RUN, NULL, "Report what would happen and write nothing."}
+#define KNOWN_AT_FLAG \
+    {VV_OPT_KNOWN_AT, "LOAD|TIME", "Answer as the warehouse did after that load, or at that time."}
+
+/* For a command that can print a part of its rows. */
+#define PAGE_FLAGS \
+    {VV_OPT_SEARCH, "TEXT", "Only the rows with this text in some column, in any case."}, \
+    {VV_OPT_SORT, "COLUMN", "Sort by this column first. NULL comes last."}, \
+    {VV_OPT_DESCENDING, NULL, "Sort from high to low."}, \
+    {VV_OPT_LIMIT, "N", "At most this many rows."}, \
+    {VV_OPT_OFFSET, "N", "Leave out this many rows first."}, \
+    {VV_OPT_COUNT, NULL, "Print only the number of rows that --search finds, or of all."}
+
+/* For a command that reads files. */
+#define READER_FLAGS \
+    {VV_OPT_ENCODING, "NAME", \
+     "The encoding of a text file, as iconv names it. Default: detected."}, \
+    {VV_OPT_SHEET, "NAME", "The sheet of a workbook, by name or number."}, \
+    {VV_OPT_SEPARATOR, "CHARACTER", \
+     "The character between fields, `tab`, or `none` for one column. Default: detected."}, \
+    {VV_OPT_QUOTE, "CHARACTER", "The character around quoted fields, or `none`. Default: \"."}, \
+    {VV_OPT_SKIP_ROWS, "N", \
+     "The number of lines above the header. Default: titles are detected."}
+/* clang-format on */
+
+#endif
