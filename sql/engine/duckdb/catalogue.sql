@@ -1,3 +1,4 @@
+-- Finds the catalogue on DuckDB.
 -- dialect: duckdb
 
 -- name: exists

@@ -1,25 +1,5 @@
+-- Reads another tool's history. This runs in the embedded DuckDB, whatever the warehouse.
 -- dialect: duckdb
-
--- name: from_local
--- inputs: zone_has_rules, zone_offset, zone
-{{! The wall-clock time `reading` in UTC. One that the clocks show twice is the first. }}
-{{^zone_has_rules}}reading - to_microseconds({{zone_offset}}){{/zone_has_rules}}{{#zone_has_rules}}timezone('UTC',
-    CASE WHEN timezone({{zone}}, timezone({{zone}}, reading - INTERVAL 24 HOURS) + INTERVAL 24 HOURS) = reading
-         THEN timezone({{zone}}, reading - INTERVAL 24 HOURS) + INTERVAL 24 HOURS
-         ELSE timezone({{zone}}, reading) END){{/zone_has_rules}}
-
--- name: midnight
--- inputs: instant, distant_past, zone_has_rules, zone, zone_offset
-{{! The start of the day, in the zone, that holds the time `instant`. }}
-(SELECT CASE WHEN {{instant}} < {{distant_past}} THEN {{instant}} ELSE {{>import/from_local}} END
- FROM (SELECT CAST(date_trunc('day',
-{{#zone_has_rules}}
-           timezone({{zone}}, timezone('UTC', {{instant}}))
-{{/zone_has_rules}}
-{{^zone_has_rules}}
-           {{instant}} + to_microseconds({{zone_offset}})
-{{/zone_has_rules}}
-       ) AS TIMESTAMP) AS reading))
 
 -- name: stage
 -- inputs: business(read_as, column), roles(is_there, column, text, is_time, value, is_flag,
@@ -110,3 +90,24 @@ FROM ticked
                 ELSE {{>import/from_local}} END
     FROM (SELECT TRY_CAST(regexp_extract({{text}}, '^(infinity|.{10}([T ][\d:.]+)?)', 1) AS TIMESTAMP) AS reading)
 ){{/is_utc}}
+
+-- name: midnight
+-- inputs: instant, distant_past, zone_has_rules, zone, zone_offset
+{{! The start of the day, in the zone, that holds the time `instant`. }}
+(SELECT CASE WHEN {{instant}} < {{distant_past}} THEN {{instant}} ELSE {{>import/from_local}} END
+ FROM (SELECT CAST(date_trunc('day',
+{{#zone_has_rules}}
+           timezone({{zone}}, timezone('UTC', {{instant}}))
+{{/zone_has_rules}}
+{{^zone_has_rules}}
+           {{instant}} + to_microseconds({{zone_offset}})
+{{/zone_has_rules}}
+       ) AS TIMESTAMP) AS reading))
+
+-- name: from_local
+-- inputs: zone_has_rules, zone_offset, zone
+{{! The wall-clock time `reading` in UTC. One that the clocks show twice is the first. }}
+{{^zone_has_rules}}reading - to_microseconds({{zone_offset}}){{/zone_has_rules}}{{#zone_has_rules}}timezone('UTC',
+    CASE WHEN timezone({{zone}}, timezone({{zone}}, reading - INTERVAL 24 HOURS) + INTERVAL 24 HOURS) = reading
+         THEN timezone({{zone}}, reading - INTERVAL 24 HOURS) + INTERVAL 24 HOURS
+         ELSE timezone({{zone}}, reading) END){{/zone_has_rules}}

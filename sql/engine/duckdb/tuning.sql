@@ -1,3 +1,4 @@
+-- DuckDB's planner and memory settings.
 -- dialect: duckdb
 
 -- name: join_order

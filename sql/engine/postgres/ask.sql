@@ -1,3 +1,4 @@
+-- The questions on PostgreSQL.
 -- dialect: postgres
 
 -- name: changed_names

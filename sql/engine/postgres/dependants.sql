@@ -1,11 +1,6 @@
+-- Sets aside the views and routines that depend on an object while it changes, and brings them
+-- back. The root is that object.
 -- dialect: postgres
-
--- name: broken
-SELECT format('%s %s (%s)', lower(kind), signature,
-              coalesce(problem, 'it reads a function whose columns change places'))
-FROM pg_temp.varve_set_aside
-WHERE is_wanted
-ORDER BY schema_name, name
 
 -- name: create_notes
 CREATE TEMPORARY TABLE IF NOT EXISTS varve_set_aside (
@@ -24,100 +19,28 @@ CREATE TEMPORARY TABLE IF NOT EXISTS varve_set_aside (
     problem TEXT
 ) ON COMMIT DROP
 
--- name: drop
-{{! Each round drops those on which nothing depends any more. What stays keeps the reason. }}
-DO $$
-DECLARE
-    note RECORD;
-    detail TEXT;
-    advances BOOLEAN := NOT EXISTS (SELECT FROM pg_temp.varve_set_aside WHERE is_to_drop AND problem IS NOT NULL);
-BEGIN
-    WHILE advances LOOP
-        advances := FALSE;
-        FOR note IN SELECT * FROM pg_temp.varve_set_aside WHERE is_to_drop LOOP
-            BEGIN
-                EXECUTE format('DROP %s %s', note.kind, note.signature);
-                UPDATE pg_temp.varve_set_aside SET is_to_drop = FALSE, problem = NULL WHERE id = note.id;
-                advances := TRUE;
-            EXCEPTION WHEN dependent_objects_still_exist THEN
-                GET STACKED DIAGNOSTICS detail = PG_EXCEPTION_DETAIL;
-                UPDATE pg_temp.varve_set_aside
-                SET problem = format('is needed (%s)', replace(detail, chr(10), ', '))
-                WHERE id = note.id;
-            END;
-        END LOOP;
-    END LOOP;
-END
-$$
-
--- name: find_made
-IF note.kind IN ('TABLE', 'VIEW') THEN
-    SELECT oid AS id, CASE relkind WHEN 'v' THEN 'VIEW' ELSE 'TABLE' END AS kind, 'TABLE' AS class,
-           relacl AS acl
-    INTO made FROM pg_class WHERE oid = to_regclass(note.signature);
-ELSE
-    SELECT oid AS id, note.kind, 'ROUTINE' AS class, proacl AS acl
-    INTO made FROM pg_proc WHERE oid = to_regprocedure(note.signature);
-END IF;
-
--- name: fit
-{{! Default privileges may have granted what the old object did not. }}
-EXECUTE format('REVOKE ALL ON %s %s FROM PUBLIC', made.class, note.signature)
-        || coalesce((SELECT string_agg(', ' || CAST(grantee AS REGROLE), '')
-                     FROM aclexplode(made.acl) WHERE grantee <> 0), '');
-EXECUTE format('ALTER %s %s OWNER TO %s', made.kind, note.signature, note.owner);
-EXECUTE format('COMMENT ON %s %s IS %L', made.kind, note.signature, note.description);
-FOREACH statement IN ARRAY note.fittings LOOP
-    BEGIN
-        EXECUTE statement;
-    EXCEPTION WHEN undefined_column THEN
-        -- A column that is gone needs no grant or comment.
-        IF statement LIKE 'CREATE %' THEN
-            RAISE;
-        END IF;
-    END;
-END LOOP;
-
--- name: fittings
-{{! The statements that give a new object what `o` has, beyond its definition. }}
-SELECT format('GRANT %s %s ON %s %s TO %s %s', g.privilege_type, granted.columns,
-              CASE WHEN o.arguments = '' THEN 'TABLE' ELSE 'ROUTINE' END, o.signature,
-              CASE WHEN g.grantee = 0 THEN 'PUBLIC' ELSE CAST(CAST(g.grantee AS REGROLE) AS TEXT) END,
-              CASE WHEN g.is_grantable THEN 'WITH GRANT OPTION' END)
-FROM (
-    SELECT '' AS columns, o.acl
-    UNION ALL
-    SELECT format('(%I)', attname), attacl FROM pg_attribute WHERE attrelid = o.id AND NOT attisdropped
-) AS granted, aclexplode(granted.acl) AS g
-UNION ALL
-SELECT format('COMMENT ON COLUMN %s.%I IS %L', o.signature, attname, col_description(o.id, attnum))
-FROM pg_attribute
-WHERE attrelid = o.id AND attnum > 0 AND col_description(o.id, attnum) IS NOT NULL
-UNION ALL
-SELECT format('ALTER TABLE %s ALTER COLUMN %I SET DEFAULT %s', o.signature, attname, pg_get_expr(adbin, adrelid))
-FROM pg_attrdef
-JOIN pg_attribute ON attrelid = adrelid AND attnum = adnum
-WHERE adrelid = o.id
-UNION ALL
-SELECT pg_get_triggerdef(oid) FROM pg_trigger WHERE tgrelid = o.id AND NOT tgisinternal
-UNION ALL
-SELECT pg_get_ruledef(oid) FROM pg_rewrite WHERE ev_class = o.id AND rulename <> '_RETURN'
-
--- name: give_up
--- inputs: root_schema, root_name, root_kind
-{{! What varve drops need not come back, even if it was set aside before. }}
-UPDATE pg_temp.varve_set_aside
-SET is_wanted = FALSE, creation = NULL
-WHERE schema_name = {{root_schema}} AND name = {{root_name}} AND kind = {{root_kind}}
-
--- name: has_notes
-SELECT count(to_regclass('pg_temp.varve_set_aside'))
-
 -- name: note
--- inputs: notes_root, drops, by_position
+-- inputs: root_schema, root_name, root_kind, drops, notes_root, by_position
+{{! Notes the root (with `notes_root`) and what depends on it (with `drops`), with all that is
+    needed to make each again. }}
 INSERT INTO pg_temp.varve_set_aside
 WITH RECURSIVE tied AS (
-    {{>dependants/tied}}
+    -- The root, and the views, routines and row types that depend on it, also through others.
+    SELECT CAST('pg_class' AS REGCLASS) AS catalog, c.oid AS id, TRUE AS is_root
+    FROM pg_class AS c
+    JOIN pg_namespace AS n ON n.oid = c.relnamespace
+    WHERE n.nspname = {{root_schema}} AND c.relname = {{root_name}}
+      AND {{root_kind}} = CASE c.relkind WHEN 'v' THEN 'VIEW' WHEN 'r' THEN 'TABLE' END
+    UNION
+    SELECT 'pg_proc', p.oid, TRUE
+    FROM pg_proc AS p
+    JOIN pg_namespace AS n ON n.oid = p.pronamespace
+    WHERE n.nspname = {{root_schema}} AND p.proname = {{root_name}} AND {{root_kind}} = 'FUNCTION'
+      AND p.proargnames[1] IN ('_t', '_t1') AND p.proargtypes[0] = CAST('timestamp' AS REGTYPE)
+{{#drops}}
+    UNION
+    {{>dependants/step}}
+{{/drops}}
 ),
 found AS (
     SELECT tied.*, c.relnamespace AS namespace, c.relname AS name, '' AS arguments,
@@ -147,25 +70,90 @@ SELECT kind, nspname, name, signature, id, {{drops}}, NOT is_root,
             WHEN arguments <> '' THEN pg_get_functiondef(id) END,
        owner, options, obj_description(id, CAST(catalog AS NAME)),
        ARRAY(
-           {{>dependants/fittings}}
+           -- The statements that give a new object what `o` has, beyond its definition.
+           SELECT format('GRANT %s %s ON %s %s TO %s %s', g.privilege_type, granted.columns,
+                         CASE WHEN o.arguments = '' THEN 'TABLE' ELSE 'ROUTINE' END, o.signature,
+                         CASE WHEN g.grantee = 0 THEN 'PUBLIC' ELSE CAST(CAST(g.grantee AS REGROLE) AS TEXT) END,
+                         CASE WHEN g.is_grantable THEN 'WITH GRANT OPTION' END)
+           FROM (
+               SELECT '' AS columns, o.acl
+               UNION ALL
+               SELECT format('(%I)', attname), attacl FROM pg_attribute WHERE attrelid = o.id AND NOT attisdropped
+           ) AS granted, aclexplode(granted.acl) AS g
+           UNION ALL
+           SELECT format('COMMENT ON COLUMN %s.%I IS %L', o.signature, attname, col_description(o.id, attnum))
+           FROM pg_attribute
+           WHERE attrelid = o.id AND attnum > 0 AND col_description(o.id, attnum) IS NOT NULL
+           UNION ALL
+           SELECT format('ALTER TABLE %s ALTER COLUMN %I SET DEFAULT %s', o.signature, attname, pg_get_expr(adbin, adrelid))
+           FROM pg_attrdef
+           JOIN pg_attribute ON attrelid = adrelid AND attnum = adnum
+           WHERE adrelid = o.id
+           UNION ALL
+           SELECT pg_get_triggerdef(oid) FROM pg_trigger WHERE tgrelid = o.id AND NOT tgisinternal
+           UNION ALL
+           SELECT pg_get_ruledef(oid) FROM pg_rewrite WHERE ev_class = o.id AND rulename <> '_RETURN'
        ),
        CASE WHEN kind = 'MATERIALIZED VIEW' THEN 'would lose its rows'
             WHEN NOT pg_has_role(owner, 'USAGE') THEN 'belongs to the role ' || CAST(owner AS REGROLE)
             WHEN has_policies THEN 'would lose its row security' END
 FROM named AS o
 
+-- name: give_up
+-- inputs: root_schema, root_name, root_kind
+{{! What varve drops need not come back, even if it was set aside before. }}
+UPDATE pg_temp.varve_set_aside
+SET is_wanted = FALSE, creation = NULL
+WHERE schema_name = {{root_schema}} AND name = {{root_name}} AND kind = {{root_kind}}
+
+-- name: drop
+{{! Each round drops those on which nothing depends any more. What stays keeps the reason. }}
+DO $$
+DECLARE
+    note RECORD;
+    detail TEXT;
+    advances BOOLEAN := NOT EXISTS (SELECT FROM pg_temp.varve_set_aside WHERE is_to_drop AND problem IS NOT NULL);
+BEGIN
+    WHILE advances LOOP
+        advances := FALSE;
+        FOR note IN SELECT * FROM pg_temp.varve_set_aside WHERE is_to_drop LOOP
+            BEGIN
+                EXECUTE format('DROP %s %s', note.kind, note.signature);
+                UPDATE pg_temp.varve_set_aside SET is_to_drop = FALSE, problem = NULL WHERE id = note.id;
+                advances := TRUE;
+            EXCEPTION WHEN dependent_objects_still_exist THEN
+                GET STACKED DIAGNOSTICS detail = PG_EXCEPTION_DETAIL;
+                UPDATE pg_temp.varve_set_aside
+                SET problem = format('is needed (%s)', replace(detail, chr(10), ', '))
+                WHERE id = note.id;
+            END;
+        END LOOP;
+    END LOOP;
+END
+$$
+
 -- name: obstacles
+{{! What could not be dropped, and why. }}
 SELECT concat_ws(' ', lower(kind), signature, problem)
 FROM pg_temp.varve_set_aside
 WHERE is_to_drop AND problem IS NOT NULL
 ORDER BY schema_name, name
 
--- name: release
-RELEASE SAVEPOINT varve_attempt
+-- name: savepoint
+SAVEPOINT varve_attempt
 
 -- name: rename_column
 -- inputs: object, from, to
 ALTER TABLE {{object}} RENAME COLUMN {{from}} TO {{to}}
+
+-- name: take_back
+ROLLBACK TO SAVEPOINT varve_attempt
+
+-- name: release
+RELEASE SAVEPOINT varve_attempt
+
+-- name: has_notes
+SELECT count(to_regclass('pg_temp.varve_set_aside'))
 
 -- name: restore
 {{! Each round makes those that have what they read. One that varve has made anew is only fitted. }}
@@ -190,7 +178,22 @@ BEGIN
                     EXECUTE format('ALTER %s %s SET (%s)', made.kind, note.signature, note.options);
                 END IF;
                 IF made.id <> note.id THEN
-                    {{>dependants/fit}}
+                    -- Default privileges may have granted what the old object did not.
+                    EXECUTE format('REVOKE ALL ON %s %s FROM PUBLIC', made.class, note.signature)
+                            || coalesce((SELECT string_agg(', ' || CAST(grantee AS REGROLE), '')
+                                         FROM aclexplode(made.acl) WHERE grantee <> 0), '');
+                    EXECUTE format('ALTER %s %s OWNER TO %s', made.kind, note.signature, note.owner);
+                    EXECUTE format('COMMENT ON %s %s IS %L', made.kind, note.signature, note.description);
+                    FOREACH statement IN ARRAY note.fittings LOOP
+                        BEGIN
+                            EXECUTE statement;
+                        EXCEPTION WHEN undefined_column THEN
+                            -- A column that is gone needs no grant or comment.
+                            IF statement LIKE 'CREATE %' THEN
+                                RAISE;
+                            END IF;
+                        END;
+                    END LOOP;
                 END IF;
                 DELETE FROM pg_temp.varve_set_aside WHERE id = note.id;
                 advances := TRUE;
@@ -203,8 +206,13 @@ BEGIN
 END
 $$
 
--- name: savepoint
-SAVEPOINT varve_attempt
+-- name: broken
+{{! What could not come back, and why. }}
+SELECT format('%s %s (%s)', lower(kind), signature,
+              coalesce(problem, 'it reads a function whose columns change places'))
+FROM pg_temp.varve_set_aside
+WHERE is_wanted
+ORDER BY schema_name, name
 
 -- name: step
 {{! The views, routines and row types that depend directly on those in `tied`. None is a root. }}
@@ -218,24 +226,13 @@ WHERE r.ev_class <> tied.id
    OR d.classid = CAST('pg_proc' AS REGCLASS)
    OR (d.classid = CAST('pg_type' AS REGCLASS) AND d.deptype = 'i')
 
--- name: take_back
-ROLLBACK TO SAVEPOINT varve_attempt
-
--- name: tied
--- inputs: root_schema, root_name, root_kind, drops
-{{! The root, and the views, routines and row types that depend on it, also through others. }}
-SELECT CAST('pg_class' AS REGCLASS) AS catalog, c.oid AS id, TRUE AS is_root
-FROM pg_class AS c
-JOIN pg_namespace AS n ON n.oid = c.relnamespace
-WHERE n.nspname = {{root_schema}} AND c.relname = {{root_name}}
-  AND {{root_kind}} = CASE c.relkind WHEN 'v' THEN 'VIEW' WHEN 'r' THEN 'TABLE' END
-UNION
-SELECT 'pg_proc', p.oid, TRUE
-FROM pg_proc AS p
-JOIN pg_namespace AS n ON n.oid = p.pronamespace
-WHERE n.nspname = {{root_schema}} AND p.proname = {{root_name}} AND {{root_kind}} = 'FUNCTION'
-  AND p.proargnames[1] IN ('_t', '_t1') AND p.proargtypes[0] = CAST('timestamp' AS REGTYPE)
-{{#drops}}
-UNION
-{{>dependants/step}}
-{{/drops}}
+-- name: find_made
+{{! Looks up what now has the name in `note`, and leaves it in `made`. }}
+IF note.kind IN ('TABLE', 'VIEW') THEN
+    SELECT oid AS id, CASE relkind WHEN 'v' THEN 'VIEW' ELSE 'TABLE' END AS kind, 'TABLE' AS class,
+           relacl AS acl
+    INTO made FROM pg_class WHERE oid = to_regclass(note.signature);
+ELSE
+    SELECT oid AS id, note.kind, 'ROUTINE' AS class, proacl AS acl
+    INTO made FROM pg_proc WHERE oid = to_regprocedure(note.signature);
+END IF;

@@ -1,8 +1,5 @@
+-- The hash encoding on PostgreSQL.
 -- dialect: postgres
-
--- name: binary
--- inputs: column
-encode({{column}}, 'hex')
 
 -- name: bytes
 octet_length({{>hash/text}})
@@ -16,15 +13,6 @@ to_char(CAST({{column}} AS TIMESTAMP), 'YYYY-MM-DD')
 -- inputs: column
 CAST(trim_scale({{column}}) AS VARCHAR)
 
--- name: digest_close
--- inputs: sha256_128, md5
-, 'UTF8')){{#sha256_128}}, 1, 16){{/sha256_128}}{{#md5}}, 'hex'){{/md5}}
-
--- name: digest_open
--- inputs: sha256_128, sha256, sha512, md5
-{{#sha256_128}}substr(sha256({{/sha256_128}}{{#sha256}}sha256({{/sha256}}{{!
-}}{{#sha512}}sha512({{/sha512}}{{#md5}}decode(md5({{/md5}}convert_to(
-
 -- name: double
 -- inputs: column
 {{! The IEEE 754 bits, with one zero and one NaN. }}
@@ -33,3 +21,16 @@ CASE {{column}} WHEN 0 THEN '0000000000000000' WHEN 'NaN' THEN '7ff8000000000000
 -- name: timestamp
 -- inputs: column
 to_char({{column}}, 'YYYY-MM-DD HH24:MI:SS.US')
+
+-- name: binary
+-- inputs: column
+encode({{column}}, 'hex')
+
+-- name: digest_open
+-- inputs: sha256_128, sha256, sha512, md5
+{{#sha256_128}}substr(sha256({{/sha256_128}}{{#sha256}}sha256({{/sha256}}{{!
+}}{{#sha512}}sha512({{/sha512}}{{#md5}}decode(md5({{/md5}}convert_to(
+
+-- name: digest_close
+-- inputs: sha256_128, md5
+, 'UTF8')){{#sha256_128}}, 1, 16){{/sha256_128}}{{#md5}}, 'hex'){{/md5}}

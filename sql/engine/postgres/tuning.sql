@@ -1,29 +1,25 @@
+-- PostgreSQL's indexes, join settings and statistics.
 -- dialect: postgres
 
--- name: analyze
--- inputs: versions, keys, match, ranges, partitions, spared, events
-ANALYZE (SKIP_LOCKED)
-    {{versions}} (_key_id, _row_id, _valid_from, _valid_to, _hash, _created, _closed, _retired),
-    {{keys}} (_key_id, {{match}}), {{ranges}}, {{partitions}}, {{spared}}, {{events}}
-
--- name: create_index
--- inputs: one_open, index, versions, by_key_id, one_id, keys, by_key, match, composite, key()
-{{#one_open}}
+-- name: index_one_open
+-- inputs: index, versions
 -- A key has at most one open version.
 CREATE UNIQUE INDEX {{index}} ON {{versions}} (_key_id)
 WHERE _valid_to IS NULL AND _retired IS NULL
-{{/one_open}}
-{{#by_key_id}}
+
+-- name: index_by_key_id
+-- inputs: index, versions
 CREATE INDEX {{index}} ON {{versions}} (_key_id)
-{{/by_key_id}}
-{{#one_id}}
+
+-- name: index_one_id
+-- inputs: index, keys
 CREATE UNIQUE INDEX {{index}} ON {{keys}} (_key_id)
-{{/one_id}}
-{{#by_key}}
+
+-- name: index_by_key
+-- inputs: index, keys, match, composite, key()
 -- Unlike a B-tree, a hash index takes keys of any length. Deliveries are staged with this collation.
 CREATE INDEX {{index}} ON {{keys}} USING hash ({{match}}{{!
 }}{{#composite}}{{>common/text_by_bytes}}{{/composite}}{{^composite}}{{#key}}{{>common/by_bytes}}{{/key}}{{/composite}})
-{{/by_key}}
 
 -- name: drop_index
 -- inputs: index
@@ -35,3 +31,9 @@ DROP INDEX IF EXISTS varve_store.{{index}}
     collation. A hash join is never much worse than the best. NULL restores a setting. }}
 SELECT set_config(setting, {{#many_rows}}'off'{{/many_rows}}{{^many_rows}}NULL{{/many_rows}}, TRUE)
 FROM (VALUES ('enable_nestloop'), ('enable_mergejoin')) AS joins (setting)
+
+-- name: analyze
+-- inputs: versions, keys, match, ranges, partitions, spared, events
+ANALYZE (SKIP_LOCKED)
+    {{versions}} (_key_id, _row_id, _valid_from, _valid_to, _hash, _created, _closed, _retired),
+    {{keys}} (_key_id, {{match}}), {{ranges}}, {{partitions}}, {{spared}}, {{events}}

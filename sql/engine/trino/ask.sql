@@ -1,3 +1,4 @@
+-- The questions on Trino.
 -- dialect: trino
 
 -- name: changed_names

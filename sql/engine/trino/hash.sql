@@ -1,3 +1,4 @@
+-- The hash encoding on Trino.
 -- dialect: trino
 
 -- name: append
@@ -5,10 +6,6 @@
 {{! Trino compiles an expression into one Java method, which a wide table would overfill. The
     argument of try gets a method of its own. }}
  || {{>hash/part}}{{#ends_group}}) || try(''{{/ends_group}}
-
--- name: binary
--- inputs: column
-lower(to_hex({{column}}))
 
 -- name: bytes
 length(to_utf8({{>hash/text}}))
@@ -18,15 +15,6 @@ length(to_utf8({{>hash/text}}))
 {{! Drops the fraction's trailing zeros. }}
 regexp_replace(CAST({{column}} AS VARCHAR), '\.0*$|(\.\d*[1-9])0*$', '$1')
 
--- name: digest_close
--- inputs: sha256_128
-)){{#sha256_128}}, 1, 16){{/sha256_128}}
-
--- name: digest_open
--- inputs: sha256_128, sha256, sha512, md5
-{{#sha256_128}}substr(sha256({{/sha256_128}}{{#sha256}}sha256({{/sha256}}{{!
-}}{{#sha512}}sha512({{/sha512}}{{#md5}}md5({{/md5}}to_utf8(
-
 -- name: double
 -- inputs: column
 {{! The IEEE 754 bits, with one zero. to_ieee754_64 knows only one NaN. }}
@@ -35,3 +23,16 @@ IF({{column}} = 0, '0000000000000000', lower(to_hex(to_ieee754_64({{column}}))))
 -- name: timestamp
 -- inputs: column
 CAST(CAST({{column}} AS TIMESTAMP(6)) AS VARCHAR)
+
+-- name: binary
+-- inputs: column
+lower(to_hex({{column}}))
+
+-- name: digest_open
+-- inputs: sha256_128, sha256, sha512, md5
+{{#sha256_128}}substr(sha256({{/sha256_128}}{{#sha256}}sha256({{/sha256}}{{!
+}}{{#sha512}}sha512({{/sha512}}{{#md5}}md5({{/md5}}to_utf8(
+
+-- name: digest_close
+-- inputs: sha256_128
+)){{#sha256_128}}, 1, 16){{/sha256_128}}

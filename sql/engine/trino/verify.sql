@@ -1,7 +1,5 @@
+-- The checks' expressions on Trino.
 -- dialect: trino
-
--- name: end
-regexp_replace(CAST(_valid_to AS VARCHAR), '\.?0*$')
 
 -- name: key_text
 -- inputs: key(ends_group)
@@ -10,3 +8,6 @@ regexp_replace(CAST(_valid_to AS VARCHAR), '\.?0*$')
 
 -- name: start
 regexp_replace(CAST(_valid_from AS VARCHAR), '\.?0*$')
+
+-- name: end
+regexp_replace(CAST(_valid_to AS VARCHAR), '\.?0*$')

@@ -1,4 +1,14 @@
+-- The bodies of the views that SQL Server needs in another form.
 -- dialect: tsql
+
+-- name: timeline
+{{! Every version, as users see it. }}
+SELECT {{>ask/shown_columns}},
+       v._valid_from, v._valid_to, CASE WHEN v._valid_to IS NULL THEN TRUE ELSE FALSE END AS _is_current, v._version, v._row_id,
+       v._key_id, v._hash, v._load, v._source, v._line
+FROM (
+    {{>ask/versions}}
+) AS v
 
 -- name: difference
 -- inputs: compared(column, label), columns(column), before, after
@@ -24,13 +34,4 @@ FROM (
 {{after}}
     ) AS n ON n._key_id = o._key_id
     WHERE o._key_id IS NULL OR n._key_id IS NULL OR o._hash <> n._hash
-) AS v
-
--- name: timeline
-{{! Every version, as users see it. }}
-SELECT {{>ask/shown_columns}},
-       v._valid_from, v._valid_to, CASE WHEN v._valid_to IS NULL THEN TRUE ELSE FALSE END AS _is_current, v._version, v._row_id,
-       v._key_id, v._hash, v._load, v._source, v._line
-FROM (
-    {{>ask/versions}}
 ) AS v

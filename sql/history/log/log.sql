@@ -1,23 +1,27 @@
--- name: append
--- inputs: load, table_name, mode, delivered_at, at, now, user, source, digest, entity, delivery,
---         contract, rows, added, changed, removed, duplicates, rejected, suppressed, undoes,
---         known_at, earliest_at, latest_at, has_row_times, ends_with_line_end, column_numbers,
---         flags, rules, watermark, last_row_id, begun, roles, inferences, part_list, named_at
--- Log what was done.
-INSERT INTO varve_meta.loads (
-    load_id, table_name, mode, delivered_at, stated_at, loaded_at, user_name,
-    source, digest, entity, delivery, contract,
-    row_count, added, changed, removed, duplicates, rejected, suppressed,
-    undoes, compared_with, earliest_at, latest_at, has_row_times, ends_with_line_end,
-    column_numbers, flags, rules, watermark, last_row_id,
-    versions, roles, inferences, parts, named_at)
-VALUES (
-    {{load}}, {{table_name}}, {{mode}}, {{delivered_at}}, {{at}}, {{now}}, {{user}},
-    {{source}}, {{digest}}, {{entity}}, {{delivery}}, {{contract}},
-    {{rows}}, {{added}}, {{changed}}, {{removed}}, {{duplicates}}, {{rejected}}, {{suppressed}},
-    {{undoes}}, {{known_at}}, {{earliest_at}}, {{latest_at}}, {{has_row_times}}, {{ends_with_line_end}},
-    {{column_numbers}}, {{flags}}, {{rules}}, {{watermark}}, {{last_row_id}},
-    {{begun}}, {{roles}}, {{inferences}}, {{part_list}}, {{named_at}})
+-- The log, varve_meta.loads. catalogue/create_loads explains its columns.
+
+-- name: entries
+-- inputs: table_name
+{{! One table's log. read_entry in log.c takes the columns in this order. }}
+SELECT load_id, contract, undone_by, undoes, compared_with, last_row_id, suppressed,
+       delivered_at, stated_at, earliest_at, latest_at, loaded_at, named_at,
+       mode, source, digest, entity, delivery, column_numbers, flags, rules, watermark,
+       roles, inferences, parts, has_row_times, ends_with_line_end
+FROM varve_meta.loads
+WHERE table_name = {{table_name}}
+ORDER BY load_id
+
+-- name: next_load
+{{! Loads are numbered across the warehouse. }}
+SELECT COALESCE(MAX(load_id), 0) + 1 FROM varve_meta.loads
+
+-- name: revisions
+-- inputs: table_name
+{{! Every definition that the table has had. }}
+SELECT applied_at, definition
+FROM varve_meta.models
+WHERE kind = 'table' AND name = {{table_name}}
+ORDER BY revision
 
 -- name: count_changes
 -- inputs: known_at, at, versions
@@ -39,15 +43,23 @@ SELECT COUNT(CASE WHEN b._key_id IS NULL THEN 1 END) AS added,
 FROM (SELECT _key_id, _hash FROM touched WHERE _held) b
 FULL JOIN (SELECT _key_id, _hash FROM touched WHERE _holds) a ON a._key_id = b._key_id
 
--- name: entries
--- inputs: table_name
-SELECT load_id, contract, undone_by, undoes, compared_with, last_row_id, suppressed,
-       delivered_at, stated_at, earliest_at, latest_at, loaded_at, named_at,
-       mode, source, digest, entity, delivery, column_numbers, flags, rules, watermark,
-       roles, inferences, parts, has_row_times, ends_with_line_end
-FROM varve_meta.loads
-WHERE table_name = {{table_name}}
-ORDER BY load_id
-
--- name: next_load
-SELECT COALESCE(MAX(load_id), 0) + 1 FROM varve_meta.loads
+-- name: append
+-- inputs: load, table_name, mode, delivered_at, at, now, user, source, digest, entity, delivery,
+--         contract, rows, added, changed, removed, duplicates, rejected, suppressed, undoes,
+--         known_at, earliest_at, latest_at, has_row_times, ends_with_line_end, column_numbers,
+--         flags, rules, watermark, last_row_id, begun, roles, inferences, part_list, named_at
+-- Log what was done.
+INSERT INTO varve_meta.loads (
+    load_id, table_name, mode, delivered_at, stated_at, loaded_at, user_name,
+    source, digest, entity, delivery, contract,
+    row_count, added, changed, removed, duplicates, rejected, suppressed,
+    undoes, compared_with, earliest_at, latest_at, has_row_times, ends_with_line_end,
+    column_numbers, flags, rules, watermark, last_row_id,
+    versions, roles, inferences, parts, named_at)
+VALUES (
+    {{load}}, {{table_name}}, {{mode}}, {{delivered_at}}, {{at}}, {{now}}, {{user}},
+    {{source}}, {{digest}}, {{entity}}, {{delivery}}, {{contract}},
+    {{rows}}, {{added}}, {{changed}}, {{removed}}, {{duplicates}}, {{rejected}}, {{suppressed}},
+    {{undoes}}, {{known_at}}, {{earliest_at}}, {{latest_at}}, {{has_row_times}}, {{ends_with_line_end}},
+    {{column_numbers}}, {{flags}}, {{rules}}, {{watermark}}, {{last_row_id}},
+    {{begun}}, {{roles}}, {{inferences}}, {{part_list}}, {{named_at}})

@@ -1,19 +1,58 @@
--- name: create_deliveries
--- What each load spoke for, and when. A load with a batch column has many rows here.
-CREATE TABLE varve_meta.deliveries (
-    load_id BIGINT NOT NULL,
-    table_name VARCHAR NOT NULL,
-    delivered_at TIMESTAMP(6) NOT NULL,
-    stated_at TIMESTAMP(6) NOT NULL,  -- delivered_at on the table's grain
-    scope VARCHAR NOT NULL,           -- all, partitions, ranges or events
-    spares_keys BOOLEAN NOT NULL      -- some keys are left out of the scope
-)
+-- The catalogue, varve_meta: reading it, making it, and recording a definition. Its tables are part
+-- of the stored format.
+
+-- name: exists
+{{! 1 if the database holds a warehouse, else 0. }}
+SELECT count(*)
+FROM information_schema.tables
+WHERE table_schema = 'varve_meta' AND table_name = 'format'
+
+-- name: format
+SELECT version FROM varve_meta.format
+
+-- name: definitions
+{{! The applied model: the latest revision of each name, unless it was removed. }}
+SELECT kind, name, definition
+FROM (
+    SELECT kind, name, definition,
+           row_number() OVER (PARTITION BY kind, name ORDER BY revision DESC) AS age
+    FROM varve_meta.models
+) AS revisions
+WHERE age = 1 AND definition <> ''
+ORDER BY kind, name{{>common/text_by_bytes}}
+
+-- name: create_schema
+-- inputs: schema
+CREATE SCHEMA IF NOT EXISTS {{schema}}
 
 -- name: create_format
 -- inputs: format_version
 -- One row: the version of the layout of varve_meta and varve_store.
 CREATE TABLE varve_meta.format AS
 SELECT CAST({{format_version}} AS BIGINT) AS version
+
+-- name: create_objects
+-- Every version of every table, view, index and macro outside varve_meta. Rows are only added.
+CREATE TABLE varve_meta.objects (
+    schema_name VARCHAR NOT NULL,
+    name VARCHAR NOT NULL,
+    version BIGINT NOT NULL,  -- 1, 2, ... per name, whatever its kind
+    kind VARCHAR NOT NULL,
+    change VARCHAR NOT NULL,  -- created, changed or dropped
+    recorded_at TIMESTAMP(6) NOT NULL,
+    definition VARCHAR  -- NULL where it was dropped
+)
+
+-- name: create_models
+-- Every definition that was ever applied. Rows are only added; a name's highest revision applies.
+CREATE TABLE varve_meta.models (
+    kind VARCHAR NOT NULL,  -- table, contract or view
+    name VARCHAR NOT NULL,
+    revision BIGINT NOT NULL,
+    applied_at TIMESTAMP(6) NOT NULL,
+    definition VARCHAR NOT NULL,  -- JSON; empty once it is removed
+    rehashed_after BIGINT   -- where applying it recomputed _hash: the latest load at that time
+)
 
 -- name: create_loads
 -- One row per load, undo or other entry of the log.
@@ -56,63 +95,15 @@ CREATE TABLE varve_meta.loads (
     named_at TIMESTAMP(6)         -- the time that those names or mtimes spell, in no zone
 )
 
--- name: create_models
--- Every definition that was ever applied. Rows are only added; a name's highest revision applies.
-CREATE TABLE varve_meta.models (
-    kind VARCHAR NOT NULL,  -- table, contract or view
-    name VARCHAR NOT NULL,
-    revision BIGINT NOT NULL,
-    applied_at TIMESTAMP(6) NOT NULL,
-    definition VARCHAR NOT NULL,  -- JSON; empty once it is removed
-    rehashed_after BIGINT   -- where applying it recomputed _hash: the latest load at that time
-)
-
--- name: create_objects
--- Every version of every table, view, index and macro outside varve_meta. Rows are only added.
-CREATE TABLE varve_meta.objects (
-    schema_name VARCHAR NOT NULL,
-    name VARCHAR NOT NULL,
-    version BIGINT NOT NULL,  -- 1, 2, ... per name, whatever its kind
-    kind VARCHAR NOT NULL,
-    change VARCHAR NOT NULL,  -- created, changed or dropped
-    recorded_at TIMESTAMP(6) NOT NULL,
-    definition VARCHAR  -- NULL where it was dropped
-)
-
--- name: create_schema
--- inputs: schema
-CREATE SCHEMA IF NOT EXISTS {{schema}}
-
--- name: create_snapshot_columns
--- The columns of a snapshot that has no contract to fix them.
-CREATE TABLE varve_meta.snapshot_columns (
-    snapshot_id BIGINT NOT NULL,
+-- name: create_deliveries
+-- What each load spoke for, and when. A load with a batch column has many rows here.
+CREATE TABLE varve_meta.deliveries (
+    load_id BIGINT NOT NULL,
     table_name VARCHAR NOT NULL,
-    place BIGINT NOT NULL,
-    column_name VARCHAR NOT NULL,
-    stored_name VARCHAR NOT NULL
-)
-
--- name: create_snapshot_sources
--- The last delivery of each stored table and entity that a table of a snapshot reads.
-CREATE TABLE varve_meta.snapshot_sources (
-    snapshot_id BIGINT NOT NULL,
-    table_name VARCHAR NOT NULL,
-    source_table VARCHAR NOT NULL,
-    entity VARCHAR,
-    load_id BIGINT,               -- with the rest, NULL if nothing had been delivered
-    delivered_at TIMESTAMP(6),
-    delivery VARCHAR,
-    contract BIGINT
-)
-
--- name: create_snapshot_tables
--- What each table of a snapshot returned when it was made.
-CREATE TABLE varve_meta.snapshot_tables (
-    snapshot_id BIGINT NOT NULL,
-    table_name VARCHAR NOT NULL,
-    row_count BIGINT NOT NULL,
-    digest VARCHAR NOT NULL
+    delivered_at TIMESTAMP(6) NOT NULL,
+    stated_at TIMESTAMP(6) NOT NULL,  -- delivered_at on the table's grain
+    scope VARCHAR NOT NULL,           -- all, partitions, ranges or events
+    spares_keys BOOLEAN NOT NULL      -- some keys are left out of the scope
 )
 
 -- name: create_snapshots
@@ -128,33 +119,41 @@ CREATE TABLE varve_meta.snapshots (
     known_at BIGINT NOT NULL      -- the warehouse's latest load at technical_time
 )
 
--- name: definitions
-SELECT kind, name, definition
-FROM (
-    SELECT kind, name, definition,
-           row_number() OVER (PARTITION BY kind, name ORDER BY revision DESC) AS age
-    FROM varve_meta.models
-) AS revisions
-WHERE age = 1 AND definition <> ''
-ORDER BY kind, name{{>common/text_by_bytes}}
+-- name: create_snapshot_tables
+-- What each table of a snapshot returned when it was made.
+CREATE TABLE varve_meta.snapshot_tables (
+    snapshot_id BIGINT NOT NULL,
+    table_name VARCHAR NOT NULL,
+    row_count BIGINT NOT NULL,
+    digest VARCHAR NOT NULL
+)
 
--- name: exists
-SELECT count(*)
-FROM information_schema.tables
-WHERE table_schema = 'varve_meta' AND table_name = 'format'
+-- name: create_snapshot_sources
+-- The last delivery of each stored table and entity that a table of a snapshot reads.
+CREATE TABLE varve_meta.snapshot_sources (
+    snapshot_id BIGINT NOT NULL,
+    table_name VARCHAR NOT NULL,
+    source_table VARCHAR NOT NULL,
+    entity VARCHAR,
+    load_id BIGINT,               -- with the rest, NULL if nothing had been delivered
+    delivered_at TIMESTAMP(6),
+    delivery VARCHAR,
+    contract BIGINT
+)
 
--- name: format
-SELECT version FROM varve_meta.format
-
--- name: revisions
--- inputs: table_name
-SELECT applied_at, definition
-FROM varve_meta.models
-WHERE kind = 'table' AND name = {{table_name}}
-ORDER BY revision
+-- name: create_snapshot_columns
+-- The columns of a snapshot that has no contract to fix them.
+CREATE TABLE varve_meta.snapshot_columns (
+    snapshot_id BIGINT NOT NULL,
+    table_name VARCHAR NOT NULL,
+    place BIGINT NOT NULL,
+    column_name VARCHAR NOT NULL,
+    stored_name VARCHAR NOT NULL
+)
 
 -- name: save
 -- inputs: rehashed, kind, name, now, definition
+{{! Adds the next revision of a definition. }}
 INSERT INTO varve_meta.models (kind, name, revision, applied_at, definition{{#rehashed}}, rehashed_after{{/rehashed}})
 SELECT {{kind}}, {{name}}, coalesce(max(revision), 0) + 1, {{now}}, {{definition}}
 {{#rehashed}}
@@ -162,19 +161,6 @@ SELECT {{kind}}, {{name}}, coalesce(max(revision), 0) + 1, {{now}}, {{definition
 {{/rehashed}}
 FROM varve_meta.models
 WHERE kind = {{kind}} AND name = {{name}}
-
--- name: upgrade_format
--- inputs: format_version
-UPDATE varve_meta.format SET version = {{format_version}} WHERE version < {{format_version}}
-
--- name: upgrade_inferences
--- inputs: inferences, load
-UPDATE varve_meta.loads SET inferences = {{inferences}} WHERE load_id = {{load}}
-
--- name: upgrade_loads
--- inputs: column, type
--- A log of format 1 lacks this column.
-ALTER TABLE varve_meta.loads ADD COLUMN IF NOT EXISTS {{column}} {{type}}
 
 -- name: save
 -- dialect: any/script

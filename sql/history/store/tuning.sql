@@ -1,17 +1,29 @@
--- name: analyze
-{{! Renews the statistics of a table's storage, on an engine that needs telling. }}
+-- Indexes, statistics and planner settings. None changes a result. Each is empty here, so that it
+-- runs only on an engine whose dialect has a text for it.
 
--- name: create_index
-{{! Makes the index that the flags name, on an engine that has use for it. }}
+-- name: index_one_open
+{{! Makes the unique index on each key's open version. }}
+
+-- name: index_by_key_id
+{{! Makes the index that finds a key's versions. }}
+
+-- name: index_one_id
+{{! Makes the unique index on the keys' ids. }}
+
+-- name: index_by_key
+{{! Makes the index that finds a key by its value. }}
 
 -- name: drop_index
-{{! Drops `index`, on an engine that has use for it. }}
-
--- name: join_order
-{{! Where an engine can be told so: with `as_written`, a join holds its right side in memory. }}
+{{! Drops the index `index`. }}
 
 -- name: joins
-{{! Says whether joins are to be planned for `many_rows`, on an engine that needs telling. }}
+{{! Says whether joins are to be planned for `many_rows`. }}
+
+-- name: join_order
+{{! With `as_written`, a join holds its right side in memory. }}
 
 -- name: memory
 {{! Where the engine lives in this process: it may use `engine_bytes` from now on. }}
+
+-- name: analyze
+{{! Renews the statistics of a table's storage. }}

@@ -1,6 +1,10 @@
--- name: all_keys
--- inputs: earliest_at, keys
-(SELECT _key_id, {{>coverage/bucket}} AS _bucket, {{earliest_at}} AS _first_at FROM {{keys}})
+-- Withdraws the load `withdrawn`; the undo's own number is `load`. After `mark`, an exact undo
+-- reinstates the earlier rows. Any other goes on from `unpin`, and gives its `statements` to a
+-- restatement.
+
+-- name: mark
+-- inputs: load, withdrawn
+UPDATE varve_meta.loads SET undone_by = {{load}} WHERE load_id = {{withdrawn}}
 
 -- name: earlier
 -- inputs: known_at
@@ -11,6 +15,58 @@ FROM (
     {{>common/known_versions}}
       AND (_retired IS NOT NULL OR _closed > {{known_at}})
 ) k
+
+-- name: retire_later
+-- inputs: versions, load, known_at
+-- Retire what was written or closed since then.
+UPDATE {{versions}} SET _retired = {{load}}
+WHERE _retired IS NULL AND (_created > {{known_at}} OR _closed > {{known_at}})
+
+-- name: reinstate
+-- inputs: versions, columns(column), load, earlier
+{{! Writes those earlier rows again, as the undo's. }}
+INSERT INTO {{versions}} (
+    {{#columns}}{{column}}, {{/columns}}_key_id, _row_id, _version, _valid_from, _valid_to, _hash,
+    _load, _source, _contract, _line, _place, _delivered_at, _refreshed_at, _pinned, _created)
+SELECT {{#columns}}{{column}}, {{/columns}}_key_id, _row_id, _version, _valid_from, _valid_to, _hash,
+       _load, _source, _contract, _line, _place, _delivered_at, _refreshed_at, _pinned, {{load}}
+FROM {{earlier}}
+
+-- name: unpin
+-- inputs: versions, withdrawn, tracked_then(column), tracked_source, tracked_contract
+-- `apply` may have pinned the version after a withdrawn one, to keep the two apart. That pin goes,
+-- unless the model of the withdrawn load would tell it from the version before as well.
+MERGE INTO {{versions}} v
+USING (
+    SELECT later._key_id, later._valid_from
+    FROM (
+        SELECT * FROM {{versions}}
+        WHERE _retired IS NULL AND {{>storage/is_pinned_by_model}}
+    ) later
+    JOIN {{versions}} gone
+      ON gone._key_id = later._key_id AND gone._valid_to = later._valid_from
+     AND gone._retired IS NULL AND gone._load = {{withdrawn}}
+    JOIN {{versions}} earlier
+      ON earlier._key_id = gone._key_id AND earlier._valid_to = gone._valid_from
+     AND earlier._retired IS NULL
+    WHERE TRUE
+{{#tracked_then}}
+      AND earlier.{{column}} IS NOT DISTINCT FROM later.{{column}}
+{{/tracked_then}}
+{{#tracked_source}}
+      AND earlier._source IS NOT DISTINCT FROM later._source
+{{/tracked_source}}
+{{#tracked_contract}}
+      AND earlier._contract IS NOT DISTINCT FROM later._contract
+{{/tracked_contract}}
+) u
+ON v._key_id = u._key_id AND v._valid_from = u._valid_from AND v._retired IS NULL
+WHEN MATCHED THEN UPDATE SET _pinned = FALSE
+
+-- name: all_keys
+-- inputs: earliest_at, keys
+{{! Every key, in the form of restate/affected. }}
+(SELECT _key_id, {{>coverage/bucket}} AS _bucket, {{earliest_at}} AS _first_at FROM {{keys}})
 
 -- name: heirs
 -- inputs: affected
@@ -31,25 +87,6 @@ FROM (
 ) c
 WHERE {{>coverage/not_spared}}
 GROUP BY _key_id, _at
-
--- name: mark
--- inputs: load, withdrawn
-UPDATE varve_meta.loads SET undone_by = {{load}} WHERE load_id = {{withdrawn}}
-
--- name: reinstate
--- inputs: versions, columns(column), load, earlier
-INSERT INTO {{versions}} (
-    {{#columns}}{{column}}, {{/columns}}_key_id, _row_id, _version, _valid_from, _valid_to, _hash,
-    _load, _source, _contract, _line, _place, _delivered_at, _refreshed_at, _pinned, _created)
-SELECT {{#columns}}{{column}}, {{/columns}}_key_id, _row_id, _version, _valid_from, _valid_to, _hash,
-       _load, _source, _contract, _line, _place, _delivered_at, _refreshed_at, _pinned, {{load}}
-FROM {{earlier}}
-
--- name: retire_later
--- inputs: versions, load, known_at
--- Retire what was written or closed since then.
-UPDATE {{versions}} SET _retired = {{load}}
-WHERE _retired IS NULL AND (_created > {{known_at}} OR _closed > {{known_at}})
 
 -- name: statements
 -- inputs: columns(column), tracks_source, tracks_contract, heirs, versions, load, withdrawn
@@ -99,35 +136,5 @@ WHERE NOT EXISTS (SELECT 1 FROM {{heirs}} h WHERE h._key_id = b._key_id AND h._a
 
 -- name: times
 -- inputs: withdrawn
+{{! The times of which the withdrawn load spoke. }}
 SELECT stated_at FROM varve_meta.deliveries WHERE load_id = {{withdrawn}}
-
--- name: unpin
--- inputs: versions, withdrawn, tracked_then(column), tracked_source, tracked_contract
--- `apply` may have pinned the version after a withdrawn one, to keep the two apart. That pin goes,
--- unless the model of the withdrawn load would tell it from the version before as well.
-MERGE INTO {{versions}} v
-USING (
-    SELECT later._key_id, later._valid_from
-    FROM (
-        SELECT * FROM {{versions}}
-        WHERE _retired IS NULL AND {{>storage/is_pinned_by_model}}
-    ) later
-    JOIN {{versions}} gone
-      ON gone._key_id = later._key_id AND gone._valid_to = later._valid_from
-     AND gone._retired IS NULL AND gone._load = {{withdrawn}}
-    JOIN {{versions}} earlier
-      ON earlier._key_id = gone._key_id AND earlier._valid_to = gone._valid_from
-     AND earlier._retired IS NULL
-    WHERE TRUE
-{{#tracked_then}}
-      AND earlier.{{column}} IS NOT DISTINCT FROM later.{{column}}
-{{/tracked_then}}
-{{#tracked_source}}
-      AND earlier._source IS NOT DISTINCT FROM later._source
-{{/tracked_source}}
-{{#tracked_contract}}
-      AND earlier._contract IS NOT DISTINCT FROM later._contract
-{{/tracked_contract}}
-) u
-ON v._key_id = u._key_id AND v._valid_from = u._valid_from AND v._retired IS NULL
-WHEN MATCHED THEN UPDATE SET _pinned = FALSE

@@ -1,10 +1,9 @@
-#include "history/ask/ask.h"
-
+/* The questions `show`, `history` and `log`, and what all questions share. */
 #include <inttypes.h>
 #include <string.h>
 
 #include "base/text.h"
-#include "history/ask/viewpoint.h"
+#include "history/ask/private.h"
 #include "model/former.h"
 
 VvOk vv_ask_time(const VvQuestion *question, const char *option, VvTime *time) {
@@ -21,9 +20,10 @@ VvOk vv_ask_time(const VvQuestion *question, const char *option, VvTime *time) {
 
 /* The warehouse's last load up to `moment`, or of all for VV_NO_TIME; 0 if there is none. */
 static VvOk find_last_load(const VvSql *sql, VvTime moment, int64_t *load) {
-    vv_scope_flag(sql->scope, "has_moment", moment != VV_NO_TIME);
-    vv_scope_time(sql->scope, "moment", moment);
-    return vv_sql_int(sql, SQL(ask, last_load), load);
+    return vv_sql_int(
+        sql,
+        SQL(ask, last_load, VV_FLAG("has_moment", moment != VV_NO_TIME), VV_TIME("moment", moment)),
+        load);
 }
 
 static VvOk read_known_at(const VvQuestion *question, int64_t *known_at) {
@@ -59,8 +59,47 @@ VvTable *vv_ask_known_table(const VvQuestion *question) {
                : NULL;
 }
 
-static VarveRows *answer(const VvQuestion *question, VvStatement name) {
-    return vv_ask_mark_json(vv_sql_stream(&question->sql, name), question->table);
+static bool next_row(void *source, VvCell *cells, VarveError *error) {
+    VarveRows *rows = source;
+    if (!varve_rows_next(rows, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < varve_rows_width(rows); i++) {
+        cells[i].text = varve_rows_text(rows, i, &cells[i].length);
+    }
+    return true;
+}
+
+static void free_rows(void *source) {
+    varve_rows_free(source);
+}
+
+static bool is_json(const VvTable *table, const char *name) {
+    const VvColumn *column = vv_table_column(table, name);
+    if (column == NULL && g_str_has_prefix(name, "_old_")) {
+        column = vv_table_column(table, name + strlen("_old_"));
+    }
+    return column != NULL && column->type.kind == VARVE_JSON;
+}
+
+/* A stream that passes `rows` on, under other types. */
+VarveRows *vv_ask_mark_json(VarveRows *rows, const VvTable *table) {
+    static const VvRowSource METHODS = {next_row, free_rows};
+    if (rows == NULL) {
+        return NULL;
+    }
+    VarveRows *marked = vv_rows_new(&METHODS, rows);
+    for (size_t i = 0; i < varve_rows_width(rows); i++) {
+        const char *name = varve_rows_name(rows, i);
+        vv_rows_add_column(marked, name,
+                           is_json(table, name) ? (VvType){.kind = VARVE_JSON}
+                                                : vv_rows_full_type(rows, i));
+    }
+    return marked;
+}
+
+VarveRows *vv_ask_answer(const VvQuestion *question, VvStatement query) {
+    return vv_ask_mark_json(vv_sql_stream(&question->sql, query), question->table);
 }
 
 VvOk vv_ask_viewpoint(const VvQuestion *question, VvViewpoint *viewpoint) {
@@ -79,7 +118,7 @@ static VvOk define_shown(const VvQuestion *question) {
 }
 
 VarveRows *vv_ask_show(const VvQuestion *question) {
-    return define_shown(question) ? answer(question, SQL(ask, show)) : NULL;
+    return define_shown(question) ? vv_ask_answer(question, SQL(ask, show)) : NULL;
 }
 
 char *vv_ask_show_query(const VvQuestion *question) {
@@ -96,23 +135,17 @@ VvOk vv_ask_scope_history(const VvQuestion *question) {
 }
 
 VarveRows *vv_ask_history(const VvQuestion *question) {
-    return vv_ask_scope_history(question) ? answer(question, SQL(ask, history)) : NULL;
+    return vv_ask_scope_history(question) ? vv_ask_answer(question, SQL(ask, history)) : NULL;
 }
 
 VarveRows *vv_ask_log(VvEngine *engine, int64_t format, const VvTable *table, VarveError *error) {
-    g_autoptr(VvScope) scope = vv_scope_new(NULL);
-    vv_scope_flag(scope, "counts_versions", format > 1);
-    vv_scope_flag(scope, "one_load", false);
-    vv_scope_flag(scope, "one_table", table != NULL);
-    vv_scope_text(scope, "table_name", table != NULL ? table->name : NULL);
-    return vv_sql_all(&(VvSql){engine, scope, error}, SQL(ask, log));
+    return vv_sql_all(&(VvSql){engine, NULL, error},
+                      SQL(ask, log, VV_FLAG("counts_versions", format > 1),
+                          VV_FLAG("one_table", table != NULL),
+                          VV_TEXT("table_name", table != NULL ? table->name : NULL)));
 }
 
 VarveRows *vv_ask_log_row(VvEngine *engine, int64_t load, VarveError *error) {
-    g_autoptr(VvScope) scope = vv_scope_new(NULL);
-    vv_scope_flag(scope, "counts_versions", true);
-    vv_scope_flag(scope, "one_load", true);
-    vv_scope_flag(scope, "one_table", false);
-    vv_scope_int(scope, "load", load);
-    return vv_sql_row(&(VvSql){engine, scope, error}, SQL(ask, log));
+    return vv_sql_row(&(VvSql){engine, NULL, error},
+                      SQL(ask, log_row, VV_FLAG("counts_versions", true), VV_INT("load", load)));
 }

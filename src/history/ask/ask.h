@@ -1,27 +1,42 @@
-/* Questions about one table that has storage. Each returns a stream in key order, which the engine
- * must outlive. `options` are those of the call in varve.h, already checked for unknown names. */
+/* Reads one table that has storage: the pieces from which its views are built, and the questions
+ * that users ask of it. */
 #ifndef VV_HISTORY_ASK_ASK_H
 #define VV_HISTORY_ASK_ASK_H
 
 #include "base/options.h"
-#include "engine/sql.h"
-#include "history/ask/viewpoint.h"
-#include "model/model.h"
+#include "history/store/store.h"
 
+#define VV_KNOWN_NOW INT64_MAX
+
+/* A place on both time axes. */
+typedef struct {
+    VvTime at;             /* VV_NO_TIME for the open versions */
+    const char *parameter; /* if not NULL, SQL that gives the time in place of `at` */
+    int64_t known_at;      /* a load, or VV_KNOWN_NOW */
+} VvViewpoint;
+
+/* Adds `key` to the table's scope, as a query for its rows as seen from there: the stored columns,
+ * _key_id, _hash, _load, _source and _contract. */
+VvOk vv_define_rows(const VvSql *sql, const char *key, VvViewpoint viewpoint);
+
+/* Adds `known_at` and `looks_back` to the table's scope, and the columns that users see then:
+ *   shown       every business column, under each name; items also have old_name and old_column
+ *   compared    those of them that `changes` compares */
+void vv_scope_knowledge(const VvSql *sql, const VvTable *table, int64_t known_at);
+
+/* An answer is a stream in key order, which the engine must outlive. */
 typedef struct {
     VvSql sql; /* with the scope of vv_table_scope */
     const VvTable *table;
-    VvOptions options;
+    VvOptions options;      /* of the call in varve.h, already checked for unknown names */
     const char *const *key; /* history alone: NULL, or users' text for each key column */
 } VvQuestion;
 
-/* The table with the columns that it had at the load that the question is about; see former.h.
- * The answers below need a question that is asked of this. */
+/* The table with the columns that it had at the load that the question is about;
+ * see model/former.h. The answers below need a question that is asked of this. */
 VvTable *vv_ask_known_table(const VvQuestion *question);
 VvTable *vv_ask_changed_table(const VvQuestion *question);
 
-/* Gives VV_NO_TIME if the option is absent. */
-VvOk vv_ask_time(const VvQuestion *question, const char *option, VvTime *time);
 /* Reads the options "at" and "known-at". Of the table it needs only the time zone. */
 VvOk vv_ask_viewpoint(const VvQuestion *question, VvViewpoint *viewpoint);
 VarveRows *vv_ask_show(const VvQuestion *question);

@@ -1,10 +1,10 @@
 /* What differs between two times, or what one load changed. */
 #include <inttypes.h>
 
-#include "history/ask/ask.h"
+#include "history/ask/private.h"
 #include "model/former.h"
 
-/* The columns of sql/ask/compared_load.sql. */
+/* The columns of ask/compared_load. */
 enum { LOAD, COMPARED_WITH, STATED_AT, LAST_OVERWRITE, NET_CHANGES };
 
 typedef struct {
@@ -42,15 +42,11 @@ static VvOk compare_load(const VvQuestion *question, Sides *sides) {
     if (!vv_option_count(question->options, "load", &load, sql->error)) {
         return false;
     }
-    vv_scope_flag(sql->scope, "has_load", load >= 0);
-    vv_scope_int(sql->scope, "load", load);
-    g_autoptr(VarveRows) row = vv_sql_all(sql, SQL(ask, compared_load));
-    if (row == NULL) {
-        return false;
-    }
-    if (!varve_rows_next(row, sql->error)) {
-        if (load < 0) {
-            return true;
+    g_autoptr(VarveRows) row = vv_sql_all(
+        sql, SQL(ask, compared_load, VV_FLAG("has_load", load >= 0), VV_INT("load", load)));
+    if (!vv_rows_next(row, sql->error)) {
+        if (load < 0 || !vv_rows_ok(row)) {
+            return vv_rows_ok(row);
         }
         vv_fail(sql->error, VARVE_USAGE, "table %s has no load %" PRId64, question->table->name,
                 load);
@@ -66,7 +62,7 @@ static VvOk compare_load(const VvQuestion *question, Sides *sides) {
     return true;
 }
 
-static bool find_sides(const VvQuestion *question, Sides *sides) {
+static VvOk find_sides(const VvQuestion *question, Sides *sides) {
     const bool by_time =
         vv_option(question->options, "from") != NULL || vv_option(question->options, "to") != NULL;
     *sides = (Sides){.before.at = VV_NO_TIME, .after.at = VV_NO_TIME};
@@ -83,60 +79,66 @@ VvTable *vv_ask_changed_table(const VvQuestion *question) {
                : vv_table_copy(question->table);
 }
 
-/* Spares the join the bulk of the table. */
-static VvOk narrow_versions(const VvQuestion *question, VvViewpoint before, VvViewpoint after) {
-    const VvSql *sql = &question->sql;
-    const bool by_time = before.known_at == after.known_at;
-    vv_scope_flag(sql->scope, "by_time", by_time);
-    if (!by_time) {
-        vv_scope_int(sql->scope, "early", before.known_at);
-        vv_scope_int(sql->scope, "late", after.known_at);
-    } else {
-        const bool has_late = after.at != VV_NO_TIME;
-        vv_scope_flag(sql->scope, "has_late", has_late);
-        vv_scope_time(sql->scope, "early", has_late ? MIN(before.at, after.at) : before.at);
-        vv_scope_time(sql->scope, "late", MAX(before.at, after.at));
-    }
+/* The versions that only one side may see. They spare the join the bulk of the table. */
+static VvStatement moved_versions(const VvQuestion *question, VvViewpoint before,
+                                  VvViewpoint after) {
     /* DuckDB is quicker with several scans, but each has buffers for every column. */
     enum { MOST_COLUMNS_APART = 100 };
-    const bool apart = vv_engine_dialect(sql->engine)->is_embedded &&
+    const bool apart = vv_engine_dialect(question->sql.engine)->is_embedded &&
                        question->table->columns->len <= MOST_COLUMNS_APART;
-    return vv_sql_define(sql, "versions",
-                         apart ? SQL(ask, moved_versions_apart) : SQL(ask, moved_versions));
+    if (before.known_at != after.known_at) {
+        const VvArgument early = VV_INT("early", before.known_at);
+        const VvArgument late = VV_INT("late", after.known_at);
+        return apart ? SQL(ask, moved_by_loads_apart, early, late)
+                     : SQL(ask, moved_by_loads, early, late);
+    }
+    const bool is_open = after.at == VV_NO_TIME;
+    const VvArgument has_late = VV_FLAG("has_late", !is_open);
+    const VvArgument early = VV_TIME("early", is_open ? before.at : MIN(before.at, after.at));
+    const VvArgument late = VV_TIME("late", MAX(before.at, after.at));
+    return apart ? SQL(ask, moved_in_time_apart, early, has_late, late)
+                 : SQL(ask, moved_in_time, early, has_late, late);
 }
 
-static VvOk define_net(const VvQuestion *question, Sides sides) {
+/* One side of the net difference: the rows at its time. */
+static char *render_rows(const VvQuestion *question, Sides sides, VvViewpoint side) {
     const VvSql *sql = &question->sql;
-    return (sides.before.known_at == 0 || narrow_versions(question, sides.before, sides.after)) &&
-           vv_define_rows(sql, "before", sides.before) && vv_define_rows(sql, "after", sides.after);
+    if (sides.before.known_at == 0) {
+        return vv_render_rows(sql, side, NULL);
+    }
+    g_autofree char *moved =
+        vv_sql_render(sql, moved_versions(question, sides.before, sides.after));
+    return moved != NULL ? vv_render_rows(sql, side, moved) : NULL;
 }
 
-static VvOk define_timeline(const VvSql *sql, const char *key, int64_t known_at) {
-    vv_scope_int(sql->scope, "known_at", known_at);
-    return vv_sql_define(sql, key, SQL(common, known_versions));
-}
-
-static VvOk define_each(const VvSql *sql, Sides sides) {
-    vv_scope_int(sql->scope, "early", sides.before.known_at);
-    vv_scope_int(sql->scope, "late", sides.after.known_at);
-    return vv_sql_define(sql, "versions", SQL(ask, moved_keys)) &&
-           define_timeline(sql, "before", sides.before.known_at) &&
-           define_timeline(sql, "after", sides.after.known_at);
+/* One side of --each: the whole timelines of the keys that differ. */
+static char *render_timelines(const VvQuestion *question, Sides sides, VvViewpoint side) {
+    const VvSql *sql = &question->sql;
+    g_autofree char *moved =
+        vv_sql_render(sql, SQL(ask, moved_keys, VV_INT("early", sides.before.known_at),
+                               VV_INT("late", sides.after.known_at)));
+    const VvArgument known_at = VV_INT("known_at", side.known_at);
+    return moved != NULL ? vv_sql_render(sql, SQL(common, known_versions, known_at,
+                                                  VV_SQL("versions", moved)))
+                         : NULL;
 }
 
 /* The net difference is taken at one time, and a load may have spoken of many. */
 static VvOk point_to_each(const VvQuestion *question, Sides sides) {
-    g_autoptr(VvScope) scope = vv_scope_new(question->sql.scope);
-    const VvSql sql = {question->sql.engine, scope, question->sql.error};
+    const VvSql *sql = &question->sql;
+    g_autofree char *before = render_timelines(question, sides, sides.before);
+    g_autofree char *after = render_timelines(question, sides, sides.after);
     int64_t changes = 0;
-    if (!define_each(&sql, sides) || !vv_sql_int(&sql, SQL(ask, count_each), &changes)) {
+    if (before == NULL || after == NULL ||
+        !vv_sql_int(sql, SQL(ask, count_each, VV_SQL("before", before), VV_SQL("after", after)),
+                    &changes)) {
         return false;
     }
     if (changes > 0) {
         g_autofree char *hint =
             g_strdup_printf("`varve changes %s --load %" PRId64 " --each` lists them",
                             question->table->name, sides.after.known_at);
-        vv_notify(vv_engine_monitor(sql.engine), VARVE_NOTE, hint,
+        vv_notify(vv_engine_monitor(sql->engine), VARVE_NOTE, hint,
                   "load %" PRId64 " left the table at %s as it was, but made %" PRId64
                   " change%s at other times",
                   sides.after.known_at, vv_time_text(sides.after.at).text, changes,
@@ -156,6 +158,7 @@ static VvOk check_each(const VvQuestion *question) {
                    "give the table's column another name in varve.yml, with aliases: [_at]");
 }
 
+/* Binds `before`, `after` and the columns. *known_at is that of the later side. */
 static VvOk define_sides(const VvQuestion *question, int64_t *known_at) {
     const VvSql *sql = &question->sql;
     const bool each = vv_option_is_on(question->options, "each");
@@ -169,28 +172,34 @@ static VvOk define_sides(const VvQuestion *question, int64_t *known_at) {
                   sides.overwritten_by, sides.after.known_at);
     }
     const bool looks_idle = sides.is_load && !sides.has_net_changes && sides.after.at != VV_NO_TIME;
-    if (each ? !check_each(question) || !define_each(sql, sides)
-             : (looks_idle && !point_to_each(question, sides)) || !define_net(question, sides)) {
-        return false;
-    }
     *known_at = sides.after.known_at;
     vv_scope_knowledge(sql, question->table, sides.after.known_at);
     vv_scope_flag(sql->scope, "with_old", vv_option_is_on(question->options, "with-old"));
-    vv_scope_flag(sql->scope, "each", each);
+    if (each ? !check_each(question) : looks_idle && !point_to_each(question, sides)) {
+        return false;
+    }
+    g_autofree char *before =
+        (each ? render_timelines : render_rows)(question, sides, sides.before);
+    g_autofree char *after = (each ? render_timelines : render_rows)(question, sides, sides.after);
+    if (before == NULL || after == NULL) {
+        return false;
+    }
+    vv_scope_sql(sql->scope, "before", before);
+    vv_scope_sql(sql->scope, "after", after);
     return true;
 }
 
 char *vv_ask_changes_query(const VvQuestion *question) {
-    int64_t known_at = 0;
-    return define_sides(question, &known_at) ? vv_sql_render(&question->sql, SQL(ask, differing))
-                                             : NULL;
+    const bool each = vv_option_is_on(question->options, "each");
+    return define_sides(question, &(int64_t){0})
+               ? vv_sql_render(&question->sql, each ? SQL(ask, each_change) : SQL(ask, net_changes))
+               : NULL;
 }
 
 VarveRows *vv_ask_changes(const VvQuestion *question) {
-    int64_t known_at = 0;
-    return define_sides(question, &known_at)
-               ? vv_ask_mark_json(vv_sql_stream(&question->sql, SQL(ask, difference)),
-                                  question->table)
+    const bool each = vv_option_is_on(question->options, "each");
+    return define_sides(question, &(int64_t){0})
+               ? vv_ask_answer(question, each ? SQL(ask, each_difference) : SQL(ask, difference))
                : NULL;
 }
 

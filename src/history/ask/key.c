@@ -3,7 +3,6 @@
 
 #include "base/text.h"
 #include "history/ask/ask.h"
-#include "history/store/table_scope.h"
 
 enum { DATE_LENGTH = sizeof "2024-01-02" - 1 };
 

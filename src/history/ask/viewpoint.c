@@ -1,33 +1,24 @@
-#include "history/ask/viewpoint.h"
-
+/* A table's rows and columns, as seen from a place on both time axes. */
 #include "base/text.h"
-#include "history/store/table_scope.h"
+#include "history/ask/private.h"
 
-static void set_known_at(VvScope *scope, int64_t known_at) {
-    vv_scope_flag(scope, "looks_back", known_at != VV_KNOWN_NOW);
-    vv_scope_int(scope, "known_at", known_at);
-}
-
-/* Renders `name` in `inner`, and puts the result into the scope of `sql`. */
-static VvOk define_from(const VvSql *sql, const char *key, VvStatement name, VvScope *inner) {
-    g_autofree char *text = vv_sql_render(&(VvSql){sql->engine, inner, sql->error}, name);
-    if (text == NULL) {
-        return false;
-    }
-    vv_scope_sql(sql->scope, key, g_strchomp(text));
-    return true;
+char *vv_render_rows(const VvSql *sql, VvViewpoint viewpoint, const char *versions) {
+    const bool has_parameter = viewpoint.parameter != NULL;
+    char *rows = vv_sql_render(
+        sql, SQL(ask, rows_at, VV_INT("known_at", viewpoint.known_at),
+                 VV_FLAG("looks_back", viewpoint.known_at != VV_KNOWN_NOW),
+                 VV_FLAG("has_time", has_parameter || viewpoint.at != VV_NO_TIME),
+                 has_parameter ? VV_SQL("at", viewpoint.parameter) : VV_TIME("at", viewpoint.at),
+                 versions != NULL ? VV_SQL("versions", versions) : (VvArgument){0}));
+    return rows != NULL ? g_strchomp(rows) : NULL;
 }
 
 VvOk vv_define_rows(const VvSql *sql, const char *key, VvViewpoint viewpoint) {
-    g_autoptr(VvScope) scope = vv_scope_new(sql->scope);
-    set_known_at(scope, viewpoint.known_at);
-    vv_scope_flag(scope, "has_time", viewpoint.parameter != NULL || viewpoint.at != VV_NO_TIME);
-    if (viewpoint.parameter != NULL) {
-        vv_scope_sql(scope, "at", viewpoint.parameter);
-    } else {
-        vv_scope_time(scope, "at", viewpoint.at);
+    g_autofree char *rows = vv_render_rows(sql, viewpoint, NULL);
+    if (rows != NULL) {
+        vv_scope_sql(sql->scope, key, rows);
     }
-    return define_from(sql, key, SQL(ask, rows_at), scope);
+    return rows != NULL;
 }
 
 static int64_t first_load(const VvTable *table) {
@@ -76,7 +67,8 @@ bool vv_is_compared(const VvTable *table, const VvColumn *column, int64_t known_
 }
 
 void vv_scope_knowledge(const VvSql *sql, const VvTable *table, int64_t known_at) {
-    set_known_at(sql->scope, known_at);
+    vv_scope_flag(sql->scope, "looks_back", known_at != VV_KNOWN_NOW);
+    vv_scope_int(sql->scope, "known_at", known_at);
     vv_scope_list(sql->scope, "shown");
     vv_scope_list(sql->scope, "compared");
     for (guint i = 0; i < table->columns->len; i++) {
@@ -88,14 +80,4 @@ void vv_scope_knowledge(const VvSql *sql, const VvTable *table, int64_t known_at
             vv_scope_add_column(sql->scope, "compared", sql->engine, table, column);
         }
     }
-}
-
-VvOk vv_define_key_digest(const VvSql *sql) {
-    return vv_sql_define(sql, "encoding", SQL(ask, encode_key)) &&
-           vv_sql_define(sql, "key_digest", SQL(hash, digest));
-}
-
-VvOk vv_define_row_digest(const VvSql *sql) {
-    return vv_sql_define(sql, "encoding", SQL(ask, encode_tracked)) &&
-           vv_sql_define(sql, "row_digest", SQL(hash, digest));
 }

@@ -1,9 +1,68 @@
 #include "history/erase/erase.h"
 
-#include "history/erase/suppress.h"
-#include "history/store/retype.h"
-#include "history/store/table_scope.h"
+#include <openssl/rand.h>
+
 #include "model/former.h"
+
+enum { SECRET_BYTES = 24 };
+
+static char *new_secret(VarveError *error) {
+    unsigned char bytes[SECRET_BYTES];
+    if (RAND_bytes(bytes, sizeof bytes) != 1) {
+        vv_fail(error, VARVE_FAILURE, "the system gives no random numbers");
+        return NULL;
+    }
+    return g_base64_encode(bytes, sizeof bytes);
+}
+
+static char *read_secret(const VvSql *sql) {
+    g_autoptr(VarveRows) row = vv_sql_row(sql, SQL(erase, secret));
+    if (row != NULL && varve_rows_text(row, 0, NULL) == NULL) {
+        vv_fail(sql->error, VARVE_FAILURE,
+                "varve_meta.erased_keys lacks the keys that the log has");
+        vv_hint(sql->error, "restore that table from a backup");
+    }
+    return row != NULL ? g_strdup(varve_rows_text(row, 0, NULL)) : NULL;
+}
+
+/* An expression over the key's columns. It is SHA-256, whatever the table's own hash. */
+static char *render_fingerprint(const VvSql *sql, const char *secret) {
+    g_autofree char *encoding =
+        secret != NULL ? vv_sql_render(sql, SQL(erase, keyed_text, VV_TEXT("secret", secret)))
+                       : NULL;
+    if (encoding == NULL) {
+        return NULL;
+    }
+    return vv_sql_render(sql, SQL(hash, digest, VV_SQL("encoding", encoding),
+                                  VV_FLAG("sha256", true), VV_FLAG("sha256_128", false),
+                                  VV_FLAG("sha512", false), VV_FLAG("md5", false)));
+}
+
+static VvOk move_erased_rows(const VvSql *sql, int64_t *count) {
+    g_autofree char *secret = read_secret(sql);
+    g_autofree char *fingerprint = render_fingerprint(sql, secret);
+    return fingerprint != NULL &&
+           vv_sql_make(sql, SQL(erase, suppressed, VV_SQL("fingerprint", fingerprint)), count) &&
+           (*count == 0 || vv_sql_run(sql, SQL(erase, suppress)));
+}
+
+VvOk vv_suppress(const VvSql *sql, const VvLog *log, int64_t *count) {
+    *count = 0;
+    const bool done = log->erased_keys == 0 || move_erased_rows(sql, count);
+    vv_scope_flag(sql->scope, "has_suppressed", *count > 0);
+    return done;
+}
+
+/* The first erasure gets a new secret. */
+static char *render_wanted(const VvSql *sql, const VvLog *log) {
+    g_autofree char *secret = log->erased_keys > 0 ? read_secret(sql) : new_secret(sql->error);
+    g_autofree char *fingerprint = render_fingerprint(sql, secret);
+    if (fingerprint == NULL) {
+        return NULL;
+    }
+    return vv_sql_render(
+        sql, SQL(erase, wanted, VV_TEXT("secret", secret), VV_SQL("fingerprint", fingerprint)));
+}
 
 static bool is_found(const VvErasure *erasure) {
     return erasure->key_ids > 0 || erasure->erased_by != 0;
@@ -11,29 +70,29 @@ static bool is_found(const VvErasure *erasure) {
 
 static VvOk list_ids(VvErasure *erasure, const VvSql *sql, VvStatement query) {
     g_autoptr(VarveRows) rows = vv_sql_stream(sql, query);
-    while (rows != NULL && varve_rows_next(rows, sql->error)) {
+    while (vv_rows_next(rows, sql->error)) {
         vv_scope_int(vv_scope_item(erasure->question->sql.scope, "key_ids"), "key_id",
                      vv_rows_int(rows, 0));
         erasure->key_ids++;
     }
-    return sql->error->status == VARVE_OK;
+    return vv_rows_ok(rows);
 }
 
-/* The first form of the table that knows the key gives its fingerprint. */
+/* The first form of the table that knows the key gives its fingerprint, as `wanted`. */
 static VvOk look_up(VvErasure *erasure, const VvSql *sql, VvStatement query) {
     if (is_found(erasure)) {
         return list_ids(erasure, sql, query);
     }
-    g_autofree char *wanted =
-        vv_define_fingerprint(sql, erasure->log) ? vv_sql_render(sql, SQL(erase, wanted)) : NULL;
-    if (wanted == NULL) {
-        return false;
-    }
     const VvSql *own = &erasure->question->sql;
-    vv_scope_sql(own->scope, "wanted", wanted);
-    return list_ids(erasure, sql, query) &&
-           (erasure->log->erased_keys == 0 ||
-            vv_sql_int(own, SQL(erase, find_erasure), &erasure->erased_by));
+    g_autofree char *wanted = render_wanted(sql, erasure->log);
+    const bool done =
+        wanted != NULL && list_ids(erasure, sql, query) &&
+        (erasure->log->erased_keys == 0 ||
+         vv_sql_int(own, SQL(erase, find_erasure, VV_SQL("wanted", wanted)), &erasure->erased_by));
+    if (done && is_found(erasure)) {
+        vv_scope_sql(own->scope, "wanted", wanted);
+    }
+    return done;
 }
 
 /* A key that the present columns cannot hold is only left in the rows of withdrawn loads. */
@@ -50,8 +109,8 @@ static VvOk look_up_lost(VvErasure *erasure, int64_t known_at) {
     const VvSql *own = &erasure->question->sql;
     g_autofree char *blank = vv_sql_render(own, SQL(erase, blank_ids));
     question.sql.error = own->error;
-    vv_scope_sql(scope, "blank_ids", blank != NULL ? blank : "");
-    return blank != NULL && look_up(erasure, &question.sql, SQL(erase, find_lost_key));
+    return blank != NULL &&
+           look_up(erasure, &question.sql, SQL(erase, find_lost_key, VV_SQL("blank_ids", blank)));
 }
 
 VvOk vv_erasure_find(VvErasure *erasure) {
@@ -61,7 +120,8 @@ VvOk vv_erasure_find(VvErasure *erasure) {
     VarveError unfit = {0};
     question.sql.error = &unfit;
     vv_scope_list(sql->scope, "key_ids");
-    bool done = !vv_ask_scope_key(&question) || look_up(erasure, sql, SQL(erase, find_key));
+    const bool fits = vv_ask_scope_key(&question);
+    bool done = !fits || look_up(erasure, sql, SQL(erase, find_key));
     int64_t until = 0;
     for (guint i = 0; done && i < former->len; i++) {
         const VvColumn *column = former->pdata[i];
@@ -71,7 +131,7 @@ VvOk vv_erasure_find(VvErasure *erasure) {
     if (!done || is_found(erasure)) {
         return done;
     }
-    if (unfit.status != VARVE_OK) {
+    if (!fits) {
         *sql->error = unfit;
         return false;
     }
@@ -90,15 +150,16 @@ static VvOk create_registry(const VvSql *sql) {
                             vv_sql_run(sql, SQL(erase, create_counts))));
 }
 
-static VvOk keep_counts(const VvSql *outer) {
-    g_autoptr(VvScope) scope = vv_scope_new(outer->scope);
-    const VvSql sql = {outer->engine, scope, outer->error};
-    return vv_sql_define(&sql, "versions", SQL(erase, its_versions)) &&
-           vv_sql_run(&sql, SQL(erase, keep_counts));
+static VvOk keep_counts(const VvSql *sql) {
+    g_autofree char *versions = vv_sql_render(sql, SQL(erase, its_versions));
+    return versions != NULL &&
+           vv_sql_run(sql, SQL(erase, keep_counts, VV_SQL("versions", versions)));
 }
 
-static VvOk delete_from(const VvSql *sql, const char *part, int64_t *count) {
-    return vv_storage_aim(sql, part) && vv_sql_run_counted(sql, SQL(erase, delete), count);
+static VvOk delete_from(const VvQuestion *question, const char *part, int64_t *count) {
+    const VvStorageName target = vv_storage_table(question->table, part);
+    return vv_sql_run_counted(&question->sql, SQL(erase, delete, VV_SQL("target", target.sql)),
+                              count);
 }
 
 /* An entity is named in the log anyway, and its deliveries speak for it even when empty. */
@@ -110,14 +171,16 @@ static VvOk forget_partition(const VvQuestion *question) {
 }
 
 VvOk vv_erase(const VvErasure *erasure) {
-    const VvSql *sql = &erasure->question->sql;
+    const VvQuestion *question = erasure->question;
+    const VvSql *sql = &question->sql;
     VvLogEntry entry = vv_log_start_entry(erasure->log);
     entry.mode = "erase";
-    vv_scope_int(sql->scope, "load", entry.load);
-    return create_registry(sql) && keep_counts(sql) && delete_from(sql, "versions", &entry.rows) &&
-           delete_from(sql, "rejects", &entry.rejected) && delete_from(sql, "events", NULL) &&
-           delete_from(sql, "spared", NULL) && forget_partition(erasure->question) &&
-           vv_sql_run(sql, SQL(erase, blank_key)) && vv_sql_run(sql, SQL(erase, remember)) &&
+    return create_registry(sql) && keep_counts(sql) &&
+           delete_from(question, "versions", &entry.rows) &&
+           delete_from(question, "rejects", &entry.rejected) &&
+           delete_from(question, "events", NULL) && delete_from(question, "spared", NULL) &&
+           forget_partition(question) && vv_sql_run(sql, SQL(erase, blank_key)) &&
+           vv_sql_run(sql, SQL(erase, remember, VV_INT("load", entry.load))) &&
            vv_log_append(sql, &entry);
 }
 
@@ -130,6 +193,6 @@ VvOk vv_erasure_lift(const VvErasure *erasure) {
     }
     VvLogEntry entry = vv_log_start_entry(erasure->log);
     entry.mode = "lift";
-    vv_scope_int(sql->scope, "erasure", erasure->erased_by);
-    return vv_sql_run(sql, SQL(erase, lift)) && vv_log_append(sql, &entry);
+    return vv_sql_run(sql, SQL(erase, lift, VV_INT("erasure", erasure->erased_by))) &&
+           vv_log_append(sql, &entry);
 }

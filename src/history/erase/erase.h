@@ -1,5 +1,5 @@
-/* Removes one key from a table's storage, inside a transaction. docs/erasure.md tells what is left.
- */
+/* Removes one key from a table's storage, and keeps it out of later deliveries by its fingerprint
+ * in varve_meta.erased_keys. All runs inside a transaction. docs/erasure.md tells what is left. */
 #ifndef VV_HISTORY_ERASE_ERASE_H
 #define VV_HISTORY_ERASE_ERASE_H
 
@@ -19,5 +19,9 @@ VvOk vv_erasure_find(VvErasure *erasure);
 VvOk vv_erase(const VvErasure *erasure);
 /* Lets later loads bring the key back, and is logged likewise. */
 VvOk vv_erasure_lift(const VvErasure *erasure);
+
+/* Moves the rows of erased keys from the work table `stage` to `suppressed_rows`, and sets
+ * `has_suppressed`. `sql` has the table's scope. */
+VvOk vv_suppress(const VvSql *sql, const VvLog *log, int64_t *count);
 
 #endif

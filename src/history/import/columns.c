@@ -1,7 +1,7 @@
 /* Parts a file's columns into the table's and the style's. */
 #include "base/text.h"
-#include "history/import/steps.h"
-#include "history/store/table_scope.h"
+#include "history/import/private.h"
+#include "history/store/store.h"
 #include "model/former.h"
 
 /* Tools write "since ever" and "still open" as dates beyond these years. */
@@ -9,7 +9,7 @@ enum { FIRST_REAL_YEAR = 1901, FIRST_UNREAL_YEAR = 2099 };
 
 typedef enum { AS_TEXT, AS_TIME, AS_FLAG, AS_NUMBER } Reading;
 
-/* The names are those of sql/dialects/duckdb/import/stage.sql. */
+/* The names are those of import/stage. */
 static const struct {
     const char *name;
     Reading reading;
@@ -211,9 +211,7 @@ void vv_import_describe_columns(const VvImport *import) {
             describe_zone(item, table->settings.time_zone);
         }
     }
-    vv_scope_flag(scope, "has_end", import->style.by_role[VV_ROLE_END] != NULL);
     vv_scope_flag(scope, "ends_early", import->style.ends_early);
-    vv_scope_flag(scope, "is_timeline", import->style.is_timeline);
     describe_days(scope, table);
     describe_year(scope, "distant_past", FIRST_REAL_YEAR);
     describe_year(scope, "far_future", FIRST_UNREAL_YEAR);

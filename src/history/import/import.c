@@ -2,25 +2,24 @@
 
 #include <inttypes.h>
 
-#include "history/erase/suppress.h"
-#include "history/import/steps.h"
-#include "history/store/storage.h"
-#include "history/store/table_scope.h"
-#include "history/store/tuning.h"
+#include "base/text.h"
+#include "history/erase/erase.h"
+#include "history/import/private.h"
+#include "history/migrate/migrate.h"
 
-/* The columns of sql/import/summary.sql. */
+enum { PROBLEMS_SHOWN = 10 };
+/* The columns of import/overlaps, and of import/summary. */
+enum { TOTAL, LINE, NEXT_LINE, NEXT_START, FIRST_KEY_PART };
 enum { VERSIONS, OFFERED, EARLIEST, LATEST, KEEPS_ROW_IDS, LAST_GIVEN_ID };
 
 static VvOk check_table_is_empty(const VvLog *log, const VvTable *table, VarveError *error) {
-    for (guint i = log->entries->len; i-- > 0;) {
-        const VvLogEntry *past = vv_log_entry(log, i);
-        if (vv_entry_stands(log, past)) {
-            vv_fail(error, VARVE_REFUSED, "%s has a history already: load %" PRId64 " stands",
-                    table->name, past->load);
-            return vv_hint(error, "import into a new table, or undo this one's loads first");
-        }
+    const VvLogEntry *standing = vv_log_latest_standing(log);
+    if (standing == NULL) {
+        return true;
     }
-    return true;
+    vv_fail(error, VARVE_REFUSED, "%s has a history already: load %" PRId64 " stands", table->name,
+            standing->load);
+    return vv_hint(error, "import into a new table, or undo this one's loads first");
 }
 
 static char *source_of(const VvImportRequest *request) {
@@ -39,33 +38,91 @@ static char *column_numbers(const VvImport *import) {
     return g_string_free(numbers, FALSE);
 }
 
-static void describe_import(VvImport *import) {
-    VvScope *scope = vv_table_scope(import->sql.engine, import->table);
-    import->sql.scope = scope;
-    vv_scope_int(scope, "load", import->entry.load);
-    vv_scope_int(scope, "last_row_id", import->entry.last_row_id);
-    vv_scope_int(scope, "shown", VV_IMPORT_PROBLEMS_SHOWN);
-    vv_scope_text(scope, "source", import->entry.source);
-    vv_scope_sql(scope, "input", vv_input_relation(import->input));
-    vv_scope_flag(scope, "is_first", false);
-    vv_scope_flag(scope, "is_sieved", false);
-    vv_scope_flag(scope, "by_day", import->table->by_day);
-    vv_import_describe_columns(import);
+static void append_rest(GString *list, int64_t total) {
+    if (total > PROBLEMS_SHOWN) {
+        g_string_append_printf(list, "\n  and %" PRId64 " more", total - PROBLEMS_SHOWN);
+    }
+}
+
+static VvOk check_rows(const VvImport *import) {
+    VarveError *error = import->sql.error;
+    g_autoptr(GString) list = g_string_new("");
+    g_autoptr(VarveRows) rows =
+        vv_sql_stream(&import->sql, SQL(import, bad_rows, VV_INT("shown", PROBLEMS_SHOWN)));
+    int64_t total = 0;
+    while (vv_rows_next(rows, error)) {
+        g_string_append_printf(list, "\n  %s, line %" PRId64 ": %s", import->name,
+                               vv_rows_int(rows, 0), varve_rows_text(rows, 1, NULL));
+        total = vv_rows_int(rows, 2);
+    }
+    if (!vv_rows_ok(rows) || total == 0) {
+        return vv_rows_ok(rows);
+    }
+    append_rest(list, total);
+    vv_fail(error, VARVE_REFUSED, "%s has %" PRId64 " bad row%s:%s", import->name, total,
+            total == 1 ? "" : "s", list->str);
+    return vv_hint(error, "mend the file, or the column's `type` in varve.yml; an import sets no "
+                          "row aside, since that would leave a hole in the history");
+}
+
+static void append_overlap(GString *list, const VvTable *table, const VarveRows *row) {
+    g_string_append(list, "\n  ");
+    for (guint i = 0; i < table->key->len; i++) {
+        g_autofree char *shown = vv_excerpt(varve_rows_text(row, FIRST_KEY_PART + i, NULL), -1);
+        g_string_append_printf(list, "%s%s %s", i > 0 ? ", " : "",
+                               (const char *)table->key->pdata[i], shown);
+    }
+    g_string_append_printf(list, ": lines %" PRId64 " and %" PRId64 " both hold at %s",
+                           vv_rows_int(row, LINE), vv_rows_int(row, NEXT_LINE),
+                           varve_rows_text(row, NEXT_START, NULL));
+}
+
+static VvOk check_overlaps(const VvImport *import) {
+    VarveError *error = import->sql.error;
+    g_autoptr(GString) list = g_string_new("");
+    g_autoptr(VarveRows) rows =
+        vv_sql_stream(&import->sql, SQL(import, overlaps, VV_INT("shown", PROBLEMS_SHOWN)));
+    int64_t total = 0;
+    while (vv_rows_next(rows, error)) {
+        append_overlap(list, import->table, rows);
+        total = vv_rows_int(rows, TOTAL);
+    }
+    if (!vv_rows_ok(rows) || total == 0) {
+        return vv_rows_ok(rows);
+    }
+    append_rest(list, total);
+    const char *plural = total == 1 ? "" : "s";
+    if (import->request->trims_overlaps) {
+        vv_notify(vv_engine_monitor(import->sql.engine), VARVE_WARNING, NULL,
+                  "%s: trimmed %" PRId64 " overlap%s:%s", import->name, total, plural, list->str);
+        return true;
+    }
+    vv_fail(error, VARVE_REFUSED, "%s has %" PRId64 " overlap%s between versions of one key:%s",
+            import->name, total, plural, list->str);
+    return vv_hint(error, "check that the key is complete, then mend the file, or pass "
+                          "--overlaps trim to end each version where the next one starts");
 }
 
 static VvOk stage(VvImport *import, const VvLog *log) {
-    bool staged = vv_sql_bring(&import->sql, SQL(import, stage), &import->entry.rows);
+    const VvArgument input = VV_SQL("input", vv_input_relation(import->input));
+    bool staged = vv_sql_bring(&import->sql, SQL(import, stage, input), &import->entry.rows);
     return vv_input_check(import->input, import->sql.error) && staged &&
-           vv_suppress(&import->sql, log, &import->entry.suppressed) &&
-           vv_import_check_rows(import);
+           vv_suppress(&import->sql, log, &import->entry.suppressed) && check_rows(import);
 }
 
 static VvOk build_timeline(const VvImport *import) {
     const VvSql *sql = &import->sql;
-    return vv_sql_run(sql, SQL(load, add_keys)) && vv_sql_make(sql, SQL(import, spans), NULL) &&
-           vv_import_check_overlaps(import) &&
-           (!import->table->by_day || vv_sql_make(sql, SQL(import, midnights), NULL)) &&
-           vv_sql_make(sql, SQL(import, timeline), NULL);
+    const VvStatement spans =
+        import->style.by_role[VV_ROLE_END] != NULL
+            ? SQL(import, spans)
+            : SQL(import, spans_without_ends, VV_FLAG("is_timeline", import->style.is_timeline));
+    if (!vv_sql_run(sql, SQL(import, add_keys)) || !vv_sql_make(sql, spans, NULL) ||
+        !check_overlaps(import)) {
+        return false;
+    }
+    return import->table->by_day ? vv_sql_make(sql, SQL(import, midnights), NULL) &&
+                                       vv_sql_make(sql, SQL(import, timeline_by_day), NULL)
+                                 : vv_sql_make(sql, SQL(import, timeline), NULL);
 }
 
 static void tell_outcome(const VvImport *import, int64_t versions, int64_t dropped) {
@@ -104,9 +161,9 @@ static VvOk write_versions(VvImport *import) {
     entry->delivered_at = entry->stated_at = entry->latest_at = vv_rows_time(summary, LATEST);
     entry->last_row_id =
         keeps_row_ids ? vv_rows_int(summary, LAST_GIVEN_ID) : entry->last_row_id + versions;
-    vv_scope_flag(sql->scope, "keeps_row_ids", keeps_row_ids);
-    vv_scope_time(sql->scope, "at", entry->stated_at);
-    if (!vv_sql_run(sql, SQL(import, insert)) || !vv_sql_run(sql, SQL(import, add_delivery))) {
+    if (!vv_sql_run(sql, SQL(import, insert, VV_FLAG("keeps_row_ids", keeps_row_ids),
+                             VV_TEXT("source", entry->source))) ||
+        !vv_sql_run(sql, SQL(import, add_delivery, VV_TIME("at", entry->stated_at)))) {
         return false;
     }
     tell_outcome(import, versions, vv_rows_int(summary, OFFERED) - versions);
@@ -133,7 +190,10 @@ static VvOk run_steps(VvImport *import, const VvLog *log, const VvTable *applied
     entry->source = source;
     entry->column_numbers = numbers;
     entry->digest = vv_input_digest(import->input);
-    describe_import(import);
+    import->sql.scope = vv_table_scope(sql->engine, import->table);
+    vv_scope_int(sql->scope, "load", entry->load);
+    vv_scope_int(sql->scope, "last_row_id", entry->last_row_id);
+    vv_import_describe_columns(import);
     return stage(import, log) && vv_tuning_expect(sql, entry->rows) && build_timeline(import) &&
            write_versions(import) && vv_tuning_finish(sql, entry->rows, 0) &&
            vv_log_count_changes(sql, entry) && vv_log_append(sql, entry);

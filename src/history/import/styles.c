@@ -1,6 +1,6 @@
 /* Finds the columns that a tool added to its history, and says what they mean. */
 #include "base/text.h"
-#include "history/import/steps.h"
+#include "history/import/private.h"
 
 /* Those left out are VV_ROLE_DERIVED. */
 static const struct {

@@ -1,7 +1,6 @@
-#include "history/log/inferences.h"
-
 #include <jansson.h>
 
+#include "history/log/log.h"
 #include "read/verdict.h"
 
 /* One column's state, as the loads so far leave it. */

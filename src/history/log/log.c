@@ -8,7 +8,7 @@ static const char *keep_text(VvLog *log, const VarveRows *rows, size_t column) {
     return text == NULL ? NULL : g_string_chunk_insert_const(log->texts, text);
 }
 
-/* In the column order of sql/log/entries.sql. */
+/* In the column order of log/entries. */
 static VvLogEntry read_entry(VvLog *log, const VarveRows *rows) {
     VvLogEntry entry = {0};
     size_t column = 0;
@@ -34,9 +34,10 @@ static VvLogEntry read_entry(VvLog *log, const VarveRows *rows) {
     return entry;
 }
 
-static VvOk read_entries(VvLog *log, const VvSql *sql) {
-    g_autoptr(VarveRows) rows = vv_sql_stream(sql, SQL(log, entries));
-    while (rows != NULL && varve_rows_next(rows, sql->error)) {
+static VvOk read_entries(VvLog *log, const VvSql *sql, const char *table_name) {
+    g_autoptr(VarveRows) rows =
+        vv_sql_stream(sql, SQL(log, entries, VV_TEXT("table_name", table_name)));
+    while (vv_rows_next(rows, sql->error)) {
         VvLogEntry entry = read_entry(log, rows);
         g_array_append_val(log->entries, entry);
         log->last_row_id = MAX(log->last_row_id, entry.last_row_id);
@@ -45,20 +46,17 @@ static VvOk read_entries(VvLog *log, const VvSql *sql) {
             log->last_overwrite = entry.load;
         }
     }
-    return sql->error->status == VARVE_OK;
+    return vv_rows_ok(rows);
 }
 
 VvLog *vv_log_read(VvEngine *engine, const char *table_name, VarveError *error) {
     g_autoptr(VvLog) log = g_new0(VvLog, 1);
     log->entries = g_array_new(FALSE, FALSE, sizeof(VvLogEntry));
     log->texts = g_string_chunk_new(1024);
-    g_autoptr(VvScope) scope = vv_scope_new(NULL);
-    vv_scope_text(scope, "table_name", table_name);
-    VvSql sql = {engine, scope, error};
-    if (!read_entries(log, &sql) || !vv_sql_int(&sql, SQL(log, next_load), &log->next_load)) {
-        return NULL;
-    }
-    return g_steal_pointer(&log);
+    const VvSql sql = {engine, NULL, error};
+    const bool done = read_entries(log, &sql, table_name) &&
+                      vv_sql_int(&sql, SQL(log, next_load), &log->next_load);
+    return done ? g_steal_pointer(&log) : NULL;
 }
 
 void vv_log_free(VvLog *log) {
@@ -104,15 +102,32 @@ bool vv_entry_has_say(const VvLogEntry *entry) {
     return entry->undone_by == 0 && vv_entry_is_delivery(entry);
 }
 
+/* Takes the first number off a list such as "1,2,4". False at its end. */
+static bool take_number(const char **list, int *number) {
+    if (*list == NULL || **list == '\0') {
+        return false;
+    }
+    char *end = NULL;
+    *number = (int)g_ascii_strtoll(*list, &end, 10);
+    *list = *end == '\0' ? end : end + 1;
+    return true;
+}
+
 bool vv_entry_brought(const VvLogEntry *entry, int number) {
-    for (const char *list = entry->column_numbers; list != NULL && *list != '\0';) {
-        char *end = NULL;
-        if (g_ascii_strtoll(list, &end, 10) == number) {
+    int next = 0;
+    for (const char *list = entry->column_numbers; take_number(&list, &next);) {
+        if (next == number) {
             return true;
         }
-        list = *end == '\0' ? end : end + 1;
     }
     return false;
+}
+
+void vv_entry_add_columns(const VvLogEntry *entry, GHashTable *numbers) {
+    int next = 0;
+    for (const char *list = entry->column_numbers; take_number(&list, &next);) {
+        g_hash_table_add(numbers, GINT_TO_POINTER(next));
+    }
 }
 
 void vv_flags_append(GString *flags, const char *flag, const char *value) {
@@ -241,8 +256,9 @@ static void describe_delivery(VvScope *scope, const VvLogEntry *entry) {
     vv_scope_time(scope, "named_at", entry->named_at);
 }
 
-static VvScope *entry_scope(const VvScope *parent, const VvLogEntry *entry) {
-    VvScope *scope = vv_scope_new(parent);
+VvOk vv_log_append(const VvSql *sql, const VvLogEntry *entry) {
+    g_autoptr(VvScope) scope = vv_scope_new(sql->scope);
+    g_autofree char *user = g_utf8_make_valid(g_get_user_name(), -1);
     vv_scope_int(scope, "load", entry->load);
     vv_scope_text(scope, "mode", entry->mode);
     vv_scope_time(scope, "at", entry->stated_at);
@@ -258,21 +274,15 @@ static VvScope *entry_scope(const VvScope *parent, const VvLogEntry *entry) {
     vv_scope_int(scope, "suppressed", entry->suppressed);
     vv_scope_int(scope, "begun", entry->versions);
     describe_delivery(scope, entry);
-    return scope;
-}
-
-VvOk vv_log_append(const VvSql *sql, const VvLogEntry *entry) {
-    g_autoptr(VvScope) scope = entry_scope(sql->scope, entry);
-    g_autofree char *user = g_utf8_make_valid(g_get_user_name(), -1);
     vv_scope_time(scope, "now", vv_time_now());
     vv_scope_text(scope, "user", user);
     return vv_sql_run(&(VvSql){sql->engine, scope, sql->error}, SQL(log, append));
 }
 
 VvOk vv_log_count_changes(const VvSql *sql, VvLogEntry *entry) {
-    g_autoptr(VvScope) scope = entry_scope(sql->scope, entry);
     g_autoptr(VarveRows) row =
-        vv_sql_row(&(VvSql){sql->engine, scope, sql->error}, SQL(log, count_changes));
+        vv_sql_row(sql, SQL(log, count_changes, VV_TIME("at", entry->stated_at),
+                            VV_INT("known_at", entry->compared_with)));
     if (row == NULL) {
         return false;
     }

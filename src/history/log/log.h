@@ -3,12 +3,15 @@
 #define VV_HISTORY_LOG_LOG_H
 
 #include "engine/sql.h"
+#include "model/roles.h"
+#include "read/file.h"
+#include "read/input.h"
 
 typedef struct {
     int64_t added, changed, removed;
 } VvCounts;
 
-/* One row; sql/catalogue/create_loads.sql explains the members. Absent numbers are 0. */
+/* One row; the statement catalogue/create_loads explains the members. Absent numbers are 0. */
 typedef struct {
     int64_t load;
     const char *mode, *source, *digest, *entity, *delivery;
@@ -50,6 +53,8 @@ bool vv_entry_stands(const VvLog *log, const VvLogEntry *entry);
 bool vv_entry_has_say(const VvLogEntry *entry);
 /* Whether the delivery had the stored column of this number. */
 bool vv_entry_brought(const VvLogEntry *entry, int number);
+/* Adds the numbers of all those columns to the set `numbers`. */
+void vv_entry_add_columns(const VvLogEntry *entry, GHashTable *numbers);
 /* The value that the load was given for a flag that alters its meaning, or NULL. Free it. */
 char *vv_entry_flag(const VvLogEntry *entry, const char *flag);
 /* Appends to the text of `flags`. */
@@ -78,5 +83,66 @@ VvLogEntry vv_log_start_entry(const VvLog *log);
 VvOk vv_log_append(const VvSql *sql, const VvLogEntry *entry);
 /* Compares the table at entry->stated_at, as known at entry->compared_with, with its rows now. */
 VvOk vv_log_count_changes(const VvSql *sql, VvLogEntry *entry);
+
+/* Parts: the files that a load took, as the log remembers them. */
+
+typedef struct {
+    char *name;
+    /* As in VvFile. Format 1 kept only `text`, and that only of a delivery with one file. */
+    char *bytes, *text;
+} VvLoggedPart;
+
+/* The log's text for these VvFile items. */
+char *vv_parts_encode(const GPtrArray *files);
+/* An array of VvLoggedPart. In a load of format 1, --source hid the names: it then has one part
+ * without a name. */
+GPtrArray *vv_entry_parts(const VvLogEntry *entry);
+/* Whether the file has the part's content, however either is encoded or packed. */
+bool vv_part_is_file(const VvLoggedPart *part, const VvFile *file);
+bool vv_part_has_name_of(const VvLoggedPart *part, const VvFile *file);
+
+/* Revisions: the definitions that a table has had. Applying one takes no load number, so the clock
+ * tells which was in force for a load. */
+
+/* Oldest first. Its items are read with the functions below. */
+GArray *vv_revisions_read(VvEngine *engine, const char *table_name, VarveError *error);
+/* The place of the one that was in force when `entry` was logged. */
+guint vv_revisions_find(const GArray *revisions, const VvLogEntry *entry);
+const VvTable *vv_revision_table(const GArray *revisions, guint place);
+/* Whether the stored column was untracked for that load, or at any time since. */
+bool vv_revisions_left_untracked(const GArray *revisions, const VvLogEntry *entry,
+                                 const VvColumn *column);
+
+/* Steering: a column keeps its role. One that steered a load that has a say, and is not stored,
+ * steers every later delivery that has it, until a load that has a say gives the role `none`. */
+
+/* The first load that has a say and that the column steered, or 0. */
+int64_t vv_steering_first_load(const VvTable *table, const VvColumn *column, const VvLog *log);
+/* Before the input is bound: fills the roles that `settings` leave open and `options` do not end,
+ * with a note for each. `name` is the delivery's, for messages. Returns a bit for each of them. */
+unsigned vv_steering_recall(VvSettings *settings, VvOptions options, const VvTable *table,
+                            const VvLog *log, const VvInput *input, const char *name,
+                            VvMonitor *monitor);
+/* The first load that has a say and recalled the role as only `withdrawn` had given it, or 0. */
+int64_t vv_steering_find_misled(const VvLog *log, const VvLogEntry *withdrawn, VvSteering role);
+
+/* Inferences: what each load inferred about the columns that were there before it. That is the
+ * spellings that it proved or leaned on, and the type that it gave to a column that only steers.
+ * The log keeps it as JSON,
+ *
+ *     {"due": {"was": "%d/%m/%Y", "proved": "%m/%d/%Y"},
+ *      "op": {"type_was": "text", "type": "integer"}}
+ *
+ * so that a column's state can be worked out again without the loads that were withdrawn. */
+
+/* The log's text for a load that took the table from `before` to `after`. NULL if it inferred
+ * nothing. */
+char *vv_inferences_between(const VvTable *before, const VvTable *after);
+/* Gives the columns what the loads that have a say inferred. */
+void vv_inferences_replay(VvTable *table, const VvLog *log);
+/* The first load after `entry` that has a say and read the column by a spelling that only withdrawn
+ * loads had settled, or 0. */
+int64_t vv_inferences_find_misled(const VvTable *table, const VvColumn *column, const VvLog *log,
+                                  const VvLogEntry *entry);
 
 #endif

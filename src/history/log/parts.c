@@ -1,6 +1,6 @@
-#include "history/log/parts.h"
-
 #include <jansson.h>
+
+#include "history/log/log.h"
 
 char *vv_parts_encode(const GPtrArray *files) {
     json_t *list = json_array();

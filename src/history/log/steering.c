@@ -1,8 +1,7 @@
-#include "history/log/steering.h"
-
 #include <inttypes.h>
 
 #include "base/text.h"
+#include "history/log/log.h"
 
 typedef struct {
     VvSettings *settings;

@@ -2,7 +2,7 @@
  *
  * The query runs once, into a work table, and its rows stay on the engine. Only those that SQL
  * cannot vouch for, such as a row without a key or a date held as text, pass through the reader, so
- * that they are judged exactly as a file's are.
+ * that they are validated exactly as a file's are.
  *
  * Call order, within a transaction: run; open its extract as an input and bind that; settle. */
 #ifndef VV_HISTORY_QUERIED_QUERIED_H
@@ -27,12 +27,5 @@ void vv_queried_free(VvQueried *queried);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvQueried, vv_queried_free)
 
 VvOk vv_queried_settle(VvQueried *queried, VvInput *input);
-
-/* queried_slots.c. Tells the scope how each column of the bound input comes from a field. Returns
- * the label of one whose values need the reader even when they are good, or NULL. */
-const char *vv_queried_describe_slots(const VvQueried *queried, const VvInput *input);
-VvResultType vv_queried_type(const VvQueried *queried, size_t field);
-/* The names in the work table of a field, from 0, and of the flag that its time has an offset. */
-void vv_queried_name_field(VvScope *item, size_t field);
 
 #endif

@@ -1,32 +1,22 @@
-#include "history/store/catalogue.h"
-
 #include <inttypes.h>
 
-#include "engine/sql.h"
+#include "history/store/store.h"
 #include "model/contract.h"
 #include "model/document.h"
 #include "model/view.h"
 
-static VvOk create_schema(const VvSql *sql, const char *name) {
-    vv_scope_name(sql->scope, "schema", name);
-    return vv_sql_run(sql, SQL(catalogue, create_schema));
-}
-
-static VvOk create_snapshot_registry(const VvSql *sql) {
-    return vv_sql_run(sql, SQL(catalogue, create_snapshots)) &&
-           vv_sql_run(sql, SQL(catalogue, create_snapshot_tables)) &&
-           vv_sql_run(sql, SQL(catalogue, create_snapshot_sources)) &&
-           vv_sql_run(sql, SQL(catalogue, create_snapshot_columns));
-}
-
 static VvOk create_catalogue(const VvSql *sql) {
-    vv_scope_int(sql->scope, "format_version", VV_FORMAT);
-    return create_schema(sql, "varve_meta") && create_schema(sql, "varve_store") &&
-           vv_sql_run(sql, SQL(catalogue, create_format)) &&
+    return vv_sql_run(sql, SQL(catalogue, create_schema, VV_NAME("schema", "varve_meta"))) &&
+           vv_sql_run(sql, SQL(catalogue, create_schema, VV_NAME("schema", "varve_store"))) &&
+           vv_sql_run(sql, SQL(catalogue, create_format, VV_INT("format_version", VV_FORMAT))) &&
            vv_sql_run(sql, SQL(catalogue, create_objects)) &&
            vv_sql_run(sql, SQL(catalogue, create_models)) &&
            vv_sql_run(sql, SQL(catalogue, create_loads)) &&
-           vv_sql_run(sql, SQL(catalogue, create_deliveries)) && create_snapshot_registry(sql);
+           vv_sql_run(sql, SQL(catalogue, create_deliveries)) &&
+           vv_sql_run(sql, SQL(catalogue, create_snapshots)) &&
+           vv_sql_run(sql, SQL(catalogue, create_snapshot_tables)) &&
+           vv_sql_run(sql, SQL(catalogue, create_snapshot_sources)) &&
+           vv_sql_run(sql, SQL(catalogue, create_snapshot_columns));
 }
 
 static VvOk read_format(const VvSql *sql, int64_t *version) {
@@ -75,10 +65,7 @@ static VvModel *read_model(const VvSql *sql) {
     g_autoptr(VvModel) model = vv_model_new();
     g_autoptr(VarveRows) rows =
         read_format(sql, &model->format) ? vv_sql_stream(sql, SQL(catalogue, definitions)) : NULL;
-    if (rows == NULL) {
-        return NULL;
-    }
-    while (varve_rows_next(rows, sql->error)) {
+    while (vv_rows_next(rows, sql->error)) {
         const char *kind = varve_rows_text(rows, 0, NULL);
         if (!read_definition(model, kind, varve_rows_text(rows, 2, NULL), sql->error)) {
             vv_error_prefix(sql->error, "varve_meta.models, %s %s", kind,
@@ -86,20 +73,18 @@ static VvModel *read_model(const VvSql *sql) {
             return NULL;
         }
     }
-    return sql->error->status == VARVE_OK ? g_steal_pointer(&model) : NULL;
+    return vv_rows_ok(rows) ? g_steal_pointer(&model) : NULL;
 }
 
 VvOk vv_catalogue_exists(VvEngine *engine, bool *exists, VarveError *error) {
-    g_autoptr(VvScope) scope = vv_scope_new(NULL);
     int64_t tables = 0;
-    bool done = vv_sql_int(&(VvSql){engine, scope, error}, SQL(catalogue, exists), &tables);
+    bool done = vv_sql_int(&(VvSql){engine, NULL, error}, SQL(catalogue, exists), &tables);
     *exists = tables > 0;
     return done;
 }
 
 VvModel *vv_catalogue_open(VvEngine *engine, bool may_create, VarveError *error) {
-    g_autoptr(VvScope) scope = vv_scope_new(NULL);
-    const VvSql sql = {engine, scope, error};
+    const VvSql sql = {engine, NULL, error};
     bool exists = false;
     if (!vv_catalogue_exists(engine, &exists, error)) {
         return NULL;
@@ -119,13 +104,10 @@ VvModel *vv_catalogue_open(VvEngine *engine, bool may_create, VarveError *error)
 
 static VvOk save(VvEngine *engine, const char *kind, const char *name, const char *definition,
                  bool rehashed, VarveError *error) {
-    g_autoptr(VvScope) scope = vv_scope_new(NULL);
-    vv_scope_text(scope, "kind", kind);
-    vv_scope_text(scope, "name", name);
-    vv_scope_text(scope, "definition", definition);
-    vv_scope_time(scope, "now", vv_time_now());
-    vv_scope_flag(scope, "rehashed", rehashed);
-    return vv_sql_run(&(VvSql){engine, scope, error}, SQL(catalogue, save));
+    return vv_sql_run(&(VvSql){engine, NULL, error},
+                      SQL(catalogue, save, VV_TEXT("kind", kind), VV_TEXT("name", name),
+                          VV_TEXT("definition", definition), VV_TIME("now", vv_time_now()),
+                          VV_FLAG("rehashed", rehashed)));
 }
 
 VvOk vv_catalogue_save(VvEngine *engine, const char *kind, const char *name, const char *definition,

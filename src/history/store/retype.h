@@ -1,26 +1,12 @@
-/* Changes the type of a stored column, where that loses nothing. */
-#ifndef VV_HISTORY_STORE_RETYPE_H
-#define VV_HISTORY_STORE_RETYPE_H
+/* FORWARD */
+#include "history/store/store.h"
 
-#include "engine/sql.h"
-#include "model/model.h"
-
-typedef enum {
-    VV_RETYPE_IN_PLACE,       /* checks all values, and converts them where they are */
-    VV_CHECK_ALL_VALUES,      /* only checks */
-    VV_CHECK_STANDING_VALUES, /* less those that only withdrawn loads brought */
-    VV_FILL_VERSIONS,         /* gives the column's own storage those values that survive */
-    VV_FILL_KEYS
-} VvRetypeStep;
-
-/* `sql` has the scope of `table`, whose `column` has its values in the storage and type of
- * `source`. Leaves the hashes to the caller. A check is VARVE_USAGE, naming a value, if any would
- * be lost. */
-VvOk vv_storage_retype(const VvSql *sql, const VvTable *table, const VvColumn *column,
-                       const VvColumn *source, VvRetypeStep step);
-/* Makes {{target}} the table of varve_store that the table's scope calls `part`. */
-VvOk vv_storage_aim(const VvSql *sql, const char *part);
-/* Sets aside the views that would keep that table from being dropped or retyped. */
-VvOk vv_storage_release(const VvSql *sql, const VvTable *table, const char *part);
-
-#endif
+static inline VvOk vv_storage_aim(const VvSql *sql, const char *part) {
+    g_autofree char *tag = g_strdup_printf("{{%s}}", part);
+    g_autofree char *name =
+        vv_template_render_text(vv_engine_dialect(sql->engine)->name, tag, sql->scope, sql->error);
+    if (name != NULL) {
+        vv_scope_sql(sql->scope, "target", name);
+    }
+    return name != NULL;
+}

@@ -1,4 +1,5 @@
-#include "history/store/table_scope.h"
+/* The names of a table's storage, and the values that describe it to the statements. */
+#include "history/store/store.h"
 
 enum { GROUP_COLUMNS = 20 };
 
@@ -9,6 +10,32 @@ static const char *const TYPE_FLAGS[] = {
     [VARVE_TIMESTAMP] = "is_timestamp", [VARVE_BINARY] = "is_binary",
     [VARVE_JSON] = "is_json",
 };
+
+/* A stem has only letters, digits and "_", so nothing needs escaping. */
+VvStorageName vv_storage_table(const VvTable *table, const char *part) {
+    g_autofree char *stem = vv_table_stem(table);
+    VvStorageName stored;
+    g_snprintf(stored.name, sizeof stored.name, "%s__%s", stem, part);
+    g_snprintf(stored.sql, sizeof stored.sql, "\"varve_store\".\"%s\"", stored.name);
+    return stored;
+}
+
+bool vv_storage_exists(const VvTable *table) {
+    return table != NULL && table->key_kind != VV_KEY_OPEN;
+}
+
+bool vv_storage_encodes_key(const VvTable *table) {
+    return table->key->len != 1 || table->key_kind == VV_KEY_ALL_COLUMNS;
+}
+
+bool vv_storage_keeps_key_hash(const VvEngine *engine, const VvTable *table) {
+    return table->hash == VV_SHA512 && !vv_engine_dialect(engine)->has_sha512;
+}
+
+bool vv_storage_is_abandoned(const VvTable *table, const VvColumn *former) {
+    return vv_columns_find_stored(table->columns, former->stored) == NULL &&
+           vv_columns_find_stored(table->former, former->stored) == former;
+}
 
 VvScope *vv_scope_add_column(VvScope *scope, const char *list, const VvEngine *engine,
                              const VvTable *table, const VvColumn *column) {
@@ -27,16 +54,6 @@ VvScope *vv_scope_add_column(VvScope *scope, const char *list, const VvEngine *e
     return item;
 }
 
-static void add_storage_names(VvScope *scope, const VvTable *table) {
-    static const char *const PARTS[] = {"versions", "keys",   "ranges", "partitions",
-                                        "spared",   "events", "rejects"};
-    g_autofree char *stem = vv_table_stem(table);
-    for (size_t i = 0; i < G_N_ELEMENTS(PARTS); i++) {
-        g_autofree char *name = g_strconcat(stem, "__", PARTS[i], NULL);
-        vv_scope_qualified(scope, PARTS[i], "varve_store", name);
-    }
-}
-
 static bool is_among(const VvTable *table, const GPtrArray *names, const VvColumn *column) {
     for (guint i = 0; i < names->len; i++) {
         if (vv_table_column(table, names->pdata[i]) == column) {
@@ -48,8 +65,9 @@ static bool is_among(const VvTable *table, const GPtrArray *names, const VvColum
 
 static void add_key(VvScope *scope, const VvEngine *engine, const VvTable *table) {
     g_autoptr(GPtrArray) partition = vv_table_partition(table);
-    bool composite = table->key->len != 1 || table->key_kind == VV_KEY_ALL_COLUMNS;
+    const bool composite = vv_storage_encodes_key(table);
     vv_scope_flag(scope, "composite", composite);
+    vv_scope_flag(scope, "stores_key_hash", vv_storage_keeps_key_hash(engine, table));
     vv_scope_flag(scope, "has_partition", partition->len > 0);
     for (guint i = 0; i < table->key->len; i++) {
         const VvColumn *column = vv_table_column(table, table->key->pdata[i]);
@@ -94,14 +112,12 @@ static void add_values(VvScope *scope, const VvEngine *engine, const VvTable *ta
     vv_scope_flag(scope, "has_untracked", seen[VV_ON_IGNORE] || seen[VV_ON_OVERWRITE]);
 }
 
-static void add_hash(VvScope *scope, const VvEngine *engine, VvHash hash) {
+static void add_hash(VvScope *scope, VvHash hash) {
     vv_scope_text(scope, "algorithm", vv_hash_name(hash));
     vv_scope_flag(scope, "sha256_128", hash == VV_SHA256_128);
     vv_scope_flag(scope, "sha256", hash == VV_SHA256);
     vv_scope_flag(scope, "sha512", hash == VV_SHA512);
     vv_scope_flag(scope, "md5", hash == VV_MD5);
-    vv_scope_flag(scope, "stores_key_hash",
-                  hash == VV_SHA512 && !vv_engine_dialect(engine)->has_sha512);
 }
 
 void vv_scope_successor(VvScope *item, const char *successor) {
@@ -120,8 +136,7 @@ static void add_former(VvScope *scope, const VvEngine *engine, const VvTable *ta
             vv_scope_int(item, "until", former->until_load);
             vv_scope_successor(item, former->successor);
         }
-        if (vv_columns_find_stored(table->columns, former->stored) == NULL &&
-            vv_columns_find_stored(table->former, former->stored) == former) {
+        if (vv_storage_is_abandoned(table, former)) {
             vv_scope_add_column(scope, "abandoned", engine, table, former);
         }
     }
@@ -131,7 +146,12 @@ VvScope *vv_table_scope(const VvEngine *engine, const VvTable *table) {
     static const char *const LISTS[] = {"columns",     "key",       "partition",
                                         "tracked",     "untracked", "ignored",
                                         "overwritten", "former",    "abandoned"};
+    static const char *const PARTS[] = {"versions", "keys",   "ranges", "partitions",
+                                        "spared",   "events", "rejects"};
     VvScope *scope = vv_scope_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(PARTS); i++) {
+        vv_scope_sql(scope, PARTS[i], vv_storage_table(table, PARTS[i]).sql);
+    }
     for (size_t i = 0; i < G_N_ELEMENTS(LISTS); i++) {
         vv_scope_list(scope, LISTS[i]);
     }
@@ -147,10 +167,23 @@ VvScope *vv_table_scope(const VvEngine *engine, const VvTable *table) {
     vv_scope_flag(scope, "tracks_contract", table->tracks_contract);
     vv_scope_sql(scope, "binary_type", vv_engine_type(engine, (VvType){.kind = VARVE_BINARY}).text);
     vv_scope_sql(scope, "text_type", vv_engine_type(engine, (VvType){.kind = VARVE_TEXT}).text);
-    add_storage_names(scope, table);
     add_key(scope, engine, table);
     add_values(scope, engine, table);
-    add_hash(scope, engine, table->hash);
+    add_hash(scope, table->hash);
     add_former(scope, engine, table);
     return scope;
+}
+
+static VvOk define_digest(const VvSql *sql, const char *key, VvStatement encode) {
+    g_autofree char *encoding = vv_sql_render(sql, encode);
+    return encoding != NULL &&
+           vv_sql_define(sql, key, SQL(hash, digest, VV_SQL("encoding", encoding)));
+}
+
+VvOk vv_define_key_digest(const VvSql *sql) {
+    return define_digest(sql, "key_digest", SQL(hash, encode_key));
+}
+
+VvOk vv_define_row_digest(const VvSql *sql) {
+    return define_digest(sql, "row_digest", SQL(hash, encode_tracked));
 }

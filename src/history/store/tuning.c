@@ -1,66 +1,59 @@
-#include "history/store/tuning.h"
+#include "history/store/store.h"
 
-/* Each ends an index's name, and is the flag for it in tuning/create_index.sql. */
-static const char *const INDEXES[] = {"one_open", "by_key_id", "one_id", "by_key"};
+static const struct {
+    const char *ending; /* of its name */
+    VvStatement create;
+} INDEXES[] = {
+    {"one_open", SQL(tuning, index_one_open)},
+    {"by_key_id", SQL(tuning, index_by_key_id)},
+    {"one_id", SQL(tuning, index_one_id)},
+    {"by_key", SQL(tuning, index_by_key)},
+};
 
 /* Statistics are renewed when a write changes one part in so many. */
 enum { NOTABLE_PART = 10 };
 /* About so many comparisons take as long as a load takes to pass over one stored row. */
 enum { COMPARISONS_PER_READ = 10 };
 
-static VvOk run_for_each_index(const VvSql *outer, const VvTable *table, VvStatement statement) {
-    g_autoptr(VvScope) scope = vv_scope_new(outer->scope);
-    const VvSql sql = {outer->engine, scope, outer->error};
-    g_autofree char *stem = vv_table_stem(table);
-    for (size_t i = 0; i < G_N_ELEMENTS(INDEXES); i++) {
-        g_autofree char *name = g_strconcat(stem, "__", INDEXES[i], NULL);
-        vv_scope_name(scope, "index", name);
-        for (size_t flag = 0; flag < G_N_ELEMENTS(INDEXES); flag++) {
-            vv_scope_flag(scope, INDEXES[flag], flag == i);
-        }
-        if (!vv_sql_run(&sql, statement)) {
-            return false;
-        }
+static VvOk run_for_each_index(const VvSql *sql, const VvTable *table, bool creates) {
+    bool done = true;
+    for (size_t i = 0; done && i < G_N_ELEMENTS(INDEXES); i++) {
+        const VvStorageName index = vv_storage_table(table, INDEXES[i].ending);
+        VvStatement statement = creates ? INDEXES[i].create : SQL(tuning, drop_index);
+        statement.arguments[0] = VV_NAME("index", index.name);
+        done = vv_sql_run(sql, statement);
     }
-    return true;
+    return done;
 }
 
 VvOk vv_tuning_create_indexes(const VvSql *sql, const VvTable *table) {
-    return run_for_each_index(sql, table, SQL(tuning, create_index));
+    return run_for_each_index(sql, table, true);
 }
 
 VvOk vv_tuning_drop_indexes(const VvSql *sql, const VvTable *table) {
-    return run_for_each_index(sql, table, SQL(tuning, drop_index));
+    return run_for_each_index(sql, table, false);
 }
 
-static VvOk plan_joins(const VvSql *sql, bool many_rows) {
-    vv_scope_flag(sql->scope, "many_rows", many_rows);
-    return vv_sql_run(sql, SQL(tuning, joins));
-}
-
-/* Rows are few while comparing each with each, the worst plan, costs less than reading the table.
- */
+/* Rows are few while the worst plan, comparing each with each, costs less than a table scan. */
 VvOk vv_tuning_expect_among(const VvSql *sql, int64_t rows, int64_t stored) {
     const bool are_few = (double)rows * (double)rows <= (double)stored * COMPARISONS_PER_READ;
-    return are_few || plan_joins(sql, true);
+    return are_few || vv_sql_run(sql, SQL(tuning, joins, VV_FLAG("many_rows", true)));
 }
 
 VvOk vv_tuning_expect(const VvSql *sql, int64_t rows) {
     return vv_tuning_expect_among(sql, rows, 0);
 }
 
+VvOk vv_tuning_finish(const VvSql *sql, int64_t written, int64_t before) {
+    return vv_sql_run(sql, SQL(tuning, joins, VV_FLAG("many_rows", false))) &&
+           (written * NOTABLE_PART <= before || vv_sql_run(sql, SQL(tuning, analyze)));
+}
+
 VvOk vv_tuning_join_as_written(const VvSql *sql, bool on) {
-    vv_scope_flag(sql->scope, "as_written", on);
-    return vv_sql_run(sql, SQL(tuning, join_order));
+    return vv_sql_run(sql, SQL(tuning, join_order, VV_FLAG("as_written", on)));
 }
 
 VvOk vv_tuning_set_aside(const VvSql *sql, int64_t bytes) {
-    vv_scope_int(sql->scope, "engine_bytes",
-                 vv_embedded_share(vv_engine_memory(sql->engine) - bytes));
-    return vv_sql_run(sql, SQL(tuning, memory));
-}
-
-VvOk vv_tuning_finish(const VvSql *sql, int64_t written, int64_t before) {
-    return plan_joins(sql, false) &&
-           (written * NOTABLE_PART <= before || vv_sql_run(sql, SQL(tuning, analyze)));
+    const int64_t share = vv_embedded_share(vv_engine_memory(sql->engine) - bytes);
+    return vv_sql_run(sql, SQL(tuning, memory, VV_INT("engine_bytes", share)));
 }

@@ -2,11 +2,9 @@
 
 #include <inttypes.h>
 
-#include "history/log/revisions.h"
 #include "history/restate/restate.h"
-#include "history/store/table_scope.h"
-#include "history/store/tuning.h"
-#include "history/undo/traces.h"
+#include "history/store/store.h"
+#include "read/missing.h"
 
 static VvOk check_standing(const VvLog *log, const VvLogEntry *target, VarveError *error) {
     if (!vv_entry_is_delivery(target)) {
@@ -86,10 +84,10 @@ static VvOk check_order(const VvLog *log, const VvTable *table, const VvLogEntry
 }
 
 static VvOk reinstate(const VvSql *sql, const VvLogEntry *target) {
-    vv_scope_int(sql->scope, "known_at", target->load - 1);
+    const VvArgument known_at = VV_INT("known_at", target->load - 1);
     int64_t earlier = 0;
-    return vv_sql_make(sql, SQL(undo, earlier), &earlier) &&
-           vv_sql_run(sql, SQL(undo, retire_later)) &&
+    return vv_sql_make(sql, SQL(undo, earlier, known_at), &earlier) &&
+           vv_sql_run(sql, SQL(undo, retire_later, known_at)) &&
            (earlier == 0 || vv_sql_run(sql, SQL(undo, reinstate)));
 }
 
@@ -101,8 +99,6 @@ static VvOk unpin(const VvSql *sql, const VvTable *table, const GArray *revision
         return true;
     }
     const VvTable *then = vv_revision_table(revisions, place);
-    vv_scope_flag(sql->scope, "tracked_source", then->tracks_source);
-    vv_scope_flag(sql->scope, "tracked_contract", then->tracks_contract);
     vv_scope_list(sql->scope, "tracked_then");
     for (guint i = 0; i < table->columns->len; i++) {
         const VvColumn *column = table->columns->pdata[i];
@@ -113,17 +109,111 @@ static VvOk unpin(const VvSql *sql, const VvTable *table, const GArray *revision
             vv_scope_add_column(sql->scope, "tracked_then", sql->engine, table, column);
         }
     }
-    return vv_sql_run(sql, SQL(undo, unpin));
+    return vv_sql_run(sql, SQL(undo, unpin, VV_FLAG("tracked_source", then->tracks_source),
+                               VV_FLAG("tracked_contract", then->tracks_contract)));
 }
 
 static VvOk restate_without(const VvSql *sql, const VvLog *log, const VvLogEntry *target,
                             VvLogEntry *entry) {
     int64_t statements = 0;
-    vv_scope_time(sql->scope, "earliest_at", target->earliest_at);
-    return vv_sql_define(sql, "affected", SQL(undo, all_keys)) &&
-           vv_sql_make(sql, SQL(undo, heirs), NULL) &&
+    g_autofree char *all_keys =
+        vv_sql_render(sql, SQL(undo, all_keys, VV_TIME("earliest_at", target->earliest_at)));
+    return all_keys != NULL &&
+           vv_sql_make(sql, SQL(undo, heirs, VV_SQL("affected", all_keys)), NULL) &&
            vv_sql_make(sql, SQL(undo, statements), &statements) &&
            (statements == 0 || vv_restate(sql, log, entry, target->earliest_at, &(bool){false}));
+}
+
+/* What an undo cannot take back once other loads have built on the withdrawn one. */
+typedef struct {
+    VvMonitor *monitor;
+    const VvTable *table; /* the definition that `withdrawn` left */
+    const VvLog *log;     /* with it undone */
+    const VvLogEntry *withdrawn;
+} Traces;
+
+/* The first load after the withdrawn one that has a say and brought the column, or 0. */
+static int64_t find_follower(const Traces *traces, const VvColumn *column) {
+    for (guint i = 0; i < traces->log->entries->len; i++) {
+        const VvLogEntry *entry = vv_log_entry(traces->log, i);
+        if (entry->load > traces->withdrawn->load && vv_entry_has_say(entry) &&
+            vv_entry_brought(entry, column->number)) {
+            return entry->load;
+        }
+    }
+    return 0;
+}
+
+static char *hint_at_repeating(const Traces *traces, int64_t first) {
+    g_autofree char *loads = vv_log_list_standing(traces->log, first);
+    return g_strdup_printf("to be rid of that, also undo %s and any replacement, and then load "
+                           "each again with --at TIME",
+                           loads);
+}
+
+static void warn_of_values(const Traces *traces, const GArray *revisions) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint i = 0; i < traces->table->columns->len; i++) {
+        const VvColumn *column = traces->table->columns->pdata[i];
+        if (column->stored != NULL && column->since_load > 0 &&
+            vv_revisions_left_untracked(revisions, traces->withdrawn, column)) {
+            g_ptr_array_add(names, column->name);
+        }
+    }
+    if (names->len > 0) {
+        g_autofree char *list = vv_list_names(names);
+        vv_notify(traces->monitor, VARVE_WARNING,
+                  "the next delivery replaces an `overwrite` value; to replace an `ignore` value, "
+                  "load the right row with --mode delta, at the time when its version began",
+                  "the untracked %s %s may keep values of load %" PRId64,
+                  names->len == 1 ? "column" : "columns", list, traces->withdrawn->load);
+    }
+}
+
+static void warn_of_type(const Traces *traces, const VvColumn *column) {
+    const bool is_inferred = column->since_load == traces->withdrawn->load &&
+                             !column->type_is_declared && column->type.kind != VARVE_TEXT;
+    const int64_t follower = is_inferred ? find_follower(traces, column) : 0;
+    if (follower != 0) {
+        g_autofree char *hint = hint_at_repeating(traces, follower);
+        vv_notify(traces->monitor, VARVE_WARNING, hint,
+                  "column %s keeps the type %s that load %" PRId64 " gave it, since load %" PRId64
+                  " was converted to it",
+                  column->name, vv_type_text(column->type).text, traces->withdrawn->load, follower);
+    }
+}
+
+static void warn_of_spelling(const Traces *traces, const VvColumn *column) {
+    const int64_t misled =
+        vv_inferences_find_misled(traces->table, column, traces->log, traces->withdrawn);
+    if (misled != 0) {
+        g_autofree char *hint = hint_at_repeating(traces, misled);
+        vv_notify(traces->monitor, VARVE_WARNING, hint,
+                  "load %" PRId64 " read the ambiguous values of column %s as load %" PRId64
+                  " had spelled them",
+                  misled, column->name, traces->withdrawn->load);
+    }
+}
+
+static void warn_of_role(const Traces *traces, VvSteering role) {
+    const int64_t misled = vv_steering_find_misled(traces->log, traces->withdrawn, role);
+    if (misled != 0) {
+        g_autofree char *hint = hint_at_repeating(traces, misled);
+        vv_notify(traces->monitor, VARVE_WARNING, hint,
+                  "load %" PRId64 " was steered by the %s that load %" PRId64 " had set", misled,
+                  vv_role_title(role), traces->withdrawn->load);
+    }
+}
+
+static void warn_of_traces(const Traces *traces, const GArray *revisions) {
+    warn_of_values(traces, revisions);
+    for (int role = 0; role < VV_STEERING_ROLES; role++) {
+        warn_of_role(traces, role);
+    }
+    for (guint i = 0; i < traces->table->columns->len; i++) {
+        warn_of_type(traces, traces->table->columns->pdata[i]);
+        warn_of_spelling(traces, traces->table->columns->pdata[i]);
+    }
 }
 
 static VvLogEntry undo_entry(const VvLog *log, const VvLogEntry *target) {
@@ -186,7 +276,9 @@ VvOk vv_undo(VvEngine *engine, const VvTable *applied, const VvTable *table, int
     *undo = entry.load;
     if (done && !is_exact) {
         vv_log_foresee_undo(log, target->load);
-        vv_undo_warn_of_traces(vv_engine_monitor(engine), applied, revisions, log, target);
+        if (vv_log_latest_standing(log) != NULL) {
+            warn_of_traces(&(Traces){vv_engine_monitor(engine), applied, log, target}, revisions);
+        }
     }
     return done;
 }

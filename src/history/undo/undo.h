@@ -2,8 +2,7 @@
 #ifndef VV_HISTORY_UNDO_UNDO_H
 #define VV_HISTORY_UNDO_UNDO_H
 
-#include "engine/engine.h"
-#include "model/model.h"
+#include "history/log/log.h"
 
 /* What a replacement inherits from the load that it replaces. */
 typedef struct {
@@ -21,8 +20,27 @@ VvOk vv_undo_find(VvEngine *engine, const VvTable *table, int64_t number, VvUndo
 
 /* Runs inside a transaction. `number` 0 is the table's latest load that still stands. Sets *undo
  * to the undo's own number. `applied` is the definition that the load left, and `table` the one
- * that the storage has now; see withdrawn.h. */
+ * that the storage has now, without what only that load brought. */
 VvOk vv_undo(VvEngine *engine, const VvTable *applied, const VvTable *table, int64_t number,
              int64_t *undo, VarveError *error);
+
+/* A withdrawn load has no say. The two below take a table's definition to what the other loads
+ * would have made of it. They write nothing: the caller stores the result with vv_storage_sync.
+ * `log` is the table's, with a load that is about to be undone or replaced already marked so. */
+
+/* Sets is_withdrawn on the columns that only withdrawn loads brought, unless one of their values
+ * may still be in the history. *count is how many it marked. */
+VvOk vv_withdrawn_mark(VvEngine *engine, VvTable *table, const VvLog *log, guint *count,
+                       VarveError *error);
+
+typedef struct {
+    const VvTable *listed; /* the columns that the model asks for, whatever was loaded */
+    const GPtrArray *read; /* the marked columns that views, checks or rules need */
+    bool is_for_delivery;  /* which may start the table anew; else it must stay usable */
+} VvShedding;
+
+/* Takes the marked columns out, or renews those that are listed. The others keep their mark. Then
+ * takes back what the withdrawn loads inferred. */
+void vv_withdrawn_shed(VvTable *table, const VvLog *log, const VvShedding *shedding);
 
 #endif

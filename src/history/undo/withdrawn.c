@@ -1,17 +1,6 @@
-#include "history/undo/withdrawn.h"
-
-#include "history/log/inferences.h"
-#include "history/log/revisions.h"
-#include "history/log/steering.h"
+/* Takes out of a table's definition what only withdrawn loads brought. */
+#include "history/undo/undo.h"
 #include "model/former.h"
-
-typedef struct {
-    VvEngine *engine;
-    const VvTable *table;
-    const VvLog *log;
-    GArray *revisions; /* NULL until they are needed */
-    VarveError *error;
-} Marking;
 
 static bool was_brought_by_others(const VvTable *table, const VvColumn *column, const VvLog *log) {
     if (column->stored == NULL) {
@@ -36,43 +25,45 @@ static bool is_needed_as_key(const VvTable *table, const VvColumn *column, const
            (log->erased_keys > 0 || (is_named && vv_log_latest_standing(log) != NULL));
 }
 
-/* Only an exact undo is sure to take untracked values along. True on failure too. */
-static VvOk may_have_left_values(Marking *marking, const VvColumn *column) {
-    const VvLog *log = marking->log;
+/* The first load that brought the column and was not undone exactly, or NULL. Only an exact undo is
+ * sure to take untracked values along. */
+static const VvLogEntry *find_inexact(const VvLog *log, const VvColumn *column) {
     if (column->stored == NULL || vv_log_latest_standing(log) == NULL) {
-        return false;
+        return NULL;
     }
     for (guint i = 0; i < log->entries->len; i++) {
         const VvLogEntry *entry = vv_log_entry(log, i);
-        if (entry->load < MAX(column->since_load, log->last_overwrite) ||
-            !vv_entry_brought(entry, column->number) ||
-            vv_log_undo_is_exact(log, entry, entry->undone_by)) {
-            continue;
+        if (entry->load >= MAX(column->since_load, log->last_overwrite) &&
+            vv_entry_brought(entry, column->number) &&
+            !vv_log_undo_is_exact(log, entry, entry->undone_by)) {
+            return entry;
         }
-        if (marking->revisions == NULL) {
-            marking->revisions =
-                vv_revisions_read(marking->engine, marking->table->name, marking->error);
-        }
-        return marking->revisions == NULL ||
-               vv_revisions_left_untracked(marking->revisions, entry, column);
     }
-    return false;
+    return NULL;
 }
 
 VvOk vv_withdrawn_mark(VvEngine *engine, VvTable *table, const VvLog *log, guint *count,
                        VarveError *error) {
-    Marking marking = {engine, table, log, NULL, error};
+    g_autoptr(GArray) revisions = NULL; /* read once they are needed */
     *count = 0;
-    for (guint i = 0; error->status == VARVE_OK && i < table->columns->len; i++) {
+    for (guint i = 0; i < table->columns->len; i++) {
         VvColumn *column = table->columns->pdata[i];
         const VvLogEntry *first = vv_log_find(log, column->since_load);
-        column->is_withdrawn =
-            first != NULL && first->undone_by != 0 && !was_brought_by_others(table, column, log) &&
-            !is_needed_as_key(table, column, log) && !may_have_left_values(&marking, column);
+        column->is_withdrawn = first != NULL && first->undone_by != 0 &&
+                               !was_brought_by_others(table, column, log) &&
+                               !is_needed_as_key(table, column, log);
+        const VvLogEntry *inexact = column->is_withdrawn ? find_inexact(log, column) : NULL;
+        if (inexact != NULL) {
+            revisions =
+                revisions != NULL ? revisions : vv_revisions_read(engine, table->name, error);
+            if (revisions == NULL) {
+                return false;
+            }
+            column->is_withdrawn = !vv_revisions_left_untracked(revisions, inexact, column);
+        }
         *count += column->is_withdrawn;
     }
-    g_clear_pointer(&marking.revisions, g_array_unref);
-    return error->status == VARVE_OK;
+    return true;
 }
 
 /* It steered other loads, and a withdrawn one stored it as data. */

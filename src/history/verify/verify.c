@@ -1,12 +1,6 @@
 #include "history/verify/verify.h"
 
-#include "history/ask/viewpoint.h"
-#include "history/store/table_scope.h"
-
-/* Each gives the columns _check, _key_id and _detail. */
-static const VvStatement CHECKS[] = {SQL(verify, timeline), SQL(verify, row_ids),
-                                     SQL(verify, keys),     SQL(verify, hashes),
-                                     SQL(verify, loads),    SQL(verify, counts)};
+#include "history/store/store.h"
 
 VarveRows *vv_findings_new(void) {
     static const char *const NAMES[] = {"table", "check", "key", "detail"};
@@ -17,22 +11,19 @@ VarveRows *vv_findings_new(void) {
     return findings;
 }
 
+/* `check` gives the columns _check, _key_id and _detail. */
 static VvOk run_check(const VvSql *sql, VvStatement check, const VvTable *table,
                       VarveRows *findings, int64_t *count) {
-    if (!vv_sql_define(sql, "findings", check)) {
-        return false;
-    }
-    g_autoptr(VarveRows) rows = vv_sql_stream(sql, SQL(verify, report));
-    if (rows == NULL) {
-        return false;
-    }
-    while (varve_rows_next(rows, sql->error)) {
+    g_autofree char *query = vv_sql_render(sql, check);
+    g_autoptr(VarveRows) rows =
+        query != NULL ? vv_sql_stream(sql, SQL(verify, report, VV_SQL("findings", query))) : NULL;
+    while (vv_rows_next(rows, sql->error)) {
         const char *cells[] = {table->name, varve_rows_text(rows, 0, NULL),
                                varve_rows_text(rows, 1, NULL), varve_rows_text(rows, 2, NULL)};
         vv_rows_add(findings, cells);
         (*count)++;
     }
-    return sql->error->status == VARVE_OK;
+    return vv_rows_ok(rows);
 }
 
 VvOk vv_verify_table(VvEngine *engine, const VvTable *table, VarveRows *findings, int64_t *count,
@@ -40,17 +31,14 @@ VvOk vv_verify_table(VvEngine *engine, const VvTable *table, VarveRows *findings
     g_autoptr(VvScope) scope = vv_table_scope(engine, table);
     const VvSql sql = {engine, scope, error};
     int64_t erasures = 0;
-    if (!vv_sql_int(&sql, SQL(erase, count_earlier), &erasures)) {
-        return false;
+    bool done = vv_sql_int(&sql, SQL(erase, count_earlier), &erasures) &&
+                vv_define_row_digest(&sql) && vv_define_key_digest(&sql);
+    const VvStatement checks[] = {
+        SQL(verify, timeline), SQL(verify, row_ids),
+        SQL(verify, keys),     SQL(verify, hashes),
+        SQL(verify, loads),    SQL(verify, counts, VV_FLAG("has_erasures", erasures > 0))};
+    for (size_t i = 0; done && i < G_N_ELEMENTS(checks); i++) {
+        done = run_check(&sql, checks[i], table, findings, count);
     }
-    vv_scope_flag(scope, "has_erasures", erasures > 0);
-    if (!vv_define_row_digest(&sql) || !vv_define_key_digest(&sql)) {
-        return false;
-    }
-    for (size_t i = 0; i < G_N_ELEMENTS(CHECKS); i++) {
-        if (!run_check(&sql, CHECKS[i], table, findings, count)) {
-            return false;
-        }
-    }
-    return true;
+    return done;
 }

@@ -1,10 +1,7 @@
-#include "history/store/upgrade.h"
+#include "history/log/log.h"
+#include "history/migrate/migrate.h"
 
-#include "history/log/inferences.h"
-#include "history/log/revisions.h"
-#include "history/store/catalogue.h"
-
-/* What format 2 added to the log, as sql/catalogue/create_loads.sql has it. */
+/* What format 2 added to the log, as catalogue/create_loads has it. */
 static const struct {
     const char *name, *type;
 } ADDED[] = {{"versions", "BIGINT"},
@@ -14,18 +11,15 @@ static const struct {
              {"named_at", "TIMESTAMP(6)"}};
 
 VvOk vv_upgrade_layout(VvEngine *engine, VarveError *error) {
-    g_autoptr(VvScope) scope = vv_scope_new(NULL);
-    const VvSql sql = {engine, scope, error};
+    const VvSql sql = {engine, NULL, error};
     for (size_t i = 0; i < G_N_ELEMENTS(ADDED); i++) {
-        vv_scope_name(scope, "column", ADDED[i].name);
-        vv_scope_text(scope, "label", ADDED[i].name);
-        vv_scope_sql(scope, "type", ADDED[i].type);
-        if (!vv_sql_run(&sql, SQL(catalogue, upgrade_loads))) {
+        if (!vv_sql_run(&sql,
+                        SQL(upgrade, add_to_loads, VV_NAME("column", ADDED[i].name),
+                            VV_TEXT("label", ADDED[i].name), VV_SQL("type", ADDED[i].type)))) {
             return false;
         }
     }
-    vv_scope_int(scope, "format_version", VV_FORMAT);
-    return vv_sql_run(&sql, SQL(catalogue, upgrade_format));
+    return vv_sql_run(&sql, SQL(upgrade, set_format, VV_INT("format_version", VV_FORMAT)));
 }
 
 /* Whether a load that still has a say came while `entry` stood. It may have proved the same. */
@@ -55,9 +49,9 @@ static VvOk recover_inferences(const VvSql *sql, const VvLog *log, const GArray 
                 : vv_inferences_between(vv_revision_table(revisions, before),
                                         vv_revision_table(revisions, after));
         before = after;
-        vv_scope_int(sql->scope, "load", entry->load);
-        vv_scope_text(sql->scope, "inferences", inferences);
-        if (inferences != NULL && !vv_sql_run(sql, SQL(catalogue, upgrade_inferences))) {
+        if (inferences != NULL &&
+            !vv_sql_run(sql, SQL(upgrade, set_inferences, VV_INT("load", entry->load),
+                                 VV_TEXT("inferences", inferences)))) {
             return false;
         }
     }
@@ -67,8 +61,7 @@ static VvOk recover_inferences(const VvSql *sql, const VvLog *log, const GArray 
 static VvOk upgrade_table(VvEngine *engine, const VvTable *table, VarveError *error) {
     g_autoptr(GArray) revisions = vv_revisions_read(engine, table->name, error);
     g_autoptr(VvLog) log = revisions != NULL ? vv_log_read(engine, table->name, error) : NULL;
-    g_autoptr(VvScope) scope = vv_scope_new(NULL);
-    return log != NULL && recover_inferences(&(VvSql){engine, scope, error}, log, revisions);
+    return log != NULL && recover_inferences(&(VvSql){engine, NULL, error}, log, revisions);
 }
 
 VvOk vv_upgrade(VvEngine *engine, VvModel *applied, VarveError *error) {

@@ -1,12 +1,10 @@
 /* What the files of an import share. */
-#ifndef VV_HISTORY_IMPORT_STEPS_H
-#define VV_HISTORY_IMPORT_STEPS_H
+#ifndef VV_HISTORY_IMPORT_PRIVATE_H
+#define VV_HISTORY_IMPORT_PRIVATE_H
 
 #include "history/import/import.h"
 #include "history/log/log.h"
 #include "read/input.h"
-
-enum { VV_IMPORT_PROBLEMS_SHOWN = 10 };
 
 /* What a style's column says about a version. */
 typedef enum {
@@ -44,16 +42,12 @@ typedef struct {
     VvLogEntry entry;
 } VvImport;
 
-/* import_styles.c. Fills import->style; a file without the style's times is VARVE_REFUSED. */
+/* Fills import->style; a file without the style's times is VARVE_REFUSED. */
 VvOk vv_import_find_style_columns(VvImport *import);
 
-/* import_columns.c. Binds the input, and gives the table the file's business columns. */
+/* Binds the input, and gives the table the file's business columns. */
 VvOk vv_import_bind(VvImport *import);
-/* Tells the templates where each value of the input is, and how to read its times. */
+/* Tells the statements where each value of the input is, and how to read its times. */
 void vv_import_describe_columns(const VvImport *import);
-
-/* import_checks.c. Refuse bad rows in the work table `stage`, and overlaps in `spans`. */
-VvOk vv_import_check_rows(const VvImport *import);
-VvOk vv_import_check_overlaps(const VvImport *import);
 
 #endif

@@ -1,4 +1,4 @@
-#include "history/store/dependants.h"
+#include "history/dependants/dependants.h"
 
 #include "base/text.h"
 
@@ -8,31 +8,32 @@ bool vv_dependants_are_tied(const VvEngine *engine) {
     return g_str_equal(vv_engine_dialect(engine)->name, "postgres");
 }
 
-static void scope_spelling(const VvSql *sql, const char *key, const char *name) {
-    g_autofree char *spelling = vv_engine_name(sql->engine, name);
-    vv_scope_text(sql->scope, key, spelling);
-}
-
-static VvOk note(const VvSql *sql, VvObject object, Noting noting) {
+/* The root is the object that is about to change. */
+static VvOk note(const VvSql *sql, VvObject root, Noting noting) {
     static const char *const KINDS[] = {"TABLE", "VIEW", "FUNCTION"};
-    vv_scope_text(sql->scope, "root_kind", KINDS[object.kind]);
-    scope_spelling(sql, "root_schema", object.schema);
-    scope_spelling(sql, "root_name", object.name);
-    vv_scope_flag(sql->scope, "notes_root", (noting & NOTE_OBJECT) != 0);
-    vv_scope_flag(sql->scope, "drops", (noting & NOTE_DEPENDANTS) != 0);
-    vv_scope_flag(sql->scope, "by_position", (noting & BY_POSITION) != 0);
-    return vv_sql_run(sql, SQL(dependants, create_notes)) && vv_sql_run(sql, SQL(dependants, note));
+    g_autofree char *schema_text = vv_engine_name(sql->engine, root.schema);
+    g_autofree char *name_text = vv_engine_name(sql->engine, root.name);
+    const VvArgument kind = VV_TEXT("root_kind", KINDS[root.kind]);
+    const VvArgument schema = VV_TEXT("root_schema", schema_text);
+    const VvArgument name = VV_TEXT("root_name", name_text);
+    const bool notes_root = (noting & NOTE_OBJECT) != 0;
+    const bool drops = (noting & NOTE_DEPENDANTS) != 0;
+    return vv_sql_run(sql, SQL(dependants, create_notes)) &&
+           vv_sql_run(sql, SQL(dependants, note, kind, schema, name,
+                               VV_FLAG("notes_root", notes_root), VV_FLAG("drops", drops),
+                               VV_FLAG("by_position", (noting & BY_POSITION) != 0))) &&
+           (!notes_root || !drops || vv_sql_run(sql, SQL(dependants, give_up, kind, schema, name)));
 }
 
 /* Fails if the query lists any problem. */
 static VvOk refuse(const VvSql *sql, VvStatement query, const char *what) {
     g_autoptr(VarveRows) rows = vv_sql_all(sql, query);
     g_autoptr(GPtrArray) problems = vv_strings_new();
-    while (rows != NULL && varve_rows_next(rows, sql->error)) {
+    while (vv_rows_next(rows, sql->error)) {
         g_ptr_array_add(problems, g_strdup(varve_rows_text(rows, 0, NULL)));
     }
     if (problems->len == 0) {
-        return rows != NULL;
+        return vv_rows_ok(rows);
     }
     g_autofree char *list = vv_join(problems, "; ");
     vv_fail(sql->error, VARVE_USAGE, "%s: %s", what, list);
@@ -44,12 +45,10 @@ static VvOk set_aside(VvEngine *engine, VvObject object, Noting noting, VarveErr
     if (!vv_dependants_are_tied(engine)) {
         return true;
     }
-    g_autoptr(VvScope) scope = vv_scope_new(NULL);
-    const VvSql sql = {engine, scope, error};
+    const VvSql sql = {engine, NULL, error};
     g_autofree char *what =
         g_strdup_printf("%s.%s cannot change under what depends on it", object.schema, object.name);
     return note(&sql, object, noting | NOTE_DEPENDANTS) &&
-           ((noting & NOTE_OBJECT) == 0 || vv_sql_run(&sql, SQL(dependants, give_up))) &&
            vv_sql_run(&sql, SQL(dependants, drop)) &&
            refuse(&sql, SQL(dependants, obstacles), what);
 }
@@ -67,8 +66,7 @@ VvOk vv_dependants_unseat(VvEngine *engine, VvObject function, VarveError *error
     return set_aside(engine, function, BY_POSITION, error);
 }
 
-/* Ends what dependants/savepoint began. A failure is forgotten, unless it outlasts the savepoint.
- */
+/* Ends what dependants/savepoint began. A failure is forgotten, unless it outlasts the rollback. */
 static VvOk end_attempt(const VvSql *sql, bool succeeded) {
     if (!succeeded) {
         VarveError lasting = {0};
@@ -90,9 +88,8 @@ VvOk vv_dependants_replace_under(const VvSql *sql, VvObject object, VvStatement 
 }
 
 static VvOk rename_column(const VvSql *sql, const char *from, const char *to) {
-    vv_scope_name(sql->scope, "from", from);
-    vv_scope_name(sql->scope, "to", to);
-    return vv_sql_run(sql, SQL(dependants, rename_column));
+    return vv_sql_run(sql,
+                      SQL(dependants, rename_column, VV_NAME("from", from), VV_NAME("to", to)));
 }
 
 VvOk vv_dependants_follow_names(VvEngine *engine, VvObject object, const GPtrArray *names,

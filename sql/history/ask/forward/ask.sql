@@ -1,0 +1,7 @@
+-- FORWARD
+
+-- name: encode_key
+{{>hash/encode_key}}
+
+-- name: encode_tracked
+{{>hash/encode_tracked}}

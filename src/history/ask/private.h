@@ -1,0 +1,16 @@
+/* What the files of this room share. */
+#ifndef VV_HISTORY_ASK_PRIVATE_H
+#define VV_HISTORY_ASK_PRIVATE_H
+
+#include "history/ask/ask.h"
+
+/* The query of vv_define_rows. `versions`, unless NULL, is read in place of the table's. */
+char *vv_render_rows(const VvSql *sql, VvViewpoint viewpoint, const char *versions);
+/* Whether the column is in the list `compared` of vv_scope_knowledge. */
+bool vv_is_compared(const VvTable *table, const VvColumn *column, int64_t known_at);
+/* Gives VV_NO_TIME if the option is absent. */
+VvOk vv_ask_time(const VvQuestion *question, const char *option, VvTime *time);
+/* Streams `query`, as vv_ask_mark_json types it. */
+VarveRows *vv_ask_answer(const VvQuestion *question, VvStatement query);
+
+#endif

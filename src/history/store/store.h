@@ -1,0 +1,99 @@
+/* Where history is kept: the catalogue in varve_meta, and each table's tables in varve_store.
+ * docs/architecture.md explains them. history/migrate makes and alters a table's tables. */
+#ifndef VV_HISTORY_STORE_STORE_H
+#define VV_HISTORY_STORE_STORE_H
+
+#include "engine/sql.h"
+#include "model/model.h"
+
+/* The catalogue: the format version and the applied model. */
+
+/* The layout that this program writes. It reads the earlier ones too; see vv_upgrade. */
+enum { VV_FORMAT = 2 };
+
+VvOk vv_catalogue_exists(VvEngine *engine, bool *exists, VarveError *error);
+/* The applied model. Refuses a warehouse of a newer format. A database that varve has not written
+ * to gets its catalogue if `may_create` (inside a transaction), and is an error otherwise. */
+VvModel *vv_catalogue_open(VvEngine *engine, bool may_create, VarveError *error);
+/* Records the definition of a contract or view. An empty one removes it from the applied model. */
+VvOk vv_catalogue_save(VvEngine *engine, const char *kind, const char *name, const char *definition,
+                       VarveError *error);
+/* Records `table` as the applied definition of its name. */
+VvOk vv_catalogue_save_table(VvEngine *engine, const VvTable *table, VarveError *error);
+/* The same for a definition under which every _hash has just been recomputed. */
+VvOk vv_catalogue_save_rehashed_table(VvEngine *engine, const VvTable *table, VarveError *error);
+
+/* A table's storage. */
+
+typedef struct {
+    char name[64]; /* within varve_store */
+    char sql[80];  /* quoted, with the schema */
+} VvStorageName;
+
+/* The table that the table's scope calls `part`, such as "versions"; or one of its indexes. */
+VvStorageName vv_storage_table(const VvTable *table, const char *part);
+/* True once the table has a key, and with it tables in varve_store. */
+bool vv_storage_exists(const VvTable *table);
+/* The flags `composite` and `stores_key_hash` of the table's scope. */
+bool vv_storage_encodes_key(const VvTable *table);
+bool vv_storage_keeps_key_hash(const VvEngine *engine, const VvTable *table);
+/* Whether only former columns use the storage of `former`, and it is the first of them. */
+bool vv_storage_is_abandoned(const VvTable *table, const VvColumn *former);
+
+/* The table's scope: the one place that binds what describes an applied table.
+ *
+ *   table_name                    text: its name in varve_meta
+ *   versions, keys, ranges, partitions, spared, events, rejects      its tables in varve_store
+ *   columns                       every stored column, in users' order
+ *   key                           the key columns, in key order
+ *   tracked, untracked, ignored, overwritten      the other columns, by on_change
+ *   partition                     the partition columns, with the entity column
+ *   former                        the former columns that had values, with until and a successor
+ *   abandoned                     the storage that only former columns use
+ *   has_untracked, has_ignored, has_overwritten, has_partition, tracks_source, tracks_contract
+ *   has_former                    flag: it has former columns, even if none had values
+ *   composite                     flag: keys are matched by their encoding, in the column _key
+ *   match                         name: _key, or the only key column
+ *   algorithm                     text; the flags sha256_128, sha256, sha512 and md5 say the same
+ *   stores_key_hash               flag: the engine cannot compute _key_hash in a view
+ *   has_column_v                  flag: a column has the name that templates give its rows
+ *   binary_type, text_type        SQL types
+ *
+ * An item of a column list has: column (the stored name), name (users' name, an identifier), label
+ * (the same as text), type (SQL), number (in `key` and `partition`, the position in the key), and
+ * the flags is_key, is_overwritten, is_text, is_integer, is_decimal, is_double, is_boolean,
+ * is_date, is_timestamp, is_binary and is_json. The flag ends_group is on for every twentieth
+ * column, where a dialect may split an expression that would grow too long. */
+VvScope *vv_table_scope(const VvEngine *engine, const VvTable *table);
+/* Appends one such column item to `list`, and returns it. */
+VvScope *vv_scope_add_column(VvScope *scope, const char *list, const VvEngine *engine,
+                             const VvTable *table, const VvColumn *column);
+/* Gives an item has_successor and, unless it is NULL, `successor`: a name in storage. */
+void vv_scope_successor(VvScope *item, const char *successor);
+/* Each adds the value of its name to the table's scope: the hash of the key, or of the tracked
+ * columns, in SQL that needs none of varve's own functions. */
+VvOk vv_define_key_digest(const VvSql *sql);
+VvOk vv_define_row_digest(const VvSql *sql);
+
+/* Tuning: indexes, statistics and planner settings. None changes a result, and nothing runs on an
+ * engine that has no use for it. `sql` has the table's scope, within a transaction. */
+
+/* From here on, building an index at once beats adding each row to it. */
+enum { VV_MANY_ROWS = 10000 };
+
+VvOk vv_tuning_create_indexes(const VvSql *sql, const VvTable *table);
+VvOk vv_tuning_drop_indexes(const VvSql *sql, const VvTable *table);
+
+/* Says that the next joins take about `rows` rows to a table of about `stored`. Once they were
+ * many, that holds until vv_tuning_finish. */
+VvOk vv_tuning_expect_among(const VvSql *sql, int64_t rows, int64_t stored);
+/* The same for joins that read the table whole anyway. */
+VvOk vv_tuning_expect(const VvSql *sql, int64_t rows);
+/* Ends a write of about `written` versions to a table that had about `before`. */
+VvOk vv_tuning_finish(const VvSql *sql, int64_t written, int64_t before);
+/* While on, joins hold their right side in memory. DuckDB may else choose the whole stage. */
+VvOk vv_tuning_join_as_written(const VvSql *sql, bool on);
+/* Makes an embedded engine leave `bytes` of the process's memory to varve, until called with 0. */
+VvOk vv_tuning_set_aside(const VvSql *sql, int64_t bytes);
+
+#endif
