@@ -5,7 +5,7 @@
 typedef enum { NOTE_OBJECT = 1, NOTE_DEPENDANTS = 2, BY_POSITION = 4 } Noting;
 
 bool vv_dependants_are_tied(const VvEngine *engine) {
-    return g_str_equal(vv_engine_dialect(engine)->name, "postgres");
+    return vv_engine_dialect(engine)->ties_dependants;
 }
 
 /* The root is the object that is about to change. */
