@@ -58,7 +58,7 @@ SELECT {{#slots}}{{name}}, {{/slots}}_line, _problem, _record FROM {{reader}} AS
 -- name: relation
 -- inputs: slots(is_entity, entity_value, type, is_marker, is_text, spaces, column, markers(value),
 --         is_cast, is_null, name), text_type, queried, has_judged, judged
-{{! The result, with the columns that src/read/input.h describes. }}
+{{! The result, with the columns that src/read/read.h describes. }}
 (SELECT
 {{#slots}}
         {{#is_entity}}CAST({{entity_value}} AS {{type}}){{/is_entity}}{{!

@@ -4,7 +4,7 @@
 
 #include "history/import/import.h"
 #include "history/log/log.h"
-#include "read/input.h"
+#include "read/read.h"
 
 /* What a style's column says about a version. */
 typedef enum {

@@ -1,7 +1,7 @@
 #include <jansson.h>
 
 #include "history/log/log.h"
-#include "read/verdict.h"
+#include "read/columns/columns.h"
 
 /* One column's state, as the loads so far leave it. */
 typedef struct {

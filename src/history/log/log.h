@@ -4,8 +4,8 @@
 
 #include "engine/sql.h"
 #include "model/roles.h"
-#include "read/file.h"
-#include "read/input.h"
+#include "read/read.h"
+#include "source/files/files.h"
 
 typedef struct {
     int64_t added, changed, removed;

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "history/store/store.h"
-#include "read/layout.h"
+#include "read/columns/columns.h"
 
 static const char NAME[] = "the query";
 /* The first columns of queried/summary, and the hex digits in each of its two sums. */

@@ -9,8 +9,8 @@
 #define VV_HISTORY_QUERIED_QUERIED_H
 
 #include "engine/sql.h"
-#include "read/database/spool.h"
-#include "read/input.h"
+#include "read/read.h"
+#include "source/database/database.h"
 
 typedef struct {
     VvSql sql;          /* the scope has the list `fields`: c1, c2, ... of the work table */

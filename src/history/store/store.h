@@ -68,6 +68,8 @@ VvScope *vv_table_scope(const VvEngine *engine, const VvTable *table);
 /* Appends one such column item to `list`, and returns it. */
 VvScope *vv_scope_add_column(VvScope *scope, const char *list, const VvEngine *engine,
                              const VvTable *table, const VvColumn *column);
+/* Gives an item the flags from is_text to is_json. */
+void vv_scope_kind(VvScope *item, VarveType kind);
 /* Gives an item has_successor and, unless it is NULL, `successor`: a name in storage. */
 void vv_scope_successor(VvScope *item, const char *successor);
 /* Each adds the value of its name to the table's scope: the hash of the key, or of the tracked

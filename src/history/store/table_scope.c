@@ -37,6 +37,12 @@ bool vv_storage_is_abandoned(const VvTable *table, const VvColumn *former) {
            vv_columns_find_stored(table->former, former->stored) == former;
 }
 
+void vv_scope_kind(VvScope *item, VarveType kind) {
+    for (size_t i = 0; i < G_N_ELEMENTS(TYPE_FLAGS); i++) {
+        vv_scope_flag(item, TYPE_FLAGS[i], kind == i);
+    }
+}
+
 VvScope *vv_scope_add_column(VvScope *scope, const char *list, const VvEngine *engine,
                              const VvTable *table, const VvColumn *column) {
     VvScope *item = vv_scope_item(scope, list);
@@ -48,9 +54,7 @@ VvScope *vv_scope_add_column(VvScope *scope, const char *list, const VvEngine *e
     vv_scope_flag(item, "ends_group", column->number % GROUP_COLUMNS == 0);
     vv_scope_flag(item, "is_key", vv_table_is_key(table, column));
     vv_scope_flag(item, "is_overwritten", vv_table_on_change(table, column) == VV_ON_OVERWRITE);
-    for (size_t kind = 0; kind < G_N_ELEMENTS(TYPE_FLAGS); kind++) {
-        vv_scope_flag(item, TYPE_FLAGS[kind], column->type.kind == kind);
-    }
+    vv_scope_kind(item, column->type.kind);
     return item;
 }
 

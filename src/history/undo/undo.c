@@ -4,7 +4,7 @@
 
 #include "history/restate/restate.h"
 #include "history/store/store.h"
-#include "read/missing.h"
+#include "read/columns/columns.h"
 
 static VvOk check_standing(const VvLog *log, const VvLogEntry *target, VarveError *error) {
     if (!vv_entry_is_delivery(target)) {
