@@ -178,9 +178,10 @@ static VvOk define_sides(const VvQuestion *question, int64_t *known_at) {
     if (each ? !check_each(question) : looks_idle && !point_to_each(question, sides)) {
         return false;
     }
-    g_autofree char *before =
-        (each ? render_timelines : render_rows)(question, sides, sides.before);
-    g_autofree char *after = (each ? render_timelines : render_rows)(question, sides, sides.after);
+    char *(*const render)(const VvQuestion *, Sides, VvViewpoint) =
+        each ? render_timelines : render_rows;
+    g_autofree char *before = render(question, sides, sides.before);
+    g_autofree char *after = render(question, sides, sides.after);
     if (before == NULL || after == NULL) {
         return false;
     }

@@ -33,29 +33,20 @@ static VvOk read_format(const VvSql *sql, int64_t *version) {
     return true;
 }
 
-static VvOk read_table(VvModel *model, const char *definition, VarveError *error) {
-    VvTable *table = vv_table_decode(definition, error);
-    if (table != NULL) {
-        vv_model_put_table(model, table);
-    }
-    return table != NULL;
-}
-
-static const struct {
-    const char *kind;
-    VvOk (*read)(VvModel *model, const char *definition, VarveError *error);
-} KINDS[] = {
-    {"table", read_table},
-    {"contract", vv_contract_decode},
-    {"view", vv_view_decode},
-};
-
 static VvOk read_definition(VvModel *model, const char *kind, const char *definition,
                             VarveError *error) {
-    for (size_t i = 0; i < G_N_ELEMENTS(KINDS); i++) {
-        if (g_str_equal(KINDS[i].kind, kind)) {
-            return KINDS[i].read(model, definition, error);
+    if (g_str_equal(kind, "table")) {
+        VvTable *table = vv_table_decode(definition, error);
+        if (table != NULL) {
+            vv_model_put_table(model, table);
         }
+        return table != NULL;
+    }
+    if (g_str_equal(kind, "contract")) {
+        return vv_contract_decode(model, definition, error);
+    }
+    if (g_str_equal(kind, "view")) {
+        return vv_view_decode(model, definition, error);
     }
     vv_fail(error, VARVE_FAILURE, "this kind of definition is unknown");
     return vv_hint(error, "a newer varve may have written it; upgrade varve");

@@ -48,7 +48,7 @@ bool vv_storage_is_abandoned(const VvTable *table, const VvColumn *former);
  *   key                           the key columns, in key order
  *   tracked, untracked, ignored, overwritten      the other columns, by on_change
  *   partition                     the partition columns, with the entity column
- *   former                        the former columns that had values, with until and a successor
+ *   former                        the former columns that had values, with until and successor
  *   abandoned                     the storage that only former columns use
  *   has_untracked, has_ignored, has_overwritten, has_partition, tracks_source, tracks_contract
  *   has_former                    flag: it has former columns, even if none had values

@@ -144,11 +144,21 @@ static int64_t find_follower(const Traces *traces, const VvColumn *column) {
     return 0;
 }
 
-static char *hint_at_repeating(const Traces *traces, int64_t first) {
+/* Warns if `first`, the first load that built on the withdrawn one, is not 0. */
+G_GNUC_PRINTF(3, 4)
+static void warn_from(const Traces *traces, int64_t first, const char *format, ...) {
+    if (first == 0) {
+        return;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
     g_autofree char *loads = vv_log_list_standing(traces->log, first);
-    return g_strdup_printf("to be rid of that, also undo %s and any replacement, and then load "
-                           "each again with --at TIME",
-                           loads);
+    g_autofree char *hint = g_strdup_printf("to be rid of that, also undo %s and any replacement, "
+                                            "and then load each again with --at TIME",
+                                            loads);
+    vv_notify(traces->monitor, VARVE_WARNING, hint, "%s", message);
 }
 
 static void warn_of_values(const Traces *traces, const GArray *revisions) {
@@ -170,49 +180,32 @@ static void warn_of_values(const Traces *traces, const GArray *revisions) {
     }
 }
 
-static void warn_of_type(const Traces *traces, const VvColumn *column) {
-    const bool is_inferred = column->since_load == traces->withdrawn->load &&
-                             !column->type_is_declared && column->type.kind != VARVE_TEXT;
+static void warn_of_column(const Traces *traces, const VvColumn *column) {
+    const VvLogEntry *withdrawn = traces->withdrawn;
+    const bool is_inferred = column->since_load == withdrawn->load && !column->type_is_declared &&
+                             column->type.kind != VARVE_TEXT;
     const int64_t follower = is_inferred ? find_follower(traces, column) : 0;
-    if (follower != 0) {
-        g_autofree char *hint = hint_at_repeating(traces, follower);
-        vv_notify(traces->monitor, VARVE_WARNING, hint,
-                  "column %s keeps the type %s that load %" PRId64 " gave it, since load %" PRId64
-                  " was converted to it",
-                  column->name, vv_type_text(column->type).text, traces->withdrawn->load, follower);
-    }
-}
-
-static void warn_of_spelling(const Traces *traces, const VvColumn *column) {
-    const int64_t misled =
-        vv_inferences_find_misled(traces->table, column, traces->log, traces->withdrawn);
-    if (misled != 0) {
-        g_autofree char *hint = hint_at_repeating(traces, misled);
-        vv_notify(traces->monitor, VARVE_WARNING, hint,
-                  "load %" PRId64 " read the ambiguous values of column %s as load %" PRId64
-                  " had spelled them",
-                  misled, column->name, traces->withdrawn->load);
-    }
-}
-
-static void warn_of_role(const Traces *traces, VvSteering role) {
-    const int64_t misled = vv_steering_find_misled(traces->log, traces->withdrawn, role);
-    if (misled != 0) {
-        g_autofree char *hint = hint_at_repeating(traces, misled);
-        vv_notify(traces->monitor, VARVE_WARNING, hint,
-                  "load %" PRId64 " was steered by the %s that load %" PRId64 " had set", misled,
-                  vv_role_title(role), traces->withdrawn->load);
-    }
+    warn_from(traces, follower,
+              "column %s keeps the type %s that load %" PRId64 " gave it, since load %" PRId64
+              " was converted to it",
+              column->name, vv_type_text(column->type).text, withdrawn->load, follower);
+    const int64_t misled = vv_inferences_find_misled(traces->table, column, traces->log, withdrawn);
+    warn_from(traces, misled,
+              "load %" PRId64 " read the ambiguous values of column %s as load %" PRId64
+              " had spelled them",
+              misled, column->name, withdrawn->load);
 }
 
 static void warn_of_traces(const Traces *traces, const GArray *revisions) {
     warn_of_values(traces, revisions);
     for (int role = 0; role < VV_STEERING_ROLES; role++) {
-        warn_of_role(traces, role);
+        const int64_t misled = vv_steering_find_misled(traces->log, traces->withdrawn, role);
+        warn_from(traces, misled,
+                  "load %" PRId64 " was steered by the %s that load %" PRId64 " had set", misled,
+                  vv_role_title(role), traces->withdrawn->load);
     }
     for (guint i = 0; i < traces->table->columns->len; i++) {
-        warn_of_type(traces, traces->table->columns->pdata[i]);
-        warn_of_spelling(traces, traces->table->columns->pdata[i]);
+        warn_of_column(traces, traces->table->columns->pdata[i]);
     }
 }
 
