@@ -306,7 +306,7 @@ VvOk vv_storage_sync(VvEngine *engine, const VvTable *applied, const VvTable *ne
     if (!check_width(engine, next, error)) {
         return false;
     }
-    if (vv_storage_exists(applied) && vv_table_has_past(applied)) {
+    if (applied != NULL && vv_storage_exists(applied) && vv_table_has_past(applied)) {
         return alter_parts(engine, applied, next, error);
     }
     return replace_parts(engine, applied, next, error) &&
