@@ -1,9 +1,5 @@
 -- dialect: duckdb
 
--- name: unchanged_prints
--- inputs: sifted
-SELECT _unchanged, _print FROM {{sifted}} WHERE _unchanged IS NOT NULL
-
 -- name: unticked
 -- inputs: unticked_ids
 -- makes: unticked

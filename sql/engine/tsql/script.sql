@@ -1,18 +1,19 @@
 -- dialect: tsql
 
--- name: any_order
-ORDER BY (SELECT NULL)
+-- name: usage
+-- inputs: stage_comment, procedure_comment
+-- THIS T-SQL IS UNRUN. It was written for SQL Server 2019 or later and has passed a parser, but no
+-- server. Before you trust it, compare its history and hashes with those of varve load.
+--
+-- Run this file once: sqlcmd -b -x -I -f 65001 -i FILE. For each delivery:
+--   1. Fill {{stage_comment}} with its rows.
+--   2. EXEC {{procedure_comment}} '2024-01-02T09:00:00', N'crm';
+-- A load is one transaction: one that is refused or fails leaves no trace. Deliveries must come in
+-- time order, and hold each key once.
 
--- name: delivery
-(SELECT @delivered_at AS delivered_at, @source AS source, @max_deletes AS max_deletes)
-
--- name: drop
--- inputs: table
-DROP TABLE {{table}}
-
--- name: exactly
--- inputs: is_text, is_json
-{{#is_text}} COLLATE Latin1_General_100_BIN2{{/is_text}}{{#is_json}} COLLATE Latin1_General_100_BIN2{{/is_json}}
+SET QUOTED_IDENTIFIER ON;
+SET ANSI_NULLS ON;
+GO
 
 -- name: load
 -- inputs: procedure, body
@@ -45,19 +46,9 @@ SELECT * INTO {{table}} FROM (
 {{query}}
 ) made
 
--- name: now
-CAST(SYSUTCDATETIME() AS DATETIME2(6))
-
--- name: odd_key
--- inputs: composite, key(is_text, column)
-{{! SQL Server compares text without its trailing spaces. A composite key's encoding has lengths. }}
-{{^composite}}
-{{#key}}
-{{#is_text}}
-WHEN DATALENGTH({{column}}) <> DATALENGTH(RTRIM({{column}})) THEN 'the key ends in a space, which SQL Server would ignore'
-{{/is_text}}
-{{/key}}
-{{/composite}}
+-- name: drop
+-- inputs: table
+DROP TABLE {{table}}
 
 -- name: raise
 -- inputs: in_procedure, query
@@ -70,32 +61,40 @@ SET @refusal = (SELECT REPLACE(LEFT(MIN(problem), 1000), '%', '%%') FROM (
 IF @refusal IS NOT NULL
     THROW 50000, @refusal, 1
 
--- name: stage
--- inputs: columns(column), composite
--- makes: stage
--- Stage the delivery, with each row's hash. Its text is compared as the stored text is.
-SELECT {{#columns}}{{column}}{{>script/exactly}} AS {{column}}, {{/columns}}{{!
-}}{{#composite}}_key COLLATE Latin1_General_100_BIN2 AS _key, {{/composite}}
-       _hash, _delivered_at, _deleted, _part, _line, _place,
-       _problem COLLATE Latin1_General_100_BIN2 AS _problem
-FROM (
-    {{>load/delivered}}
-) hashed
+-- name: unless_schema
+-- inputs: name, create
+{{! CREATE SCHEMA must be a batch of its own. }}
+IF SCHEMA_ID(PARSENAME({{name}}, 1)) IS NULL
+    EXEC sp_executesql {{create}}
 
--- name: usage
--- inputs: stage_comment, procedure_comment
--- THIS T-SQL IS UNRUN. It was written for SQL Server 2019 or later and has passed a parser, but no
--- server. Before you trust it, compare its history and hashes with those of varve load.
---
--- Run this file once: sqlcmd -b -x -I -f 65001 -i FILE. For each delivery:
---   1. Fill {{stage_comment}} with its rows.
---   2. EXEC {{procedure_comment}} '2024-01-02T09:00:00', N'crm';
--- A load is one transaction: one that is refused or fails leaves no trace. Deliveries must come in
--- time order, and hold each key once.
+-- name: unless_table
+-- inputs: name, create
+IF OBJECT_ID({{name}}) IS NULL
+{{create}}
 
-SET QUOTED_IDENTIFIER ON;
-SET ANSI_NULLS ON;
-GO
+-- name: delivery
+(SELECT @delivered_at AS delivered_at, @source AS source, @max_deletes AS max_deletes)
+
+-- name: now
+CAST(SYSUTCDATETIME() AS DATETIME2(6))
 
 -- name: user
 SUSER_SNAME()
+
+-- name: any_order
+ORDER BY (SELECT NULL)
+
+-- name: exactly
+-- inputs: is_text, is_json
+{{#is_text}} COLLATE Latin1_General_100_BIN2{{/is_text}}{{#is_json}} COLLATE Latin1_General_100_BIN2{{/is_json}}
+
+-- name: odd_key
+-- inputs: composite, key(is_text, column)
+{{! SQL Server compares text without its trailing spaces. A composite key's encoding has lengths. }}
+{{^composite}}
+{{#key}}
+{{#is_text}}
+WHEN DATALENGTH({{column}}) <> DATALENGTH(RTRIM({{column}})) THEN 'the key ends in a space, which SQL Server would ignore'
+{{/is_text}}
+{{/key}}
+{{/composite}}

@@ -1,3 +1,10 @@
+-- For which keys a load speaks, and when. docs/architecture.md tells why that is kept.
+-- `keyed` has each staged row's _key_id, _place, _part, _hash, _delivered_at, _deleted and _good.
+
+-- name: last_key_id
+-- inputs: keys
+SELECT COALESCE(MAX(_key_id), 0) FROM {{keys}}
+
 -- name: add_deliveries
 -- inputs: load, table_name, scope, has_rejects, times(delivered_at, at)
 -- Record when the load speaks, and for which keys.
@@ -9,46 +16,40 @@ FROM (VALUES
 {{/times}}
 ) AS times (delivered_at, stated_at)
 
--- name: add_events
--- inputs: events, load, statements, is_full
--- Remember every row time: a boundary can be merged away and be needed again.
-INSERT INTO {{events}} (_load, _key_id, _at, _sequence)
-SELECT {{load}}, _key_id, _at, _sequence
-FROM {{statements}}
-{{#is_full}}
-WHERE _at <> _delivered_at
-{{/is_full}}
-
--- name: add_partitions
--- inputs: partitions, whole_entity, load, stage, is_sifted, delivered_at, partition(column, type),
---         keys, sifted, has_suppressed, suppressed_rows, entity
--- A full delivery speaks for the partitions that it holds.
-INSERT INTO {{partitions}} (_load, _delivered_at, _partition)
-{{^whole_entity}}
-SELECT DISTINCT {{load}}, _delivered_at, {{>hash/partition}}
-FROM {{stage}} s
-WHERE _problem IS NULL
-{{#is_sifted}}
-UNION
-SELECT {{load}}, {{delivered_at}}, {{>hash/partition}}
-FROM (SELECT DISTINCT {{#partition}}{{column}}{{^last}}, {{/last}}{{/partition}} FROM {{keys}} WHERE _key_id IN (SELECT _unchanged FROM {{sifted}} u)) k
-{{/is_sifted}}
-{{#has_suppressed}}
-UNION
--- An erased key's row still speaks for the other keys of its partition.
-SELECT {{load}}, _delivered_at, {{>hash/partition}}
-FROM {{suppressed_rows}} s
-WHERE _problem IS NULL AND {{>hash/partition}} IN (SELECT {{>hash/partition}} FROM {{keys}} k)
-{{/has_suppressed}}
-{{/whole_entity}}
-{{#whole_entity}}
-SELECT {{load}}, _delivered_at, {{>hash/partition}}
+-- name: add_keys
+-- inputs: keys, stores_key_hash, last_key_id, stage, match, known, key(column), composite
+-- Give each new key its id.
+INSERT INTO {{keys}} ({{>coverage/key_columns}}{{#stores_key_hash}}_key_hash, {{/stores_key_hash}}_key_id)
+SELECT {{>coverage/key_columns}}{{#stores_key_hash}}{{>hash/key_hash}}, {{/stores_key_hash}}
+       {{last_key_id}} + ROW_NUMBER() OVER (ORDER BY _place)
 FROM (
-    SELECT delivered_at AS _delivered_at{{#partition}}, CAST({{entity}} AS {{type}}) AS {{column}}{{/partition}}
-    FROM varve_meta.deliveries
-    WHERE load_id = {{load}}
-) entity
-{{/whole_entity}}
+    SELECT {{>coverage/key_columns}}MIN(_place) AS _place
+    FROM {{stage}} s
+    LEFT JOIN (SELECT {{match}} AS _known FROM {{known}} k) k ON k._known = s.{{match}}
+    WHERE {{match}} IS NOT NULL AND k._known IS NULL
+    GROUP BY {{#key}}{{column}}{{^last}}, {{/last}}{{/key}}{{#composite}}, _key{{/composite}}
+) unseen
+
+-- name: keyed
+-- inputs: untracked(column), has_prints, stage, known, match
+-- makes: keyed
+-- Each row's key id, with just what it takes to tell whether the row is news.
+SELECT k._key_id, s._place, s._part, s._hash, s._delivered_at, s._deleted,
+       s._problem IS NULL AS _good{{#untracked}}, s.{{column}}{{/untracked}}{{#has_prints}}, s._print{{/has_prints}}
+FROM {{stage}} s
+JOIN {{known}} k ON k.{{match}} = s.{{match}}
+
+-- name: add_first_keys
+-- inputs: keys, stores_key_hash, stage
+-- In a first load a row's place serves as its key's id, which saves two joins.
+INSERT INTO {{keys}} ({{>coverage/key_columns}}{{#stores_key_hash}}_key_hash, {{/stores_key_hash}}_key_id)
+SELECT {{>coverage/key_columns}}{{#stores_key_hash}}{{>hash/key_hash}}, {{/stores_key_hash}}_place
+FROM {{stage}} s
+
+-- name: keyed_by_place
+-- inputs: stage
+-- makes: keyed
+SELECT _place AS _key_id, _delivered_at, TRUE AS _good FROM {{stage}} s
 
 -- name: add_ranges
 -- inputs: ranges, load, keyed
@@ -63,6 +64,50 @@ FROM (
 ) numbered
 GROUP BY _delivered_at, _bucket, _run
 
+-- name: add_partitions
+-- inputs: partitions, load, stage, has_repeats, delivered_at, partition(column), held, unmatched,
+--         has_suppressed, suppressed_rows, keys
+-- A full delivery speaks for the partitions that it holds.
+INSERT INTO {{partitions}} (_load, _delivered_at, _partition)
+SELECT DISTINCT {{load}}, _delivered_at, {{>hash/partition}}
+FROM {{stage}} s
+WHERE _problem IS NULL
+{{#has_repeats}}
+UNION
+SELECT {{load}}, {{delivered_at}}, {{>hash/partition}}
+FROM (
+    SELECT DISTINCT {{#partition}}{{column}}{{^last}}, {{/last}}{{/partition}}
+    FROM {{held}} v
+    WHERE NOT EXISTS (SELECT 1 FROM {{unmatched}} u WHERE u._key_id = v._key_id)
+) repeated
+{{/has_repeats}}
+{{#has_suppressed}}
+UNION
+-- An erased key's row still speaks for the other keys of its partition.
+SELECT {{load}}, _delivered_at, {{>hash/partition}}
+FROM {{suppressed_rows}} s
+WHERE _problem IS NULL AND {{>hash/partition}} IN (SELECT {{>hash/partition}} FROM {{keys}} k)
+{{/has_suppressed}}
+
+-- name: add_entity
+-- inputs: partitions, load, partition(type, column), entity
+-- Where the entity is the only partition, a full delivery speaks for it even without rows.
+INSERT INTO {{partitions}} (_load, _delivered_at, _partition)
+SELECT {{load}}, _delivered_at, {{>hash/partition}}
+FROM (
+    SELECT delivered_at AS _delivered_at{{#partition}}, CAST({{entity}} AS {{type}}) AS {{column}}{{/partition}}
+    FROM varve_meta.deliveries
+    WHERE load_id = {{load}}
+) entity
+
+-- name: keep_rejects
+-- inputs: rejects, load, stage, keys, match
+INSERT INTO {{rejects}} (_load, _key_id, _source, _line, _reason, _record)
+SELECT {{load}}, k._key_id, {{>write/source}}, s._line, s._problem, s._record
+FROM {{stage}} s
+LEFT JOIN {{keys}} k ON k.{{match}} = s.{{match}}
+WHERE s._problem IS NOT NULL
+
 -- name: add_spared
 -- inputs: spared, load, keyed
 -- A delivery says nothing about the key of a rejected row.
@@ -73,9 +118,31 @@ JOIN varve_meta.deliveries d
   ON d.load_id = {{load}} AND (s._delivered_at = d.delivered_at OR s._delivered_at IS NULL)
 WHERE NOT s._good
 
+-- name: add_events
+-- inputs: events, load, statements, is_full
+-- Remember every row time: a boundary can be merged away and be needed again.
+INSERT INTO {{events}} (_load, _key_id, _at, _sequence)
+SELECT {{load}}, _key_id, _at, _sequence
+FROM {{statements}}
+{{#is_full}}
+WHERE _at <> _delivered_at
+{{/is_full}}
+
+-- name: key_columns
+-- inputs: key(column), composite
+{{#key}}{{column}}, {{/key}}{{#composite}}_key, {{/composite}}
+
 -- name: bucket
 {{! Ranges never cross a bucket, so that finding a key's ranges is a join on equality. }}
 CAST((_key_id - _key_id % 4096) / 4096 AS BIGINT)
+
+-- name: standing
+-- inputs: table_name
+{{! A load joins the log as its last step, so this never holds the running one. }}
+SELECT d.load_id, d.delivered_at, d.stated_at, d.scope, d.spares_keys, l.mode
+FROM varve_meta.deliveries d
+JOIN varve_meta.loads l ON l.load_id = d.load_id
+WHERE d.table_name = {{table_name}} AND l.undone_by IS NULL
 
 -- name: by_key
 -- inputs: affected, ranges, has_partition, keys, partitions
@@ -100,11 +167,3 @@ WHERE d.stated_at >= a._first_at
 -- inputs: spared
 NOT EXISTS (SELECT 1 FROM {{spared}} x
             WHERE x._key_id = c._key_id AND x._load = c._load AND x._delivered_at = c._delivered_at)
-
--- name: standing
--- inputs: table_name
-{{! A load joins the log as its last step, so this never holds the running one. }}
-SELECT d.load_id, d.delivered_at, d.stated_at, d.scope, d.spares_keys, l.mode
-FROM varve_meta.deliveries d
-JOIN varve_meta.loads l ON l.load_id = d.load_id
-WHERE d.table_name = {{table_name}} AND l.undone_by IS NULL

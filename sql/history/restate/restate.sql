@@ -1,3 +1,10 @@
+-- The general way to change a timeline: any statements, at any times, in one pass.
+--
+-- `statements` has one row per key and time: the stored columns, _key_id, _at, _present, _hash, the
+-- provenance (_load, _source, _contract, _line, _place, _delivered_at), and _void, which withdraws
+-- what was said at that time. A statement holds until the next time that a standing load, or another
+-- statement, covers its key. Equal neighbours merge, and only the difference is written.
+
 -- name: affected
 -- inputs: statements
 -- makes: affected
@@ -6,17 +13,14 @@ SELECT _key_id, {{>coverage/bucket}} AS _bucket, MIN(_at) AS _first_at
 FROM {{statements}}
 GROUP BY _key_id
 
--- name: close
--- inputs: versions, wanted, load
--- Close the open versions that gain an end and nothing else.
-MERGE INTO {{versions}} v
-USING (SELECT _key_id, _valid_from, _valid_to FROM {{wanted}} WHERE _action = 'close') w
-ON v._key_id = w._key_id AND v._valid_from = w._valid_from AND v._retired IS NULL
-WHEN MATCHED THEN UPDATE SET _valid_to = w._valid_to, _closed = {{load}}
-
--- name: count_begun
--- inputs: wanted, load
-SELECT COUNT(*) FROM {{wanted}} WHERE _action = 'write' AND _load = {{load}}
+-- name: old
+-- inputs: versions, affected
+-- makes: old
+-- Their versions that the statements can reach.
+SELECT v.*
+FROM {{versions}} v
+JOIN {{affected}} a ON a._key_id = v._key_id
+WHERE v._retired IS NULL AND (v._valid_to IS NULL OR v._valid_to >= a._first_at)
 
 -- name: covered
 -- inputs: earliest_at, statements, events, affected
@@ -53,35 +57,6 @@ FROM {{events}} e
 JOIN {{affected}} a ON a._key_id = e._key_id
 JOIN varve_meta.loads l ON l.load_id = e._load
 WHERE e._at >= a._first_at AND e._at >= {{earliest_at}} AND l.undone_by IS NULL
-
--- name: insert
--- inputs: versions, columns(column), last_row_id, load, wanted, affected
--- Write the rest. A key and start that had a _row_id before keep it.
-INSERT INTO {{versions}} (
-    {{#columns}}{{column}}, {{/columns}}_key_id, _row_id, _version, _valid_from, _valid_to, _hash,
-    _load, _source, _contract, _line, _place, _delivered_at, _refreshed_at, _pinned, _created)
-SELECT {{#columns}}w.{{column}}, {{/columns}}w._key_id,
-       COALESCE(known._row_id,
-                {{last_row_id}} + ROW_NUMBER() OVER (ORDER BY w._key_id, w._valid_from)),
-       w._version, w._valid_from, w._valid_to, w._hash, w._load, w._source, w._contract,
-       w._line, w._place, w._delivered_at, w._refreshed_at, w._pinned, {{load}}
-FROM {{wanted}} w
-LEFT JOIN (
-    SELECT DISTINCT v._key_id, v._valid_from, v._row_id
-    FROM {{versions}} v
-    JOIN {{affected}} a ON a._key_id = v._key_id
-    WHERE v._valid_from >= a._first_at OR v._retired = {{load}}
-) known ON known._key_id = w._key_id AND known._valid_from = w._valid_from
-WHERE w._action = 'write'
-
--- name: old
--- inputs: versions, affected
--- makes: old
--- Their versions that the statements can reach.
-SELECT v.*
-FROM {{versions}} v
-JOIN {{affected}} a ON a._key_id = v._key_id
-WHERE v._retired IS NULL AND (v._valid_to IS NULL OR v._valid_to >= a._first_at)
 
 -- name: points
 -- inputs: old, statements, may_be_covered, covered, has_overwritten, withdrawn, withdraws_reload,
@@ -157,29 +132,13 @@ LEFT JOIN (SELECT x.*{{#has_overwritten}}, {{>hash/overwritten}} AS _overwritten
   ON o._key_id = p._key_id AND o._valid_from = p._old_start
 {{#has_reloads}}
 LEFT JOIN (
-    {{>restate/reloaded}}
+    -- The keys and times for which a standing reload spoke.
+    SELECT DISTINCT c._key_id, c._at
+    FROM {{covered}} c
+    JOIN ({{>coverage/standing}}) d ON d.load_id = c._load AND d.stated_at = c._at
+    WHERE d.mode = 'reload'
 ) r ON r._key_id = p._key_id AND r._at = p._at
 {{/has_reloads}}
-
--- name: reloaded
--- inputs: covered
-{{! The keys and times for which a standing reload spoke. }}
-SELECT DISTINCT c._key_id, c._at
-FROM {{covered}} c
-JOIN ({{>coverage/standing}}) d ON d.load_id = c._load AND d.stated_at = c._at
-WHERE d.mode = 'reload'
-
--- name: retire
--- inputs: versions, load, old, wanted
-{{! The inner query leaves out the user's columns: on Trino one named o would hide the alias. }}
--- Retire the stored rows that do not stay as they are.
-UPDATE {{versions}} SET _retired = {{load}}
-WHERE _retired IS NULL AND _row_id IN (
-    SELECT o._row_id
-    FROM {{old}} o
-    WHERE NOT EXISTS (
-        SELECT 1 FROM (SELECT _key_id, _valid_from FROM {{wanted}} WHERE _action <> 'write') w
-        WHERE w._key_id = o._key_id AND w._valid_from = o._valid_from))
 
 -- name: runs
 -- inputs: has_overwritten, tracks_source, tracks_contract, points, versions, affected
@@ -249,10 +208,6 @@ JOIN {{points}} z ON z._key_id = r._key_id AND z._at = r._last
 {{/has_overwritten}}
 WHERE b._present
 
--- name: value
--- inputs: is_overwritten, column
-{{#is_overwritten}}CASE WHEN r._last_is_new THEN ls.{{column}} ELSE lo.{{column}} END{{/is_overwritten}}{{^is_overwritten}}CASE WHEN r._is_new THEN s.{{column}} ELSE o.{{column}} END{{/is_overwritten}}
-
 -- name: wanted
 -- inputs: columns(column), tracks_source, tracks_contract, withdrawn, untracked(column), runs,
 --         statements, old, has_overwritten
@@ -293,3 +248,51 @@ LEFT JOIN {{old}} lo ON lo._key_id = r._key_id AND lo._valid_from = r._last_old_
 {{/has_overwritten}}
 LEFT JOIN varve_meta.loads l
   ON l.load_id = CASE WHEN NOT r._is_new AND r._old_start < r._valid_from THEN r._covering_load END
+
+-- name: retire
+-- inputs: versions, load, old, wanted
+{{! The inner query leaves out the user's columns: on Trino one named o would hide the alias. }}
+-- Retire the stored rows that do not stay as they are.
+UPDATE {{versions}} SET _retired = {{load}}
+WHERE _retired IS NULL AND _row_id IN (
+    SELECT o._row_id
+    FROM {{old}} o
+    WHERE NOT EXISTS (
+        SELECT 1 FROM (SELECT _key_id, _valid_from FROM {{wanted}} WHERE _action <> 'write') w
+        WHERE w._key_id = o._key_id AND w._valid_from = o._valid_from))
+
+-- name: close
+-- inputs: versions, wanted, load
+-- Close the open versions that gain an end and nothing else.
+MERGE INTO {{versions}} v
+USING (SELECT _key_id, _valid_from, _valid_to FROM {{wanted}} WHERE _action = 'close') w
+ON v._key_id = w._key_id AND v._valid_from = w._valid_from AND v._retired IS NULL
+WHEN MATCHED THEN UPDATE SET _valid_to = w._valid_to, _closed = {{load}}
+
+-- name: insert
+-- inputs: versions, columns(column), last_row_id, load, wanted, affected
+-- Write the rest. A key and start that had a _row_id before keep it.
+INSERT INTO {{versions}} (
+    {{#columns}}{{column}}, {{/columns}}_key_id, _row_id, _version, _valid_from, _valid_to, _hash,
+    _load, _source, _contract, _line, _place, _delivered_at, _refreshed_at, _pinned, _created)
+SELECT {{#columns}}w.{{column}}, {{/columns}}w._key_id,
+       COALESCE(known._row_id,
+                {{last_row_id}} + ROW_NUMBER() OVER (ORDER BY w._key_id, w._valid_from)),
+       w._version, w._valid_from, w._valid_to, w._hash, w._load, w._source, w._contract,
+       w._line, w._place, w._delivered_at, w._refreshed_at, w._pinned, {{load}}
+FROM {{wanted}} w
+LEFT JOIN (
+    SELECT DISTINCT v._key_id, v._valid_from, v._row_id
+    FROM {{versions}} v
+    JOIN {{affected}} a ON a._key_id = v._key_id
+    WHERE v._valid_from >= a._first_at OR v._retired = {{load}}
+) known ON known._key_id = w._key_id AND known._valid_from = w._valid_from
+WHERE w._action = 'write'
+
+-- name: count_begun
+-- inputs: wanted, load
+SELECT COUNT(*) FROM {{wanted}} WHERE _action = 'write' AND _load = {{load}}
+
+-- name: value
+-- inputs: is_overwritten, column
+{{#is_overwritten}}CASE WHEN r._last_is_new THEN ls.{{column}} ELSE lo.{{column}} END{{/is_overwritten}}{{^is_overwritten}}CASE WHEN r._is_new THEN s.{{column}} ELSE o.{{column}} END{{/is_overwritten}}

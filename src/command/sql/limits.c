@@ -1,8 +1,8 @@
 /* What is refused when printing, because the printed load would give another history. */
 #include <string.h>
 
-#include "base/text.h"
-#include "command/sql/steps.h"
+#include "base/sql/lexer.h"
+#include "command/sql/script.h"
 
 static const char *unsupported_anywhere(const VvTable *table, const VvSettings *settings) {
     if (settings->mode == VV_OVERWRITE) {
@@ -20,7 +20,7 @@ static const char *unsupported_anywhere(const VvTable *table, const VvSettings *
     return NULL;
 }
 
-static const char *unsupported_in_tsql(const VvTable *table, const VvSettings *settings) {
+static const char *needs_restatement(const VvTable *table, const VvSettings *settings) {
     if (settings->time_column != NULL) {
         return "a time_column";
     }
@@ -30,8 +30,8 @@ static const char *unsupported_in_tsql(const VvTable *table, const VvSettings *s
 VvOk vv_script_check(const VvScript *script) {
     const VvTable *table = script->table;
     const char *setting = unsupported_anywhere(table, script->settings);
-    if (setting == NULL && script->dialect->is_tsql) {
-        setting = unsupported_in_tsql(table, script->settings);
+    if (setting == NULL && !script->dialect->script.restates) {
+        setting = needs_restatement(table, script->settings);
     }
     if (setting == NULL && table->hash == VV_SHA512 &&
         !vv_engine_dialect(script->sql.engine)->has_sha512) {
@@ -46,22 +46,17 @@ VvOk vv_script_check(const VvScript *script) {
                    "load this table with `varve load`, or print a model without that setting");
 }
 
-static size_t unquoted_length(const char *name, size_t length) {
-    size_t quotes = 0;
-    for (size_t i = 0; i < length; i++) {
-        quotes += name[i] == '"';
-    }
-    return length - quotes / 2 - 1;
-}
-
-bool vv_script_check_names(const VvScript *script, const char *text) {
+VvOk vv_script_check_names(const VvScript *script, const char *text) {
     const size_t longest = script->dialect->longest_name;
-    for (const char *next = text; longest > 0 && *next != '\0'; next += vv_script_token(next)) {
-        const size_t length = vv_script_token(next);
-        if (*next == '"' && unquoted_length(next, length) > longest) {
+    for (VvToken token = vv_sql_token(text, VV_SYNTAX_STANDARD);
+         longest > 0 && token.kind != VV_TOKEN_END;
+         token = vv_sql_token(vv_token_end(token), VV_SYNTAX_STANDARD)) {
+        g_autofree char *name = token.kind == VV_TOKEN_QUOTED_NAME ? vv_token_name(token) : NULL;
+        if (name != NULL && strlen(name) > longest) {
             vv_fail(script->sql.error, VARVE_USAGE,
                     "table %s: the name %.*s is longer than the %zu bytes that %s keeps",
-                    script->table->name, (int)length, next, longest, script->dialect->title);
+                    script->table->name, (int)token.length, token.start, longest,
+                    script->dialect->title);
             return vv_hint(script->sql.error,
                            "give the table or column a shorter name in "
                            "varve.yml; a column can keep its old one in aliases");

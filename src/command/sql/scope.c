@@ -1,6 +1,10 @@
-/* The values that are known when printing. script_load.c adds those known only when it runs. */
-#include "command/sql/steps.h"
+/* The values of a printed load's statements, beside those of the table and the settings. */
+#include <string.h>
+
+#include "command/sql/script.h"
+#include "history/ask/viewpoint.h"
 #include "history/store/table_scope.h"
+#include "model/document.h"
 
 enum { KEY_COLUMNS_SHOWN = 5 };
 
@@ -68,9 +72,6 @@ static const char *stage_steering(VvScope *scope, const VvScript *script, const 
 
 static void describe_steering(VvScope *scope, const VvScript *script) {
     const VvSettings *settings = script->settings;
-    vv_scope_flag(scope, "has_row_times", settings->time_column != NULL);
-    vv_scope_flag(scope, "sequenced", settings->sequence != NULL);
-    vv_scope_flag(scope, "marked", settings->marker_column != NULL);
     vv_scope_list(scope, "marker");
     if (settings->time_column != NULL) {
         VvType type = {.kind = VARVE_TIMESTAMP};
@@ -122,47 +123,97 @@ static void describe_guards(VvScope *scope, const VvScript *script) {
     vv_scope_flag(scope, "limits_count", limit.kind == VV_LIMIT_COUNT);
     vv_scope_flag(scope, "limits_share", limit.kind == VV_LIMIT_PERCENT);
     vv_scope_flag(scope, "limits_by_default", limit.kind == VV_LIMIT_DEFAULT);
-    vv_scope_flag(scope, "keyless",
-                  script->table->key_kind == VV_KEY_ALL_COLUMNS &&
-                      script->settings->duplicates == VV_DUPLICATES_UNSET);
 }
 
-/* What `varve load` decides anew each time is fixed here, at the choice that is always exact. */
-static void fix_choices(VvScope *scope) {
-    static const char *const OFF[] = {
-        "is_first",  "is_sifted",    "is_sieved",    "has_suppressed", "has_prints",
-        "in_order",  "batched",      "has_rejects",  "whole_entity",   "withdraws_reload",
-        "last_wins", "in_procedure", "skips_repeats"};
-    static const char *const ON[] = {"one_source", "may_be_covered", "has_reloads"};
-    for (size_t i = 0; i < G_N_ELEMENTS(OFF); i++) {
-        vv_scope_flag(scope, OFF[i], false);
+/* A dollar quote around a body, which no text of the user's can then close. */
+static void choose_quote(VvScope *scope, const char *definition) {
+    g_autoptr(GString) tag = g_string_new("$body");
+    while (strstr(definition, tag->str) != NULL) {
+        g_string_append_c(tag, '_');
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(ON); i++) {
-        vv_scope_flag(scope, ON[i], true);
-    }
-    vv_scope_id(scope, "contract", 0);
-    vv_scope_int(scope, "withdrawn", 0);
+    vv_scope_sql(scope, "quote", g_string_append_c(tag, '$')->str);
 }
 
-VvScope *vv_script_scope(const VvScript *script) {
-    const VvScriptDialect *dialect = script->dialect;
-    const VvMode mode = script->settings->mode;
-    VvScope *scope = vv_table_scope(script->sql.engine, script->table);
+VvTable *vv_script_table_anew(const VvTable *table) {
+    VvTable *copy = vv_table_copy(table);
+    for (guint i = 0; i < copy->former->len; i++) {
+        VvColumn *former = copy->former->pdata[i];
+        former->since_load = former->until_load = 0;
+    }
+    return copy;
+}
+
+/* The setup accepts the table as it was given, and as it records it there or elsewhere. */
+static void describe_definitions(const VvScript *script, const VvTable *given) {
+    VvScope *scope = script->sql.scope;
+    g_autoptr(VvTable) elsewhere = vv_script_table_anew(script->table);
+    g_autofree char *before = vv_table_encode(given);
+    g_autofree char *after = vv_table_encode(script->table);
+    g_autofree char *anew = vv_table_encode(elsewhere);
+    vv_scope_text(vv_scope_item(scope, "definitions"), "definition", after);
+    if (!g_str_equal(before, after)) {
+        vv_scope_text(vv_scope_item(scope, "definitions"), "definition", before);
+    }
+    if (!g_str_equal(anew, after)) {
+        vv_scope_text(vv_scope_item(scope, "definitions"), "definition", anew);
+    }
+    vv_scope_text(scope, "given_definition", before);
+    vv_scope_text(scope, "printed_definition", after);
+    vv_scope_text(scope, "new_definition", anew);
+    vv_scope_flag(scope, "redefines", !g_str_equal(before, after));
+    choose_quote(scope, before);
+}
+
+/* Lets {{key}} stand for a column of a work table that has one row. */
+static void refer(const VvScript *script, const char *key, const char *table, const char *column) {
+    g_autofree char *query =
+        g_strdup_printf("(SELECT %s FROM %s%s%s)", column, script->recording.work_start, table,
+                        script->recording.work_end);
+    vv_scope_sql(script->sql.scope, key, query);
+}
+
+/* What varve would know in C, the printed load finds in its work tables. */
+static void refer_to_this_load(const VvScript *script) {
+    static const char *const COLUMNS[][2] = {
+        {"load", "load_id"},
+        {"known_at", "load_id - 1"},
+        {"at", "stated_at"},
+        {"source", "source"},
+        {"last_row_id", "last_row_id"},
+        {"last_key_id", "last_key_id"},
+        {"previous_full", "previous_full"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(COLUMNS); i++) {
+        refer(script, COLUMNS[i][0], "this", COLUMNS[i][1]);
+    }
+    const bool has_span = script->settings->time_column != NULL;
+    const char *table = has_span ? "span" : "this";
+    refer(script, "earliest_at", table, has_span ? "earliest_at" : "stated_at");
+    refer(script, "latest_at", table, has_span ? "latest_at" : "stated_at");
+    vv_scope_flag(script->sql.scope, "one_source", true);
+    vv_scope_id(script->sql.scope, "contract", 0);
+}
+
+VvOk vv_script_bind(const VvScript *script, const VvTable *given) {
+    const VvSql *sql = &script->sql;
+    const VvScriptFacts *facts = &script->dialect->script;
+    VvScope *scope = sql->scope;
     vv_scope_sql(scope, "version", VARVE_VERSION);
-    vv_scope_sql(scope, "engine_title", dialect->title);
-    vv_scope_flag(scope, "has_procedures", dialect->has_procedures);
-    vv_scope_flag(scope, "has_transactions", dialect->has_transactions);
-    vv_scope_flag(scope, "restates", !dialect->is_tsql);
-    vv_scope_text(scope, "mode", vv_mode_name(mode));
-    vv_scope_flag(scope, "is_full", mode != VV_DELTA);
-    vv_scope_flag(scope, "is_reload", mode == VV_RELOAD);
+    vv_scope_sql(scope, "engine_title", script->dialect->title);
+    vv_scope_flag(scope, "has_procedures", facts->has_procedures);
+    vv_scope_flag(scope, "has_transactions", facts->has_transactions);
+    vv_scope_flag(scope, "restates", facts->restates);
+    vv_scope_text(scope, "mode", vv_mode_name(script->settings->mode));
     vv_scope_flag(scope, "by_day", script->table->by_day);
-    vv_scope_flag(scope, "sequence_spans_loads",
-                  mode == VV_DELTA && script->settings->sequence != NULL);
     name_objects(scope, script);
     describe_columns(scope, script);
     describe_steering(scope, script);
     describe_guards(scope, script);
-    fix_choices(scope);
-    return scope;
+    describe_definitions(script, given);
+    refer_to_this_load(script);
+    g_autofree char *delivered_at = vv_sql_render(sql, SQL(script, delivered_at));
+    if (delivered_at != NULL) {
+        vv_scope_sql(scope, "delivered_at", g_strchomp(delivered_at));
+    }
+    return delivered_at != NULL && vv_define_row_digest(sql);
 }

@@ -1,8 +1,6 @@
 /* Which columns a delivery must bring, and which it brought. */
-#include "history/load/steps.h"
-#include "history/store/table_scope.h"
-
-enum { KEY_CANDIDATES = 12 };
+#include "history/load/state.h"
+#include "history/store/catalogue.h"
 
 static void collect_numbers(GHashTable *numbers, const char *list) {
     while (list != NULL && *list != '\0') {
@@ -67,7 +65,7 @@ static void excuse_other_versions(const VvLoad *load, GHashTable *unexpected) {
     }
 }
 
-VvOk vv_load_bind(VvLoad *load) {
+VvOk vv_load_match_columns(VvLoad *load) {
     g_autoptr(GHashTable) unexpected = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) later = g_hash_table_new(NULL, NULL);
     find_excused(load, unexpected, later);
@@ -86,50 +84,28 @@ VvOk vv_load_bind(VvLoad *load) {
            vv_table_check(load->table, load->settings, load->sql.error);
 }
 
-char *vv_load_column_numbers(const VvLoad *load) {
-    GString *numbers = g_string_new("");
+void vv_load_note_columns(VvLoad *load) {
+    g_autoptr(GString) numbers = g_string_new("");
     for (guint i = 0; i < load->table->columns->len; i++) {
         const VvColumn *column = load->table->columns->pdata[i];
         if (column->stored != NULL && vv_input_has_column(load->input, column)) {
             g_string_append_printf(numbers, "%s%d", numbers->len > 0 ? "," : "", column->number);
         }
     }
-    return g_string_free(numbers, FALSE);
+    load->entry.column_numbers = g_string_chunk_insert(load->log->texts, numbers->str);
 }
 
-/* Sets *unique to the first of the leading columns whose values all differ, if any. */
-static VvOk find_unique_column(VvLoad *load, const char **unique) {
-    const VvTable *table = load->table;
-    guint count = MIN(table->key->len, KEY_CANDIDATES);
-    for (guint i = 0; i < count; i++) {
-        vv_scope_add_column(load->sql.scope, "candidates", load->sql.engine, table,
-                            vv_table_column(table, table->key->pdata[i]));
+/* A value deep in the delivery may settle a column's spelling after the table was saved, and a
+ * load of another table may take the number that its new columns were saved with. */
+VvOk vv_load_keep_spellings(VvLoad *load) {
+    for (guint i = 0; i < load->saved->columns->len; i++) {
+        const VvColumn *before = load->saved->columns->pdata[i];
+        const VvColumn *after = load->table->columns->pdata[i];
+        if (g_strcmp0(before->settled_format, after->settled_format) != 0 ||
+            before->since_load != after->since_load) {
+            load->outcome->table_changed = true;
+            return vv_catalogue_save_table(load->sql.engine, load->table, load->sql.error);
+        }
     }
-    g_autoptr(VarveRows) row = vv_sql_row(&load->sql, SQL(load, key_candidates));
-    for (guint i = count; row != NULL && i-- > 0;) {
-        *unique = vv_rows_flag(row, i) ? table->key->pdata[i] : *unique;
-    }
-    return row != NULL;
-}
-
-VvOk vv_load_warn_of_missing_key(VvLoad *load) {
-    const VvTable *table = load->table;
-    if (table->key_kind != VV_KEY_ALL_COLUMNS) {
-        return true;
-    }
-    const char *unique = NULL;
-    if (!find_unique_column(load, &unique)) {
-        return false;
-    }
-    g_autofree char *hint =
-        unique != NULL
-            ? g_strdup_printf("%s is unique in this delivery; a key cannot be changed later, so "
-                              "load into a new table with --key %s",
-                              unique, unique)
-            : g_strdup("if some columns identify a row, load into a new table with --key A,B");
-    vv_notify(vv_engine_monitor(load->sql.engine), VARVE_WARNING, hint,
-              "%s has no key, so all columns are its key, and a changed row shows as one removed "
-              "and one added",
-              table->name);
     return true;
 }

@@ -2,7 +2,7 @@
 #include "history/load/load.h"
 
 #include "history/load/series.h"
-#include "history/load/steps.h"
+#include "history/load/state.h"
 #include "history/log/steering.h"
 
 static char *name_for_messages(const char *const *paths) {
@@ -27,15 +27,13 @@ static VvOk open_input(VvLoad *load) {
 }
 
 /* Takes the delivery from its open files, or from its query. */
-static VvOk deliver(VvLoad *load, const VvTable *applied, VvLoadOutcome *outcome) {
+static VvOk deliver(VvLoad *load, const VvTable *applied) {
     const VvDelivery *delivery = load->delivery;
     g_autoptr(VvSettings) settings = vv_settings_copy(delivery->settings);
     g_autoptr(GTimeZone) zone = vv_zone_new(settings->time_zone);
-    g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(VvTime));
     g_autofree char *name = name_for_messages(delivery->paths);
     load->settings = settings;
     load->zone = zone;
-    load->times = times;
     load->name = name;
     load->is_full = settings->mode != VV_DELTA;
     bool done = open_input(load);
@@ -43,18 +41,15 @@ static VvOk deliver(VvLoad *load, const VvTable *applied, VvLoadOutcome *outcome
         load->recalled_roles =
             vv_steering_recall(settings, delivery->options, load->table, load->log, load->input,
                                name, vv_engine_monitor(load->sql.engine));
-        done = vv_load_run_steps(load, applied, outcome);
+        done = vv_load_run(load, applied);
     }
-    g_clear_pointer(&load->sieve, vv_sieve_free);
-    g_clear_pointer(&load->cache, vv_cache_close);
     g_clear_pointer(&load->input, vv_input_close);
     g_clear_pointer(&load->queried, vv_queried_free);
-    vv_scope_free(load->sql.scope);
     return done;
 }
 
 /* A series leaves out the files that it knows, and adds the standing parts to a new one. */
-static VvOk deliver_in_series(VvLoad *load, const VvTable *applied, VvLoadOutcome *outcome) {
+static VvOk deliver_in_series(VvLoad *load, const VvTable *applied) {
     VvDelivery delivery = *load->delivery;
     VvSeriesChoice choice;
     if (!vv_series_choose(&(VvSeriesTime){load->sql.engine, load->table, load->log, &delivery,
@@ -65,7 +60,7 @@ static VvOk deliver_in_series(VvLoad *load, const VvTable *applied, VvLoadOutcom
     if (choice.repeated != NULL) {
         const bool is_followed =
             choice.joined != NULL && choice.joined->load > choice.repeated->load;
-        *outcome =
+        *load->outcome =
             (VvLoadOutcome){.load = choice.repeated->load,
                             .is_repeat = true,
                             .was_undone = choice.repeated->undone_by != 0,
@@ -81,18 +76,18 @@ static VvOk deliver_in_series(VvLoad *load, const VvTable *applied, VvLoadOutcom
     const VvDelivery *given = load->delivery;
     load->delivery = &delivery;
     load->displaced = choice.displaced;
-    const bool done = deliver(load, applied, outcome);
+    const bool done = deliver(load, applied);
     load->delivery = given;
     return done;
 }
 
-static VvOk deliver_files(VvLoad *load, const VvTable *applied, VvLoadOutcome *outcome) {
+static VvOk deliver_files(VvLoad *load, const VvTable *applied) {
     const VvDelivery *delivery = load->delivery;
     g_autoptr(GPtrArray) files = vv_files_open(
         delivery->paths, delivery->options, vv_engine_monitor(load->sql.engine), load->sql.error);
     load->files = files;
     return files != NULL &&
-           (delivery->at_is_from_file ? deliver_in_series : deliver)(load, applied, outcome);
+           (delivery->at_is_from_file ? deliver_in_series : deliver)(load, applied);
 }
 
 VvOk vv_load(VvEngine *engine, const VvTable *applied, VvTable *table, const VvDelivery *delivery,
@@ -105,6 +100,7 @@ VvOk vv_load(VvEngine *engine, const VvTable *applied, VvTable *table, const VvD
         .sql = {engine, NULL, error},
         .table = table,
         .delivery = delivery,
+        .outcome = outcome,
         .log = vv_log_read(engine, table->name, error),
     };
     if (load.log == NULL) {
@@ -112,8 +108,8 @@ VvOk vv_load(VvEngine *engine, const VvTable *applied, VvTable *table, const VvD
     }
     vv_log_foresee_undo(load.log, delivery->replaces);
     const bool done = delivery->query == NULL && delivery->extract == NULL
-                          ? deliver_files(&load, applied, outcome)
-                          : deliver(&load, applied, outcome);
+                          ? deliver_files(&load, applied)
+                          : deliver(&load, applied);
     vv_log_free(load.log);
     return done;
 }

@@ -4,6 +4,7 @@
 
 #include "base/options.h"
 #include "engine/engine.h"
+#include "history/steps/steps.h"
 #include "model/model.h"
 #include "read/database/extract.h"
 #include "read/sieve/cache.h"
@@ -13,10 +14,10 @@ typedef struct {
     VvOptions options;        /* for the reader */
     const VvExtract *extract; /* or NULL; read in place of `paths`, which then only name it */
     const char *query;        /* or NULL; SQL on the engine itself, likewise */
-    const char *read_from; /* where the extract started, if it has a watermark; see watermark.h */
+    const char *read_from;    /* where the extract started, if it has a watermark */
     const VvSettings *settings;
     VvTime at;
-    bool at_is_from_file; /* by name or mtime: it is one time of a series; see series.h */
+    bool at_is_from_file; /* by name or mtime: it is one time of a series */
     VvTime named_at;      /* then that time as it is spelled, in no zone */
     bool at_is_now;       /* for want of --at */
     bool is_confirmed;    /* by --yes */
@@ -43,5 +44,14 @@ typedef struct {
  * definition or NULL; `table` is the one to load with, and gains what the delivery adds. */
 VvOk vv_load(VvEngine *engine, const VvTable *applied, VvTable *table, const VvDelivery *delivery,
              VvLoadOutcome *outcome, VarveError *error);
+
+/* The same plan for a load that runs without varve, and so must suit any day. Only the steps that
+ * are printed may be taken. Adds what the settings say to the scope, which is the table's. */
+VvPlan *vv_load_plan_for_print(const VvSql *sql, VvTable *table, const VvSettings *settings);
+
+/* Runs the table's source query: for a delta, from the standing watermark on. Sets *from to the
+ * log's text for where it started, or to NULL if the source has no watermark. */
+VvExtract *vv_watermark_extract(VvEngine *engine, const VvTable *table, const VvDelivery *delivery,
+                                char **from, VarveError *error);
 
 #endif

@@ -1,7 +1,131 @@
 /* What a load that went through has to say beyond its row of counts. */
 #include <inttypes.h>
 
-#include "history/load/steps.h"
+#include "base/text.h"
+#include "history/load/state.h"
+#include "history/store/table_scope.h"
+#include "history/store/tuning.h"
+
+enum { FEWEST_CHANGES = 20, SAMPLE_ROWS = 500, NEARLY_ALL_PERCENT = 90, KEY_CANDIDATES = 12 };
+
+static gint by_number(gconstpointer a, gconstpointer b) {
+    return (*(const VvColumn *const *)a)->number - (*(const VvColumn *const *)b)->number;
+}
+
+/* In the order of the scope's list `tracked`. */
+static GPtrArray *tracked_columns(const VvTable *table) {
+    GPtrArray *tracked = g_ptr_array_new();
+    for (guint i = 0; i < table->columns->len; i++) {
+        VvColumn *column = table->columns->pdata[i];
+        if (column->stored != NULL && !vv_table_is_key(table, column) &&
+            vv_table_on_change(table, column) == VV_ON_VERSION) {
+            g_ptr_array_add(tracked, column);
+        }
+    }
+    g_ptr_array_sort(tracked, by_number);
+    return tracked;
+}
+
+/* The position of the only column that differs in the current row, or -1. */
+static int sole_difference(const VarveRows *rows) {
+    int sole = -1;
+    for (size_t i = 0; i < varve_rows_width(rows); i++) {
+        if (vv_rows_flag(rows, i)) {
+            if (sole >= 0) {
+                return -1;
+            }
+            sole = (int)i;
+        }
+    }
+    return sole;
+}
+
+static VvOk find_noisy(VvLoad *load, const GPtrArray *tracked, const VvColumn **noisy) {
+    const int64_t stride = load->entry.counts.changed / SAMPLE_ROWS + 1;
+    if (!vv_sql_make(&load->sql, SQL(notices, sample, VV_INT("stride", stride)), NULL) ||
+        !vv_tuning_join_as_written(&load->sql, true)) {
+        return false;
+    }
+    g_autoptr(VarveRows) rows = vv_sql_all(&load->sql, SQL(notices, changed_sample));
+    g_autofree int *alone = g_new0(int, tracked->len);
+    int sampled = 0;
+    for (; vv_rows_next(rows, load->sql.error); sampled++) {
+        int sole = sole_difference(rows);
+        if (sole >= 0) {
+            alone[sole]++;
+        }
+    }
+    for (guint i = 0; sampled > 0 && i < tracked->len; i++) {
+        if (alone[i] * 100 >= sampled * NEARLY_ALL_PERCENT) {
+            *noisy = tracked->pdata[i];
+        }
+    }
+    return vv_rows_ok(rows) && vv_tuning_join_as_written(&load->sql, false);
+}
+
+/* Of a column, such as an export time, that alone makes a new version of most rows. */
+VvOk vv_load_warn_of_noise(VvLoad *load) {
+    const int64_t changed = load->entry.counts.changed;
+    g_autoptr(GPtrArray) tracked = tracked_columns(load->table);
+    if (changed < FEWEST_CHANGES || changed * 2 < load->entry.rows || tracked->len < 2) {
+        return true;
+    }
+    int64_t held = 0;
+    const VvColumn *noisy = NULL;
+    if (!vv_sql_int(&load->sql, SQL(notices, count_held), &held) ||
+        (changed * 2 >= held && !find_noisy(load, tracked, &noisy))) {
+        return false;
+    }
+    /* A column that has just arrived changes every row, but only once. */
+    if (noisy != NULL && noisy->since_load != load->entry.load) {
+        g_autofree char *name = vv_excerpt(noisy->name, -1);
+        g_autofree char *hint = g_strdup_printf(
+            "if its changes are not history, give %s `on_change: ignore` in varve.yml and run "
+            "`varve apply`",
+            name);
+        vv_notify(vv_engine_monitor(load->sql.engine), VARVE_WARNING, hint,
+                  "%s: column %s alone causes nearly all of the %" PRId64 " changes", load->name,
+                  name, changed);
+    }
+    return true;
+}
+
+/* Sets *unique to the first of the leading columns whose values all differ, if any. */
+static VvOk find_unique_column(VvLoad *load, const char **unique) {
+    const VvTable *table = load->table;
+    guint count = MIN(table->key->len, KEY_CANDIDATES);
+    for (guint i = 0; i < count; i++) {
+        vv_scope_add_column(load->sql.scope, "candidates", load->sql.engine, table,
+                            vv_table_column(table, table->key->pdata[i]));
+    }
+    g_autoptr(VarveRows) row = vv_sql_row(&load->sql, SQL(notices, key_candidates));
+    for (guint i = count; row != NULL && i-- > 0;) {
+        *unique = vv_rows_flag(row, i) ? table->key->pdata[i] : *unique;
+    }
+    return row != NULL;
+}
+
+VvOk vv_load_warn_of_missing_key(VvLoad *load) {
+    const VvTable *table = load->table;
+    if (table->key_kind != VV_KEY_ALL_COLUMNS) {
+        return true;
+    }
+    const char *unique = NULL;
+    if (!find_unique_column(load, &unique)) {
+        return false;
+    }
+    g_autofree char *hint =
+        unique != NULL
+            ? g_strdup_printf("%s is unique in this delivery; a key cannot be changed later, so "
+                              "load into a new table with --key %s",
+                              unique, unique)
+            : g_strdup("if some columns identify a row, load into a new table with --key A,B");
+    vv_notify(vv_engine_monitor(load->sql.engine), VARVE_WARNING, hint,
+              "%s has no key, so all columns are its key, and a changed row shows as one removed "
+              "and one added",
+              table->name);
+    return true;
+}
 
 static void warn_of_line_end(const VvLoad *load, VvMonitor *monitor) {
     const VvLogEntry *previous = vv_log_latest_standing(load->log);
@@ -63,7 +187,7 @@ static void warn_of_rejects(const VvLoad *load, VvMonitor *monitor) {
 /* Such as one whose only event is a removal, at another time than its own. */
 static void note_unless_counted(const VvLoad *load, VvMonitor *monitor) {
     const VvLogEntry *entry = &load->entry;
-    if (load->has_restated &&
+    if (load->restatement.retired + load->restatement.closed > 0 &&
         entry->versions + entry->counts.added + entry->counts.changed + entry->counts.removed ==
             0) {
         g_autofree char *hint = g_strdup_printf("`varve changes %s --load %" PRId64

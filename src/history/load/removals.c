@@ -1,7 +1,7 @@
 /* The guard against truncated extracts: max_deletes. */
 #include <inttypes.h>
 
-#include "history/load/steps.h"
+#include "history/load/state.h"
 
 enum { DEFAULT_PERCENT = 50, WARNING_PERCENT = 10, SMALL_TABLE = 20 };
 
@@ -27,7 +27,7 @@ static bool is_too_many(VvDeleteLimit limit, Removal removal) {
     }
 }
 
-static VvOk judge(const VvLoad *load, Removal removal) {
+static VvOk check(const VvLoad *load, Removal removal) {
     g_autofree char *share = g_strdup_printf(
         "%" PRId64 " of the %" PRId64 " keys alive at %s (%.0f%%)", removal.removed, removal.alive,
         vv_time_text(removal.at).text, 100.0 * (double)removal.removed / (double)removal.alive);
@@ -57,35 +57,43 @@ static VvOk judge(const VvLoad *load, Removal removal) {
     return true;
 }
 
-VvOk vv_load_guard_removals(VvLoad *load, int64_t removed) {
+static VvOk check_count(const VvLoad *load, int64_t removed) {
     if (!load->is_full || removed == 0) {
         return true;
     }
     Removal removal = {load->entry.stated_at, removed, 0, load->entry.rows == load->entry.rejected};
-    if (load->is_sieved && load->entry.entity == NULL) {
-        removal.alive = vv_cache_alive(load->cache);
-        return judge(load, removal);
+    if (load->staging == VV_STAGE_SIEVED && load->entry.entity == NULL) {
+        removal.alive = vv_cache_alive(load->sieving.cache);
+        return check(load, removal);
     }
-    return vv_sql_int(&load->sql, SQL(load, count_alive), &removal.alive) && judge(load, removal);
+    return vv_sql_int(&load->sql, SQL(validate, count_alive), &removal.alive) &&
+           check(load, removal);
+}
+
+VvOk vv_load_check_removals(VvLoad *load) {
+    return check_count(load, load->entry.counts.removed);
+}
+
+VvOk vv_load_check_absences(VvLoad *load, const VvStep *step) {
+    int64_t absent = 0;
+    return vv_sql_int(&load->sql, step->statement, &absent) && check_count(load, absent);
 }
 
 /* A batch's own statements miss the keys outside its partitions, and the spared ones. The versions
  * are already written, so count those alive after it and work back. */
 static VvOk count_all_alive(const VvLoad *load, Removal *removal, int64_t added) {
-    g_autoptr(VvScope) scope = vv_scope_new(load->sql.scope);
-    vv_scope_time(scope, "at", removal->at);
     int64_t after = 0;
-    bool done = vv_sql_int(&(VvSql){load->sql.engine, scope, load->sql.error},
-                           SQL(load, count_alive), &after);
+    const bool done = vv_sql_int(
+        &load->sql, SQL(validate, count_alive_after_batch, VV_TIME("batch", removal->at)), &after);
     removal->alive = after - added + removal->removed;
     return done;
 }
 
-VvOk vv_load_guard_batch_removals(VvLoad *load) {
-    g_autoptr(VarveRows) rows = vv_sql_all(&load->sql, SQL(load, batch_removals));
+VvOk vv_load_check_batches(VvLoad *load, const VvStep *step) {
+    g_autoptr(VarveRows) rows = vv_sql_all(&load->sql, step->statement);
     bool sees_all_keys = load->table->partition->len == 0 && load->table->entity_column == NULL &&
                          load->entry.rejected == 0;
-    while (rows != NULL && varve_rows_next(rows, load->sql.error)) {
+    while (vv_rows_next(rows, load->sql.error)) {
         Removal removal = {vv_rows_time(rows, 0), vv_rows_int(rows, 1), vv_rows_int(rows, 2),
                            false};
         bool is_notable = exceeds_percent(removal, WARNING_PERCENT) ||
@@ -94,9 +102,9 @@ VvOk vv_load_guard_batch_removals(VvLoad *load) {
             !count_all_alive(load, &removal, vv_rows_int(rows, 3))) {
             return false;
         }
-        if (!judge(load, removal)) {
+        if (!check(load, removal)) {
             return false;
         }
     }
-    return load->sql.error->status == VARVE_OK;
+    return vv_rows_ok(rows);
 }

@@ -28,8 +28,7 @@ static const VvLogEntry *find_standing(const VvSeriesTime *time, bool only_full)
     return NULL;
 }
 
-/* Whether the timeline would refuse the delivery if it came now, or a later one has overruled it.
- */
+/* Whether the timeline would refuse the delivery if it came now, or a later one overruled it. */
 static bool is_superseded(const VvLog *log, const VvLogEntry *entry) {
     for (guint i = log->entries->len; i-- > 0 && vv_log_entry(log, i) != entry;) {
         const VvLogEntry *later = vv_log_entry(log, i);
@@ -223,8 +222,9 @@ VvOk vv_series_choose(const VvSeriesTime *time, VvSeriesChoice *choice) {
     *choice = (VvSeriesChoice){.joined = find_standing(time, is_full)};
     g_autoptr(GArray) stale = g_array_new(FALSE, FALSE, sizeof(Stale));
     g_autoptr(GPtrArray) fresh = g_ptr_array_new();
-    if (!sort_out(time, choice, stale, fresh) || fresh->len == 0) {
-        return time->error->status == VARVE_OK;
+    const bool sorted = sort_out(time, choice, stale, fresh);
+    if (!sorted || fresh->len == 0) {
+        return sorted;
     }
     choice->repeated = NULL;
     for (guint i = 0; i < stale->len; i++) {

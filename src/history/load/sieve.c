@@ -1,84 +1,172 @@
-/* Stages only the records that the cache does not know. */
-#include "history/load/steps.h"
+/* Stages only the records that the cache does not know, and keeps the cache in step with the
+ * table's open versions. docs/sieve.md tells why that never changes a result. */
+#include <string.h>
+
+#include "history/load/state.h"
 #include "history/store/tuning.h"
 
 /* Shares of the memory, in percent. */
 enum { ROLL_SHARE = 60, KEPT_SHARE = 15, LIST_SHARE = 1 };
+/* The columns of the statements that give fingerprints. */
+enum { KEY_ID, IS_OPEN, FINGERPRINT };
 
 static int64_t share(const VvLoad *load, int percent) {
     return vv_engine_memory(load->sql.engine) / 100 * percent;
 }
 
-static VvOk note_other_keys(const VvLoad *load, VvRoll *roll) {
-    const VvSql *sql = &load->sql;
-    g_autoptr(VarveRows) rows = vv_sql_stream(sql, SQL(sieve, other_ids));
-    while (rows != NULL && varve_rows_next(rows, sql->error)) {
-        vv_roll_note_other(roll, vv_rows_int(rows, 0));
+/* Every write to a table is logged and every definition numbered, each with its microsecond. */
+static VvOk read_stamp(const VvLoad *load, VvDigestText *stamp) {
+    g_autoptr(VarveRows) row = vv_sql_row(&load->sql, SQL(sieve, stamp));
+    g_autoptr(VvDigest) digest = vv_digest_new();
+    for (size_t i = 0; row != NULL && i < varve_rows_width(row); i++) {
+        const char *text = varve_rows_text(row, i, NULL);
+        vv_digest_add(digest, text != NULL ? text : "", text != NULL ? strlen(text) + 1 : 1);
     }
-    return sql->error->status == VARVE_OK;
+    *stamp = vv_digest_text(digest);
+    return row != NULL;
 }
 
-static VvOk stage_rest(VvLoad *load, VvRoll *roll, const GString *unticked) {
-    const VvSql *sql = &load->sql;
-    vv_scope_text(sql->scope, "unticked_ids", unticked->str);
-    return vv_load_read(load, SQL(load, stage)) &&
-           vv_tuning_expect_among(sql, load->entry.rows, load->entry.last_row_id) &&
-           vv_sql_bring(sql, SQL(sieve, unticked), NULL) &&
-           vv_sql_make(sql, SQL(sieve, prior), NULL) &&
-           vv_sql_make(sql, SQL(sieve, others), NULL) && note_other_keys(load, roll);
-}
-
-/* Sets `is_sieved` only if the sieve did its job. */
-static VvOk shake_and_stage(VvLoad *load, VvRoll *roll) {
-    /* Settling a key that comes twice takes all its rows, so then there is a second round. */
-    do {
-        gint64 started = g_get_monotonic_time();
-        int64_t records = vv_sieve_shake(load->sieve, roll, share(load, KEPT_SHARE));
-        g_autoptr(GString) unticked = g_string_new("");
-        bool helps =
-            records >= 0 && vv_roll_list_unticked(roll, unticked, (size_t)share(load, LIST_SHARE));
-        vv_trace(vv_engine_monitor(load->sql.engine), started,
-                 helps ? "the sieve" : "the sieve steps aside", NULL);
-        if (!helps) {
-            return true;
-        }
-        if (!stage_rest(load, roll, unticked)) {
+VvOk vv_load_open_cache(VvLoad *load) {
+    VvSieving *sieving = &load->sieving;
+    VvLayout *layout = vv_input_layout(load->input);
+    if (load->delivery->cache_path == NULL || !vv_sieve_suits(layout)) {
+        return true;
+    }
+    if (!load->facts.is_empty) {
+        VvDigestText stamp;
+        if (!read_stamp(load, &stamp)) {
             return false;
         }
-        load->entry.rows = records;
-    } while (vv_roll_strike_doubles(roll));
-    load->is_sieved = true;
+        sieving->cache = vv_cache_open(load->delivery->cache_path, stamp);
+    }
+    sieving->seed = sieving->cache != NULL ? vv_cache_seed(sieving->cache)
+                                           : (uint64_t)g_random_int() << 32 | g_random_int();
+    sieving->sieve = vv_sieve_new(layout, load->table, sieving->seed);
+    sieving->unticked = g_string_new("");
+    load->facts.has_cache = sieving->cache != NULL &&
+                            vv_roll_bytes(vv_cache_keys(sieving->cache)) <= share(load, ROLL_SHARE);
     return true;
 }
 
-static VvOk describe_keys(const VvLoad *load) {
-    const VvSql *sql = &load->sql;
-    int64_t last_key_id = 0;
-    if (!vv_sql_int(sql, SQL(load, last_key_id), &last_key_id)) {
-        return false;
-    }
-    vv_scope_int(sql->scope, "last_key_id", last_key_id);
-    return vv_sql_define(sql, "known", SQL(sieve, known)) &&
-           vv_sql_define(sql, "unmatched", SQL(sieve, unmatched)) &&
-           vv_sql_define(sql, "sifted", SQL(load, paired));
+static VvOk read_roll(VvLoad *load) {
+    VvSieving *sieving = &load->sieving;
+    const gint64 started = g_get_monotonic_time();
+    sieving->roll = vv_cache_read(sieving->cache);
+    vv_trace(vv_engine_monitor(load->sql.engine), started, "reading the cache", NULL);
+    /* Or the engine would fill its whole share with the pages that it scans. */
+    const int64_t held = vv_roll_bytes(vv_cache_keys(sieving->cache)) + share(load, KEPT_SHARE);
+    return sieving->roll == NULL || vv_tuning_set_aside(&load->sql, held);
+}
+
+/* Leaves the input with the records that the roll lacks, unless that would save too little. */
+static bool shake(VvLoad *load) {
+    VvSieving *sieving = &load->sieving;
+    const gint64 started = g_get_monotonic_time();
+    sieving->records = vv_sieve_shake(sieving->sieve, sieving->roll, share(load, KEPT_SHARE));
+    const bool helps = sieving->records >= 0 &&
+                       vv_roll_list_unticked(sieving->roll, g_string_truncate(sieving->unticked, 0),
+                                             (size_t)share(load, LIST_SHARE));
+    vv_trace(vv_engine_monitor(load->sql.engine), started,
+             helps ? "the sieve" : "the sieve steps aside", NULL);
+    return helps;
 }
 
 VvOk vv_load_sieve(VvLoad *load) {
-    if (load->cache == NULL ||
-        vv_roll_bytes(vv_cache_keys(load->cache)) > share(load, ROLL_SHARE)) {
+    if (load->sieving.roll == NULL && !read_roll(load)) {
+        return false;
+    }
+    load->found.sieve_gave_up = load->sieving.roll == NULL || !shake(load);
+    return true;
+}
+
+VvOk vv_load_bring_unticked(VvLoad *load, const VvStep *step) {
+    VvStatement query = step->statement;
+    query.arguments[0] = VV_TEXT("unticked_ids", load->sieving.unticked->str);
+    return vv_sql_bring(&load->sql, query, NULL);
+}
+
+VvOk vv_load_find_doubles(VvLoad *load, const VvStep *step) {
+    g_autoptr(VarveRows) rows = vv_sql_stream(&load->sql, step->statement);
+    while (vv_rows_next(rows, load->sql.error)) {
+        vv_roll_note_other(load->sieving.roll, vv_rows_int(rows, 0));
+    }
+    load->found.sieve_retries += vv_roll_strike_doubles(load->sieving.roll);
+    return vv_rows_ok(rows);
+}
+
+VvOk vv_load_end_sieve(VvLoad *load) {
+    if (load->sieving.roll == NULL) {
         return true;
     }
-    gint64 started = g_get_monotonic_time();
-    VvRoll *roll = vv_cache_read(load->cache);
-    vv_trace(vv_engine_monitor(load->sql.engine), started, "reading the cache", NULL);
-    if (roll == NULL) {
+    load->entry.rows = load->sieving.records; /* unless it gave up, and they are read again */
+    g_clear_pointer(&load->sieving.roll, vv_roll_free);
+    vv_sieve_restore(load->sieving.sieve);
+    return vv_tuning_set_aside(&load->sql, 0);
+}
+
+static VvPrint fingerprint_in(const VarveRows *rows) {
+    size_t length = 0;
+    const char *hex = varve_rows_text(rows, FINGERPRINT, &length);
+    if (hex == NULL || length != 2 * sizeof(VvPrint)) {
+        return vv_rows_flag(rows, IS_OPEN) ? VV_PRINT_UNKNOWN : VV_PRINT_OF_NO_ROW;
+    }
+    VvPrint fingerprint;
+    for (size_t i = 0; i < sizeof fingerprint; i++) {
+        ((unsigned char *)&fingerprint)[i] = (unsigned char)(g_ascii_xdigit_value(hex[2 * i]) << 4 |
+                                                             g_ascii_xdigit_value(hex[2 * i + 1]));
+    }
+    return fingerprint;
+}
+
+static VvOk put_fingerprints(const VvLoad *load, VvStatement query, VvCacheDraft *draft) {
+    g_autoptr(VarveRows) rows = vv_sql_stream(&load->sql, query);
+    while (vv_rows_next(rows, load->sql.error)) {
+        const VvPrint fingerprint = fingerprint_in(rows);
+        vv_cache_put(draft, vv_rows_int(rows, KEY_ID), &fingerprint, 1);
+    }
+    return vv_rows_ok(rows);
+}
+
+static VvOk put_staged(const VvLoad *load, VvCacheDraft *draft) {
+    if (load->staging == VV_STAGE_SIEVED) {
+        return put_fingerprints(load, SQL(sieve, changed_fingerprints), draft);
+    }
+    const bool has_repeats = load->staging == VV_STAGE_SIFTED;
+    return vv_tuning_expect(&load->sql, load->entry.rows) &&
+           put_fingerprints(load, SQL(sieve, all_fingerprints, VV_FLAG("has_repeats", has_repeats)),
+                            draft) &&
+           vv_tuning_finish(&load->sql, 0, 0);
+}
+
+VvOk vv_load_draft_cache(VvLoad *load) {
+    const VvSieving *sieving = &load->sieving;
+    const bool was_empty = load->facts.is_empty;
+    const bool ids_are_places =
+        load->writing == VV_WRITE_FIRST && load->entry.counts.added == load->entry.rows;
+    if (sieving->sieve == NULL || !load->delivery->renews_cache || (was_empty && !ids_are_places)) {
         return true;
     }
-    /* Or the engine would fill its whole share with the pages that it scans. */
-    int64_t held = vv_roll_bytes(vv_cache_keys(load->cache)) + share(load, KEPT_SHARE);
-    bool done = vv_tuning_set_aside(&load->sql, held) && shake_and_stage(load, roll);
-    vv_roll_free(roll);
-    vv_sieve_restore(load->sieve);
-    vv_scope_flag(load->sql.scope, "is_sieved", load->is_sieved);
-    return done && vv_tuning_set_aside(&load->sql, 0) && (!load->is_sieved || describe_keys(load));
+    g_autoptr(VvCacheDraft) draft =
+        vv_cache_draft(load->delivery->cache_path, sieving->seed,
+                       load->staging == VV_STAGE_SIEVED ? sieving->cache : NULL);
+    if (draft == NULL || (was_empty && !vv_sieve_print_all(sieving->sieve, draft))) {
+        return true;
+    }
+    VvDigestText stamp;
+    if ((!was_empty && !put_staged(load, draft)) || !read_stamp(load, &stamp)) {
+        return false;
+    }
+    vv_cache_seal(draft, stamp);
+    load->outcome->cache = g_steal_pointer(&draft);
+    return true;
+}
+
+void vv_load_close_cache(VvLoad *load) {
+    VvSieving *sieving = &load->sieving;
+    g_clear_pointer(&sieving->roll, vv_roll_free);
+    g_clear_pointer(&sieving->sieve, vv_sieve_free);
+    g_clear_pointer(&sieving->cache, vv_cache_close);
+    if (sieving->unticked != NULL) {
+        g_string_free(sieving->unticked, TRUE);
+    }
 }

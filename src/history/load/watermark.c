@@ -1,9 +1,10 @@
-#include "history/load/watermark.h"
-
+/* How far a table's source has been read. The log keeps it with each load, as "COLUMN >= VALUE",
+ * or "COLUMN >= " for the very start, so that an undo winds it back by itself. */
 #include <inttypes.h>
 #include <string.h>
 
 #include "base/text.h"
+#include "history/load/state.h"
 
 #define SEPARATOR " >= "
 

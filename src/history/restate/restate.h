@@ -1,17 +1,27 @@
-/* The general way to change a timeline: any statements, at any times, in one set-based pass.
- *
- * The scope describes the table and names the work table `statements`, with one row per key and
- * time: the stored columns, _key_id, _at, _present, _hash, the provenance (_load, _source,
- * _contract, _line, _place, _delivered_at), and _void, which withdraws what was said at that time.
- * A statement holds until the next time that a standing load, or another statement, covers its key.
- * Equal neighbours merge, and only the difference is written. The work table `points` stays. */
+/* The general way to change a timeline; restate.sql tells what it needs in the work table
+ * `statements`. The scope describes the table, and has `load`, `last_row_id` and `earliest_at`,
+ * before which no statement lies. The work tables `points` and `wanted` stay. */
 #ifndef VV_HISTORY_RESTATE_RESTATE_H
 #define VV_HISTORY_RESTATE_RESTATE_H
 
 #include "history/log/log.h"
+#include "history/steps/steps.h"
 
-/* `entry` is the running load or undo; its last_row_id advances. No statement lies before
- * `earliest`. `log` is the table's log before it. *altered tells whether a stored row changed. */
+typedef struct {
+    int64_t withdrawn; /* the load that is being undone, or 0 */
+    bool is_reload, withdraws_reload;
+    bool may_be_covered; /* a standing load may have spoken at or after the earliest statement */
+    bool has_reloads;    /* and one of those was a reload */
+    /* Counted by the steps. */
+    int64_t old, retired, closed, written;
+} VvRestatement;
+
+/* For `entry`, the running load or undo. `log` is the table's log before it. */
+VvRestatement vv_restatement_of(const VvLog *log, const VvLogEntry *entry, VvTime earliest);
+void vv_restate_plan(VvPlan *plan, VvRestatement *restatement);
+
+/* Both at once, binding those three values itself. The entry's last_row_id advances, and *altered
+ * tells whether a stored row changed. */
 VvOk vv_restate(const VvSql *sql, const VvLog *log, VvLogEntry *entry, VvTime earliest,
                 bool *altered);
 

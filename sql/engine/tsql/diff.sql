@@ -1,7 +1,7 @@
 -- dialect: tsql
 
--- name: difference
--- inputs: is_reload, tracks_source, source, keyed, is_full
+-- name: label
+-- inputs: is_reload, tracks_source, source, keyed, prior, is_full, absent
 -- makes: difference
 -- Label the rows that differ from the table at the delivery's time. The others change nothing.
 SELECT * FROM (
@@ -19,18 +19,10 @@ SELECT * FROM (
 {{/is_reload}}
            END AS _change
     FROM {{keyed}} s
-    LEFT JOIN ({{>load/held}}) v ON v._key_id = s._key_id
+    LEFT JOIN {{prior}} v ON v._key_id = s._key_id
 ) labelled
 WHERE _change IS NOT NULL
 {{#is_full}}
 UNION ALL
-SELECT _key_id, NULL, NULL, 'removed' FROM ({{>load/absent}}) absent
+SELECT _key_id, NULL, NULL, 'removed' FROM {{absent}} absent
 {{/is_full}}
-
--- name: keyed
--- inputs: stage, keys, match
--- makes: keyed
--- Each row's key id, with just what it takes to tell whether the row is news.
-SELECT k._key_id, s._place, s._hash, s._delivered_at, s._deleted
-FROM {{stage}} s
-JOIN {{keys}} k ON k.{{match}} = s.{{match}}

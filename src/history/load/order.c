@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "history/load/steps.h"
+#include "history/load/state.h"
 
 static bool hint_at_undoing(const VvLoad *load, int64_t first) {
     g_autofree char *loads = vv_log_list_standing(load->log, first);
@@ -32,10 +32,10 @@ static bool refuse_before(const VvLoad *load, const VvLogEntry *barrier, VvTime 
                    vv_time_text(until).text);
 }
 
-VvOk vv_load_guard_earliest(VvLoad *load) {
+VvOk vv_load_check_earliest(VvLoad *load) {
     for (guint i = 0; i < load->log->entries->len; i++) {
         const VvLogEntry *past = vv_log_entry(load->log, i);
-        /* Any other delivery may repeat an imported history; see load_import.c. */
+        /* Any other delivery may repeat an imported history. */
         bool is_barrier = vv_entry_is(past, "reload") || vv_entry_is(past, "overwrite") ||
                           (vv_entry_is(past, "import") && load->settings->mode == VV_RELOAD);
         if (is_barrier && vv_entry_stands(load->log, past) &&
@@ -46,11 +46,40 @@ VvOk vv_load_guard_earliest(VvLoad *load) {
     return true;
 }
 
+bool vv_load_is_within_import(const VvLoad *load) {
+    return load->facts.import != NULL && load->facts.import->stated_at > load->entry.stated_at;
+}
+
+/* An imported history has no deliveries to place a late one among, so it cannot change. But the
+ * source may go on sending the rows that it was made of. */
+VvOk vv_load_check_import(VvLoad *load, const VvStep *step) {
+    const VvLogEntry *import = load->facts.import;
+    VarveError *error = load->sql.error;
+    g_autoptr(VarveRows) rows = vv_sql_all(&load->sql, step->statement);
+    if (!vv_rows_next(rows, error)) {
+        return vv_rows_ok(rows);
+    }
+    const char *line = varve_rows_text(rows, 1, NULL);
+    g_autofree char *subject =
+        line != NULL ? g_strdup_printf("%s, line %s: the row",
+                                       load->delivery->paths[vv_rows_int(rows, 0)], line)
+                     : g_strdup_printf("%s lacks a key, and so", load->name);
+    const VvTimeText until = vv_time_text(import->stated_at);
+    vv_fail(error, VARVE_REFUSED,
+            "%s differs from the history at %s, which the import in load %" PRId64
+            " fixed up to %s",
+            subject, vv_time_text(vv_rows_time(rows, 2)).text, import->load, until.text);
+    return vv_hint(error,
+                   load->entry.has_row_times
+                       ? "leave such rows out, or give them a time of %s or later"
+                       : "date it %s or later with --at, or load it into another table",
+                   until.text);
+}
+
 /* Which row times count depends on the full delivery before, so these cannot be reordered. */
 static VvOk guard_late_full(const VvLoad *load) {
     bool has_row_times = load->entry.has_row_times || load->table->settings.time_column != NULL;
-    const bool can_change =
-        load->is_full && vv_load_import_after(load, load->entry.stated_at) == NULL;
+    const bool can_change = load->is_full && !vv_load_is_within_import(load);
     for (guint i = 0; can_change && i < load->log->entries->len; i++) {
         const VvLogEntry *past = vv_log_entry(load->log, i);
         if (vv_entry_stands(load->log, past) && (has_row_times || past->has_row_times) &&
@@ -67,11 +96,11 @@ static VvOk guard_late_full(const VvLoad *load) {
 }
 
 static VvOk guard_same_day(const VvLoad *load) {
-    g_autoptr(VarveRows) rows = vv_sql_stream(&load->sql, SQL(load, later_same_day));
+    g_autoptr(VarveRows) rows = vv_sql_stream(&load->sql, SQL(validate, later_same_day));
     g_autoptr(GString) loads = g_string_new("");
     g_autofree char *message = NULL;
     int64_t listed = 0;
-    while (rows != NULL && varve_rows_next(rows, load->sql.error)) {
+    while (vv_rows_next(rows, load->sql.error)) {
         if (vv_rows_int(rows, 0) != listed) {
             listed = vv_rows_int(rows, 0);
             g_string_append_printf(loads, "%s%" PRId64, loads->len > 0 ? ", " : "", listed);
@@ -83,7 +112,7 @@ static VvOk guard_same_day(const VvLoad *load) {
         }
     }
     if (message == NULL) {
-        return load->sql.error->status == VARVE_OK;
+        return vv_rows_ok(rows);
     }
     vv_fail(load->sql.error, VARVE_REFUSED, "%s, and with grain: day a day keeps its last state",
             message);
@@ -115,12 +144,12 @@ static VvOk guard_late_overwrite(const VvLoad *load) {
     return true;
 }
 
-VvOk vv_load_guard_order(VvLoad *load) {
+VvOk vv_load_check_order(VvLoad *load) {
     if (load->settings->mode == VV_OVERWRITE) {
         return guard_late_overwrite(load);
     }
     /* A delta's row times are checked once they are known. */
     bool speaks_at_its_time = load->is_full || !load->entry.has_row_times;
-    return (!speaks_at_its_time || vv_load_guard_earliest(load)) && guard_late_full(load) &&
+    return (!speaks_at_its_time || vv_load_check_earliest(load)) && guard_late_full(load) &&
            (!load->table->by_day || guard_same_day(load));
 }

@@ -1,0 +1,9 @@
+-- In a printed load. The standard text lists VALUES, among which Trino takes no subquery.
+-- dialect: any/script
+
+-- name: add_deliveries
+-- inputs: table_name, scope, this
+-- Record when the load speaks, and for which keys.
+INSERT INTO varve_meta.deliveries (load_id, table_name, delivered_at, stated_at, scope, spares_keys)
+SELECT load_id, {{table_name}}, delivered_at, stated_at, {{scope}}, FALSE
+FROM {{this}}

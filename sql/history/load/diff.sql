@@ -1,0 +1,197 @@
+-- What a delivery changes. One with a single time gets a `difference`: _key_id, _place,
+-- _held_version, _change. To be restated, a delivery becomes `statements`, as restate.sql has them.
+
+-- name: absent
+-- inputs: unmatched, keyed, partitioned, partitions, load
+-- makes: absent
+{{! The keys that a full delivery speaks for and lacks. }}
+SELECT v._key_id
+FROM {{unmatched}} v
+LEFT JOIN (SELECT _key_id FROM {{keyed}} k) s ON s._key_id = v._key_id
+WHERE s._key_id IS NULL
+{{#partitioned}}
+  AND {{>hash/partition}} IN (SELECT _partition FROM {{partitions}} WHERE _load = {{load}})
+{{/partitioned}}
+
+-- name: label
+-- inputs: is_reload, tracks_source, tracks_contract, contract, overwritten(column), may_correct,
+--         ignored(column), at, keyed, prior, is_full, absent
+-- makes: difference
+-- Label the rows that differ from the table at the delivery's time. The others change nothing.
+SELECT * FROM (
+    SELECT s._key_id, s._place, v._version AS _held_version,
+           CASE WHEN s._deleted THEN CASE WHEN v._key_id IS NOT NULL THEN 'removed' END
+                WHEN v._key_id IS NULL THEN 'added'
+                WHEN s._hash <> v._hash THEN 'changed'
+{{#is_reload}}
+                WHEN TRUE THEN 'restarted'
+{{/is_reload}}
+{{#tracks_source}}
+                WHEN v._source IS DISTINCT FROM {{>write/source}} THEN 'restarted'
+{{/tracks_source}}
+{{#tracks_contract}}
+                WHEN v._contract IS DISTINCT FROM {{contract}} THEN 'restarted'
+{{/tracks_contract}}
+{{#overwritten}}
+                WHEN s.{{column}} IS DISTINCT FROM v.{{column}} THEN 'refreshed'
+{{/overwritten}}
+{{#may_correct}}
+{{#ignored}}
+                WHEN v._valid_from = {{at}} AND s.{{column}} IS DISTINCT FROM v.{{column}} THEN 'refreshed'
+{{/ignored}}
+{{/may_correct}}
+           END AS _change
+    FROM {{keyed}} s
+    LEFT JOIN {{prior}} v ON v._key_id = s._key_id
+    WHERE s._good
+) labelled
+WHERE _change IS NOT NULL
+{{#is_full}}
+UNION ALL
+SELECT _key_id, NULL, NULL, 'removed' FROM {{absent}} absent
+{{/is_full}}
+
+-- name: count
+-- inputs: difference
+-- makes: counts
+-- Count the difference.
+SELECT COUNT(CASE WHEN _change = 'added' THEN 1 END) AS added,
+       COUNT(CASE WHEN _change = 'changed' THEN 1 END) AS changed,
+       COUNT(CASE WHEN _change = 'removed' THEN 1 END) AS removed,
+       COUNT(CASE WHEN _change = 'refreshed' THEN 1 END) AS refreshed
+FROM {{difference}}
+
+-- name: as_statements
+-- inputs: columns(column), at, load, contract, delivered_at, difference, stage
+-- makes: statements
+-- The difference as statements, for a delivery that is not simply the newest.
+SELECT {{#columns}}s.{{column}}, {{/columns}}d._key_id, {{at}} AS _at,
+       d._change <> 'removed' AS _present, FALSE AS _void, s._hash, {{load}} AS _load,
+       {{>write/source}} AS _source, {{contract}} AS _contract, s._line, s._place,
+       {{delivered_at}} AS _delivered_at
+FROM {{difference}} d
+LEFT JOIN {{stage}} s ON s._place = d._place
+
+-- name: absences
+-- inputs: partitioned, partitions, load, keys, keyed, versions, has_rejects
+-- makes: absences
+-- The absences that full deliveries state and that can matter: at the next delivery after one that
+-- holds the key, and wherever a stored version holds.
+WITH scopes AS (
+    SELECT d.delivered_at, d.stated_at, {{#partitioned}}p._partition{{/partitioned}}{{^partitioned}}''{{/partitioned}} AS _partition
+    FROM varve_meta.deliveries d
+{{#partitioned}}
+    JOIN {{partitions}} p ON p._load = d.load_id AND p._delivered_at = d.delivered_at
+{{/partitioned}}
+    WHERE d.load_id = {{load}}
+),
+successors AS (
+    SELECT _partition, delivered_at, LEAD(delivered_at) OVER onward AS _next_delivered_at,
+           LEAD(stated_at) OVER onward AS _next_at
+    FROM scopes
+    WINDOW onward AS (PARTITION BY _partition ORDER BY delivered_at)
+),
+key_scopes AS (
+    SELECT _key_id, {{#partitioned}}{{>hash/partition}}{{/partitioned}}{{^partitioned}}''{{/partitioned}} AS _partition FROM {{keys}}
+),
+candidates AS (
+    SELECT s._key_id, n._next_at AS _at, n._next_delivered_at AS _delivered_at
+    FROM {{keyed}} s
+    JOIN key_scopes k ON k._key_id = s._key_id
+    JOIN successors n ON n._partition = k._partition AND n.delivered_at = s._delivered_at
+    WHERE n._next_at IS NOT NULL
+    UNION ALL
+    SELECT v._key_id, d.stated_at, d.delivered_at
+    FROM {{versions}} v
+    JOIN key_scopes k ON k._key_id = v._key_id
+    JOIN scopes d ON d._partition = k._partition
+    WHERE v._retired IS NULL AND v._valid_from <= d.stated_at
+      AND (v._valid_to IS NULL OR v._valid_to > d.stated_at)
+)
+SELECT DISTINCT c._key_id, c._at, c._delivered_at
+FROM candidates c
+LEFT JOIN {{keyed}} s ON s._key_id = c._key_id AND s._delivered_at = c._delivered_at
+WHERE s._key_id IS NULL
+{{#has_rejects}}
+  AND NOT EXISTS (SELECT 1 FROM (SELECT _key_id FROM {{keyed}} WHERE _delivered_at IS NULL) x
+                  WHERE x._key_id = c._key_id)
+{{/has_rejects}}
+
+-- name: statements
+-- inputs: previous_full, load, has_row_times, sequenced, stage, keyed, skips_repeats, is_full,
+--         absences, sequence_spans_loads, columns(column), contract, batched, events
+-- makes: statements
+-- What the input says about each key at each time.
+WITH times AS (
+    SELECT delivered_at, stated_at, LAG(delivered_at) OVER (ORDER BY delivered_at) AS previous,
+           COALESCE(LAG(stated_at) OVER (ORDER BY delivered_at), {{previous_full}}) AS previous_full
+    FROM varve_meta.deliveries
+    WHERE load_id = {{load}}
+),
+good AS (
+    SELECT k._key_id, s._place, s._delivered_at, t.stated_at, t.previous_full,
+           {{#has_row_times}}s._row_time{{/has_row_times}}{{^has_row_times}}t.stated_at{{/has_row_times}} AS _row_time,
+           {{#sequenced}}s._sequence{{/sequenced}}{{^sequenced}}CAST(NULL AS DECIMAL(38, 9)){{/sequenced}} AS _sequence
+    FROM {{stage}} s
+    JOIN {{keyed}} k ON k._place = s._place
+    JOIN times t ON t.delivered_at = s._delivered_at
+{{#skips_repeats}}
+    -- A row that repeats the batch before it would only be collapsed again.
+    LEFT JOIN (SELECT * FROM {{keyed}} WHERE _good AND NOT _deleted) r
+      ON r._key_id = k._key_id AND r._delivered_at = t.previous
+     AND r._hash = CASE WHEN NOT k._deleted THEN k._hash END
+{{/skips_repeats}}
+    WHERE k._good{{#skips_repeats}} AND r._key_id IS NULL{{/skips_repeats}}
+),
+said AS (
+{{^is_full}}
+    SELECT _key_id, _row_time AS _at, _delivered_at, _row_time, _sequence, _place FROM good
+{{/is_full}}
+{{#is_full}}
+    SELECT _key_id, stated_at AS _at, _delivered_at, _row_time, _sequence, _place FROM good
+{{#has_row_times}}
+    UNION ALL
+    -- A row's own time counts if it lies since the previous full delivery.
+    SELECT _key_id, _row_time, _delivered_at, _row_time, _sequence, _place
+    FROM good
+    WHERE _row_time < stated_at AND (previous_full IS NULL OR _row_time > previous_full)
+{{/has_row_times}}
+    UNION ALL
+    SELECT _key_id, _at, _delivered_at, NULL, NULL, NULL FROM {{absences}}
+{{/is_full}}
+),
+winners AS (
+    SELECT * FROM (
+        SELECT x.*, ROW_NUMBER() OVER (
+            PARTITION BY _key_id, _at
+            ORDER BY {{#sequence_spans_loads}}_sequence DESC NULLS LAST, {{/sequence_spans_loads}}_delivered_at DESC,
+                     _row_time DESC NULLS LAST) AS _rank
+        FROM said x
+    ) ranked
+    WHERE _rank = 1
+)
+SELECT {{#columns}}s.{{column}}, {{/columns}}w._key_id, w._at,
+       COALESCE(NOT s._deleted, FALSE) AS _present, FALSE AS _void, s._hash, {{load}} AS _load,
+       {{>write/source}} AS _source, {{contract}} AS _contract, s._line,
+       {{#batched}}n._place_in_batch AS _place{{/batched}}{{^batched}}s._place{{/batched}},
+       w._delivered_at, w._sequence
+FROM winners w
+LEFT JOIN {{stage}} s ON s._place = w._place
+{{#batched}}
+LEFT JOIN (
+    SELECT _place, ROW_NUMBER() OVER (PARTITION BY _delivered_at ORDER BY _place) AS _place_in_batch
+    FROM {{stage}}
+) n ON n._place = w._place
+{{/batched}}
+{{#sequence_spans_loads}}
+WHERE NOT EXISTS (
+    SELECT 1
+    FROM {{events}} e
+    JOIN varve_meta.loads l ON l.load_id = e._load
+    WHERE e._key_id = w._key_id AND e._at = w._at AND e._sequence > w._sequence
+      AND l.undone_by IS NULL AND l.mode = 'delta')
+{{/sequence_spans_loads}}
+
+-- name: span
+-- inputs: statements
+SELECT MIN(_at), MAX(_at) FROM {{statements}}

@@ -1,0 +1,33 @@
+-- What a load looks at only to warn of it.
+
+-- name: count_held
+-- inputs: held
+SELECT COUNT(*) FROM {{held}} held
+
+-- name: sample
+-- inputs: difference, stride
+-- makes: sample
+-- Some changed rows, spread over the delivery.
+SELECT _key_id, _place
+FROM (
+    SELECT _key_id, _place, ROW_NUMBER() OVER (ORDER BY _place) - 1 AS _rank
+    FROM {{difference}}
+    WHERE _change = 'changed'
+) ranked
+WHERE MOD(_rank, {{stride}}) = 0
+
+-- name: changed_sample
+-- inputs: tracked(column), held, stage, sample
+-- Which tracked columns differ in each row of the sample.
+SELECT {{#tracked}}s.{{column}} IS DISTINCT FROM v.{{column}}{{^last}}, {{/last}}{{/tracked}}
+FROM {{held}} v
+JOIN (
+    SELECT d._key_id{{#tracked}}, s.{{column}}{{/tracked}}
+    FROM {{stage}} s
+    JOIN {{sample}} d ON d._place = s._place
+) s ON s._key_id = v._key_id
+
+-- name: key_candidates
+-- inputs: candidates(column), stage
+SELECT {{#candidates}}COUNT(DISTINCT {{column}}) = COUNT(*){{^last}}, {{/last}}{{/candidates}}
+FROM (SELECT * FROM {{stage}} s WHERE _place <= 100000) head

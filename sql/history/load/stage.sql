@@ -1,0 +1,214 @@
+-- Staging. Every way of it, here and in sieve.sql, leaves the same relations for the later steps:
+--
+--   stage       The rows that may differ from the table. Its columns are those of `row`, below.
+--   unmatched   The keys that are alive and that no row repeated: _key_id, the partition columns.
+--
+-- and two to look things up in, which may have more rows than they must:
+--
+--   prior       The staged keys' versions in `held`: _key_id, _version, _hash, and whatever else
+--               diff/label compares.
+--   known       The staged keys' ids, once they have one: the key, _key_id.
+
+-- name: open_versions
+-- inputs: versions
+-- makes: held
+{{! The versions that hold at the time of the newest delivery. }}
+SELECT * FROM {{versions}} WHERE _retired IS NULL AND _valid_to IS NULL
+
+-- name: versions_at
+-- inputs: versions, at
+-- makes: held
+{{! The same for a delivery of any time. }}
+SELECT * FROM {{versions}}
+WHERE _retired IS NULL AND _valid_from <= {{at}} AND (_valid_to IS NULL OR _valid_to > {{at}})
+
+-- name: whole
+-- inputs: input
+-- makes: stage
+-- Stage the delivery, with each row's hash.
+SELECT {{>stage/row}}
+FROM {{input}} AS delivered
+
+-- name: insert_unchecked
+-- inputs: columns(column), input
+-- A first load goes straight from the input into the versions, and is checked there.
+-- Version 0 marks a row that does not belong.
+{{>write/insert_into}}
+SELECT {{#columns}}s.{{column}}, {{/columns}}s._place, s._place,
+       CASE WHEN s._problem IS NULL AND NOT s._deleted THEN 1 ELSE 0 END,
+       {{>write/new_version}}
+FROM (
+    SELECT {{>stage/row}}
+    FROM {{input}} AS delivered
+) s
+
+-- name: inserted
+-- inputs: columns(column), composite, text_type, versions
+-- makes: stage
+SELECT {{#columns}}{{column}}, {{/columns}}{{#composite}}{{>hash/key}} AS _key, {{/composite}}_place, _delivered_at,
+       CAST(NULL AS {{text_type}}) AS _problem
+FROM {{versions}}
+
+-- name: count_misfits
+-- inputs: versions
+SELECT COUNT(*) FROM {{versions}} WHERE _version = 0
+
+-- name: take_back
+-- inputs: versions
+DELETE FROM {{versions}}
+
+-- name: sift
+-- inputs: columns(column), composite, sequenced, has_prints, input, match, overwritten(column),
+--         held
+-- makes: sifted
+-- Read the delivery. Of a row that only repeats the version that holds, keep just the key's id.
+SELECT v._key_id AS _unchanged,
+{{#columns}}
+       CASE WHEN v._key_id IS NULL THEN s.{{column}} END AS {{column}},
+{{/columns}}
+{{#composite}}
+       CASE WHEN v._key_id IS NULL THEN s._key END AS _key,
+{{/composite}}
+{{#sequenced}}
+       s._sequence,
+{{/sequenced}}
+       CASE WHEN v._key_id IS NULL THEN s._hash END AS _hash,
+       s._delivered_at, s._deleted, s._part, s._line, s._place, s._problem, s._record{{#has_prints}}, s._print{{/has_prints}}
+FROM (
+    SELECT {{>stage/row}}
+    FROM {{input}} AS delivered
+) s
+LEFT JOIN (
+    SELECT _key_id, {{#composite}}{{>hash/key}} AS {{/composite}}{{match}}, _hash{{#overwritten}}, {{column}}{{/overwritten}}
+    FROM {{held}} held
+) v ON v.{{match}} = s.{{match}}
+   AND v._hash = CASE WHEN s._problem IS NULL AND NOT s._deleted THEN s._hash END
+{{#overwritten}}
+   AND v.{{column}} IS NOT DISTINCT FROM s.{{column}}
+{{/overwritten}}
+
+-- name: count_unchanged
+-- inputs: sifted
+SELECT COUNT(_unchanged) FROM {{sifted}}
+
+-- name: sifted_repeats
+-- inputs: has_prints, sifted
+-- makes: repeats
+SELECT _unchanged AS _key_id{{#has_prints}}, _print{{/has_prints}} FROM {{sifted}} WHERE _unchanged IS NOT NULL
+
+-- name: sifted_rows
+-- inputs: sifted
+-- makes: stage
+SELECT * FROM {{sifted}} s WHERE _unchanged IS NULL
+
+-- name: drop_unchanged
+-- inputs: stage
+DELETE FROM {{stage}} WHERE _unchanged IS NOT NULL
+
+-- name: sifted_unmatched
+-- inputs: partition(column), held, repeats
+-- makes: unmatched
+-- The versions that hold and that no row repeated: the changed and the removed keys.
+SELECT v._key_id{{#partition}}, v.{{column}}{{/partition}}
+FROM {{held}} v
+LEFT JOIN {{repeats}} r ON r._key_id = v._key_id
+WHERE r._key_id IS NULL
+
+-- name: sifted_twice
+-- inputs: matched_rows, unmatched, held, repeats, keys, stage, match
+-- Above 0 if a key that was sifted out is in the delivery more than once: either more rows matched
+-- than versions were matched, or a staged row has such a key.
+SELECT {{matched_rows}} + (SELECT COUNT(*) FROM {{unmatched}}) - (SELECT COUNT(*) FROM {{held}} held)
+     + (SELECT COUNT(*) FROM {{repeats}} r
+        WHERE _key_id IN (SELECT k._key_id FROM {{keys}} k JOIN {{stage}} s ON s.{{match}} = k.{{match}}))
+
+-- name: deliver
+-- inputs: input
+-- makes: delivered
+-- Bring the whole delivery to a server, to sift it there.
+SELECT {{>stage/row}}
+FROM {{input}} AS delivered
+
+-- name: unpaired
+-- inputs: partition(column, number), delivered, held, key(column), overwritten(column)
+-- makes: unpaired
+-- The rows that do not repeat the version that holds, and the versions that no row repeats.
+SELECT s.*, v._key_id AS _unmatched{{#partition}}, v.{{column}} AS _held_{{number}}{{/partition}}
+FROM {{delivered}} s
+FULL JOIN {{held}} v
+  ON v._hash = CASE WHEN s._problem IS NULL AND NOT s._deleted THEN s._hash END
+{{#key}}
+ AND v.{{column}} = s.{{column}}
+{{/key}}
+{{#overwritten}}
+ AND v.{{column}} IS NOT DISTINCT FROM s.{{column}}
+{{/overwritten}}
+WHERE s._place IS NULL OR v._key_id IS NULL
+
+-- name: unpaired_rows
+-- inputs: unpaired
+-- makes: stage
+SELECT * FROM {{unpaired}} WHERE _place IS NOT NULL
+
+-- name: unpaired_versions
+-- inputs: partition(number, column), unpaired
+-- makes: unmatched
+SELECT _unmatched AS _key_id{{#partition}}, _held_{{number}} AS {{column}}{{/partition}}
+FROM {{unpaired}}
+WHERE _place IS NULL
+
+-- name: paired_twice
+-- inputs: matched_rows, unmatched, held, stage, keys, match
+-- As sifted_twice.
+SELECT {{matched_rows}} + (SELECT COUNT(*) FROM {{unmatched}})
+     - (SELECT COUNT(*) FROM {{held}} held)
+     + (SELECT COUNT(*)
+        FROM {{stage}} s
+        JOIN {{keys}} k ON k.{{match}} = s.{{match}}
+        JOIN {{held}} v ON v._key_id = k._key_id
+        WHERE NOT EXISTS (SELECT 1 FROM {{unmatched}} u WHERE u._key_id = v._key_id))
+
+-- name: paired_repeats
+-- inputs: has_prints, delivered, keys, match, unpaired
+-- makes: repeats
+SELECT k._key_id{{#has_prints}}, s._print{{/has_prints}}
+FROM {{delivered}} s
+JOIN {{keys}} k ON k.{{match}} = s.{{match}}
+WHERE NOT EXISTS (SELECT 1 FROM {{unpaired}} u WHERE u._place = s._place)
+
+-- name: batch_times
+-- inputs: stage, has_suppressed, suppressed_rows
+SELECT DISTINCT _delivered_at
+FROM (
+    SELECT _delivered_at FROM {{stage}}
+{{#has_suppressed}}
+    UNION ALL
+    SELECT _delivered_at FROM {{suppressed_rows}}
+{{/has_suppressed}}
+) times
+WHERE _delivered_at IS NOT NULL
+ORDER BY _delivered_at
+
+-- name: drop_earlier_batches
+-- inputs: stage, delivered_at
+-- Each overwrite wipes the one before it, so only the last batch counts.
+DELETE FROM {{stage}} WHERE _delivered_at < {{delivered_at}}
+
+-- name: row
+-- inputs: columns(column), composite, batched, delivered_at, has_row_times, sequenced, marked,
+--         has_prints
+{{! A row of the input (src/read/read.h) as it is staged. _place counts through the delivery. }}
+{{#columns}}{{column}}, {{/columns}}
+{{#composite}}
+       NULLIF({{>hash/key}}, '') AS _key,
+{{/composite}}
+       {{>hash/row}} AS _hash,
+       {{#batched}}_batch_time{{/batched}}{{^batched}}{{delivered_at}}{{/batched}} AS _delivered_at,
+{{#has_row_times}}
+       _row_time,
+{{/has_row_times}}
+{{#sequenced}}
+       _sequence,
+{{/sequenced}}
+       {{#marked}}COALESCE(_deleted, FALSE){{/marked}}{{^marked}}FALSE{{/marked}} AS _deleted,
+       _part, _line, _place, _problem, _record{{#has_prints}}, _print{{/has_prints}}

@@ -1,0 +1,85 @@
+-- The ways to write the versions that are cheaper than a restatement.
+
+-- name: close
+-- inputs: versions, at, load, difference
+-- Close the versions that the delivery ends.
+UPDATE {{versions}} SET _valid_to = {{at}}, _closed = {{load}}
+WHERE _retired IS NULL AND _valid_to IS NULL
+  AND _key_id IN (SELECT _key_id FROM {{difference}} WHERE _change <> 'added')
+
+-- name: close_few
+{{! For an engine that has a faster way when they are few. }}
+{{>write/close}}
+
+-- name: reread
+-- inputs: input
+-- makes: arrivals
+{{! Else the stage is `arrivals`: where the new versions' values come from. }}
+SELECT {{>stage/row}}
+FROM {{input}} AS delivered
+
+-- name: insert
+-- inputs: columns(column), arrivals, last_row_id, difference, versions, last_key_id
+-- Open the versions that it begins.
+{{>write/insert_into}}
+SELECT {{#columns}}s.{{column}}, {{/columns}}d._key_id, d._row_id, d._version,
+       {{>write/new_version}}
+FROM {{arrivals}} s
+JOIN (
+    SELECT d._key_id, d._place,
+           {{last_row_id}} + ROW_NUMBER() OVER (ORDER BY d._place) AS _row_id,
+           COALESCE(d._held_version, e._versions, 0) + 1 AS _version
+    FROM {{difference}} d
+    LEFT JOIN (
+        -- A key that comes back goes on from its last version.
+        SELECT _key_id, MAX(_version) AS _versions
+        FROM {{versions}}
+        WHERE _retired IS NULL AND _valid_to IS NOT NULL
+          AND _key_id IN (SELECT _key_id FROM {{difference}}
+                          WHERE _change = 'added' AND _key_id <= {{last_key_id}})
+        GROUP BY _key_id
+    ) e ON e._key_id = d._key_id
+    WHERE d._change <> 'removed'
+) d ON d._place = s._place
+
+-- name: insert_first
+-- inputs: columns(column), last_row_id, stage
+-- In a first load every row is a first version, and its place is its key's id.
+{{>write/insert_into}}
+SELECT {{#columns}}s.{{column}}, {{/columns}}s._place, {{last_row_id}} + s._place, 1,
+       {{>write/new_version}}
+FROM {{stage}} s
+WHERE s._problem IS NULL AND NOT s._deleted
+
+-- name: wipe
+-- inputs: wiped, load
+-- An overwrite deletes the history. Key ids survive.
+DELETE FROM {{wiped}} WHERE _load <> {{load}}
+
+-- name: wipe_deliveries
+-- inputs: table_name, load
+DELETE FROM varve_meta.deliveries WHERE table_name = {{table_name}} AND load_id <> {{load}}
+
+-- name: insert_all
+-- inputs: columns(column), last_row_id, stage, keys, match
+-- Into a wiped history, every row is a first version.
+{{>write/insert_into}}
+SELECT {{#columns}}s.{{column}}, {{/columns}}k._key_id, {{last_row_id}} + s._place, 1,
+       {{>write/new_version}}
+FROM {{stage}} s
+JOIN {{keys}} k ON k.{{match}} = s.{{match}}
+WHERE s._problem IS NULL AND NOT s._deleted
+
+-- name: insert_into
+-- inputs: versions, columns(column)
+INSERT INTO {{versions}} (
+    {{#columns}}{{column}}, {{/columns}}_key_id, _row_id, _version,
+    _valid_from, _hash, _load, _source, _contract, _line, _place, _delivered_at, _pinned, _created)
+
+-- name: new_version
+-- inputs: at, load, contract, delivered_at, is_reload
+{{at}}, s._hash, {{load}}, {{>write/source}}, {{contract}}, s._line, s._place, {{delivered_at}}, {{is_reload}}, {{load}}
+
+-- name: source
+-- inputs: one_source, source, parts(part, file)
+{{#one_source}}{{source}}{{/one_source}}{{^one_source}}CASE s._part{{#parts}} WHEN {{part}} THEN {{file}}{{/parts}} END{{/one_source}}

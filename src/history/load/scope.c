@@ -1,0 +1,99 @@
+/* The values that a load's statements share, beside those of the table and the work tables. */
+#include "history/load/state.h"
+#include "history/store/table_scope.h"
+
+bool vv_load_is_partitioned(const VvLoad *load) {
+    const bool has_partition =
+        load->table->partition->len > 0 || load->table->entity_column != NULL;
+    return has_partition && load->is_full && load->settings->mode != VV_OVERWRITE;
+}
+
+bool vv_load_refuses_equal_rows(const VvLoad *load) {
+    return load->table->key_kind == VV_KEY_ALL_COLUMNS &&
+           load->settings->duplicates == VV_DUPLICATES_UNSET;
+}
+
+void vv_load_bind_settings(const VvLoad *load) {
+    VvScope *scope = load->sql.scope;
+    const VvSettings *settings = load->settings;
+    vv_scope_flag(scope, "is_full", load->is_full);
+    vv_scope_flag(scope, "is_reload", settings->mode == VV_RELOAD);
+    vv_scope_flag(scope, "batched", settings->batch_column != NULL);
+    vv_scope_flag(scope, "has_row_times", settings->time_column != NULL);
+    vv_scope_flag(scope, "sequenced", settings->sequence != NULL);
+    vv_scope_flag(scope, "sequence_spans_loads",
+                  !load->is_full && settings->time_column != NULL && settings->sequence != NULL);
+    vv_scope_flag(scope, "marked", settings->marker_column != NULL);
+    vv_scope_flag(scope, "partitioned", vv_load_is_partitioned(load));
+    vv_scope_flag(scope, "keyless", vv_load_refuses_equal_rows(load));
+    vv_scope_flag(scope, "has_prints", load->sieving.sieve != NULL && !load->facts.is_empty);
+}
+
+static void bind_sources(VvScope *scope, const VvLoad *load) {
+    const char *const *paths = load->delivery->paths;
+    vv_scope_text(scope, "source", load->entry.source);
+    vv_scope_flag(scope, "one_source", load->delivery->source != NULL || paths[1] == NULL);
+    for (int part = 0; paths[part] != NULL; part++) {
+        g_autofree char *file = vv_file_label(paths[part]);
+        VvScope *item = vv_scope_item(scope, "parts");
+        vv_scope_int(item, "part", part);
+        vv_scope_text(item, "file", file);
+    }
+}
+
+void vv_load_bind_delivery(const VvLoad *load) {
+    VvScope *scope = load->sql.scope;
+    const VvTable *table = load->table;
+    vv_scope_sql(scope, "input",
+                 load->queried != NULL ? load->queried->relation : vv_input_relation(load->input));
+    vv_scope_int(scope, "last_row_id", load->entry.last_row_id);
+    vv_scope_int(scope, "shown", VV_PROBLEMS_SHOWN);
+    vv_scope_id(scope, "contract", load->entry.contract);
+    vv_scope_text(scope, "entity", load->entry.entity);
+    vv_scope_list(scope, "entity_filter");
+    if (load->entry.entity != NULL && vv_load_is_partitioned(load)) {
+        vv_scope_add_column(scope, "entity_filter", load->sql.engine, table,
+                            vv_table_column(table, table->entity_column));
+    }
+    if (load->facts.import != NULL) {
+        vv_scope_time(scope, "import_end", load->facts.import->stated_at);
+    }
+    bind_sources(scope, load);
+}
+
+static VvTime on_grain(const VvLoad *load, VvTime time) {
+    return load->table->by_day ? vv_time_midnight(time, load->zone) : time;
+}
+
+static VvTime previous_full(const VvLoad *load) {
+    VvTime previous = VV_NO_TIME;
+    for (guint i = 0; load->settings->mode != VV_OVERWRITE && i < load->log->entries->len; i++) {
+        const VvLogEntry *past = vv_log_entry(load->log, i);
+        if (vv_entry_stands(load->log, past) && !vv_entry_is(past, "delta") &&
+            past->stated_at < load->entry.earliest_at) {
+            previous = MAX(previous, past->stated_at);
+        }
+    }
+    return previous;
+}
+
+void vv_load_bind_times(VvLoad *load, const VvTime *times, guint count) {
+    VvScope *scope = load->sql.scope;
+    VvLogEntry *entry = &load->entry;
+    VvFacts *facts = &load->facts;
+    facts->drops_batches = load->settings->mode == VV_OVERWRITE && count > 1;
+    facts->has_batches = !facts->drops_batches && count > 1;
+    const guint first = facts->drops_batches ? count - 1 : 0;
+    entry->delivered_at = times[count - 1];
+    entry->stated_at = entry->latest_at = on_grain(load, entry->delivered_at);
+    entry->earliest_at = on_grain(load, times[first]);
+    facts->in_order = vv_log_ends_before(load->log, entry->earliest_at);
+    vv_scope_time(scope, "delivered_at", entry->delivered_at);
+    vv_scope_time(scope, "at", entry->stated_at);
+    vv_scope_time(scope, "previous_full", previous_full(load));
+    for (guint i = first; i < count; i++) {
+        VvScope *item = vv_scope_item(scope, "times");
+        vv_scope_time(item, "delivered_at", times[i]);
+        vv_scope_time(item, "at", on_grain(load, times[i]));
+    }
+}

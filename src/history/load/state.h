@@ -1,0 +1,180 @@
+/* What the files of a load share. run.c gathers the facts, plan.c lists the steps, and the other
+ * files take those steps that need C. */
+#ifndef VV_HISTORY_LOAD_STATE_H
+#define VV_HISTORY_LOAD_STATE_H
+
+#include "history/load/load.h"
+#include "history/log/log.h"
+#include "history/queried/queried.h"
+#include "history/restate/restate.h"
+#include "read/sieve/sieve.h"
+
+/* How many problems one refusal lists. */
+enum { VV_PROBLEMS_SHOWN = 10 };
+
+/* What the plan depends on besides the model: the log and the input. */
+typedef struct {
+    bool is_printed;     /* it will run without varve, so the plan must suit any day */
+    bool is_empty;       /* the table has no log yet */
+    bool reads_in_place; /* one statement can both read the input and touch the stored tables */
+    bool has_cache;      /* for the sieve */
+    bool has_entity;     /* by --entity */
+    bool replaces;       /* another load */
+    int64_t stored_rows; /* about */
+    /* For a delivery in batches, these are known only once it is staged. */
+    bool has_batches;         /* more than one */
+    bool drops_batches;       /* an overwrite had more than one */
+    bool in_order;            /* every earlier delivery spoke of earlier times */
+    const VvLogEntry *import; /* a standing one, or NULL */
+} VvFacts;
+
+/* What steps have found out so far. */
+typedef struct {
+    int64_t misfits; /* bad rows or duplicate keys in a first load, if above 0 */
+    int64_t first_duplicates;
+    int sieve_retries;
+    bool sieve_gave_up; /* in its last round */
+    int64_t unchanged;  /* rows that were sifted out */
+    int64_t unpaired, staged;
+    int64_t sifted_twice;         /* above 0 if such a row's key has another */
+    int64_t duplicates;           /* keys */
+    int64_t differing, refreshed; /* rows of the difference */
+    VvCounts difference;
+    int64_t statements, imported; /* how many, and how many of those repeat an import */
+    int64_t inserted;
+} VvFindings;
+
+typedef enum {
+    VV_STAGE_WHOLE,
+    VV_STAGE_SIEVED,   /* only the records that the cache does not know */
+    VV_STAGE_SIFTED,   /* only the rows that SQL finds to differ from their version */
+    VV_STAGE_IN_PLACE, /* a faultless first load is in the versions, which stand in for the stage */
+} VvStaging;
+
+typedef enum {
+    VV_WRITE_FIRST,      /* insert: the table's very first load, with one good row per key */
+    VV_WRITE_OVER,       /* wipe, and insert */
+    VV_WRITE_DIFFERENCE, /* of a delivery with one time: close and insert if that is exact */
+    VV_WRITE_STATEMENTS, /* restate a delivery with many times */
+} VvWriting;
+
+typedef struct {
+    VvSieve *sieve; /* NULL unless the cache is to follow this load */
+    VvCache *cache; /* NULL unless there is one for the table as it stands */
+    uint64_t seed;  /* of the fingerprints */
+    VvRoll *roll;   /* while the sieve is at work */
+    GString *unticked;
+    int64_t records;
+} VvSieving;
+
+struct VvLoad {
+    VvSql sql;
+    VvTable *table;
+    const VvTable *unbound; /* as it was before it met the input */
+    const VvTable *saved;   /* as the catalogue has it, before staging */
+    const VvDelivery *delivery;
+    const VvSettings *settings; /* the delivery's, with the roles that earlier loads left */
+    unsigned recalled_roles;    /* a bit for each of those */
+    bool is_full;               /* any mode but delta */
+    GTimeZone *zone;
+    GPtrArray *files; /* VvFile, or NULL for a query */
+    VvInput *input;
+    VvQueried *queried; /* or NULL */
+    char *name;         /* its files, for messages */
+    int64_t displaced;  /* in a series, a full load for its time that had other files; or 0 */
+    VvLog *log;         /* before this load */
+    VvLogEntry entry;   /* this load's, filled in as it goes */
+    VvLoadOutcome *outcome;
+    VvSieving sieving;
+    VvFacts facts;
+    VvFindings found;
+    VvRestatement restatement;
+    VvStaging staging; /* these two are the plan's decisions */
+    VvWriting writing;
+};
+
+/* run.c. Everything after the input is open. */
+VvOk vv_load_run(VvLoad *load, const VvTable *applied);
+
+/* plan.c */
+void vv_load_plan(VvPlan *plan, void *load);
+/* True where a row that equals the version that holds can change nothing. */
+bool vv_load_may_skip_repeats(const VvLoad *load);
+
+/* scope.c binds the values that the statements share, each when it is known. */
+void vv_load_bind_settings(const VvLoad *load);
+void vv_load_bind_delivery(const VvLoad *load);
+/* Sets the entry's times and the facts that follow. `times` are VvTime, rising, one per batch. */
+void vv_load_bind_times(VvLoad *load, const VvTime *times, guint count);
+/* An overwrite wipes every partition, so it speaks for all keys. */
+bool vv_load_is_partitioned(const VvLoad *load);
+/* Without a key, equal rows may be two real things, which history cannot tell apart. */
+bool vv_load_refuses_equal_rows(const VvLoad *load);
+
+/* entry.c */
+void vv_load_start_entry(VvLoad *load);
+/* Sets *repeated to the standing load that this one repeats, or 0. A series has its own rule. */
+VvOk vv_load_find_repeat(VvLoad *load, int64_t *repeated);
+/* Where loads of several tables run at once, a load's number is a guess until it has taken its
+ * turn. This takes it, and corrects the entry and the table's new columns. */
+VvOk vv_load_take_number(VvLoad *load);
+VvOk vv_load_bind_number(VvLoad *load);
+VvOk vv_load_append_entry(VvLoad *load);
+/* watermark.c. Sets the watermark of the entry, once its rejected rows are counted. */
+void vv_watermark_record(VvLoad *load);
+
+/* columns.c. Matches the input's columns with the table's, and notes them in the entry. */
+VvOk vv_load_match_columns(VvLoad *load);
+void vv_load_note_columns(VvLoad *load);
+VvOk vv_load_keep_spellings(VvLoad *load);
+
+/* sieve.c. For a delivery that is the newest and may skip repeats. */
+VvOk vv_load_open_cache(VvLoad *load);
+VvOk vv_load_sieve(VvLoad *load);
+VvOk vv_load_bring_unticked(VvLoad *load, const VvStep *step);
+VvOk vv_load_find_doubles(VvLoad *load, const VvStep *step);
+VvOk vv_load_end_sieve(VvLoad *load);
+/* Gives the outcome its cache, if one is to be had. */
+VvOk vv_load_draft_cache(VvLoad *load);
+void vv_load_close_cache(VvLoad *load);
+
+/* validate.c */
+VvOk vv_load_check_row_count(VvLoad *load);
+VvOk vv_load_check_bad_rows(VvLoad *load, const VvStep *step);
+VvOk vv_load_check_clashes(VvLoad *load, const VvStep *step);
+VvOk vv_load_reject(VvLoad *load, const VvStep *step);
+
+/* order.c refuses times that the timeline cannot take. */
+VvOk vv_load_check_order(VvLoad *load);
+VvOk vv_load_check_earliest(VvLoad *load);
+/* The step's query gives the part, line and time of a row that differs from an imported history. */
+VvOk vv_load_check_import(VvLoad *load, const VvStep *step);
+/* Whether an imported history ends after the delivery's time. Then it may only repeat that. */
+bool vv_load_is_within_import(const VvLoad *load);
+
+/* removals.c enforces max_deletes: on the difference, on the absent keys, or on each batch. */
+VvOk vv_load_check_removals(VvLoad *load);
+VvOk vv_load_check_absences(VvLoad *load, const VvStep *step);
+VvOk vv_load_check_batches(VvLoad *load, const VvStep *step);
+
+/* notices.c. The first needs the difference, and the versions as they were before the load. */
+VvOk vv_load_warn_of_noise(VvLoad *load);
+VvOk vv_load_warn_of_missing_key(VvLoad *load);
+void vv_load_warn_of_oddities(const VvLoad *load);
+
+/* actions.c has the other steps in C. The first runs a statement that reads the input. */
+VvOk vv_load_read(VvLoad *load, const VvStep *step);
+VvOk vv_load_suppress(VvLoad *load);
+VvOk vv_load_read_batch_times(VvLoad *load, const VvStep *step);
+VvOk vv_load_count_difference(VvLoad *load, const VvStep *step);
+VvOk vv_load_count_changes(VvLoad *load);
+VvOk vv_load_find_span(VvLoad *load, const VvStep *step);
+VvOk vv_load_prepare_restatement(VvLoad *load);
+VvOk vv_load_join_as_written(VvLoad *load);
+VvOk vv_load_join_freely(VvLoad *load);
+VvOk vv_load_expect_nothing(VvLoad *load);
+VvOk vv_load_drop_indexes(VvLoad *load);
+VvOk vv_load_create_indexes(VvLoad *load);
+VvOk vv_load_finish_writing(VvLoad *load);
+
+#endif

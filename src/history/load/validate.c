@@ -1,0 +1,120 @@
+/* Refuses a delivery for its rows, or counts those that are put aside. */
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "history/load/state.h"
+
+/* The columns of validate/clashes. */
+enum { GROUP, TOTAL, ROWS, PART, LINE, FIRST_KEY_COLUMN };
+enum { KEY_COLUMNS_SHOWN = 5 };
+
+VvOk vv_load_check_row_count(VvLoad *load) {
+    int64_t expected = load->delivery->expected_rows;
+    if (expected < 0 || expected == load->entry.rows) {
+        return true;
+    }
+    vv_fail(load->sql.error, VARVE_REFUSED, "%s has %" PRId64 " row%s, not the expected %" PRId64,
+            load->name, load->entry.rows, load->entry.rows == 1 ? "" : "s", expected);
+    return vv_hint(load->sql.error, "get the whole extract again, or correct --expect-rows");
+}
+
+/* Appends a line for each of the first bad rows, and sets the number of all of them. */
+static VvOk list_bad_rows(VvLoad *load, VvStatement query, GString *list, bool *has_short_row) {
+    g_autoptr(VarveRows) rows = vv_sql_stream(&load->sql, query);
+    while (vv_rows_next(rows, load->sql.error)) {
+        const char *path = load->delivery->paths[vv_rows_int(rows, 0)];
+        g_string_append_printf(list, "\n  %s, line %" PRId64 ": %s", path, vv_rows_int(rows, 1),
+                               varve_rows_text(rows, 2, NULL));
+        load->entry.rejected = vv_rows_int(rows, 3);
+        *has_short_row |= g_str_has_prefix(varve_rows_text(rows, 2, NULL), VV_SHORT_ROW);
+    }
+    if (load->entry.rejected > VV_PROBLEMS_SHOWN) {
+        g_string_append_printf(list, "\n  and %" PRId64 " more",
+                               load->entry.rejected - VV_PROBLEMS_SHOWN);
+    }
+    return vv_rows_ok(rows);
+}
+
+VvOk vv_load_check_bad_rows(VvLoad *load, const VvStep *step) {
+    g_autoptr(GString) list = g_string_new("");
+    bool has_short_row = false;
+    if (!list_bad_rows(load, step->statement, list, &has_short_row)) {
+        return false;
+    }
+    int64_t bad = load->entry.rejected;
+    if (bad == 0 || load->settings->rejects_bad_rows) {
+        return true;
+    }
+    vv_fail(load->sql.error, VARVE_REFUSED, "%s has %" PRId64 " bad row%s:%s", load->name, bad,
+            bad == 1 ? "" : "s", list->str);
+    return vv_hint(load->sql.error,
+                   "mend the file, or pass --bad-rows reject to load the other "
+                   "rows and keep these in the errors view%s",
+                   has_short_row ? "\nif missing cells mean NULL, pass --short-rows pad" : "");
+}
+
+static void append_key(GString *list, const VvTable *table, const VarveRows *rows) {
+    g_string_append(list, "\n  ");
+    for (guint i = 0; i < MIN(table->key->len, KEY_COLUMNS_SHOWN); i++) {
+        g_autofree char *value = vv_excerpt(varve_rows_text(rows, FIRST_KEY_COLUMN + i, NULL), -1);
+        g_string_append_printf(list, "%s%s %s", i > 0 ? ", " : "",
+                               (const char *)table->key->pdata[i], value);
+    }
+    g_string_append_printf(
+        list, "%s is in %" PRId64 " rows:", table->key->len > KEY_COLUMNS_SHOWN ? ", ..." : "",
+        vv_rows_int(rows, ROWS));
+}
+
+static VvOk list_clashes(VvLoad *load, VvStatement query, GString *list, int64_t *total) {
+    const char *const *paths = load->delivery->paths;
+    int64_t group = 0;
+    g_autoptr(VarveRows) rows = vv_sql_stream(&load->sql, query);
+    while (vv_rows_next(rows, load->sql.error)) {
+        if (vv_rows_int(rows, GROUP) != group) {
+            append_key(list, load->table, rows);
+        } else {
+            g_string_append_c(list, ',');
+        }
+        group = vv_rows_int(rows, GROUP);
+        *total = vv_rows_int(rows, TOTAL);
+        if (paths[1] != NULL) {
+            g_string_append_printf(list, " %s", paths[vv_rows_int(rows, PART)]);
+        }
+        g_string_append_printf(list, " line %" PRId64, vv_rows_int(rows, LINE));
+    }
+    if (*total > VV_PROBLEMS_SHOWN) {
+        g_string_append_printf(list, "\n  and %" PRId64 " more", *total - VV_PROBLEMS_SHOWN);
+    }
+    return vv_rows_ok(rows);
+}
+
+VvOk vv_load_check_clashes(VvLoad *load, const VvStep *step) {
+    g_autoptr(GString) list = g_string_new("");
+    int64_t total = 0;
+    if (!list_clashes(load, step->statement, list, &total)) {
+        return false;
+    }
+    if (total == 0) {
+        return true;
+    }
+    const char *plural = total == 1 ? "" : "s";
+    if (vv_load_refuses_equal_rows(load)) {
+        vv_fail(load->sql.error, VARVE_REFUSED,
+                "%s repeats %" PRId64 " row%s, and the table has no key:%s", load->name, total,
+                plural, list->str);
+        return vv_hint(load->sql.error, "pass --duplicates first to count equal rows once");
+    }
+    vv_fail(load->sql.error, VARVE_REFUSED,
+            "%s has %" PRId64 " duplicate key%s with differing values:%s", load->name, total,
+            plural, list->str);
+    return vv_hint(load->sql.error,
+                   "if the key is right, choose a row with --sequence COLUMN or "
+                   "--duplicates first|last, or put them aside with --duplicates reject");
+}
+
+VvOk vv_load_reject(VvLoad *load, const VvStep *step) {
+    int64_t rejected = 0;
+    bool done = vv_sql_run_counted(&load->sql, step->statement, &rejected);
+    load->entry.rejected += rejected;
+    return done;
+}
