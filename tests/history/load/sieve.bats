@@ -125,3 +125,13 @@ expect_unsieved() {
     expect_sieved ,29999,0,1,1,
     varve verify
 }
+
+@test "a new cache knows a new key that came twice by the row that won" {
+    { cat 1.csv && printf '%s\n' new,won,7 new,lost,7; } >twice.csv
+    { cat 1.csv && echo new,lost,7; } >lost.csv
+    load_day 1 1.csv --no-cache
+    load_day 2 twice.csv --duplicates first
+    load_day 3 lost.csv --duplicates first
+    expect_sieved ,30001,0,1,0,
+    expect_query "SELECT v FROM his.t WHERE id = 'new' ORDER BY _version" won lost
+}
