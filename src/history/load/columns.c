@@ -2,14 +2,6 @@
 #include "history/load/state.h"
 #include "history/store/catalogue.h"
 
-static void collect_numbers(GHashTable *numbers, const char *list) {
-    while (list != NULL && *list != '\0') {
-        char *end = NULL;
-        g_hash_table_add(numbers, GINT_TO_POINTER((int)g_ascii_strtoll(list, &end, 10)));
-        list = *end == '\0' ? end : end + 1;
-    }
-}
-
 /* A column is expected from the first standing delivery that had it. So a late file may lack what
  * came after it, and an undone load leaves no duty behind. */
 static void find_excused(const VvLoad *load, GHashTable *unexpected, GHashTable *later) {
@@ -20,7 +12,7 @@ static void find_excused(const VvLoad *load, GHashTable *unexpected, GHashTable 
         if (vv_entry_stands(load->log, past)) {
             bool is_later =
                 !is_batched && MIN(past->delivered_at, past->earliest_at) > load->delivery->at;
-            collect_numbers(is_later ? later : expected, past->column_numbers);
+            vv_entry_add_columns(past, is_later ? later : expected);
         }
     }
     for (guint i = 0; i < load->table->columns->len; i++) {
@@ -54,7 +46,9 @@ static const VvLogEntry *find_predecessor(const VvLoad *load) {
 static void excuse_other_versions(const VvLoad *load, GHashTable *unexpected) {
     const VvLogEntry *predecessor = find_predecessor(load);
     g_autoptr(GHashTable) brought = g_hash_table_new(NULL, NULL);
-    collect_numbers(brought, predecessor != NULL ? predecessor->column_numbers : NULL);
+    if (predecessor != NULL) {
+        vv_entry_add_columns(predecessor, brought);
+    }
     for (guint i = 0; i < load->table->columns->len; i++) {
         const VvColumn *column = load->table->columns->pdata[i];
         gpointer number = GINT_TO_POINTER(column->number);
