@@ -37,7 +37,7 @@ SELECT "id", "name", "city",
        TIMESTAMP '2024-01-02 00:00:00.000000' AS _delivered_at,
        FALSE AS _deleted,
        _part, _line, _place, _problem, _record, _print
-FROM "varve_input_0x55ea624bb230"() AS delivered
+FROM "varve_input"() AS delivered
 
 -- step: sieve/unticked
 CREATE OR REPLACE TEMP TABLE "work_unticked" AS
