@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "base/embedded.h"
-#include "base/io.h"
+#include "base/system/system.h"
 #include "base/type.h"
 
 /* JSON, in which every cell is a string or null: JavaScript would round a long number. */

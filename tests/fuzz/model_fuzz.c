@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "fuzz.h"
-#include "model/document.h"
+#include "model/document/document.h"
 
 static void check_stored(const VvTable *table) {
     VarveError error = {0};

@@ -1,6 +1,6 @@
 #include "command/apply/apply.h"
 
-#include "history/store/storage.h"
+#include "history/migrate/migrate.h"
 #include "model/contract/contract.h"
 #include "model/difference/difference.h"
 #include "publish/contracts/contracts.h"

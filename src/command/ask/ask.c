@@ -3,13 +3,12 @@
 #include <inttypes.h>
 
 #include "history/ask/ask.h"
-#include "history/store/storage.h"
-#include "history/store/table_scope.h"
+#include "history/store/store.h"
 #include "history/verify/verify.h"
 #include "model/contract/contract.h"
 #include "publish/contracts/contracts.h"
 #include "publish/objects/objects.h"
-#include "publish/page.h"
+#include "publish/query/query.h"
 #include "publish/styles/styles.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* Chooses the table and the dialect whose SQL is printed. */
 #include "command/describe/describe.h"
 #include "command/sql/sql.h"
-#include "history/store/storage.h"
+#include "history/store/store.h"
 #include "model/difference/difference.h"
 #include "model/settings/settings.h"
 

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "history/erase/erase.h"
-#include "history/store/table_scope.h"
+#include "history/store/store.h"
 #include "publish/snapshots/snapshots.h"
 
 static VvOk erase_everywhere(VvSession *session, const VvErasure *erasure) {

@@ -3,7 +3,7 @@
 
 #include "command/init/draft.h"
 #include "engine/embedded.h"
-#include "history/store/table_scope.h"
+#include "history/store/store.h"
 #include "read/read.h"
 
 static VvOk bind_table(VvInput *input, VvTable *table, VarveError *error) {

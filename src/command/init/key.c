@@ -1,6 +1,6 @@
 /* Looks for the fewest columns that are filled and unique in every file. */
 #include "command/init/draft.h"
-#include "history/store/table_scope.h"
+#include "history/store/store.h"
 
 /* How many of the best candidates are combined into keys of one, two and three columns. */
 static const guint CANDIDATES[] = {200, 12, 8};

@@ -7,7 +7,7 @@
 #include "model/contract/contract.h"
 #include "model/settings/settings.h"
 #include "publish/snapshots/snapshots.h"
-#include "publish/views/checks.h"
+#include "publish/views/views.h"
 
 typedef struct {
     Varve *varve;

@@ -2,14 +2,13 @@
 #include <inttypes.h>
 
 #include "command/session/session.h"
-#include "history/store/catalogue.h"
-#include "history/store/dependants.h"
-#include "history/store/storage.h"
+#include "history/dependants/dependants.h"
+#include "history/migrate/migrate.h"
+#include "history/store/store.h"
 #include "model/contract/contract.h"
 #include "publish/contracts/contracts.h"
 #include "publish/exposed/exposed.h"
 #include "publish/snapshots/snapshots.h"
-#include "publish/views/current.h"
 #include "publish/views/views.h"
 
 static VvOk follow_contracts(VvSession *session, const VvWrite *write, VarveError *error) {

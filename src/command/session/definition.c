@@ -2,10 +2,10 @@
  * model file, the contracts and the options add to it. */
 #include "base/text.h"
 #include "command/session/session.h"
-#include "history/undo/withdrawn.h"
+#include "history/undo/undo.h"
 #include "model/contract/contract.h"
 #include "model/difference/difference.h"
-#include "publish/readers.h"
+#include "publish/views/views.h"
 
 typedef struct {
     bool is_bare;     /* the table has had loads, and none stands */

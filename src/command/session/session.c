@@ -5,9 +5,8 @@
 #include "base/connection.h"
 #include "engine/embedded.h"
 #include "history/ask/ask.h"
-#include "history/store/catalogue.h"
-#include "history/store/storage.h"
-#include "history/store/upgrade.h"
+#include "history/migrate/migrate.h"
+#include "history/store/store.h"
 #include "model/contract/contract.h"
 #include "publish/objects/objects.h"
 

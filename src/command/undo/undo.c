@@ -1,6 +1,6 @@
 #include "command/undo/undo.h"
 
-#include "history/store/storage.h"
+#include "history/migrate/migrate.h"
 #include "history/undo/undo.h"
 #include "publish/views/views.h"
 

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/connection.h"
-#include "base/sql/lexer.h"
+#include "base/sql/lexer/lexer.h"
 #include "base/text.h"
 #include "model/settings/kinds.h"
 
