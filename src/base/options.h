@@ -142,14 +142,4 @@ int vv_choice_find(const char *const *choices, const char *word);
 bool vv_hint_choices(VarveError *error, const char *word, const char *plural,
                      const char *const *choices);
 
-/* clang-format off */ /* FORWARD */
-#define VV_EVERY_OPTION ((const VvOption[]){VV_OPTION_TABLE(VV_OPTION_SYMBOL) 0}) /* FORWARD */
-#define VV_NAMED(name) vv_option_find(VV_EVERY_OPTION, name) /* FORWARD */
-#define vv_option(o, name) vv_option_text(o, VV_NAMED(name)) /* FORWARD */
-#define vv_option_is_on(o, name) vv_option_flag(o, VV_NAMED(name)) /* FORWARD */
-#define vv_option_count(o, name, v, e) vv_option_parse(o, VV_LAST_NAMED(name), v, e) /* FORWARD */
-#define vv_option_load(o, name, v, e) vv_option_parse(o, VV_NAMED(name), v, e) /* FORWARD */
-#define VV_LAST_NAMED(name) (g_str_equal(name, "load") ? VV_OPT_LOAD : VV_NAMED(name)) /* FORWARD */
-/* clang-format on */ /* FORWARD */
-
 #endif

@@ -13,8 +13,8 @@
  * Of every engine:
  *   checks/record contracts/marked contracts/unstable_functions engine/drop_work_table
  *   engine/make_work_table exposed/objects hash/binary hash/bytes hash/decimal hash/double
- *   hash/timestamp queried/hex_number queried/json script/now script/raise script/usage
- *   snapshots/row_hash snapshots/sums storage/change_type
+ *   hash/timestamp queried/hex_number queried/json retype/change_type script/now script/raise
+ *   script/usage snapshots/row_hash snapshots/sums
  * Of a server:
  *   checks/volatile hash/digest_close hash/digest_open objects/present probe/parse
  *   views/exponent_double views/json_member views/json_string views/plain_double
@@ -23,10 +23,10 @@
  * With ties_dependants or lists_bound_calls; a few are partials of PostgreSQL's own:
  *   contracts/bound_references contracts/create_probe contracts/drop_probe contracts/is_unstable
  *   dependants/broken dependants/create_notes dependants/drop dependants/find_made
- *   dependants/fit dependants/fittings dependants/give_up dependants/has_notes dependants/note
- *   dependants/obstacles dependants/release dependants/rename_column dependants/restore
- *   dependants/savepoint dependants/step dependants/take_back dependants/tied
- *   exposed/compare_shape exposed/create_shape exposed/drop_shape objects/busy script/lock */
+ *   dependants/give_up dependants/has_notes dependants/note dependants/obstacles
+ *   dependants/release dependants/rename_column dependants/restore dependants/savepoint
+ *   dependants/step dependants/take_back exposed/compare_shape exposed/create_shape
+ *   exposed/drop_shape objects/busy script/lock */
 #ifndef VV_ENGINE_DRIVER_H
 #define VV_ENGINE_DRIVER_H
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/sql/lexer.h"
+#include "base/sql/lexer/lexer.h"
 #include "base/sql/sql.h"
 
 /* The name, which may be qualified, at the start of `sql`. */

@@ -17,12 +17,6 @@ struct VvInput {
     VvRelation *relation;
 };
 
-const char *const *vv_input_flags(void) {
-    static const char *const flags[] = {"encoding", "separator", "sheet",
-                                        "quote",    "skip-rows", NULL};
-    return flags;
-}
-
 static void add_names(GHashTable *names, const GPtrArray *more) {
     for (guint i = 0; i < more->len; i++) {
         g_hash_table_add(names, vv_name_fold(more->pdata[i]));

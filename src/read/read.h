@@ -25,9 +25,6 @@
 
 typedef struct VvInput VvInput;
 
-/* The options that say how to read a file, NULL-terminated. */
-const char *const *vv_input_flags(void);
-
 /* `paths` ends with NULL; "-" is standard input. Reads each file's header and digest. A file that
  * cannot be opened is VARVE_FAILURE, one that cannot be understood VARVE_REFUSED. The engine and
  * the arguments must outlive the input. */

@@ -169,7 +169,7 @@ static void declare_columns(duckdb_bind_info info) {
         [VV_PLACE] = {"_place", DUCKDB_TYPE_BIGINT},
         [VV_PROBLEM] = {"_problem", DUCKDB_TYPE_VARCHAR},
         [VV_RECORD] = {"_record", DUCKDB_TYPE_VARCHAR},
-        [VV_FINGERPRINT] = {"_print", DUCKDB_TYPE_BLOB},
+        [VV_FINGERPRINT] = {"_fingerprint", DUCKDB_TYPE_BLOB},
     };
     const VvLayout *layout = ((VvRelation *)duckdb_bind_get_extra_info(info))->layout;
     if (layout == NULL) {

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "base/io.h"
+#include "base/system/system.h"
 
 VvSource *fuzz_source(const char *name, const void *bytes, size_t size) {
     static VvMonitor monitor;

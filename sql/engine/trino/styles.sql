@@ -11,7 +11,7 @@ CASE WHEN CAST(v._valid_to AS VARCHAR) LIKE '%000'
 
 -- name: scd_id
 -- inputs: start()
-lower(to_hex(md5(to_utf8({{>ask/encode_key}} || {{#start}}{{>hash/timestamp}}{{/start}}))))
+lower(to_hex(md5(to_utf8({{>hash/encode_key}} || {{#start}}{{>hash/timestamp}}{{/start}}))))
 
 -- name: from_utc
 -- inputs: has_zone_name

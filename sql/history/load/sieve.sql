@@ -70,7 +70,7 @@ SELECT * FROM {{keys}} WHERE _key_id IN (SELECT _key_id FROM {{unticked}})
 -- name: changed_fingerprints
 -- inputs: keyed, difference
 -- What the cache must say from now on of the keys that the sieve let through.
-SELECT _key_id, TRUE AS _is_open, _print FROM {{keyed}} WHERE _good AND NOT _deleted
+SELECT _key_id, TRUE AS _is_open, _fingerprint FROM {{keyed}} WHERE _good AND NOT _deleted
 UNION ALL
 SELECT _key_id, FALSE, NULL FROM {{difference}} WHERE _change = 'removed'
 ORDER BY 1
@@ -78,13 +78,13 @@ ORDER BY 1
 -- name: all_fingerprints
 -- inputs: held, keyed, has_repeats, repeats
 -- What a new cache must say of each open version. `repeats` has the rows that were sifted out.
-SELECT h._key_id, TRUE AS _is_open, p._print
+SELECT h._key_id, TRUE AS _is_open, p._fingerprint
 FROM {{held}} h
 LEFT JOIN (
-    SELECT _key_id, _print FROM {{keyed}} WHERE _good AND NOT _deleted
+    SELECT _key_id, _fingerprint FROM {{keyed}} WHERE _good AND NOT _deleted
 {{#has_repeats}}
     UNION ALL
-    SELECT _key_id, _print FROM {{repeats}} r
+    SELECT _key_id, _fingerprint FROM {{repeats}} r
 {{/has_repeats}}
 ) p ON p._key_id = h._key_id
 ORDER BY 1

@@ -58,7 +58,7 @@ SELECT COUNT(*) FROM {{versions}} WHERE _version = 0
 DELETE FROM {{versions}}
 
 -- name: sift
--- inputs: columns(column), composite, sequenced, has_prints, input, match, overwritten(column),
+-- inputs: columns(column), composite, sequenced, has_fingerprints, input, match, overwritten(column),
 --         held
 -- makes: sifted
 -- Read the delivery. Of a row that only repeats the version that holds, keep just the key's id.
@@ -73,7 +73,7 @@ SELECT v._key_id AS _unchanged,
        s._sequence,
 {{/sequenced}}
        CASE WHEN v._key_id IS NULL THEN s._hash END AS _hash,
-       s._delivered_at, s._deleted, s._part, s._line, s._place, s._problem, s._record{{#has_prints}}, s._print{{/has_prints}}
+       s._delivered_at, s._deleted, s._part, s._line, s._place, s._problem, s._record{{#has_fingerprints}}, s._fingerprint{{/has_fingerprints}}
 FROM (
     SELECT {{>stage/row}}
     FROM {{input}} AS delivered
@@ -92,9 +92,9 @@ LEFT JOIN (
 SELECT COUNT(_unchanged) FROM {{sifted}}
 
 -- name: sifted_repeats
--- inputs: has_prints, sifted
+-- inputs: has_fingerprints, sifted
 -- makes: repeats
-SELECT _unchanged AS _key_id{{#has_prints}}, _print{{/has_prints}} FROM {{sifted}} WHERE _unchanged IS NOT NULL
+SELECT _unchanged AS _key_id{{#has_fingerprints}}, _fingerprint{{/has_fingerprints}} FROM {{sifted}} WHERE _unchanged IS NOT NULL
 
 -- name: sifted_rows
 -- inputs: sifted
@@ -169,9 +169,9 @@ SELECT {{matched_rows}} + (SELECT COUNT(*) FROM {{unmatched}})
         WHERE NOT EXISTS (SELECT 1 FROM {{unmatched}} u WHERE u._key_id = v._key_id))
 
 -- name: paired_repeats
--- inputs: has_prints, delivered, keys, match, unpaired
+-- inputs: has_fingerprints, delivered, keys, match, unpaired
 -- makes: repeats
-SELECT k._key_id{{#has_prints}}, s._print{{/has_prints}}
+SELECT k._key_id{{#has_fingerprints}}, s._fingerprint{{/has_fingerprints}}
 FROM {{delivered}} s
 JOIN {{keys}} k ON k.{{match}} = s.{{match}}
 WHERE NOT EXISTS (SELECT 1 FROM {{unpaired}} u WHERE u._place = s._place)
@@ -196,7 +196,7 @@ DELETE FROM {{stage}} WHERE _delivered_at < {{delivered_at}}
 
 -- name: row
 -- inputs: columns(column), composite, batched, delivered_at, has_row_times, sequenced, marked,
---         has_prints
+--         has_fingerprints
 {{! A row of the input (src/read/read.h) as it is staged. _place counts through the delivery. }}
 {{#columns}}{{column}}, {{/columns}}
 {{#composite}}
@@ -211,4 +211,4 @@ DELETE FROM {{stage}} WHERE _delivered_at < {{delivered_at}}
        _sequence,
 {{/sequenced}}
        {{#marked}}COALESCE(_deleted, FALSE){{/marked}}{{^marked}}FALSE{{/marked}} AS _deleted,
-       _part, _line, _place, _problem, _record{{#has_prints}}, _print{{/has_prints}}
+       _part, _line, _place, _problem, _record{{#has_fingerprints}}, _fingerprint{{/has_fingerprints}}

@@ -176,7 +176,7 @@ v._valid_to - INTERVAL '0.000001' SECOND
 
 -- name: scd_id
 -- inputs: start()
-md5({{>ask/encode_key}} || {{#start}}{{>hash/timestamp}}{{/start}})
+md5({{>hash/encode_key}} || {{#start}}{{>hash/timestamp}}{{/start}})
 
 -- name: from_utc
 {{! Comes before the time that in_zone follows. }}

@@ -2,7 +2,7 @@
 #include "command/load/request.h"
 
 #include "base/text.h"
-#include "history/load/watermark.h"
+#include "history/load/load.h"
 #include "history/log/log.h"
 
 static VvOk check_overwrite(const Varve *varve, const VvTable *table, VvOptions options,

@@ -1,7 +1,7 @@
 /* What is refused when printing, because the printed load would give another history. */
 #include <string.h>
 
-#include "base/sql/lexer.h"
+#include "base/sql/lexer/lexer.h"
 #include "command/sql/script.h"
 
 static const char *unsupported_anywhere(const VvTable *table, const VvSettings *settings) {

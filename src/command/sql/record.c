@@ -1,5 +1,5 @@
 /* Writes down the plan of history/load/plan.c, where `varve load` would take it. */
-#include "base/sql/lexer.h"
+#include "base/sql/lexer/lexer.h"
 #include "base/text.h"
 #include "command/sql/script.h"
 #include "history/load/load.h"

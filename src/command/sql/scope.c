@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "command/sql/script.h"
-#include "history/ask/viewpoint.h"
-#include "history/store/table_scope.h"
-#include "model/document.h"
+#include "history/ask/ask.h"
+#include "history/store/store.h"
+#include "model/document/document.h"
 
 enum { KEY_COLUMNS_SHOWN = 5 };
 

@@ -1,13 +1,11 @@
 #include "command/sql/sql.h"
 
-#include "base/sql/lexer.h"
+#include "base/sql/lexer/lexer.h"
 #include "base/text.h"
 #include "command/sql/script.h"
 #include "engine/respell.h"
-#include "history/store/catalogue.h"
-#include "history/store/storage.h"
-#include "history/store/table_scope.h"
-#include "history/store/upgrade.h"
+#include "history/migrate/migrate.h"
+#include "history/store/store.h"
 #include "publish/views/views.h"
 
 /* Varve takes a column that no load has brought for an empty one, which it may drop and remake. */

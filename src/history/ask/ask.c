@@ -4,17 +4,18 @@
 
 #include "base/text.h"
 #include "history/ask/private.h"
-#include "model/former.h"
+#include "model/model.h"
 
-VvOk vv_ask_time(const VvQuestion *question, const char *option, VvTime *time) {
-    const char *text = vv_option(question->options, option);
+VvOk vv_ask_time(const VvQuestion *question, VvOption option, VvTime *time) {
+    const char *text = vv_option_text(question->options, option);
     g_autoptr(GTimeZone) zone = vv_zone_new(question->table->settings.time_zone);
     *time = VV_NO_TIME;
     if (text == NULL || vv_time_parse(text, strlen(text), zone, time)) {
         return true;
     }
     g_autofree char *value = vv_excerpt(text, -1);
-    vv_fail(question->sql.error, VARVE_USAGE, "--%s: %s is not a time", option, value);
+    vv_fail(question->sql.error, VARVE_USAGE, "--%s: %s is not a time", vv_option_name(option),
+            value);
     return vv_hint(question->sql.error, "write it as 2024-01-02 or 2024-01-02T09:00:00");
 }
 
@@ -28,14 +29,14 @@ static VvOk find_last_load(const VvSql *sql, VvTime moment, int64_t *load) {
 
 static VvOk read_known_at(const VvQuestion *question, int64_t *known_at) {
     const VvSql *sql = &question->sql;
-    const char *text = vv_option(question->options, "known-at");
+    const char *text = vv_option_text(question->options, VV_OPT_KNOWN_AT);
     *known_at = VV_KNOWN_NOW;
     if (text == NULL) {
         return true;
     }
     if (!g_ascii_string_to_signed(text, 10, 0, INT64_MAX, known_at, NULL)) {
         VvTime moment = VV_NO_TIME;
-        if (!vv_ask_time(question, "known-at", &moment)) {
+        if (!vv_ask_time(question, VV_OPT_KNOWN_AT, &moment)) {
             return vv_hint(sql->error, "give a load number, or a time such as 2024-01-02T09:00:00");
         }
         return find_last_load(sql, moment, known_at);
@@ -103,7 +104,7 @@ VarveRows *vv_ask_answer(const VvQuestion *question, VvStatement query) {
 }
 
 VvOk vv_ask_viewpoint(const VvQuestion *question, VvViewpoint *viewpoint) {
-    return vv_ask_time(question, "at", &viewpoint->at) &&
+    return vv_ask_time(question, VV_OPT_AT, &viewpoint->at) &&
            read_known_at(question, &viewpoint->known_at);
 }
 

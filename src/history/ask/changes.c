@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "history/ask/private.h"
-#include "model/former.h"
+#include "model/model.h"
 
 /* The columns of ask/compared_load. */
 enum { LOAD, COMPARED_WITH, STATED_AT, LAST_OVERWRITE, NET_CHANGES };
@@ -17,16 +17,17 @@ typedef struct {
 static VvOk compare_times(const VvQuestion *question, Sides *sides) {
     VvViewpoint *before = &sides->before;
     VvViewpoint *after = &sides->after;
-    if (vv_option_is_on(question->options, "each")) {
+    if (vv_option_flag(question->options, VV_OPT_EACH)) {
         vv_fail(question->sql.error, VARVE_USAGE, "--each does not go with --from or --to");
         return vv_hint(question->sql.error,
                        "give it --load N; `varve history` lists every version");
     }
-    if (vv_option(question->options, "load") != NULL) {
+    if (vv_option_is_given(question->options, VV_OPT_LOAD)) {
         vv_fail(question->sql.error, VARVE_USAGE, "--load does not go with --from or --to");
         return vv_hint(question->sql.error, "ask about one load, or about two times");
     }
-    if (!vv_ask_time(question, "from", &before->at) || !vv_ask_time(question, "to", &after->at)) {
+    if (!vv_ask_time(question, VV_OPT_FROM, &before->at) ||
+        !vv_ask_time(question, VV_OPT_TO, &after->at)) {
         return false;
     }
     /* Before the first load nothing was known: that is the beginning. */
@@ -38,10 +39,7 @@ static VvOk compare_times(const VvQuestion *question, Sides *sides) {
 /* Leaves the viewpoints alone if the table has had no load. */
 static VvOk compare_load(const VvQuestion *question, Sides *sides) {
     const VvSql *sql = &question->sql;
-    int64_t load = -1;
-    if (!vv_option_count(question->options, "load", &load, sql->error)) {
-        return false;
-    }
+    const int64_t load = vv_option_integer(question->options, VV_OPT_LOAD, -1);
     g_autoptr(VarveRows) row = vv_sql_all(
         sql, SQL(ask, compared_load, VV_FLAG("has_load", load >= 0), VV_INT("load", load)));
     if (!vv_rows_next(row, sql->error)) {
@@ -63,8 +61,8 @@ static VvOk compare_load(const VvQuestion *question, Sides *sides) {
 }
 
 static VvOk find_sides(const VvQuestion *question, Sides *sides) {
-    const bool by_time =
-        vv_option(question->options, "from") != NULL || vv_option(question->options, "to") != NULL;
+    const bool by_time = vv_option_is_given(question->options, VV_OPT_FROM) ||
+                         vv_option_is_given(question->options, VV_OPT_TO);
     *sides = (Sides){.before.at = VV_NO_TIME, .after.at = VV_NO_TIME};
     return (by_time ? compare_times : compare_load)(question, sides);
 }
@@ -161,7 +159,7 @@ static VvOk check_each(const VvQuestion *question) {
 /* Binds `before`, `after` and the columns. *known_at is that of the later side. */
 static VvOk define_sides(const VvQuestion *question, int64_t *known_at) {
     const VvSql *sql = &question->sql;
-    const bool each = vv_option_is_on(question->options, "each");
+    const bool each = vv_option_flag(question->options, VV_OPT_EACH);
     Sides sides;
     if (!find_sides(question, &sides)) {
         return false;
@@ -174,7 +172,7 @@ static VvOk define_sides(const VvQuestion *question, int64_t *known_at) {
     const bool looks_idle = sides.is_load && !sides.has_net_changes && sides.after.at != VV_NO_TIME;
     *known_at = sides.after.known_at;
     vv_scope_knowledge(sql, question->table, sides.after.known_at);
-    vv_scope_flag(sql->scope, "with_old", vv_option_is_on(question->options, "with-old"));
+    vv_scope_flag(sql->scope, "with_old", vv_option_flag(question->options, VV_OPT_WITH_OLD));
     if (each ? !check_each(question) : looks_idle && !point_to_each(question, sides)) {
         return false;
     }
@@ -191,14 +189,14 @@ static VvOk define_sides(const VvQuestion *question, int64_t *known_at) {
 }
 
 char *vv_ask_changes_query(const VvQuestion *question) {
-    const bool each = vv_option_is_on(question->options, "each");
+    const bool each = vv_option_flag(question->options, VV_OPT_EACH);
     return define_sides(question, &(int64_t){0})
                ? vv_sql_render(&question->sql, each ? SQL(ask, each_change) : SQL(ask, net_changes))
                : NULL;
 }
 
 VarveRows *vv_ask_changes(const VvQuestion *question) {
-    const bool each = vv_option_is_on(question->options, "each");
+    const bool each = vv_option_flag(question->options, VV_OPT_EACH);
     return define_sides(question, &(int64_t){0})
                ? vv_ask_answer(question, each ? SQL(ask, each_difference) : SQL(ask, difference))
                : NULL;

@@ -9,7 +9,7 @@ char *vv_render_rows(const VvSql *sql, VvViewpoint viewpoint, const char *versio
 /* Whether the column is in the list `compared` of vv_scope_knowledge. */
 bool vv_is_compared(const VvTable *table, const VvColumn *column, int64_t known_at);
 /* Gives VV_NO_TIME if the option is absent. */
-VvOk vv_ask_time(const VvQuestion *question, const char *option, VvTime *time);
+VvOk vv_ask_time(const VvQuestion *question, VvOption option, VvTime *time);
 /* Streams `query`, as vv_ask_mark_json types it. */
 VarveRows *vv_ask_answer(const VvQuestion *question, VvStatement query);
 

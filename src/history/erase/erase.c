@@ -2,7 +2,7 @@
 
 #include <openssl/rand.h>
 
-#include "model/former.h"
+#include "model/model.h"
 
 enum { SECRET_BYTES = 24 };
 

@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "history/import/private.h"
 #include "history/store/store.h"
-#include "model/former.h"
+#include "model/model.h"
 
 /* Tools write "since ever" and "still open" as dates beyond these years. */
 enum { FIRST_REAL_YEAR = 1901, FIRST_UNREAL_YEAR = 2099 };

@@ -5,7 +5,7 @@
 #include "base/options.h"
 #include "engine/engine.h"
 #include "history/load/load.h"
-#include "model/style.h"
+#include "model/model.h"
 
 typedef struct {
     const char *path;         /* "-" is standard input */

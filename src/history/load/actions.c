@@ -1,7 +1,7 @@
 /* The steps in C that only carry something between the engine and the load. */
-#include "history/erase/suppress.h"
+#include "history/erase/erase.h"
 #include "history/load/state.h"
-#include "history/store/tuning.h"
+#include "history/store/store.h"
 
 VvOk vv_load_read(VvLoad *load, const VvStep *step) {
     const bool read = load->facts.reads_in_place || load->queried != NULL

@@ -1,6 +1,6 @@
 /* Which columns a delivery must bring, and which it brought. */
 #include "history/load/state.h"
-#include "history/store/catalogue.h"
+#include "history/store/store.h"
 
 /* A column is expected from the first standing delivery that had it. So a late file may lack what
  * came after it, and an undone load leaves no duty behind. */

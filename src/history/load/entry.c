@@ -3,9 +3,8 @@
 
 #include "base/text.h"
 #include "history/load/state.h"
-#include "history/log/inferences.h"
-#include "history/log/parts.h"
-#include "model/roles.h"
+#include "history/log/log.h"
+#include "model/settings/settings.h"
 
 static void append_rule(GString *rules, const char *name, const char *value) {
     if (value != NULL) {

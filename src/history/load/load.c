@@ -3,7 +3,7 @@
 
 #include "history/load/series.h"
 #include "history/load/state.h"
-#include "history/log/steering.h"
+#include "history/log/log.h"
 
 static char *name_for_messages(const char *const *paths) {
     guint count = g_strv_length((char **)paths);

@@ -6,8 +6,8 @@
 #include "engine/engine.h"
 #include "history/steps/steps.h"
 #include "model/model.h"
-#include "read/database/extract.h"
-#include "read/sieve/cache.h"
+#include "read/sieve/sieve.h"
+#include "source/database/database.h"
 
 typedef struct {
     const char *const *paths; /* its parts, NULL-terminated */

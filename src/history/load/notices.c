@@ -3,8 +3,7 @@
 
 #include "base/text.h"
 #include "history/load/state.h"
-#include "history/store/table_scope.h"
-#include "history/store/tuning.h"
+#include "history/store/store.h"
 
 enum { FEWEST_CHANGES = 20, SAMPLE_ROWS = 500, NEARLY_ALL_PERCENT = 90, KEY_CANDIDATES = 12 };
 

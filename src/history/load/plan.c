@@ -5,7 +5,7 @@
  * It reads the model, the facts and the findings, and does nothing. Where a finding is still at
  * zero, the steps that it would call for are added once it is known. */
 #include "history/load/state.h"
-#include "history/store/tuning.h"
+#include "history/store/store.h"
 
 /* From so many differing rows on, the input may be read again to insert them. */
 enum { REREAD_ROWS = 100000 };

@@ -1,9 +1,9 @@
 /* Readies the table for an open delivery, gathers the facts, and runs the plan. */
 #include "history/load/state.h"
-#include "history/store/storage.h"
-#include "history/store/table_scope.h"
+#include "history/migrate/migrate.h"
+#include "history/store/store.h"
 #include "history/undo/undo.h"
-#include "model/document.h"
+#include "model/document/document.h"
 
 /* Altering a table locks it, and whoever has the turn may need to read it. */
 static VvOk take_number_to_alter(VvLoad *load, const VvTable *applied) {

@@ -1,6 +1,6 @@
 /* The values that a load's statements share, beside those of the table and the work tables. */
 #include "history/load/state.h"
-#include "history/store/table_scope.h"
+#include "history/store/store.h"
 
 bool vv_load_is_partitioned(const VvLoad *load) {
     const bool has_partition =
@@ -26,7 +26,7 @@ void vv_load_bind_settings(const VvLoad *load) {
     vv_scope_flag(scope, "marked", settings->marker_column != NULL);
     vv_scope_flag(scope, "partitioned", vv_load_is_partitioned(load));
     vv_scope_flag(scope, "keyless", vv_load_refuses_equal_rows(load));
-    vv_scope_flag(scope, "has_prints", load->sieving.sieve != NULL && !load->facts.is_empty);
+    vv_scope_flag(scope, "has_fingerprints", load->sieving.sieve != NULL && !load->facts.is_empty);
 }
 
 static void bind_sources(VvScope *scope, const VvLoad *load) {

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "history/log/parts.h"
+#include "history/log/log.h"
 
 static VvOk find_last_load(const VvSeriesTime *time, const VvFile *file, const VvLogEntry **last) {
     bool has = false;

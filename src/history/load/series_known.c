@@ -2,9 +2,8 @@
 
 #include <string.h>
 
-#include "history/log/parts.h"
-#include "history/log/revisions.h"
-#include "model/roles.h"
+#include "history/log/log.h"
+#include "model/model.h"
 
 /* No zone, and no reading of the clock in a name, moves a time further. */
 static const VvTime FARTHEST_SHIFT = 2 * VV_DAY;
@@ -60,7 +59,7 @@ static VvOk compare_old_parts(const VvSeriesTime *time, const VvLogEntry *past,
     g_autofree char *encoding = vv_entry_flag(past, "encoding");
     g_autoptr(GPtrArray) named = g_ptr_array_new();
     g_autoptr(GPtrArray) beside = vv_files_new();
-    *has = g_strcmp0(encoding, vv_option(time->delivery->options, "encoding")) != 0;
+    *has = g_strcmp0(encoding, vv_option_text(time->delivery->options, VV_OPT_ENCODING)) != 0;
     for (guint i = 0; !*has && i < parts->len; i++) {
         const VvLoggedPart *part = parts->pdata[i];
         const VvFile *found = find_by_name(time, part);
@@ -122,7 +121,7 @@ VvOk vv_series_had_file(const VvSeriesTime *time, const VvLogEntry *past, const 
     const bool is_same_time = vv_series_is_same_time(time, past) || had_batches(time, past);
     if (past->parts == NULL) {
         const bool may_be_shifted =
-            g_strcmp0(vv_option(time->delivery->options, "at"), "name") == 0 &&
+            g_strcmp0(vv_option_text(time->delivery->options, VV_OPT_AT), "name") == 0 &&
             ABS(past->delivered_at - time->delivery->at) < FARTHEST_SHIFT;
         return !(is_same_time || may_be_shifted) ||
                old_load_had_file(time, past, file, is_same_time, has);

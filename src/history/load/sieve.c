@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "history/load/state.h"
-#include "history/store/tuning.h"
+#include "history/store/store.h"
 
 /* Shares of the memory, in percent. */
 enum { ROLL_SHARE = 60, KEPT_SHARE = 15, LIST_SHARE = 1 };
@@ -104,13 +104,13 @@ VvOk vv_load_end_sieve(VvLoad *load) {
     return vv_tuning_set_aside(&load->sql, 0);
 }
 
-static VvPrint fingerprint_in(const VarveRows *rows) {
+static VvFingerprint fingerprint_in(const VarveRows *rows) {
     size_t length = 0;
     const char *hex = varve_rows_text(rows, FINGERPRINT, &length);
-    if (hex == NULL || length != 2 * sizeof(VvPrint)) {
-        return vv_rows_flag(rows, IS_OPEN) ? VV_PRINT_UNKNOWN : VV_PRINT_OF_NO_ROW;
+    if (hex == NULL || length != 2 * sizeof(VvFingerprint)) {
+        return vv_rows_flag(rows, IS_OPEN) ? VV_FINGERPRINT_UNKNOWN : VV_FINGERPRINT_OF_NO_ROW;
     }
-    VvPrint fingerprint;
+    VvFingerprint fingerprint;
     for (size_t i = 0; i < sizeof fingerprint; i++) {
         ((unsigned char *)&fingerprint)[i] = (unsigned char)(g_ascii_xdigit_value(hex[2 * i]) << 4 |
                                                              g_ascii_xdigit_value(hex[2 * i + 1]));
@@ -121,7 +121,7 @@ static VvPrint fingerprint_in(const VarveRows *rows) {
 static VvOk put_fingerprints(const VvLoad *load, VvStatement query, VvCacheDraft *draft) {
     g_autoptr(VarveRows) rows = vv_sql_stream(&load->sql, query);
     while (vv_rows_next(rows, load->sql.error)) {
-        const VvPrint fingerprint = fingerprint_in(rows);
+        const VvFingerprint fingerprint = fingerprint_in(rows);
         vv_cache_put(draft, vv_rows_int(rows, KEY_ID), &fingerprint, 1);
     }
     return vv_rows_ok(rows);
@@ -149,7 +149,7 @@ VvOk vv_load_draft_cache(VvLoad *load) {
     g_autoptr(VvCacheDraft) draft =
         vv_cache_draft(load->delivery->cache_path, sieving->seed,
                        load->staging == VV_STAGE_SIEVED ? sieving->cache : NULL);
-    if (draft == NULL || (was_empty && !vv_sieve_print_all(sieving->sieve, draft))) {
+    if (draft == NULL || (was_empty && !vv_sieve_fingerprint_all(sieving->sieve, draft))) {
         return true;
     }
     VvDigestText stamp;

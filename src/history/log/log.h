@@ -3,7 +3,7 @@
 #define VV_HISTORY_LOG_LOG_H
 
 #include "engine/sql.h"
-#include "model/roles.h"
+#include "model/model.h"
 #include "read/read.h"
 #include "source/files/files.h"
 

@@ -1,5 +1,5 @@
 #include "history/log/log.h"
-#include "model/document.h"
+#include "model/document/document.h"
 
 typedef struct {
     VvTime applied_at;

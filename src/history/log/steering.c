@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "history/log/log.h"
+#include "model/settings/settings.h"
 
 typedef struct {
     VvSettings *settings;
@@ -26,7 +27,7 @@ static VvSettings *roles_of(const VvLogEntry *entry, unsigned *recalled) {
     for (int role = 0; role < VV_STEERING_ROLES; role++) {
         g_autofree char *value = vv_entry_flag(entry, vv_role_flag(role));
         if (value != NULL) {
-            vv_ignore(vv_settings_set(roles, vv_role_flag(role), value, &unused));
+            vv_ignore(vv_settings_take(roles, vv_role_option(role), value, &unused));
         }
     }
     return roles;
@@ -113,7 +114,7 @@ static void recall_load(Recall *recall, const VvLogEntry *entry, bool takes_give
 static void recall_log(Recall *recall, const VvLog *log, VvOptions options, bool takes_given) {
     for (int role = 0; role < VV_STEERING_ROLES; role++) {
         recall->is_ended[role] =
-            g_strcmp0(vv_option(options, vv_role_flag(role)), VV_NO_COLUMN) == 0;
+            g_strcmp0(vv_option_text(options, vv_role_option(role)), VV_NO_COLUMN) == 0;
     }
     const VvLogEntry *last = NULL;
     for (guint i = log->entries->len; i-- > 0;) {

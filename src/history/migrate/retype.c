@@ -3,7 +3,6 @@
 #include "history/migrate/retype.h"
 
 #include "base/text.h"
-#include "engine/cells.h"
 #include "engine/embedded.h"
 #include "history/dependants/dependants.h"
 

@@ -4,8 +4,8 @@
 #include "history/log/log.h"
 #include "history/migrate/migrate.h"
 #include "history/migrate/retype.h"
-#include "model/document.h"
-#include "model/former.h"
+#include "model/document/document.h"
+#include "model/model.h"
 
 static const struct {
     const char *name; /* in the table's scope */

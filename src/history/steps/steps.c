@@ -1,6 +1,6 @@
 #include "history/steps/steps.h"
 
-#include "history/store/tuning.h"
+#include "history/store/store.h"
 
 VvPlan *vv_plan_new(void) {
     return g_array_new(FALSE, FALSE, sizeof(VvStep));

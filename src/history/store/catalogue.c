@@ -1,9 +1,8 @@
 #include <inttypes.h>
 
 #include "history/store/store.h"
-#include "model/contract.h"
-#include "model/document.h"
-#include "model/view.h"
+#include "model/contract/contract.h"
+#include "model/document/document.h"
 
 static VvOk create_catalogue(const VvSql *sql) {
     return vv_sql_run(sql, SQL(catalogue, create_schema, VV_NAME("schema", "varve_meta"))) &&

@@ -1,6 +1,6 @@
 /* Takes out of a table's definition what only withdrawn loads brought. */
 #include "history/undo/undo.h"
-#include "model/former.h"
+#include "model/model.h"
 
 static bool was_brought_by_others(const VvTable *table, const VvColumn *column, const VvLog *log) {
     if (column->stored == NULL) {

@@ -59,7 +59,6 @@ static inline const char *const *vv_setting_choices(const VvSetting *setting) {
 VvSettings *vv_settings_override(const VvSettings *settings, VvOptions options, VarveError *error);
 /* The same for one option, in place. */
 VvOk vv_settings_take(VvSettings *settings, VvOption option, const char *value, VarveError *error);
-#define vv_settings_set(s, name, v, e) vv_settings_take(s, VV_NAMED(name), v, e) /* FORWARD */
 
 /* The roles alone, as JSON. Part of the stored format. `recalled` has a bit for each role that no
  * flag or model gave, but an earlier load. */

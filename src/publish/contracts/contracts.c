@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
-#include "history/ask/viewpoint.h"
+#include "history/ask/ask.h"
 #include "publish/contracts/published.h"
 #include "publish/objects/objects.h"
 

@@ -4,7 +4,7 @@
 
 #include "base/options.h"
 #include "engine/engine.h"
-#include "model/contract.h"
+#include "model/contract/contract.h"
 
 /* One reading of a published table. */
 typedef struct {

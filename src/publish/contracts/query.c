@@ -2,7 +2,7 @@
  * Each rule can be tried on the steps before it, so that a failure names its rule. */
 #include <inttypes.h>
 
-#include "base/sql/words.h"
+#include "base/sql/lexer/lexer.h"
 #include "base/text.h"
 #include "publish/contracts/published.h"
 

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/sql/words.h"
+#include "base/sql/lexer/lexer.h"
 #include "base/text.h"
 #include "publish/contracts/published.h"
 

@@ -1,7 +1,7 @@
 /* One reading of a published table, as a query or as rows. */
 #include "base/text.h"
 #include "history/ask/ask.h"
-#include "model/former.h"
+#include "model/model.h"
 #include "publish/contracts/published.h"
 
 char *vv_contract_query(VvEngine *engine, const VvModel *model, const VvReading *reading,

@@ -1,11 +1,10 @@
 /* A stored table as rules see it. So that a past reading never changes, it shows only the columns
  * that were there at the time, under the names that the contracts up to that reading use. */
-#include "base/sql/words.h"
+#include "base/sql/lexer/lexer.h"
 #include "base/text.h"
-#include "history/ask/viewpoint.h"
-#include "history/store/storage.h"
-#include "history/store/table_scope.h"
-#include "model/former.h"
+#include "history/ask/ask.h"
+#include "history/store/store.h"
+#include "model/model.h"
 #include "publish/contracts/published.h"
 
 enum { QUALIFIED = 1, BARE = 2, COINED = 4 /* by AS, before any use in that SQL */ };

@@ -1,9 +1,10 @@
 /* Takes the wanted views into the applied model, and keeps their objects in step with it. */
 #include "publish/exposed/exposed.h"
 
-#include "base/sql/words.h"
+#include "base/sql/lexer/lexer.h"
 #include "base/text.h"
-#include "history/store/catalogue.h"
+#include "history/store/store.h"
+#include "model/document/document.h"
 #include "publish/exposed/order.h"
 #include "publish/objects/objects.h"
 #include "publish/query/query.h"

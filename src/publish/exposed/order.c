@@ -1,8 +1,8 @@
 #include "publish/exposed/order.h"
 
-#include "base/sql/words.h"
+#include "base/sql/lexer/lexer.h"
 #include "base/text.h"
-#include "history/ask/viewpoint.h"
+#include "history/ask/ask.h"
 #include "publish/contracts/contracts.h"
 
 bool vv_exposed_exists(const VvExposing *work, const char *schema, const char *name) {

@@ -3,7 +3,7 @@
 #define VV_PUBLISH_EXPOSED_ORDER_H
 
 #include "engine/sql.h"
-#include "model/view.h"
+#include "model/model.h"
 #include "publish/exposed/exposed.h"
 
 /* A table, view or routine of the warehouse. */

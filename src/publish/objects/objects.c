@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "base/sql/lines.h"
+#include "base/sql/lexer/lexer.h"
 #include "base/text.h"
 #include "publish/objects/diff.h"
 

@@ -3,7 +3,7 @@
 #ifndef VV_PUBLISH_OBJECTS_OBJECTS_H
 #define VV_PUBLISH_OBJECTS_OBJECTS_H
 
-#include "history/store/dependants.h"
+#include "history/dependants/dependants.h"
 #include "model/model.h"
 
 /* The writes run inside a transaction. Where the engine ties objects to what they read, their

@@ -2,16 +2,6 @@
 #include "base/text.h"
 #include "publish/query/query.h"
 
-bool vv_page_is_wanted(VvOptions options) {
-    for (const char *const *name = (const char *const[]){VV_PAGE_OPTIONS, NULL}; *name != NULL;
-         name++) {
-        if (vv_option(options, *name) != NULL) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static GPtrArray *names_of(const VarveRows *shape) {
     GPtrArray *names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     for (size_t i = 0; i < varve_rows_width(shape); i++) {
@@ -31,8 +21,8 @@ static VvOk refuse_sort(const char *sort, const GPtrArray *names, VarveError *er
 static VvOk list_order(VvScope *scope, const VarveRows *shape, const GPtrArray *order,
                        VvOptions options, VarveError *error) {
     g_autoptr(GPtrArray) names = names_of(shape);
-    const char *sort = vv_option(options, "sort");
-    const bool descends = vv_option_is_on(options, "descending");
+    const char *sort = vv_option_text(options, VV_OPT_SORT);
+    const bool descends = vv_option_flag(options, VV_OPT_DESCENDING);
     const int first = sort != NULL ? vv_names_find(names, sort) : -1;
     if (sort != NULL && first < 0) {
         return refuse_sort(sort, names, error);
@@ -66,20 +56,15 @@ static VvOk describe_search(VvScope *scope, const VarveRows *shape, const char *
     return true;
 }
 
-static VvOk describe_cut(VvScope *scope, VvOptions options, VarveError *error) {
+static void describe_cut(VvScope *scope, VvOptions options) {
     /* Far beyond any table, and the engines can still add the two. */
     const int64_t most = INT64_C(1) << 60;
-    int64_t limit = -1;
-    int64_t offset = 0;
-    if (!vv_option_count(options, "limit", &limit, error) ||
-        !vv_option_count(options, "offset", &offset, error)) {
-        return false;
-    }
+    const int64_t limit = vv_option_integer(options, VV_OPT_LIMIT, -1);
+    const int64_t offset = vv_option_integer(options, VV_OPT_OFFSET, 0);
     vv_scope_flag(scope, "has_limit", limit >= 0 && limit < G_MAXINT32);
     vv_scope_flag(scope, "has_offset", offset > 0);
     vv_scope_int(scope, "limit", limit);
     vv_scope_int(scope, "offset", MIN(offset, most));
-    return true;
 }
 
 VarveRows *vv_page_rows(VvEngine *engine, const char *query, const GPtrArray *order,
@@ -87,11 +72,13 @@ VarveRows *vv_page_rows(VvEngine *engine, const char *query, const GPtrArray *or
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     vv_scope_sql(scope, "query", query);
     g_autoptr(VarveRows) shape = vv_query_describe(engine, query, error);
-    if (shape == NULL || !describe_cut(scope, options, error) ||
-        !describe_search(scope, shape, vv_option(options, "search"), error) ||
+    describe_cut(scope, options);
+    if (shape == NULL ||
+        !describe_search(scope, shape, vv_option_text(options, VV_OPT_SEARCH), error) ||
         !list_order(scope, shape, order, options, error)) {
         return NULL;
     }
-    return vv_sql_stream(&(VvSql){engine, scope, error},
-                         vv_option_is_on(options, "count") ? SQL(page, count) : SQL(page, rows));
+    return vv_sql_stream(&(VvSql){engine, scope, error}, vv_option_flag(options, VV_OPT_COUNT)
+                                                             ? SQL(page, count)
+                                                             : SQL(page, rows));
 }

@@ -33,10 +33,6 @@ bool vv_was_interrupted(const VvEngine *engine);
 bool vv_query_blame(const VvSql *sql, VarveStatus status, const char *hint, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 
-/* For the lists of known options. */
-#define VV_PAGE_OPTIONS "search", "sort", "descending", "limit", "offset", "count"
-
-bool vv_page_is_wanted(VvOptions options);
 /* The rows of the unordered `query` that the options ask for, or their number. They are in the
  * order of `order`, names of its columns, where "sort" leaves that open. */
 VarveRows *vv_page_rows(VvEngine *engine, const char *query, const GPtrArray *order,

@@ -3,8 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "history/store/storage.h"
-#include "history/store/table_scope.h"
+#include "history/store/store.h"
 #include "publish/snapshots/parts.h"
 
 /* What `snapshot create` was asked for, with every default settled. */
@@ -41,17 +40,15 @@ static VvOk read_date(Request *request, const char *date, VarveError *error) {
 }
 
 /* Gives 0 only if the warehouse has no contract and none was asked for. */
-static VvOk read_version(const VvModel *model, VvOptions options, const char *name,
-                         int64_t *version, VarveError *error) {
-    if (!vv_option_load(options, name, version, error)) {
-        return false;
-    }
+static VvOk read_version(const VvModel *model, VvOptions options, VvOption option, int64_t *version,
+                         VarveError *error) {
+    *version = vv_option_integer(options, option, *version);
     if (*version == 0 && model->contracts->len == 0) {
         return true;
     }
     const VvContract *contract = vv_model_need_contract(model, *version, error);
     if (contract == NULL) {
-        return vv_error_prefix(error, "--%s", name);
+        return vv_error_prefix(error, "--%s", vv_option_name(option));
     }
     *version = contract->version;
     return true;
@@ -190,10 +187,10 @@ static VvOk check_entity(const Request *request) {
 static VvOk read_request(Request *request, VvOptions options) {
     const VvSql *sql = &request->sql;
     VvReading *reading = &request->common.reading;
-    reading->entity = vv_option(options, "entity");
-    if (!read_date(request, vv_option(options, "date"), sql->error) ||
-        !read_version(request->model, options, "contract", &reading->structure, sql->error) ||
-        !read_version(request->model, options, "rules", &reading->rules, sql->error) ||
+    reading->entity = vv_option_text(options, VV_OPT_ENTITY);
+    if (!read_date(request, vv_option_text(options, VV_OPT_DATE), sql->error) ||
+        !read_version(request->model, options, VV_OPT_CONTRACT, &reading->structure, sql->error) ||
+        !read_version(request->model, options, VV_OPT_RULES, &reading->rules, sql->error) ||
         !vv_sql_int(sql, SQL(ask, last_load, VV_FLAG("has_moment", false)), &reading->known_at) ||
         !vv_sql_int(sql, SQL(snapshots, last_id), &request->common.snapshot)) {
         return false;
@@ -203,7 +200,7 @@ static VvOk read_request(Request *request, VvOptions options) {
         return false;
     }
     list_sources(request);
-    return read_time(request, vv_option(options, "at"), sql->error) &&
+    return read_time(request, vv_option_text(options, VV_OPT_AT), sql->error) &&
            (reading->entity == NULL || check_entity(request));
 }
 

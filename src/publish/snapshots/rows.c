@@ -3,9 +3,8 @@
 
 #include "base/text.h"
 #include "history/ask/ask.h"
-#include "history/ask/viewpoint.h"
-#include "history/store/table_scope.h"
-#include "model/former.h"
+#include "history/store/store.h"
+#include "model/model.h"
 #include "publish/snapshots/parts.h"
 
 GPtrArray *vv_part_sources(const VvModel *model, const VvPart *part) {
@@ -128,7 +127,7 @@ static VarveRows *show_part(VvEngine *engine, const VvModel *model, const VvPart
     if (part->reading.structure > 0) {
         return vv_contract_rows(engine, model, &part->reading, page, error);
     }
-    const bool is_paged = vv_page_is_wanted(page);
+    const bool is_paged = vv_options_first(page, vv_page_options) != VV_NO_OPTION;
     g_autofree char *query = stored_query(engine, model, part, !is_paged, error);
     if (query == NULL) {
         return NULL;

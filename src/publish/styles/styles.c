@@ -1,9 +1,8 @@
 #include "publish/styles/styles.h"
 
-#include "history/ask/viewpoint.h"
-#include "history/store/storage.h"
-#include "history/store/table_scope.h"
-#include "model/style.h"
+#include "history/ask/ask.h"
+#include "history/store/store.h"
+#include "model/model.h"
 #include "publish/objects/objects.h"
 
 typedef struct {
@@ -54,9 +53,8 @@ static char *style_query(const VvSql *sql, const VvTable *table, VvStyle style, 
 VarveRows *vv_styles_history(const VvQuestion *question) {
     const VvSql *sql = &question->sql;
     const VvTable *table = question->table;
-    VvStyle style = 0;
-    if (!vv_style_parse(vv_option(question->options, "style"), &style, sql->error) ||
-        !vv_style_check(table, &table->settings, style, sql->error) ||
+    const VvStyle style = vv_option_choice(question->options, VV_OPT_STYLE, 0);
+    if (!vv_style_check(table, &table->settings, style, sql->error) ||
         !vv_ask_scope_history(question)) {
         return NULL;
     }

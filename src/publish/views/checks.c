@@ -2,10 +2,10 @@
 
 #include <inttypes.h>
 
-#include "base/sql/words.h"
+#include "base/sql/lexer/lexer.h"
 #include "base/text.h"
-#include "history/ask/viewpoint.h"
-#include "history/store/table_scope.h"
+#include "history/ask/ask.h"
+#include "history/store/store.h"
 #include "publish/query/query.h"
 
 /* A driver respells the quoted names of a statement, but not those inside a string. */

@@ -1,8 +1,8 @@
 /* Which of a table's columns something else depends on. */
-#include "base/sql/words.h"
+#include "base/sql/lexer/lexer.h"
 #include "base/text.h"
 #include "engine/sql.h"
-#include "model/view.h"
+#include "model/model.h"
 #include "publish/contracts/contracts.h"
 #include "publish/exposed/exposed.h"
 #include "publish/views/views.h"

@@ -1,9 +1,8 @@
 #include "publish/views/views.h"
 
 #include "base/text.h"
-#include "history/ask/viewpoint.h"
-#include "history/store/storage.h"
-#include "history/store/table_scope.h"
+#include "history/ask/ask.h"
+#include "history/store/store.h"
 #include "publish/objects/objects.h"
 #include "publish/query/query.h"
 #include "publish/styles/styles.h"
@@ -71,8 +70,7 @@ static char *changes_query(const VvSql *sql, const VvTable *table G_GNUC_UNUSED)
         !define_rows_at(sql, "before", "_t1") || !define_rows_at(sql, "after", "_t2")) {
         return NULL;
     }
-    return vv_sql_render(sql,
-                         SQL(ask, difference, VV_FLAG("with_old", false), VV_FLAG("each", false)));
+    return vv_sql_render(sql, SQL(ask, difference, VV_FLAG("with_old", false)));
 }
 
 typedef struct {

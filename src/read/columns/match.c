@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
-#include "model/former.h"
+#include "model/model.h"
 #include "read/columns/missing.h"
 
 /* From folded names and aliases to columns. A name wins over another column's alias. */

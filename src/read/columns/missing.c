@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
-#include "model/roles.h"
+#include "model/model.h"
 
 enum { MOST_NAMES_LISTED = 30 };
 

@@ -5,8 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/io.h"
-#include "base/relay.h"
+#include "base/system/system.h"
 #include "read/sieve/roll.h"
 
 /* So many fingerprints fill a few huge pages, so that two threads seldom wait for the same one. */

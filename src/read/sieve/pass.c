@@ -1,6 +1,6 @@
 #include "read/sieve/pass.h"
 
-#include "base/relay.h"
+#include "base/system/system.h"
 
 /* How far a guess looks for a line end, and reads past its stretch to finish a record. */
 enum { OVERHANG_BYTES = 4096, NO_GUESS = -1 };

@@ -100,9 +100,4 @@ bool vv_sieve_fingerprint_all(VvSieve *sieve, VvCacheDraft *draft);
 VvFingerprint vv_fingerprint_record(const VvFingerprinter *fingerprinter, const VvRecord *record,
                                     GString *scratch);
 
-#define VvPrint VvFingerprint                       /* FORWARD */
-#define VV_PRINT_OF_NO_ROW VV_FINGERPRINT_OF_NO_ROW /* FORWARD */
-#define VV_PRINT_UNKNOWN VV_FINGERPRINT_UNKNOWN     /* FORWARD */
-#define vv_sieve_print_all vv_sieve_fingerprint_all /* FORWARD */
-
 #endif

@@ -4,7 +4,7 @@
 
 #include "base/time/time.h"
 #include "base/type.h"
-#include "model/spelling.h"
+#include "model/table/table.h"
 #include "source/slice.h"
 
 __extension__ typedef __int128 VvUnscaled;

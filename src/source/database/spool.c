@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/io.h"
+#include "base/system/system.h"
 #include "base/text.h"
 #include "base/time/time.h"
 #include "source/database/database.h"

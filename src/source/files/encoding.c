@@ -229,7 +229,7 @@ VvOk vv_source_decode(VvSource *source, VvOptions options, VarveError *error) {
     if (vv_has_signature(first_bytes)) {
         return true;
     }
-    const char *encoding = vv_option(options, "encoding");
+    const char *encoding = vv_option_text(options, VV_OPT_ENCODING);
     if (encoding != NULL && g_ascii_strcasecmp(encoding, "latin-1") == 0) {
         encoding = "latin1";
     }

@@ -7,9 +7,9 @@
 
 #include <time.h>
 
-#include "base/digest.h"
 #include "base/monitor.h"
 #include "base/options.h"
+#include "base/system/system.h"
 #include "source/slice.h"
 
 enum { VV_MAX_RECORD_BYTES = 64 * 1024 * 1024 };

@@ -1,5 +1,5 @@
 /* The one pass over a source's bytes that comes before its format is known. */
-#include "base/relay.h"
+#include "base/system/system.h"
 #include "source/files/source.h"
 
 enum { PAGE_BYTES = 4096, STRETCH_BYTES = 256 * 1024, MOST_CONTINUATIONS = 3 };

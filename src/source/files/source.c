@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/io.h"
+#include "base/system/system.h"
 
 enum { COPY_BYTES = 256 * 1024, REFILL_BELOW_BYTES = 64, INTERRUPT_CHECK_MILLISECONDS = 100 };
 

@@ -6,7 +6,7 @@
 
 #include <cmocka.h>
 
-#include "base/sql/references.h"
+#include "base/sql/lexer/lexer.h"
 
 /* Calls are left out: a keyword before a parenthesis counts as one, and matches no function. */
 static void expect_found(const char *query, const char *expected) {

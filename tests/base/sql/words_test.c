@@ -5,7 +5,7 @@
 
 #include <cmocka.h>
 
-#include "base/sql/words.h"
+#include "base/sql/lexer/lexer.h"
 
 static void names_keep_their_parts_and_comments_vanish(void **state G_GNUC_UNUSED) {
     g_autoptr(GPtrArray) words = vv_sql_words("FROM /* a /* b */ */ his . \"a\"\"b\" -- c\n'd'");

@@ -8,9 +8,9 @@
 #include <string.h>
 
 #include "engine/engine.h"
-#include "history/store/catalogue.h"
-#include "history/store/storage.h"
-#include "model/style.h"
+#include "history/migrate/migrate.h"
+#include "history/store/store.h"
+#include "model/model.h"
 #include "publish/views/views.h"
 
 static void a_users_view_is_kept(void **state G_GNUC_UNUSED) {

@@ -26,9 +26,8 @@ typedef struct {
     bool may_have_title; /* the header is one cell, yet the rows below it split evenly */
 } Sample;
 
-static VvOk read_character(VvOptions options, const char *name, char *character,
-                           VarveError *error) {
-    const char *value = vv_option(options, name);
+static VvOk read_character(VvOptions options, VvOption option, char *character, VarveError *error) {
+    const char *value = vv_option_text(options, option);
     if (value == NULL) {
         return true;
     }
@@ -40,8 +39,9 @@ static VvOk read_character(VvOptions options, const char *name, char *character,
         *character = value[0];
     } else {
         g_autofree char *shown = vv_excerpt(value, -1);
-        vv_fail(error, VARVE_USAGE, "%s cannot be a %s", shown, name);
-        return vv_hint(error, "give --%s one ASCII character, or the word tab or none", name);
+        vv_fail(error, VARVE_USAGE, "%s cannot be a %s", shown, vv_option_name(option));
+        return vv_hint(error, "give --%s one ASCII character, or the word tab or none",
+                       vv_option_name(option));
     }
     return true;
 }
@@ -49,8 +49,8 @@ static VvOk read_character(VvOptions options, const char *name, char *character,
 /* Commas and double quotes, unless the options say otherwise. VARVE_USAGE for a bad option. */
 static VvOk choose_dialect(VvOptions options, VvCsvDialect *dialect, VarveError *error) {
     *dialect = (VvCsvDialect){.separator = ',', .quote = '"'};
-    if (!read_character(options, "separator", &dialect->separator, error) ||
-        !read_character(options, "quote", &dialect->quote, error)) {
+    if (!read_character(options, VV_OPT_SEPARATOR, &dialect->separator, error) ||
+        !read_character(options, VV_OPT_QUOTE, &dialect->quote, error)) {
         return false;
     }
     if (dialect->separator == dialect->quote && dialect->quote != VV_CSV_NONE) {
@@ -246,7 +246,7 @@ VvOk vv_csv_detect(VvCsvSplitter *start, VvOptions options, VvHeader *header, Va
     int64_t skipped = -1;
     char stated = VV_CSV_NONE;
     if (!choose_dialect(options, &start->dialect, error) ||
-        !vv_option_count(options, "skip-rows", &skipped, error) ||
+        !vv_option_parse(options, VV_OPT_SKIP_ROWS, &skipped, error) ||
         !read_separator_line(start, &stated, error)) {
         return false;
     }
@@ -256,7 +256,7 @@ VvOk vv_csv_detect(VvCsvSplitter *start, VvOptions options, VvHeader *header, Va
     }
     Sampling sampling = {.known_names = header->known_names, .finds_titles = skipped < 0};
     Sample sample;
-    bool is_given = vv_option(options, "separator") != NULL;
+    bool is_given = vv_option_is_given(options, VV_OPT_SEPARATOR);
     if (is_given || stated != VV_CSV_NONE) {
         sampling.is_separator_certain = true;
         sample =

@@ -144,7 +144,7 @@ static VvOk settle_types(const Table *table, const VvSource *source, VvHeader *h
 static VvOk find_table(Table *table, const VvSource *source, VvOptions options, VvHeader *header,
                        VarveError *error) {
     int64_t skipped = -1;
-    if (!vv_option_count(options, "skip-rows", &skipped, error)) {
+    if (!vv_option_parse(options, VV_OPT_SKIP_ROWS, &skipped, error)) {
         return false;
     }
     header->title_rows = skipped < 0 ? count_titles(table->body, header->known_names) : 0;
@@ -188,7 +188,8 @@ static VvOk read_sheet(XlsxFile *file, VvOptions options, VvHeader *header, Varv
     if (file->book == NULL) {
         return false;
     }
-    const VvSheet *sheet = vv_sheet_choose(file->book, vv_option(options, "sheet"), error);
+    const VvSheet *sheet =
+        vv_sheet_choose(file->book, vv_option_text(options, VV_OPT_SHEET), error);
     if (sheet == NULL || !vv_sheet_read(file->book, sheet, &file->rows, error)) {
         return false;
     }

@@ -32,7 +32,7 @@ SELECT "id", "name", "city",
        varve_hash('sha256-128', 2, "name", 3, "city") AS _hash,
        TIMESTAMP '2024-01-02 00:00:00.000000' AS _delivered_at,
        FALSE AS _deleted,
-       _part, _line, _place, _problem, _record, _print
+       _part, _line, _place, _problem, _record, _fingerprint
 FROM "varve_input"() AS delivered
 
 -- step: sieve/unticked
@@ -120,7 +120,7 @@ SELECT "id", _key_id FROM "varve_store"."customer__keys" WHERE _key_id > 30) k) 
 CREATE TEMP TABLE work_in_the_making AS
 -- Each row's key id, with just what it takes to tell whether the row is news.
 SELECT k._key_id, s._place, s._part, s._hash, s._delivered_at, s._deleted,
-       s._problem IS NULL AS _good, s._print
+       s._problem IS NULL AS _good, s._fingerprint
 FROM "work_stage" s
 JOIN (SELECT "id", _key_id FROM "work_prior"
 UNION ALL

@@ -1,2 +1,0 @@
-/* FORWARD */
-#include "base/system/system.h"

@@ -1,2 +1,0 @@
-/* FORWARD */
-#include "command/session/session.h"

@@ -1,2 +1,0 @@
-/* FORWARD */
-#include "engine/embedded.h"

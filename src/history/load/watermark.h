@@ -1,2 +1,0 @@
-/* FORWARD */
-#include "history/load/load.h"

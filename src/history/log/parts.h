@@ -1,2 +1,0 @@
-/* FORWARD */
-#include "history/log/log.h"

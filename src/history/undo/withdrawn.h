@@ -1,2 +1,0 @@
-/* FORWARD */
-#include "history/undo/undo.h"

@@ -1,2 +1,0 @@
-/* FORWARD */
-#include "model/difference/difference.h"

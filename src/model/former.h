@@ -1,2 +1,0 @@
-/* FORWARD */
-#include "model/model.h"

@@ -1,2 +1,0 @@
-/* FORWARD */
-#include "model/settings/settings.h"

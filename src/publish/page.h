@@ -1,2 +1,0 @@
-/* FORWARD */
-#include "publish/query/query.h"

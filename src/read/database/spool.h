@@ -1,2 +1,0 @@
-/* FORWARD */
-#include "source/database/database.h"

@@ -1,2 +1,0 @@
-/* FORWARD */
-#include "source/files/files.h"

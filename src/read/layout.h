@@ -1,2 +1,0 @@
-/* FORWARD */
-#include "read/columns/columns.h"

@@ -1,2 +1,0 @@
-/* FORWARD */
-#include "read/sieve/sieve.h"
