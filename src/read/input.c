@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "read/part.h"
-#include "read/relation.h"
+#include "read/scan.h"
 
 struct VvInput {
     VvEngine *engine;
@@ -130,7 +130,7 @@ static VvOk lay_out(VvInput *input, VarveError *error) {
     if (input->layout == NULL) {
         return false;
     }
-    input->relation = vv_relation_new(input->engine, input->layout, error);
+    input->relation = vv_relation_new(input->engine, &vv_delivery_rows, input->layout, error);
     return input->relation != NULL;
 }
 

@@ -4,7 +4,7 @@
 
 #include "read/sieve/sieve.h"
 
-enum { ARENA_BYTES = 64 * 1024 };
+enum { ARENA_BYTES = 64 * 1024, BYTES_PER_THREAD = 1024 * 1024, GUESSED_CELL_BYTES = 10 };
 
 struct VvScan {
     const VvLayout *layout;
@@ -30,11 +30,39 @@ struct VvCursor {
     VvFingerprint fingerprint;
 };
 
+static bool describe_column(const VvLayout *layout, size_t index, VvRelationColumn *column) {
+    static const VvRelationColumn BOOKKEEPING[VV_BOOKKEEPING_COLUMNS] = {
+        [VV_PART] = {"_part", .type.kind = VARVE_INTEGER, .is_small = true},
+        [VV_LINE] = {"_line", .type.kind = VARVE_INTEGER},
+        [VV_PLACE] = {"_place", .type.kind = VARVE_INTEGER},
+        [VV_PROBLEM] = {"_problem", .type.kind = VARVE_TEXT},
+        [VV_RECORD] = {"_record", .type.kind = VARVE_TEXT},
+        [VV_FINGERPRINT] = {"_fingerprint", .type.kind = VARVE_BINARY},
+    };
+    if (index >= layout->slot_count + VV_BOOKKEEPING_COLUMNS) {
+        return false;
+    }
+    *column = index < layout->slot_count
+                  ? (VvRelationColumn){layout->slots[index].name, layout->slots[index].type, false}
+                  : BOOKKEEPING[index - layout->slot_count];
+    return true;
+}
+
+static int64_t guess_rows(const VvLayout *layout) {
+    const int64_t row_bytes =
+        (int64_t)layout->parts[0].part->header.fields->len * GUESSED_CELL_BYTES;
+    return vv_layout_bytes(layout) / MAX(row_bytes, 1) + 1;
+}
+
+static int64_t most_threads(const VvLayout *layout) {
+    return vv_layout_bytes(layout) / BYTES_PER_THREAD + 1;
+}
+
 static const VvPart *to_read(const VvPartLayout *part) {
     return part->sieved != NULL ? part->sieved : part->part;
 }
 
-VvScan *vv_scan_new(const VvLayout *layout, VvMonitor *monitor) {
+static VvScan *new_scan(const VvLayout *layout, VvMonitor *monitor) {
     VvScan *scan = g_new0(VvScan, 1);
     scan->layout = layout;
     scan->monitor = monitor;
@@ -43,7 +71,7 @@ VvScan *vv_scan_new(const VvLayout *layout, VvMonitor *monitor) {
     return scan;
 }
 
-void vv_scan_free(VvScan *scan) {
+static void free_scan(VvScan *scan) {
     if (scan->pass != NULL) {
         to_read(&scan->layout->parts[scan->part])->format->pass_free(scan->pass);
     }
@@ -51,7 +79,14 @@ void vv_scan_free(VvScan *scan) {
     g_free(scan);
 }
 
-VvCursor *vv_cursor_new(const VvLayout *layout, bool wants_fingerprints) {
+static VvCursor *new_cursor(const VvLayout *layout, size_t *columns, size_t count) {
+    bool wants_fingerprints = false;
+    for (size_t i = 0; i < count; i++) {
+        if (columns[i] >= layout->slot_count + VV_BOOKKEEPING_COLUMNS) {
+            columns[i] = layout->slot_count + VV_PLACE;
+        }
+        wants_fingerprints |= columns[i] == layout->slot_count + VV_FINGERPRINT;
+    }
     VvCursor *cursor = g_new0(VvCursor, 1);
     cursor->layout = layout;
     cursor->record.cells = g_new0(VvSlice, VV_MAX_COLUMNS);
@@ -68,7 +103,7 @@ static void drop_batch(VvCursor *cursor) {
     }
 }
 
-void vv_cursor_free(VvCursor *cursor) {
+static void free_cursor(VvCursor *cursor) {
     drop_batch(cursor);
     g_free(cursor->record.cells);
     g_free(cursor->values);
@@ -110,7 +145,7 @@ static VvOk take_batch(VvScan *scan, VvCursor *cursor, VarveError *error) {
     return vv_source_check_unchanged(part->source, error);
 }
 
-VvOk vv_cursor_fill(VvCursor *cursor, VvScan *scan, size_t *ready, VarveError *error) {
+static VvOk fill(VvCursor *cursor, VvScan *scan, size_t *ready, VarveError *error) {
     g_string_chunk_clear(cursor->arena);
     bool is_sound = true;
     if (cursor->ready == 0) {
@@ -145,7 +180,7 @@ static void set_fingerprint(VvCursor *cursor, VvValidation validation, VvValue *
     }
 }
 
-const VvValue *vv_cursor_next(VvCursor *cursor, VarveError *error) {
+static const VvValue *next_row(VvCursor *cursor, VarveError *error) {
     const VvLayout *layout = cursor->layout;
     cursor->record =
         (VvRecord){.cells = cursor->record.cells}; /* formats fill only what they use */
@@ -173,6 +208,10 @@ const VvValue *vv_cursor_next(VvCursor *cursor, VarveError *error) {
     return cursor->values;
 }
 
-int64_t vv_cursor_place(const VvCursor *cursor) {
+static int64_t place(const VvCursor *cursor) {
     return cursor->place;
 }
+
+const VvRowMaker vv_delivery_rows = {describe_column, guess_rows, most_threads, new_scan,
+                                     free_scan,       new_cursor, free_cursor,  fill,
+                                     next_row,        place};

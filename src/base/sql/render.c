@@ -115,9 +115,9 @@ static VvOk find_section_end(Renderer *renderer, const Source *source, const Tag
     return fail_at(renderer, source, section, "is never closed");
 }
 
-static const VvValue *find_value(const Frame *frame, const char *name) {
-    static const VvValue on = {.sql = "TRUE", .is_flag = true, .is_on = true};
-    static const VvValue off = {.sql = "FALSE", .is_flag = true};
+static const VvBound *find_value(const Frame *frame, const char *name) {
+    static const VvBound on = {.sql = "TRUE", .is_flag = true, .is_on = true};
+    static const VvBound off = {.sql = "FALSE", .is_flag = true};
     if (frame->outer != NULL && strcmp(name, "first") == 0) {
         return frame->is_first ? &on : &off;
     }
@@ -125,7 +125,7 @@ static const VvValue *find_value(const Frame *frame, const char *name) {
         return frame->is_last ? &on : &off;
     }
     for (; frame->outer != NULL; frame = frame->outer) {
-        const VvValue *value = vv_scope_find_own(frame->scope, name);
+        const VvBound *value = vv_scope_find_own(frame->scope, name);
         if (value != NULL) {
             return value;
         }
@@ -154,7 +154,7 @@ static void put_lines(Renderer *renderer, const char *from, const char *to) {
 
 static VvOk render_value(Renderer *renderer, const Source *source, const Tag *tag,
                          const Frame *frame) {
-    const VvValue *value = find_value(frame, tag->name);
+    const VvBound *value = find_value(frame, tag->name);
     if (value == NULL || value->sql == NULL) {
         return fail_at(renderer, source, tag, value == NULL ? "is unknown" : "is not a value");
     }
@@ -164,7 +164,7 @@ static VvOk render_value(Renderer *renderer, const Source *source, const Tag *ta
 
 /* Moves the tag's end past the whole section. */
 static VvOk render_section(Renderer *renderer, const Source *source, Tag *tag, const Frame *frame) {
-    const VvValue *value = find_value(frame, tag->name);
+    const VvBound *value = find_value(frame, tag->name);
     if (value == NULL || (!value->is_flag && value->items == NULL)) {
         return fail_at(renderer, source, tag,
                        value == NULL ? "is unknown" : "is neither a flag nor a list");

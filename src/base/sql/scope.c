@@ -8,7 +8,7 @@ struct VvScope {
 };
 
 static void value_free(void *data) {
-    VvValue *value = data;
+    VvBound *value = data;
     g_free(value->sql);
     g_clear_pointer(&value->items, g_ptr_array_unref);
     g_free(value);
@@ -28,21 +28,21 @@ void vv_scope_free(VvScope *scope) {
     }
 }
 
-const VvValue *vv_scope_find(const VvScope *scope, const char *key) {
-    const VvValue *value = NULL;
+const VvBound *vv_scope_find(const VvScope *scope, const char *key) {
+    const VvBound *value = NULL;
     for (; scope != NULL && value == NULL; scope = scope->parent) {
         value = g_hash_table_lookup(scope->values, key);
     }
     return value;
 }
 
-const VvValue *vv_scope_find_own(const VvScope *scope, const char *key) {
+const VvBound *vv_scope_find_own(const VvScope *scope, const char *key) {
     return g_hash_table_lookup(scope->values, key);
 }
 
 /* Takes `sql` over. */
-static VvValue *put(VvScope *scope, const char *key, char *sql) {
-    VvValue *value = g_new0(VvValue, 1);
+static VvBound *put(VvScope *scope, const char *key, char *sql) {
+    VvBound *value = g_new0(VvBound, 1);
     value->sql = sql;
     g_hash_table_replace(scope->values, g_strdup(key), value);
     return value;
@@ -86,7 +86,7 @@ void vv_scope_sql(VvScope *scope, const char *key, const char *fragment) {
 }
 
 void vv_scope_flag(VvScope *scope, const char *key, bool on) {
-    VvValue *value = put(scope, key, g_strdup(on ? "TRUE" : "FALSE"));
+    VvBound *value = put(scope, key, g_strdup(on ? "TRUE" : "FALSE"));
     value->is_flag = true;
     value->is_on = on;
 }
@@ -95,8 +95,8 @@ static void item_free(void *item) {
     vv_scope_free(item);
 }
 
-static VvValue *put_list(VvScope *scope, const char *key) {
-    VvValue *list = put(scope, key, NULL);
+static VvBound *put_list(VvScope *scope, const char *key) {
+    VvBound *list = put(scope, key, NULL);
     list->items = g_ptr_array_new_with_free_func(item_free);
     return list;
 }
@@ -106,7 +106,7 @@ void vv_scope_list(VvScope *scope, const char *key) {
 }
 
 VvScope *vv_scope_item(VvScope *scope, const char *key) {
-    VvValue *list = g_hash_table_lookup(scope->values, key);
+    VvBound *list = g_hash_table_lookup(scope->values, key);
     if (list == NULL || list->items == NULL) {
         list = put_list(scope, key);
     }

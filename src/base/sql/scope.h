@@ -8,11 +8,11 @@ typedef struct {
     char *sql;        /* already quoted; NULL for a list */
     GPtrArray *items; /* VvScope; NULL unless a list */
     bool is_flag, is_on;
-} VvValue;
+} VvBound;
 
 /* Looks in the scope, which may be NULL, and then in its parents. */
-const VvValue *vv_scope_find(const VvScope *scope, const char *key);
-const VvValue *vv_scope_find_own(const VvScope *scope, const char *key);
+const VvBound *vv_scope_find(const VvScope *scope, const char *key);
+const VvBound *vv_scope_find_own(const VvScope *scope, const char *key);
 VvScope *vv_scope_of_statement(const VvStatement *statement, const VvScope *parent);
 
 #endif

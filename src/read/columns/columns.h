@@ -69,7 +69,7 @@ typedef struct {
 } VvPartLayout;
 
 /* Built once, then only read, by all threads. */
-typedef struct {
+typedef struct VvLayout {
     VvSlot *slots;
     size_t slot_count;
     VvPartLayout *parts;

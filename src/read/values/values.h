@@ -4,20 +4,8 @@
 
 #include "base/time/time.h"
 #include "base/type.h"
+#include "base/value.h"
 #include "model/table/table.h"
-#include "source/slice.h"
-
-__extension__ typedef __int128 VvUnscaled;
-
-typedef struct {
-    bool is_null;
-    union {
-        VvSlice bytes;       /* text, json, binary */
-        int64_t integer;     /* also a boolean, a date in days since 1970, and a VvTime */
-        double real;         /* finite, and never a negative zero */
-        VvUnscaled unscaled; /* a decimal, times ten to the power of its scale */
-    };
-} VvValue;
 
 typedef struct {
     VvType type;

@@ -9,8 +9,8 @@
 
 #include "base/monitor.h"
 #include "base/options.h"
+#include "base/slice.h"
 #include "base/system/system.h"
-#include "source/slice.h"
 
 enum { VV_MAX_RECORD_BYTES = 64 * 1024 * 1024 };
 

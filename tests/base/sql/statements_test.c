@@ -20,7 +20,7 @@ typedef enum { EMPTY, FULL } Filling;
 static const char *bind_inputs(VvScope *scope, const char *next, Filling filling) {
     while (*(next += strspn(next, ", ")) != '\0' && *next != ')') {
         g_autofree char *key = g_strndup(next, strcspn(next, ", ()"));
-        const VvValue *bound = vv_scope_find_own(scope, key);
+        const VvBound *bound = vv_scope_find_own(scope, key);
         next += strlen(key);
         if (*next != '(') {
             if (bound == NULL) {

@@ -1,10 +1,7 @@
-#include "read/relation.h"
+#include "engine/relation.h"
 
 #include "engine/embedded.h"
 #include "engine/sql.h"
-#include "read/scan.h"
-
-enum { BYTES_PER_THREAD = 1024 * 1024, GUESSED_CELL_BYTES = 10 };
 
 typedef enum {
     AS_BYTES,
@@ -129,6 +126,7 @@ static inline void write_value(const Writer *vector, size_t row, const VvValue *
 
 /* DuckDB cannot forget a function, so it shares this with the input until the connection ends. */
 struct VvRelation {
+    const VvRowMaker *maker;
     const VvLayout *layout; /* NULL once the input is closed */
     VvMonitor *monitor;
     char *sql;
@@ -139,6 +137,7 @@ struct VvRelation {
 
 /* One thread's share of a reading, and the columns that the statement asks for. */
 typedef struct {
+    const VvRowMaker *maker;
     VvCursor *cursor;
     size_t column_count;
     size_t *columns;
@@ -154,77 +153,54 @@ static void release_relation(void *relation) {
     g_atomic_rc_box_release_full(relation, clear_relation);
 }
 
-static void add_column(duckdb_bind_info info, const char *name, duckdb_logical_type type) {
-    duckdb_bind_add_result_column(info, name, type);
-    duckdb_destroy_logical_type(&type);
-}
-
 static void declare_columns(duckdb_bind_info info) {
-    static const struct {
-        const char *name;
-        duckdb_type type;
-    } bookkeeping[VV_BOOKKEEPING_COLUMNS] = {
-        [VV_PART] = {"_part", DUCKDB_TYPE_INTEGER},
-        [VV_LINE] = {"_line", DUCKDB_TYPE_BIGINT},
-        [VV_PLACE] = {"_place", DUCKDB_TYPE_BIGINT},
-        [VV_PROBLEM] = {"_problem", DUCKDB_TYPE_VARCHAR},
-        [VV_RECORD] = {"_record", DUCKDB_TYPE_VARCHAR},
-        [VV_FINGERPRINT] = {"_fingerprint", DUCKDB_TYPE_BLOB},
-    };
-    const VvLayout *layout = ((VvRelation *)duckdb_bind_get_extra_info(info))->layout;
-    if (layout == NULL) {
+    const VvRelation *relation = duckdb_bind_get_extra_info(info);
+    if (relation->layout == NULL) {
         duckdb_bind_set_error(info, "the input is closed");
         return;
     }
-    for (size_t i = 0; i < layout->slot_count; i++) {
-        add_column(info, layout->slots[i].name, logical_type(layout->slots[i].type));
-    }
-    for (size_t i = 0; i < VV_BOOKKEEPING_COLUMNS; i++) {
-        add_column(info, bookkeeping[i].name, duckdb_create_logical_type(bookkeeping[i].type));
+    VvRelationColumn column;
+    for (size_t i = 0; relation->maker->column(relation->layout, i, &column); i++) {
+        duckdb_logical_type type = column.is_small ? duckdb_create_logical_type(DUCKDB_TYPE_INTEGER)
+                                                   : logical_type(column.type);
+        duckdb_bind_add_result_column(info, column.name, type);
+        duckdb_destroy_logical_type(&type);
     }
     /* Without a guess the planner takes the input for a single row. */
-    idx_t row_bytes = (idx_t)layout->parts[0].part->header.fields->len * GUESSED_CELL_BYTES;
-    duckdb_bind_set_cardinality(info, (idx_t)vv_layout_bytes(layout) / MAX(row_bytes, 1) + 1,
-                                false);
+    duckdb_bind_set_cardinality(info, (idx_t)relation->maker->guess_rows(relation->layout), false);
 }
 
 static void start_scan(duckdb_init_info info) {
     const VvRelation *relation = duckdb_init_get_extra_info(info);
-    duckdb_init_set_init_data(info, vv_scan_new(relation->layout, relation->monitor),
-                              (duckdb_delete_callback_t)vv_scan_free);
-    duckdb_init_set_max_threads(info,
-                                (idx_t)vv_layout_bytes(relation->layout) / BYTES_PER_THREAD + 1);
+    const VvRowMaker *maker = relation->maker;
+    duckdb_init_set_init_data(info, maker->new_scan(relation->layout, relation->monitor),
+                              (duckdb_delete_callback_t)maker->free_scan);
+    duckdb_init_set_max_threads(info, (idx_t)maker->most_threads(relation->layout));
 }
 
 static void free_worker(void *data) {
     Worker *worker = data;
-    vv_cursor_free(worker->cursor);
+    worker->maker->free_cursor(worker->cursor);
     g_free(worker->columns);
     g_free(worker->vectors);
     g_free(worker);
 }
 
 static void start_worker(duckdb_init_info info) {
-    const VvLayout *layout = ((VvRelation *)duckdb_init_get_extra_info(info))->layout;
-    Worker *worker = g_new0(Worker, 1);
-    bool wants_fingerprints = false;
-    worker->column_count = duckdb_init_get_column_count(info);
-    worker->columns = g_new(size_t, worker->column_count);
-    worker->vectors = g_new(Writer, worker->column_count);
-    for (size_t i = 0; i < worker->column_count; i++) {
-        /* A statement that needs no column, such as count(*), may ask for a row id. */
-        idx_t column = duckdb_init_get_column_index(info, i);
-        bool exists = column < layout->slot_count + VV_BOOKKEEPING_COLUMNS;
-        worker->columns[i] = exists ? column : layout->slot_count + VV_PLACE;
-        wants_fingerprints |= column == layout->slot_count + VV_FINGERPRINT;
+    const VvRelation *relation = duckdb_init_get_extra_info(info);
+    const size_t count = duckdb_init_get_column_count(info);
+    Worker *worker = g_new(Worker, 1);
+    *worker = (Worker){relation->maker, NULL, count, g_new(size_t, count), g_new(Writer, count)};
+    for (size_t i = 0; i < count; i++) {
+        worker->columns[i] = duckdb_init_get_column_index(info, i);
     }
-    worker->cursor = vv_cursor_new(layout, wants_fingerprints);
+    worker->cursor = relation->maker->new_cursor(relation->layout, worker->columns, count);
     duckdb_init_set_init_data(info, worker, free_worker);
 }
 
 static VvOk fill_chunk(Worker *worker, VvScan *scan, duckdb_data_chunk chunk, VarveError *error) {
     size_t ready = 0;
-    if (!vv_cursor_fill(worker->cursor, scan, &ready, error)) {
+    if (!worker->maker->fill(worker->cursor, scan, &ready, error)) {
         return false;
     }
     for (size_t i = 0; i < worker->column_count; i++) {
@@ -232,7 +208,7 @@ static VvOk fill_chunk(Worker *worker, VvScan *scan, duckdb_data_chunk chunk, Va
     }
     size_t rows = MIN(ready, duckdb_vector_size());
     for (size_t row = 0; row < rows; row++) {
-        const VvValue *values = vv_cursor_next(worker->cursor, error);
+        const VvValue *values = worker->maker->next(worker->cursor, error);
         if (values == NULL) {
             return false;
         }
@@ -258,7 +234,8 @@ static void produce_chunk(duckdb_function_info info, duckdb_data_chunk chunk) {
     Worker *worker = duckdb_function_get_local_init_data(info);
     VarveError error = {0};
     if (!fill_chunk(worker, duckdb_function_get_init_data(info), chunk, &error)) {
-        keep_failure(duckdb_function_get_extra_info(info), vv_cursor_place(worker->cursor), &error);
+        keep_failure(duckdb_function_get_extra_info(info), worker->maker->place(worker->cursor),
+                     &error);
         duckdb_function_set_error(info, "the input could not be read");
     }
 }
@@ -280,12 +257,14 @@ static VvOk register_function(VvEngine *embedded, const char *name, VvRelation *
            vv_fail(error, VARVE_FAILURE, "cannot hand the input to the embedded engine");
 }
 
-VvRelation *vv_relation_new(VvEngine *engine, const VvLayout *layout, VarveError *error) {
+VvRelation *vv_relation_new(VvEngine *engine, const VvRowMaker *maker, const VvLayout *layout,
+                            VarveError *error) {
     VvEngine *embedded = vv_engine_embedded(engine, error);
     if (embedded == NULL) {
         return NULL;
     }
     VvRelation *relation = g_atomic_rc_box_new0(VvRelation);
+    relation->maker = maker;
     relation->layout = layout;
     relation->monitor = vv_engine_monitor(engine);
     g_mutex_init(&relation->lock);

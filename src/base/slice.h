@@ -1,7 +1,7 @@
 /* Borrowed text: checking it, and taking things off its front. A `take` that does not match leaves
  * the slice as it was. */
-#ifndef VV_SOURCE_SLICE_H
-#define VV_SOURCE_SLICE_H
+#ifndef VV_BASE_SLICE_H
+#define VV_BASE_SLICE_H
 
 #include <glib.h>
 #include <stdbool.h>

@@ -1,4 +1,4 @@
-#include "source/slice.h"
+#include "base/slice.h"
 
 #include <stdint.h>
 
