@@ -4,7 +4,7 @@
  *   varve_hash(ALGORITHM, number, value, number, value, ...)   the hash of the encoding, a BLOB
  *   varve_encode(number, value, number, value, ...)            the encoding itself, text
  *   varve_digest(ALGORITHM, text)                              the hash of any text, a BLOB
- * The encoding is defined by the statements of hash.sql and in docs/architecture.md. */
+ * The encoding is defined by the statements of hash.sql and in docs/storage.md. */
 #ifndef VV_ENGINE_EMBEDDED_H
 #define VV_ENGINE_EMBEDDED_H
 

@@ -33,7 +33,7 @@ typedef struct {
 } VvQuestion;
 
 /* The table with the columns that it had at the load that the question is about; see
- * model/former.h. The answers below need a question that is asked of this. */
+ * model/table/former.c. The answers below need a question that is asked of this. */
 VvTable *vv_ask_known_table(const VvQuestion *question);
 VvTable *vv_ask_changed_table(const VvQuestion *question);
 

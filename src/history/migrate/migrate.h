@@ -16,7 +16,7 @@ VvOk vv_storage_sync(VvEngine *engine, const VvTable *applied, const VvTable *ne
                      VarveError *error);
 
 /* The transaction must hold the whole warehouse. Does nothing to one that is up to date.
- * docs/architecture.md lists the formats. */
+ * docs/storage.md lists the formats. */
 VvOk vv_upgrade(VvEngine *engine, VvModel *applied, VarveError *error);
 /* Just the statements that change the layout. They can be run again, so printed SQL has them. */
 VvOk vv_upgrade_layout(VvEngine *engine, VarveError *error);
