@@ -33,12 +33,25 @@ static VvChange *add_change(GPtrArray *changes, VvChangeKind kind, const char *c
     return change;
 }
 
+/* The catalogue does not keep the order of a mapping, so another order is no change. */
+static bool is_reordered(const VvSetting *setting, const void *before, const void *after) {
+    g_autoptr(VvNode) old = setting->kind->write(setting, before);
+    g_autoptr(VvNode) new = setting->kind->write(setting, after);
+    if (old == NULL || new == NULL || old->kind != VV_NODE_MAP || new->kind != VV_NODE_MAP) {
+        return false;
+    }
+    g_autofree char *old_stored = vv_node_to_json(old);
+    g_autofree char *new_stored = vv_node_to_json(new);
+    return g_str_equal(old_stored, new_stored);
+}
+
 /* "mode: full -> delta", or NULL if the setting is the same in both. */
 static char *describe_change(const VvSetting *setting, const void *before, const void *after) {
     g_autofree char *old = vv_setting_text(setting, before);
     g_autofree char *new = vv_setting_text(setting, after);
-    if (g_strcmp0(old, new) == 0 || (old != NULL && new != NULL &&
-                                     setting->kind->compares_as_names &&vv_name_equal(old, new))) {
+    const bool names_agree =
+        setting->kind->compares_as_names && old != NULL && new != NULL &&vv_name_equal(old, new);
+    if (g_strcmp0(old, new) == 0 || names_agree || is_reordered(setting, before, after)) {
         return NULL;
     }
     const char *unset = setting->kind->unset != NULL ? setting->kind->unset : "not set";

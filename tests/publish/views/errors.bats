@@ -84,6 +84,19 @@ model() {
     expect_query "SELECT count(*) FROM his.t_errors" 0
 }
 
+@test "checks in any order are applied once" {
+    write_lines a.csv id,v,n 1,a,1
+    model "checks: {small: n < 9, big: n > 1}"
+    varve load t a.csv --at 2024-01-01
+    try varve apply --format csv
+    expect_status 0
+    expect_equal "$output" table,column,change
+    varve sql t >/dev/null
+    model "checks: {small: n < 8, big: n > 1}"
+    try varve apply --format csv
+    expect_stdout "small: n < 9} -> {small: n < 8"
+}
+
 @test "a broken condition is a usage error that names the table and the check" {
     write_lines a.csv id,v,n 1,a,1
     model
