@@ -97,7 +97,7 @@ struct VvLoad {
 VvOk vv_load_run(VvLoad *load, const VvTable *applied);
 
 /* plan.c */
-void vv_load_plan(VvPlan *plan, void *load);
+void vv_load_plan(VvPlan *plan, void *job);
 /* True where a row that equals the version that holds can change nothing. */
 bool vv_load_may_skip_repeats(const VvLoad *load);
 

@@ -5,9 +5,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include <stddef.h>
-#include <stdint.h>
-
 #ifdef __SSE2__
 #include <emmintrin.h>
 #define VV_MASKS_ARE_SIMD 1
