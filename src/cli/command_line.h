@@ -1,6 +1,6 @@
 /* Reads the command line against the commands' definitions. Flags may stand anywhere, as
- * `--name value` or `--name=value`. `-`, negative numbers and everything after `--` are arguments.
- */
+ * `--name value` or `--name=value`. `-`, negative numbers and everything after `--`
+ * are arguments. */
 #ifndef VV_CLI_COMMAND_LINE_H
 #define VV_CLI_COMMAND_LINE_H
 

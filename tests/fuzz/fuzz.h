@@ -1,5 +1,5 @@
-/* What the fuzz targets share. Each NAME_fuzz.c defines libFuzzer's entry, and aborts on a finding.
- */
+/* What the fuzz targets share. Each NAME_fuzz.c defines libFuzzer's entry, and aborts on
+ * a finding. */
 #ifndef VV_TESTS_FUZZ_H
 #define VV_TESTS_FUZZ_H
 

@@ -184,8 +184,8 @@ static bool to_time(const Reading *reading, GTimeZone *zone, VvTime *time) {
     return vv_time_parse(text, strlen(text), zone, time);
 }
 
-/* `reading` stands after a date. Gives VV_NO_TIME where that is only the start of a longer number.
- */
+/* `reading` stands after a date. Gives VV_NO_TIME where that is only the start of a
+ * longer number. */
 static bool read_time(Reading *reading, GTimeZone *zone, VvTime *time) {
     bool has_t = sees(reading, "[-_ ]?[Tt]");
     bool has_zone = false;

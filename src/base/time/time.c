@@ -24,8 +24,8 @@ GTimeZone *vv_zone_new(const char *name) {
     if (name == NULL || g_ascii_strcasecmp(name, "UTC") == 0) {
         return g_time_zone_new_utc();
     }
-    /* GLib would also take a path, the machine's own zone, and "UTC+2" with POSIX's reversed sign.
-     */
+    /* GLib would also take a path, the machine's own zone, and "UTC+2" with POSIX's
+     * reversed sign. */
     bool is_offset = name[0] == '+' || name[0] == '-';
     bool is_posix_rule = strchr(name, '/') == NULL && strpbrk(name, "0123456789") != NULL;
     bool is_name = g_ascii_isupper(name[0]) && strchr(name, '.') == NULL && !is_posix_rule;

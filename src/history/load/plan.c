@@ -109,8 +109,7 @@ static VvStaging sift_while_reading(VvPlan *plan, VvLoad *load) {
     return found->sifted_twice == 0 ? VV_STAGE_SIFTED : stage_whole(plan, load);
 }
 
-/* The same for a delivery that is brought whole anyway: one join spares all later steps its bulk.
- */
+/* The same for a delivery that is brought whole anyway: one join spares later steps its bulk. */
 static VvStaging sift_once_brought(VvPlan *plan, VvLoad *load) {
     VvFindings *found = &load->found;
     read_input(plan, load, SQL(stage, deliver));
@@ -298,8 +297,8 @@ static void restate(VvPlan *plan, VvLoad *load) {
 }
 
 /* The embedded engine reads a work table with one thread, and the input with all. Most of an
- * insert's time goes into compressing, so for the bulk of a large delivery it pays to parse again.
- */
+ * insert's time goes into compressing, so for the bulk of a large delivery it pays to
+ * parse again. */
 static void insert_difference(VvPlan *plan, VvLoad *load) {
     const bool rereads = load->facts.reads_in_place && load->staging != VV_STAGE_SIEVED &&
                          load->found.differing > MAX(REREAD_ROWS, load->entry.rows / 2);

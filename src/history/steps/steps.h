@@ -24,7 +24,8 @@ struct VvStep {
     VvStepKind kind;
     VvStatement statement;
     int64_t *count; /* or NULL; gets the number of rows written, or the number that was asked for */
-    /* If one of these is set, varve calls it to take the step. */
+    /* If one of these is set, varve calls it to take the step. With `call`, the statement is only
+     * what is printed in its place. */
     VvOk (*with)(VvLoad *load, const VvStep *step);
     VvOk (*call)(VvLoad *load);
     const char *name, *target;
@@ -50,8 +51,7 @@ void vv_plan_add(VvPlan *plan, VvStep step);
 
 /* Takes a step as its kind says, whatever its functions. */
 VvOk vv_step_take(const VvSql *sql, const VvStep *step);
-/* Takes all steps. `job` is given to the planner, and is the load of any step that has a function.
- */
+/* Takes all steps. `job` goes to the planner, and is the load of a step that has a function. */
 VvOk vv_plan_run(const VvSql *sql, void (*planner)(VvPlan *plan, void *job), void *job);
 
 #endif

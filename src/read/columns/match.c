@@ -99,8 +99,8 @@ static void renew_withdrawn(const VvBinding *binding, const GPtrArray *matches) 
 }
 
 /* Puts the columns in the order of the headers, before those that only the model has, and lets
- * vv_table_settle number them afresh: a table is then the same whether or not `apply` came first.
- */
+ * vv_table_settle number them afresh: a table is then the same whether or not `apply`
+ * came first. */
 static void adopt_order(VvTable *table, const GPtrArray *matches) {
     GPtrArray *columns = table->columns;
     guint placed = 0;

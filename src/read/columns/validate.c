@@ -90,8 +90,8 @@ static VvOk validate_shape(Row *row, VarveError *error) {
     return place_error(row, error);
 }
 
-/* A cell that its column cannot settle refuses the delivery, unless the row is bad for its shape.
- */
+/* A cell that its column cannot settle refuses the delivery, unless the row is bad for
+ * its shape. */
 static VvOk ask_inference(Row *row, size_t slot, VvSlice cell, const VvClue *clue,
                           VvConvention *reading) {
     row->needs_other_rows |= !vv_inference_knew(row->layout->inference, slot, clue);

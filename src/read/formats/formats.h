@@ -4,8 +4,8 @@
  * To add a format, define a VvFormat in a folder of its own and list it in read/part.c.
  *
  * A file may be read many times. Each pass hands out batches in file order, one `take` at a time,
- * and the threads then go through their batches with `next` side by side: do the slow work there.
- */
+ * and the threads then go through their batches with `next` side by side: do the slow
+ * work there. */
 #ifndef VV_READ_FORMATS_FORMATS_H
 #define VV_READ_FORMATS_FORMATS_H
 

@@ -154,8 +154,8 @@ static bool is_numeric_directive(const char *at) {
     return at[0] == '%' && strchr("YymdHIMS", at[1]) != NULL;
 }
 
-/* Takes what a VvSpelling's pattern describes. The cell may end where the pattern's clock starts.
- */
+/* Takes what a VvSpelling's pattern describes. The cell may end where the pattern's
+ * clock starts. */
 static bool take_pattern(VvSlice *rest, const char *pattern, Moment *moment) {
     for (const char *at = pattern; *at != '\0'; at++) {
         if (rest->length == 0 && at[0] != '%' && at[1] == '%' && strchr("HI", at[2]) != NULL) {

@@ -36,8 +36,8 @@ VvOk vv_extract_add_to(const VvExtract *extract, GPtrArray *files, VvMonitor *mo
 
 /* A spool is a run of blocks, each a VvSpoolBlock and its records. The first block has a
  * VvSpoolField and a name for each column. In the others a record is one uint32_t length for each
- * cell, then the cells with a comma after each: that text also serves as the row "as it arrived".
- */
+ * cell, then the cells with a comma after each: that text also serves as the row "as
+ * it arrived". */
 #define VV_SPOOL_NULL UINT32_MAX
 
 typedef struct {

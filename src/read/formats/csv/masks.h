@@ -27,8 +27,8 @@ static inline uint64_t vv_mask_of(const char *bytes, char wanted) {
         mask |= (uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi8(lane, _mm_set1_epi8(wanted))) << i;
     }
 #elif VV_MASKS_ARE_SIMD
-    /* NEON cannot gather a bit from each byte. Give each byte its bit, and add up eight at a time.
-     */
+    /* NEON cannot gather a bit from each byte. Give each byte its bit, and add up eight at
+     * a time. */
     const uint8x16_t bits = vreinterpretq_u8_u64(vdupq_n_u64(UINT64_C(0x8040201008040201)));
     uint8x16_t lanes[4];
     for (size_t i = 0; i < 4; i++) {

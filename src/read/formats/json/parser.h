@@ -75,8 +75,8 @@ VvOk vv_json_visit_members(const VvJsonRecord *record, VvJsonVisitor visit, void
 /* Refuses the record for a `problem` at the byte `at`, and shows the text from there. */
 bool vv_json_refuse_at(const VvJsonRecord *record, const char *at, const char *problem,
                        VarveError *error);
-/* The text of a string, within it or in `arena`. NULL if it escapes NUL or half a surrogate pair.
- */
+/* The text of a string, within it or in `arena`. NULL if it escapes NUL or half a
+ * surrogate pair. */
 VvSlice vv_json_unquote(VvSlice string, GStringChunk *arena);
 
 typedef struct VvJsonColumns VvJsonColumns;

@@ -1,8 +1,8 @@
 /* A workbook's zip archive, and its XML parts as streams of events.
  *
  * libzip finds a part by its name in the central directory. libarchive would have to walk past the
- * other parts, and refuses archives for a long comment or for damage in a part that is never read.
- */
+ * other parts, and refuses archives for a long comment or for damage in a part that is
+ * never read. */
 #ifndef VV_READ_FORMATS_XLSX_PACKAGE_H
 #define VV_READ_FORMATS_XLSX_PACKAGE_H
 
