@@ -4,7 +4,8 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { Site, cells, follow, launch, settle } from "./site.js";
 
-const TABLE = "<i>o'dd\"&</i>";
+// Trino's file metastore does not list a name with a quote or a slash: see docs/trino.md.
+const TABLE = process.env.VARVE_TEST_ENGINE === "trino" ? "<i>odd&amp;" : "<i>o'dd\"&</i>";
 const COLUMN = "<img src=x onerror=alert(1)>\"'";
 const VALUE = "<script>alert('x')</script>\"&amp;";
 const KEY = "a&key=b#\"<u>";
