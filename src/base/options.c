@@ -13,7 +13,10 @@ static const struct {
     const char *const *choices;
 } OPTIONS[] = {VV_OPTION_TABLE(ENTRY)};
 
-#define READER VV_OPT_ENCODING, VV_OPT_SEPARATOR, VV_OPT_SHEET, VV_OPT_QUOTE, VV_OPT_SKIP_ROWS
+#define READER                                                                                     \
+    VV_OPT_ENCODING, VV_OPT_SEPARATOR, VV_OPT_SHEET, VV_OPT_QUOTE, VV_OPT_SKIP_ROWS,               \
+        VV_OPT_ESCAPE, VV_OPT_HEADER, VV_OPT_NAMES, VV_OPT_WIDTHS, VV_OPT_SKIP_FOOTER,             \
+        VV_OPT_TRAILER, VV_OPT_NULLS, VV_OPT_TRIM, VV_OPT_ROWS, VV_OPT_MEMBER, VV_OPT_FINER_TIMES
 #define PAGE                                                                                       \
     VV_OPT_SEARCH, VV_OPT_SORT, VV_OPT_DESCENDING, VV_OPT_LIMIT, VV_OPT_OFFSET, VV_OPT_COUNT
 #define TAKES(list, ...) const VvOption list[] = {__VA_ARGS__, VV_NO_OPTION}
@@ -97,6 +100,9 @@ bool vv_option_refuse(VvOption option, const char *text, VarveError *error) {
         return vv_hint(error, "give a size with its unit, such as 512MB or 2GB");
     case VV_SECONDS_OPTION:
         return vv_hint(error, "give a number of seconds, such as --%s 10", name);
+    case VV_LIST_OPTION:
+        return vv_hint(error, "put commas between the items, and double quotes around one that "
+                              "holds a comma or a quote, as in a,\"b, \"\"c\"\"\"");
     default:
         return false;
     }
@@ -120,6 +126,38 @@ static bool is_seconds(const char *text) {
     return end != text && *end == '\0' && isfinite(seconds) && seconds >= 0;
 }
 
+/* Appends the item at *text, and moves on to what follows it. False for an unclosed quote. */
+static bool take_item(const char **text, GPtrArray *items) {
+    const char *at = *text + strspn(*text, " ");
+    if (*at != '"') {
+        *text = at + strcspn(at, ",");
+        g_ptr_array_add(items, g_strchomp(g_strndup(at, (gsize)(*text - at))));
+        return true;
+    }
+    GString *item = g_string_new("");
+    for (at++; *at != '\0' && (*at != '"' || at[1] == '"'); at += *at == '"' ? 2 : 1) {
+        g_string_append_c(item, *at);
+    }
+    g_ptr_array_add(items, g_string_free(item, FALSE));
+    *text = *at == '"' ? at + 1 + strspn(at + 1, " ") : at;
+    return *at == '"';
+}
+
+/* NULL unless the text is a list. */
+static GPtrArray *parse_list(const char *text) {
+    g_autoptr(GPtrArray) items = vv_strings_new();
+    bool is_sound = g_utf8_validate(text, -1, NULL);
+    for (bool has_more = *text != '\0'; is_sound && has_more; has_more = *text++ == ',') {
+        is_sound = take_item(&text, items) && (*text == ',' || *text == '\0');
+    }
+    return is_sound ? g_steal_pointer(&items) : NULL;
+}
+
+static bool is_list(const char *text) {
+    g_autoptr(GPtrArray) items = parse_list(text);
+    return items != NULL;
+}
+
 /* Negative unless the text has the option's type. */
 static int64_t parse(VvOption option, const char *text) {
     gint64 number = 0;
@@ -135,6 +173,8 @@ static int64_t parse(VvOption option, const char *text) {
         return parse_size(text);
     case VV_SECONDS_OPTION:
         return is_seconds(text) ? 0 : -1;
+    case VV_LIST_OPTION:
+        return is_list(text) ? 0 : -1;
     default:
         return 0;
     }
@@ -231,4 +271,34 @@ double vv_option_seconds(VvOptions options, VvOption option, double absent) {
     g_assert(OPTIONS[option].type == VV_SECONDS_OPTION);
     const char *text = vv_option_text(options, option);
     return text != NULL ? g_ascii_strtod(text, NULL) : absent;
+}
+
+GPtrArray *vv_option_list(VvOptions options, VvOption option) {
+    g_assert(OPTIONS[option].type == VV_LIST_OPTION);
+    const char *text = vv_option_text(options, option);
+    return parse_list(text != NULL ? text : "");
+}
+
+char *vv_list_text(const GPtrArray *items) {
+    GString *text = g_string_new("");
+    for (guint i = 0; i < items->len; i++) {
+        g_autoptr(GString) item = g_string_new(items->pdata[i]);
+        const char *quote =
+            g_regex_match_simple("^$|^\\s|\\s$|[,\"]", item->str, G_REGEX_RAW, 0) ? "\"" : "";
+        g_string_replace(item, "\"", "\"\"", 0);
+        g_string_append_printf(text, "%s%s%s%s", i > 0 ? "," : "", quote, item->str, quote);
+    }
+    return g_string_free(text, FALSE);
+}
+
+void vv_options_set(GStrv *options, VvOption option, const char *value) {
+    g_autoptr(GStrvBuilder) list = g_strv_builder_new();
+    for (char **pair = *options; pair != NULL && pair[0] != NULL; pair += 2) {
+        if (!g_str_equal(pair[0], OPTIONS[option].name)) {
+            g_strv_builder_add_many(list, pair[0], pair[1], NULL);
+        }
+    }
+    g_strv_builder_add_many(list, OPTIONS[option].name, value, NULL);
+    g_strfreev(*options);
+    *options = g_strv_builder_end(list);
 }

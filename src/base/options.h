@@ -19,6 +19,7 @@ typedef enum {
     VV_CHOICE_OPTION,  /* one of its choices, in any case */
     VV_SIZE_OPTION,    /* bytes, written with a unit */
     VV_SECONDS_OPTION, /* a number from 0 */
+    VV_LIST_OPTION,    /* texts between commas; one in double quotes may hold anything */
 } VvOptionType;
 
 /* X(SYMBOL, name, type, choices). Where two commands allow different values under one name, each
@@ -30,12 +31,23 @@ typedef enum {
     X(MODEL, "model", TEXT, NULL)                                                                  \
     X(WAIT, "wait", SECONDS, NULL)                                                                 \
     X(MEMORY, "memory", SIZE, NULL)                                                                \
-    /* Reading a file */                                                                           \
+    /* Reading a file, which `read` in varve.yml can say too */                                    \
     X(ENCODING, "encoding", TEXT, NULL)                                                            \
     X(SEPARATOR, "separator", TEXT, NULL)                                                          \
     X(SHEET, "sheet", TEXT, NULL)                                                                  \
     X(QUOTE, "quote", TEXT, NULL)                                                                  \
     X(SKIP_ROWS, "skip-rows", COUNT, NULL)                                                         \
+    X(ESCAPE, "escape", TEXT, NULL)                                                                \
+    X(HEADER, "header", COUNT, NULL)                                                               \
+    X(NAMES, "names", LIST, NULL)                                                                  \
+    X(WIDTHS, "widths", LIST, NULL)                                                                \
+    X(SKIP_FOOTER, "skip-footer", COUNT, NULL)                                                     \
+    X(TRAILER, "trailer", TEXT, NULL)                                                              \
+    X(NULLS, "nulls", LIST, NULL)                                                                  \
+    X(TRIM, "trim", FLAG, NULL)                                                                    \
+    X(ROWS, "rows", TEXT, NULL)                                                                    \
+    X(MEMBER, "member", TEXT, NULL)                                                                \
+    X(FINER_TIMES, "finer-times", CHOICE, VV_WORDS("refuse", "cut"))                               \
     /* Delivery settings, which varve.yml can give too */                                          \
     X(MODE, "mode", CHOICE, VV_WORDS("full", "delta", "reload", "overwrite"))                      \
     X(TIME_COLUMN, "time-column", TEXT, NULL)                                                      \
@@ -135,6 +147,12 @@ bool vv_option_flag(VvOptions options, VvOption option);
 int64_t vv_option_integer(VvOptions options, VvOption option, int64_t absent);
 int vv_option_choice(VvOptions options, VvOption option, int absent);
 double vv_option_seconds(VvOptions options, VvOption option, double absent);
+/* Its strings, for the caller to free. There are none if it is absent. */
+GPtrArray *vv_option_list(VvOptions options, VvOption option);
+/* The text of a list option with these strings. */
+char *vv_list_text(const GPtrArray *items);
+/* Gives the option this value in a list that the caller owns, and that may be NULL. */
+void vv_options_set(GStrv *options, VvOption option, const char *value);
 
 /* The place of `word` among `choices`, in any case; or -1. */
 int vv_choice_find(const char *const *choices, const char *word);

@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "cli/command_line.h"
@@ -15,6 +16,15 @@ static bool reserve_standard_streams(void) {
         }
     }
     return true;
+}
+
+/* All parts of a delivery are open at once, and a folder or an archive may have thousands. */
+static void allow_many_files(void) {
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
+        files.rlim_cur = files.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &files);
+    }
 }
 
 static VarveStatus print_information(const CommandLine *line, VarveError *error) {
@@ -84,6 +94,7 @@ int main(int argc, char **argv) {
     if (argc < 1 || !reserve_standard_streams()) {
         return VARVE_FAILURE;
     }
+    allow_many_files();
     signals_install();
     VarveError error = {0};
     VarveStatus status = run((const char *const *)argv + 1, &error);

@@ -7,7 +7,9 @@
 struct VvInput {
     VvEngine *engine;
     GPtrArray *files, *parts;
-    GHashTable *known_names;
+    VvFileLayout *reading;
+    VvTable *table; /* as it was given */
+    VvExpected expected;
     VvDigestText digest_text; /* of the files that it was opened with */
 
     /* NULL until it is bound. */
@@ -25,13 +27,13 @@ static void add_names(GHashTable *names, const GPtrArray *more) {
 
 static GHashTable *names_of(const VvTable *table) {
     GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    if (table == NULL) {
-        return names;
-    }
     add_names(names, table->key);
     for (guint i = 0; i < table->columns->len; i++) {
         const VvColumn *column = table->columns->pdata[i];
         g_hash_table_add(names, vv_name_fold(column->name));
+        if (column->from != NULL) {
+            g_hash_table_add(names, vv_name_fold(column->from));
+        }
         add_names(names, column->aliases);
         add_names(names, column->contract_names);
     }
@@ -47,50 +49,87 @@ static void note_title_rows(const VvPart *part, VvMonitor *monitor) {
     }
 }
 
-static VvOk open_parts(VvInput *input, VvOptions options, VarveError *error) {
+/* An archive may well hold a read-me or another table too. Returns false. */
+static bool hint_at_members(const VvInput *input, VarveError *error) {
+    for (guint i = 0; error->status == VARVE_REFUSED && i < input->files->len; i++) {
+        const GPtrArray *sources = ((const VvFile *)input->files->pdata[i])->sources;
+        if (sources->len > 0 && ((const VvSource *)sources->pdata[0])->is_unchosen_member) {
+            return vv_hint(error,
+                           "if some members of the archive are no part of the delivery, pick "
+                           "the others with `member` (--member '*.csv')\n%s",
+                           error->hint);
+        }
+    }
+    return false;
+}
+
+static VvOk open_part(VvInput *input, const VvSource *source, VarveError *error) {
+    VvPart *part = vv_part_open(source, &input->expected, error);
+    if (part == NULL) {
+        return false;
+    }
+    g_ptr_array_add(input->parts, part);
+    note_title_rows(part, vv_engine_monitor(input->engine));
+    const char *path = part->header.rows_path;
+    GPtrArray *known_rows = input->expected.known_rows;
+    if (path != NULL && !g_ptr_array_find_with_equal_func(known_rows, path, g_str_equal, NULL)) {
+        g_ptr_array_add(known_rows, g_strdup(path)); /* for the parts that follow */
+    }
+    return true;
+}
+
+static VvOk open_parts(VvInput *input, VarveError *error) {
     for (guint i = 0; i < input->files->len; i++) {
         const VvFile *file = input->files->pdata[i];
         if (file->problem != NULL) {
             *error = *file->problem;
             return false;
         }
-        VvPart *part = vv_part_open(file->source, options, input->known_names, error);
-        if (part == NULL) {
-            return false;
+        for (guint j = 0; j < file->sources->len; j++) {
+            if (!open_part(input, file->sources->pdata[j], error)) {
+                return hint_at_members(input, error);
+            }
         }
-        g_ptr_array_add(input->parts, part);
-        note_title_rows(part, vv_engine_monitor(input->engine));
     }
     return true;
 }
 
-VvInput *vv_input_open_files(VvEngine *engine, const VvTable *table, GPtrArray *files,
-                             VvOptions options, VarveError *error) {
+VvInput *vv_input_open_files(VvEngine *engine, GPtrArray *files, const VvForeknowledge *known,
+                             VarveError *error) {
     g_autoptr(VvInput) input = g_new0(VvInput, 1);
     input->engine = engine;
-    input->known_names = names_of(table);
     input->files = g_ptr_array_ref(files);
     input->parts = g_ptr_array_new_with_free_func((GDestroyNotify)vv_part_close);
-    return open_parts(input, options, error) && vv_files_digest(files, &input->digest_text, error)
+    input->reading = vv_file_layout_new(known->read, error);
+    input->table = vv_table_copy(known->table);
+    input->expected = (VvExpected){
+        .reading = input->reading,
+        .table = input->table,
+        .known_names = names_of(input->table),
+        .known_rows =
+            known->known_rows != NULL ? vv_strings_copy(known->known_rows) : vv_strings_new(),
+        .rows_load = known->rows_load,
+    };
+    return input->reading != NULL && open_parts(input, error) &&
+                   vv_files_digest(files, &input->digest_text, error)
                ? g_steal_pointer(&input)
                : NULL;
 }
 
-VvInput *vv_input_open(VvEngine *engine, const char *const *paths, VvOptions options,
+VvInput *vv_input_open(VvEngine *engine, const char *const *paths, const VvForeknowledge *known,
                        VarveError *error) {
-    return vv_input_open_for(engine, NULL, paths, options, error);
+    VvMonitor *monitor = vv_engine_monitor(engine);
+    g_autoptr(GPtrArray) listed = vv_files_list(paths, monitor, error);
+    g_autoptr(GPtrArray) files =
+        listed != NULL ? vv_files_open(listed, known->read, monitor, error) : NULL;
+    return files != NULL ? vv_input_open_files(engine, files, known, error) : NULL;
 }
 
-VvInput *vv_input_open_for(VvEngine *engine, const VvTable *table, const char *const *paths,
-                           VvOptions options, VarveError *error) {
-    g_autoptr(GPtrArray) files = vv_files_open(paths, options, vv_engine_monitor(engine), error);
-    return files != NULL ? vv_input_open_files(engine, table, files, options, error) : NULL;
-}
-
-VvInput *vv_input_open_extract(VvEngine *engine, const VvExtract *extract, VarveError *error) {
+VvInput *vv_input_open_extract(VvEngine *engine, const VvExtract *extract,
+                               const VvForeknowledge *known, VarveError *error) {
     g_autoptr(GPtrArray) files = vv_files_new();
     return vv_extract_add_to(extract, files, vv_engine_monitor(engine), error)
-               ? vv_input_open_files(engine, NULL, files, NULL, error)
+               ? vv_input_open_files(engine, files, known, error)
                : NULL;
 }
 
@@ -107,8 +146,19 @@ void vv_input_close(VvInput *input) {
     unbind(input);
     g_ptr_array_unref(input->parts);
     g_ptr_array_unref(input->files);
-    g_hash_table_unref(input->known_names);
+    g_hash_table_unref(input->expected.known_names);
+    g_ptr_array_unref(input->expected.known_rows);
+    vv_table_free(input->table);
+    g_clear_pointer(&input->reading, vv_file_layout_free);
     g_free(input);
+}
+
+size_t vv_input_part_count(const VvInput *input) {
+    return input->parts->len;
+}
+
+const VvPart *vv_input_part(const VvInput *input, size_t part) {
+    return input->parts->pdata[part];
 }
 
 const char *vv_input_digest(const VvInput *input) {
@@ -140,7 +190,7 @@ VvOk vv_input_bind(VvInput *input, const VvBinding *binding, VarveError *error) 
         vv_headers_match(input->parts, binding, vv_engine_monitor(input->engine), error);
     input->binding = *binding;
     input->binding.unexpected = input->binding.later = NULL;
-    return input->matches != NULL && lay_out(input, error);
+    return (input->matches != NULL || hint_at_members(input, error)) && lay_out(input, error);
 }
 
 VvLayout *vv_input_layout(const VvInput *input) {
@@ -153,7 +203,7 @@ VvOk vv_input_refill(VvInput *input, const VvExtract *extract, VarveError *error
     g_ptr_array_set_size(input->parts, 0);
     g_ptr_array_set_size(input->files, 0);
     return vv_extract_add_to(extract, input->files, vv_engine_monitor(input->engine), error) &&
-           open_parts(input, NULL, error) && lay_out(input, error);
+           open_parts(input, error) && lay_out(input, error);
 }
 
 bool vv_input_names(const VvInput *input, const VvTable *table, const VvColumn *column) {
@@ -177,10 +227,17 @@ const char *vv_input_relation(const VvInput *input) {
 }
 
 VvOk vv_input_check(VvInput *input, VarveError *error) {
-    for (guint i = 0; i < input->files->len; i++) {
-        if (!vv_source_check_unchanged(((const VvFile *)input->files->pdata[i])->source, error)) {
+    for (guint i = 0; i < input->parts->len; i++) {
+        const VvPart *part = input->parts->pdata[i];
+        if (!vv_source_check_unchanged(part->source, error)) {
             return false;
         }
+        vv_oddities_report(part);
     }
     return input->relation == NULL || vv_relation_check(input->relation, error);
+}
+
+bool vv_input_hint_at_bad_rows(const VvInput *input, const char *remedy, VarveError *error) {
+    g_autofree char *hint = vv_layout_advise(input->layout, remedy);
+    return vv_hint(error, "%s", hint);
 }

@@ -1,5 +1,6 @@
 #include "read/part.h"
 
+#include "base/text.h"
 #include "read/formats/csv/csv.h"
 #include "read/formats/json/json.h"
 #include "read/formats/parquet/parquet.h"
@@ -14,7 +15,8 @@ static const VvFormat *const formats[] = {
 static const VvFormat *choose_format(const VvSource *source, VarveError *error) {
     char room[VV_PROBED_BYTES];
     VvSlice first_bytes;
-    if (!vv_read_first_bytes(source, room, &first_bytes, error)) {
+    if (!vv_read_first_bytes(source, room, &first_bytes, error) ||
+        (!source->is_query_result && !vv_check_not_markup(source, first_bytes, error))) {
         return NULL;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
@@ -30,9 +32,61 @@ static void clear_field(void *field) {
     g_free(((VvField *)field)->name);
 }
 
-VvPart *vv_part_open(const VvSource *source, VvOptions options, GHashTable *known_names,
-                     VarveError *error) {
-    if (source->size == 0) {
+static bool has_field(const VvPart *part, const VvTable *table, const char *name) {
+    const VvColumn *column = vv_table_column(table, name);
+    for (guint i = 0; i < part->header.fields->len; i++) {
+        const char *own = vv_part_field(part, i)->name;
+        if (column != NULL ? vv_column_answers_to(column, own) : vv_name_equal(own, name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Where nested values were flattened, a column's `from` is its name in the header. */
+static void name_by_paths(VvPart *part, const VvTable *table) {
+    for (guint i = 0; i < table->columns->len; i++) {
+        const VvColumn *column = table->columns->pdata[i];
+        if (column->from == NULL || has_field(part, table, column->name)) {
+            continue;
+        }
+        for (guint j = 0; j < part->header.fields->len; j++) {
+            VvField *field = &g_array_index(part->header.fields, VvField, j);
+            if (vv_name_equal(field->name, column->from)) {
+                g_free(field->name);
+                field->name = g_strdup(column->name);
+            }
+        }
+    }
+}
+
+/* Some writers keep such a column in the file too, which then has the say. */
+static void add_folder_columns(VvPart *part, const VvTable *table) {
+    for (char **pair = part->source->columns; pair != NULL && pair[0] != NULL; pair += 2) {
+        if (!has_field(part, table, pair[0])) {
+            vv_header_add(&part->header, (VvSlice){pair[0], strlen(pair[0])})->constant =
+                (VvSlice){pair[1][0] != '\0' ? pair[1] : NULL, strlen(pair[1])};
+        }
+    }
+}
+
+static VvOk read_header(VvPart *part, const VvExpected *expected, VarveError *error) {
+    part->file = part->format->open(part->source, expected, &part->header, error);
+    if (part->file == NULL) {
+        return false;
+    }
+    part->header.width = part->header.fields->len;
+    if (!part->format->has_nested_values) {
+        name_by_paths(part, expected->table);
+    }
+    if (part->header.width > 0) {
+        add_folder_columns(part, expected->table);
+    }
+    return vv_check_column_count(part->source, part->header.fields->len, error);
+}
+
+VvPart *vv_part_open(const VvSource *source, const VvExpected *expected, VarveError *error) {
+    if (source->size == 0 && expected->reading->header_rows > 0) {
         vv_fail(error, VARVE_REFUSED, "%s is empty: it has not even a header", source->name);
         vv_hint(error, "check the export; an extract without rows still needs its header line");
         return NULL;
@@ -43,12 +97,12 @@ VvPart *vv_part_open(const VvSource *source, VvOptions options, GHashTable *know
     }
     VvPart *part = g_new0(VvPart, 1);
     part->source = source;
+    part->reading = expected->reading;
     part->format = format;
-    part->header.known_names = known_names;
     part->header.fields = g_array_new(FALSE, TRUE, sizeof(VvField));
+    part->header.oddities = vv_oddities_new();
     g_array_set_clear_func(part->header.fields, clear_field);
-    part->file = format->open(source, options, &part->header, error);
-    if (part->file == NULL || !vv_check_column_count(source, part->header.fields->len, error)) {
+    if (!read_header(part, expected, error)) {
         vv_part_close(part);
         return NULL;
     }
@@ -60,5 +114,7 @@ void vv_part_close(VvPart *part) {
         part->format->close(part->file);
     }
     g_array_unref(part->header.fields);
+    g_free(part->header.rows_path);
+    g_free(part->header.oddities);
     g_free(part);
 }

@@ -4,9 +4,8 @@
 
 #include "read/formats/formats.h"
 
-/* Chooses the format and reads the header. The source must outlive the part. */
-VvPart *vv_part_open(const VvSource *source, VvOptions options, GHashTable *known_names,
-                     VarveError *error);
+/* Chooses the format and reads the header. The source and `expected` must outlive the part. */
+VvPart *vv_part_open(const VvSource *source, const VvExpected *expected, VarveError *error);
 void vv_part_close(VvPart *part);
 
 #endif

@@ -5,7 +5,7 @@
  *
  * The relation has every stored column of the table under its stored name and type, NULL where the
  * input lacks it, and:
- *   _part INTEGER       the file, from 0
+ *   _part INTEGER       the file or the member of an archive, from 0
  *   _line BIGINT        the file's own line on which the record starts
  *   _place BIGINT       the record's place in the delivery: 1, 2, ... without holes, across files
  *   _problem VARCHAR    NULL for a good row, else why it is bad, naming the column and the value
@@ -25,22 +25,33 @@
 
 typedef struct VvInput VvInput;
 
-/* `paths` ends with NULL; "-" is standard input. Reads each file's header and digest. A file that
- * cannot be opened is VARVE_FAILURE, one that cannot be understood VARVE_REFUSED. The engine and
- * the arguments must outlive the input. */
-VvInput *vv_input_open(VvEngine *engine, const char *const *paths, VvOptions options,
+/* What is known before the files are opened. */
+typedef struct {
+    const VvTable *table; /* whose names are evidence of the separator, the header and the rows */
+    VvOptions read;       /* as in VvSettings */
+    /* The paths from which standing loads took the rows of JSON documents, the latest first, and
+     * the latest of those loads that took them from an array. May be NULL and 0. */
+    const GPtrArray *known_rows;
+    int64_t rows_load;
+} VvForeknowledge;
+
+/* Reads the header of each part of the VvFile items, to which it keeps a reference. One that cannot
+ * be understood is VARVE_REFUSED. The engine must outlive the input. */
+VvInput *vv_input_open_files(VvEngine *engine, GPtrArray *files, const VvForeknowledge *known,
+                             VarveError *error);
+/* The same for what `paths`, which end with NULL, stand for; see vv_files_list. A file that cannot
+ * be opened is VARVE_FAILURE. */
+VvInput *vv_input_open(VvEngine *engine, const char *const *paths, const VvForeknowledge *known,
                        VarveError *error);
-/* The same, with the table's column names as evidence of the separator and the header's row. */
-VvInput *vv_input_open_for(VvEngine *engine, const VvTable *table, const char *const *paths,
-                           VvOptions options, VarveError *error);
-/* The same for VvFile items, to which it keeps a reference. */
-VvInput *vv_input_open_files(VvEngine *engine, const VvTable *table, GPtrArray *files,
-                             VvOptions options, VarveError *error);
 /* The same for the result of a query. */
-VvInput *vv_input_open_extract(VvEngine *engine, const VvExtract *extract, VarveError *error);
+VvInput *vv_input_open_extract(VvEngine *engine, const VvExtract *extract,
+                               const VvForeknowledge *known, VarveError *error);
 void vv_input_close(VvInput *input);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvInput, vv_input_close)
 
+/* By _part. */
+size_t vv_input_part_count(const VvInput *input);
+const VvPart *vv_input_part(const VvInput *input, size_t part);
 /* Of the bytes of all files in order, unpacked and in UTF-8, as hex. */
 const char *vv_input_digest(const VvInput *input);
 /* False if a text file stops without a line end. */
@@ -61,8 +72,12 @@ bool vv_input_has_column(const VvInput *input, const VvColumn *column);
 
 /* SQL that can follow FROM and take an alias. */
 const char *vv_input_relation(const VvInput *input);
-/* False if the last reading met what refuses any delivery (an unclosed quote, a row too broken to
- * show its key, a file that changed meanwhile). That error then replaces the statement's own. */
+/* Tells, once, what the reading has skipped and what looks odd. False if the last reading met what
+ * refuses any delivery (an unclosed quote, a row too broken to show its key, a file that changed
+ * meanwhile). That error then replaces the statement's own. */
 VvOk vv_input_check(VvInput *input, VarveError *error);
+/* Sets the hint of a refusal for bad rows: to mend them, then `remedy`, then the settings that
+ * might accept them. Returns false. */
+bool vv_input_hint_at_bad_rows(const VvInput *input, const char *remedy, VarveError *error);
 
 #endif

@@ -49,8 +49,7 @@ static bool describe_column(const VvLayout *layout, size_t index, VvRelationColu
 }
 
 static int64_t guess_rows(const VvLayout *layout) {
-    const int64_t row_bytes =
-        (int64_t)layout->parts[0].part->header.fields->len * GUESSED_CELL_BYTES;
+    const int64_t row_bytes = (int64_t)layout->parts[0].part->header.width * GUESSED_CELL_BYTES;
     return vv_layout_bytes(layout) / MAX(row_bytes, 1) + 1;
 }
 

@@ -1,4 +1,4 @@
-/* A text file of any encoding and dialect, as CSV or JSON, from detection to its cells. */
+/* A text file of any encoding and layout, as CSV or JSON, from detection to its cells. */
 #include <string.h>
 
 #include "fuzz.h"
@@ -11,7 +11,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     VvSource *source = fuzz_source("input", data, size);
     VarveError error = {0};
     if (vv_source_decode(source, NULL, &error)) {
-        fuzz_read_whole(source);
+        fuzz_read_in_layouts(source);
     }
     vv_source_close(source);
     return 0;

@@ -1,7 +1,8 @@
-/* Times and numbers. The input is a cell, and after a line end a `format`. */
+/* Times, numbers and JSON. The input is a cell, and after a line end a `format`. */
 #include <math.h>
 #include <string.h>
 
+#include "base/json.h"
 #include "fuzz.h"
 #include "read/values/values.h"
 
@@ -47,6 +48,20 @@ static void convert(const VvConverter *converter, VvSlice cell, const char *form
     g_string_chunk_free(arena);
 }
 
+/* Unifying changes no number's value, and has nothing to do a second time. */
+static void check_unified(VvSlice cell) {
+    g_autoptr(GString) written = g_string_new("");
+    g_autoptr(GString) once = g_string_new("");
+    g_autoptr(GString) twice = g_string_new("");
+    if (vv_json_canonical(cell, false, written) != NULL) {
+        return;
+    }
+    REQUIRE(vv_json_canonical(cell, true, once) == NULL &&
+            vv_json_canonical((VvSlice){once->str, once->len}, true, twice) == NULL);
+    REQUIRE(g_string_equal(once, twice) &&
+            g_ascii_strtod(written->str, NULL) == g_ascii_strtod(once->str, NULL));
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static GTimeZone *zone;
     zone = zone != NULL ? zone : vv_zone_new("America/Sao_Paulo");
@@ -58,9 +73,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     /* Without a NUL to hide a read past its end, but an empty cell is no null pointer. */
     g_autofree char *cell = g_memdup2(text, MAX(length, 1));
     for (size_t i = 0; i < G_N_ELEMENTS(TYPES); i++) {
-        convert(&(VvConverter){TYPES[i], size % 2 == 0 ? zone : NULL}, (VvSlice){cell, length},
-                length < size ? text + length + 1 : NULL);
+        const VvConverter converter = {TYPES[i], size % 2 == 0 ? zone : NULL, size % 3 == 0, true};
+        convert(&converter, (VvSlice){cell, length}, length < size ? text + length + 1 : NULL);
     }
+    check_unified((VvSlice){cell, length});
     VvTime time = 0;
     if (vv_time_parse(cell, length, zone, &time) || vv_time_in_name(text, zone, &time)) {
         check_time(time);

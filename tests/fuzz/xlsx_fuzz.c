@@ -41,7 +41,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     VvSource *source =
         memcmp(data, "PK\3\4", 4) == 0 ? fuzz_source("input.xlsx", data, size) : zipped(data, size);
-    fuzz_read_whole(source);
+    fuzz_read_in_layouts(source);
     vv_source_close(source);
     return 0;
 }

@@ -45,6 +45,8 @@ static void the_schema_has_every_setting_and_no_other(G_GNUC_UNUSED void **state
     assert_int_equal(json_object_size(table), expect_settings(table, vv_table_settings) +
                                                   expect_settings(table, vv_delivery_settings) + 1);
     assert_int_equal(json_object_size(column), expect_settings(column, vv_column_settings));
+    const json_t *read = json_object_get(json_object_get(definitions, "read"), "properties");
+    assert_int_equal(json_object_size(read), expect_settings(read, vv_read_settings));
     expect_settings(json_object_get(schema, "properties"), vv_model_settings);
     json_decref(schema);
 }

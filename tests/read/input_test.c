@@ -32,7 +32,8 @@ static void expect(void **engine, const char *type, const char *csv, const char 
     assert_true(vv_type_parse(type, &vv_table_add_column(table, "v")->type));
 
     VarveError error = {0};
-    g_autoptr(VvInput) input = vv_input_open(*engine, (const char *[]){path, NULL}, NULL, &error);
+    g_autoptr(VvInput) input = vv_input_open(*engine, (const char *[]){path, NULL},
+                                             &(VvForeknowledge){.table = table}, &error);
     VvBinding binding = {.table = table, .settings = &table->settings, .load = 1};
     g_autofree char *found = NULL;
     if (input != NULL && vv_input_bind(input, &binding, &error)) {

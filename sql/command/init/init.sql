@@ -1,9 +1,10 @@
 -- What `varve init` asks of one table's sample extracts, in a scratch database.
 
 -- name: stage
--- inputs: input
+-- inputs: parts(delivery), input
 -- makes: stage
-SELECT * FROM {{input}} s
+-- The parts of a folder or an archive are one delivery.
+SELECT *, [{{#parts}}{{delivery}}{{^last}}, {{/last}}{{/parts}}][_part + 1] AS _delivery FROM {{input}} s
 
 -- name: bad_row
 -- inputs: stage
@@ -16,7 +17,7 @@ LIMIT 1
 
 -- name: cells
 -- inputs: columns(column), stage
-SELECT {{#columns}}{{column}}, {{/columns}}_part FROM {{stage}}
+SELECT {{#columns}}{{column}}, {{/columns}}_delivery FROM {{stage}}
 
 -- name: head
 -- inputs: stage
@@ -26,11 +27,11 @@ SELECT * FROM {{stage}} WHERE _place <= 10000
 
 -- name: repeats_in_head
 -- inputs: head, tried(column, type)
--- 1 if two rows of one file agree in the columns `tried`, compared as their suggested types.
+-- 1 if two rows of one delivery agree in the columns `tried`, compared as their suggested types.
 SELECT COUNT(*) FROM (
     SELECT 1 AS found
     FROM {{head}}
-    GROUP BY _part{{#tried}}, CAST({{column}} AS {{type}}){{/tried}}
+    GROUP BY _delivery{{#tried}}, CAST({{column}} AS {{type}}){{/tried}}
     HAVING COUNT(*) > 1
     LIMIT 1
 ) repeated
@@ -41,7 +42,7 @@ SELECT COUNT(*) FROM (
 SELECT COUNT(*) FROM (
     SELECT 1 AS found
     FROM {{stage}}
-    GROUP BY _part{{#tried}}, CAST({{column}} AS {{type}}){{/tried}}
+    GROUP BY _delivery{{#tried}}, CAST({{column}} AS {{type}}){{/tried}}
     HAVING COUNT(*) > 1
     LIMIT 1
 ) repeated

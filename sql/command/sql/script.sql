@@ -60,7 +60,7 @@ CREATE TABLE {{delivery_table}} (
 
 -- name: input
 -- inputs: text_type, key(column), has_row_times, sequenced, required(column, label), marked,
---         columns(name, type, column), time_column, sequence_column, marker(is_text, name, type,
+--         columns(is_retired, name, type, column), time_column, sequence_column, marker(is_text, name, type,
 --         marker_values(value)), stage_table
 -- makes: input
 {{! The stage table in the shape of a load's input. }}
@@ -80,7 +80,7 @@ SELECT typed.*, 0 AS _part, CAST(NULL AS BIGINT) AS _line, CAST(NULL AS {{text_t
 FROM (
     SELECT
 {{#columns}}
-        CAST(s.{{name}} AS {{type}}) AS {{column}},
+        CAST({{#is_retired}}NULL{{/is_retired}}{{^is_retired}}s.{{name}}{{/is_retired}} AS {{type}}) AS {{column}},
 {{/columns}}
 {{#has_row_times}}
         CAST(s.{{time_column}} AS TIMESTAMP(6)) AS _row_time,

@@ -13,7 +13,7 @@ WITH texts AS (
 {{#roles}}
            {{#is_there}}NULLIF(trim(CAST({{column}} AS VARCHAR)), ''){{/is_there}}{{^is_there}}CAST(NULL AS VARCHAR){{/is_there}} AS {{text}},
 {{/roles}}
-           _line, _place, _problem
+           _part, _line, _place, _problem
     FROM {{input}} AS delivered
 ),
 parsed AS (
@@ -56,7 +56,7 @@ SELECT {{#columns}}{{column}}, {{/columns}}
        {{>import/midnight}} AS {{day}},
 {{/days}}
        _from, _to, _until, _delivered, _updated, COALESCE(_deleted, FALSE) AS _deleted,
-       _origin_text AS _origin, _position, _given_id, _line, _place,
+       _origin_text AS _origin, _position, _given_id, _part, _line, _place,
        CASE WHEN _problem IS NOT NULL THEN _problem
 {{#roles}}
 {{#is_checked}}

@@ -3,7 +3,7 @@
 
 -- name: bad_rows
 -- inputs: stage, shown
-SELECT _line, _problem, COUNT(*) OVER () AS _total
+SELECT _line, _problem, COUNT(*) OVER () AS _total, _part
 FROM {{stage}}
 WHERE _problem IS NOT NULL
 ORDER BY _place

@@ -31,3 +31,21 @@ JOIN (
 -- inputs: candidates(column), stage
 SELECT {{#candidates}}COUNT(DISTINCT {{column}}) = COUNT(*){{^last}}, {{/last}}{{/candidates}}
 FROM (SELECT * FROM {{stage}} s WHERE _place <= 100000) head
+
+-- name: unpadded_keys
+-- inputs: key(is_text, column), stage, keys, absent
+-- The first row whose key is an absent one but for leading zeros, with each text of both keys.
+SELECT s._part, s._line, COUNT(*) OVER (){{#key}}{{#is_text}}, s.{{column}}, k.{{column}}{{/is_text}}{{/key}}
+FROM {{stage}} s
+JOIN (SELECT * FROM {{keys}} WHERE _key_id IN (SELECT _key_id FROM {{absent}} absent)) k
+  ON s._problem IS NULL AND NOT s._deleted
+{{#key}}
+{{#is_text}}
+ AND COALESCE(LTRIM(s.{{column}}, '0'), '0') = COALESCE(LTRIM(k.{{column}}, '0'), '0')
+{{/is_text}}
+{{^is_text}}
+ AND s.{{column}} = k.{{column}}
+{{/is_text}}
+{{/key}}
+ORDER BY s._place
+LIMIT 1

@@ -10,7 +10,7 @@ SELECT * FROM (
 
 -- name: evaluate
 -- inputs: fields(is_json, is_double, column, is_wide, type, is_cast, is_timestamp, instant,
---         number), query
+--         number), cuts_finer_times, query
 -- makes: queried
 -- Run the query, once, and keep its rows in varve's types.
 SELECT
@@ -18,13 +18,13 @@ SELECT
        {{#is_json}}{{>queried/json}}{{/is_json}}{{!
      }}{{#is_double}}CASE WHEN {{column}} = 0 THEN 0 WHEN {{column}} IS NOT NULL THEN {{>queried/double}} END{{/is_double}}{{!
      }}{{#is_wide}}CAST({{>queried/trimmed}} AS {{type}}){{/is_wide}}{{!
-     }}{{#is_cast}}CAST({{>queried/in_utc}} AS {{type}}){{/is_cast}} AS {{column}},
+     }}{{#is_cast}}{{>queried/fitted}}{{/is_cast}} AS {{column}},
 {{#is_timestamp}}
        {{>queried/is_instant}} AS {{instant}},
 {{/is_timestamp}}
 {{/fields}}
-       CASE WHEN FALSE THEN 0{{#fields}}{{#is_timestamp}}
-            WHEN {{>queried/in_utc}} <> CAST({{>queried/in_utc}} AS {{type}}) THEN {{number}}{{/is_timestamp}}{{/fields}}
+       CASE WHEN FALSE THEN 0{{^cuts_finer_times}}{{#fields}}{{#is_timestamp}}
+            WHEN {{>queried/in_utc}} <> CAST({{>queried/in_utc}} AS {{type}}) THEN {{number}}{{/is_timestamp}}{{/fields}}{{/cuts_finer_times}}
        END AS _rounded,
        ROW_NUMBER() OVER () AS _place
 FROM (
@@ -75,6 +75,13 @@ SELECT {{#slots}}{{name}}, {{/slots}}_line, _problem, _record FROM {{reader}} AS
  SELECT {{#slots}}{{name}}, {{/slots}}0, _line, _line, _problem, _record FROM {{judged}}
 {{/has_judged}}
 )
+
+-- name: fitted
+-- inputs: is_timestamp, cuts_finer_times, type
+{{! A cast would round a finer time. Its first 26 characters end with the microsecond. }}
+{{#is_timestamp}}{{#cuts_finer_times}}CASE WHEN {{>queried/in_utc}} <> CAST({{>queried/in_utc}} AS {{type}}){{!
+}} THEN CAST(SUBSTR(CAST({{>queried/in_utc}} AS VARCHAR), 1, 26) AS {{type}}) ELSE {{/cuts_finer_times}}{{/is_timestamp}}{{!
+}}CAST({{>queried/in_utc}} AS {{type}}){{#is_timestamp}}{{#cuts_finer_times}} END{{/cuts_finer_times}}{{/is_timestamp}}
 
 -- name: double
 -- inputs: column, type

@@ -210,7 +210,7 @@ WHERE b._present
 
 -- name: wanted
 -- inputs: columns(column), tracks_source, tracks_contract, withdrawn, untracked(column), runs,
---         statements, old, has_overwritten
+--         statements, old, has_overwritten, has_retired
 -- makes: wanted
 -- The versions that should exist, each with what it takes to get there from the stored row.
 -- One that resumes takes its provenance from the delivery that covers its start.
@@ -246,6 +246,19 @@ LEFT JOIN {{old}} o ON o._key_id = r._key_id AND o._valid_from = r._old_start
 LEFT JOIN {{statements}} ls ON ls._key_id = r._key_id AND ls._at = r._last
 LEFT JOIN {{old}} lo ON lo._key_id = r._key_id AND lo._valid_from = r._last_old_start
 {{/has_overwritten}}
+{{#has_retired}}
+-- A statement says nothing of a retired column, so a run keeps that of the first version in it.
+LEFT JOIN (
+    SELECT r._key_id, r._valid_from, MIN(o._valid_from) AS _kept_start
+    FROM {{runs}} r
+    JOIN (SELECT _key_id, _hash, _valid_from, _valid_to FROM {{old}}) o
+      ON o._key_id = r._key_id AND o._hash = r._hash
+     AND (r._valid_to IS NULL OR o._valid_from < r._valid_to)
+     AND (o._valid_to IS NULL OR o._valid_to > r._valid_from)
+    GROUP BY r._key_id, r._valid_from
+) k ON k._key_id = r._key_id AND k._valid_from = r._valid_from
+LEFT JOIN {{old}} ko ON ko._key_id = r._key_id AND ko._valid_from = k._kept_start
+{{/has_retired}}
 LEFT JOIN varve_meta.loads l
   ON l.load_id = CASE WHEN NOT r._is_new AND r._old_start < r._valid_from THEN r._covering_load END
 
@@ -294,5 +307,5 @@ WHERE w._action = 'write'
 SELECT COUNT(*) FROM {{wanted}} WHERE _action = 'write' AND _load = {{load}}
 
 -- name: value
--- inputs: is_overwritten, column
-{{#is_overwritten}}CASE WHEN r._last_is_new THEN ls.{{column}} ELSE lo.{{column}} END{{/is_overwritten}}{{^is_overwritten}}CASE WHEN r._is_new THEN s.{{column}} ELSE o.{{column}} END{{/is_overwritten}}
+-- inputs: is_overwritten, column, is_retired
+{{#is_overwritten}}CASE WHEN r._last_is_new THEN ls.{{column}} ELSE lo.{{column}} END{{/is_overwritten}}{{^is_overwritten}}CASE WHEN r._is_new THEN {{#is_retired}}COALESCE(s.{{column}}, ko.{{column}}){{/is_retired}}{{^is_retired}}s.{{column}}{{/is_retired}} ELSE o.{{column}} END{{/is_overwritten}}

@@ -34,7 +34,23 @@ extern const Command load_command, show_command, history_command, changes_comman
      "The character between fields, `tab`, or `none` for one column. Default: detected."}, \
     {VV_OPT_QUOTE, "CHARACTER", "The character around quoted fields, or `none`. Default: \"."}, \
     {VV_OPT_SKIP_ROWS, "N", \
-     "The number of lines above the header. Default: titles are detected."}
+     "The number of lines above the header. Default: titles are detected."}, \
+    {VV_OPT_ESCAPE, "CHARACTER", \
+     "The character before a quote inside a quoted field. Default: the quote is doubled."}, \
+    {VV_OPT_HEADER, "N", "The number of header rows. With 0, give --names. Default: 1."}, \
+    {VV_OPT_NAMES, "NAME,...", "The columns' names by position, in place of the header's."}, \
+    {VV_OPT_WIDTHS, "N,...", "The characters in each column of a fixed-width file."}, \
+    {VV_OPT_SKIP_FOOTER, "N", "The number of last lines, blank ones aside, that are not data."}, \
+    {VV_OPT_TRAILER, "PATTERN", \
+     "A regular expression that the last line must match. That line is not data, and the first " \
+     "group, if any, is the number of rows."}, \
+    {VV_OPT_NULLS, "TEXT,...", "Texts that mean NULL."}, \
+    {VV_OPT_TRIM, NULL, "Drop the spaces around each cell."}, \
+    {VV_OPT_ROWS, "PATH", \
+     "The dotted path to the rows of a JSON document, or `.` for the document itself."}, \
+    {VV_OPT_MEMBER, "PATTERN", "The files to take from an archive. Default: all."}, \
+    {VV_OPT_FINER_TIMES, "RULE", \
+     "Whether a time with digits below the microsecond is bad (the default) or is cut."}
 /* clang-format on */
 
 #endif

@@ -36,7 +36,7 @@ static VvOk import_file(VvSession *session, const char *name, const char *file, 
     }
     VvImportRequest request = {
         .path = file,
-        .options = options,
+        .read = (VvOptions)settings->read,
         .source = vv_option_text(options, VV_OPT_SOURCE),
         .time_zone = settings->time_zone,
         .trims_overlaps = vv_option_choice(options, VV_OPT_OVERLAPS, REFUSE) == TRIM,

@@ -9,10 +9,10 @@
 /* What is suggested for one table. */
 typedef struct {
     char *name;
-    GPtrArray *paths; /* borrowed; NULL-terminated */
+    GPtrArray *paths; /* of files, or of folders that are one delivery each */
 
     /* From vv_init_examine on. */
-    VvTable *table;      /* its columns have the suggested types */
+    VvTable *table;      /* its columns have the suggested types, and its `read` what it took */
     GPtrArray *remarks;  /* by column: static text on why it has that type, or NULL */
     GPtrArray *complete; /* the columns that have a value in every row */
     GPtrArray *key;      /* columns; empty if none was found */
@@ -20,6 +20,9 @@ typedef struct {
     bool columns_vary;
     bool has_identical_rows;
 } VvDraft;
+
+/* grouping.c. The VvDraft items for what the user named, each with its name and paths. */
+GPtrArray *vv_init_group(const char *const *arguments, VvMonitor *monitor, VarveError *error);
 
 /* names.c. The table that a file's name stands for: "Shops-2024-03-04.csv.gz" is "shops". */
 char *vv_init_table_name(const char *path);

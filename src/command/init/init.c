@@ -1,68 +1,11 @@
-/* Groups the files into tables, has each examined, and writes the model file. */
+/* Has the files of each table examined, and writes the model file. */
 #include "command/init/init.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "base/text.h"
 #include "command/init/draft.h"
-
-static void free_draft(void *data) {
-    VvDraft *draft = data;
-    g_free(draft->name);
-    g_ptr_array_unref(draft->paths);
-    vv_table_free(draft->table);
-    g_ptr_array_unref(draft->remarks);
-    g_ptr_array_unref(draft->complete);
-    g_ptr_array_unref(draft->key);
-    g_free(draft);
-}
-
-static VvDraft *find_or_add_draft(GPtrArray *drafts, const char *name) {
-    for (guint i = 0; i < drafts->len; i++) {
-        if (vv_name_equal(((VvDraft *)drafts->pdata[i])->name, name)) {
-            return drafts->pdata[i];
-        }
-    }
-    VvDraft *draft = g_new0(VvDraft, 1);
-    draft->name = g_strdup(name);
-    draft->paths = g_ptr_array_new_null_terminated(1, NULL, TRUE);
-    draft->remarks = g_ptr_array_new();
-    draft->complete = g_ptr_array_new();
-    draft->key = g_ptr_array_new();
-    g_ptr_array_add(drafts, draft);
-    return draft;
-}
-
-/* shop_changes.csv beside shop.csv cannot have the name of that table's view. */
-static void avoid_view_names(const GPtrArray *drafts, VvDraft *draft) {
-    g_autoptr(VvModel) shorter = vv_model_new();
-    for (guint i = 0; i < drafts->len; i++) {
-        const VvDraft *other = drafts->pdata[i];
-        if (strlen(other->name) < strlen(draft->name)) {
-            vv_model_put_table(shorter, vv_table_new(other->name));
-        }
-    }
-    g_autoptr(VvTable) table = vv_table_new(draft->name);
-    VarveError collision = {0};
-    if (!vv_model_check_table_name(shorter, table, &collision)) {
-        g_free(draft->name);
-        draft->name = g_strconcat(table->name, "_table", NULL);
-    }
-}
-
-static GPtrArray *group_files(const char *const *files) {
-    GPtrArray *drafts = g_ptr_array_new_with_free_func(free_draft);
-    for (; *files != NULL; files++) {
-        g_autofree char *name = vv_init_table_name(*files);
-        g_ptr_array_add(find_or_add_draft(drafts, name)->paths, (char *)*files);
-    }
-    for (guint i = 0; i < drafts->len; i++) {
-        avoid_view_names(drafts, drafts->pdata[i]);
-    }
-    return drafts;
-}
 
 static bool refuse_existing(const char *path, VarveError *error) {
     vv_fail(error, VARVE_USAGE, "%s exists already, and init never overwrites", path);
@@ -105,7 +48,7 @@ static bool is_series(const GPtrArray *paths) {
     return true;
 }
 
-/* Every option of init but "dry-run" means the same to load. */
+/* The model has the options that describe the files. */
 static void append_load(GString *commands, const VvDraft *draft, VvOptions options) {
     const bool dated = is_series(draft->paths);
     g_string_append(commands, "\n  varve load");
@@ -114,11 +57,9 @@ static void append_load(GString *commands, const VvDraft *draft, VvOptions optio
         append_word(commands, draft->paths->pdata[i]);
     }
     g_string_append(commands, dated ? " --at name" : "");
-    for (; options != NULL && options[0] != NULL; options += 2) {
-        if (!g_str_equal(options[0], vv_option_name(VV_OPT_DRY_RUN))) {
-            g_string_append_printf(commands, " --%s", options[0]);
-            append_word(commands, options[1]);
-        }
+    if (vv_option_is_given(options, VV_OPT_MODEL)) {
+        g_string_append(commands, " --model");
+        append_word(commands, vv_option_text(options, VV_OPT_MODEL));
     }
 }
 
@@ -167,8 +108,8 @@ char *vv_command_init(Varve *varve, const char *const *files, VvOptions options,
         refuse_existing(path, error);
         return NULL;
     }
-    g_autoptr(GPtrArray) drafts = group_files(files);
-    if (!examine_all(drafts, options, &varve->monitor, error)) {
+    g_autoptr(GPtrArray) drafts = vv_init_group(files, &varve->monitor, error);
+    if (drafts == NULL || !examine_all(drafts, options, &varve->monitor, error)) {
         return NULL;
     }
     g_autofree char *yaml = vv_init_yaml(drafts);

@@ -7,7 +7,8 @@ static char *replace(const char *text, const char *pattern, const char *replacem
 }
 
 char *vv_init_table_name(const char *path) {
-    static const char ENDINGS[] = "(\\.[a-z][a-z0-9]{1,6})?(\\.gz|\\.zst)?$";
+    static const char ENDINGS[] =
+        "(\\.[a-z][a-z0-9]{1,6})?(\\.tar|\\.zip)?(\\.gz|\\.zst|\\.bz2|\\.xz)?$";
     static const char DATES[] =
         "(?<!\\d)((19|20)\\d\\d[-_.]?[01]\\d([-_.]?[0-3]\\d"
         "([-_ .t]?\\d\\d[-_:.]?\\d\\d([-_:.]?\\d\\d(\\.\\d+)?)?(z|\\+\\d\\d:?\\d\\d)?)?)?"

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "command/init/draft.h"
+#include "read/values/values.h"
 
 typedef enum {
     INTEGER = 1 << 0,
@@ -16,7 +17,8 @@ typedef enum {
     TIME = 1 << 8,
     UTC_TIME = 1 << 9,
     OFFSET_TIME = 1 << 10,
-    OTHER = 1 << 11,
+    FINER_TIME = 1 << 11, /* than a microsecond */
+    OTHER = 1 << 12,
 } Shape;
 
 /* What one file shows about its point: 1.234 alone may be a thousand and more. */
@@ -37,6 +39,7 @@ typedef struct {
     size_t fewest_digits, most_digits; /* before the point */
     size_t fewest_decimals, most_decimals;
     bool has_trailing_zero;
+    bool cuts_finer_times;
     guint8 *points; /* by file */
 } Profile;
 
@@ -92,10 +95,17 @@ static bool is_local_date(const char *text) {
     return total >= strlen("1/1/2024") - 2 && total <= strlen("YYYYMMDD");
 }
 
-static unsigned time_shape(const char *text, size_t length) {
-    VvTime time = 0;
-    if (length < DATE_LENGTH || text[4] != '-' || text[7] != '-' ||
-        !vv_time_parse(text, length, NULL, &time)) {
+static unsigned time_shape(const Profile *profile, const char *text, size_t length) {
+    const VvConverter plain = {.type.kind = VARVE_TIMESTAMP,
+                               .cuts_finer_times = profile->cuts_finer_times};
+    const bool may_be_iso = length >= DATE_LENGTH && text[4] == '-' && text[7] == '-' &&
+                            !g_ascii_isspace(text[length - 1]);
+    const char *fault =
+        may_be_iso ? vv_convert(&plain, (VvSlice){text, length}, NULL, &(VvValue){0}) : "";
+    if (fault == vv_finer_time) {
+        return FINER_TIME;
+    }
+    if (fault != NULL) {
         return is_local_date(text) ? LOCAL_DATE : OTHER;
     }
     if (length == DATE_LENGTH) {
@@ -119,7 +129,7 @@ static unsigned note_value(Profile *profile, const char *text, size_t length, si
         return NO;
     }
     unsigned shape = note_number(profile, text, part);
-    return shape != 0 ? shape : time_shape(text, length);
+    return shape != 0 ? shape : time_shape(profile, text, length);
 }
 
 static bool is_only(const Profile *profile, unsigned shapes) {
@@ -181,6 +191,8 @@ static const char *suggest_type(const Profile *profile, size_t files, VvColumn *
         column->type.kind = VARVE_DATE;
     } else if (profile->shapes == TIME || profile->shapes == UTC_TIME) {
         column->type.kind = VARVE_TIMESTAMP;
+    } else if ((profile->shapes & FINER_TIME) != 0) {
+        return "finer than a microsecond; a timestamp needs `finer_times: cut` under read";
     } else if (is_only(profile, DATE | LOCAL_DATE)) {
         return "if these are dates, set type, and format to say whether day or month comes first";
     } else if (is_only(profile, DATE | TIME | UTC_TIME | OFFSET_TIME)) {
@@ -209,11 +221,18 @@ VvOk vv_init_suggest_types(const VvSql *sql, VvDraft *draft) {
     const GPtrArray *columns = draft->table->columns;
     const guint count = columns->len;
     const size_t files = draft->paths->len;
+    g_autoptr(VvFileLayout) reading =
+        vv_file_layout_new((VvOptions)draft->table->settings.read, sql->error);
+    if (reading == NULL) {
+        return false;
+    }
     g_autofree Profile *profiles = g_new(Profile, count);
     g_autofree guint8 *points = g_new0(guint8, count * files);
     for (guint i = 0; i < count; i++) {
-        profiles[i] = (Profile){
-            .fewest_digits = SIZE_MAX, .fewest_decimals = SIZE_MAX, .points = points + i * files};
+        profiles[i] = (Profile){.fewest_digits = SIZE_MAX,
+                                .fewest_decimals = SIZE_MAX,
+                                .cuts_finer_times = reading->cuts_finer_times,
+                                .points = points + i * files};
     }
     if (!read_profiles(sql, profiles, count)) {
         return false;

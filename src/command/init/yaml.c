@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "command/init/draft.h"
+#include "model/settings/settings.h"
 
 /* YAML looks no further than 1024 characters for the colon of a plain `key: value`. */
 enum { LONGEST_SIMPLE_KEY = 1000 };
@@ -55,6 +56,20 @@ static void append_key(GString *yaml, const VvDraft *draft) {
     g_string_append(yaml, "]\n");
 }
 
+static void append_read(GString *yaml, const VvSettings *settings) {
+    g_autoptr(VvNode) read = vv_node_new(VV_NODE_MAP);
+    vv_settings_write(vv_read_settings, (const void *)&settings->read, read);
+    if (read->items->len == 0) {
+        return;
+    }
+    g_autofree char *text = g_strchomp(vv_node_to_yaml(read));
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    g_string_append(yaml, "    read:  # how its files are laid out\n");
+    for (char **line = lines; *line != NULL; line++) {
+        g_string_append_printf(yaml, "      %s\n", *line);
+    }
+}
+
 static void append_table(GString *yaml, const VvDraft *draft) {
     g_string_append(yaml, "  ");
     append_name(yaml, draft->name);
@@ -71,6 +86,7 @@ static void append_table(GString *yaml, const VvDraft *draft) {
         g_string_append(yaml, "    missing_columns: empty  # some files lack columns; if one was "
                               "renamed, use aliases instead\n");
     }
+    append_read(yaml, &draft->table->settings);
     g_string_append(yaml, "    columns:\n");
     for (guint i = 0; i < draft->table->columns->len; i++) {
         append_column(yaml, draft->table->columns->pdata[i], draft->remarks->pdata[i]);

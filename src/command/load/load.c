@@ -23,7 +23,7 @@ typedef struct {
 
 static VvDelivery describe_delivery(const Run *run, const VvSeriesItem *item) {
     return (VvDelivery){
-        .paths = (const char *const *)item->paths->pdata,
+        .files = item->files,
         .options = run->options,
         .at = item->at,
         .named_at = item->named_at,
@@ -108,7 +108,7 @@ static VvOk load_item(const Run *run, const VvSeriesItem *item, VvLoadOutcome *o
         return false;
     }
     delivery.delivers = delivers;
-    bool loaded = delivery.paths[0] == NULL
+    bool loaded = item->files->len == 0
                       ? vv_load_source(engine, applied, table, delivery, settings, outcome, error)
                       : vv_load(engine, applied, table, &delivery, outcome, error);
     if (!loaded || outcome->is_repeat) {
@@ -257,7 +257,7 @@ static VvOk take_series(Run *run) {
 }
 
 /* Finds every mistake in the options before the first delivery is written. */
-static GArray *plan_series(const Run *run, const char *const *files) {
+static GArray *plan_series(const Run *run, const char *const *files, GPtrArray **listed) {
     VarveError *error = run->error;
     if (!vv_session_begin_on(run->session, run->table_name, error)) {
         return NULL;
@@ -270,7 +270,9 @@ static GArray *plan_series(const Run *run, const char *const *files) {
         !vv_request_check(run->varve, table, settings, files, run->options, error)) {
         return NULL;
     }
-    return vv_series_plan(files, run->options, settings->time_zone, error);
+    *listed = vv_files_list(files, &run->varve->monitor, error);
+    return *listed != NULL ? vv_series_plan(*listed, run->options, settings->time_zone, error)
+                           : NULL;
 }
 
 VarveRows *vv_command_load(Varve *varve, const char *table, const char *const *files,
@@ -281,7 +283,8 @@ VarveRows *vv_command_load(Varve *varve, const char *table, const char *const *f
                .options = options,
                .session = session,
                .error = error};
-    g_autoptr(GArray) series = session != NULL ? plan_series(&run, files) : NULL;
+    g_autoptr(GPtrArray) listed = NULL;
+    g_autoptr(GArray) series = session != NULL ? plan_series(&run, files, &listed) : NULL;
     if (series == NULL) {
         return NULL;
     }

@@ -54,8 +54,9 @@ static VvOk check_input(const VvTable *table, const char *const *files, VvOption
 
 VvOk vv_request_check(const Varve *varve, const VvTable *table, const VvSettings *settings,
                       const char *const *files, VvOptions options, VarveError *error) {
-    return vv_table_check(table, settings, error) && check_entity(table, options, error) &&
-           check_replacement(options, error) &&
+    g_autoptr(VvFileLayout) reading = vv_file_layout_new((VvOptions)settings->read, error);
+    return reading != NULL && vv_table_check(table, settings, error) &&
+           check_entity(table, options, error) && check_replacement(options, error) &&
            (settings->mode != VV_OVERWRITE || check_overwrite(varve, table, options, error)) &&
            check_input(table, files, options, error);
 }
@@ -86,7 +87,6 @@ char *vv_request_flags(VvOptions options) {
 VvOk vv_load_source(VvEngine *engine, const VvTable *applied, VvTable *table, VvDelivery delivery,
                     VvSettings *settings, VvLoadOutcome *outcome, VarveError *error) {
     if (delivery.query != NULL) {
-        delivery.paths = (const char *const[]){"the query", NULL};
         delivery.source = delivery.source != NULL ? delivery.source : "query";
         return vv_load(engine, applied, table, &delivery, outcome, error);
     }
@@ -99,8 +99,6 @@ VvOk vv_load_source(VvEngine *engine, const VvTable *applied, VvTable *table, Vv
     if (extract == NULL) {
         return false;
     }
-    const char *names[] = {extract->name, NULL};
-    delivery.paths = names;
     delivery.extract = extract;
     delivery.read_from = from;
     delivery.source = delivery.source != NULL ? delivery.source : extract->label;

@@ -16,7 +16,7 @@ VvOk vv_load_source(VvEngine *engine, const VvTable *applied, VvTable *table, Vv
 
 typedef struct {
     VvTime at, named_at; /* as in VvDelivery */
-    GPtrArray *paths;    /* NULL-terminated, not owned */
+    GPtrArray *files;    /* VvListedFile, not owned */
     /* A bit for each part number from 00 to 23 in their names, and the last such path. */
     guint32 hour_like_parts;
     const char *hour_like_name;
@@ -27,9 +27,9 @@ typedef struct {
 
 /* True if the option "at" takes each time from a file. */
 bool vv_series_is_dated_by_files(VvOptions options);
-/* The deliveries that `files` make, as VvSeriesItem in time order. No files make one
- * delivery without paths. */
-GArray *vv_series_plan(const char *const *files, VvOptions options, const char *time_zone,
+/* The deliveries that the VvListedFile items make, as VvSeriesItem in time order. None make one
+ * delivery without files. */
+GArray *vv_series_plan(const GPtrArray *files, VvOptions options, const char *time_zone,
                        VarveError *error);
 
 #endif

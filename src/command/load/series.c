@@ -21,8 +21,9 @@ static VvOk modification_time(const char *path, VvTime *time, VarveError *error)
     return true;
 }
 
-static VvOk time_of_file(const char *path, const char *at, GTimeZone *zone, int *part, VvTime *time,
-                         VarveError *error) {
+static VvOk time_of_file(const VvListedFile *file, const char *at, GTimeZone *zone, int *part,
+                         VvTime *time, VarveError *error) {
+    const char *path = file->path;
     if (g_str_equal(path, "-")) {
         vv_fail(error, VARVE_USAGE, "standard input has no %s to take a time from", at);
         return vv_hint(error, "give the time itself, as in --at 2024-01-31");
@@ -30,7 +31,7 @@ static VvOk time_of_file(const char *path, const char *at, GTimeZone *zone, int 
     if (g_str_equal(at, "mtime")) {
         return modification_time(path, time, error);
     }
-    if (vv_time_in_name_of_part(path, zone, part, time)) {
+    if (vv_file_time_in_name(file, zone, part, time)) {
         return true;
     }
     vv_fail(error, VARVE_USAGE, "the name of %s does not hold one clear date or time", path);
@@ -50,40 +51,37 @@ static VvOk given_time(const char *at, GTimeZone *zone, VvTime *time, VarveError
 }
 
 static void clear_item(gpointer item) {
-    g_ptr_array_unref(((VvSeriesItem *)item)->paths);
+    g_ptr_array_unref(((VvSeriesItem *)item)->files);
 }
 
-static VvSeriesItem *add_file(GArray *series, VvTime at, VvTime named_at, const char *path) {
+static VvSeriesItem *item_for(GArray *series, VvTime at, VvTime named_at) {
     guint place = series->len;
     while (place > 0 && g_array_index(series, VvSeriesItem, place - 1).at > at) {
         place--;
     }
     if (place == 0 || g_array_index(series, VvSeriesItem, place - 1).at != at) {
-        VvSeriesItem item = {.at = at,
-                             .named_at = named_at,
-                             .paths = g_ptr_array_new_null_terminated(1, NULL, TRUE)};
+        VvSeriesItem item = {.at = at, .named_at = named_at, .files = g_ptr_array_new()};
         g_array_insert_val(series, place++, item);
     }
-    VvSeriesItem *item = &g_array_index(series, VvSeriesItem, place - 1);
-    g_ptr_array_add(item->paths, (gpointer)path);
-    return item;
+    return &g_array_index(series, VvSeriesItem, place - 1);
 }
 
-static VvOk add_dated_file(GArray *series, const char *path, const char *at, GTimeZone *zone,
+static VvOk add_dated_file(GArray *series, VvListedFile *file, const char *at, GTimeZone *zone,
                            VarveError *error) {
     VvTime time = VV_NO_TIME;
     int part = -1;
-    if (!time_of_file(path, at, zone, &part, &time, error)) {
+    if (!time_of_file(file, at, zone, &part, &time, error)) {
         return false;
     }
     VvTime named_at = time;
     if (g_str_equal(at, "name")) {
-        vv_time_in_name_of_part(path, NULL, &part, &named_at);
+        vv_file_time_in_name(file, NULL, &part, &named_at);
     }
-    VvSeriesItem *item = add_file(series, time, named_at, path);
+    VvSeriesItem *item = item_for(series, time, named_at);
+    g_ptr_array_add(item->files, file);
     if (part >= 0) {
         item->hour_like_parts |= UINT32_C(1) << part;
-        item->hour_like_name = path;
+        item->hour_like_name = file->path;
     }
     return true;
 }
@@ -100,7 +98,7 @@ static VvOk check_part_numbers(const VvSeriesItem *item, VarveError *error) {
     return vv_hint(error, VV_HOUR_OR_PART_HINT);
 }
 
-GArray *vv_series_plan(const char *const *files, VvOptions options, const char *time_zone,
+GArray *vv_series_plan(const GPtrArray *files, VvOptions options, const char *time_zone,
                        VarveError *error) {
     const char *at = vv_option_text(options, VV_OPT_AT);
     bool dated_by_files = vv_series_is_dated_by_files(options);
@@ -111,13 +109,12 @@ GArray *vv_series_plan(const char *const *files, VvOptions options, const char *
     if (!dated_by_files && !given_time(at, zone, &time, error)) {
         return NULL;
     }
-    if (files == NULL || files[0] == NULL) {
-        add_file(series, time, VV_NO_TIME, NULL);
+    if (!dated_by_files) {
+        g_ptr_array_extend(item_for(series, time, VV_NO_TIME)->files, (GPtrArray *)files, NULL,
+                           NULL);
     }
-    for (; files != NULL && *files != NULL; files++) {
-        if (!dated_by_files) {
-            add_file(series, time, VV_NO_TIME, *files);
-        } else if (!add_dated_file(series, *files, at, zone, error)) {
+    for (guint i = 0; dated_by_files && i < files->len; i++) {
+        if (!add_dated_file(series, files->pdata[i], at, zone, error)) {
             return NULL;
         }
     }

@@ -14,7 +14,8 @@ typedef struct {
 
 static bool has_settings(const VvColumn *column) {
     return column->type_is_declared || column->format != NULL || column->required ||
-           column->aliases->len > 0 || column->on_change != VV_AS_TABLE;
+           column->aliases->len > 0 || column->on_change != VV_AS_TABLE || column->from != NULL ||
+           column->nulls != NULL || column->retired;
 }
 
 /* Without the model file, the columns that it once listed are known by their settings. */

@@ -11,6 +11,11 @@ static const char *unsupported_anywhere(const VvTable *table, const VvSettings *
     if (settings->batch_column != NULL) {
         return "a batch_column";
     }
+    const VvColumn *sequence =
+        settings->sequence != NULL ? vv_table_column(table, settings->sequence) : NULL;
+    if (sequence != NULL && vv_is_time(sequence->type.kind)) {
+        return "a sequence of times";
+    }
     if (table->tracks_contract) {
         return "track: [contract]";
     }

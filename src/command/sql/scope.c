@@ -64,7 +64,7 @@ static const char *stage_steering(VvScope *scope, const VvScript *script, const 
         *type = column->type;
     }
     name = column != NULL ? column->name : name;
-    if (column == NULL || column->stored == NULL) {
+    if (column == NULL || column->stored == NULL || column->retired) {
         add_column(scope, "staged", script, name, *type);
     }
     return name;
@@ -100,7 +100,7 @@ static void describe_columns(VvScope *scope, const VvScript *script) {
     vv_scope_list(scope, "required");
     for (guint i = 0; i < table->columns->len; i++) {
         const VvColumn *column = table->columns->pdata[i];
-        if (column->stored == NULL) {
+        if (column->stored == NULL || column->retired) {
             continue;
         }
         add_column(scope, "staged", script, column->name, column->type);

@@ -1,4 +1,5 @@
-/* varve_hash, varve_encode and varve_digest (see embedded.h): what hash.sql computes, faster. */
+/* The functions of embedded.h: what hash.sql computes, faster, and the text that it takes of JSON.
+ */
 
 /* OpenSSL 3's EVP interface allocates for every digest; the older calls do not. */
 #define OPENSSL_API_COMPAT 10101
@@ -7,6 +8,7 @@
 #include <openssl/sha.h>
 #include <string.h>
 
+#include "base/json.h"
 #include "engine/duckdb/connection.h"
 
 enum { LONGEST_PREFIX = 48 }; /* NUMBER:BYTES: */
@@ -192,6 +194,22 @@ static void digest_rows(duckdb_function_info info, duckdb_data_chunk input, duck
     }
 }
 
+/* What is no JSON stands for itself, and a NULL is the empty text. */
+static void unify_rows(G_GNUC_UNUSED duckdb_function_info info, duckdb_data_chunk input,
+                       duckdb_vector output) {
+    VvVector texts = argument(input, 0);
+    g_autoptr(GString) unified = g_string_new("");
+    for (idx_t row = 0; row < duckdb_data_chunk_get_size(input); row++) {
+        VvCell text =
+            vv_vector_is_null(&texts, row) ? (VvCell){"", 0} : vv_vector_string(&texts, row);
+        if (vv_json_canonical((VvSlice){text.text, text.length}, true,
+                              g_string_truncate(unified, 0)) == NULL) {
+            text = (VvCell){unified->str, unified->len};
+        }
+        duckdb_vector_assign_string_element_len(output, row, text.text, text.length);
+    }
+}
+
 typedef struct {
     const char *name;
     duckdb_scalar_function_t compute;
@@ -228,6 +246,7 @@ bool vv_duck_register_hashes(duckdb_connection connection) {
         {"varve_hash", hash_rows, 1, true, DUCKDB_TYPE_BLOB},
         {"varve_encode", encode_rows, 0, true, DUCKDB_TYPE_VARCHAR},
         {"varve_digest", digest_rows, 2, false, DUCKDB_TYPE_BLOB},
+        {"varve_unified", unify_rows, 1, false, DUCKDB_TYPE_VARCHAR},
     };
     bool registered = true;
     for (size_t i = 0; registered && i < G_N_ELEMENTS(functions); i++) {

@@ -28,7 +28,7 @@ static VvTable *table_for_reading(const VvTable *table, const char *time_zone) {
     for (guint i = copy->columns->len; i-- > 0;) {
         VvColumn *column = copy->columns->pdata[i];
         column->required = false;
-        if (column->stored == NULL) {
+        if (column->stored == NULL && !column->retired) {
             g_ptr_array_remove_index(copy->columns, i);
         }
     }
@@ -96,7 +96,19 @@ static void adopt_business_columns(const VvImport *import) {
     for (guint i = 0; i < table->columns->len; i++) {
         VvColumn *column = table->columns->pdata[i];
         const VvColumn *read = vv_table_column(import->file_table, column->name);
-        column->since_load = read != NULL ? read->since_load : column->since_load;
+        if (read != NULL) {
+            column->since_load = read->since_load;
+            column->unifies_numbers = read->unifies_numbers;
+        }
+    }
+}
+
+static void warn_if_retired_is_there(const VvImport *import, const VvColumn *read) {
+    if (vv_input_has_column(import->input, read)) {
+        g_autofree char *shown = vv_excerpt(read->name, -1);
+        vv_notify(vv_engine_monitor(import->sql.engine), VARVE_WARNING,
+                  "to keep its past values, undo the import, and retire it only after the next",
+                  "column %s is retired, and is not imported", shown);
     }
 }
 
@@ -106,7 +118,9 @@ static void note_columns_left_out(const VvImport *import) {
         const VvColumn *read = import->file_table->columns->pdata[i];
         const VvColumn *column = vv_table_column(import->table, read->name);
         bool only_steers = column != NULL && column->stored == NULL;
-        if (only_steers || (column == NULL && read == import->style.guessed)) {
+        if (read->retired) {
+            warn_if_retired_is_there(import, read);
+        } else if (only_steers || (column == NULL && read == import->style.guessed)) {
             g_autofree char *shown = vv_excerpt(read->name, -1);
             vv_notify(vv_engine_monitor(import->sql.engine), VARVE_NOTE,
                       "to keep it, give it an `on_change` in varve.yml",

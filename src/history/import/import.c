@@ -23,7 +23,8 @@ static VvOk check_table_is_empty(const VvLog *log, const VvTable *table, VarveEr
 }
 
 static char *source_of(const VvImportRequest *request) {
-    return request->source != NULL ? g_strdup(request->source) : vv_file_label(request->path);
+    return request->source != NULL ? g_strdup(request->source)
+                                   : vv_file_label(&(VvListedFile){.path = (char *)request->path});
 }
 
 static char *column_numbers(const VvImport *import) {
@@ -51,8 +52,10 @@ static VvOk check_rows(const VvImport *import) {
         vv_sql_stream(&import->sql, SQL(import, bad_rows, VV_INT("shown", PROBLEMS_SHOWN)));
     int64_t total = 0;
     while (vv_rows_next(rows, error)) {
-        g_string_append_printf(list, "\n  %s, line %" PRId64 ": %s", import->name,
-                               vv_rows_int(rows, 0), varve_rows_text(rows, 1, NULL));
+        g_string_append_printf(
+            list, "\n  %s, line %" PRId64 ": %s",
+            vv_input_part(import->input, (size_t)vv_rows_int(rows, 3))->source->name,
+            vv_rows_int(rows, 0), varve_rows_text(rows, 1, NULL));
         total = vv_rows_int(rows, 2);
     }
     if (!vv_rows_ok(rows) || total == 0) {
@@ -61,8 +64,10 @@ static VvOk check_rows(const VvImport *import) {
     append_rest(list, total);
     vv_fail(error, VARVE_REFUSED, "%s has %" PRId64 " bad row%s:%s", import->name, total,
             total == 1 ? "" : "s", list->str);
-    return vv_hint(error, "mend the file, or the column's `type` in varve.yml; an import sets no "
-                          "row aside, since that would leave a hole in the history");
+    return vv_input_hint_at_bad_rows(import->input,
+                                     ", or the column's `type` in varve.yml; an import sets no "
+                                     "row aside, since that would leave a hole in the history",
+                                     error);
 }
 
 static void append_overlap(GString *list, const VvTable *table, const VarveRows *row) {
@@ -99,7 +104,7 @@ static VvOk check_overlaps(const VvImport *import) {
     }
     vv_fail(error, VARVE_REFUSED, "%s has %" PRId64 " overlap%s between versions of one key:%s",
             import->name, total, plural, list->str);
-    return vv_hint(error, "check that the key is complete, then mend the file, or pass "
+    return vv_hint(error, "check that the key is complete, then mend the rows, or pass "
                           "--overlaps trim to end each version where the next one starts");
 }
 
@@ -137,7 +142,7 @@ static void tell_outcome(const VvImport *import, int64_t versions, int64_t dropp
     }
     if (entry->latest_at > vv_time_now() + VV_DAY) {
         vv_notify(monitor, VARVE_WARNING,
-                  "if that date means \"still open\", undo the import and empty it in the file",
+                  "if that date means \"still open\", undo the import and empty it in the rows",
                   "%s speaks of %s, more than a day ahead, and no load can be dated before that",
                   import->name, vv_time_text(entry->latest_at).text);
     }
@@ -206,14 +211,15 @@ VvOk vv_import(VvEngine *engine, const VvTable *applied, VvTable *table,
         return false;
     }
     const char *paths[] = {request->path, NULL};
+    const VvForeknowledge known = {.table = table, .read = request->read};
     VvImport import = {
         .sql = {engine, NULL, error},
         .request = request,
         .name = g_str_equal(request->path, "-") ? "standard input" : request->path,
         .table = table,
         .input = request->extract != NULL
-                     ? vv_input_open_extract(engine, request->extract, error)
-                     : vv_input_open_for(engine, table, paths, request->options, error),
+                     ? vv_input_open_extract(engine, request->extract, &known, error)
+                     : vv_input_open(engine, paths, &known, error),
         .style.all = g_ptr_array_new(),
         .entry = vv_log_start_entry(log),
     };

@@ -9,7 +9,7 @@
 
 typedef struct {
     const char *path;         /* "-" is standard input */
-    VvOptions options;        /* for the reader */
+    VvOptions read;           /* as in VvSettings */
     const VvExtract *extract; /* or NULL; read in place of `path`, which then only names it */
     VvStyle style;
     const char *source;    /* the log's label; NULL for the file's name */

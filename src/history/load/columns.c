@@ -82,7 +82,8 @@ void vv_load_note_columns(VvLoad *load) {
     g_autoptr(GString) numbers = g_string_new("");
     for (guint i = 0; i < load->table->columns->len; i++) {
         const VvColumn *column = load->table->columns->pdata[i];
-        if (column->stored != NULL && vv_input_has_column(load->input, column)) {
+        if (column->stored != NULL && !column->retired &&
+            vv_input_has_column(load->input, column)) {
             g_string_append_printf(numbers, "%s%d", numbers->len > 0 ? "," : "", column->number);
         }
     }

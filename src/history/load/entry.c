@@ -21,6 +21,12 @@ static void append_column_rules(GString *rules, const VvColumn *column) {
         append_rule(rules, "format", column->format);
         g_string_append_printf(rules, "%d ", column->on_change);
     }
+    if (column->from != NULL || column->nulls != NULL || column->retired) {
+        g_autofree char *nulls = column->nulls != NULL ? vv_list_text(column->nulls) : NULL;
+        append_rule(rules, column->retired ? "retired" : "read", column->name);
+        append_rule(rules, "from", column->from);
+        append_rule(rules, "nulls", nulls);
+    }
 }
 
 /* Stands for everything in the model that gives a delivery its meaning. */
@@ -36,6 +42,10 @@ static char *digest_rules(const VvTable *table, const VvSettings *settings) {
     append_rule(rules, "zone", settings->time_zone);
     for (guint i = 0; i < settings->marker_values->len; i++) {
         append_rule(rules, "deletes", settings->marker_values->pdata[i]);
+    }
+    /* The model's own: what flags put in its place is compared as flags. */
+    for (char **pair = table->settings.read; pair != NULL && pair[0] != NULL; pair += 2) {
+        append_rule(rules, pair[0], pair[1]);
     }
     for (guint i = 0; i < table->partition->len; i++) {
         append_rule(rules, "partition", table->partition->pdata[i]);
@@ -53,13 +63,13 @@ static char *digest_rules(const VvTable *table, const VvSettings *settings) {
     return g_compute_checksum_for_string(G_CHECKSUM_SHA1, rules->str, (gssize)rules->len);
 }
 
-static char *source_of_delivery(const VvDelivery *delivery) {
-    if (delivery->source != NULL) {
-        return g_strdup(delivery->source);
+static char *source_of_delivery(const VvLoad *load) {
+    if (load->delivery->source != NULL) {
+        return g_strdup(load->delivery->source);
     }
-    g_autoptr(GPtrArray) names = vv_strings_new();
-    for (const char *const *path = delivery->paths; *path != NULL; path++) {
-        g_ptr_array_add(names, vv_file_label(*path));
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint i = 0; i < load->files->len; i++) {
+        g_ptr_array_add(names, ((const VvFile *)load->files->pdata[i])->label);
     }
     return vv_join(names, ", ");
 }
@@ -77,8 +87,10 @@ static VvTime find_named_time(const VvLoad *load) {
     if (delivery->at_is_from_file) {
         return delivery->named_at;
     }
-    return vv_time_in_name(delivery->paths[0], load->zone, &time) && time == delivery->at &&
-                   vv_time_in_name(delivery->paths[0], NULL, &time)
+    const VvListedFile *first =
+        load->files != NULL ? &((const VvFile *)load->files->pdata[0])->listed : NULL;
+    return first != NULL && vv_file_time_in_name(first, load->zone, NULL, &time) &&
+                   time == delivery->at && vv_file_time_in_name(first, NULL, NULL, &time)
                ? time
                : VV_NO_TIME;
 }
@@ -88,7 +100,7 @@ void vv_load_start_entry(VvLoad *load) {
     VvLogEntry *entry = &load->entry;
     *entry = vv_log_start_entry(load->log);
     entry->mode = vv_mode_name(load->settings->mode);
-    entry->source = keep(load, source_of_delivery(delivery));
+    entry->source = keep(load, source_of_delivery(load));
     entry->digest = load->queried != NULL ? load->queried->digest : vv_input_digest(load->input);
     entry->entity = delivery->entity;
     entry->delivery = delivery->number;
@@ -96,7 +108,8 @@ void vv_load_start_entry(VvLoad *load) {
     entry->flags = delivery->flags;
     entry->rules = keep(load, digest_rules(load->table, load->settings));
     entry->roles = keep(load, vv_roles_encode(load->settings, load->recalled_roles));
-    entry->parts = keep(load, load->files != NULL ? vv_parts_encode(load->files) : g_strdup("[]"));
+    entry->parts = keep(load, load->files != NULL ? vv_parts_encode(load->files, load->input)
+                                                  : g_strdup("[]"));
     entry->named_at = find_named_time(load);
     entry->has_row_times = load->settings->time_column != NULL;
     entry->ends_with_line_end = vv_input_ends_with_line_end(load->input);

@@ -5,24 +5,31 @@
 #include "history/load/state.h"
 #include "history/log/log.h"
 
-static char *name_for_messages(const char *const *paths) {
-    guint count = g_strv_length((char **)paths);
-    const char *first = g_str_equal(paths[0], "-") ? "standard input" : paths[0];
-    return count == 1 ? g_strdup(first) : g_strdup_printf("%s and %u more", first, count - 1);
+static char *name_for_messages(const VvLoad *load) {
+    if (load->files == NULL) {
+        return g_strdup(vv_input_part(load->input, 0)->source->name);
+    }
+    const char *path = ((const VvFile *)load->files->pdata[0])->listed.path;
+    const char *first = g_str_equal(path, "-") ? "standard input" : path;
+    const guint more = load->files->len - 1;
+    return more == 0 ? g_strdup(first) : g_strdup_printf("%s and %u more", first, more);
 }
 
 static VvOk open_input(VvLoad *load) {
     const VvDelivery *delivery = load->delivery;
     VvEngine *engine = load->sql.engine;
     VarveError *error = load->sql.error;
+    VvForeknowledge known = {.table = load->table, .read = (VvOptions)load->settings->read};
     if (delivery->query != NULL &&
-        (load->queried = vv_queried_run(engine, delivery->query, error)) == NULL) {
+        (load->queried = vv_queried_run(engine, delivery->query, known.read, error)) == NULL) {
         return false;
     }
+    g_autoptr(GPtrArray) known_rows =
+        vv_log_rows_paths(load->log, delivery->entity, &known.rows_load);
+    known.known_rows = known_rows;
     const VvExtract *extract = load->queried != NULL ? load->queried->extract : delivery->extract;
-    load->input = extract != NULL ? vv_input_open_extract(engine, extract, error)
-                                  : vv_input_open_files(engine, load->table, load->files,
-                                                        delivery->options, error);
+    load->input = extract != NULL ? vv_input_open_extract(engine, extract, &known, error)
+                                  : vv_input_open_files(engine, load->files, &known, error);
     return load->input != NULL;
 }
 
@@ -31,12 +38,12 @@ static VvOk deliver(VvLoad *load, const VvTable *applied) {
     const VvDelivery *delivery = load->delivery;
     g_autoptr(VvSettings) settings = vv_settings_copy(delivery->settings);
     g_autoptr(GTimeZone) zone = vv_zone_new(settings->time_zone);
-    g_autofree char *name = name_for_messages(delivery->paths);
     load->settings = settings;
     load->zone = zone;
-    load->name = name;
     load->is_full = settings->mode != VV_DELTA;
     bool done = open_input(load);
+    g_autofree char *name = done ? name_for_messages(load) : NULL;
+    load->name = name;
     if (done) {
         load->recalled_roles =
             vv_steering_recall(settings, delivery->options, load->table, load->log, load->input,
@@ -67,11 +74,6 @@ static VvOk deliver_in_series(VvLoad *load, const VvTable *applied) {
                             .was_corrected = is_followed && load->table->partition->len == 0};
         return true;
     }
-    g_autoptr(GPtrArray) paths = g_ptr_array_new_null_terminated(load->files->len, NULL, TRUE);
-    for (guint i = 0; i < load->files->len; i++) {
-        g_ptr_array_add(paths, ((const VvFile *)load->files->pdata[i])->path);
-    }
-    delivery.paths = (const char *const *)paths->pdata;
     delivery.at = choice.joined != NULL ? choice.joined->delivered_at : delivery.at;
     const VvDelivery *given = load->delivery;
     load->delivery = &delivery;
@@ -83,8 +85,9 @@ static VvOk deliver_in_series(VvLoad *load, const VvTable *applied) {
 
 static VvOk deliver_files(VvLoad *load, const VvTable *applied) {
     const VvDelivery *delivery = load->delivery;
-    g_autoptr(GPtrArray) files = vv_files_open(
-        delivery->paths, delivery->options, vv_engine_monitor(load->sql.engine), load->sql.error);
+    g_autoptr(GPtrArray) files =
+        vv_files_open(delivery->files, (VvOptions)delivery->settings->read,
+                      vv_engine_monitor(load->sql.engine), load->sql.error);
     load->files = files;
     return files != NULL &&
            (delivery->at_is_from_file ? deliver_in_series : deliver)(load, applied);

@@ -10,9 +10,9 @@
 #include "source/database/database.h"
 
 typedef struct {
-    const char *const *paths; /* its parts, NULL-terminated */
-    VvOptions options;        /* for the reader */
-    const VvExtract *extract; /* or NULL; read in place of `paths`, which then only name it */
+    const GPtrArray *files;   /* VvListedFile */
+    VvOptions options;        /* as they were given */
+    const VvExtract *extract; /* or NULL; read in place of `files` */
     const char *query;        /* or NULL; SQL on the engine itself, likewise */
     const char *read_from;    /* where the extract started, if it has a watermark */
     const VvSettings *settings;

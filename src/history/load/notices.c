@@ -89,6 +89,48 @@ VvOk vv_load_warn_of_noise(VvLoad *load) {
     return true;
 }
 
+/* A spreadsheet makes 7 of 007, and then that key is removed and another added. */
+VvOk vv_load_warn_of_zeros(VvLoad *load) {
+    enum { PART, LINE, TOTAL, FIRST_PAIR };
+    const VvTable *table = load->table;
+    g_autoptr(GPtrArray) texts = g_ptr_array_new();
+    for (guint i = 0; table->key_kind != VV_KEY_ALL_COLUMNS && i < table->key->len; i++) {
+        VvColumn *column = vv_table_column(table, table->key->pdata[i]);
+        if (column->type.kind == VARVE_TEXT) {
+            g_ptr_array_add(texts, column);
+        }
+    }
+    if (texts->len == 0) {
+        return true;
+    }
+    g_autoptr(VarveRows) row = vv_sql_all(&load->sql, SQL(notices, unpadded_keys));
+    if (!vv_rows_next(row, load->sql.error)) {
+        return vv_rows_ok(row);
+    }
+    guint text = 0;
+    while (text + 1 < texts->len &&
+           g_strcmp0(varve_rows_text(row, FIRST_PAIR + 2 * text, NULL),
+                     varve_rows_text(row, FIRST_PAIR + 2 * text + 1, NULL)) == 0) {
+        text++;
+    }
+    g_autofree char *name = vv_excerpt(((const VvColumn *)texts->pdata[text])->name, -1);
+    g_autofree char *given = vv_excerpt(varve_rows_text(row, FIRST_PAIR + 2 * text, NULL), -1);
+    g_autofree char *removed =
+        vv_excerpt(varve_rows_text(row, FIRST_PAIR + 2 * text + 1, NULL), -1);
+    g_autofree char *more =
+        g_strdup_printf(", and so do %" PRId64 " more", vv_rows_int(row, TOTAL) - 1);
+    g_autofree char *hint = g_strdup_printf(
+        "if they are one key, undo the load and export it with its zeros as they were; where they "
+        "never count, start the table with `type: integer` on column %s",
+        name);
+    vv_notify(vv_engine_monitor(load->sql.engine), VARVE_WARNING, hint,
+              "%s, line %" PRId64
+              ": the key %s differs from the removed %s only by leading zeros%s",
+              vv_input_part(load->input, (size_t)vv_rows_int(row, PART))->source->name,
+              vv_rows_int(row, LINE), given, removed, vv_rows_int(row, TOTAL) > 1 ? more : "");
+    return true;
+}
+
 /* Sets *unique to the first of the leading columns whose values all differ, if any. */
 static VvOk find_unique_column(VvLoad *load, const char **unique) {
     const VvTable *table = load->table;

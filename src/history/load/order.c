@@ -61,9 +61,11 @@ VvOk vv_load_check_import(VvLoad *load, const VvStep *step) {
     }
     const char *line = varve_rows_text(rows, 1, NULL);
     g_autofree char *subject =
-        line != NULL ? g_strdup_printf("%s, line %s: the row",
-                                       load->delivery->paths[vv_rows_int(rows, 0)], line)
-                     : g_strdup_printf("%s lacks a key, and so", load->name);
+        line != NULL
+            ? g_strdup_printf(
+                  "%s, line %s: the row",
+                  vv_input_part(load->input, (size_t)vv_rows_int(rows, 0))->source->name, line)
+            : g_strdup_printf("%s lacks a key, and so", load->name);
     const VvTimeText until = vv_time_text(import->stated_at);
     vv_fail(error, VARVE_REFUSED,
             "%s differs from the history at %s, which the import in load %" PRId64

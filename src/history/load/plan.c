@@ -203,6 +203,7 @@ static void settle_duplicates(VvPlan *plan, VvLoad *load) {
 
 static void validate_delivery(VvPlan *plan, VvLoad *load) {
     if (load->staging != VV_STAGE_IN_PLACE) {
+        CALL(plan, vv_load_respell);
         settle_duplicates(plan, load);
     }
     /* Events stand each for themselves: a bad one takes no good one with it. */
@@ -353,6 +354,9 @@ static void write_one_time(VvPlan *plan, VvLoad *load) {
     }
     if (found->differing > 0) {
         RUN(plan, SQL(diff, count), .with = vv_load_count_difference);
+        if (found->difference.added > 0 && found->difference.removed > 0 && load->is_full) {
+            CALL(plan, vv_load_warn_of_zeros);
+        }
         CALL(plan, vv_load_check_removals);
         CALL(plan, vv_load_warn_of_noise);
     }
@@ -389,6 +393,7 @@ static void make_statements(VvPlan *plan, VvLoad *load) {
 static void write_many_times(VvPlan *plan, VvLoad *load) {
     if (load->is_full && !load->facts.has_batches) {
         VIEW(plan, SQL(diff, absent));
+        CALL(plan, vv_load_warn_of_zeros);
         ASK(plan, SQL(validate, count_absent), .with = vv_load_check_absences);
     }
     if (load->settings->mode == VV_OVERWRITE) {

@@ -30,14 +30,17 @@ void vv_load_bind_settings(const VvLoad *load) {
 }
 
 static void bind_sources(VvScope *scope, const VvLoad *load) {
-    const char *const *paths = load->delivery->paths;
+    const size_t count = vv_input_part_count(load->input);
+    const bool is_one =
+        load->delivery->source != NULL ||
+        g_str_equal(vv_input_part(load->input, 0)->source->label, load->entry.source);
     vv_scope_text(scope, "source", load->entry.source);
-    vv_scope_flag(scope, "one_source", load->delivery->source != NULL || paths[1] == NULL);
-    for (int part = 0; paths[part] != NULL; part++) {
-        g_autofree char *file = vv_file_label(paths[part]);
+    vv_scope_flag(scope, "one_source", is_one);
+    vv_scope_list(scope, "parts");
+    for (size_t part = 0; !is_one && part < count; part++) {
         VvScope *item = vv_scope_item(scope, "parts");
-        vv_scope_int(item, "part", part);
-        vv_scope_text(item, "file", file);
+        vv_scope_int(item, "part", (int64_t)part);
+        vv_scope_text(item, "file", vv_input_part(load->input, part)->source->label);
     }
 }
 

@@ -65,8 +65,7 @@ static bool are_numbered_alike(const char *a, const char *b) {
 static const VvFile *find_sibling(const GPtrArray *files, const VvLoggedPart *part) {
     for (guint i = 0; part->name != NULL && i < files->len; i++) {
         const VvFile *file = files->pdata[i];
-        g_autofree char *name = vv_file_label(file->path);
-        if (are_numbered_alike(name, part->name)) {
+        if (are_numbered_alike(file->label, part->name)) {
             return file;
         }
     }
@@ -95,7 +94,7 @@ static VvOk fetch_part(const VvSeriesTime *time, const VvLoggedPart *part, const
         VvFile *file = g_ptr_array_steal_index(found, 0);
         g_ptr_array_insert(time->files, 0, file);
         vv_notify(vv_engine_monitor(time->engine), VARVE_NOTE, NULL,
-                  "%s is loaded again, as its delivery has a new part", file->path);
+                  "%s is loaded again, as its delivery has a new part", file->listed.path);
     }
     return true;
 }
@@ -189,7 +188,7 @@ static const char *find_mended(const VvLogEntry *entry, const GPtrArray *fresh) 
         for (guint j = 0; j < fresh->len; j++) {
             const VvFile *file = fresh->pdata[j];
             if (vv_part_has_name_of(parts->pdata[i], file)) {
-                return file->path;
+                return file->listed.path;
             }
         }
     }
@@ -203,7 +202,7 @@ static VvOk leave_out(const VvSeriesTime *time, Stale stale, const GPtrArray *fr
     if (mended != NULL) {
         vv_fail(time->error, VARVE_REFUSED,
                 "%s has changed since load %" PRId64 " was undone, but its other part %s has not",
-                mended, stale.load->load, stale.file->path);
+                mended, stale.load->load, stale.file->listed.path);
         return vv_hint(time->error, "a series loads no undone file again; load the parts that are "
                                     "right together, with --at TIME");
     }
@@ -211,7 +210,8 @@ static VvOk leave_out(const VvSeriesTime *time, Stale stale, const GPtrArray *fr
         vv_notify(vv_engine_monitor(time->engine), VARVE_WARNING,
                   "if it belongs to the delivery, load all the parts together with --at TIME",
                   "%s is left out of the delivery of %s, as load %" PRId64 " was undone",
-                  stale.file->path, ((const VvFile *)fresh->pdata[0])->path, stale.load->load);
+                  stale.file->listed.path, ((const VvFile *)fresh->pdata[0])->listed.path,
+                  stale.load->load);
     }
     g_ptr_array_remove(time->files, stale.file);
     return true;

@@ -34,14 +34,23 @@ static const VvFile *find_by_name(const VvSeriesTime *time, const VvLoggedPart *
     return NULL;
 }
 
+/* `name` is a label, and so starts in the folder in which the sibling's does. */
 VvOk vv_series_open_beside(const VvSeriesTime *time, const VvFile *sibling, const char *name,
                            GPtrArray *files) {
-    g_autofree char *folder = g_path_get_dirname(sibling->path);
+    g_autofree char *folder = g_path_get_dirname(sibling->listed.path);
+    for (guint i = 1; i < sibling->listed.folders; i++) {
+        g_autofree char *below = folder;
+        folder = g_path_get_dirname(below);
+    }
     g_autofree char *path =
         g_str_equal(folder, ".") ? g_strdup(name) : g_build_filename(folder, name, NULL);
+    VvListedFile file = {path, 1};
+    for (const char *slash = strchr(name, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
+        file.folders++;
+    }
     return !g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
-           vv_files_add(files, path, time->delivery->options, vv_engine_monitor(time->engine),
-                        time->error);
+           vv_files_add(files, &file, (VvOptions)time->delivery->settings->read,
+                        vv_engine_monitor(time->engine), time->error);
 }
 
 static VvOk digest_equals(const GPtrArray *files, const VvLogEntry *past, bool *equals,
@@ -59,7 +68,8 @@ static VvOk compare_old_parts(const VvSeriesTime *time, const VvLogEntry *past,
     g_autofree char *encoding = vv_entry_flag(past, "encoding");
     g_autoptr(GPtrArray) named = g_ptr_array_new();
     g_autoptr(GPtrArray) beside = vv_files_new();
-    *has = g_strcmp0(encoding, vv_option_text(time->delivery->options, VV_OPT_ENCODING)) != 0;
+    *has = g_strcmp0(encoding, vv_option_text((VvOptions)time->delivery->settings->read,
+                                              VV_OPT_ENCODING)) != 0;
     for (guint i = 0; !*has && i < parts->len; i++) {
         const VvLoggedPart *part = parts->pdata[i];
         const VvFile *found = find_by_name(time, part);
@@ -89,7 +99,7 @@ static VvOk had_time_of_name(const VvSeriesTime *time, const VvLogEntry *past, c
     VvTime spelled = VV_NO_TIME;
     int part = 0;
     /* The first release took some names with a clock for their midnight. */
-    *has = vv_time_in_name_of_part(file->path, zone, &part, &spelled) &&
+    *has = vv_time_in_name_of_part(file->listed.path, zone, &part, &spelled) &&
            (spelled == past->delivered_at ||
             (is_nameless && vv_time_midnight(spelled, zone) == past->delivered_at));
     return true;

@@ -144,6 +144,9 @@ VvOk vv_load_check_bad_rows(VvLoad *load, const VvStep *step);
 VvOk vv_load_check_clashes(VvLoad *load, const VvStep *step);
 VvOk vv_load_reject(VvLoad *load, const VvStep *step);
 
+/* respell.c */
+VvOk vv_load_respell(VvLoad *load);
+
 /* order.c refuses times that the timeline cannot take. */
 VvOk vv_load_check_order(VvLoad *load);
 VvOk vv_load_check_earliest(VvLoad *load);
@@ -157,8 +160,9 @@ VvOk vv_load_check_removals(VvLoad *load);
 VvOk vv_load_check_absences(VvLoad *load, const VvStep *step);
 VvOk vv_load_check_batches(VvLoad *load, const VvStep *step);
 
-/* notices.c. The first needs the difference, and the versions as they were before the load. */
+/* notices.c. The first two need the difference, and the versions as they were before the load. */
 VvOk vv_load_warn_of_noise(VvLoad *load);
+VvOk vv_load_warn_of_zeros(VvLoad *load);
 VvOk vv_load_warn_of_missing_key(VvLoad *load);
 void vv_load_warn_of_oddities(const VvLoad *load);
 

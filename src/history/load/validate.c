@@ -18,15 +18,18 @@ VvOk vv_load_check_row_count(VvLoad *load) {
     return vv_hint(load->sql.error, "get the whole extract again, or correct --expect-rows");
 }
 
+static const char *part_name(const VvLoad *load, int64_t part) {
+    return vv_input_part(load->input, (size_t)part)->source->name;
+}
+
 /* Appends a line for each of the first bad rows, and sets the number of all of them. */
-static VvOk list_bad_rows(VvLoad *load, VvStatement query, GString *list, bool *has_short_row) {
+static VvOk list_bad_rows(VvLoad *load, VvStatement query, GString *list) {
     g_autoptr(VarveRows) rows = vv_sql_stream(&load->sql, query);
     while (vv_rows_next(rows, load->sql.error)) {
-        const char *path = load->delivery->paths[vv_rows_int(rows, 0)];
+        const char *path = part_name(load, vv_rows_int(rows, 0));
         g_string_append_printf(list, "\n  %s, line %" PRId64 ": %s", path, vv_rows_int(rows, 1),
                                varve_rows_text(rows, 2, NULL));
         load->entry.rejected = vv_rows_int(rows, 3);
-        *has_short_row |= g_str_has_prefix(varve_rows_text(rows, 2, NULL), VV_SHORT_ROW);
     }
     if (load->entry.rejected > VV_PROBLEMS_SHOWN) {
         g_string_append_printf(list, "\n  and %" PRId64 " more",
@@ -37,8 +40,7 @@ static VvOk list_bad_rows(VvLoad *load, VvStatement query, GString *list, bool *
 
 VvOk vv_load_check_bad_rows(VvLoad *load, const VvStep *step) {
     g_autoptr(GString) list = g_string_new("");
-    bool has_short_row = false;
-    if (!list_bad_rows(load, step->statement, list, &has_short_row)) {
+    if (!list_bad_rows(load, step->statement, list)) {
         return false;
     }
     int64_t bad = load->entry.rejected;
@@ -47,10 +49,10 @@ VvOk vv_load_check_bad_rows(VvLoad *load, const VvStep *step) {
     }
     vv_fail(load->sql.error, VARVE_REFUSED, "%s has %" PRId64 " bad row%s:%s", load->name, bad,
             bad == 1 ? "" : "s", list->str);
-    return vv_hint(load->sql.error,
-                   "mend the file, or pass --bad-rows reject to load the other "
-                   "rows and keep these in the errors view%s",
-                   has_short_row ? "\nif missing cells mean NULL, pass --short-rows pad" : "");
+    return vv_input_hint_at_bad_rows(
+        load->input,
+        ", or pass --bad-rows reject to load the other rows and keep these in the errors view",
+        load->sql.error);
 }
 
 static void append_key(GString *list, const VvTable *table, const VarveRows *rows) {
@@ -66,7 +68,6 @@ static void append_key(GString *list, const VvTable *table, const VarveRows *row
 }
 
 static VvOk list_clashes(VvLoad *load, VvStatement query, GString *list, int64_t *total) {
-    const char *const *paths = load->delivery->paths;
     int64_t group = 0;
     g_autoptr(VarveRows) rows = vv_sql_stream(&load->sql, query);
     while (vv_rows_next(rows, load->sql.error)) {
@@ -77,8 +78,8 @@ static VvOk list_clashes(VvLoad *load, VvStatement query, GString *list, int64_t
         }
         group = vv_rows_int(rows, GROUP);
         *total = vv_rows_int(rows, TOTAL);
-        if (paths[1] != NULL) {
-            g_string_append_printf(list, " %s", paths[vv_rows_int(rows, PART)]);
+        if (vv_input_part_count(load->input) > 1) {
+            g_string_append_printf(list, " %s", part_name(load, vv_rows_int(rows, PART)));
         }
         g_string_append_printf(list, " line %" PRId64, vv_rows_int(rows, LINE));
     }

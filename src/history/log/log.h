@@ -92,8 +92,11 @@ typedef struct {
     char *bytes, *text;
 } VvLoggedPart;
 
-/* The log's text for these VvFile items. */
-char *vv_parts_encode(const GPtrArray *files);
+/* The log's text for these VvFile items, which `input` has opened. */
+char *vv_parts_encode(const GPtrArray *files, const VvInput *input);
+/* The paths from which standing loads of the entity took the rows of JSON documents, the latest
+ * first. Sets *load to the latest of them that took an array, or 0. */
+GPtrArray *vv_log_rows_paths(const VvLog *log, const char *entity, int64_t *load);
 /* An array of VvLoggedPart. In a load of format 1, --source hid the names: it then has one part
  * without a name. */
 GPtrArray *vv_entry_parts(const VvLogEntry *entry);

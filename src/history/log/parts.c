@@ -1,20 +1,72 @@
 #include <jansson.h>
 
+#include "base/text.h"
 #include "history/log/log.h"
 
-char *vv_parts_encode(const GPtrArray *files) {
+/* A feed that names its array by the date has a new path each day. */
+enum { MOST_ROWS_PATHS = 20 };
+
+/* Of the next `count` parts of the input, from *part on. NULL if they have none. */
+static json_t *list_rows_paths(const VvInput *input, size_t *part, guint count) {
+    json_t *paths = NULL;
+    const char *last = NULL;
+    for (; count > 0; count--) {
+        const char *path = vv_input_part(input, (*part)++)->header.rows_path;
+        if (path != NULL && g_strcmp0(path, last) != 0) {
+            paths = paths != NULL ? paths : json_array();
+            json_array_append_new(paths, json_string(path));
+            last = path;
+        }
+    }
+    return paths;
+}
+
+char *vv_parts_encode(const GPtrArray *files, const VvInput *input) {
     json_t *list = json_array();
+    size_t part = 0;
     for (guint i = 0; i < files->len; i++) {
         const VvFile *file = files->pdata[i];
-        g_autofree char *name = vv_file_label(file->path);
         const char *text = g_str_equal(file->text.text, file->bytes.text) ? NULL : file->text.text;
-        json_array_append_new(list, json_pack("{s:s,s:s,s:s*}", "name", name, "bytes",
-                                              file->bytes.text, "text", text));
+        json_array_append_new(list, json_pack("{s:s,s:s,s:s*,s:o*}", "name", file->label, "bytes",
+                                              file->bytes.text, "text", text, "rows",
+                                              list_rows_paths(input, &part, file->sources->len)));
     }
     /* GLib frees with free, and jansson allocates with malloc. */
     char *encoded = json_dumps(list, JSON_COMPACT);
     json_decref(list);
     return encoded;
+}
+
+/* Returns whether any of them is an array's. */
+static bool add_rows_paths(const VvLogEntry *entry, GPtrArray *paths) {
+    json_t *list = json_loads(entry->parts, 0, NULL);
+    bool has_array = false;
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *rows = json_object_get(json_array_get(list, i), "rows");
+        for (size_t j = 0; j < json_array_size(rows); j++) {
+            const char *path = json_string_value(json_array_get(rows, j));
+            if (path != NULL && !g_ptr_array_find_with_equal_func(paths, path, g_str_equal, NULL)) {
+                g_ptr_array_add(paths, g_strdup(path));
+                has_array = has_array || !g_str_equal(path, VV_DOCUMENT_ITSELF);
+            }
+        }
+    }
+    json_decref(list);
+    return has_array;
+}
+
+GPtrArray *vv_log_rows_paths(const VvLog *log, const char *entity, int64_t *load) {
+    GPtrArray *paths = vv_strings_new();
+    *load = 0;
+    for (guint i = log->entries->len; i-- > 0 && paths->len < MOST_ROWS_PATHS;) {
+        const VvLogEntry *entry = vv_log_entry(log, i);
+        if (entry->parts != NULL && strstr(entry->parts, "\"rows\":") != NULL &&
+            vv_entry_has_say(entry) && vv_entry_shares_entity(entry, entity) &&
+            add_rows_paths(entry, paths) && *load == 0) {
+            *load = entry->load;
+        }
+    }
+    return paths;
 }
 
 static void free_part(gpointer data) {
@@ -67,6 +119,5 @@ bool vv_part_is_file(const VvLoggedPart *part, const VvFile *file) {
 }
 
 bool vv_part_has_name_of(const VvLoggedPart *part, const VvFile *file) {
-    g_autofree char *name = vv_file_label(file->path);
-    return g_strcmp0(part->name, name) == 0;
+    return g_strcmp0(part->name, file->label) == 0;
 }

@@ -72,7 +72,8 @@ static bool refuse_rounding(const VvQueried *queried, size_t field) {
     g_autofree char *name = vv_excerpt(varve_rows_name(queried->columns, field), -1);
     vv_fail(queried->sql.error, VARVE_REFUSED, "%s: column %s has times finer than a microsecond",
             NAME, name);
-    return vv_hint(queried->sql.error, "cast it to timestamp(6) in the query, or to text");
+    return vv_hint(queried->sql.error,
+                   "set `finer_times: cut` (--finer-times cut), or cast it to text in the query");
 }
 
 static VvOk summarise(VvQueried *queried) {
@@ -135,11 +136,16 @@ static VvOk spool_rows(VvQueried *queried, VarveRows *rows, int64_t *count) {
     return done && (rows == NULL || vv_rows_ok(rows)) && vv_spool_finish(spool, queried->extract);
 }
 
-VvQueried *vv_queried_run(VvEngine *engine, const char *query, VarveError *error) {
+VvQueried *vv_queried_run(VvEngine *engine, const char *query, VvOptions read, VarveError *error) {
+    g_autoptr(VvFileLayout) reading = vv_file_layout_new(read, error);
+    if (reading == NULL) {
+        return NULL;
+    }
     g_autoptr(VvQueried) queried = g_new0(VvQueried, 1);
     queried->sql = (VvSql){engine, vv_scope_new(NULL), error};
     g_autofree char *subquery = vv_query_unended(query);
     vv_scope_sql(queried->sql.scope, "query", subquery);
+    vv_scope_flag(queried->sql.scope, "cuts_finer_times", reading->cuts_finer_times);
     int64_t none = 0;
     if (!find_columns(queried) || !spool_rows(queried, NULL, &none)) {
         return NULL;
@@ -241,7 +247,9 @@ static bool describe_marker(VvScope *item, const VvLayout *layout, VarveType kin
 static const char *describe_value(VvScope *item, const VvLayout *layout, const VvSlot *slot,
                                   const VvType *from, bool *needs_reader) {
     VvType to = slot->converter.type;
-    bool is_as_asked = from != NULL && from->kind == to.kind;
+    const bool is_cleaned =
+        from != NULL && (slot->null_count > 0 || (slot->trims && from->kind == VARVE_TEXT));
+    bool is_as_asked = from != NULL && from->kind == to.kind && !is_cleaned;
     if (slot->kind == VV_SLOT_MARKER) {
         return is_as_asked && describe_marker(item, layout, to.kind) ? "is_marker" : NULL;
     }
@@ -249,7 +257,8 @@ static const char *describe_value(VvScope *item, const VvLayout *layout, const V
         bool is_plain = put_literal(item, "entity_value", to.kind, &layout->entity);
         return is_plain && (from == NULL || is_as_asked) ? "is_entity" : NULL;
     }
-    *needs_reader = from != NULL && !describe_cast(item, *from, to, layout->zone != NULL);
+    *needs_reader = from != NULL && (is_cleaned || to.kind != slot->type.kind ||
+                                     !describe_cast(item, *from, to, layout->zone != NULL));
     return from == NULL || *needs_reader ? "is_null" : "is_cast";
 }
 
@@ -299,7 +308,7 @@ static Needs describe_slots(const VvQueried *queried, const VvLayout *layout) {
     for (size_t i = 0; i < G_N_ELEMENTS(OFF); i++) {
         vv_scope_flag(scope, OFF[i], false);
     }
-    Needs needs = {0};
+    Needs needs = {.doubts_all = layout->parts[0].shortfall != NULL};
     for (size_t i = 0; i < layout->slot_count; i++) {
         describe_slot(queried, layout, i, &needs);
     }

@@ -22,7 +22,7 @@ typedef struct {
 } VvQueried;
 
 /* Anything but one query that the engine understands is VARVE_USAGE. */
-VvQueried *vv_queried_run(VvEngine *engine, const char *query, VarveError *error);
+VvQueried *vv_queried_run(VvEngine *engine, const char *query, VvOptions read, VarveError *error);
 void vv_queried_free(VvQueried *queried);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvQueried, vv_queried_free)
 

@@ -54,6 +54,7 @@ VvScope *vv_scope_add_column(VvScope *scope, const char *list, const VvEngine *e
     vv_scope_flag(item, "ends_group", column->number % GROUP_COLUMNS == 0);
     vv_scope_flag(item, "is_key", vv_table_is_key(table, column));
     vv_scope_flag(item, "is_overwritten", vv_table_on_change(table, column) == VV_ON_OVERWRITE);
+    vv_scope_flag(item, "is_retired", column->retired);
     vv_scope_kind(item, column->type.kind);
     return item;
 }
@@ -99,6 +100,7 @@ static void add_values(VvScope *scope, const VvEngine *engine, const VvTable *ta
     }
     g_ptr_array_sort(values, by_number);
     bool seen[VV_ON_OVERWRITE + 1] = {false};
+    bool has_retired = false;
     for (guint i = 0; i < values->len; i++) {
         const VvColumn *column = values->pdata[i];
         VvOnChange policy = vv_table_on_change(table, column);
@@ -108,10 +110,13 @@ static void add_values(VvScope *scope, const VvEngine *engine, const VvTable *ta
             continue;
         }
         vv_scope_add_column(scope, "untracked", engine, table, column);
-        vv_scope_add_column(scope, policy == VV_ON_IGNORE ? "ignored" : "overwritten", engine,
-                            table, column);
+        if (!column->retired) {
+            vv_scope_add_column(scope, policy == VV_ON_IGNORE ? "ignored" : "overwritten", engine,
+                                table, column);
+        }
+        has_retired = has_retired || column->retired;
     }
-    vv_scope_flag(scope, "has_ignored", seen[VV_ON_IGNORE]);
+    vv_scope_flag(scope, "has_retired", has_retired);
     vv_scope_flag(scope, "has_overwritten", seen[VV_ON_OVERWRITE]);
     vv_scope_flag(scope, "has_untracked", seen[VV_ON_IGNORE] || seen[VV_ON_OVERWRITE]);
 }

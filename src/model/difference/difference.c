@@ -72,7 +72,7 @@ static void compare_settings(const Reconciling *work, const VvSetting *settings,
         if (what == NULL) {
             continue;
         }
-        bool adds = !work->is_shaped ||
+        bool adds = !work->is_shaped || setting->describes_input ||
                     (setting->kind->only_adds != NULL && setting->kind->only_adds(before, after));
         VvChange *change =
             add_change(work->changes, adds ? VV_ADDITION : VV_NEEDS_APPLY, NULL, what);
@@ -110,6 +110,7 @@ static void compare_column(const Reconciling *work, const VvColumn *before, cons
         char *what = describe_change(setting, before, after);
         if (what != NULL) {
             bool adds = before->since_load == 0 || before->is_withdrawn ||
+                        setting->describes_input ||
                         (g_str_equal(setting->name, "aliases") && keeps_aliases(before, after));
             add_change(work->changes, adds ? VV_ADDITION : VV_NEEDS_APPLY, after->name, what);
         }
@@ -138,6 +139,7 @@ static void inherit(const Reconciling *work, const VvColumn *old, VvColumn *colu
     column->number = old->number;
     column->since_load = old->since_load;
     column->is_withdrawn = old->is_withdrawn;
+    column->unifies_numbers = old->unifies_numbers && old->type.kind == column->type.kind;
     g_clear_pointer(&column->settled_format, g_free);
     if (g_strcmp0(old->format, column->format) == 0 && old->type.kind == column->type.kind) {
         column->settled_format = g_strdup(old->settled_format);

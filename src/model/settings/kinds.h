@@ -1,4 +1,5 @@
-/* The sorts of value that settings take: blocks.c has the last three, values.c the rest. */
+/* The sorts of value that settings take: values.c has the first group, blocks.c the second, and
+ * read.c the third. */
 #ifndef VV_MODEL_SETTINGS_KINDS_H
 #define VV_MODEL_SETTINGS_KINDS_H
 
@@ -6,6 +7,8 @@
 
 extern const VvValueKind vv_text_kind, vv_name_kind, vv_names_kind, vv_choice_kind, vv_switch_kind,
     vv_int_kind, vv_int64_kind, vv_key_kind, vv_type_kind, vv_zone_kind, vv_limit_kind,
-    vv_marker_kind, vv_track_kind, vv_styles_kind, vv_checks_kind, vv_source_kind;
+    vv_marker_kind, vv_track_kind;
+extern const VvValueKind vv_styles_kind, vv_checks_kind, vv_source_kind;
+extern const VvValueKind vv_read_kind, vv_nulls_kind;
 
 #endif

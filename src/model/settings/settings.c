@@ -1,4 +1,5 @@
-/* Every setting there is. Names and spellings here are part of the stored format. */
+/* Every setting there is, but the entries of `read`. Names and spellings here are part of the
+ * stored format. */
 #include <string.h>
 
 #include "base/text.h"
@@ -63,6 +64,7 @@ const VvSetting vv_delivery_settings[] = {
      DELIVERY(empties_missing), .standard = "refuse"},
     {"time_zone", .kind = &vv_zone_kind, .option = VV_OPT_TIME_ZONE, DELIVERY(time_zone),
      .standard = "UTC"},
+    {"read", .kind = &vv_read_kind, .describes_input = true},
     {0},
 };
 
@@ -74,6 +76,9 @@ const VvSetting vv_column_settings[] = {
     {"aliases", .kind = &vv_names_kind, COLUMN(aliases)},
     {"on_change", .kind = &vv_choice_kind, COLUMN(on_change), .choices = policies,
      .first_choice = VV_ON_VERSION},
+    {"from", .kind = &vv_text_kind, COLUMN(from), .describes_input = true},
+    {"nulls", .kind = &vv_nulls_kind, .describes_input = true},
+    {"retired", .kind = &vv_switch_kind, COLUMN(retired), .choices = booleans, .standard = "false"},
     {0},
 };
 
@@ -86,6 +91,8 @@ const VvSetting vv_column_state[] = {
     {"varies_by_contract", .kind = &vv_switch_kind, COLUMN(varies_by_contract),
      .choices = booleans, .standard = "false"},
     {"settled_format", .kind = &vv_text_kind, COLUMN(settled_format)},
+    {"unifies_numbers", .kind = &vv_switch_kind, COLUMN(unifies_numbers), .choices = booleans,
+     .standard = "false"},
     {"until_load", .kind = &vv_int64_kind, COLUMN(until_load), .standard = "0"},
     {"place", .kind = &vv_int_kind, COLUMN(place), .standard = "0"},
     {"successor", .kind = &vv_text_kind, COLUMN(successor)},
@@ -104,45 +111,6 @@ const VvSetting vv_view_state[] = {
     {0},
 };
 /* clang-format on */
-
-const VvSetting *vv_setting_find(const VvSetting *settings, const char *name) {
-    while (settings->name != NULL && !g_str_equal(settings->name, name)) {
-        settings++;
-    }
-    return settings->name != NULL ? settings : NULL;
-}
-
-VvOk vv_settings_read(const VvSetting *settings, const VvNode *map, void *owner,
-                      VarveError *error) {
-    for (const VvSetting *setting = settings; setting->name != NULL; setting++) {
-        const VvNode *node = vv_node_get(map, setting->name);
-        if (node != NULL && !setting->kind->read(setting, node, owner, error)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-void vv_settings_write(const VvSetting *settings, const void *owner, VvNode *map) {
-    for (const VvSetting *setting = settings; setting->name != NULL; setting++) {
-        g_autoptr(VvNode) node = setting->kind->write(setting, owner);
-        if (node != NULL &&
-            (setting->standard == NULL || g_strcmp0(node->text, setting->standard) != 0)) {
-            vv_node_put(map, setting->name, vv_node_ref(node));
-        }
-    }
-}
-
-void vv_settings_list(const VvSetting *settings, GPtrArray *names) {
-    for (; settings->name != NULL; settings++) {
-        g_ptr_array_add(names, (void *)settings->name);
-    }
-}
-
-char *vv_setting_text(const VvSetting *setting, const void *owner) {
-    g_autoptr(VvNode) node = setting->kind->write(setting, owner);
-    return node != NULL ? vv_node_describe(node) : g_strdup(setting->standard);
-}
 
 static VvOk set_from_flag(const VvSetting *setting, const char *value, VvSettings *settings,
                           VarveError *error) {
@@ -176,6 +144,12 @@ VvSettings *vv_settings_override(const VvSettings *settings, VvOptions options, 
         const char *value = vv_option_text(options, setting->option);
         if (value != NULL && !vv_settings_take(copy, setting->option, value, error)) {
             return NULL;
+        }
+    }
+    for (const VvSetting *setting = vv_read_settings; setting->name != NULL; setting++) {
+        const char *value = vv_option_text(options, setting->option);
+        if (value != NULL) {
+            vv_options_set(&copy->read, setting->option, value);
         }
     }
     return g_steal_pointer(&copy);

@@ -29,11 +29,13 @@ struct VvSetting {
     const char *fixed_because;  /* why it cannot change after a load; NULL if it can */
     bool may_be_set_late;       /* fixed only once it has a value */
     bool is_freed_by_undo;      /* fixed only while a load stands */
+    bool describes_input;       /* so a change of it needs no `apply` */
 };
 
 /* Each list ends with a NULL name. "State" is what only the catalogue holds. */
 extern const VvSetting vv_table_settings[], vv_table_state[];   /* of a VvTable */
 extern const VvSetting vv_delivery_settings[];                  /* of a VvSettings */
+extern const VvSetting vv_read_settings[];                      /* of its `read` */
 extern const VvSetting vv_model_settings[];                     /* of a VvModel */
 extern const VvSetting vv_view_settings[], vv_view_state[];     /* of a VvView */
 extern const VvSetting vv_column_settings[], vv_column_state[]; /* of a VvColumn */
@@ -54,8 +56,9 @@ static inline const char *const *vv_setting_choices(const VvSetting *setting) {
     return setting->option != VV_NO_OPTION ? vv_option_choices(setting->option) : setting->choices;
 }
 
-/* A copy of `settings`, changed by those of the options that are delivery settings. A marker is
- * COLUMN=VALUE[,VALUE...], and "none" leaves a role to no column. VARVE_USAGE for a bad value. */
+/* A copy of `settings`, changed by those of the options that are delivery settings or `read`. A
+ * marker is COLUMN=VALUE[,VALUE...], and "none" leaves a role to no column. VARVE_USAGE for a bad
+ * value. */
 VvSettings *vv_settings_override(const VvSettings *settings, VvOptions options, VarveError *error);
 /* The same for one option, in place. */
 VvOk vv_settings_take(VvSettings *settings, VvOption option, const char *value, VarveError *error);

@@ -63,9 +63,33 @@ static VvOk check_format(const Check *check, const VvColumn *column) {
     g_autofree char *after =
         g_strdup_printf("does not suit the %s column %s", vv_type_text(column->type).text, name);
     blame(check, (VvCulprit){column->name, "format"}, "the format", column->format, after);
-    return vv_hint(check->error,
-                   "a date takes a pattern such as \"DD/MM/YYYY\" or \"%%d/%%m/%%Y %%H:%%M\", a "
-                   "number an example such as \"1.234,56\" or \"1,234.56\"");
+    return vv_hint(check->error, "a date takes a pattern such as \"DD/MM/YYYY\" or \"%%d/%%m/%%Y "
+                                 "%%H:%%M\", or epoch_s, epoch_ms or epoch_us; a "
+                                 "number an example such as \"1.234,56\" or \"1,234.56\"");
+}
+
+/* Why every delivery must bring the column, or NULL. */
+static const char *find_duty(const Check *check, const VvColumn *column) {
+    if (vv_table_is_key(check->table, column) ||
+        vv_column_answers_to(column, check->table->entity_column)) {
+        return "is part of the key";
+    }
+    if (column->required) {
+        return "is required";
+    }
+    return NULL;
+}
+
+static VvOk check_retirement(const Check *check, const VvColumn *column) {
+    const char *duty = column->retired ? find_duty(check, column) : NULL;
+    if (duty == NULL) {
+        return true;
+    }
+    g_autofree char *after = g_strdup_printf("cannot be retired: it %s", duty);
+    blame(check, (VvCulprit){column->name, "retired"}, "the column", column->name, after);
+    return vv_hint(check->error, column->required ? "remove `required`, or `retired`"
+                                                  : "remove `retired`; a history with another key "
+                                                    "needs a new table");
 }
 
 static VvOk check_columns(const Check *check) {
@@ -75,7 +99,7 @@ static VvOk check_columns(const Check *check) {
         const VvColumn *column = columns->pdata[i];
         VvCulprit culprit = {column->name, NULL};
         if (!check_column_name(check, column, column->name, culprit) ||
-            !check_format(check, column)) {
+            !check_format(check, column) || !check_retirement(check, column)) {
             return false;
         }
         if (!g_hash_table_add(names, g_strdup(column->folded))) {

@@ -69,6 +69,15 @@ const VvColumn *vv_table_last_former(const VvTable *table, const VvColumn *colum
     return NULL;
 }
 
+/* The storage that it takes over from a former column may hold keys in any spelling. */
+void vv_column_arrive(const VvTable *table, VvColumn *column, int64_t load) {
+    const VvColumn *former = vv_table_last_former(table, column);
+    column->since_load = load;
+    column->unifies_numbers =
+        column->type.kind == VARVE_JSON &&
+        (former == NULL || former->unifies_numbers || !vv_table_is_key(table, column));
+}
+
 /* The column that has taken over from `former`, or NULL. */
 static VvColumn *find_heir(const VvTable *table, const VvColumn *former) {
     VvColumn *heir = vv_columns_find_stored(table->columns, former->successor);

@@ -157,10 +157,10 @@ static void store_columns(VvTable *table, const VvSettings *settings) {
     int highest = list_stored(table->columns, taken);
     for (guint i = 0; i < table->columns->len; i++) {
         VvColumn *column = table->columns->pdata[i];
-        const bool only_steers = vv_column_only_steers(table, settings, column);
-        if (only_steers && !has_past) {
+        const bool is_data = !column->retired && !vv_column_only_steers(table, settings, column);
+        if (!is_data && !has_past) {
             vv_column_unstore(column);
-        } else if (column->stored != NULL ? !suits_its_storage(table, column) : !only_steers) {
+        } else if (column->stored != NULL ? !suits_its_storage(table, column) : is_data) {
             column->number = column->stored != NULL ? column->number : ++highest;
             g_clear_pointer(&column->stored, g_free);
             column->stored = find_storage(table, column, taken);

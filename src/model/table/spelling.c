@@ -125,12 +125,19 @@ static bool parse_example(const char *format, VarveType kind, VvSpelling *spelli
     return spelling->reading != VV_UNSETTLED;
 }
 
+static bool parse_epoch(const char *format, VvSpelling *spelling) {
+    static const int units[] = {G_USEC_PER_SEC, G_TIME_SPAN_MILLISECOND, 1};
+    const int choice = vv_choice_find(VV_WORDS("epoch_s", "epoch_ms", "epoch_us"), format);
+    spelling->epoch_unit = choice >= 0 ? units[choice] : 0;
+    return choice >= 0;
+}
+
 bool vv_spelling_parse(const char *format, VarveType kind, VvSpelling *spelling) {
     *spelling = (VvSpelling){0};
     if (!g_utf8_validate(format, -1, NULL)) {
         return false;
     }
-    return vv_is_time(kind) ? parse_pattern(format, spelling)
+    return vv_is_time(kind) ? parse_epoch(format, spelling) || parse_pattern(format, spelling)
                             : vv_is_number(kind) && parse_example(format, kind, spelling);
 }
 

@@ -23,6 +23,7 @@ static void copy_settings(VvSettings *copy, const VvSettings *settings) {
     copy->marker_column = g_strdup(settings->marker_column);
     copy->marker_values = vv_strings_copy(settings->marker_values);
     copy->time_zone = g_strdup(settings->time_zone);
+    copy->read = g_strdupv(settings->read);
 }
 
 static void clear_settings(VvSettings *settings) {
@@ -32,6 +33,7 @@ static void clear_settings(VvSettings *settings) {
     g_free(settings->marker_column);
     g_ptr_array_unref(settings->marker_values);
     g_free(settings->time_zone);
+    g_strfreev(settings->read);
 }
 
 VvSettings *vv_settings_new(void) {
@@ -59,6 +61,8 @@ VvColumn *vv_column_copy(const VvColumn *column) {
     copy->folded = g_strdup(column->folded);
     copy->format = g_strdup(column->format);
     copy->aliases = vv_strings_copy(column->aliases);
+    copy->from = g_strdup(column->from);
+    copy->nulls = column->nulls != NULL ? vv_strings_copy(column->nulls) : NULL;
     copy->contract_names = vv_strings_copy(column->contract_names);
     copy->stored = g_strdup(column->stored);
     copy->settled_format = g_strdup(column->settled_format);
@@ -74,6 +78,8 @@ static void free_column(void *data) {
     g_free(column->folded);
     g_free(column->format);
     g_ptr_array_unref(column->aliases);
+    g_free(column->from);
+    g_clear_pointer(&column->nulls, g_ptr_array_unref);
     g_ptr_array_unref(column->contract_names);
     g_free(column->stored);
     g_free(column->settled_format);
@@ -249,6 +255,9 @@ bool vv_table_is_key(const VvTable *table, const VvColumn *column) {
 VvOnChange vv_table_on_change(const VvTable *table, const VvColumn *column) {
     if (vv_table_is_key(table, column)) {
         return VV_ON_VERSION;
+    }
+    if (column->retired) {
+        return VV_ON_IGNORE;
     }
     return column->on_change != VV_AS_TABLE ? column->on_change : table->on_change;
 }

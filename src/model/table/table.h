@@ -32,6 +32,9 @@ typedef struct {
     bool required;
     GPtrArray *aliases;
     VvOnChange on_change;
+    char *from;       /* the dotted path to its value within a nested one, or NULL */
+    GPtrArray *nulls; /* in place of the table's; unlike other arrays, NULL if it is not set */
+    bool retired;
 
     /* Known to the applied model alone. */
     char *stored;              /* the name in storage; NULL if the column only steers loads */
@@ -40,6 +43,7 @@ typedef struct {
     GPtrArray *contract_names; /* if contracts rename it, all its names in them, oldest first */
     bool varies_by_contract;   /* some contract versions deliver it, and others do not */
     char *settled_format;      /* the spelling that earlier deliveries settled, or NULL */
+    bool unifies_numbers;      /* a json column that has only ever stored 1.0 as 1 */
 
     /* Of a former column; see "Former columns". */
     int64_t until_load; /* the first load at which it is no longer shown */
@@ -63,6 +67,7 @@ typedef struct {
     bool pads_short_rows;  /* short_rows: pad */
     bool empties_missing;  /* missing_columns: empty */
     char *time_zone;       /* NULL for UTC */
+    GStrv read;            /* how its files are laid out, as options; see VvFileLayout */
 } VvSettings;
 
 /* The setting `source`. Without one, all are NULL; with one, `query` and either connection are set.
@@ -110,6 +115,8 @@ VvColumn *vv_table_column(const VvTable *table, const char *name);
 /* Appends a text column that is not stored yet. */
 VvColumn *vv_table_add_column(VvTable *table, const char *name);
 void vv_column_rename(VvColumn *column, const char *name);
+/* Notes the first load that brings the column, which has its type by now. */
+void vv_column_arrive(const VvTable *table, VvColumn *column, int64_t load);
 /* Whether any delivery has brought it a column. */
 bool vv_table_has_had_load(const VvTable *table);
 /* The same, less the withdrawn columns. If not, the next delivery is as good as its first. */
@@ -120,7 +127,7 @@ bool vv_table_has_past(const VvTable *table);
 VvColumn *vv_columns_find_number(const GPtrArray *columns, int number);
 VvColumn *vv_columns_find_stored(const GPtrArray *columns, const char *stored);
 bool vv_table_is_key(const VvTable *table, const VvColumn *column);
-/* Never VV_AS_TABLE. Key columns are VV_ON_VERSION. */
+/* Never VV_AS_TABLE. Key columns are VV_ON_VERSION, and retired ones VV_ON_IGNORE. */
 VvOnChange vv_table_on_change(const VvTable *table, const VvColumn *column);
 /* Whether any column has that on_change. */
 bool vv_table_has_policy(const VvTable *table, VvOnChange policy);
@@ -134,11 +141,11 @@ bool vv_column_name_is_reserved(const char *name);
 
 /* Makes the table ready for storage; call it after columns were added. Key and entity columns
  * that are not listed yet are added. Every column gets `stored` and `number`, unless `settings`
- * make it a steering column that is no key and has no on_change of its own. `stored` is the name
- * itself, unless that starts with "_", is "rowid", is over 60 bytes or is taken.
- * An open key becomes the required columns; with none, and `has_delivery`, all stored columns, as
- * it then stays. Until the table's first load, a column that turns out to steer gives up its
- * storage. */
+ * make it a steering column that is no key and has no on_change of its own, or it is retired.
+ * `stored` is the name itself, unless that starts with "_", is "rowid", is over 60 bytes or is
+ * taken. An open key becomes the required columns; with none, and `has_delivery`, all stored
+ * columns, as it then stays. Until the table's first load, a column that turns out to steer gives
+ * up its storage. */
 void vv_table_settle(VvTable *table, const VvSettings *settings, bool has_delivery);
 /* VARVE_USAGE for settings that contradict each other or the table. */
 VvOk vv_table_check(const VvTable *table, const VvSettings *settings, VarveError *error);
@@ -274,6 +281,43 @@ char *vv_style_column_default(const VvTable *table, VvStyleColumn column);
 VvOk vv_style_check(const VvTable *table, const VvSettings *settings, VvStyle style,
                     VarveError *error);
 
+/* What the options in VvSettings.read say about the layout of a file. */
+
+/* The separator of a single column, the quote of a file without quoting. No text holds it. */
+#define VV_NO_CHARACTER '\0'
+
+/* As the path to its rows. */
+#define VV_DOCUMENT_ITSELF "."
+
+enum { VV_MOST_HEADER_ROWS = 20 };
+
+typedef struct {
+    /* For the encoding, separator, quote, sheet and skip-rows, which a format that has no use for
+     * them does not even check. */
+    GStrv options;
+    char escape;
+    size_t header_rows;
+    GPtrArray *names;     /* empty if the header gives them */
+    GArray *widths;       /* size_t; empty unless the columns have fixed widths */
+    int64_t footer_lines; /* with the trailer */
+    GRegex *trailer;      /* or NULL */
+    GPtrArray *nulls;
+    bool trims, cuts_finer_times;
+    char *rows; /* or NULL */
+} VvFileLayout;
+
+/* VARVE_USAGE for options that make no sense, alone or together. */
+VvFileLayout *vv_file_layout_new(VvOptions options, VarveError *error);
+void vv_file_layout_free(VvFileLayout *reading);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvFileLayout, vv_file_layout_free)
+/* VARVE_USAGE if the value of this one makes no sense. */
+VvOk vv_file_layout_check(VvOptions options, VvOption option, VarveError *error);
+/* The separator, quote or escape. Leaves *character alone if the option is absent. */
+VvOk vv_file_layout_character(VvOptions options, VvOption option, char *character,
+                              VarveError *error);
+/* The texts that mean NULL in a column, which may be NULL for one that the table lacks. */
+const GPtrArray *vv_file_layout_nulls(const VvFileLayout *reading, const VvColumn *column);
+
 /* What a column's `format` says about the spelling of its numbers or dates. */
 
 /* The two ways to read 1.234, and the two ways to read 03/04/2024. */
@@ -288,6 +332,7 @@ typedef enum {
 typedef struct {
     VvConvention reading; /* unsettled for a pattern that starts with the year */
     gunichar currency;    /* or 0 */
+    int epoch_unit;       /* if not 0, a time is a count of so many microseconds since 1970 */
     char *pattern;        /* of dates, with only %Y %y %m %b %d %a %H %I %M %S %f %p %z; or NULL */
 } VvSpelling;
 

@@ -3,7 +3,8 @@
  *   match.c      matches the headers to the table's columns; missing.c says which may be absent
  *   layout.c     lays out the input relation: its columns, and the cell that each comes from
  *   infer.c      settles how each column spells ambiguous numbers and dates
- *   validate.c   converts one record, and says whether it is bad */
+ *   validate.c   converts one record, and says whether it is bad
+ *   advice.c     gathers from the bad ones which settings would accept them */
 #ifndef VV_READ_COLUMNS_COLUMNS_H
 #define VV_READ_COLUMNS_COLUMNS_H
 
@@ -28,8 +29,14 @@ typedef struct {
     const GPtrArray *delivers;
 } VvBinding;
 
-/* Does what vv_input_bind describes. Returns, for each VvPart, a GPtrArray with the VvColumn of
- * each field of its header. */
+/* How the header of one VvPart meets the table. */
+typedef struct {
+    GPtrArray *columns; /* the VvColumn of each field */
+    /* NULL, or the refusal for its missing columns, which waits for a row that is no removal. */
+    VarveError *shortfall;
+} VvMatch;
+
+/* Does what vv_input_bind describes. Returns a VvMatch for each VvPart. */
 GPtrArray *vv_headers_match(const GPtrArray *parts, const VvBinding *binding, VvMonitor *monitor,
                             VarveError *error);
 /* Whether any of the parts has `column`. */
@@ -40,6 +47,7 @@ char *vv_list_names(const GPtrArray *names);
 typedef enum { VV_SLOT_STORED, VV_SLOT_ENTITY, VV_SLOT_STEERING, VV_SLOT_MARKER } VvSlotKind;
 
 typedef struct VvInference VvInference;
+typedef struct VvAdvice VvAdvice;
 typedef struct VvFingerprinter VvFingerprinter; /* the sieve's */
 
 /* A column of the relation that comes from a cell. */
@@ -48,21 +56,48 @@ typedef struct {
     char *name;  /* in the relation */
     char *label; /* in messages: column "id" */
     VvType type;
-    VvConverter converter; /* of the cell: to `type`, except for the marker */
+    VvConverter converter; /* of the cell: to `type`, but for the marker and a sequence of times */
     VvColumn *column;      /* NULL for a marker column that no file has */
     VvSpelling spelling;   /* from the column's `format`, if that is one for the converter */
     bool is_inferred;      /* written numbers or dates without a `format` */
     bool is_key, is_required;
-    bool is_plain_text; /* stored as it stands */
+    bool is_plain_text; /* stored as it stands, once it is clean */
+    bool trims;
+    VvSlice *nulls;
+    size_t null_count;
 } VvSlot;
+
+static inline bool vv_slot_cleans(const VvSlot *slot) {
+    return slot->trims || slot->null_count > 0;
+}
+
+/* The cell after `trim` and `nulls`. Outer spaces count only in text. */
+static inline VvSlice vv_slot_clean(const VvSlot *slot, const VvPart *part, VvSlice cell) {
+    if (cell.text == NULL) {
+        return cell;
+    }
+    if (slot->trims || slot->converter.type.kind != VARVE_TEXT) {
+        const VvSlice bare = vv_slice_strip(cell);
+        cell = bare.text != NULL || !part->header.has_empty_text ? bare : (VvSlice){"", 0};
+    }
+    for (size_t i = 0; cell.text != NULL && i < slot->null_count; i++) {
+        if (slot->nulls[i].length == cell.length &&
+            memcmp(slot->nulls[i].text, cell.text, cell.length) == 0) {
+            return (VvSlice){0};
+        }
+    }
+    return cell;
+}
 
 /* The columns that follow the slots. */
 enum { VV_PART, VV_LINE, VV_PLACE, VV_PROBLEM, VV_RECORD, VV_FINGERPRINT, VV_BOOKKEEPING_COLUMNS };
 
 typedef struct {
     const VvPart *part;
-    int *fields;      /* by slot; -1 where the file lacks it */
-    size_t key_reach; /* the cells that a record needs to show all of its key */
+    int *fields;                 /* by slot; -1 where the file lacks it */
+    size_t key_reach;            /* the cells that a record needs to show all of its key */
+    size_t removal_reach;        /* those that it needs to state a removal */
+    const VarveError *shortfall; /* as in VvMatch */
     /* Both belong to a sieve, and are NULL without one. */
     VvFingerprinter *fingerprinter;
     const VvPart *sieved; /* what a scan reads in the part's place */
@@ -82,6 +117,7 @@ typedef struct VvLayout {
     const char *entity_text; /* as given, or NULL */
     const VvSettings *settings;
     VvInference *inference;
+    VvAdvice *advice;
     GTimeZone *zone;
     GStringChunk *arena;
 } VvLayout;
@@ -116,8 +152,9 @@ void vv_inference_describe(const VvInference *inference, GString *terms);
 /* Whether a cell has needed more than that. */
 bool vv_inference_had_to_learn(const VvInference *inference);
 
-/* How _problem starts for a row that `short_rows: pad` would accept. */
-#define VV_SHORT_ROW "the row has only"
+/* After a reading: a hint for the bad rows that it met, with a line for each setting that might
+ * accept them. `remedy` ends the first, which says to mend them. The caller frees it. */
+char *vv_layout_advise(const VvLayout *layout, const char *remedy);
 
 typedef struct {
     const char *problem;   /* NULL, or the first reason why the row is bad */

@@ -139,7 +139,7 @@ static void study_cell(Search *search, const VvPart *part, Finding *finding, VvS
 static void study_record(Search *search, const VvPartLayout *part) {
     const VvLayout *layout = search->inference->layout;
     const VvRecord *record = &search->record;
-    size_t width = part->part->header.fields->len;
+    size_t width = part->part->header.width;
     bool is_padded =
         record->count < width && layout->settings->pads_short_rows && !record->may_be_cut;
     if (record->damage != NULL || (record->count != width && !is_padded)) {
@@ -148,9 +148,12 @@ static void study_record(Search *search, const VvPartLayout *part) {
     for (size_t i = 0; i < layout->slot_count; i++) {
         Finding *finding = &search->inference->findings[i];
         int field = part->fields[i];
-        if (!finding->is_settled && field >= 0 && (size_t)field < record->count &&
+        const bool is_constant = field >= 0 && (size_t)field >= width;
+        if (!finding->is_settled && field >= 0 && (is_constant || (size_t)field < record->count) &&
             !vv_cell_is_native(part->part, record, field)) {
-            study_cell(search, part->part, finding, record->cells[field]);
+            const VvSlice cell = is_constant ? vv_part_field(part->part, (size_t)field)->constant
+                                             : record->cells[field];
+            study_cell(search, part->part, finding, vv_slot_clean(finding->slot, part->part, cell));
         }
     }
 }

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "read/columns/advice.h"
 #include "read/columns/infer.h"
 #include "read/columns/missing.h"
 
@@ -16,13 +17,26 @@ typedef struct {
     const VvBinding *binding;
 } Builder;
 
+static void prepare_cleaning(VvLayout *layout, VvSlot *slot, const VvFileLayout *reading) {
+    const GPtrArray *nulls = vv_file_layout_nulls(reading, slot->column);
+    slot->trims = reading->trims;
+    slot->null_count = nulls->len;
+    slot->nulls = g_new(VvSlice, nulls->len);
+    for (guint i = 0; i < nulls->len; i++) {
+        slot->nulls[i] = (VvSlice){g_string_chunk_insert(layout->arena, nulls->pdata[i]),
+                                   strlen(nulls->pdata[i])};
+    }
+}
+
 /* `column` is NULL for a marker column that no file has. */
 static VvSlot *add_slot(const Builder *builder, VvSlotKind kind, const char *name, VvColumn *column,
                         VvType type) {
     VvLayout *layout = builder->layout;
+    const VvFileLayout *reading = layout->parts[0].part->reading;
+    const bool is_retired = kind == VV_SLOT_STORED && column->retired;
     for (size_t i = 0; i < layout->part_count; i++) {
         layout->parts[i].fields[layout->slot_count] =
-            vv_match_find(builder->matches->pdata[i], column);
+            is_retired ? -1 : vv_match_find(builder->matches->pdata[i], column);
     }
     g_autofree char *shown = vv_excerpt(column != NULL ? column->name : name, -1);
     VvSlot *slot = &layout->slots[layout->slot_count++];
@@ -31,7 +45,9 @@ static VvSlot *add_slot(const Builder *builder, VvSlotKind kind, const char *nam
                      .label = g_strconcat("column ", shown, NULL),
                      .type = type,
                      .column = column,
-                     .converter = {type, layout->zone}};
+                     .converter = {type, layout->zone, reading->cuts_finer_times,
+                                   column != NULL && column->unifies_numbers}};
+    prepare_cleaning(layout, slot, reading);
     return slot;
 }
 
@@ -71,11 +87,25 @@ static VvOk add_stored(const Builder *builder, VvColumn *column, VarveError *err
     return convert_setting(layout, slot, "entity", binding->entity, &layout->entity, error);
 }
 
-static void add_steering(const Builder *builder, const char *name, const char *setting,
-                         VvType type) {
+static void add_time(const Builder *builder, const char *name, const char *setting) {
     if (setting != NULL) {
         add_slot(builder, VV_SLOT_STEERING, name, vv_table_column(builder->binding->table, setting),
-                 type);
+                 time_type);
+    }
+}
+
+static bool holds_times(const VvColumn *column) {
+    return column != NULL && (vv_is_time(column->type.kind) ||
+                              (column->type.kind == VARVE_TEXT && column->format != NULL &&
+                               vv_format_suits(column->format, VARVE_TIMESTAMP)));
+}
+
+static void add_sequence(const Builder *builder) {
+    const char *name = builder->binding->settings->sequence;
+    if (name != NULL) {
+        VvColumn *column = vv_table_column(builder->binding->table, name);
+        VvSlot *slot = add_slot(builder, VV_SLOT_STEERING, "_sequence", column, sequence_type);
+        slot->converter.type = holds_times(column) ? time_type : sequence_type;
     }
 }
 
@@ -136,9 +166,9 @@ static VvOk add_slots(const Builder *builder, VarveError *error) {
         }
     }
     const VvSettings *settings = builder->binding->settings;
-    add_steering(builder, "_row_time", settings->time_column, time_type);
-    add_steering(builder, "_batch_time", settings->batch_column, time_type);
-    add_steering(builder, "_sequence", settings->sequence, sequence_type);
+    add_time(builder, "_row_time", settings->time_column);
+    add_time(builder, "_batch_time", settings->batch_column);
+    add_sequence(builder);
     return add_marker(builder, error);
 }
 
@@ -146,7 +176,8 @@ static bool uses_format(const VvLayout *layout, const VvColumn *column) {
     for (size_t i = 0; i < layout->slot_count; i++) {
         const VvSlot *slot = &layout->slots[i];
         if (slot->column == column &&
-            (slot->spelling.pattern != NULL || slot->spelling.reading != VV_UNSETTLED)) {
+            (slot->spelling.pattern != NULL || slot->spelling.epoch_unit != 0 ||
+             slot->spelling.reading != VV_UNSETTLED)) {
             return true;
         }
     }
@@ -166,19 +197,34 @@ static VvOk check_formats(const VvLayout *layout, VarveError *error) {
     return true;
 }
 
+/* The cells that a record needs to show the slot's. */
+static size_t reach_of(const VvPartLayout *part, size_t slot) {
+    const size_t reach = (size_t)part->fields[slot] + 1;
+    return reach <= part->part->header.width ? reach : 0;
+}
+
+static void measure_reaches(const VvLayout *layout, VvPartLayout *part) {
+    for (size_t i = 0; i < layout->slot_count; i++) {
+        const VvSlot *slot = &layout->slots[i];
+        if (slot->is_key && slot->kind != VV_SLOT_ENTITY) {
+            part->key_reach = MAX(part->key_reach, reach_of(part, i));
+        }
+        if (slot->is_key || slot->kind != VV_SLOT_STORED) {
+            part->removal_reach = MAX(part->removal_reach, reach_of(part, i));
+        }
+    }
+}
+
 static void describe_key(VvLayout *layout) {
     g_autoptr(GPtrArray) labels = g_ptr_array_new();
     for (size_t i = 0; i < layout->slot_count; i++) {
         const VvSlot *slot = &layout->slots[i];
-        if (!slot->is_key || slot->kind == VV_SLOT_ENTITY) {
-            continue;
+        if (slot->is_key && slot->kind != VV_SLOT_ENTITY) {
+            g_ptr_array_add(labels, slot->label);
         }
-        g_ptr_array_add(labels, slot->label);
-        for (size_t j = 0; j < layout->part_count; j++) {
-            VvPartLayout *part = &layout->parts[j];
-            int reach = part->fields[i] + 1;
-            part->key_reach = MAX(part->key_reach, (size_t)reach);
-        }
+    }
+    for (size_t i = 0; i < layout->part_count; i++) {
+        measure_reaches(layout, &layout->parts[i]);
     }
     layout->key_label = vv_join(labels, ", ");
 }
@@ -192,9 +238,12 @@ VvLayout *vv_layout_new(const GPtrArray *parts, const GPtrArray *matches, const 
     layout->part_count = parts->len;
     for (guint i = 0; i < parts->len; i++) {
         layout->parts[i] =
-            (VvPartLayout){.part = parts->pdata[i], .fields = g_new(int, most_slots)};
+            (VvPartLayout){.part = parts->pdata[i],
+                           .fields = g_new(int, most_slots),
+                           .shortfall = ((const VvMatch *)matches->pdata[i])->shortfall};
     }
     layout->marker_slot = -1;
+    layout->advice = vv_advice_new(parts->len);
     layout->markers = g_array_new(FALSE, FALSE, sizeof(VvValue));
     layout->entity_text = binding->entity;
     layout->settings = binding->settings;
@@ -224,11 +273,13 @@ void vv_layout_free(VvLayout *layout) {
     for (size_t i = 0; i < layout->slot_count; i++) {
         g_free(layout->slots[i].name);
         g_free(layout->slots[i].label);
+        g_free(layout->slots[i].nulls);
         g_free(layout->slots[i].spelling.pattern);
     }
     for (size_t i = 0; i < layout->part_count; i++) {
         g_free(layout->parts[i].fields);
     }
+    vv_advice_free(layout->advice);
     g_free(layout->slots);
     g_free(layout->parts);
     g_free(layout->key_label);

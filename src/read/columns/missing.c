@@ -8,19 +8,22 @@
 enum { MOST_NAMES_LISTED = 30 };
 
 #define EMPTY_HINT "pass --missing-columns empty to read what is missing as NULL"
+#define RETIRED_HINT                                                                               \
+    "\nif the source has dropped a column for good, give it `retired: true` in varve.yml and run " \
+    "`varve apply`"
 
 /* One file and what it lacks. The arrays borrow their names, and `fresh` ends with NULL. */
 typedef struct {
     const VvBinding *binding;
     const VvPart *part;
-    GPtrArray *match;
+    VvMatch *match;
     GPtrArray *fresh; /* its columns that no delivery had */
-    GPtrArray *refused, *tolerated;
+    GPtrArray *refused, *required, *tolerated;
 } Review;
 
-int vv_match_find(GPtrArray *match, const VvColumn *column) {
+int vv_match_find(const VvMatch *match, const VvColumn *column) {
     guint position = 0;
-    return g_ptr_array_find(match, column, &position) ? (int)position : -1;
+    return g_ptr_array_find(match->columns, column, &position) ? (int)position : -1;
 }
 
 bool vv_matches_have(const GPtrArray *matches, const VvColumn *column) {
@@ -73,12 +76,30 @@ static char *alias_advice(const char *missing, const char *new_name) {
                            new_shown);
 }
 
+/* What else may be the cause, as the end of a hint. */
+static const char *other_remedy(const VvPart *part) {
+    for (guint i = 0; part->format->has_nested_values && i < part->header.fields->len; i++) {
+        if (vv_part_field(part, i)->type.kind == VARVE_JSON) {
+            return "\nif it lies within a nested value, give the column its path, as in `from: "
+                   "properties.id`";
+        }
+    }
+    return part->source->is_query_result || part->format->has_nested_values
+               ? ""
+               : "\nif that is not the header, set `skip_rows`, or `header: 0` and `names` "
+                 "(--header 0 --names id,name)";
+}
+
 static bool hint_at_needed(const Review *review, const char *name, GPtrArray *header,
                            VarveError *error) {
     const VvTable *table = review->binding->table;
     const VvColumn *column = vv_table_column(table, name);
     if (column != NULL && names_column(table->entity_column, table, column)) {
-        return vv_hint(error, "pass --entity to say which entity the file speaks for");
+        return vv_hint(error, "pass --entity to say which entity the %s speaks for",
+                       vv_part_noun(review->part));
+    }
+    if (review->part->header.advice != NULL) {
+        return vv_hint(error, "%s", review->part->header.advice);
     }
     if (header->len == 1 && strpbrk(header->pdata[0], ";\t|") != NULL) {
         return vv_hint(error, "pass --separator if the columns are not separated by commas");
@@ -94,8 +115,10 @@ static bool hint_at_needed(const Review *review, const char *name, GPtrArray *he
         g_autofree char *shown = vv_excerpt(nearest, -1);
         return vv_hint(error, "did you mean %s?", shown);
     }
-    return vv_hint(error, "name one of the header's columns, or list this file's name for it in "
-                          "the column's `aliases` in varve.yml");
+    return vv_hint(error,
+                   "name one of the header's columns, or list this %s's name for it in "
+                   "the column's `aliases` in varve.yml%s",
+                   vv_part_noun(review->part), other_remedy(review->part));
 }
 
 static bool refuse_needed(const Review *review, const char *role, const char *name,
@@ -120,8 +143,10 @@ static bool refuse_missing(const Review *review, VarveError *error) {
             missing->len == 1 ? "column" : "columns", names, missing->len == 1 ? "is" : "are");
     const char *old_name = missing->pdata[0];
     if (vv_table_column(review->binding->table, old_name)->varies_by_contract) {
-        return vv_hint(error, "if the file follows another contract version, name it with "
-                              "--contract N; else " EMPTY_HINT);
+        return vv_hint(error,
+                       "if the %s follows another contract version, name it with "
+                       "--contract N; else " EMPTY_HINT,
+                       vv_part_noun(review->part));
     }
     for (guint i = missing->len; i-- > 0;) {
         if (vv_nearest(missing->pdata[i], (const char *const *)review->fresh->pdata) != NULL) {
@@ -130,10 +155,10 @@ static bool refuse_missing(const Review *review, VarveError *error) {
     }
     const char *new_name = likely_new_name(review, old_name);
     if (new_name == NULL) {
-        return vv_hint(error, EMPTY_HINT);
+        return vv_hint(error, EMPTY_HINT RETIRED_HINT);
     }
     g_autofree char *advice = alias_advice(old_name, new_name);
-    return vv_hint(error, "%s; else " EMPTY_HINT, advice);
+    return vv_hint(error, "%s; else " EMPTY_HINT RETIRED_HINT, advice);
 }
 
 static VvOk check_steering(const Review *review, VarveError *error) {
@@ -174,7 +199,7 @@ static VvOk review_absent(Review *review, const VvColumn *column, bool is_in_oth
     if ((comes_later || never_came) && !is_in_other_part) {
         g_ptr_array_add(review->tolerated, column->name);
     } else if (column->required) {
-        return refuse_needed(review, "required column", column->name, error);
+        g_ptr_array_add(review->required, column->name);
     } else if (!binding->settings->empties_missing) {
         g_ptr_array_add(review->refused, column->name);
     }
@@ -196,12 +221,31 @@ static VvOk review_headless(const Review *review, const GPtrArray *matches, Varv
     return vv_hint(error, "start the table with a delivery that has rows");
 }
 
+/* A removal needs only its key, so where there may be nothing else, the first other row refuses. */
+static VvOk check_values(const Review *review, VarveError *error) {
+    if (review->required->len + review->refused->len == 0) {
+        return true;
+    }
+    if (review->required->len > 0) {
+        refuse_needed(review, "required column", review->required->pdata[0], error);
+    } else {
+        refuse_missing(review, error);
+    }
+    if (review->binding->settings->marker_column == NULL) {
+        return false;
+    }
+    review->match->shortfall = g_memdup2(error, sizeof *error);
+    vv_error_clear(error);
+    return true;
+}
+
 static VvOk review_part(Review *review, const GPtrArray *matches, VarveError *error) {
-    if (review->match->len == 0) {
+    const GPtrArray *brought = review->match->columns;
+    if (brought->len == 0) {
         return review_headless(review, matches, error);
     }
-    for (guint i = 0; i < review->match->len; i++) {
-        const VvColumn *column = review->match->pdata[i];
+    for (guint i = 0; i < brought->len; i++) {
+        const VvColumn *column = brought->pdata[i];
         if (column->since_load == 0 && column->stored != NULL) {
             g_ptr_array_add(review->fresh, vv_part_field(review->part, i)->name);
         }
@@ -210,14 +254,14 @@ static VvOk review_part(Review *review, const GPtrArray *matches, VarveError *er
     const GPtrArray *columns = review->binding->table->columns;
     for (guint i = 0; i < columns->len; i++) {
         const VvColumn *column = columns->pdata[i];
-        bool is_absent = column->stored != NULL && vv_match_find(review->match, column) < 0 &&
+        bool is_absent = column->stored != NULL && !column->retired &&
+                         vv_match_find(review->match, column) < 0 &&
                          !vv_is_filled_by_entity(review->binding, column);
         if (is_absent && !review_absent(review, column, vv_matches_have(matches, column), error)) {
             return false;
         }
     }
-    return check_steering(review, error) &&
-           (review->refused->len == 0 || refuse_missing(review, error));
+    return check_steering(review, error) && check_values(review, error);
 }
 
 VvOk vv_check_missing_columns(const GPtrArray *parts, const GPtrArray *matches,
@@ -225,8 +269,10 @@ VvOk vv_check_missing_columns(const GPtrArray *parts, const GPtrArray *matches,
     for (guint i = 0; i < parts->len; i++) {
         g_autoptr(GPtrArray) fresh = g_ptr_array_new();
         g_autoptr(GPtrArray) refused = g_ptr_array_new();
+        g_autoptr(GPtrArray) required = g_ptr_array_new();
         g_autoptr(GPtrArray) tolerated = g_ptr_array_new();
-        Review review = {binding, parts->pdata[i], matches->pdata[i], fresh, refused, tolerated};
+        Review review = {binding, parts->pdata[i], matches->pdata[i], fresh,
+                         refused, required,        tolerated};
         if (!review_part(&review, matches, error)) {
             return false;
         }
@@ -246,7 +292,7 @@ static bool stands_for(const char *field, const VvColumn *column, const char *de
 }
 
 static bool is_always_allowed(const VvBinding *binding, const VvColumn *column) {
-    return vv_steering_role(binding, column) != NULL ||
+    return vv_steering_role(binding, column) != NULL || column->retired ||
            names_column(binding->table->entity_column, binding->table, column);
 }
 
@@ -269,11 +315,12 @@ static bool refuse_misfit(const VvPart *part, const VvBinding *binding, const GP
             problems->str);
     const char *entity = binding->table->entity_column;
     if (entity != NULL && vv_names_find(missing, entity) >= 0) {
-        return vv_hint(error, "pass --entity to say which entity the file speaks for");
+        return vv_hint(error, "pass --entity to say which entity the %s speaks for",
+                       vv_part_noun(part));
     }
     g_autofree char *all = vv_list_names(binding->delivers);
-    return vv_hint(error, "that version delivers %s; mend the file, or give the version it follows",
-                   all);
+    return vv_hint(error, "that version delivers %s; mend the %s, or give the version it follows",
+                   all, vv_part_noun(part));
 }
 
 VvOk vv_check_contract_terms(const VvPart *part, const GPtrArray *match, const VvBinding *binding,
@@ -288,7 +335,8 @@ VvOk vv_check_contract_terms(const VvPart *part, const GPtrArray *match, const V
         if (column != NULL && g_ptr_array_find((GPtrArray *)match, column, &field) &&
             stands_for(vv_part_field(part, field)->name, column, name)) {
             g_hash_table_add(met, column);
-        } else if (column == NULL || !vv_is_filled_by_entity(binding, column)) {
+        } else if (column == NULL ||
+                   !(column->retired || vv_is_filled_by_entity(binding, column))) {
             g_ptr_array_add(missing, name);
         }
     }

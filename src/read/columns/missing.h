@@ -4,8 +4,8 @@
 
 #include "read/columns/columns.h"
 
-/* The field that holds `column` in one of the arrays of vv_headers_match, or -1. */
-int vv_match_find(GPtrArray *match, const VvColumn *column);
+/* The field that holds `column`, or -1. */
+int vv_match_find(const VvMatch *match, const VvColumn *column);
 /* How the column steers this load, such as "time column"; NULL if it does not. */
 const char *vv_steering_role(const VvBinding *binding, const VvColumn *column);
 bool vv_is_filled_by_entity(const VvBinding *binding, const VvColumn *column);
@@ -15,7 +15,7 @@ bool vv_is_filled_by_entity(const VvBinding *binding, const VvColumn *column);
 VvOk vv_check_contract_terms(const VvPart *part, const GPtrArray *match, const VvBinding *binding,
                              VarveError *error);
 /* Call it with the table settled, before `since_load` of the new columns is set. `matches` are
- * those of vv_headers_match. */
+ * those of vv_headers_match, and get their `shortfall`. */
 VvOk vv_check_missing_columns(const GPtrArray *parts, const GPtrArray *matches,
                               const VvBinding *binding, VvMonitor *monitor, VarveError *error);
 

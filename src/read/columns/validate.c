@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "read/columns/advice.h"
 #include "read/columns/infer.h"
 
 typedef struct {
@@ -14,7 +15,7 @@ typedef struct {
     size_t trusted_cells;
     const char *problem;
     VarveError *error;
-    bool is_misshapen, is_refused, needs_other_rows;
+    bool is_misshapen, is_refused, is_removal, needs_other_rows;
     bool has_key_value, has_unreadable_key, lacks_required;
 } Row;
 
@@ -34,6 +35,15 @@ static void object_to_cell(Row *row, const char *label, VvSlice cell, const char
         g_autofree char *shown = vv_excerpt(cell.text, (gssize)cell.length);
         object(row, "%s: %s %s", label, shown, fault);
     }
+}
+
+static VvBadRecord as_bad(const Row *row) {
+    return (VvBadRecord){row->layout, row->part, row->record};
+}
+
+static void object_to_value(Row *row, const VvSlot *slot, VvSlice cell, const char *fault) {
+    vv_advise_on_cell(as_bad(row), slot, cell, fault);
+    object_to_cell(row, slot->label, cell, fault);
 }
 
 static bool place_error(const Row *row, VarveError *error) {
@@ -58,21 +68,22 @@ static void validate_width(Row *row, size_t width) {
     const VvRecord *record = row->record;
     bool is_short = record->count < width;
     bool is_cut = is_short && record->may_be_cut;
-    if (record->count == width || (is_short && !is_cut && row->layout->settings->pads_short_rows)) {
+    bool may_be_short = row->layout->settings->pads_short_rows ||
+                        (row->is_removal && record->count >= row->part->removal_reach);
+    if (record->count == width || (is_short && !is_cut && may_be_short)) {
         return;
     }
     g_autofree char *shown = vv_excerpt(record->raw.text, (gssize)record->raw.length);
-    const char *opening = is_short ? VV_SHORT_ROW : "the row has";
-    object(row, "%s %zu %s where the header has %zu: %s",
-           is_cut ? "the file stops in a row with" : opening, record->count,
-           record->count == 1 ? "cell" : "cells", width, shown);
+    const char *opening = is_short ? "the row has only" : "the row has";
+    object(row, "%s %zu %s where %s %zu: %s", is_cut ? "the file stops in a row with" : opening,
+           record->count, record->count == 1 ? "cell" : "cells",
+           row->part->part->reading->header_rows > 0 ? "the header has" : "`names` lists", width,
+           shown);
     row->trusted_cells = MIN(row->trusted_cells, record->count - (is_cut ? 1 : 0));
 }
 
 static VvOk validate_shape(Row *row, VarveError *error) {
-    const VvRecord *record = row->record;
-    size_t width = row->part->part->header.fields->len;
-    row->trusted_cells = MIN(record->count, width);
+    size_t width = row->part->part->header.width;
     validate_damage(row, width);
     validate_width(row, width);
     row->is_misshapen = row->problem != NULL;
@@ -80,13 +91,7 @@ static VvOk validate_shape(Row *row, VarveError *error) {
         return true;
     }
     vv_fail(error, VARVE_REFUSED, "%s; it is too broken to show its key", row->problem);
-    if (record->damage != NULL) {
-        vv_hint(error, "quote the whole value, and write a quote inside it twice");
-    } else if (record->may_be_cut) {
-        vv_hint(error, "the file seems cut short: fetch it again");
-    } else {
-        vv_hint(error, "mend the line, or pass --short-rows pad if missing cells mean NULL");
-    }
+    vv_hint_at_broken(as_bad(row), error);
     return place_error(row, error);
 }
 
@@ -114,7 +119,8 @@ static const char *convert(Row *row, const VvSlot *slot, VvSlice cell, VvValue *
     VvClue clue;
     if (cell.text != NULL && field >= 0 && vv_cell_is_native(row->part->part, row->record, field)) {
         spelling = (VvSpelling){.reading = vv_is_number(converter->type.kind) ? VV_DECIMAL_POINT
-                                                                              : VV_UNSETTLED};
+                                                                              : VV_UNSETTLED,
+                                .epoch_unit = spelling.epoch_unit};
         return vv_convert_written(converter, &spelling, cell, row->arena, value, &clue);
     }
     const char *fault = vv_convert_written(converter, &spelling, cell, row->arena, value, &clue);
@@ -141,18 +147,25 @@ static bool is_marker(const VvLayout *layout, VvType type, const VvValue *value)
     return false;
 }
 
-static void read_marker(Row *row, const VvSlot *slot, VvSlice cell, VvValue *value) {
+/* As convert, to whether the cell marks a removal. */
+static const char *convert_marker(Row *row, const VvSlot *slot, VvSlice cell, VvValue *value) {
     cell = vv_slice_strip(cell);
     if (cell.text == NULL && slot->converter.type.kind == VARVE_TEXT) {
         cell.text = ""; /* the model may name the empty text as a marker */
     }
     VvValue marker;
     const char *fault = convert(row, slot, cell, &marker);
-    if (fault != NULL) {
-        object_to_cell(row, slot->label, cell, fault);
-    }
     value->is_null = fault != NULL;
     value->integer = is_marker(row->layout, slot->converter.type, &marker);
+    return fault;
+}
+
+static void read_marker(Row *row, const VvSlot *slot, VvSlice cell, VvValue *value) {
+    const char *fault = convert_marker(row, slot, cell, value);
+    if (fault != NULL) {
+        object_to_value(row, slot, cell, fault);
+    }
+    row->is_removal = value->integer != 0;
 }
 
 /* Rejecting such rows instead would let another entity's file empty this one. */
@@ -167,21 +180,42 @@ static VvOk read_entity(Row *row, const VvSlot *slot, VvSlice cell, VvValue *val
         *value = row->layout->entity;
         return true;
     }
-    if (row->problem != NULL && row->record->count != row->part->part->header.fields->len) {
+    if (row->problem != NULL && row->record->count != row->part->part->header.width) {
         row->has_unreadable_key = true; /* the cell may have slipped from another column */
         return true;
     }
     g_autofree char *shown = vv_excerpt(cell.text, (gssize)cell.length);
     vv_fail(error, VARVE_REFUSED, "%s is %s, but the delivery is for the entity %s", slot->label,
             shown, row->layout->entity_shown);
-    vv_hint(error, "check --entity, or leave it out to load the entities that the file names");
+    vv_hint(error, "check --entity, or leave it out to load the entities that the %s names",
+            vv_part_noun(row->part->part));
     return place_error(row, error);
 }
 
-static void read_typed(Row *row, const VvSlot *slot, VvSlice cell, VvValue *value) {
+/* A sequence of times counts in seconds. An undeclared column may hold them in the plain spelling.
+ */
+static const char *convert_sequence(Row *row, const VvSlot *slot, VvSlice cell, VvValue *value) {
+    enum { NANOS_IN_MICRO = 1000 };
     const char *fault = convert(row, slot, cell, value);
+    bool is_time = slot->converter.type.kind == VARVE_TIMESTAMP;
+    if (fault != NULL && !is_time && slot->column->type.kind == VARVE_TEXT) {
+        VvConverter as_time = slot->converter;
+        as_time.type = (VvType){.kind = VARVE_TIMESTAMP};
+        const char *other = vv_convert(&as_time, cell, NULL, value);
+        is_time = other == NULL || other == vv_finer_time;
+        fault = is_time ? other : fault;
+    }
+    if (is_time && !value->is_null) {
+        value->unscaled = (VvUnscaled)value->integer * NANOS_IN_MICRO;
+    }
+    return fault;
+}
+
+static void read_typed(Row *row, const VvSlot *slot, VvSlice cell, VvValue *value) {
+    const bool is_sequence = slot->kind == VV_SLOT_STEERING && slot->type.kind == VARVE_DECIMAL;
+    const char *fault = (is_sequence ? convert_sequence : convert)(row, slot, cell, value);
     if (fault != NULL) {
-        object_to_cell(row, slot->label, cell, fault);
+        object_to_value(row, slot, cell, fault);
         row->has_unreadable_key |= slot->is_key;
     } else if (value->is_null && slot->kind == VV_SLOT_STEERING) {
         object(row, "%s is empty, but every row needs its %s", slot->label,
@@ -189,9 +223,42 @@ static void read_typed(Row *row, const VvSlot *slot, VvSlice cell, VvValue *valu
     }
 }
 
-static VvSlice cell_for(const VvRecord *record, const VvSlot *slot, int field) {
-    bool takes_json = record->as_json != NULL && slot->converter.type.kind == VARVE_JSON;
-    return takes_json ? record->as_json[field] : record->cells[field];
+/* The clean cell, which is NULL where the record lacks it. Sets *is_faulty unless it is NULL. */
+static inline VvSlice cell_for(const Row *row, const VvSlot *slot, int field, bool *is_faulty) {
+    const VvRecord *record = row->record;
+    const VvPart *part = row->part->part;
+    const bool is_own = (size_t)field < row->trusted_cells;
+    if (!is_own && (field < 0 || (size_t)field < part->header.width)) {
+        return (VvSlice){0};
+    }
+    VvSlice cell = is_own ? record->cells[field] : vv_part_field(part, (size_t)field)->constant;
+    if (vv_slot_cleans(slot) && cell.text != NULL) {
+        cell = vv_slot_clean(slot, part, cell);
+        if (cell.text == NULL) {
+            return cell;
+        }
+    }
+    *is_faulty = is_own && record->faults != NULL && record->faults[field] != NULL;
+    const bool takes_json =
+        is_own && record->as_json != NULL && slot->converter.type.kind == VARVE_JSON;
+    return takes_json ? record->as_json[field] : cell;
+}
+
+/* Before the row is judged, since a removal needs less. */
+static bool has_marker(const Row *row) {
+    const VvLayout *layout = row->layout;
+    const VvSlot *slot = &layout->slots[layout->marker_slot];
+    const int field = row->part->fields[layout->marker_slot];
+    const VvRecord *record = row->record;
+    const bool is_shown = field < 0 || (size_t)field >= row->part->part->header.width ||
+                          ((size_t)field < row->trusted_cells && record->damage == NULL);
+    Row trial = *row;
+    trial.is_misshapen = true; /* so that a doubt refuses nothing yet */
+    bool is_faulty = false;
+    VvValue marker = {0};
+    const VvSlice cell = cell_for(row, slot, field, &is_faulty);
+    return is_shown && !is_faulty && convert_marker(&trial, slot, cell, &marker) == NULL &&
+           marker.integer != 0;
 }
 
 /* Rejecting a row whose key is in doubt would delete the key that it was meant for. */
@@ -201,7 +268,7 @@ static VvOk read_faulty(Row *row, const VvSlot *slot, int field, VvValue *value,
     value->is_null = true;
     value->integer = 0;
     if (!slot->is_key) {
-        object_to_cell(row, slot->label, record->cells[field], record->faults[field]);
+        object_to_value(row, slot, record->cells[field], record->faults[field]);
         return true;
     }
     g_autofree char *shown =
@@ -218,9 +285,10 @@ static VvOk read_slots(Row *row, VarveError *error) {
         const VvSlot *slot = &layout->slots[i];
         VvValue *value = &row->values[i];
         int field = row->part->fields[i];
-        bool is_there = field >= 0 && (size_t)field < row->trusted_cells;
-        VvSlice cell = is_there ? cell_for(row->record, slot, field) : (VvSlice){0};
-        if (is_there && row->record->faults != NULL && row->record->faults[field] != NULL) {
+        bool is_faulty = false;
+        const bool is_needless = row->is_removal && slot->kind == VV_SLOT_STORED && !slot->is_key;
+        VvSlice cell = is_needless ? (VvSlice){0} : cell_for(row, slot, field, &is_faulty);
+        if (is_faulty) {
             if (!read_faulty(row, slot, field, value, error)) {
                 return false;
             }
@@ -256,8 +324,7 @@ static void validate_key(Row *row) {
 
 static void validate_required(Row *row) {
     const VvLayout *layout = row->layout;
-    bool is_deleted = layout->marker_slot >= 0 && row->values[layout->marker_slot].integer != 0;
-    if (!row->lacks_required || is_deleted) {
+    if (!row->lacks_required || row->is_removal) {
         return;
     }
     for (size_t i = 0; i < layout->slot_count; i++) {
@@ -275,12 +342,21 @@ VvOk vv_validate(const VvLayout *layout, const VvPartLayout *part, const VvRecor
                .record = record,
                .arena = arena,
                .values = values,
+               .trusted_cells = MIN(record->count, part->part->header.width),
                .error = error};
+    row.is_removal = layout->marker_slot >= 0 && has_marker(&row);
+    if (part->shortfall != NULL && !row.is_removal) {
+        *error = *part->shortfall;
+        return false;
+    }
     if (!validate_shape(&row, error) || !read_slots(&row, error)) {
         return false;
     }
     validate_key(&row);
     validate_required(&row);
+    if (row.problem != NULL) {
+        vv_advise_on_record(as_bad(&row));
+    }
     *validation = (VvValidation){row.problem, row.needs_other_rows};
     return true;
 }

@@ -1,6 +1,8 @@
 /* What a file format provides: a header, and records of text cells. Matching columns, converting
  * values and validating rows are the same for every format and happen elsewhere.
  *
+ * rows.h has what formats with rows of cells share, and footer.h what lies below the data.
+ *
  * To add a format, define a VvFormat in a folder of its own and list it in read/part.c.
  *
  * A file may be read many times. Each pass hands out batches in file order, one `take` at a time,
@@ -9,25 +11,44 @@
 #ifndef VV_READ_FORMATS_FORMATS_H
 #define VV_READ_FORMATS_FORMATS_H
 
-#include "base/type.h"
+#include "model/table/table.h"
 #include "source/files/files.h"
 
 enum { VV_MAX_COLUMNS = 2000 };
+
+#define VV_ESCAPE_HINT "if a backslash escapes a quote, set `escape: '\\'` (--escape '\\')"
 
 typedef struct {
     char *name;
     bool has_type; /* the format has types of its own; cells then use the plain spellings */
     VvType type;
+    VvSlice constant; /* of a field beyond the header's width: its value in every record */
 } VvField;
+
+/* What is known of a file before it is opened. */
+typedef struct {
+    const VvFileLayout *reading;
+    const VvTable *table;
+    GHashTable *known_names; /* the folded names that a header may have for the table's columns */
+    /* The paths from which earlier JSON documents gave their rows, the latest first. */
+    GPtrArray *known_rows;
+    int64_t rows_load; /* the latest load that took them from an array, or 0 */
+} VvExpected;
+
+/* What only a whole pass shows of a file; see rows.h. */
+typedef struct VvOddities VvOddities;
 
 typedef struct {
     GArray *fields; /* VvField */
+    size_t width;   /* the fields that are cells of a record; the others come from its folders */
     int64_t line;
     char separator;      /* of a text file's cells, or 0 */
     bool lacks_line_end; /* a text file that stops in the middle of a line */
+    bool has_empty_text; /* the format tells it from NULL */
     size_t title_rows;   /* rows above the header that were taken for titles; a note tells */
-    /* Given to `open`: the folded names that the header is expected to hold, or NULL. */
-    GHashTable *known_names;
+    char *rows_path;     /* in a JSON document, or NULL */
+    const char *advice;  /* NULL, or the setting that may be wanting if a column is */
+    VvOddities *oddities;
 } VvHeader;
 
 /* The cells are valid UTF-8. The texts last until the batch is taken again or freed. */
@@ -60,7 +81,8 @@ typedef struct {
     /* Whether the file is in this format, by its name or its first bytes. */
     bool (*probe)(const VvSource *source, VvSlice first_bytes);
     /* Fills the header, and returns the format's state for the file. */
-    void *(*open)(const VvSource *source, VvOptions options, VvHeader *header, VarveError *error);
+    void *(*open)(const VvSource *source, const VvExpected *expected, VvHeader *header,
+                  VarveError *error);
     void (*close)(void *file);
 
     void *(*pass_new)(void *file);
@@ -72,11 +94,14 @@ typedef struct {
     VvOk (*take)(void *pass, void *batch, VvBatchSize *size, VarveError *error);
     /* Called once for each record that `take` announced. A failure refuses the delivery. */
     VvOk (*next)(void *batch, VvRecord *record, VarveError *error);
+
+    bool has_nested_values; /* and so gives the columns that have a `from` */
 } VvFormat;
 
 /* One file of a delivery. */
 typedef struct {
     const VvSource *source;
+    const VvFileLayout *reading;
     const VvFormat *format;
     void *file;
     VvHeader header;
@@ -90,34 +115,42 @@ static inline bool vv_field_is_native(const VvField *field) {
     return field->has_type && field->type.kind != VARVE_TEXT && field->type.kind != VARVE_JSON;
 }
 
+/* For hints: "file" or "query". */
+static inline const char *vv_part_noun(const VvPart *part) {
+    return part->source->is_query_result ? "query" : "file";
+}
+
 static inline bool vv_cell_is_native(const VvPart *part, const VvRecord *record, int field) {
-    return (record->is_native != NULL && record->is_native[field]) ||
+    return (record->is_native != NULL && (size_t)field < part->header.width &&
+            record->is_native[field]) ||
            vv_field_is_native(vv_part_field(part, (size_t)field));
 }
+
+VvOddities *vv_oddities_new(void);
+/* Once there are findings, tells of them, once. For the caller's own thread, between passes. */
+void vv_oddities_report(const VvPart *part);
+/* The line of the last record, or 0 if no pass has told it. */
+int64_t vv_oddities_last_line(const VvOddities *oddities);
 
 /* Appends a field without a type, less the outer spaces of its name. */
 VvField *vv_header_add(VvHeader *header, VvSlice name);
 /* VARVE_REFUSED beyond VV_MAX_COLUMNS. */
 VvOk vv_check_column_count(const VvSource *source, size_t count, VarveError *error);
 
-/* The rest tells the title rows above a table from its header, in a format with rows of cells.
- *
- * Describe the first VV_TITLE_SAMPLE_ROWS rows that are not blank with vv_row_shape, ask
- * vv_title_rows how many of them to pass over, and put the answer in VvHeader.title_rows. With the
- * option skip-rows, pass over that many of the file's own rows instead. */
-enum { VV_TITLE_SAMPLE_ROWS = 100 };
-
-typedef struct {
-    size_t filled;      /* cells that hold more than spaces */
-    size_t extent;      /* cells up to the last filled one */
-    size_t numbers;     /* cells that look like a number, date or time */
-    size_t known;       /* cells that hold the name of a column of the table */
-    bool follows_blank; /* for the caller to set: the row above is blank */
-} VvRowShape;
-
-/* `known_names` is that of VvHeader, and may be NULL. */
-VvRowShape vv_row_shape(const VvSlice *cells, size_t count, GHashTable *known_names);
-/* The position of the header among `rows`: 0 unless the rows above it are clearly titles. */
-size_t vv_title_rows(const VvRowShape *rows, size_t count);
+/* Puts the setting `names` in place of the fields' names. VARVE_REFUSED if they are more or fewer.
+ */
+VvOk vv_header_rename(VvHeader *header, const VvSource *source, const VvFileLayout *reading,
+                      VarveError *error);
+/* Whether the cell, less its outer spaces, is one of these texts. */
+bool vv_cell_is_among(VvSlice cell, const GPtrArray *nulls);
+/* The texts that mean NULL in the field of that name. */
+const GPtrArray *vv_expected_nulls(const VvExpected *expected, const char *name);
+/* If a dotted path starts with `name`, in any ASCII case, what follows it: "" or ".rest". Else
+ * NULL. So a name may itself hold dots. */
+const char *vv_path_after(const char *path, VvSlice name);
+/* Whether a field of that name makes way for a column's `from`, which is among `taken`: the
+ * VvColumn items that the file has a value for. Says so unless `is_source` of one of them. */
+bool vv_field_makes_way(const VvSource *source, const VvTable *table, GPtrArray *taken,
+                        const char *name, bool is_source);
 
 #endif

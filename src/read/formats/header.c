@@ -1,11 +1,10 @@
-/* What the formats share: building a header, and finding it below any titles. */
+/* What all formats share in building a header. */
 #include "read/formats/formats.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "base/text.h"
-
-enum { MOST_TITLE_ROWS = 30, MOST_TITLE_CELLS = 3, LONGEST_NAME = 1024 };
 
 VvField *vv_header_add(VvHeader *header, VvSlice name) {
     VvField field = {.name = g_strndup(name.text != NULL ? name.text : "", name.length)};
@@ -20,99 +19,93 @@ VvOk vv_check_column_count(const VvSource *source, size_t count, VarveError *err
     }
     vv_fail(error, VARVE_REFUSED, "%s has %zu columns, and the limit is 2,000", source->name,
             count);
-    return vv_hint(error, "check that its lines are ended, or split it into narrower tables");
+    return vv_hint(error, source->is_query_result
+                              ? "select fewer, and keep the others in a table with the same key"
+                              : "check that its lines are ended, or split it into narrower tables");
 }
 
-static bool holds_only(VvSlice cell, const char *allowed) {
-    for (size_t i = 0; i < cell.length; i++) {
-        if (strchr(allowed, cell.text[i]) == NULL) {
-            return false;
+static const char *own_name(const VvHeader *header, guint position) {
+    return g_array_index(header->fields, VvField, position).name;
+}
+
+/* Names by position cannot follow columns that have moved, but the header may show it. */
+static void warn_of_other_order(const VvHeader *header, const VvSource *source,
+                                const GPtrArray *names) {
+    for (guint i = 0; i < names->len; i++) {
+        const char *own = own_name(header, i);
+        const int meant = vv_name_equal(own, names->pdata[i]) ? -1 : vv_names_find(names, own);
+        if (meant >= 0 && !vv_name_equal(own_name(header, (guint)meant), own)) {
+            g_autofree char *shown = vv_excerpt(own, -1);
+            vv_notify(source->monitor, VARVE_WARNING,
+                      "if the columns have moved, undo the load and correct `names` (--names)",
+                      "%s, line %" PRId64 ": the header has %s as column %u, but `names` as "
+                      "column %d",
+                      source->name, header->line, shown, i + 1, meant + 1);
+            return;
         }
     }
-    return true;
 }
 
-static bool is_known(VvSlice cell, GHashTable *known_names) {
-    if (known_names == NULL || cell.length > LONGEST_NAME ||
-        !g_utf8_validate_len(cell.text, cell.length, NULL)) {
-        return false;
-    }
-    g_autofree char *name = g_strndup(cell.text, cell.length);
-    g_autofree char *folded = vv_name_fold(name);
-    return g_hash_table_contains(known_names, folded);
-}
-
-VvRowShape vv_row_shape(const VvSlice *cells, size_t count, GHashTable *known_names) {
-    VvRowShape shape = {0};
-    for (size_t i = 0; i < count; i++) {
-        if (cells[i].text != NULL && !holds_only(cells[i], " \t")) {
-            shape.filled++;
-            shape.extent = i + 1;
-            shape.numbers += holds_only(cells[i], "0123456789 +-.,:/%");
-            shape.known += is_known(cells[i], known_names);
-        }
-    }
-    return shape;
-}
-
-static bool may_be_title(const VvRowShape *row, const VvRowShape *header) {
-    if (row->filled > 1 && row->known == row->filled) {
-        return false; /* the header of an earlier, narrower table */
-    }
-    if (header->follows_blank && row->known == 0) {
+VvOk vv_header_rename(VvHeader *header, const VvSource *source, const VvFileLayout *reading,
+                      VarveError *error) {
+    const GPtrArray *names = reading->names;
+    const guint count = header->fields->len;
+    if (names->len == 0) {
         return true;
     }
-    /* A full row may be data, as in a file that was sorted along with its header. */
-    bool is_like_data = row->filled > 1 && row->numbers > 0 && row->extent >= header->extent;
-    return row->filled <= MOST_TITLE_CELLS && row->filled < header->filled && !is_like_data;
-}
-
-static bool has_only_titles_above(const VvRowShape *rows, size_t header) {
-    for (size_t i = 0; i < header; i++) {
-        if (!may_be_title(&rows[i], &rows[header])) {
-            return false;
-        }
+    if (names->len != count) {
+        vv_fail(error, VARVE_REFUSED,
+                "%s, line %" PRId64 ": it has %u column%s, but `names` lists %u", source->name,
+                header->line, count, count == 1 ? "" : "s", names->len);
+        return vv_hint(error, "give `names` (--names) one name for each column, in their order");
+    }
+    warn_of_other_order(header, source, names);
+    for (guint i = 0; i < count; i++) {
+        VvField *field = &g_array_index(header->fields, VvField, i);
+        g_free(field->name);
+        field->name = g_strstrip(g_strdup(names->pdata[i]));
     }
     return true;
 }
 
-/* The first of the rows with the most known names; but a title may be a column's name too. */
-static size_t find_by_names(const VvRowShape *rows, size_t count) {
-    size_t best = 0;
-    for (size_t i = 1; i < MIN(count, MOST_TITLE_ROWS + 1); i++) {
-        bool is_wider = rows[best].filled == 1 && rows[i].filled > 1;
-        if (rows[i].known > rows[best].known || (rows[i].known == rows[best].known && is_wider)) {
-            best = i;
+bool vv_cell_is_among(VvSlice cell, const GPtrArray *nulls) {
+    for (guint i = 0; i < nulls->len; i++) {
+        const VvSlice bare = vv_slice_strip(cell);
+        const char *text = nulls->pdata[i];
+        if (strlen(text) == bare.length &&
+            (bare.length == 0 || memcmp(text, bare.text, bare.length) == 0)) {
+            return true;
         }
     }
-    return best;
+    return false;
 }
 
-/* Without names to go by, a title has one cell, and the header is a row of words without gaps
- * that is as wide as most rows below it. */
-static size_t find_by_shape(const VvRowShape *rows, size_t count) {
-    size_t header = 0;
-    while (header < MIN(count, MOST_TITLE_ROWS) && rows[header].filled <= 1) {
-        header++;
-    }
-    if (header == count || rows[header].filled <= 1 || rows[header].numbers > 0 ||
-        rows[header].filled < rows[header].extent) {
-        return 0;
-    }
-    size_t fitting = 0;
-    for (size_t i = header + 1; i < count; i++) {
-        fitting += rows[i].extent > 1 && rows[i].extent <= rows[header].extent;
-    }
-    return 2 * fitting >= count - header - 1 ? header : 0;
+const GPtrArray *vv_expected_nulls(const VvExpected *expected, const char *name) {
+    return vv_file_layout_nulls(expected->reading, vv_table_column(expected->table, name));
 }
 
-size_t vv_title_rows(const VvRowShape *rows, size_t count) {
-    if (count == 0) {
-        return 0;
+const char *vv_path_after(const char *path, VvSlice name) {
+    if (name.text == NULL || strlen(path) < name.length ||
+        g_ascii_strncasecmp(path, name.text, name.length) != 0) {
+        return NULL;
     }
-    size_t named = find_by_names(rows, count);
-    if (rows[named].known == 0) {
-        return find_by_shape(rows, count);
+    return path[name.length] == '\0' || path[name.length] == '.' ? path + name.length : NULL;
+}
+
+bool vv_field_makes_way(const VvSource *source, const VvTable *table, GPtrArray *taken,
+                        const char *name, bool is_source) {
+    const VvColumn *column = taken->len > 0 ? vv_table_column(table, name) : NULL;
+    if (column == NULL || !g_ptr_array_find(taken, column, NULL)) {
+        return false;
     }
-    return has_only_titles_above(rows, named) ? named : 0;
+    if (!is_source) {
+        g_autofree char *shown = vv_excerpt(name, -1);
+        g_autofree char *path = vv_excerpt(column->from, -1);
+        g_autofree char *hint =
+            g_strdup_printf("to keep it, give another column `from: %s`", shown);
+        vv_notify(source->monitor, VARVE_NOTE, hint,
+                  "%s: its own %s is left out, as that column comes from %s", source->name, shown,
+                  path);
+    }
+    return true;
 }

@@ -14,22 +14,17 @@ static bool has_no_say(const VvSlot *slot, const VvTable *table) {
            vv_table_on_change(table, slot->column) == VV_ON_IGNORE;
 }
 
+/* A cell has a say if any slot that reads it has: it may be stored, and also steer the load. */
 static bool *find_left_out(const VvLayout *layout, const VvPartLayout *part, const VvTable *table) {
-    g_autofree bool *is_left_out = g_new0(bool, part->part->header.fields->len);
-    for (size_t i = 0; i < layout->slot_count; i++) {
-        if (part->fields[i] >= 0 && has_no_say(&layout->slots[i], table)) {
-            is_left_out[part->fields[i]] = true;
-        }
-    }
-    /* The same cell may also steer the load. */
+    const VvHeader *header = &part->part->header;
+    g_autofree bool *is_left_out = g_new(bool, header->fields->len);
+    memset(is_left_out, true, header->fields->len);
     for (size_t i = 0; i < layout->slot_count; i++) {
         if (part->fields[i] >= 0 && !has_no_say(&layout->slots[i], table)) {
             is_left_out[part->fields[i]] = false;
         }
     }
-    return memchr(is_left_out, true, part->part->header.fields->len) != NULL
-               ? g_steal_pointer(&is_left_out)
-               : NULL;
+    return memchr(is_left_out, true, header->width) != NULL ? g_steal_pointer(&is_left_out) : NULL;
 }
 
 static void describe_text(GString *terms, const char *text) {
@@ -44,6 +39,24 @@ static void describe_slot(GString *terms, const VvSlot *slot, const VvTable *tab
     g_string_append_printf(
         terms, "%d %d %d %d %d ", field, slot->kind, slot->is_key, slot->is_required,
         slot->column != NULL ? (int)vv_table_on_change(table, slot->column) : -1);
+    g_string_append_printf(terms, "%d %d %d %zu ", slot->trims, slot->converter.cuts_finer_times,
+                           slot->converter.unifies_numbers, slot->null_count);
+    for (size_t i = 0; i < slot->null_count; i++) {
+        describe_text(terms, slot->nulls[i].text);
+    }
+}
+
+static void describe_file(GString *terms, const VvPart *part) {
+    const VvCsvFile *file = part->file;
+    const VvCsvDialect *dialect = &file->body.dialect;
+    g_string_append_printf(terms, "%d %d %d %d %zu %zu ", dialect->separator, dialect->quote,
+                           dialect->escape, dialect->trims, file->width, file->padding);
+    for (guint i = 0; dialect->widths != NULL && i < dialect->widths->len; i++) {
+        g_string_append_printf(terms, "%zu,", g_array_index(dialect->widths, size_t, i));
+    }
+    for (size_t i = part->header.width; i < part->header.fields->len; i++) {
+        describe_text(terms, vv_part_field(part, i)->constant.text);
+    }
 }
 
 /* New rules for a zone can move a time that was written without an offset. */
@@ -73,9 +86,8 @@ VvFingerprinter *vv_fingerprinter_new(const VvLayout *layout, const VvPartLayout
                                       const VvTable *table, uint64_t seed) {
     const VvCsvFile *file = part->part->file;
     g_autoptr(GString) terms = g_string_new("");
-    g_string_append_printf(terms, "%d %d %zu %zu %zu ", file->body.dialect.separator,
-                           file->body.dialect.quote, file->width, file->padding,
-                           layout->slot_count);
+    describe_file(terms, part->part);
+    g_string_append_printf(terms, "%zu ", layout->slot_count);
     for (size_t i = 0; i < layout->slot_count; i++) {
         describe_slot(terms, &layout->slots[i], table, part->fields[i]);
     }

@@ -9,6 +9,7 @@ typedef struct {
     int64_t guess;         /* the offset at which its first record starts */
     VvCsvSplitter reached; /* with lines counted from there */
     VvCsvBlock block;
+    VvPassFindings found;
     GArray *fingerprints, *ids;
     /* For a fingerprinter that needs cells. */
     VvSlice *cells;
@@ -20,6 +21,7 @@ typedef struct {
     const VvCsvFile *file;
     Stretch *stretches;
     int64_t offset, line; /* up to here all is taken */
+    VvPassFindings found;
 } Run;
 
 static int64_t start_of(const Run *run, size_t item) {
@@ -81,6 +83,7 @@ static bool read_stretch(const Run *run, Stretch *stretch, size_t item, int64_t 
          vv_utf8_valid_length(block->bytes, block->length) != block->length)) {
         return false;
     }
+    stretch->found = vv_csv_screen(run->file, &stretch->block);
     fingerprint_block(run, stretch);
     if (run->pass->roll != NULL) {
         g_array_set_size(stretch->ids, (guint)block->span_count);
@@ -105,6 +108,7 @@ static bool hand_over(Run *run, const Stretch *stretch) {
     const VvFingerprinted fingerprinted = {&stretch->block, run->line, stretch->reached.offset,
                                            (VvFingerprint *)stretch->fingerprints->data,
                                            (uint32_t *)stretch->ids->data};
+    vv_csv_add_findings(&run->found, &stretch->found, run->line);
     run->offset = stretch->reached.offset;
     run->line += stretch->reached.line;
     return run->pass->take(run->pass->context, &fingerprinted);
@@ -149,10 +153,11 @@ bool vv_sieve_pass(const VvSievePass *pass) {
     for (size_t i = 0; i < slots; i++) {
         stretches[i] = new_stretch(file->width);
     }
-    Run run = {pass, file, stretches, file->body.offset, file->body.line};
+    Run run = {pass, file, stretches, file->body.offset, file->body.line, file->found};
     bool is_whole = vv_relay_run(&(VvRelay){items, slots, guess_stretch, finish_stretch, &run});
     for (size_t i = 0; i < slots; i++) {
         clear_stretch(&stretches[i]);
     }
-    return is_whole;
+    VarveError for_the_reading_to_find;
+    return is_whole && vv_csv_end_pass(file, &run.found, &for_the_reading_to_find);
 }

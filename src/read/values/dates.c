@@ -178,9 +178,8 @@ static bool take_pattern(VvSlice *rest, const char *pattern, Moment *moment) {
 typedef enum { NO_DATE, SHORT_YEAR, YEAR_FIRST, NAMED_MONTH, EITHER_ORDER } Shape;
 
 static const char *no_time(VarveType kind) {
-    return kind == VARVE_DATE
-               ? "is not a date (such as YYYY-MM-DD)"
-               : "is not a time (such as YYYY-MM-DD HH:MM:SS, to the microsecond at most)";
+    return kind == VARVE_DATE ? "is not a date (such as YYYY-MM-DD)"
+                              : "is not a time (such as YYYY-MM-DD HH:MM:SS)";
 }
 
 /* What stands between the parts of a date with a month's name. */
@@ -376,8 +375,8 @@ static bool goes_with_pattern(Shape shape, VvSlice cell, const VvSpelling *spell
     return shape == NAMED_MONTH;
 }
 
-const char *vv_read_time(VvSlice cell, const VvConverter *converter, const VvSpelling *spelling,
-                         VvValue *value, VvClue *clue) {
+const char *vv_read_written_time(VvSlice cell, const VvConverter *converter,
+                                 const VvSpelling *spelling, VvValue *value, VvClue *clue) {
     Moment moment = {0};
     VvSlice rest = cell;
     if (spelling->pattern == NULL && read_iso(cell, converter, value)) {

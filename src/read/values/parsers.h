@@ -12,5 +12,8 @@ const char *vv_read_number(VvSlice cell, VvType type, const VvSpelling *spelling
 /* As vv_convert_written, for a cell that is not empty and a date or timestamp. */
 const char *vv_read_time(VvSlice cell, const VvConverter *converter, const VvSpelling *spelling,
                          VvValue *value, VvClue *clue);
+/* The same for a time that is written out, to the microsecond at most. */
+const char *vv_read_written_time(VvSlice cell, const VvConverter *converter,
+                                 const VvSpelling *spelling, VvValue *value, VvClue *clue);
 
 #endif

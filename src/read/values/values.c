@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/json.h"
 #include "read/values/parsers.h"
 
 static const char *read_boolean(VvSlice cell, int64_t *truth, VvClue *clue) {
@@ -40,9 +41,10 @@ static const char *read_binary(VvSlice cell, GStringChunk *arena, VvSlice *bytes
     return NULL;
 }
 
-static const char *read_json(VvSlice cell, GStringChunk *arena, VvSlice *text) {
+static const char *read_json(VvSlice cell, bool unifies_numbers, GStringChunk *arena,
+                             VvSlice *text) {
     g_autoptr(GString) canonical = g_string_sized_new(cell.length);
-    const char *problem = vv_json_canonical(cell, canonical);
+    const char *problem = vv_json_canonical(cell, unifies_numbers, canonical);
     if (problem == NULL) {
         text->text = g_string_chunk_insert_len(arena, canonical->str, (gssize)canonical->len);
         text->length = canonical->len;
@@ -65,7 +67,7 @@ static const char *read_value(const VvConverter *converter, const VvSpelling *sp
     case VARVE_BINARY:
         return read_binary(cell, arena, &value->bytes);
     case VARVE_JSON:
-        return read_json(cell, arena, &value->bytes);
+        return read_json(cell, converter->unifies_numbers, arena, &value->bytes);
     case VARVE_TEXT:
         break;
     }

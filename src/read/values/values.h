@@ -1,4 +1,5 @@
-/* Turns a cell into a value of a column's type. Nothing is rounded or cut to fit. */
+/* Turns a cell into a value of a column's type. Nothing is rounded or cut to fit, unless a
+ * setting says so. */
 #ifndef VV_READ_VALUES_VALUES_H
 #define VV_READ_VALUES_VALUES_H
 
@@ -10,6 +11,8 @@
 typedef struct {
     VvType type;
     GTimeZone *zone; /* for times without an offset; NULL for UTC */
+    bool cuts_finer_times;
+    bool unifies_numbers; /* within JSON */
 } VvConverter;
 
 /* What the spelling of one cell shows. */
@@ -21,6 +24,9 @@ typedef struct {
     bool is_plain;
     bool may_be_shortened; /* an exact number written as 1.23457E+15 */
 } VvClue;
+
+/* The fault of a time that `finer_times: cut` would accept. */
+extern const char vv_finer_time[];
 
 /* Reads plain spellings only. Returns NULL, or what is wrong with the cell, such as "is not an
  * integer"; the value is then NULL. Outer spaces count only in text. The value may point into the
@@ -35,13 +41,5 @@ bool vv_value_equal(VvType type, const VvValue *a, const VvValue *b);
 /* Whether the cell is a value of `type` that has one meaning only. A code such as 007 or +31 20 is
  * no number. An empty cell could be anything. For numbers, dates, timestamps and booleans. */
 bool vv_could_be(VvType type, VvSlice cell);
-
-/* Appends the one spelling in which JSON is stored, so that equal values are equal text: no
- * spaces, members sorted by the bytes of their names, the fewest escapes. Numbers stay as written,
- * which a parser that turns them into doubles could not promise.
- * Returns NULL, or what is wrong with the text. */
-const char *vv_json_canonical(VvSlice text, GString *canonical);
-/* The one problem that JSON of sound grammar can have, apart from its depth. */
-extern const char vv_json_doubled_name[];
 
 #endif

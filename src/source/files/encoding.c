@@ -73,12 +73,13 @@ static void count_lines(LineCount *count, const char *text, size_t length) {
     }
 }
 
-static int64_t line_at(const VvSource *source, int64_t end, VarveError *error) {
+int64_t vv_source_line_at(const VvSource *source, int64_t offset) {
+    VarveError for_the_reading_to_find;
     g_autofree char *buffer = g_malloc(BLOCK_BYTES);
     LineCount count = {.line = 1};
-    for (int64_t offset = 0; offset < end; offset += BLOCK_BYTES) {
-        size_t length = (size_t)MIN(end - offset, BLOCK_BYTES);
-        if (vv_source_read(source, offset, buffer, length, error)) {
+    for (int64_t done = 0; done < offset; done += BLOCK_BYTES) {
+        size_t length = (size_t)MIN(offset - done, BLOCK_BYTES);
+        if (vv_source_read(source, done, buffer, length, &for_the_reading_to_find)) {
             count_lines(&count, buffer, length);
         }
     }
@@ -140,8 +141,8 @@ static VvOk check_utf8(const VvSource *source, bool is_thorough, Utf8Check *chec
 }
 
 static bool refuse_mixed(const VvSource *source, const Utf8Check *check, VarveError *error) {
-    int64_t invalid_line = line_at(source, check->invalid, error);
-    int64_t valid_line = line_at(source, check->multibyte, error);
+    int64_t invalid_line = vv_source_line_at(source, check->invalid);
+    int64_t valid_line = vv_source_line_at(source, check->multibyte);
     vv_fail(error, VARVE_REFUSED,
             "%s, line %" PRId64 ": byte 0x%02X is not UTF-8, but line %" PRId64
             " has UTF-8 letters",

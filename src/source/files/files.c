@@ -1,12 +1,15 @@
 #include "source/files/files.h"
 
+#include <string.h>
+
 #include "source/files/source.h"
 
 static void free_file(gpointer data) {
     VvFile *file = data;
-    vv_source_close(file->source);
+    g_ptr_array_unref(file->sources);
     g_free(file->problem);
-    g_free(file->path);
+    g_free(file->label);
+    g_free(file->listed.path);
     g_free(file);
 }
 
@@ -14,63 +17,120 @@ GPtrArray *vv_files_new(void) {
     return g_ptr_array_new_with_free_func(free_file);
 }
 
-static VvFile *add_source(GPtrArray *files, VvSource *source, const char *path) {
+static VvFile *add_file(GPtrArray *files, const VvListedFile *listed) {
     VvFile *file = g_new0(VvFile, 1);
-    file->path = g_strdup(path);
-    file->source = source;
+    file->listed = (VvListedFile){g_strdup(listed->path), listed->folders};
+    file->label = vv_file_label(listed);
+    file->sources = g_ptr_array_new_with_free_func((GDestroyNotify)vv_source_close);
     g_ptr_array_add(files, file);
     return file;
 }
 
+/* Equal bytes in two partitions are two things. */
+static VvOk add_to_digest(VvSource *source, VvDigest *digest, VarveError *error) {
+    for (char **text = source->columns; text != NULL && *text != NULL; text++) {
+        vv_digest_add(digest, *text, strlen(*text) + 1);
+    }
+    return vv_source_skim(source, digest, error);
+}
+
+static VvOk add_all_to_digest(const GPtrArray *sources, VvDigest *digest, VarveError *error) {
+    for (guint i = 0; i < sources->len; i++) {
+        if (!add_to_digest(sources->pdata[i], digest, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static VvOk digest_source(VvSource *source, VvDigestText *text, VarveError *error) {
     g_autoptr(VvDigest) digest = vv_digest_new();
-    const bool is_read = vv_source_skim(source, digest, error);
+    const bool is_read = add_to_digest(source, digest, error);
     *text = vv_digest_text(digest);
     return is_read;
 }
 
-static VvOk decode(VvFile *file, VvOptions options, VarveError *error) {
-    VvSource *source = file->source;
-    file->text = file->bytes;
-    if (vv_source_decode(source, options, error)) {
-        return source->is_skimmed || digest_source(source, &file->text, error);
-    }
-    if (error->status != VARVE_REFUSED) {
+static VvOk digest_text(VvFile *file, VarveError *error) {
+    g_autoptr(VvDigest) digest = vv_digest_new();
+    const bool is_read = add_all_to_digest(file->sources, digest, error);
+    file->text = vv_digest_text(digest);
+    return is_read;
+}
+
+/* Decoding goes by what a digest has seen of the bytes, and most need none. */
+static VvOk decode(VvFile *file, bool is_archive, VvOptions options, VarveError *error) {
+    if (is_archive ? !digest_text(file, error)
+                   : !digest_source(file->sources->pdata[0], &file->bytes, error)) {
         return false;
     }
-    file->problem = g_memdup2(error, sizeof *error);
-    vv_error_clear(error);
+    file->text = is_archive ? file->text : file->bytes;
+    bool is_as_it_came = true;
+    for (guint i = 0; i < file->sources->len; i++) {
+        VvSource *source = file->sources->pdata[i];
+        if (!vv_source_decode(source, options, error)) {
+            return false;
+        }
+        is_as_it_came = is_as_it_came && source->is_skimmed;
+    }
+    return is_as_it_came || digest_text(file, error);
+}
+
+/* Options decide which members are taken, and how text is decoded. So a refusal of either waits
+ * until the file is read, and a series can know the file without. */
+static VvOk unpack(VvFile *file, VvSource *packed, VvOptions options, VarveError *error) {
+    bool is_archive = false;
+    const bool is_unpacked = vv_source_unpack(packed, vv_option_text(options, VV_OPT_MEMBER),
+                                              file->sources, &is_archive, error);
+    if (!is_unpacked && !is_archive) {
+        return false;
+    }
+    if (!is_unpacked || !decode(file, is_archive, options, error)) {
+        if (error->status != VARVE_REFUSED) {
+            return false;
+        }
+        file->problem = g_memdup2(error, sizeof *error);
+        vv_error_clear(error);
+    }
+    if (is_archive && !digest_source(packed, &file->bytes, error)) {
+        return false;
+    }
+    file->text = file->problem != NULL ? file->bytes : file->text;
     return true;
 }
 
-VvOk vv_files_add(GPtrArray *files, const char *path, VvOptions options, VvMonitor *monitor,
-                  VarveError *error) {
+VvOk vv_files_add(GPtrArray *files, const VvListedFile *listed, VvOptions options,
+                  VvMonitor *monitor, VarveError *error) {
     const gint64 started = g_get_monotonic_time();
-    VvSource *source = vv_source_open(path, monitor, error);
-    VvFile *file = source != NULL ? add_source(files, source, path) : NULL;
-    const bool is_open = file != NULL && vv_source_unpack(source, error) &&
-                         digest_source(source, &file->bytes, error) && decode(file, options, error);
+    g_autoptr(VvSource) packed = vv_source_open(listed->path, monitor, error);
+    if (packed == NULL) {
+        return false;
+    }
+    VvFile *file = add_file(files, listed);
+    packed->label = g_strdup(file->label);
+    vv_add_folder_columns(&packed->columns, file->label);
+    const bool is_open = unpack(file, packed, options, error);
     vv_trace(monitor, started, "opening the input", NULL);
     return is_open;
 }
 
 VvOk vv_files_add_result(GPtrArray *files, VvSource *source, VarveError *error) {
-    VvFile *file = add_source(files, source, source->name);
+    VvFile *file = add_file(files, &(VvListedFile){.path = source->name});
+    g_ptr_array_add(file->sources, source);
     const bool is_read = digest_source(source, &file->bytes, error);
     file->text = file->bytes;
     return is_read;
 }
 
-GPtrArray *vv_files_open(const char *const *paths, VvOptions options, VvMonitor *monitor,
+GPtrArray *vv_files_open(const GPtrArray *listed, VvOptions options, VvMonitor *monitor,
                          VarveError *error) {
-    if (paths == NULL || paths[0] == NULL) {
+    if (listed->len == 0) {
         vv_fail(error, VARVE_USAGE, "there is no file to read");
         vv_hint(error, "name a file, or - for standard input");
         return NULL;
     }
     g_autoptr(GPtrArray) files = vv_files_new();
-    for (; *paths != NULL; paths++) {
-        if (!vv_files_add(files, *paths, options, monitor, error)) {
+    for (guint i = 0; i < listed->len; i++) {
+        if (!vv_files_add(files, listed->pdata[i], options, monitor, error)) {
             return NULL;
         }
     }
@@ -84,18 +144,10 @@ VvOk vv_files_digest(const GPtrArray *files, VvDigestText *text, VarveError *err
     }
     g_autoptr(VvDigest) digest = vv_digest_new();
     for (guint i = 0; i < files->len; i++) {
-        if (!vv_source_skim(((const VvFile *)files->pdata[i])->source, digest, error)) {
+        if (!add_all_to_digest(((const VvFile *)files->pdata[i])->sources, digest, error)) {
             return false;
         }
     }
     *text = vv_digest_text(digest);
     return true;
-}
-
-char *vv_file_label(const char *path) {
-    if (g_str_equal(path, "-")) {
-        return g_strdup("stdin");
-    }
-    g_autofree char *name = g_path_get_basename(path);
-    return g_utf8_make_valid(name, -1);
 }

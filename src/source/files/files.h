@@ -1,5 +1,6 @@
-/* The bytes of a delivery's files: opened, unpacked, brought to UTF-8 and digested, but not yet
- * understood. So a file that was loaded before is known even where today's flags could not read it.
+/* The bytes of a delivery's files: listed, opened, unpacked, brought to UTF-8 and digested, but not
+ * yet understood. So a file that was loaded before is known even where today's flags could not read
+ * it.
  *
  * Standard input, pipes, and whatever is unpacked or converted go to a temporary file first. */
 #ifndef VV_SOURCE_FILES_FILES_H
@@ -11,12 +12,17 @@
 #include "base/options.h"
 #include "base/slice.h"
 #include "base/system/system.h"
+#include "base/time/time.h"
 
 enum { VV_MAX_RECORD_BYTES = 64 * 1024 * 1024 };
 
 /* Bytes that can be read at any offset and from any thread. */
 typedef struct {
-    char *name; /* for messages */
+    char *name;  /* for messages */
+    char *label; /* for _source; NULL for a query's result */
+    /* Name, value, name, ...: what the folders such as year=2024 above it say. May be NULL. */
+    GStrv columns;
+    bool is_unchosen_member; /* one of several in an archive, and no pattern has picked it */
     int descriptor;
     int64_t size;
     struct timespec modified;
@@ -30,11 +36,13 @@ typedef struct {
 VvSource *vv_source_of(int descriptor, const char *name, VvMonitor *monitor, VarveError *error);
 void vv_source_close(VvSource *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvSource, vv_source_close)
-/* Whether the name ends in .EXTENSION, in any case and before any .gz or .zst. */
+/* Whether the name ends in .EXTENSION, in any case and before that of a compression. */
 bool vv_source_has_extension(const VvSource *source, const char *extension);
 /* Reads exactly `length` bytes, which lie within `size`. */
 VvOk vv_source_read(const VvSource *source, int64_t offset, char *buffer, size_t length,
                     VarveError *error);
+/* The line, from 1, that holds the byte at `offset`. It reads all that lies before it. */
+int64_t vv_source_line_at(const VvSource *source, int64_t offset);
 /* VARVE_REFUSED if the file was written to since it was opened. */
 VvOk vv_source_check_unchanged(const VvSource *source, VarveError *error);
 
@@ -51,28 +59,48 @@ VvOk vv_read_first_bytes(const VvSource *source, char *room, VvSlice *first_byte
 bool vv_is_binary(VvSlice first_bytes);
 /* VARVE_REFUSED, naming the kind of file where it is known. Returns false. */
 bool vv_refuse_binary(const VvSource *source, VvSlice first_bytes, VarveError *error);
+/* VARVE_REFUSED for XML and HTML. */
+VvOk vv_check_not_markup(const VvSource *source, VvSlice first_bytes, VarveError *error);
 
 typedef struct {
-    char *path;
-    VvSource *source;    /* unpacked, and in UTF-8 unless it is binary or there is a problem */
-    VvDigestText bytes;  /* unpacked, as they came */
-    VvDigestText text;   /* in UTF-8; most files are that already */
-    VarveError *problem; /* or NULL; why it cannot be decoded */
+    char *path; /* "-" is standard input */
+    /* How many of the folders above it belong to it: none if it was named itself, else the folder
+     * that was named and those below that. */
+    guint folders;
+} VvListedFile;
+
+/* The VvListedFile items that `arguments`, which end with NULL, stand for. A folder is the files
+ * in it and in its name=value folders. A path that does not exist may be a pattern. */
+GPtrArray *vv_files_list(const char *const *arguments, VvMonitor *monitor, VarveError *error);
+/* What the log calls it, as valid UTF-8: "stdin", its base name, or its path within the folder
+ * that was named. The caller frees it. */
+char *vv_file_label(const VvListedFile *file);
+/* As vv_time_in_name_of_part, or without `part` as vv_time_in_name. If its own name has no time,
+ * the nearest of its folders may. */
+bool vv_file_time_in_name(const VvListedFile *file, GTimeZone *zone, int *part, VvTime *time);
+
+typedef struct {
+    VvListedFile listed;
+    char *label;
+    /* VvSource: its content, or that of an archive's members in the order of their names. Each is
+     * unpacked, and in UTF-8 unless it is binary or there is a problem. */
+    GPtrArray *sources;
+    VvDigestText bytes;  /* as they came: decompressed, unless it is an archive of members */
+    VvDigestText text;   /* of the sources; for most files the same */
+    VarveError *problem; /* or NULL; why the sources cannot be had */
 } VvFile;
 
 /* An empty array that owns its VvFile items. */
 GPtrArray *vv_files_new(void);
-/* Appends the file at `path`, where "-" is standard input. Of `options` it reads "encoding". */
-VvOk vv_files_add(GPtrArray *files, const char *path, VvOptions options, VvMonitor *monitor,
-                  VarveError *error);
+/* Appends the file. Of `options` it reads "encoding" and "member". */
+VvOk vv_files_add(GPtrArray *files, const VvListedFile *listed, VvOptions options,
+                  VvMonitor *monitor, VarveError *error);
 /* The same for the result of a query, which needs no unpacking or decoding. Takes `source`. */
 VvOk vv_files_add_result(GPtrArray *files, VvSource *source, VarveError *error);
-/* The NULL-terminated `paths`, of which there must be one. */
-GPtrArray *vv_files_open(const char *const *paths, VvOptions options, VvMonitor *monitor,
+/* All of the VvListedFile items, of which there must be one. */
+GPtrArray *vv_files_open(const GPtrArray *listed, VvOptions options, VvMonitor *monitor,
                          VarveError *error);
 /* Of the text of all of them, in order. */
 VvOk vv_files_digest(const GPtrArray *files, VvDigestText *text, VarveError *error);
-/* What the log calls it: its base name as valid UTF-8, or "stdin". The caller frees it. */
-char *vv_file_label(const char *path);
 
 #endif

@@ -1,4 +1,4 @@
-/* Knows binary files by their first bytes, so that none is read as text. */
+/* Knows binary files and markup by their first bytes, so that none is read as text. */
 #include <string.h>
 
 #include "source/files/source.h"
@@ -11,22 +11,23 @@ typedef struct {
 } Signature;
 
 #define BYTES(literal) literal, sizeof(literal) - 1
-#define UNPACK "unpack it first; varve itself unpacks one layer of gzip or zstd"
+#define UNPACK "unpack it first; varve itself unpacks gzip, zstd, bzip2, xz, zip and tar"
+#define UNNEST "unpack the outer layer first"
 #define EXPORT "export the table as CSV"
 #define RESAVE "save it as .xlsx or CSV"
 
 static const Signature signatures[] = {
-    {0, BYTES("PK\x03\x04"), "a zip archive", UNPACK},
+    {0, BYTES("PK\x03\x04"), "a zip archive", UNNEST},
     {0, BYTES("PK\x05\x06"), "an empty zip archive", EXPORT},
-    {0, BYTES("\x1F\x8B"), "a gzip archive", UNPACK},
-    {0, BYTES("\x28\xB5\x2F\xFD"), "a zstd archive", UNPACK},
-    {4, BYTES("1AY&SY"), "a bzip2 archive", UNPACK},
-    {0, BYTES("\3757zXZ"), "an xz archive", UNPACK},
+    {0, BYTES("\x1F\x8B"), "a gzip archive within another", UNNEST},
+    {0, BYTES("\x28\xB5\x2F\xFD"), "a zstd archive within another", UNNEST},
+    {4, BYTES("1AY&SY"), "a bzip2 archive within another", UNNEST},
+    {0, BYTES("\3757zXZ"), "an xz archive within another", UNNEST},
     {0, BYTES("7z\xBC\xAF"), "a 7z archive", UNPACK},
     {0, BYTES("Rar!\x1A"), "a RAR archive", UNPACK},
     {0, BYTES("\x04\x22\x4D\x18"), "an LZ4 archive", UNPACK},
-    {257, BYTES("ustar\0"), "a tar archive", UNPACK},
-    {257, BYTES("ustar  \0"), "a tar archive", UNPACK},
+    {257, BYTES("ustar\0"), "a tar archive within another", UNNEST},
+    {257, BYTES("ustar  \0"), "a tar archive within another", UNNEST},
     {0, BYTES("\xD0\xCF\x11\xE0"), "an old .xls workbook or an encrypted one", RESAVE},
     {0, BYTES("PAR1\x15"), "a Parquet file", EXPORT},
     {0, BYTES("Obj\x01"), "an Avro file", EXPORT},
@@ -75,4 +76,22 @@ bool vv_refuse_binary(const VvSource *source, VvSlice first_bytes, VarveError *e
     vv_fail(error, VARVE_REFUSED, "%s is %s, which varve cannot read", source->name,
             signature->kind);
     return vv_hint(error, "%s", signature->hint);
+}
+
+VvOk vv_check_not_markup(const VvSource *source, VvSlice first_bytes, VarveError *error) {
+    vv_take_text(&first_bytes, "\xEF\xBB\xBF");
+    VvSlice start = vv_slice_strip(first_bytes);
+    if (start.text == NULL) {
+        return true;
+    }
+    if (vv_take_text(&start, "<html") || vv_take_text(&start, "<!DOCTYPE html")) {
+        vv_fail(error, VARVE_REFUSED, "%s is an HTML page, which varve cannot read", source->name);
+        return vv_hint(error, "look at it: a download may have met a sign-in or error page; if it "
+                              "holds the table, " EXPORT);
+    }
+    if (vv_take_text(&start, "<?xml") || vv_take_text(&start, "<!DOCTYPE")) {
+        vv_fail(error, VARVE_REFUSED, "%s is XML, which varve cannot read", source->name);
+        return vv_hint(error, EXPORT " or JSON");
+    }
+    return true;
 }

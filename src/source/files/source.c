@@ -11,14 +11,20 @@
 
 enum { COPY_BYTES = 256 * 1024, REFILL_BELOW_BYTES = 64, INTERRUPT_CHECK_MILLISECONDS = 100 };
 
+#define MORE_FILES_HINT "all parts of a delivery are open at once: allow more with `ulimit -n`"
+
 static bool fail_to_read(const VvSource *source, int cause, VarveError *error) {
-    return vv_fail(error, VARVE_FAILURE, "cannot read %s: %s", source->name, g_strerror(cause));
+    vv_fail(error, VARVE_FAILURE, "cannot read %s: %s", source->name, g_strerror(cause));
+    return cause == EMFILE && vv_hint(error, MORE_FILES_HINT);
 }
 
 static bool fail_to_spool(const VvSource *source, VarveError *error) {
+    const int cause = errno;
     vv_fail(error, VARVE_FAILURE, "cannot copy %s to %s: %s", source->name, g_get_tmp_dir(),
-            g_strerror(errno));
-    return vv_hint(error, "set TMPDIR to a writable folder with room for the whole input");
+            g_strerror(cause));
+    return vv_hint(error, cause == EMFILE
+                              ? MORE_FILES_HINT
+                              : "set TMPDIR to a writable folder with room for the whole input");
 }
 
 static bool fail_as_changed(const VvSource *source, VarveError *error) {
@@ -116,43 +122,70 @@ void vv_source_close(VvSource *source) {
         close(source->descriptor);
     }
     g_free(source->name);
+    g_free(source->label);
+    g_strfreev(source->columns);
     g_free(source);
 }
 
-static VvOk run_filter(const VvSource *source, const VvSource *target, VvFilter step, void *state,
-                       VarveError *error) {
-    g_autofree char *in = g_malloc(COPY_BYTES);
-    g_autofree char *out = g_malloc(COPY_BYTES);
-    VvFlow flow = {.in = in, .out = out, .out_room = COPY_BYTES};
-    int64_t offset = 0; /* of flow.in */
-    do {
-        if (flow.in_length < REFILL_BELOW_BYTES &&
-            offset + (int64_t)flow.in_length < source->size) {
-            flow.in = in;
-            flow.in_length = (size_t)MIN(source->size - offset, COPY_BYTES);
-            if (!vv_source_read(source, offset, in, flow.in_length, error)) {
-                return false;
-            }
-        }
-        flow.taken = flow.given = 0;
-        if (!vv_may_continue(source->monitor, error) || !step(state, &flow, error)) {
+VvSource *vv_source_new_spool(const char *name, VvMonitor *monitor, VarveError *error) {
+    g_autoptr(VvSource) source = new_source(name, monitor);
+    return create_spool(source, error) && measure(source, error) ? g_steal_pointer(&source) : NULL;
+}
+
+VvOk vv_source_append(VvSource *spool, VvSlice bytes, VarveError *error) {
+    return (vv_write_all(spool->descriptor, bytes.text, bytes.length) ||
+            fail_to_spool(spool, error)) &&
+           measure(spool, error);
+}
+
+static VvOk refill(VvStream *stream, VarveError *error) {
+    VvFlow *flow = &stream->flow;
+    const int64_t left = stream->source->size - stream->offset;
+    if (flow->in_length >= REFILL_BELOW_BYTES || (int64_t)flow->in_length == left) {
+        return true;
+    }
+    flow->in = stream->buffers;
+    flow->in_length = (size_t)MIN(left, COPY_BYTES);
+    return vv_source_read(stream->source, stream->offset, stream->buffers, flow->in_length, error);
+}
+
+VvOk vv_stream_read(VvStream *stream, VvSlice *block, VarveError *error) {
+    if (stream->buffers == NULL) {
+        stream->buffers = g_malloc((size_t)2 * COPY_BYTES);
+    }
+    VvFlow *flow = &stream->flow;
+    flow->out = stream->buffers + COPY_BYTES;
+    flow->out_room = COPY_BYTES;
+    *block = (VvSlice){flow->out, 0};
+    while (!stream->has_ended && flow->out_room > COPY_BYTES / 2) {
+        flow->taken = flow->given = 0;
+        if (!refill(stream, error) || !vv_may_continue(stream->source->monitor, error) ||
+            !stream->step(stream->state, flow, error)) {
             return false;
         }
-        if (!vv_write_all(target->descriptor, out, flow.given)) {
-            return fail_to_spool(source, error);
-        }
-        flow.in += flow.taken;
-        flow.in_length -= flow.taken;
-        offset += (int64_t)flow.taken;
-    } while (flow.taken > 0 || flow.given > 0);
-    return vv_source_check_unchanged(source, error);
+        flow->in = flow->taken > 0 ? flow->in + flow->taken : flow->in;
+        flow->in_length -= flow->taken;
+        stream->offset += (int64_t)flow->taken;
+        flow->out += flow->given;
+        flow->out_room -= flow->given;
+        block->length += flow->given;
+        stream->has_ended = flow->taken == 0 && flow->given == 0;
+    }
+    return !stream->has_ended || vv_source_check_unchanged(stream->source, error);
+}
+
+void vv_stream_clear(VvStream *stream) {
+    g_clear_pointer(&stream->buffers, g_free);
 }
 
 VvOk vv_source_filter(VvSource *source, VvFilter step, void *state, VarveError *error) {
-    VvSource original = *source;
+    const VvSource original = *source;
+    g_auto(VvStream) stream = {.source = &original, .step = step, .state = state};
     source->is_skimmed = source->is_utf8 = false;
-    bool is_done = create_spool(source, error) &&
-                   run_filter(&original, source, step, state, error) && measure(source, error);
+    bool is_done = create_spool(source, error);
+    for (VvSlice block; is_done && !stream.has_ended;) {
+        is_done = vv_stream_read(&stream, &block, error) && vv_source_append(source, block, error);
+    }
     close(original.descriptor);
     return is_done;
 }
@@ -160,7 +193,7 @@ VvOk vv_source_filter(VvSource *source, VvFilter step, void *state, VarveError *
 bool vv_source_has_extension(const VvSource *source, const char *extension) {
     g_autofree char *name = g_ascii_strdown(source->name, -1);
     char *dot = strrchr(name, '.');
-    if (dot != NULL && (strcmp(dot, ".gz") == 0 || strcmp(dot, ".zst") == 0)) {
+    if (dot != NULL && g_strv_contains(VV_WORDS(".gz", ".zst", ".bz2", ".xz"), dot)) {
         *dot = '\0';
         dot = strrchr(name, '.');
     }

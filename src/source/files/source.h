@@ -6,15 +6,21 @@
 
 /* "-" is standard input. */
 VvSource *vv_source_open(const char *path, VvMonitor *monitor, VarveError *error);
-/* Replaces a gzip or zstd source by the content of all its members; leaves any other alone.
- * VARVE_REFUSED if the archive is damaged or cut short. */
-VvOk vv_source_unpack(VvSource *source, VarveError *error);
+/* Appends to `sources` what `packed` holds: the members of an archive, its decompressed bytes, or
+ * else itself. `pattern` picks among members, and may be NULL. *is_archive is set even on failure.
+ * VARVE_REFUSED if it is damaged, cut short, unsupported or beyond a limit. */
+VvOk vv_source_unpack(const VvSource *packed, const char *pattern, GPtrArray *sources,
+                      bool *is_archive, VarveError *error);
 /* Adds the bytes to `digest`, and sets the source's `is_skimmed` and `is_utf8`. */
 VvOk vv_source_skim(VvSource *source, VvDigest *digest, VarveError *error);
 /* Replaces text in the option `encoding`, or else in the detected one, by its UTF-8 form. Binary
  * files and UTF-8 are left alone, and a byte order mark stays. VARVE_REFUSED, with the line, for
  * bytes that the encoding lacks and for a mix of UTF-8 and something else. */
 VvOk vv_source_decode(VvSource *source, VvOptions options, VarveError *error);
+
+/* An empty source in a temporary file, to be appended to. */
+VvSource *vv_source_new_spool(const char *name, VvMonitor *monitor, VarveError *error);
+VvOk vv_source_append(VvSource *spool, VvSlice bytes, VarveError *error);
 
 /* One step of a filter: it reads from `in`, writes to `out`, and says how much of each. */
 typedef struct {
@@ -26,10 +32,32 @@ typedef struct {
 } VvFlow;
 typedef VvOk (*VvFilter)(void *state, VvFlow *flow, VarveError *error);
 
-/* Replaces the bytes by what the filter makes of them, in a temporary file. What a step leaves is
- * offered again with more behind it, and the first step that moves nothing is the last. */
+/* What a filter makes of a source. What a step leaves is offered again with more behind it, and the
+ * first step that moves nothing is the last. Set the first three members, and zero the others. */
+typedef struct {
+    const VvSource *source;
+    VvFilter step;
+    void *state;
+    char *buffers;
+    VvFlow flow;
+    int64_t offset; /* up to which the filter has taken the source */
+    bool has_ended;
+} VvStream;
+
+/* The block lasts until the next call. All but the last have 128 KiB or more. */
+VvOk vv_stream_read(VvStream *stream, VvSlice *block, VarveError *error);
+void vv_stream_clear(VvStream *stream);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VvStream, vv_stream_clear)
+/* Replaces the bytes by what the filter makes of them, in a temporary file. */
 VvOk vv_source_filter(VvSource *source, VvFilter step, void *state, VarveError *error);
+
 /* Whether they start a known kind of binary file. */
 bool vv_has_signature(VvSlice first_bytes);
+
+/* Whether a file or folder of this name is no data: a hidden one, a marker such as _SUCCESS, or an
+ * office program's lock. */
+bool vv_name_is_bookkeeping(const char *name);
+/* Appends to *columns, as in VvSource, what the name=value folders of a relative path say. */
+void vv_add_folder_columns(GStrv *columns, const char *path);
 
 #endif

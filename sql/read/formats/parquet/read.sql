@@ -25,8 +25,22 @@ FROM (DESCRIBE SELECT * FROM read_parquet({{path}}, hive_partitioning = false))
 -- inputs: path
 SELECT num_rows FROM parquet_file_metadata({{path}})
 
+-- name: parquet_file
+-- inputs: path, given(root)
+{{! The file, with its columns named by their positions. }}
+read_parquet({{path}}, hive_partitioning = false)
+  AS given ({{#given}}{{root}}{{^last}}, {{/last}}{{/given}})
+
+-- name: parquet_value
+-- inputs: has_pointer, root, steps(step), pointer
+{{! One of those columns, or a value within it. }}
+{{#has_pointer}}json_extract_string(CAST({{/has_pointer}}{{root}}{{#steps}}[{{step}}]{{/steps}}{{#has_pointer}} AS JSON), {{pointer}}){{/has_pointer}}
+
+-- name: parquet_value_type
+SELECT column_type FROM (DESCRIBE SELECT {{>read/parquet_value}} FROM {{>read/parquet_file}})
+
 -- name: parquet_rows
--- inputs: columns(column, is_plain, is_nested, is_binary, has_zone), path
+-- inputs: columns(column, is_plain, is_nested, is_binary, has_zone)
 {{! Every cell in its plain spelling, in the file's order. A float gets its shortest text, and
     empty bytes get a prefix, without which they would be an empty cell. }}
 SELECT
@@ -42,5 +56,7 @@ SELECT
   {{/has_zone}}
   AS {{column}}{{^last}},{{/last}}
   {{/columns}}
-FROM read_parquet({{path}}, hive_partitioning = false)
-  AS given ({{#columns}}{{column}}{{^last}}, {{/last}}{{/columns}})
+FROM (
+  SELECT {{#columns}}{{>read/parquet_value}} AS {{column}}{{^last}}, {{/last}}{{/columns}}
+  FROM {{>read/parquet_file}}
+)

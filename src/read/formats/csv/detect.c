@@ -3,14 +3,14 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/text.h"
+#include "read/formats/rows.h"
 
 /* A sample ends after SAMPLE_BYTES, or within a record that passes MOST_BYTES. */
 enum { SAMPLE_BYTES = 256 * 1024, MOST_BYTES = 8 * 1024 * 1024 };
 enum { SKIPPED_BYTES = 16 * 1024, SEPARATOR_LINE_BYTES = 8 };
 
 typedef struct {
-    GHashTable *known_names; /* as in VvHeader */
+    const VvExpected *expected;
     bool finds_titles;
     bool is_separator_certain;
 } Sampling;
@@ -21,41 +21,33 @@ typedef struct {
     size_t title_rows;
     int64_t header_line;
     size_t width;        /* the header's cells; 0 if it cannot be read */
-    size_t known;        /* the known names among them */
+    size_t known;        /* the known names among them, and the rows as wide as `names` */
     size_t misfits;      /* rows, from the header on, that are damaged or of another width */
     bool may_have_title; /* the header is one cell, yet the rows below it split evenly */
 } Sample;
 
-static VvOk read_character(VvOptions options, VvOption option, char *character, VarveError *error) {
-    const char *value = vv_option_text(options, option);
-    if (value == NULL) {
+/* Commas and double quotes, unless the settings say otherwise. VARVE_USAGE for a bad one. */
+static VvOk choose_dialect(const VvFileLayout *reading, VvCsvDialect *dialect, VarveError *error) {
+    if (reading->widths->len > 0) {
+        *dialect = (VvCsvDialect){.widths = reading->widths};
         return true;
     }
-    if (strcmp(value, "tab") == 0 || strcmp(value, "\\t") == 0) {
-        *character = '\t';
-    } else if (strcmp(value, "none") == 0) {
-        *character = VV_CSV_NONE;
-    } else if (strlen(value) == 1 && g_str_is_ascii(value) && strchr("\r\n", value[0]) == NULL) {
-        *character = value[0];
-    } else {
-        g_autofree char *shown = vv_excerpt(value, -1);
-        vv_fail(error, VARVE_USAGE, "%s cannot be a %s", shown, vv_option_name(option));
-        return vv_hint(error, "give --%s one ASCII character, or the word tab or none",
-                       vv_option_name(option));
-    }
-    return true;
-}
-
-/* Commas and double quotes, unless the options say otherwise. VARVE_USAGE for a bad option. */
-static VvOk choose_dialect(VvOptions options, VvCsvDialect *dialect, VarveError *error) {
-    *dialect = (VvCsvDialect){.separator = ',', .quote = '"'};
-    if (!read_character(options, VV_OPT_SEPARATOR, &dialect->separator, error) ||
-        !read_character(options, VV_OPT_QUOTE, &dialect->quote, error)) {
+    VvOptions options = (VvOptions)reading->options;
+    *dialect = (VvCsvDialect){.separator = ',', .quote = '"', .trims = reading->trims};
+    if (!vv_file_layout_character(options, VV_OPT_SEPARATOR, &dialect->separator, error) ||
+        !vv_file_layout_character(options, VV_OPT_QUOTE, &dialect->quote, error)) {
         return false;
     }
-    if (dialect->separator == dialect->quote && dialect->quote != VV_CSV_NONE) {
+    if (dialect->separator == dialect->quote && dialect->quote != VV_NO_CHARACTER) {
         vv_fail(error, VARVE_USAGE, "one character cannot be both the separator and the quote");
         return vv_hint(error, "change --separator or --quote");
+    }
+    if (dialect->separator == reading->escape && reading->escape != VV_NO_CHARACTER) {
+        vv_fail(error, VARVE_USAGE, "one character cannot be both the separator and the escape");
+        return vv_hint(error, "change --separator or --escape");
+    }
+    if (reading->escape != dialect->quote && dialect->quote != VV_NO_CHARACTER) {
+        dialect->escape = reading->escape;
     }
     return true;
 }
@@ -74,7 +66,7 @@ typedef struct {
     bool is_damaged[VV_TITLE_SAMPLE_ROWS];
 } Rows;
 
-static void add_rows(Rows *rows, const VvCsvBlock *block, VvCsvDialect dialect,
+static void add_rows(Rows *rows, const VvCsvBlock *block, const VvCsvDialect *dialect,
                      GHashTable *known_names) {
     g_autofree char *spare = g_malloc(block->length);
     g_autofree VvSlice *cells = g_new(VvSlice, VV_MAX_COLUMNS);
@@ -84,6 +76,7 @@ static void add_rows(Rows *rows, const VvCsvBlock *block, VvCsvDialect dialect,
         size_t row = rows->count++;
         rows->shapes[row] = vv_row_shape(cells, MIN(record.count, VV_MAX_COLUMNS), known_names);
         rows->shapes[row].follows_blank = block->spans[i].follows_blank;
+        rows->shapes[row].is_unpadded = record.count == 1;
         rows->widths[row] = record.count;
         rows->lines[row] = record.line;
         rows->is_damaged[row] = record.damage != NULL;
@@ -100,7 +93,7 @@ static void read_rows(VvCsvSplitter splitter, GHashTable *known_names, Rows *row
     while (rows->count < VV_TITLE_SAMPLE_ROWS && splitter.offset < end &&
            vv_csv_split(&splitter, &block, VV_TITLE_SAMPLE_ROWS - rows->count, &ignored) &&
            block.span_count > 0) {
-        add_rows(rows, &block, splitter.dialect, known_names);
+        add_rows(rows, &block, &splitter.dialect, known_names);
     }
 }
 
@@ -124,13 +117,31 @@ static bool splits_evenly_below_first(const Rows *rows) {
     return rows->count > 1;
 }
 
+/* Sets the width of a header of any number of rows, and what is known in it. */
+static void measure_header(const Rows *rows, const VvFileLayout *reading, Sample *sample) {
+    const size_t first = sample->title_rows;
+    for (size_t i = first; i < MIN(first + MAX(reading->header_rows, 1), rows->count); i++) {
+        sample->width = MAX(sample->width, rows->widths[i]);
+        sample->known += reading->header_rows > 0 ? rows->shapes[i].known : 0;
+    }
+    const size_t named = reading->names->len;
+    for (size_t i = first; named > 0 && i < rows->count; i++) {
+        if (rows->shapes[i].extent <= named && named <= rows->widths[i]) {
+            sample->width = rows->widths[i];
+            sample->known++;
+        }
+    }
+}
+
 /* Never fails: the sample ends at a fault, which reading the file will report. */
 static Sample take_sample(const VvCsvSplitter *start, char separator, const Sampling *sampling) {
     VvCsvSplitter splitter = *start;
     splitter.dialect.separator = separator;
     Rows rows = {0};
-    read_rows(splitter, sampling->known_names, &rows);
-    size_t header = sampling->finds_titles ? vv_title_rows(rows.shapes, rows.count) : 0;
+    const VvFileLayout *reading = sampling->expected->reading;
+    read_rows(splitter, sampling->expected->known_names, &rows);
+    size_t header =
+        sampling->finds_titles ? vv_title_rows(rows.shapes, rows.count, reading->header_rows) : 0;
     bool is_doubtful =
         header > 0 && !sampling->is_separator_certain && !is_title_proven(&rows, header);
     header = is_doubtful ? 0 : header;
@@ -138,11 +149,10 @@ static Sample take_sample(const VvCsvSplitter *start, char separator, const Samp
         .separator = separator,
         .title_rows = header,
         .header_line = rows.lines[header],
-        .width = rows.widths[header],
-        .known = rows.shapes[header].known,
         .may_have_title =
             is_doubtful || (sampling->finds_titles && splits_evenly_below_first(&rows)),
     };
+    measure_header(&rows, reading, &sample);
     for (size_t i = header; i < rows.count; i++) {
         sample.misfits += rows.is_damaged[i] || rows.widths[i] != sample.width;
     }
@@ -237,27 +247,31 @@ static VvOk choose_separator(const VvCsvSplitter *start, const Sampling *samplin
         }
     }
     if (chosen->width == 1) {
-        *chosen = take_sample(start, prefers_tabs ? '\t' : VV_CSV_NONE, sampling);
+        *chosen = take_sample(start, prefers_tabs ? '\t' : VV_NO_CHARACTER, sampling);
     }
     return true;
 }
 
-VvOk vv_csv_detect(VvCsvSplitter *start, VvOptions options, VvHeader *header, VarveError *error) {
+VvOk vv_csv_detect(VvCsvSplitter *start, const VvExpected *expected, VvHeader *header,
+                   VarveError *error) {
+    const VvFileLayout *reading = expected->reading;
+    VvOptions options = (VvOptions)reading->options;
     int64_t skipped = -1;
-    char stated = VV_CSV_NONE;
-    if (!choose_dialect(options, &start->dialect, error) ||
+    char stated = VV_NO_CHARACTER;
+    if (!choose_dialect(reading, &start->dialect, error) ||
         !vv_option_parse(options, VV_OPT_SKIP_ROWS, &skipped, error) ||
         !read_separator_line(start, &stated, error)) {
         return false;
     }
-    int64_t lines_above = CLAMP(skipped, stated != VV_CSV_NONE, start->source->size);
+    int64_t lines_above = CLAMP(skipped, stated != VV_NO_CHARACTER, start->source->size);
     if (!skip_to_line(start, lines_above + 1, error)) {
         return false;
     }
-    Sampling sampling = {.known_names = header->known_names, .finds_titles = skipped < 0};
+    Sampling sampling = {.expected = expected,
+                         .finds_titles = skipped < 0 && reading->header_rows > 0};
     Sample sample;
-    bool is_given = vv_option_is_given(options, VV_OPT_SEPARATOR);
-    if (is_given || stated != VV_CSV_NONE) {
+    bool is_given = vv_option_is_given(options, VV_OPT_SEPARATOR) || reading->widths->len > 0;
+    if (is_given || stated != VV_NO_CHARACTER) {
         sampling.is_separator_certain = true;
         sample =
             take_sample(start, (char)(is_given ? start->dialect.separator : stated), &sampling);

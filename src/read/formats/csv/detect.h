@@ -6,6 +6,7 @@
 
 /* Gives `start`, which stands at the file's first line, its dialect and moves it to the header.
  * Sets header->title_rows. VARVE_REFUSED if two readings are equally good. */
-VvOk vv_csv_detect(VvCsvSplitter *start, VvOptions options, VvHeader *header, VarveError *error);
+VvOk vv_csv_detect(VvCsvSplitter *start, const VvExpected *expected, VvHeader *header,
+                   VarveError *error);
 
 #endif

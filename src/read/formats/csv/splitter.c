@@ -9,9 +9,6 @@
 enum { LARGEST_BLOCK = VV_MAX_RECORD_BYTES + 3, FIRST_SPAN_CAPACITY = 256 };
 enum { MASKS_AT_ONCE = 64, MARKS_AT_ONCE = MASKS_AT_ONCE * VV_MASK_BYTES };
 
-#define QUOTE_HINT                                                                                 \
-    "close the quote, and write a quote inside a quoted field twice; or pass --quote none"
-
 /* A walk over the quotes and line ends of one block. */
 typedef struct {
     VvCsvBlock *block;
@@ -59,6 +56,7 @@ static void end_record(Walk *walk, size_t end) {
         span->length = (uint32_t)end - walk->record.start;
         span->line = walk->record.line;
         span->has_quoted_field = walk->record.has_quoted_field;
+        span->spans_lines = walk->record.spans_lines;
         span->follows_blank = walk->record.follows_blank;
     }
     walk->record =
@@ -69,25 +67,53 @@ static void meet_line_end(Walk *walk, size_t at) {
     const char *bytes = walk->block->bytes;
     walk->resume = at + (bytes[at] == '\r' && bytes[at + 1] == '\n' ? 2 : 1);
     walk->line++;
-    if (!walk->in_quotes) {
+    if (walk->in_quotes) {
+        walk->record.spans_lines = true;
+    } else {
         end_record(walk, at);
     }
+}
+
+static bool starts_field(const Walk *walk, size_t at) {
+    const char *bytes = walk->block->bytes;
+    while (at > walk->record.start && vv_csv_is_space(&walk->dialect, bytes[at - 1])) {
+        at--;
+    }
+    return at == walk->record.start || bytes[at - 1] == walk->dialect.separator;
+}
+
+static bool is_followed_by_text(const Walk *walk, size_t at) {
+    const char *bytes = walk->block->bytes;
+    do {
+        at++;
+    } while (at < walk->length && vv_csv_is_space(&walk->dialect, bytes[at]));
+    return at < walk->length && bytes[at] != walk->dialect.separator && !is_line_end(bytes[at]);
+}
+
+/* Of a run of escapes, each pair is one that is itself escaped. */
+static bool is_escaped(const Walk *walk, size_t at) {
+    size_t run = 0;
+    while (walk->block->bytes[at - run - 1] == walk->dialect.escape) {
+        run++;
+    }
+    return run % 2 == 1;
 }
 
 static void meet_quote(Walk *walk, size_t at) {
     const char *bytes = walk->block->bytes;
     if (!walk->in_quotes) {
-        if (at == walk->record.start || bytes[at - 1] == walk->dialect.separator) {
+        if (starts_field(walk, at)) {
             walk->in_quotes = walk->record.has_quoted_field = true;
             walk->quote_start = at;
             walk->quote_line = walk->line;
         }
+    } else if (walk->dialect.escape != VV_NO_CHARACTER && is_escaped(walk, at)) {
+        return;
     } else if (bytes[at + 1] == walk->dialect.quote) {
         walk->resume = at + 2;
     } else {
         walk->in_quotes = false;
-        walk->is_derailed = walk->line != walk->quote_line && at + 1 < walk->length &&
-                            bytes[at + 1] != walk->dialect.separator && !is_line_end(bytes[at + 1]);
+        walk->is_derailed = walk->line != walk->quote_line && is_followed_by_text(walk, at);
     }
 }
 
@@ -155,7 +181,14 @@ static bool refuse_quote(const Walk *walk, const VvSource *source, const char *w
     g_autofree char *shown = excerpt_of_line(bytes + walk->quote_start + 1, bytes + walk->length);
     vv_fail(error, VARVE_REFUSED, "%s, line %" PRId64 ": the quote before %s %s", source->name,
             walk->quote_line, shown, what);
-    return vv_hint(error, "if the file was cut short, fetch it again; else " QUOTE_HINT);
+    const char backslashed[] = {'\\', walk->dialect.quote, '\0'};
+    if (walk->dialect.escape == VV_NO_CHARACTER &&
+        g_strstr_len(bytes + walk->quote_start, (gssize)(walk->length - walk->quote_start),
+                     backslashed) != NULL) {
+        return vv_hint(error, VV_ESCAPE_HINT "; else close the quote, or pass --quote none");
+    }
+    return vv_hint(error, "if the file was cut short, fetch it again; else close the quote, and "
+                          "write a quote inside a quoted field twice; or pass --quote none");
 }
 
 static bool refuse_long_record(const Walk *walk, const VvSource *source, int64_t line,

@@ -2,13 +2,14 @@
 
 #include <string.h>
 
+#include "base/json.h"
+#include "read/formats/footer.h"
 #include "read/formats/json/parser.h"
-#include "read/values/values.h"
 
 enum { BATCH_BYTES = 1024 * 1024, ARENA_BYTES = 64 * 1024, MARK_BYTES = 3 };
 
 typedef struct {
-    const VvSource *source;
+    VvSource text; /* the source, less its footer; owns nothing */
     VvJsonBody body;
     VvJsonColumns *columns;
     size_t width;
@@ -47,10 +48,6 @@ static char next_mark(VvSlice bytes, size_t *offset) {
     return bytes.text[(*offset)++];
 }
 
-static bool is_named_lines(const VvSource *source) {
-    return vv_source_has_extension(source, "jsonl") || vv_source_has_extension(source, "ndjson");
-}
-
 /* Two marks, since a CSV header may well start with [id]. */
 static bool probe(const VvSource *source, VvSlice first_bytes) {
     size_t offset = mark_length(first_bytes);
@@ -58,23 +55,56 @@ static bool probe(const VvSource *source, VvSlice first_bytes) {
     char second = next_mark(first_bytes, &offset);
     return (first == '[' && (second == '{' || second == ']')) ||
            (first == '{' && (second == '"' || second == '}')) ||
-           vv_source_has_extension(source, "json") || is_named_lines(source);
+           vv_source_has_extension(source, "json") || vv_json_is_named_lines(source);
 }
 
-static void *open_file(const VvSource *source, VvOptions options, VvHeader *header,
+/* Records of one file start alike, with their first name. */
+static VvOk review_footer(const VvSource *source, VvFooter footer, VarveError *error) {
+    enum { START_BYTES = 64 };
+    if (footer.last_kept < 0) {
+        return true;
+    }
+    char kept[START_BYTES + 1] = {0};
+    char skipped[START_BYTES + 1] = {0};
+    const size_t length = (size_t)MIN(source->size - footer.first_skipped, START_BYTES);
+    if (!vv_source_read(source, footer.last_kept, kept, length, error) ||
+        !vv_source_read(source, footer.first_skipped, skipped, length, error)) {
+        return false;
+    }
+    const char *colon = strchr(skipped, ':');
+    if (colon != NULL && memcmp(kept, skipped, (size_t)(colon - skipped)) == 0) {
+        vv_warn_of_skipped_data(source, vv_source_line_at(source, footer.first_skipped));
+    }
+    return true;
+}
+
+static void *open_file(const VvSource *source, const VvExpected *expected, VvHeader *header,
                        VarveError *error) {
-    (void)options;
     char bytes[MARK_BYTES];
     VvSlice first_bytes = {bytes, (size_t)MIN(source->size, MARK_BYTES)};
-    JsonFile file = {.source = source};
+    g_autofree JsonFile *file = g_new0(JsonFile, 1);
+    file->text = *source;
+    VvFooter footer;
     if (!vv_source_read(source, 0, bytes, first_bytes.length, error) ||
-        !vv_json_find_body(source, (int64_t)mark_length(first_bytes), !is_named_lines(source),
-                           &file.body, error)) {
+        !vv_footer_cut(&file->text, expected->reading, &footer, error) ||
+        !review_footer(source, footer, error)) {
         return NULL;
     }
-    file.columns = vv_json_infer_columns(source, file.body, header, error);
-    file.width = header->fields->len;
-    return file.columns != NULL ? g_memdup2(&file, sizeof file) : NULL;
+    const int64_t start = MIN((int64_t)mark_length(first_bytes), file->text.size);
+    /* A trailer alone is JSON Lines without any rows. */
+    file->body.start = (VvJsonPlace){start, 1};
+    if ((start < file->text.size || expected->reading->trailer == NULL) &&
+        !vv_json_find_body(&file->text, start, expected, &file->body, header, error)) {
+        return NULL;
+    }
+    int64_t records = 0;
+    file->columns =
+        vv_json_infer_columns(&file->text, file->body, expected, header, &records, error);
+    file->width = header->fields->len;
+    if (file->columns != NULL && !vv_trailer_check_count(source, footer.rows, records, error)) {
+        g_clear_pointer(&file->columns, vv_json_columns_free);
+    }
+    return file->columns != NULL ? g_steal_pointer(&file) : NULL;
 }
 
 static void close_file(void *file) {
@@ -84,7 +114,7 @@ static void close_file(void *file) {
 
 static void *pass_new(void *data) {
     const JsonFile *file = data;
-    VvJsonRecords records = vv_json_records(file->source, file->body);
+    VvJsonRecords records = vv_json_records(&file->text, file->body);
     return g_memdup2(&records, sizeof records);
 }
 
@@ -155,7 +185,7 @@ static VvOk read_nested(JsonBatch *batch, size_t position, const VvJsonRecord *r
                         VarveError *error) {
     VvSlice *cell = &batch->cells[position];
     GString *canonical = g_string_truncate(batch->canonical, 0);
-    const char *problem = vv_json_canonical(*cell, canonical);
+    const char *problem = vv_json_canonical(*cell, false, canonical);
     if (problem == NULL) {
         cell->text =
             g_string_chunk_insert_len(batch->arena, canonical->str, (gssize)canonical->len);
@@ -168,15 +198,13 @@ static VvOk read_nested(JsonBatch *batch, size_t position, const VvJsonRecord *r
     return true;
 }
 
-static VvOk read_member(void *context, const VvJsonRecord *record, const VvJsonMember *member,
-                        VarveError *error) {
-    JsonBatch *batch = context;
-    int found = vv_json_column(batch->file->columns, member->name, batch->likely, batch->arena);
-    if (found < 0) {
-        return vv_json_refuse_at(record, member->name.text, "the file changed meanwhile at", error);
+/* Does nothing for a column without a field. */
+static VvOk read_value(JsonBatch *batch, const VvJsonColumn *column, const VvJsonRecord *record,
+                       const VvJsonMember *member, VarveError *error) {
+    if (column->field < 0) {
+        return true;
     }
-    size_t position = (size_t)found;
-    batch->likely = position + 1;
+    const size_t position = (size_t)column->field;
     if (batch->is_given[position]) {
         batch->faults[position] = "is one of two values that the object has under this name";
     }
@@ -190,6 +218,42 @@ static VvOk read_member(void *context, const VvJsonRecord *record, const VvJsonM
         read_string(batch, position, member->value);
     }
     return member->kind != VV_JSON_NESTED || read_nested(batch, position, record, error);
+}
+
+/* A name twice within the member puts in doubt what is taken from it, even if it is not stored. */
+static VvOk read_branches(JsonBatch *batch, const VvJsonColumn *root, const VvJsonRecord *record,
+                          const VvJsonMember *member, VarveError *error) {
+    const bool is_in_doubt = root->field >= 0 && batch->faults[root->field] == vv_json_doubled_name;
+    for (guint i = 0; i < root->branches->len; i++) {
+        const VvJsonBranch *branch = &g_array_index(root->branches, VvJsonBranch, i);
+        const VvJsonColumn *column = vv_json_column(batch->file->columns, branch->column);
+        VvJsonMember inner;
+        if (!vv_json_follow(member, branch->rest, batch->arena, &inner)) {
+            continue;
+        }
+        if (!read_value(batch, column, record, &inner, error)) {
+            return false;
+        }
+        if (is_in_doubt && column->field >= 0) {
+            batch->faults[column->field] =
+                "is taken from JSON with the same name twice in one object";
+        }
+    }
+    return true;
+}
+
+static VvOk read_member(void *context, const VvJsonRecord *record, const VvJsonMember *member,
+                        VarveError *error) {
+    JsonBatch *batch = context;
+    const VvJsonColumns *columns = batch->file->columns;
+    int found = vv_json_find_column(columns, member->name, batch->likely, batch->arena);
+    if (found < 0) {
+        return vv_json_refuse_at(record, member->name.text, "the file changed meanwhile at", error);
+    }
+    batch->likely = (size_t)found + 1;
+    const VvJsonColumn *column = vv_json_column(columns, (size_t)found);
+    return read_value(batch, column, record, member, error) &&
+           read_branches(batch, column, record, member, error);
 }
 
 static VvOk next(void *data, VvRecord *record, VarveError *error) {
@@ -209,7 +273,7 @@ static VvOk next(void *data, VvRecord *record, VarveError *error) {
         batch->is_native[i] = batch->is_given[i] = false;
         batch->faults[i] = NULL;
     }
-    VvJsonRecord object = {batch->file->source, record->raw, record->line};
+    VvJsonRecord object = {&batch->file->text, record->raw, record->line};
     return vv_json_visit_members(&object, read_member, batch, error);
 }
 
@@ -223,4 +287,5 @@ const VvFormat vv_json_format = {
     .batch_free = batch_free,
     .take = take,
     .next = next,
+    .has_nested_values = true,
 };

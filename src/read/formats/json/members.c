@@ -1,5 +1,4 @@
 /* Takes one JSON record apart, and leaves every value as it was written. */
-#include <jansson.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -185,16 +184,40 @@ VvOk vv_json_visit_members(const VvJsonRecord *record, VvJsonVisitor visit, void
            vv_json_refuse_at(record, cursor.next, "expected a comma or }, but found", error);
 }
 
-VvSlice vv_json_unquote(VvSlice string, GStringChunk *arena) {
-    if (memchr(string.text, '\\', string.length) == NULL) {
-        return (VvSlice){string.text + 1, string.length - 2};
+/* Takes the name of a member, or gives an array's item its number from 0. */
+static VvSlice take_label(Cursor *cursor, bool is_object, GStringChunk *arena, size_t index) {
+    if (!is_object) {
+        g_autofree char *number = g_strdup_printf("%zu", index);
+        return (VvSlice){g_string_chunk_insert_const(arena, number), strlen(number)};
     }
-    json_t *decoded = json_loadb(string.text, string.length, JSON_DECODE_ANY, NULL);
-    if (decoded == NULL) {
-        return (VvSlice){0};
+    const char *start = cursor->next;
+    const bool has_name = take_string(cursor);
+    const VvSlice name = {start, (size_t)(cursor->next - start)};
+    return has_name && take_mark(cursor, ':') ? vv_json_unquote(name, arena) : (VvSlice){0};
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): a record nests 100 deep at most
+bool vv_json_follow(const VvJsonMember *from, const char *rest, GStringChunk *arena,
+                    VvJsonMember *found) {
+    if (rest[0] == '\0' || from->kind != VV_JSON_NESTED) {
+        *found = *from;
+        return rest[0] == '\0' || from->kind == VV_JSON_NULL;
     }
-    size_t length = json_string_length(decoded);
-    char *text = g_string_chunk_insert_len(arena, json_string_value(decoded), (gssize)length);
-    json_decref(decoded);
-    return (VvSlice){text, length};
+    Cursor cursor = {from->value.text, from->value.text + from->value.length};
+    const bool is_object = *cursor.next++ == '{';
+    skip_spaces(&cursor);
+    size_t index = 0;
+    do {
+        const char *deeper =
+            vv_path_after(rest + 1, take_label(&cursor, is_object, arena, index++));
+        VvJsonMember inner = {.value.text = cursor.next};
+        if (!take_value(&cursor, &inner.kind)) {
+            return false;
+        }
+        inner.value.length = (size_t)(cursor.next - inner.value.text);
+        if (deeper != NULL && vv_json_follow(&inner, deeper, arena, found)) {
+            return true;
+        }
+    } while (take_mark(&cursor, ','));
+    return false;
 }

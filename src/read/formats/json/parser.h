@@ -1,42 +1,44 @@
 /* The steps of reading JSON, in bounded memory and with its lines counted:
  *
- *   records.c   finds the objects of an array, which an object may wrap, or objects that follow
- *               each other as in JSON Lines. It goes only by brackets and quotes.
+ *   body.c      decides where the rows are: in an array, which an object may wrap, or in objects
+ *               that follow each other as in JSON Lines.
+ *   records.c   finds those objects one by one.
  *   members.c   takes one record apart, checks it, and leaves every value as it was written.
  *   columns.c   lists every name that any record has, in order of appearance, and infers its type.
  */
 #ifndef VV_READ_FORMATS_JSON_PARSER_H
 #define VV_READ_FORMATS_JSON_PARSER_H
 
-#include "read/formats/formats.h"
+#include "read/formats/json/stream.h"
 
-typedef struct {
-    int64_t offset, line;
-} VvJsonPlace;
-
-typedef struct {
-    const VvSource *source;
-    VvJsonPlace place;
-    char *window;
-    const char *next, *end; /* the unread part of the window */
-} VvJsonStream;
-
-typedef enum { VV_JSON_SEQUENCE, VV_JSON_ARRAY, VV_JSON_WRAPPED_ARRAY } VvJsonShape;
+typedef enum {
+    VV_JSON_SEQUENCE,
+    VV_JSON_ARRAY,
+    VV_JSON_WRAPPED_ARRAY, /* whose wrapper is known to be sound */
+    VV_JSON_PAGES,         /* a sequence of objects, each with its rows at a path */
+} VvJsonShape;
 
 typedef struct {
     VvJsonShape shape;
     VvJsonPlace start; /* after the opening bracket of an array */
+    const char *path;  /* of pages */
 } VvJsonBody;
 
 typedef struct {
     VvJsonStream stream;
-    VvJsonShape shape;
-    bool has_started, has_ended;
+    VvJsonBody body;
+    GPtrArray *entered; /* within a page, the name of each member on the way to its rows */
+    bool in_array, has_item, has_ended;
 } VvJsonRecords;
 
-/* `offset` is past any byte order mark. */
-VvOk vv_json_find_body(const VvSource *source, int64_t offset, bool may_be_wrapped,
-                       VvJsonBody *body, VarveError *error);
+/* `offset` is past any byte order mark. Sets the header's rows_path, if there was a choice. */
+VvOk vv_json_find_body(const VvSource *source, int64_t offset, const VvExpected *expected,
+                       VvJsonBody *body, VvHeader *header, VarveError *error);
+/* Refuses the page at `start` for having no rows at `path`, and lists its arrays. Returns false. */
+bool vv_json_refuse_path(const VvSource *source, VvJsonPlace start, const char *path,
+                         VarveError *error);
+/* Whether the name ends like that of JSON Lines. */
+bool vv_json_is_named_lines(const VvSource *source);
 
 VvJsonRecords vv_json_records(const VvSource *source, VvJsonBody body);
 void vv_json_records_clear(VvJsonRecords *records);
@@ -44,8 +46,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VvJsonRecords, vv_json_records_clear)
 
 /* Appends the next record to `text` and gives its line, or else sets `has_ended`. */
 VvOk vv_json_next_record(VvJsonRecords *records, GString *text, int64_t *line, VarveError *error);
-/* VARVE_REFUSED for broken JSON. */
-bool vv_json_refuse(const VvSource *source, int64_t line, const char *problem, VarveError *error);
 
 typedef enum {
     VV_JSON_NULL,
@@ -75,19 +75,35 @@ VvOk vv_json_visit_members(const VvJsonRecord *record, VvJsonVisitor visit, void
 /* Refuses the record for a `problem` at the byte `at`, and shows the text from there. */
 bool vv_json_refuse_at(const VvJsonRecord *record, const char *at, const char *problem,
                        VarveError *error);
-/* The text of a string, within it or in `arena`. NULL if it escapes NUL or half a
- * surrogate pair. */
-VvSlice vv_json_unquote(VvSlice string, GStringChunk *arena);
+/* Finds the value at a path within a member. `rest` is as vv_path_after leaves it, and an array's
+ * items are named 0, 1 and so on. A null on the way is the value. False if there is none. */
+bool vv_json_follow(const VvJsonMember *from, const char *rest, GStringChunk *arena,
+                    VvJsonMember *found);
+
+/* Where a `from` leads into a member. */
+typedef struct {
+    const char *rest; /* as for vv_json_follow */
+    guint column;
+} VvJsonBranch;
+
+/* A name that records have, or a column of the table that has a `from`. */
+typedef struct {
+    int field;        /* in the header, or -1 */
+    GArray *branches; /* VvJsonBranch */
+} VvJsonColumn;
 
 typedef struct VvJsonColumns VvJsonColumns;
 
-/* Reads the whole file, and fills the header with names and types. */
-VvJsonColumns *vv_json_infer_columns(const VvSource *source, VvJsonBody body, VvHeader *header,
+/* Reads the whole file, fills the header with names and types, and counts the records. */
+VvJsonColumns *vv_json_infer_columns(const VvSource *source, VvJsonBody body,
+                                     const VvExpected *expected, VvHeader *header, int64_t *records,
                                      VarveError *error);
 void vv_json_columns_free(VvJsonColumns *columns);
 
 /* The position of the column that a member's name stands for, or -1. `likely` is tried first.
- * Callable from any thread. */
-int vv_json_column(const VvJsonColumns *columns, VvSlice name, size_t likely, GStringChunk *arena);
+ * Both are callable from any thread. */
+int vv_json_find_column(const VvJsonColumns *columns, VvSlice name, size_t likely,
+                        GStringChunk *arena);
+const VvJsonColumn *vv_json_column(const VvJsonColumns *columns, size_t position);
 
 #endif

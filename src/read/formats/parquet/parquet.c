@@ -3,141 +3,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/text.h"
 #include "engine/embedded.h"
-#include "engine/sql.h"
+#include "read/formats/parquet/schema.h"
 
-/* The columns of read/parquet_schema. */
-enum { NAME, CHILDREN, PRECISION, IS_ALWAYS_NULL, LOSES_NANOSECONDS, IS_INSTANT };
-enum { BATCH_BYTES = 256 * 1024, MAGIC_BYTES = 4, WIDEST_DECIMAL = 38 };
-
-static bool is_nested(const char *spelling) {
-    return g_str_has_suffix(spelling, "]") || g_str_has_prefix(spelling, "STRUCT(") ||
-           g_str_has_prefix(spelling, "MAP(") || strcmp(spelling, "VARIANT") == 0;
-}
-
-/* From DuckDB's spelling. UUIDs, times of day and intervals are text. */
-static VvType type_of(const char *spelling) {
-    static const struct {
-        const char *spelling;
-        VvType type;
-    } known[] = {
-        {"BOOLEAN", {.kind = VARVE_BOOLEAN}},
-        {"TINYINT", {.kind = VARVE_INTEGER}},
-        {"SMALLINT", {.kind = VARVE_INTEGER}},
-        {"INTEGER", {.kind = VARVE_INTEGER}},
-        {"BIGINT", {.kind = VARVE_INTEGER}},
-        {"UTINYINT", {.kind = VARVE_INTEGER}},
-        {"USMALLINT", {.kind = VARVE_INTEGER}},
-        {"UINTEGER", {.kind = VARVE_INTEGER}},
-        {"UBIGINT", {VARVE_DECIMAL, WIDEST_DECIMAL, 0}},
-        {"HUGEINT", {VARVE_DECIMAL, WIDEST_DECIMAL, 0}},
-        {"UHUGEINT", {VARVE_DECIMAL, WIDEST_DECIMAL, 0}},
-        {"FLOAT", {.kind = VARVE_DOUBLE}},
-        {"DOUBLE", {.kind = VARVE_DOUBLE}},
-        {"DATE", {.kind = VARVE_DATE}},
-        {"BLOB", {.kind = VARVE_BINARY}},
-        {"JSON", {.kind = VARVE_JSON}},
-    };
-    if (is_nested(spelling)) {
-        return (VvType){.kind = VARVE_JSON};
-    }
-    if (g_str_has_prefix(spelling, "TIMESTAMP")) {
-        return (VvType){.kind = VARVE_TIMESTAMP};
-    }
-    for (size_t i = 0; i < G_N_ELEMENTS(known); i++) {
-        if (strcmp(spelling, known[i].spelling) == 0) {
-            return known[i].type;
-        }
-    }
-    g_autofree char *lowered = g_ascii_strdown(spelling, -1);
-    VvType decimal;
-    bool is_decimal = g_str_has_prefix(lowered, "decimal(") && vv_type_parse(lowered, &decimal);
-    return is_decimal ? decimal : (VvType){.kind = VARVE_TEXT};
-}
-
-/* DuckDB would round it to a double. */
-static bool refuse_wide_decimal(const VvSource *source, const char *name, VarveError *error) {
-    g_autofree char *shown = vv_excerpt(name, -1);
-    vv_fail(error, VARVE_REFUSED, "%s: column %s is a decimal of more than 38 digits", source->name,
-            shown);
-    return vv_hint(error, "export it as a narrower decimal, or as text");
-}
-
-/* DuckDB cuts them as it decodes, so there is no telling whether any row had such digits. */
-static void warn_of_nanoseconds(const VvSource *source, const char *name) {
-    g_autofree char *shown = vv_excerpt(name, -1);
-    vv_notify(source->monitor, VARVE_WARNING,
-              "export it in microseconds, or as text to keep every digit",
-              "%s: column %s counts nanoseconds, and any digits below the microsecond are dropped",
-              source->name, shown);
-}
-
-/* From the file's own tree, listed depth first, since DuckDB renames columns that collide.
- * `instants` gets a bool for each column. */
-static VvOk read_names(const VvSql *sql, const VvSource *source, VvHeader *header,
-                       GArray *instants) {
-    g_autoptr(VarveRows) nodes = vv_sql_row(sql, SQL(read, parquet_schema)); /* on the root */
-    if (nodes == NULL) {
-        return false;
-    }
-    int64_t descendants = 0;
-    while (vv_rows_next(nodes, sql->error)) {
-        const char *name = varve_rows_text(nodes, NAME, NULL);
-        if (vv_rows_int(nodes, PRECISION) > WIDEST_DECIMAL) {
-            return refuse_wide_decimal(source, name, sql->error);
-        }
-        if (vv_rows_flag(nodes, LOSES_NANOSECONDS)) {
-            warn_of_nanoseconds(source, name);
-        }
-        if (descendants == 0) {
-            VvField *field = vv_header_add(header, (VvSlice){name, strlen(name)});
-            field->has_type = !vv_rows_flag(nodes, IS_ALWAYS_NULL);
-            bool is_instant = vv_rows_flag(nodes, IS_INSTANT);
-            g_array_append_val(instants, is_instant);
-        } else {
-            descendants--;
-        }
-        descendants += vv_rows_int(nodes, CHILDREN);
-    }
-    return vv_rows_ok(nodes) && vv_check_column_count(source, header->fields->len, sql->error);
-}
-
-static void add_column(VvScope *scope, guint position, const char *spelling, VvType type,
-                       bool is_instant) {
-    g_autofree char *alias = g_strdup_printf("column%u", position);
-    bool is_binary = type.kind == VARVE_BINARY;
-    bool has_zone = strcmp(spelling, "TIMESTAMP WITH TIME ZONE") == 0 ||
-                    (is_instant && type.kind == VARVE_TIMESTAMP);
-    VvScope *item = vv_scope_item(scope, "columns");
-    vv_scope_name(item, "column", alias);
-    vv_scope_flag(item, "is_binary", is_binary);
-    vv_scope_flag(item, "has_zone", has_zone);
-    vv_scope_flag(item, "is_nested", is_nested(spelling));
-    vv_scope_flag(item, "is_plain", !is_binary && !has_zone && !is_nested(spelling));
-}
-
-/* Fills the header from the file at the scope's `path`, and adds the list `columns` to the scope,
- * for read/parquet_rows. A column that cannot be read exactly is VARVE_REFUSED. */
-static VvOk read_schema(const VvSql *sql, const VvSource *source, VvHeader *header) {
-    g_autoptr(GArray) instants = g_array_new(FALSE, FALSE, sizeof(bool));
-    if (!read_names(sql, source, header, instants)) {
-        return false;
-    }
-    g_autoptr(VarveRows) types = vv_sql_all(sql, SQL(read, parquet_types));
-    guint count = 0;
-    for (; vv_rows_next(types, sql->error); count++) {
-        if (count < header->fields->len) {
-            VvField *field = &g_array_index(header->fields, VvField, count);
-            field->type = type_of(varve_rows_text(types, 0, NULL));
-            add_column(sql->scope, count, varve_rows_text(types, 0, NULL), field->type,
-                       g_array_index(instants, bool, count));
-        }
-    }
-    return vv_rows_ok(types) &&
-           (count == header->fields->len ||
-            vv_fail(sql->error, VARVE_FAILURE, "its schema does not match its columns"));
-}
+enum { BATCH_BYTES = 256 * 1024, MAGIC_BYTES = 4 };
 
 #define NULL_CELL UINT32_MAX
 
@@ -173,7 +42,7 @@ static bool probe(const VvSource *source, VvSlice first_bytes) {
     if (vv_source_has_extension(source, "parquet")) {
         return true;
     }
-    return first_bytes.length > MAGIC_BYTES && memcmp(first_bytes.text, "PAR1", MAGIC_BYTES) == 0 &&
+    return first_bytes.length > MAGIC_BYTES && vv_starts_with(first_bytes, "PAR1", MAGIC_BYTES) &&
            g_ascii_iscntrl(first_bytes.text[MAGIC_BYTES]) &&
            !g_ascii_isspace(first_bytes.text[MAGIC_BYTES]);
 }
@@ -188,6 +57,13 @@ static bool blame_file(const ParquetFile *file, VarveError *error) {
         g_utf8_make_valid(error->message, (gssize)strcspn(error->message, "\n"));
     g_autoptr(GString) cause = g_string_new(line);
     g_string_replace(cause, file->path, file->source->name, 0);
+    if (g_regex_match_simple("unsupported|not (yet )?(supported|implemented)|encrypted", line,
+                             G_REGEX_CASELESS, 0)) {
+        vv_fail(error, VARVE_REFUSED, "%s is Parquet of an unsupported kind: %s",
+                file->source->name, cause->str);
+        return vv_hint(
+            error, "export it again without encryption, and with Snappy, zstd or no compression");
+    }
     vv_fail(error, VARVE_REFUSED, "%s is damaged or not Parquet: %s", file->source->name,
             cause->str);
     return vv_hint(error, "fetch or export the file again");
@@ -200,9 +76,8 @@ static void close_file(void *data) {
     g_free(file);
 }
 
-static void *open_file(const VvSource *source, VvOptions options, VvHeader *header,
+static void *open_file(const VvSource *source, const VvExpected *expected, VvHeader *header,
                        VarveError *error) {
-    (void)options;
     g_autoptr(VvEngine) engine = vv_embedded_open_scratch(source->monitor, error);
     if (engine == NULL) {
         return NULL;
@@ -214,13 +89,14 @@ static void *open_file(const VvSource *source, VvOptions options, VvHeader *head
     file->scope = vv_scope_new(NULL);
     vv_scope_text(file->scope, "path", file->path);
     VvSql sql = {engine, file->scope, error};
-    if (!read_schema(&sql, source, header) ||
+    if (!vv_parquet_read_schema(&sql, source, expected, header) ||
         !vv_sql_int(&sql, SQL(read, parquet_count), &file->rows)) {
         blame_file(file, error);
         close_file(file);
         return NULL;
     }
     header->line = 1;
+    header->has_empty_text = true;
     file->width = header->fields->len;
     return file;
 }
@@ -353,4 +229,5 @@ const VvFormat vv_parquet_format = {
     .batch_free = batch_free,
     .take = take,
     .next = next,
+    .has_nested_values = true,
 };

@@ -38,8 +38,8 @@ static VvOk read_block(const VvSource *source, int64_t *offset, GString *bytes, 
     return vv_source_read(source, start, bytes->str, head->bytes, error);
 }
 
-static void *open_spool(const VvSource *source, G_GNUC_UNUSED VvOptions options, VvHeader *header,
-                        VarveError *error) {
+static void *open_spool(const VvSource *source, G_GNUC_UNUSED const VvExpected *expected,
+                        VvHeader *header, VarveError *error) {
     File file = {.source = source};
     g_autoptr(GString) bytes = g_string_new("");
     VvSpoolBlock head;
@@ -60,6 +60,7 @@ static void *open_spool(const VvSource *source, G_GNUC_UNUSED VvOptions options,
         next += stored.name_length;
     }
     header->line = 1;
+    header->has_empty_text = true;
     return g_memdup2(&file, sizeof file);
 }
 

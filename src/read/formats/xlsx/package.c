@@ -207,6 +207,10 @@ static const char *feed(Parse *parse, zip_file_t *file, zip_uint64_t declared_by
     return NULL;
 }
 
+static bool is_unsupported(int fault) {
+    return fault == ZIP_ER_COMPNOTSUPP || fault == ZIP_ER_ENCRNOTSUPP || fault == ZIP_ER_NOPASSWD;
+}
+
 VvOk vv_package_parse(VvPackage *package, const char *part, const VvXmlHandlers *handlers,
                       void *state, VarveError *error) {
     zip_int64_t index = locate(package, part);
@@ -215,6 +219,11 @@ VvOk vv_package_parse(VvPackage *package, const char *part, const VvXmlHandlers 
         return vv_package_damaged(package, error, "%s is missing", part);
     }
     zip_file_t *file = zip_fopen_index(package->archive, (zip_uint64_t)index, 0);
+    if (file == NULL && is_unsupported(zip_error_code_zip(zip_get_error(package->archive)))) {
+        vv_fail(error, VARVE_REFUSED, "%s is packed in an unsupported way: %s",
+                package->source->name, zip_strerror(package->archive));
+        return vv_hint(error, "open it in a spreadsheet, and save it as .xlsx without a password");
+    }
     if (file == NULL) {
         return vv_package_damaged(package, error, "%s: %s", part, zip_strerror(package->archive));
     }

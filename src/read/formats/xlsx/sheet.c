@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     const VvWorkbook *book;
     VvMapped *rows; /* NULL to stop at the first value */
+    GArray *merges;
     VarveError *error;
     bool has_data;
 
@@ -196,6 +197,14 @@ static void start_in_cell(Reader *reader, const char *name) {
     }
 }
 
+/* Of a range such as B2:B5. */
+static void note_merge(const Reader *reader, const char *range) {
+    if (range != NULL) {
+        const guint row = (guint)g_ascii_strtoull(range + strcspn(range, "0123456789"), NULL, 10);
+        g_array_append_val(reader->merges, row);
+    }
+}
+
 static VvOk on_start(void *data, const char *name, const char **attributes) {
     Reader *reader = data;
     if (reader->in_cell) {
@@ -207,6 +216,8 @@ static VvOk on_start(void *data, const char *name, const char **attributes) {
         return start_row(reader, attributes);
     } else if (is(name, "sheetData")) {
         reader->in_data = true;
+    } else if (reader->merges != NULL && is(name, "mergeCell")) {
+        note_merge(reader, vv_xml_attribute(attributes, "ref"));
     }
     return true;
 }
@@ -251,9 +262,9 @@ static VvOk parse(Reader *reader, const VvSheet *sheet) {
     return is_parsed;
 }
 
-VvOk vv_sheet_read(const VvWorkbook *book, const VvSheet *sheet, VvMapped *rows,
+VvOk vv_sheet_read(const VvWorkbook *book, const VvSheet *sheet, VvMapped *rows, GArray *merges,
                    VarveError *error) {
-    Reader reader = {.book = book, .rows = rows, .error = error};
+    Reader reader = {.book = book, .rows = rows, .merges = merges, .error = error};
     return parse(&reader, sheet) && vv_mapped_map(rows, error);
 }
 

@@ -65,7 +65,8 @@ static inline bool vv_next_cell(VvRowCursor *cells, VvSheetCell *cell) {
 /* `wanted` is a name, else a visible tab's number from 1. NULL asks for the only visible sheet that
  * has data: among several, none is guessed. */
 const VvSheet *vv_sheet_choose(const VvWorkbook *book, const char *wanted, VarveError *error);
-/* Fills and maps `rows`. */
-VvOk vv_sheet_read(const VvWorkbook *book, const VvSheet *sheet, VvMapped *rows, VarveError *error);
+/* Fills and maps `rows`, and appends to `merges` the first row, a guint, of each merged range. */
+VvOk vv_sheet_read(const VvWorkbook *book, const VvSheet *sheet, VvMapped *rows, GArray *merges,
+                   VarveError *error);
 
 #endif

@@ -101,8 +101,8 @@ static char *find_main_part(Index *index) {
     } else if (vv_package_has(package, "mimetype") && vv_package_has(package, "content.xml")) {
         refuse_kind(index, "an OpenDocument file (.ods)", "save it as .xlsx or CSV");
     } else {
-        refuse_kind(index, "a zip archive of other files",
-                    "unpack it, or pipe one file: unzip -p ARCHIVE FILE | varve load TABLE -");
+        refuse_kind(index, "a zip archive within another, or a document of another kind",
+                    "unpack it, and load the files that it holds");
     }
     return NULL;
 }

@@ -1,16 +1,18 @@
-/* The canonical spelling of a JSON value. */
+#include "base/json.h"
+
 #include <jansson.h>
 #include <string.h>
 
-#include "read/values/values.h"
-
 enum { DEEPEST_NESTING = 100 };
+/* A number that would need more than so many to be written out gets an exponent. */
+enum { MOST_ZEROS = 20 };
 
 const char vv_json_doubled_name[] = "is JSON with the same name twice in one object";
 
 typedef struct {
     const char *next, *end;
     GString *out;
+    bool unifies_numbers;
     int depth;
     const char *problem;
 } Parser;
@@ -65,7 +67,7 @@ static bool copy_digits(Parser *parser) {
     return parser->next > start;
 }
 
-static bool copy_number(Parser *parser) {
+static bool copy_number_as_written(Parser *parser) {
     copy_one_of(parser, "-");
     if (!copy_one_of(parser, "0") && !copy_digits(parser)) {
         return false;
@@ -78,6 +80,62 @@ static bool copy_number(Parser *parser) {
     }
     copy_one_of(parser, "+-");
     return copy_digits(parser);
+}
+
+/* The number is 0.DIGITS times ten to the power of `point`. */
+static void append_number(GString *out, VvSlice digits, int64_t point) {
+    const int64_t count = (int64_t)digits.length;
+    const bool is_plain = point - count <= MOST_ZEROS && -point <= MOST_ZEROS;
+    const int64_t whole = is_plain ? CLAMP(point, 0, count) : 1;
+    g_string_append_len(out, whole > 0 ? digits.text : "0", MAX(whole, 1));
+    g_string_append(out, whole < count ? "." : "");
+    for (int64_t zeros = is_plain ? MAX(point - count, -point) : 0; zeros > 0; zeros--) {
+        g_string_append_c(out, '0');
+    }
+    g_string_append_len(out, digits.text + whole, count - whole);
+    if (!is_plain) {
+        g_string_append_printf(out, "e%" G_GINT64_FORMAT, point - 1);
+    }
+}
+
+/* Respells the number that `out` ends with. One with an absurd exponent stays as it is. */
+static void unify_number(GString *out, size_t start) {
+    const bool is_negative = out->str[start] == '-';
+    g_autofree char *written = g_strdup(out->str + start + is_negative);
+    char *mark = written + strcspn(written, "eE");
+    gint64 point = 0;
+    if (*mark != '\0' &&
+        !g_ascii_string_to_signed(mark + 1, 10, -G_MAXINT32, G_MAXINT32, &point, NULL)) {
+        return;
+    }
+    *mark = '\0';
+    char *fraction = written + strcspn(written, ".");
+    point += fraction - written;
+    if (*fraction == '.') {
+        memmove(fraction, fraction + 1, strlen(fraction));
+    }
+    const size_t leading = strspn(written, "0");
+    VvSlice digits = {written + leading, strlen(written + leading)};
+    while (digits.length > 0 && digits.text[digits.length - 1] == '0') {
+        digits.length--;
+    }
+    g_string_truncate(out, start + (is_negative && digits.length > 0));
+    append_number(out, digits, digits.length > 0 ? point - (int64_t)leading : 0);
+}
+
+static bool copy_number(Parser *parser) {
+    GString *out = parser->out;
+    const size_t start = out->len;
+    if (!copy_number_as_written(parser)) {
+        return false;
+    }
+    /* Most are as short as they can be. */
+    if (parser->unifies_numbers &&
+        (out->str[out->len - 1] == '0' || strpbrk(out->str + start, "eE") != NULL ||
+         out->len - start > MOST_ZEROS)) {
+        unify_number(out, start);
+    }
+    return true;
 }
 
 static int append_dumped(const char *text, size_t length, void *out) {
@@ -198,10 +256,11 @@ static bool copy_value(Parser *parser) {
 }
 // NOLINTEND(misc-no-recursion)
 
-const char *vv_json_canonical(VvSlice text, GString *canonical) {
+const char *vv_json_canonical(VvSlice text, bool unifies_numbers, GString *canonical) {
     Parser parser = {.next = text.text,
                      .end = text.text + text.length,
                      .out = canonical,
+                     .unifies_numbers = unifies_numbers,
                      .problem = "is not valid JSON"};
     if (!copy_value(&parser)) {
         return parser.problem;
