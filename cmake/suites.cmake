@@ -77,6 +77,7 @@ endfunction()
 add_property_suite(run tests/property/run.py)
 add_property_suite(run_sieved tests/property/run.py --seed 2 --sieve 24)
 add_property_suite(sieve tests/property/sieve.py)
+add_property_suite(layouts tests/property/layouts.py)
 add_property_suite(mistakes tests/property/mistakes.py)
 add_property_suite(snapshots tests/property/snapshots.py)
 

@@ -12,6 +12,7 @@ from random import Random
 
 from runner import Plot, main
 from sieve_extracts import Source
+from sieve_layouts import LaidOutSource
 from terminal import Failure, Terminal
 
 DAYS = 12
@@ -39,7 +40,7 @@ def choose_table(random: Random) -> dict:
 class Twins:
     def __init__(self, sieved: Terminal, random: Random, table: dict) -> None:
         self.random, self.table = random, table
-        self.source = Source(random, "amount" in table["columns"])
+        self.source = random.choice([Source, LaidOutSource])(random, "amount" in table["columns"])
         self.sieved, self.plain = sieved, sieved.twin()
         sieved.export(VARVE_SIEVE=str(random.choice([1, 7, 30, 64, 200, 9999])), VARVE_TRACE="1")
         self.old_caches: list[bytes] = []
@@ -66,7 +67,8 @@ class Twins:
 
     def change_model(self) -> None:
         column = self.random.choice(["seen", "name"])
-        self.table["columns"][column] = {"on_change": self.random.choice(["ignore", "overwrite", "version"])}
+        self.table["columns"][column] = {"on_change": self.random.choice(["ignore", "overwrite", "version"]),
+                                         "retired": self.source.chance(0.3)}
         self.save_model()
         self.run("apply", "--format", "json")
 
@@ -89,6 +91,9 @@ class Twins:
             flags += ["--entity", region] * ("entity_column" in self.table)
         elif chance(0.06):
             rows = rows[:self.random.choice([0, 2])]
+        if isinstance(self.source, LaidOutSource):
+            self.table["read"] = self.source.read()
+            self.save_model()
         middle = len(rows) // 2
         parts = {"a.csv": rows[:middle], "b.csv": rows[middle:]} if chance(0.2) else {"a.csv": rows}
         for name, part in parts.items():
@@ -134,6 +139,6 @@ def tell(random: Random) -> Plot:
 
 
 if __name__ == "__main__":
-    status = main(__doc__, tell, cases=6)
+    status = main(__doc__, tell, cases=10)
     print(f"# {sieved_loads} loads went through the sieve")
     sys.exit(status or sieved_loads == 0)

@@ -84,10 +84,9 @@ expect_plain() {
 }
 
 @test "other archives and binary files are refused by name" {
-    save a.csv "$PLAIN"
-    tar czf a.tgz a.csv
-    try_refused varve load t a.tgz --key id
-    expect_stderr "a tar archive"
+    save a.7z '7z\xbc\xaf\x27\x1c\x00\x04'
+    try_refused varve load t a.7z --key id
+    expect_stderr "a 7z archive" "unpack it first"
     save a.csv '\x01\x00\x00\x00\x02'
     try_refused varve load t a.csv --key id
     expect_stderr "binary"

@@ -74,7 +74,7 @@ expect_refusal() {
     write_lines b.jsonl '{"id":1,"v":{ "a": "\u00e9", "b": [ 1.50 ] },"w":[1, 2]}' '{"id":2,"w":"x"}'
     load_t a.jsonl
     varve load t b.jsonl --at 2024-01-02
-    expect_versions '1,"{""a"":""é"",""b"":[1.50]}",1,' "2,,1,"
+    expect_versions '1,"{""a"":""é"",""b"":[1.5]}",1,' "2,,1,"
 }
 
 @test "a string in a json column stays a string" {
@@ -106,7 +106,7 @@ expect_refusal() {
     expect_refusal '[{"id":1}]\n[{"id":2}]' "line 2" "nothing after the array"
     expect_refusal '{"id":1}\n{"id":2,"v":[1,,2]}' "line 2" "broken"
     expect_refusal '{"id":1}\n{"id":2,"v":"a}\n{"id":3}' "line 2" "not closed"
-    expect_refusal '<html>' "line 1" "a JSON array or object"
+    expect_refusal 'Not Found' "line 1" "a JSON array or object"
     expect_refusal '[{}]' "empty"
     printf '{"id":1}\n{"id":2,"v":"\xe9"}' >bad.json
     try_refused load_t bad.json --encoding utf-8

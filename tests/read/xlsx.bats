@@ -145,8 +145,9 @@ expect_values() {
     try_refused load_day a.ods 1
     expect_stderr OpenDocument
     python3 -m zipfile -c a.zip content.xml
-    try_refused load_day a.zip 1
-    expect_stderr "zip archive of other files"
+    python3 -m zipfile -c b.zip a.zip
+    try_refused load_day b.zip 1
+    expect_stderr "zip archive within another"
     book a.xlsb "[], edit=lambda name, xml: xml.replace('workbook.xml', 'workbook.bin')"
     try_refused load_day a.xlsb 1
     expect_stderr "binary workbook"

@@ -84,3 +84,31 @@ load ../../helpers
     varve load t t-* --at name
     expect_query "SELECT id, size FROM his.t ORDER BY _version" 1,2 1,large
 }
+
+@test "init finds a header under a preamble" {
+    write_lines t.csv Statement Account:,12-345 "Holder:,Ann Lee" "" id,v 1,a 2,b
+    write_lines u.csv Statement Account,12-345 Currency,NOK ,, id,v,w 1,a,b 2,b,b
+    varve init t.csv u.csv
+    for table in t u; do
+        varve load $table $table.csv
+        expect_query "SELECT _line, id, v FROM his.$table ORDER BY id" 6,1,a 7,2,b
+    done
+}
+
+@test "a blank line among rows of words makes no preamble of those above it" {
+    write_lines t.csv code,name a,Ann "" b,Bo c,Cy
+    varve init t.csv
+    varve load t t.csv
+    expect_query "SELECT code FROM his.t ORDER BY code" a b c
+}
+
+@test "init writes the layout that it was given, so that the next command needs no flag" {
+    write_lines t.txt '1;\N;2024-01-02 03:04:05.1234567' '2;"a\"b";\N' 'TRL|2'
+    try varve init t.txt --header 0 --names 'id,"v, w",seen' --nulls '\N,no' --escape "\\" --trailer 'TRL\|(\d+)' \
+        --finer-times cut --trim
+    expect_stderr "varve load t t.txt"
+    refute_stderr --names
+    varve load t t.txt
+    try varve show t --format csv
+    expect_rows 'id,"v, w",seen' "1,,2024-01-02 03:04:05.123456" '2,"a""b",'
+}

@@ -142,8 +142,9 @@ static Sample take_sample(const VvCsvSplitter *start, char separator, const Samp
     read_rows(splitter, sampling->expected->known_names, &rows);
     size_t header =
         sampling->finds_titles ? vv_title_rows(rows.shapes, rows.count, reading->header_rows) : 0;
-    bool is_doubtful =
-        header > 0 && !sampling->is_separator_certain && !is_title_proven(&rows, header);
+    const bool may_be_one_column =
+        !sampling->is_separator_certain && reading->header_rows == 1 && reading->names->len <= 1;
+    bool is_doubtful = header > 0 && may_be_one_column && !is_title_proven(&rows, header);
     header = is_doubtful ? 0 : header;
     Sample sample = {
         .separator = separator,
