@@ -40,6 +40,7 @@ COMMANDS = {
     "undo of columns": "undo w",
     "retyping correction": "load w right.csv --replaces 6",
     "apply": "apply --model next.yml",
+    "retirement": "apply --model retired.yml",
     "snapshot": "snapshot create --date 2024-01-04",
     "import": "import u dbt.csv --style dbt --key id",
     "erase": f"erase t {SECRET} --yes",
@@ -79,6 +80,7 @@ class Scene:
             "right.csv": "id,v,zip\n1,a,007\n",
             "dbt.csv": "id,v,dbt_valid_from,dbt_valid_to\n1,a,2024-01-01,2024-01-02\n1,b,2024-01-02,\n",
             "varve.yml": MODEL % "integer",
+            "retired.yml": MODEL % "integer, retired: true",
             "next.yml": MODEL % '"decimal(20,2)"' + "  - {version: 2, tables: {t: {columns: [id, n]}}}\n",
         }
         for name, text in files.items():

@@ -150,3 +150,15 @@ fill_autumn() {
     expect_status 1
     expect_stderr "broke off"
 }
+
+@test "nulls make a zero date NULL, trim drops padding, and the hint names no file" {
+    mariadb_sql "CREATE TABLE t (id int, v varchar(9), day date, s bigint);
+        INSERT INTO t VALUES (1, ' a ', '0000-00-00', 1704067200), (2, 'NA', '2024-03-04', NULL)"
+    write_source odbc "$ODBC" "SELECT id, v, CAST(day AS char) AS day, s FROM t ORDER BY id"
+    echo "    columns: {day: {type: date}, s: {type: timestamp, format: epoch_s}}" >>varve.yml
+    try_refused varve load t
+    expect_stderr "mend the rows at their source" "--nulls '0000-00-00'"
+    refute_stderr file
+    varve load t --nulls 0000-00-00,NA --trim
+    expect_query "SELECT id, v, day, s FROM his.t ORDER BY id" "1,a,,2024-01-01 00:00:00" 2,,2024-03-04,
+}

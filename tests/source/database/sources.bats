@@ -232,3 +232,48 @@ AS dbt_valid_from, CASE id WHEN 1 THEN timestamp '2024-01-02' END AS dbt_valid_t
         refute_password s3cr
     done
 }
+
+@test "nulls, trim, counts since 1970 and finer times apply to a source, and its hints name no file" {
+    write_source url "$URL" "SELECT id, CASE id WHEN 1 THEN ' NA' ELSE ' b ' END AS v, n, \
+1704067200000 + n AS ms, '2024-01-01 23:59:59.9999999' AS fine FROM t ORDER BY id"
+    echo "    columns: {ms: {type: timestamp, format: epoch_ms}, fine: {type: timestamp}}" >>varve.yml
+    try_refused varve load t
+    expect_stderr "the source of t, line 1" "mend the rows at their source" "finer_times: cut"
+    refute_stderr file
+    refute_stderr .sql
+    echo "    read: {nulls: [NA, 9], trim: true, finer_times: cut, skip_footer: 1}" >>varve.yml
+    varve load t
+    expect_query "SELECT id, v, n, ms, fine FROM his.t ORDER BY id" \
+        "1,,,2024-01-01 00:00:00.009,2024-01-01 23:59:59.999999" \
+        "2,b,10,2024-01-01 00:00:00.01,2024-01-01 23:59:59.999999"
+}
+
+@test "a watermark that counts since 1970 is given back as the count" {
+    write_source url "$URL" "SELECT id, v, 1704067200000 + n AS ms FROM t" ms
+    echo "    columns: {ms: {type: timestamp, format: epoch_ms}}" >>varve.yml
+    expect_load delta,2
+    postgresql_sql "INSERT INTO t VALUES (3, 'c', 11)"
+    expect_load delta,2
+    expect_load delta,1
+}
+
+@test "a watermark goes on when its column is retired" {
+    write_source url "$URL" "SELECT * FROM t" n
+    expect_load delta,2
+    echo "    columns: {n: {retired: true}}" >>varve.yml
+    varve apply
+    postgresql_sql "INSERT INTO t VALUES (3, 'c', 11)"
+    expect_load delta,2
+    expect_load delta,1
+    expect_query "SELECT id, n FROM his.t ORDER BY id" 1,9 2,10 3,
+}
+
+@test "a value that means NULL does not become the watermark" {
+    postgresql_sql "INSERT INTO t VALUES (3, 'c', 9999)"
+    write_source url "$URL" "SELECT * FROM t" n
+    echo "    read: {nulls: [9999]}" >>varve.yml
+    expect_load delta,3
+    postgresql_sql "INSERT INTO t VALUES (4, 'd', 11)"
+    varve load t
+    expect_query "SELECT id, n FROM his.t ORDER BY id" 1,9 2,10 3, 4,11
+}
