@@ -52,7 +52,15 @@ static void note_title_rows(const VvPart *part, VvMonitor *monitor) {
 /* An archive may well hold a read-me or another table too. Returns false. */
 static bool hint_at_members(const VvInput *input, VarveError *error) {
     for (guint i = 0; error->status == VARVE_REFUSED && i < input->files->len; i++) {
-        const GPtrArray *sources = ((const VvFile *)input->files->pdata[i])->sources;
+        const VvFile *file = input->files->pdata[i];
+        const GPtrArray *sources = file->sources;
+        if (file->listed.folders > 0 && input->files->len > 1 &&
+            !vv_table_is_shaped(input->table)) {
+            return vv_hint(error,
+                           "%s\nif some files of the folder are no part of the delivery, name the "
+                           "others with a pattern",
+                           error->hint);
+        }
         if (sources->len > 0 && ((const VvSource *)sources->pdata[0])->is_unchosen_member) {
             return vv_hint(error,
                            "if some members of the archive are no part of the delivery, pick "
@@ -108,6 +116,7 @@ VvInput *vv_input_open_files(VvEngine *engine, GPtrArray *files, const VvForekno
         .known_names = names_of(input->table),
         .known_rows =
             known->known_rows != NULL ? vv_strings_copy(known->known_rows) : vv_strings_new(),
+        .is_dated_by_names = known->is_dated_by_names,
         .rows_load = known->rows_load,
     };
     return input->reading != NULL && open_parts(input, error) &&

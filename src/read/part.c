@@ -43,27 +43,51 @@ static bool has_field(const VvPart *part, const VvTable *table, const char *name
     return false;
 }
 
-/* Where nested values were flattened, a column's `from` is its name in the header. */
-static void name_by_paths(VvPart *part, const VvTable *table) {
+static bool refuse_two_sources(const VvPart *part, const VvColumn *column, VarveError *error) {
+    g_autofree char *name = vv_excerpt(column->name, -1);
+    g_autofree char *path = vv_excerpt(column->from, -1);
+    vv_fail(error, VARVE_REFUSED, "%s has both %s and %s, from which that column comes",
+            part->source->name, name, path);
+    return vv_hint(error, "keep its own %s under another name, with a column that has `from: %s`",
+                   name, name);
+}
+
+/* Where nested values were flattened, a column's `from` is its name in the header. Those with plain
+ * names go first, since they may free a name for the others. */
+static VvOk name_by_paths(VvPart *part, const VvTable *table, bool are_dotted, VarveError *error) {
     for (guint i = 0; i < table->columns->len; i++) {
         const VvColumn *column = table->columns->pdata[i];
-        if (column->from == NULL || has_field(part, table, column->name)) {
-            continue;
-        }
-        for (guint j = 0; j < part->header.fields->len; j++) {
+        const bool is_due = column->from != NULL &&
+                            (strchr(column->from, '.') != NULL) == are_dotted &&
+                            !vv_column_answers_to(column, column->from);
+        for (guint j = 0; is_due && j < part->header.fields->len; j++) {
             VvField *field = &g_array_index(part->header.fields, VvField, j);
-            if (vv_name_equal(field->name, column->from)) {
+            if (!vv_name_equal(field->name, column->from)) {
+                continue;
+            }
+            if (!has_field(part, table, column->name)) {
                 g_free(field->name);
                 field->name = g_strdup(column->name);
+            } else if (are_dotted) {
+                return refuse_two_sources(part, column, error);
             }
         }
     }
+    return true;
 }
 
-/* Some writers keep such a column in the file too, which then has the say. */
-static void add_folder_columns(VvPart *part, const VvTable *table) {
+static bool is_known(const VvExpected *expected, const char *name) {
+    g_autofree char *folded = vv_name_fold(name);
+    return g_hash_table_contains(expected->known_names, folded);
+}
+
+/* Some writers keep such a column in the file too, which then has the say. A folder that dates the
+ * delivery would start a version of every key each time, so the table has to ask for that. */
+static void add_folder_columns(VvPart *part, const VvExpected *expected) {
     for (char **pair = part->source->columns; pair != NULL && pair[0] != NULL; pair += 2) {
-        if (!has_field(part, table, pair[0])) {
+        const bool only_dates = expected->is_dated_by_names && !is_known(expected, pair[0]) &&
+                                vv_time_in_name(pair[1], NULL, &(VvTime){0});
+        if (!only_dates && !has_field(part, expected->table, pair[0])) {
             vv_header_add(&part->header, (VvSlice){pair[0], strlen(pair[0])})->constant =
                 (VvSlice){pair[1][0] != '\0' ? pair[1] : NULL, strlen(pair[1])};
         }
@@ -76,11 +100,12 @@ static VvOk read_header(VvPart *part, const VvExpected *expected, VarveError *er
         return false;
     }
     part->header.width = part->header.fields->len;
-    if (!part->format->has_nested_values) {
-        name_by_paths(part, expected->table);
+    if (!part->format->has_nested_values && (!name_by_paths(part, expected->table, false, error) ||
+                                             !name_by_paths(part, expected->table, true, error))) {
+        return false;
     }
     if (part->header.width > 0) {
-        add_folder_columns(part, expected->table);
+        add_folder_columns(part, expected);
     }
     return vv_check_column_count(part->source, part->header.fields->len, error);
 }

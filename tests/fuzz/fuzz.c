@@ -55,7 +55,7 @@ void fuzz_read_whole(const VvSource *source, VvOptions read) {
     g_autoptr(GPtrArray) known_rows = g_ptr_array_new();
     g_hash_table_add(names, "id");
     g_ptr_array_add(known_rows, "data");
-    const VvExpected expected = {reading, table, names, known_rows, 0};
+    const VvExpected expected = {reading, table, names, known_rows, false, 0};
     VvPart *part = reading != NULL ? vv_part_open(source, &expected, &error) : NULL;
     bool is_read = part != NULL;
     if (is_read) {

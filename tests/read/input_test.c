@@ -97,7 +97,7 @@ static void converts_without_loss(void **engine) {
         {"timestamp", "2024-01-02T10:00:00+01:00", "2024-01-02 09:00:00"},
         {"binary", "4142", "AB"},
         {"json", "\"{\"\"b\"\": [1.10, \"\"\\u0041\"\"], \"\"a\"\": {}}\"",
-         "{\"a\":{},\"b\":[1.10,\"A\"]}"},
+         "{\"a\":{},\"b\":[1.1,\"A\"]}"},
         {"json", "[1", "bad"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

@@ -33,8 +33,8 @@ SELECT {{#candidates}}COUNT(DISTINCT {{column}}) = COUNT(*){{^last}}, {{/last}}{
 FROM (SELECT * FROM {{stage}} s WHERE _place <= 100000) head
 
 -- name: unpadded_keys
--- inputs: key(is_text, column), stage, keys, absent
--- The first row whose key is an absent one but for leading zeros, with each text of both keys.
+-- inputs: key(is_text, column), stage, keys, absent, keyed, prior
+-- The first row whose key was not alive, and is an absent one but for leading zeros, with each text of both keys.
 SELECT s._part, s._line, COUNT(*) OVER (){{#key}}{{#is_text}}, s.{{column}}, k.{{column}}{{/is_text}}{{/key}}
 FROM {{stage}} s
 JOIN (SELECT * FROM {{keys}} WHERE _key_id IN (SELECT _key_id FROM {{absent}} absent)) k
@@ -47,5 +47,10 @@ JOIN (SELECT * FROM {{keys}} WHERE _key_id IN (SELECT _key_id FROM {{absent}} ab
  AND s.{{column}} = k.{{column}}
 {{/is_text}}
 {{/key}}
+WHERE s._place IN (
+    SELECT n._place
+    FROM {{keyed}} n
+    LEFT JOIN (SELECT _key_id FROM {{prior}} p) v ON v._key_id = n._key_id
+    WHERE v._key_id IS NULL)
 ORDER BY s._place
 LIMIT 1

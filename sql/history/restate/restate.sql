@@ -60,7 +60,7 @@ WHERE e._at >= a._first_at AND e._at >= {{earliest_at}} AND l.undone_by IS NULL
 
 -- name: points
 -- inputs: old, statements, may_be_covered, covered, has_overwritten, withdrawn, withdraws_reload,
---         is_reload, load, has_reloads
+--         is_reload, load, has_reloads, has_retired
 -- makes: points
 -- Each key's timeline as points: the old boundaries, the new statements, and after each statement
 -- the next covered time, at which the old timeline resumes.
@@ -115,6 +115,15 @@ SELECT p._key_id, p._at, p._new = 1 AS _is_new, p._old_start, p._load AS _coveri
        CASE WHEN p._new = 1 THEN s._overwritten ELSE o._overwritten END AS _overwritten,
        CASE WHEN p._new = 0 THEN o._refreshed_at END AS _refreshed_at,
 {{/has_overwritten}}
+{{#has_retired}}
+       -- What is known there of the retired columns. Of a newer load's row, nothing is.
+       CASE WHEN s._retired_values <> '' THEN NULL
+            WHEN p._starts = 1 AND (p._new = 0 OR s._hash = o._hash)
+                 AND (o._retired_values <> '' OR o._load IN ({{>restate/bringers}}))
+              OR p._new + p._starts = 0 AND p._load IN ({{>restate/bringers}})
+            THEN o._retired_values END AS _kept,
+       NULLIF(s._retired_values, '') AS _stated,
+{{/has_retired}}
        COALESCE(p._starts = 1 AND o._pinned AND o._load <> {{withdrawn}}
                 AND (p._new = 0 OR s._hash = o._hash AND NOT {{withdraws_reload}})
 {{#is_reload}}
@@ -126,9 +135,9 @@ SELECT p._key_id, p._at, p._new = 1 AS _is_new, p._old_start, p._load AS _coveri
 {{/has_reloads}}
            , FALSE) AS _pinned
 FROM needed p
-LEFT JOIN (SELECT x.*{{#has_overwritten}}, {{>hash/overwritten}} AS _overwritten{{/has_overwritten}} FROM {{statements}} x) s
+LEFT JOIN (SELECT x.*{{#has_overwritten}}, {{>hash/overwritten}} AS _overwritten{{/has_overwritten}}{{>restate/retired_values}} FROM {{statements}} x) s
   ON s._key_id = p._key_id AND s._at = p._at
-LEFT JOIN (SELECT x.*{{#has_overwritten}}, {{>hash/overwritten}} AS _overwritten{{/has_overwritten}} FROM {{old}} x) o
+LEFT JOIN (SELECT x.*{{#has_overwritten}}, {{>hash/overwritten}} AS _overwritten{{/has_overwritten}}{{>restate/retired_values}} FROM {{old}} x) o
   ON o._key_id = p._key_id AND o._valid_from = p._old_start
 {{#has_reloads}}
 LEFT JOIN (
@@ -139,6 +148,41 @@ LEFT JOIN (
     WHERE d.mode = 'reload'
 ) r ON r._key_id = p._key_id AND r._at = p._at
 {{/has_reloads}}
+
+-- name: retired_values
+-- inputs: has_retired, retired()
+{{#has_retired}}, (''{{#retired}}{{>hash/append}}{{/retired}}) AS _retired_values{{/has_retired}}
+
+-- name: bringers
+-- inputs: table_name, retired(number)
+{{! The loads that had a column that is now retired. }}
+SELECT load_id FROM varve_meta.loads WHERE table_name = {{table_name}} AND (FALSE{{#retired}} OR ',' || column_numbers || ',' LIKE '%,{{number}},%'{{/retired}})
+
+-- name: keep_apart
+-- inputs: has_retired, points
+{{#has_retired}}
+-- No load can bring a retired column's values again, so points that differ in those do not merge.
+MERGE INTO {{points}} p
+USING (
+    SELECT _key_id, _at FROM (
+        SELECT _key_id, _at, _known, LAG(_known) OVER (PARTITION BY _key_id, _run ORDER BY _at) AS _known_before
+        FROM (
+            SELECT _key_id, _at, _known, SUM(_begins) OVER (PARTITION BY _key_id ORDER BY _at ROWS UNBOUNDED PRECEDING) AS _run
+            FROM (
+                SELECT _key_id, _at, COALESCE(_stated, _kept) AS _known,
+                       CASE WHEN _present AND NOT _pinned AND _hash = LAG(CASE WHEN _present THEN _hash END) OVER (PARTITION BY _key_id ORDER BY _at)
+                            THEN 0 ELSE 1 END AS _begins
+                FROM {{points}}
+                WHERE NOT _void
+            ) compared
+        ) numbered
+        WHERE _known IS NOT NULL
+    ) known
+    WHERE _known <> _known_before
+) d
+ON p._key_id = d._key_id AND p._at = d._at
+WHEN MATCHED THEN UPDATE SET _pinned = TRUE
+{{/has_retired}}
 
 -- name: runs
 -- inputs: has_overwritten, tracks_source, tracks_contract, points, versions, affected
@@ -210,7 +254,7 @@ WHERE b._present
 
 -- name: wanted
 -- inputs: columns(column), tracks_source, tracks_contract, withdrawn, untracked(column), runs,
---         statements, old, has_overwritten, has_retired
+--         statements, old, has_overwritten, has_retired, points
 -- makes: wanted
 -- The versions that should exist, each with what it takes to get there from the stored row.
 -- One that resumes takes its provenance from the delivery that covers its start.
@@ -247,14 +291,14 @@ LEFT JOIN {{statements}} ls ON ls._key_id = r._key_id AND ls._at = r._last
 LEFT JOIN {{old}} lo ON lo._key_id = r._key_id AND lo._valid_from = r._last_old_start
 {{/has_overwritten}}
 {{#has_retired}}
--- A statement says nothing of a retired column, so a run keeps that of the first version in it.
+-- A statement says nothing of a retired column, so a run keeps the values of an old version that
+-- starts or resumes in it.
 LEFT JOIN (
-    SELECT r._key_id, r._valid_from, MIN(o._valid_from) AS _kept_start
+    SELECT r._key_id, r._valid_from, MIN(p._old_start) AS _kept_start
     FROM {{runs}} r
-    JOIN (SELECT _key_id, _hash, _valid_from, _valid_to FROM {{old}}) o
-      ON o._key_id = r._key_id AND o._hash = r._hash
-     AND (r._valid_to IS NULL OR o._valid_from < r._valid_to)
-     AND (o._valid_to IS NULL OR o._valid_to > r._valid_from)
+    JOIN {{points}} p
+      ON p._key_id = r._key_id AND p._at >= r._valid_from AND (r._valid_to IS NULL OR p._at < r._valid_to)
+    WHERE p._kept <> ''
     GROUP BY r._key_id, r._valid_from
 ) k ON k._key_id = r._key_id AND k._valid_from = r._valid_from
 LEFT JOIN {{old}} ko ON ko._key_id = r._key_id AND ko._valid_from = k._kept_start
@@ -308,4 +352,4 @@ SELECT COUNT(*) FROM {{wanted}} WHERE _action = 'write' AND _load = {{load}}
 
 -- name: value
 -- inputs: is_overwritten, column, is_retired
-{{#is_overwritten}}CASE WHEN r._last_is_new THEN ls.{{column}} ELSE lo.{{column}} END{{/is_overwritten}}{{^is_overwritten}}CASE WHEN r._is_new THEN {{#is_retired}}COALESCE(s.{{column}}, ko.{{column}}){{/is_retired}}{{^is_retired}}s.{{column}}{{/is_retired}} ELSE o.{{column}} END{{/is_overwritten}}
+{{#is_overwritten}}CASE WHEN r._last_is_new THEN ls.{{column}} ELSE lo.{{column}} END{{/is_overwritten}}{{^is_overwritten}}{{#is_retired}}COALESCE({{/is_retired}}CASE WHEN r._is_new THEN s.{{column}} ELSE o.{{column}} END{{#is_retired}}, ko.{{column}}){{/is_retired}}{{/is_overwritten}}

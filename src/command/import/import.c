@@ -12,7 +12,8 @@ static VvOk read_source(VvEngine *engine, const VvTable *table, VvImportRequest 
     if (!vv_table_need_source(table, error)) {
         return false;
     }
-    *extract = vv_extract_run(table, (VvWatermark){0}, vv_engine_monitor(engine), error);
+    *extract =
+        vv_extract_run(table, (VvWatermark){0}, request->read, vv_engine_monitor(engine), error);
     if (*extract == NULL) {
         return false;
     }

@@ -17,6 +17,7 @@ typedef struct {
     GPtrArray *complete; /* the columns that have a value in every row */
     GPtrArray *key;      /* columns; empty if none was found */
     int64_t rows;
+    size_t files;
     bool columns_vary;
     bool has_identical_rows;
 } VvDraft;

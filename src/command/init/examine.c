@@ -17,7 +17,8 @@ static VvOk bind_columns(VvInput *input, VvDraft *draft, VarveError *error) {
     if (bind_table(input, draft->table, error)) {
         return true;
     }
-    if (error->status == VARVE_FAILURE) {
+    /* An archive's members are one delivery, so other columns there mean another table. */
+    if (error->status == VARVE_FAILURE || vv_input_part(input, 0)->source->is_unchosen_member) {
         return false;
     }
     /* Any other flaw of the files than a missing column comes again. */
@@ -97,7 +98,9 @@ static const char *common_rows_path(const VvInput *input) {
     for (size_t i = 1; i < vv_input_part_count(input); i++) {
         path = g_strcmp0(path, vv_input_part(input, i)->header.rows_path) == 0 ? path : NULL;
     }
-    return g_strcmp0(path, VV_DOCUMENT_ITSELF) != 0 ? path : NULL;
+    /* A name with digits may be another each day, and `none` is the word for no path. */
+    return path != NULL && !g_regex_match_simple("^(\\.|none)$|\\d", path, G_REGEX_RAW, 0) ? path
+                                                                                           : NULL;
 }
 
 static void keep_layout(VvDraft *draft, const VvInput *input, VvOptions read) {
@@ -125,6 +128,7 @@ VvOk vv_init_examine(VvDraft *draft, VvOptions options, VvMonitor *monitor, Varv
         return false;
     }
     keep_layout(draft, input, (VvOptions)given->read);
+    draft->files = vv_input_part_count(input);
     vv_scope_list(scope, "columns");
     for (guint i = 0; i < draft->table->columns->len; i++) {
         vv_scope_add_column(scope, "columns", engine, draft->table,

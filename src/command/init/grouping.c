@@ -49,40 +49,29 @@ static void avoid_view_names(const GPtrArray *drafts, VvDraft *draft) {
     }
 }
 
-/* Whether a folder's files are parts of one table: they lie in name=value folders, or are named
- * alike but for a number that is no date, as part-00000.csv is. */
-static bool are_parts(const GPtrArray *files) {
-    g_autofree char *first = vv_init_table_name(((const VvListedFile *)files->pdata[0])->path);
-    const size_t stem = strcspn(first, "0123456789");
-    bool are_numbered = true;
-    for (guint i = 0; i < files->len; i++) {
-        const VvListedFile *file = files->pdata[i];
-        g_autofree char *name = vv_init_table_name(file->path);
-        if (file->folders > 1) {
-            return true;
-        }
-        are_numbered = are_numbered && file->folders == 1 && strncmp(name, first, stem) == 0 &&
-                       g_ascii_isdigit(name[stem]);
+/* A part stands for the folder that was named, which is one delivery. */
+static void add_file(GPtrArray *drafts, const VvListedFile *file) {
+    g_autofree char *path = g_strdup(file->path);
+    for (guint i = 0; vv_file_is_part(file) && i < file->folders; i++) {
+        g_autofree char *below = path;
+        path = g_path_get_dirname(below);
     }
-    return are_numbered;
-}
-
-static void add_path(GPtrArray *drafts, const char *path) {
     g_autofree char *name = vv_init_table_name(path);
-    g_ptr_array_add(find_or_add_draft(drafts, name)->paths, g_strdup(path));
+    GPtrArray *paths = find_or_add_draft(drafts, name)->paths;
+    if (!vv_file_is_part(file) ||
+        !g_ptr_array_find_with_equal_func(paths, path, g_str_equal, NULL)) {
+        g_ptr_array_add(paths, g_steal_pointer(&path));
+    }
 }
 
 GPtrArray *vv_init_group(const char *const *arguments, VvMonitor *monitor, VarveError *error) {
     g_autoptr(GPtrArray) drafts = g_ptr_array_new_with_free_func(free_draft);
-    for (; *arguments != NULL; arguments++) {
-        g_autoptr(GPtrArray) files = vv_files_list(VV_WORDS(*arguments), monitor, error);
-        if (files == NULL) {
-            return NULL;
-        }
-        const bool is_one = are_parts(files);
-        for (guint i = 0; i < (is_one ? 1 : files->len); i++) {
-            add_path(drafts, is_one ? *arguments : ((const VvListedFile *)files->pdata[i])->path);
-        }
+    g_autoptr(GPtrArray) files = vv_files_list(arguments, monitor, error);
+    if (files == NULL) {
+        return NULL;
+    }
+    for (guint i = 0; i < files->len; i++) {
+        add_file(drafts, files->pdata[i]);
     }
     for (guint i = 0; i < drafts->len; i++) {
         avoid_view_names(drafts, drafts->pdata[i]);

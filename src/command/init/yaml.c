@@ -73,9 +73,8 @@ static void append_read(GString *yaml, const VvSettings *settings) {
 static void append_table(GString *yaml, const VvDraft *draft) {
     g_string_append(yaml, "  ");
     append_name(yaml, draft->name);
-    g_string_append_printf(yaml, ":  # from %" PRId64 " row%s in %u file%s\n", draft->rows,
-                           draft->rows == 1 ? "" : "s", draft->paths->len,
-                           draft->paths->len == 1 ? "" : "s");
+    g_string_append_printf(yaml, ":  # from %" PRId64 " row%s in %zu file%s\n", draft->rows,
+                           draft->rows == 1 ? "" : "s", draft->files, draft->files == 1 ? "" : "s");
     append_key(yaml, draft);
     g_string_append(yaml, "    mode: full  # a key that a file lacks was removed; with delta it "
                           "stays\n");

@@ -28,6 +28,14 @@ static VvOk time_of_file(const VvListedFile *file, const char *at, GTimeZone *zo
         vv_fail(error, VARVE_USAGE, "standard input has no %s to take a time from", at);
         return vv_hint(error, "give the time itself, as in --at 2024-01-31");
     }
+    if (g_str_equal(at, "mtime") && vv_file_is_part(file)) {
+        vv_fail(
+            error, VARVE_USAGE,
+            "%s is a part of its folder's export, and --at mtime would make each part a delivery",
+            path);
+        return vv_hint(error,
+                       "give the time itself, or have it in the folder's name and pass --at name");
+    }
     if (g_str_equal(at, "mtime")) {
         return modification_time(path, time, error);
     }

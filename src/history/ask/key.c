@@ -1,6 +1,7 @@
 /* A key as a user types it. Checked here, since an engine's cast would round it to another key. */
 #include <string.h>
 
+#include "base/json.h"
 #include "base/text.h"
 #include "history/ask/ask.h"
 
@@ -48,8 +49,17 @@ static char *exact_boolean(const char *text) {
     return g_strdup(strchr("tTyY1", *word) != NULL ? "true" : "false");
 }
 
+/* JSON gets the spelling in which the column has it. */
+static char *exact_text(const VvColumn *column, const char *text) {
+    g_autoptr(GString) unified = g_string_new("");
+    const bool is_unified = column->unifies_numbers &&
+                            vv_json_canonical((VvSlice){text, strlen(text)}, true, unified) == NULL;
+    return g_strdup(is_unified ? unified->str : text);
+}
+
 /* Text that every engine casts to the column's type without loss, or NULL if there is none. */
-static char *exact_value(const VvTable *table, VvType type, const char *text) {
+static char *exact_value(const VvTable *table, const VvColumn *column, const char *text) {
+    const VvType type = column->type;
     switch (type.kind) {
     case VARVE_INTEGER:
         return g_ascii_string_to_signed(text, 10, INT64_MIN, INT64_MAX, NULL, NULL) ? g_strdup(text)
@@ -66,14 +76,14 @@ static char *exact_value(const VvTable *table, VvType type, const char *text) {
     case VARVE_TIMESTAMP:
         return exact_time(text, table->settings.time_zone, type.kind == VARVE_DATE);
     default:
-        return g_utf8_validate(text, -1, NULL) ? g_strdup(text) : NULL;
+        return g_utf8_validate(text, -1, NULL) ? exact_text(column, text) : NULL;
     }
 }
 
 static VvOk add_part(const VvQuestion *question, const VvColumn *column, const char *text) {
     const VvSql *sql = &question->sql;
     const bool is_null = *text == '\0';
-    g_autofree char *value = is_null ? NULL : exact_value(question->table, column->type, text);
+    g_autofree char *value = is_null ? NULL : exact_value(question->table, column, text);
     if (!is_null && value == NULL) {
         g_autofree char *shown = vv_excerpt(text, -1);
         vv_fail(sql->error, VARVE_USAGE, "key column %s: %s is not a valid %s", column->name, shown,

@@ -106,6 +106,10 @@ static bool refuse_missing(VvImport *import, VvStyleColumn missing) {
                            vv_style_names[vv_style_of_column(other)]);
         }
     }
+    if (vv_option_is_given((VvOptions)import->table->settings.read, VV_OPT_NAMES)) {
+        return vv_hint(error, "the table's `read` names the columns; for a history with a header "
+                              "of its own, pass --header 1 --names none");
+    }
     return vv_hint(error, "export the table with all its columns; if this one has another name, "
                           "rename it under the table's `styles` in varve.yml");
 }

@@ -120,8 +120,8 @@ VvOk vv_load_warn_of_zeros(VvLoad *load) {
     g_autofree char *more =
         g_strdup_printf(", and so do %" PRId64 " more", vv_rows_int(row, TOTAL) - 1);
     g_autofree char *hint = g_strdup_printf(
-        "if they are one key, undo the load and export it with its zeros as they were; where they "
-        "never count, start the table with `type: integer` on column %s",
+        "if they are one key, export it with its zeros as they were, and undo this load if it went "
+        "through; where they never count, start the table with `type: integer` on column %s",
         name);
     vv_notify(vv_engine_monitor(load->sql.engine), VARVE_WARNING, hint,
               "%s, line %" PRId64
@@ -239,12 +239,32 @@ static void note_unless_counted(const VvLoad *load, VvMonitor *monitor) {
     }
 }
 
+/* The replaced load takes its values with it, and this one stores none. */
+static void warn_of_retired(const VvLoad *load, VvMonitor *monitor) {
+    const VvLogEntry *replaced = vv_log_find(load->log, load->delivery->replaces);
+    for (guint i = 0; replaced != NULL && i < load->table->columns->len; i++) {
+        const VvColumn *column = load->table->columns->pdata[i];
+        if (column->retired &&
+            (column->stored != NULL ? vv_entry_brought(replaced, column->number)
+                                    : vv_table_last_former(load->table, column) != NULL)) {
+            g_autofree char *name = vv_excerpt(column->name, -1);
+            vv_notify(monitor, VARVE_WARNING,
+                      "to keep them, take back `retired`, run `varve apply`, and replace this load "
+                      "in turn",
+                      "column %s is retired, so the values that load %" PRId64
+                      " gave it are withdrawn and not replaced",
+                      name, replaced->load);
+        }
+    }
+}
+
 void vv_load_warn_of_oddities(const VvLoad *load) {
     VvMonitor *monitor = vv_engine_monitor(load->sql.engine);
     warn_of_line_end(load, monitor);
     warn_of_future(load, monitor);
     warn_unless_current(load, monitor);
     warn_of_rejects(load, monitor);
+    warn_of_retired(load, monitor);
     note_unless_counted(load, monitor);
     if (load->displaced != 0 && load->entry.counts.removed > 0) {
         vv_notify(monitor, VARVE_WARNING,

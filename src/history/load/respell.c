@@ -4,10 +4,22 @@
 #include "history/load/state.h"
 #include "history/store/store.h"
 
-static bool keeps_spellings(const VvTable *table, const VvColumn *column) {
-    return column->stored != NULL && column->type.kind == VARVE_JSON && !column->unifies_numbers &&
-           column->since_load != 0 && !vv_table_is_key(table, column) &&
-           vv_table_on_change(table, column) != VV_ON_IGNORE;
+/* Printed SQL stores what its stage has, and logs no roles. */
+static bool has_printed_load(const VvLog *log) {
+    for (guint i = 0; i < log->entries->len; i++) {
+        const VvLogEntry *entry = vv_log_entry(log, i);
+        if (entry->roles == NULL && vv_entry_has_say(entry) && !vv_entry_is(entry, "import")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool keeps_spellings(const VvLoad *load, const VvColumn *column) {
+    const VvTable *table = load->table;
+    return column->stored != NULL && column->type.kind == VARVE_JSON &&
+           (!column->unifies_numbers || has_printed_load(load->log)) && column->since_load != 0 &&
+           !vv_table_is_key(table, column) && vv_table_on_change(table, column) != VV_ON_IGNORE;
 }
 
 /* A query of the embedded engine for the texts of the work table `spellings`. */
@@ -42,7 +54,7 @@ static VvOk respell_column(const VvLoad *load, const VvColumn *column) {
 VvOk vv_load_respell(VvLoad *load) {
     for (guint i = 0; i < load->table->columns->len; i++) {
         const VvColumn *column = load->table->columns->pdata[i];
-        if (keeps_spellings(load->table, column) && !respell_column(load, column)) {
+        if (keeps_spellings(load, column) && !respell_column(load, column)) {
             return false;
         }
     }

@@ -37,7 +37,8 @@ VvExtract *vv_watermark_extract(VvEngine *engine, const VvTable *table, const Vv
         }
         start = find_standing(log, column, delivery);
     }
-    VvExtract *extract = vv_extract_run(table, start, vv_engine_monitor(engine), error);
+    VvExtract *extract = vv_extract_run(table, start, (VvOptions)delivery->settings->read,
+                                        vv_engine_monitor(engine), error);
     *from = extract != NULL && column != NULL
                 ? g_strconcat(extract->highest.column, SEPARATOR, start.value, NULL)
                 : NULL;

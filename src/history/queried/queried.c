@@ -120,7 +120,8 @@ static VvOk spool_row(const VvQueried *queried, const VarveRows *rows, VvSpool *
 /* Replaces the extract by one with these rows, which may be NULL. */
 static VvOk spool_rows(VvQueried *queried, VarveRows *rows, int64_t *count) {
     VarveError *error = queried->sql.error;
-    g_autoptr(VvSpool) spool = vv_spool_new(NULL, vv_engine_monitor(queried->sql.engine), error);
+    g_autoptr(VvSpool) spool =
+        vv_spool_new(NULL, NULL, vv_engine_monitor(queried->sql.engine), error);
     if (spool == NULL) {
         return false;
     }

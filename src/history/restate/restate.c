@@ -29,6 +29,7 @@ void vv_restate_plan(VvPlan *plan, VvRestatement *restatement) {
                   VV_FLAG("withdraws_reload", restatement->withdraws_reload),
                   VV_FLAG("may_be_covered", restatement->may_be_covered),
                   VV_FLAG("has_reloads", restatement->has_reloads)));
+    RUN(plan, SQL(restate, keep_apart));
     RUN(plan, SQL(restate, runs));
     RUN(plan, SQL(restate, wanted, VV_INT("withdrawn", withdrawn)));
     if (restatement->old > 0) {

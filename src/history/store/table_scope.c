@@ -110,10 +110,8 @@ static void add_values(VvScope *scope, const VvEngine *engine, const VvTable *ta
             continue;
         }
         vv_scope_add_column(scope, "untracked", engine, table, column);
-        if (!column->retired) {
-            vv_scope_add_column(scope, policy == VV_ON_IGNORE ? "ignored" : "overwritten", engine,
-                                table, column);
-        }
+        const char *list = policy == VV_ON_IGNORE ? "ignored" : "overwritten";
+        vv_scope_add_column(scope, column->retired ? "retired" : list, engine, table, column);
         has_retired = has_retired || column->retired;
     }
     vv_scope_flag(scope, "has_retired", has_retired);
@@ -152,9 +150,9 @@ static void add_former(VvScope *scope, const VvEngine *engine, const VvTable *ta
 }
 
 VvScope *vv_table_scope(const VvEngine *engine, const VvTable *table) {
-    static const char *const LISTS[] = {"columns",     "key",       "partition",
-                                        "tracked",     "untracked", "ignored",
-                                        "overwritten", "former",    "abandoned"};
+    static const char *const LISTS[] = {"columns",   "key",     "partition",   "tracked",
+                                        "untracked", "ignored", "overwritten", "former",
+                                        "abandoned", "retired"};
     static const char *const PARTS[] = {"versions", "keys",   "ranges", "partitions",
                                         "spared",   "events", "rejects"};
     VvScope *scope = vv_scope_new(NULL);

@@ -162,21 +162,27 @@ static void warn_from(const Traces *traces, int64_t first, const char *format, .
 }
 
 static void warn_of_values(const Traces *traces, const GArray *revisions) {
+    bool are_all_retired = true;
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < traces->table->columns->len; i++) {
         const VvColumn *column = traces->table->columns->pdata[i];
         if (column->stored != NULL && column->since_load > 0 &&
             vv_revisions_left_untracked(revisions, traces->withdrawn, column)) {
             g_ptr_array_add(names, column->name);
+            are_all_retired = are_all_retired && column->retired;
         }
     }
     if (names->len > 0) {
         g_autofree char *list = vv_list_names(names);
-        vv_notify(traces->monitor, VARVE_WARNING,
-                  "the next delivery replaces an `overwrite` value; to replace an `ignore` value, "
+        vv_notify(
+            traces->monitor, VARVE_WARNING,
+            are_all_retired
+                ? "no load changes a retired column; to replace its values, first take back "
+                  "`retired`"
+                : "the next delivery replaces an `overwrite` value; to replace an `ignore` value, "
                   "load the right row with --mode delta, at the time when its version began",
-                  "the untracked %s %s may keep values of load %" PRId64,
-                  names->len == 1 ? "column" : "columns", list, traces->withdrawn->load);
+            "the untracked %s %s may keep values of load %" PRId64,
+            names->len == 1 ? "column" : "columns", list, traces->withdrawn->load);
     }
 }
 

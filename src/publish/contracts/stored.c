@@ -141,13 +141,26 @@ static void note(GPtrArray *names, const char *name) {
     }
 }
 
+/* A contract version cannot change, so it may list a column that this warehouse has never stored.
+ */
+static void expose_null(const VvSql *sql, const VvColumn *column, GPtrArray *names) {
+    VvScope *item = vv_scope_item(sql->scope, "nulls");
+    vv_scope_name(item, "name", column->name);
+    vv_scope_sql(item, "type", vv_engine_type(sql->engine, column->type).text);
+    note(names, column->name);
+}
+
 static void expose_columns(const VvSql *sql, const VvPublished *published, const VvTable *table,
                            GPtrArray *names, GPtrArray *absent) {
     g_autoptr(GHashTable) mentioned = mentioned_names(published);
     vv_scope_list(sql->scope, "exposed");
+    vv_scope_list(sql->scope, "nulls");
     bool exposes_any = false;
     for (guint i = 0; i < table->columns->len; i++) {
         const VvColumn *column = table->columns->pdata[i];
+        if (column->stored == NULL && column->retired) {
+            expose_null(sql, column, names);
+        }
         if (column->stored == NULL) {
             continue;
         }

@@ -99,7 +99,8 @@ static void advise_on_shape(VvBadRecord bad) {
     }
     if (part->reading->widths->len > 0) {
         advise(bad, WIDTHS, "if the columns have other widths, correct `widths` (--widths)");
-    } else if (bad.record->count < part->header.width && !bad.record->may_be_cut) {
+    } else if (bad.record->count < part->header.width && !bad.record->may_be_cut &&
+               !bad.layout->settings->pads_short_rows) {
         advise(bad, PAD, "if missing cells mean NULL, pass --short-rows pad");
     }
 }
@@ -120,13 +121,14 @@ static bool is_like_null(VvSlice cell) {
                                         "--",  ".",    "?",   "0000-00-00", "0000-00-00 00:00:00",
                                         NULL};
     g_autofree char *text = g_strndup(cell.text, MIN(cell.length, sizeof "0000-00-00 00:00:00"));
-    return vv_choice_find(WORDS, text) >= 0;
+    return vv_choice_find(WORDS, text) >= 0 ||
+           g_regex_match_simple("^#[A-Z/0]+[!?]$", text, G_REGEX_RAW, 0);
 }
 
 /* The unit in which a count since 1970 is a time of these decades, or NULL. */
 static const char *likely_epoch_unit(VvSlice cell) {
     enum { SECOND_DIGITS = 10, STEP = 3 };
-    static const char *const UNITS[] = {"s", "ms", "us"};
+    static const char *const UNITS[] = {"epoch_s", "epoch_ms", "epoch_us"};
     const size_t digits = vv_take_digits(&cell).length;
     for (size_t i = 0; (cell.length == 0 || cell.text[0] == '.') && i < G_N_ELEMENTS(UNITS); i++) {
         if (digits == SECOND_DIGITS + i * STEP || digits + 1 == SECOND_DIGITS + i * STEP) {
@@ -149,7 +151,7 @@ static VvType wider_type(VvType type, VvSlice cell) {
 
 static void advise_on_type(VvBadRecord bad, const VvSlot *slot, VvSlice cell) {
     const VvColumn *column = slot->column;
-    if (slot->kind == VV_SLOT_STEERING && slot->type.kind == VARVE_DECIMAL &&
+    if (slot->kind == VV_SLOT_STEERING && slot->converter.type.kind == VARVE_DECIMAL &&
         column->type.kind == VARVE_TEXT) {
         advise(bad, SEQUENCE, "if %s holds times, give it `type: timestamp` in varve.yml",
                slot->label);
@@ -163,25 +165,26 @@ static void advise_on_type(VvBadRecord bad, const VvSlot *slot, VvSlice cell) {
 }
 
 void vv_advise_on_cell(VvBadRecord bad, const VvSlot *slot, VvSlice cell, const char *fault) {
+
     cell = vv_slice_strip(cell);
     if (cell.text == NULL || slot->column == NULL) {
         return;
     }
     const char *unit = vv_is_time(slot->converter.type.kind) ? likely_epoch_unit(cell) : NULL;
+    unit = unit != NULL && g_strcmp0(slot->column->format, unit) == 0 ? NULL : unit;
     if (fault == vv_finer_time) {
         advise(
             bad, FINER,
             "to drop the digits below the microsecond, set `finer_times: cut` (--finer-times cut)");
     } else if (unit != NULL) {
-        advise(
-            bad, EPOCH,
-            "if %s counts from 1970, give it `format: epoch_%s` in varve.yml and run `varve apply`",
-            slot->label, unit);
+        advise(bad, EPOCH,
+               "if %s counts from 1970, give it `format: %s` in varve.yml and run `varve apply`",
+               slot->label, unit);
     } else if (is_like_null(cell)) {
         advise(bad, NULLS,
                "if %.*s means NULL, list it in `nulls`, for the table (--nulls '%.*s') or for %s",
                (int)cell.length, cell.text, (int)cell.length, cell.text, slot->label);
-    } else {
+    } else if (fault != NULL) {
         advise_on_type(bad, slot, cell);
     }
 }

@@ -16,7 +16,8 @@ typedef struct {
 
 /* For every bad record. */
 void vv_advise_on_record(VvBadRecord bad);
-/* For a cell that its slot could not convert. */
+/* For a cell that its slot could not convert, or without `fault` for one that the format found
+ * faulty whatever its type. */
 void vv_advise_on_cell(VvBadRecord bad, const VvSlot *slot, VvSlice cell, const char *fault);
 /* Sets the hint for a record that is too broken to show its key. */
 void vv_hint_at_broken(VvBadRecord bad, VarveError *error);

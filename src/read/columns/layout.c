@@ -5,6 +5,7 @@
 #include "read/columns/advice.h"
 #include "read/columns/infer.h"
 #include "read/columns/missing.h"
+#include "read/columns/sequence.h"
 
 enum { MOST_STEERING_SLOTS = 4, ARENA_BYTES = 256 };
 
@@ -94,18 +95,13 @@ static void add_time(const Builder *builder, const char *name, const char *setti
     }
 }
 
-static bool holds_times(const VvColumn *column) {
-    return column != NULL && (vv_is_time(column->type.kind) ||
-                              (column->type.kind == VARVE_TEXT && column->format != NULL &&
-                               vv_format_suits(column->format, VARVE_TIMESTAMP)));
-}
-
 static void add_sequence(const Builder *builder) {
     const char *name = builder->binding->settings->sequence;
     if (name != NULL) {
         VvColumn *column = vv_table_column(builder->binding->table, name);
         VvSlot *slot = add_slot(builder, VV_SLOT_STEERING, "_sequence", column, sequence_type);
-        slot->converter.type = holds_times(column) ? time_type : sequence_type;
+        slot->converter.type =
+            vv_sequence_holds_times(builder->layout, slot) ? time_type : sequence_type;
     }
 }
 
@@ -119,6 +115,12 @@ static VvOk add_marker(const Builder *builder, VarveError *error) {
     layout->marker_slot = (int)layout->slot_count;
     VvSlot *slot =
         add_slot(builder, VV_SLOT_MARKER, "_deleted", column, (VvType){.kind = VARVE_BOOLEAN});
+    for (size_t i = slot->null_count; i-- > 0;) { /* a dash may be both */
+        if (g_ptr_array_find_with_equal_func(settings->marker_values, slot->nulls[i].text,
+                                             g_str_equal, NULL)) {
+            slot->nulls[i] = slot->nulls[--slot->null_count];
+        }
+    }
     slot->converter.type = column != NULL ? column->type : (VvType){.kind = VARVE_TEXT};
     for (guint i = 0; i < settings->marker_values->len; i++) {
         g_autofree char *text = g_strstrip(g_strdup(settings->marker_values->pdata[i]));

@@ -7,6 +7,9 @@
 
 enum { MOST_NAMES_LISTED = 30 };
 
+#define NESTED_HINT                                                                                \
+    "\nif it lies within a nested value, give the column its path, as in `from: properties.id`; "  \
+    "if the rows themselves do, set `rows` (--rows)"
 #define EMPTY_HINT "pass --missing-columns empty to read what is missing as NULL"
 #define RETIRED_HINT                                                                               \
     "\nif the source has dropped a column for good, give it `retired: true` in varve.yml and run " \
@@ -80,14 +83,24 @@ static char *alias_advice(const char *missing, const char *new_name) {
 static const char *other_remedy(const VvPart *part) {
     for (guint i = 0; part->format->has_nested_values && i < part->header.fields->len; i++) {
         if (vv_part_field(part, i)->type.kind == VARVE_JSON) {
-            return "\nif it lies within a nested value, give the column its path, as in `from: "
-                   "properties.id`";
+            return NESTED_HINT;
         }
     }
     return part->source->is_query_result || part->format->has_nested_values
                ? ""
                : "\nif that is not the header, set `skip_rows`, or `header: 0` and `names` "
                  "(--header 0 --names id,name)";
+}
+
+/* For a column that has a `from`. Returns false. */
+static bool hint_at_path(const Review *review, const VvColumn *column, VarveError *error) {
+    g_autofree char *name = vv_excerpt(column->name, -1);
+    g_autofree char *path = vv_excerpt(column->from, -1);
+    return vv_hint(error, "%s comes from %s, which %s%s%s", name, path,
+                   review->part->format->has_nested_values
+                       ? "no record has: check its `from`"
+                       : "the header lacks: only JSON and Parquet have nested values",
+                   error->hint[0] != '\0' ? "\n" : "", error->hint);
 }
 
 static bool hint_at_needed(const Review *review, const char *name, GPtrArray *header,
@@ -98,6 +111,9 @@ static bool hint_at_needed(const Review *review, const char *name, GPtrArray *he
         return vv_hint(error, "pass --entity to say which entity the %s speaks for",
                        vv_part_noun(review->part));
     }
+    if (column != NULL && column->from != NULL) {
+        return hint_at_path(review, column, error);
+    }
     if (review->part->header.advice != NULL) {
         return vv_hint(error, "%s", review->part->header.advice);
     }
@@ -107,7 +123,8 @@ static bool hint_at_needed(const Review *review, const char *name, GPtrArray *he
     const char *new_name = likely_new_name(review, name);
     if (column != NULL && column->since_load != 0 && new_name != NULL) {
         g_autofree char *advice = alias_advice(name, new_name);
-        return vv_hint(error, "%s", advice);
+        return vv_hint(error, "%s%s", advice,
+                       review->part->format->has_nested_values ? other_remedy(review->part) : "");
     }
     g_ptr_array_add(header, NULL);
     const char *nearest = vv_nearest(name, (const char *const *)header->pdata);
@@ -230,8 +247,14 @@ static VvOk check_values(const Review *review, VarveError *error) {
         refuse_needed(review, "required column", review->required->pdata[0], error);
     } else {
         refuse_missing(review, error);
+        const VvColumn *first = vv_table_column(review->binding->table, review->refused->pdata[0]);
+        if (first->from != NULL) {
+            hint_at_path(review, first, error);
+        }
     }
-    if (review->binding->settings->marker_column == NULL) {
+    const VvSettings *settings = review->binding->settings;
+    if (settings->marker_column == NULL || settings->mode != VV_DELTA ||
+        review->binding->table->key_kind == VV_KEY_ALL_COLUMNS) {
         return false;
     }
     review->match->shortfall = g_memdup2(error, sizeof *error);

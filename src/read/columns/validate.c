@@ -192,28 +192,12 @@ static VvOk read_entity(Row *row, const VvSlot *slot, VvSlice cell, VvValue *val
     return place_error(row, error);
 }
 
-/* A sequence of times counts in seconds. An undeclared column may hold them in the plain spelling.
- */
-static const char *convert_sequence(Row *row, const VvSlot *slot, VvSlice cell, VvValue *value) {
+static void read_typed(Row *row, const VvSlot *slot, VvSlice cell, VvValue *value) {
     enum { NANOS_IN_MICRO = 1000 };
     const char *fault = convert(row, slot, cell, value);
-    bool is_time = slot->converter.type.kind == VARVE_TIMESTAMP;
-    if (fault != NULL && !is_time && slot->column->type.kind == VARVE_TEXT) {
-        VvConverter as_time = slot->converter;
-        as_time.type = (VvType){.kind = VARVE_TIMESTAMP};
-        const char *other = vv_convert(&as_time, cell, NULL, value);
-        is_time = other == NULL || other == vv_finer_time;
-        fault = is_time ? other : fault;
+    if (slot->type.kind != slot->converter.type.kind && !value->is_null) {
+        value->unscaled = (VvUnscaled)value->integer * NANOS_IN_MICRO; /* a sequence, in seconds */
     }
-    if (is_time && !value->is_null) {
-        value->unscaled = (VvUnscaled)value->integer * NANOS_IN_MICRO;
-    }
-    return fault;
-}
-
-static void read_typed(Row *row, const VvSlot *slot, VvSlice cell, VvValue *value) {
-    const bool is_sequence = slot->kind == VV_SLOT_STEERING && slot->type.kind == VARVE_DECIMAL;
-    const char *fault = (is_sequence ? convert_sequence : convert)(row, slot, cell, value);
     if (fault != NULL) {
         object_to_value(row, slot, cell, fault);
         row->has_unreadable_key |= slot->is_key;
@@ -268,7 +252,8 @@ static VvOk read_faulty(Row *row, const VvSlot *slot, int field, VvValue *value,
     value->is_null = true;
     value->integer = 0;
     if (!slot->is_key) {
-        object_to_value(row, slot, record->cells[field], record->faults[field]);
+        vv_advise_on_cell(as_bad(row), slot, record->cells[field], NULL);
+        object_to_cell(row, slot->label, record->cells[field], record->faults[field]);
         return true;
     }
     g_autofree char *shown =
@@ -347,7 +332,8 @@ VvOk vv_validate(const VvLayout *layout, const VvPartLayout *part, const VvRecor
     row.is_removal = layout->marker_slot >= 0 && has_marker(&row);
     if (part->shortfall != NULL && !row.is_removal) {
         *error = *part->shortfall;
-        return false;
+        return vv_hint(error, "only removals may lack columns, and line %" PRId64 " is none\n%s",
+                       record->line, error->hint);
     }
     if (!validate_shape(&row, error) || !read_slots(&row, error)) {
         return false;

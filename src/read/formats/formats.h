@@ -32,7 +32,8 @@ typedef struct {
     GHashTable *known_names; /* the folded names that a header may have for the table's columns */
     /* The paths from which earlier JSON documents gave their rows, the latest first. */
     GPtrArray *known_rows;
-    int64_t rows_load; /* the latest load that took them from an array, or 0 */
+    bool is_dated_by_names; /* so a folder that spells a time is no column */
+    int64_t rows_load;      /* the latest load that took them from an array, or 0 */
 } VvExpected;
 
 /* What only a whole pass shows of a file; see rows.h. */
@@ -149,7 +150,8 @@ const GPtrArray *vv_expected_nulls(const VvExpected *expected, const char *name)
  * NULL. So a name may itself hold dots. */
 const char *vv_path_after(const char *path, VvSlice name);
 /* Whether a field of that name makes way for a column's `from`, which is among `taken`: the
- * VvColumn items that the file has a value for. Says so unless `is_source` of one of them. */
+ * VvColumn items whose paths start in the file. Says so unless `is_source` of one of them. So does
+ * a field that has a whole dotted path as its name. */
 bool vv_field_makes_way(const VvSource *source, const VvTable *table, GPtrArray *taken,
                         const char *name, bool is_source);
 

@@ -94,6 +94,11 @@ const char *vv_path_after(const char *path, VvSlice name) {
 
 bool vv_field_makes_way(const VvSource *source, const VvTable *table, GPtrArray *taken,
                         const char *name, bool is_source) {
+    for (guint i = 0; i < taken->len && strchr(name, '.') != NULL; i++) {
+        if (g_ascii_strcasecmp(((const VvColumn *)taken->pdata[i])->from, name) == 0) {
+            return true;
+        }
+    }
     const VvColumn *column = taken->len > 0 ? vv_table_column(table, name) : NULL;
     if (column == NULL || !g_ptr_array_find(taken, column, NULL)) {
         return false;

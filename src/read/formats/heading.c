@@ -127,5 +127,5 @@ bool vv_heading_is_ruled_by(const GPtrArray *heading, VvRow row) {
             missing_dashes -= byte == '-';
         }
     }
-    return missing_dashes <= 0;
+    return names->len > 0 && missing_dashes <= 0;
 }

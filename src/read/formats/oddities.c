@@ -160,9 +160,12 @@ int64_t vv_oddities_last_line(const VvOddities *oddities) {
     return oddities->found.last_line;
 }
 
-static void report_skipped(const VvSource *source, const VvPassFindings *found) {
+static void report_skipped(const VvPart *part, const VvPassFindings *found) {
+    const VvSource *source = part->source;
+    const bool is_trimmed = part->reading->trims || part->reading->widths->len > 0;
     if (found->rule_line != 0) {
-        vv_notify(source->monitor, VARVE_NOTE, "if the cells are padded, set `trim: true` (--trim)",
+        vv_notify(source->monitor, VARVE_NOTE,
+                  is_trimmed ? NULL : "if the cells are padded, set `trim: true` (--trim)",
                   "%s, line %" PRId64 ": skipped the dashes under the header", source->name,
                   found->rule_line);
     }
@@ -207,7 +210,7 @@ void vv_oddities_report(const VvPart *part) {
         return;
     }
     oddities->is_reported = true;
-    report_skipped(source, found);
+    report_skipped(part, found);
     if (found->swallows) {
         vv_notify(source->monitor, VARVE_WARNING,
                   "if quotes are plain text in this file, set `quote: none` (--quote none)",

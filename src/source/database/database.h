@@ -22,8 +22,8 @@ typedef struct {
 VvExtract *vv_extract_new(const char *name);
 /* Asks for the rows at or after `from`, or for all if it has no value. Whatever the database
  * reports is VARVE_FAILURE, and never shows a password. */
-VvExtract *vv_extract_run(const VvTable *table, VvWatermark from, VvMonitor *monitor,
-                          VarveError *error);
+VvExtract *vv_extract_run(const VvTable *table, VvWatermark from, VvOptions read,
+                          VvMonitor *monitor, VarveError *error);
 void vv_extract_free(VvExtract *extract);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvExtract, vv_extract_free)
 
@@ -62,8 +62,10 @@ VvResultType vv_result_decimal(int64_t precision, int64_t scale);
 /* Writes a spool, and finds the watermark of its rows. */
 typedef struct VvSpool VvSpool;
 
-/* `watermark` names a column, or is NULL. Later calls report to the same `error`. */
-VvSpool *vv_spool_new(const char *watermark, VvMonitor *monitor, VarveError *error);
+/* `watermark` names a column, in which `nulls` are no values; or both are NULL. Later calls report
+ * to the same `error`. */
+VvSpool *vv_spool_new(const char *watermark, const GPtrArray *nulls, VvMonitor *monitor,
+                      VarveError *error);
 void vv_spool_free(VvSpool *spool);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvSpool, vv_spool_free)
 

@@ -5,7 +5,7 @@
 #include "source/database/driver.h"
 
 static VvOk fetch_into(VvExtract *extract, const VvTable *table, VvWatermark from,
-                       VvMonitor *monitor, VarveError *error) {
+                       const VvFileLayout *reading, VvMonitor *monitor, VarveError *error) {
     const VvQuerySource *source = &table->source;
     bool is_url = source->url != NULL;
     g_autofree char *connection = vv_connection_expand(is_url ? source->url : source->odbc, error);
@@ -16,7 +16,10 @@ static VvOk fetch_into(VvExtract *extract, const VvTable *table, VvWatermark fro
         vv_fail(error, VARVE_USAGE, "its url must start with postgresql://");
         return vv_hint(error, "for any other database, give odbc: and a connection string");
     }
-    g_autoptr(VvSpool) spool = vv_spool_new(source->watermark, monitor, error);
+    const VvColumn *column =
+        source->watermark != NULL ? vv_table_column(table, source->watermark) : NULL;
+    g_autoptr(VvSpool) spool =
+        vv_spool_new(source->watermark, vv_file_layout_nulls(reading, column), monitor, error);
     if (spool == NULL) {
         return false;
     }
@@ -32,13 +35,14 @@ VvExtract *vv_extract_new(const char *name) {
     return extract;
 }
 
-VvExtract *vv_extract_run(const VvTable *table, VvWatermark from, VvMonitor *monitor,
-                          VarveError *error) {
+VvExtract *vv_extract_run(const VvTable *table, VvWatermark from, VvOptions read,
+                          VvMonitor *monitor, VarveError *error) {
     const VvQuerySource *source = &table->source;
     g_autofree char *name = g_strdup_printf("the source of %s", table->name);
     g_autoptr(VvExtract) extract = vv_extract_new(name);
     extract->label = vv_connection_redact(source->url != NULL ? source->url : source->odbc);
-    if (!fetch_into(extract, table, from, monitor, error)) {
+    g_autoptr(VvFileLayout) reading = vv_file_layout_new(read, error);
+    if (reading == NULL || !fetch_into(extract, table, from, reading, monitor, error)) {
         vv_error_prefix(error, "%s", extract->name);
         return NULL;
     }

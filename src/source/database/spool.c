@@ -97,6 +97,7 @@ struct VvSpool {
     int64_t rows;
 
     const char *watermark;
+    const GPtrArray *nulls;
     int watermark_column; /* or -1 */
     char *highest;
     int64_t unmarked_rows;
@@ -115,7 +116,8 @@ static bool fail_to_write(const VvSpool *spool) {
     return vv_hint(spool->error, "set TMPDIR to a writable folder with room for the whole result");
 }
 
-VvSpool *vv_spool_new(const char *watermark, VvMonitor *monitor, VarveError *error) {
+VvSpool *vv_spool_new(const char *watermark, const GPtrArray *nulls, VvMonitor *monitor,
+                      VarveError *error) {
     g_autoptr(VvSpool) spool = g_new0(VvSpool, 1);
     spool->monitor = monitor;
     spool->error = error;
@@ -124,6 +126,7 @@ VvSpool *vv_spool_new(const char *watermark, VvMonitor *monitor, VarveError *err
     spool->block = g_string_sized_new(BLOCK_BYTES);
     spool->respelled = g_string_new("");
     spool->watermark = watermark;
+    spool->nulls = nulls;
     spool->watermark_column = -1;
     spool->descriptor = vv_temporary_file();
     if (spool->descriptor < 0) {
@@ -210,10 +213,27 @@ static double magnitude(VvResultType type, const char *value) {
     return is_number ? g_ascii_strtod(value, NULL) : 0;
 }
 
+/* NULL for no value. A time is cut to the microsecond, and so a load from there misses no row. */
+static char *as_watermark(const VvSpool *spool, VvResultType type, VvSlice cell) {
+    enum { MICRO_DIGITS = 6 };
+    g_autofree char *value = g_strndup(cell.text, cell.length);
+    g_autofree char *bare = value != NULL ? g_strstrip(g_strdup(value)) : NULL;
+    if (value == NULL ||
+        g_ptr_array_find_with_equal_func((GPtrArray *)spool->nulls, bare, g_str_equal, NULL)) {
+        return NULL;
+    }
+    char *point = is_time(type) ? strchr(value, '.') : NULL;
+    const size_t digits = point != NULL ? strspn(point + 1, "0123456789") : 0;
+    if (digits > MICRO_DIGITS) {
+        memmove(point + 1 + MICRO_DIGITS, point + 1 + digits, strlen(point + 1 + digits) + 1);
+    }
+    return g_steal_pointer(&value);
+}
+
 /* Where this order differs from the database's, as a collation may, the watermark is still a
  * value that was loaded: the next load reads some rows again, and misses none. */
 static void raise_watermark(VvSpool *spool, VvResultType type, VvSlice cell) {
-    g_autofree char *value = g_strndup(cell.text, cell.length);
+    g_autofree char *value = as_watermark(spool, type, cell);
     double size = value != NULL ? magnitude(type, value) : NAN;
     if (!isfinite(size)) {
         spool->unmarked_rows += value == NULL;

@@ -51,7 +51,8 @@ typedef struct {
     GHashTable *paths;      /* of those */
     GPtrArray *passed_over; /* the first few paths that the pattern does not match */
     VvYield declared;       /* what the members say of their sizes, against the whole file's */
-    int64_t tar_bytes;
+    int64_t tar_bytes, tar_filled_bytes; /* the latter up to the last that is not NUL */
+    bool has_entry;
     bool has_failed_below; /* and `error` says why */
     VarveError *error;
 } Extraction;
@@ -67,6 +68,13 @@ static la_ssize_t read_tar(G_GNUC_UNUSED struct archive *archive, void *context,
     VvSlice block = {0};
     extraction->has_failed_below =
         !vv_decompressor_read(extraction->given->tar, &block, extraction->error);
+    size_t filled = block.length;
+    while (filled > 0 && block.text[filled - 1] == '\0') {
+        filled--;
+    }
+    if (filled > 0) {
+        extraction->tar_filled_bytes = extraction->tar_bytes + (int64_t)filled;
+    }
     extraction->tar_bytes += (int64_t)block.length;
     *buffer = block.text;
     return extraction->has_failed_below ? ARCHIVE_FATAL : (la_ssize_t)block.length;
@@ -91,8 +99,8 @@ static bool refuse_member(const Extraction *extraction, const char *path, const 
     g_autofree char *shown = vv_excerpt(path, -1);
     vv_fail(extraction->error, VARVE_REFUSED, "%s: the member %s %s",
             extraction->given->source->name, shown, fault);
-    return vv_hint(extraction->error,
-                   "pack each file once, as a plain file and under a path within the archive");
+    return vv_hint(extraction->error, "pack each file once, as a plain file and under a path "
+                                      "within the archive; --member can leave out a link");
 }
 
 static bool leads_outside(const char *path) {
@@ -100,22 +108,25 @@ static bool leads_outside(const char *path) {
                                 G_REGEX_RAW, 0);
 }
 
-static bool is_bookkeeping(const char *path) {
+/* Looks at the member's name and at those of its folders. */
+static VvOk review_names(const Extraction *extraction, const char *path, bool *is_bookkeeping) {
     g_auto(GStrv) names = g_strsplit(path, "/", -1);
     for (char **name = names; *name != NULL; name++) {
-        if (vv_name_is_bookkeeping(*name)) {
-            return true;
+        if (!vv_check_not_lake_log(*name, extraction->given->source->name, extraction->error)) {
+            return false;
         }
+        *is_bookkeeping = *is_bookkeeping || vv_name_is_bookkeeping(*name);
     }
-    return false;
+    return true;
 }
 
 /* In any case. A pattern without a slash is for the base name. */
 static bool matches(const char *pattern, const char *path) {
     const char *slash = strchr(pattern, '/') == NULL ? strrchr(path, '/') : NULL;
     const char *name = slash != NULL ? slash + 1 : path;
-    g_autofree char *lower_pattern = g_ascii_strdown(pattern, -1);
-    g_autofree char *lower_name = g_ascii_strdown(name, -1);
+    g_autofree char *valid_pattern = g_utf8_make_valid(pattern, -1);
+    g_autofree char *lower_pattern = vv_name_fold(valid_pattern);
+    g_autofree char *lower_name = vv_name_fold(name);
     return g_str_equal(lower_pattern, lower_name) || fnmatch(lower_pattern, lower_name, 0) == 0;
 }
 
@@ -193,9 +204,17 @@ static VvOk check_member(Extraction *extraction, struct archive_entry *entry, co
     return vv_yield_check(declared, extraction->error);
 }
 
+/* A zip file that does not say UTF-8 has its names in the code page of DOS. */
+static char *as_utf8(const char *path) {
+    char *converted = g_utf8_validate(path, -1, NULL)
+                          ? NULL
+                          : g_convert(path, -1, "UTF-8", "CP437", NULL, NULL, NULL);
+    return converted != NULL ? converted : g_utf8_make_valid(path, -1);
+}
+
 static VvOk take_entry(Extraction *extraction, struct archive_entry *entry) {
     const char *given = archive_entry_pathname(entry);
-    g_autofree char *valid = g_utf8_make_valid(given != NULL ? given : "", -1);
+    g_autofree char *valid = as_utf8(given != NULL ? given : "");
     if (given == NULL || leads_outside(valid)) {
         return refuse_member(extraction, valid, "has a path that is not within the archive");
     }
@@ -203,11 +222,16 @@ static VvOk take_entry(Extraction *extraction, struct archive_entry *entry) {
     while (g_str_has_prefix(path, "./")) {
         path += strlen("./");
     }
-    if (archive_entry_filetype(entry) == AE_IFDIR || is_bookkeeping(path)) {
+    bool is_bookkeeping = false;
+    if (!review_names(extraction, path, &is_bookkeeping)) {
+        return false;
+    }
+    if (archive_entry_filetype(entry) == AE_IFDIR) {
         return true;
     }
     const char *pattern = extraction->given->pattern;
-    if (pattern == NULL || matches(pattern, path)) {
+    if (is_bookkeeping ? g_strcmp0(pattern, path) == 0
+                       : pattern == NULL || matches(pattern, path)) {
         return check_member(extraction, entry, path) && extract_member(extraction, path);
     }
     if (extraction->passed_over->len < MEMBERS_SHOWN) {
@@ -217,15 +241,37 @@ static VvOk take_entry(Extraction *extraction, struct archive_entry *entry) {
 }
 
 /* libarchive takes a tar archive that stops between two members for a whole one, and leaves unread
- * the checksum of its compression. */
+ * what follows its end: another archive, or the checksum of its compression. */
 static VvOk check_tar_end(Extraction *extraction) {
     const int64_t end_mark = archive_read_header_position(extraction->archive);
     const void *unused = NULL;
     while (read_tar(NULL, extraction, &unused) > 0) {
     }
+    const VvSource *source = extraction->given->source;
     return !extraction->has_failed_below &&
            (extraction->tar_bytes >= end_mark + TAR_BLOCK_BYTES ||
-            vv_refuse_damaged(extraction->given->source, "it is cut short", extraction->error));
+            vv_refuse_damaged(source, "it is cut short", extraction->error)) &&
+           (extraction->tar_filled_bytes <= end_mark ||
+            vv_refuse_damaged(source, "more follows its end, as if two were joined",
+                              extraction->error));
+}
+
+/* libarchive reads only the last of several zip files that were joined. Call it on the first entry,
+ * whose header it has just passed. */
+static VvOk check_zip_start(const Extraction *extraction, struct archive_entry *entry) {
+    enum { HEADER_BYTES = 30, LENGTHS_OFFSET = 26 };
+    const VvSource *source = extraction->given->source;
+    guint16 lengths[2]; /* of the name and the extra fields */
+    if (!vv_source_read(source, LENGTHS_OFFSET, (char *)lengths, sizeof lengths,
+                        extraction->error)) {
+        return false;
+    }
+    const int64_t end = HEADER_BYTES + GUINT16_FROM_LE(lengths[0]) + GUINT16_FROM_LE(lengths[1]);
+    return archive_filter_bytes(extraction->archive, -1) <= end ||
+           archive_entry_filetype(entry) == AE_IFLNK ||
+           vv_refuse_damaged(source,
+                             "it starts with a member that it does not list, as if two were joined",
+                             extraction->error);
 }
 
 static VvOk take_entries(Extraction *extraction) {
@@ -241,7 +287,9 @@ static VvOk take_entries(Extraction *extraction) {
         if (status != ARCHIVE_OK && status != ARCHIVE_WARN) {
             return refuse(extraction);
         }
-        if (!take_entry(extraction, entry)) {
+        const bool starts_zip = extraction->given->tar == NULL && !extraction->has_entry;
+        extraction->has_entry = true;
+        if ((starts_zip && !check_zip_start(extraction, entry)) || !take_entry(extraction, entry)) {
             return false;
         }
     }
@@ -253,12 +301,14 @@ static VvOk check_any_taken(const Extraction *extraction) {
     if (extraction->members->len > 0) {
         return true;
     }
-    if (extraction->passed_over->len == 0) {
-        vv_fail(extraction->error, VARVE_REFUSED, "the archive %s holds no file", name);
-        return vv_hint(extraction->error, "check the export");
+    g_autofree char *others = vv_join(extraction->passed_over, ", ");
+    if (extraction->passed_over->len == 0 || extraction->given->pattern == NULL) {
+        vv_fail(extraction->error, VARVE_REFUSED, "the archive %s holds no file%s%s", name,
+                others[0] != '\0' ? " but " : "", others);
+        return vv_hint(extraction->error,
+                       "check the export; --member takes a hidden file by its whole path");
     }
     g_autofree char *pattern = vv_excerpt(extraction->given->pattern, -1);
-    g_autofree char *others = vv_join(extraction->passed_over, ", ");
     vv_fail(extraction->error, VARVE_REFUSED, "no member of %s matches the pattern %s", name,
             pattern);
     return vv_hint(extraction->error, "give --member a pattern for what it holds: %s%s", others,

@@ -23,6 +23,7 @@ struct VvDecompressor {
     z_stream gzip;
     ZSTD_DCtx *zstd;
     struct archive *archive;
+    bool is_empty; /* which libarchive tells at the start */
 };
 
 static VvOk copy_step(void *state, VvFlow *flow, G_GNUC_UNUSED VarveError *error) {
@@ -85,7 +86,9 @@ static VvOk zstd_step(void *state, VvFlow *flow, VarveError *error) {
 /* libarchive reads the source by itself, and stops in silence at bytes that start no member. */
 static VvOk libarchive_step(void *state, VvFlow *flow, VarveError *error) {
     VvDecompressor *decompressor = state;
-    const la_ssize_t given = archive_read_data(decompressor->archive, flow->out, flow->out_room);
+    const la_ssize_t given = decompressor->is_empty ? 0
+                                                    : archive_read_data(decompressor->archive,
+                                                                        flow->out, flow->out_room);
     if (given < 0) {
         return vv_refuse_archive(decompressor->source, decompressor->archive, error);
     }
@@ -123,8 +126,12 @@ static VvOk start_libarchive(VvDecompressor *decompressor, VarveError *error) {
     archive_read_support_filter_bzip2(archive);
     archive_read_support_filter_xz(archive);
     archive_read_support_format_raw(archive);
-    return (archive_read_open_fd(archive, descriptor, READ_BYTES) == ARCHIVE_OK &&
-            archive_read_next_header(archive, &entry) == ARCHIVE_OK) ||
+    archive_read_support_format_empty(archive);
+    const int status = archive_read_open_fd(archive, descriptor, READ_BYTES) == ARCHIVE_OK
+                           ? archive_read_next_header(archive, &entry)
+                           : ARCHIVE_FATAL;
+    decompressor->is_empty = status == ARCHIVE_EOF;
+    return status == ARCHIVE_OK || decompressor->is_empty ||
            vv_refuse_archive(decompressor->source, archive, error);
 }
 
@@ -142,6 +149,7 @@ static const Codec *find_codec(VvSlice first_bytes) {
         /* Parallel compressors start with a skippable frame. */
         {0, "\x50\x2A\x4D\x18", start_zstd, zstd_step},
         {4, "1AY&SY", start_libarchive, libarchive_step},
+        {4, "\x17rE8P\x90", start_libarchive, libarchive_step}, /* an empty bzip2 stream */
         {0, "\3757zXZ", start_libarchive, libarchive_step},
     };
     for (const Codec *codec = codecs; codec < codecs + G_N_ELEMENTS(codecs); codec++) {
@@ -200,7 +208,10 @@ VvOk vv_decompressor_read(VvDecompressor *decompressor, VvSlice *block, VarveErr
     }
     return vv_yield_check(yield, error) &&
            (!decompressor->stream.has_ended || decompressor->is_between_members ||
-            vv_refuse_damaged(decompressor->source, "it is cut short", error));
+            vv_refuse_damaged(decompressor->source,
+                              decompressor->archive != NULL ? "it is cut short or damaged"
+                                                            : "it is cut short",
+                              error));
 }
 
 VvOk vv_decompressor_peek(VvDecompressor *decompressor, VvSlice *block, VarveError *error) {

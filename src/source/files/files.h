@@ -75,8 +75,11 @@ GPtrArray *vv_files_list(const char *const *arguments, VvMonitor *monitor, Varve
 /* What the log calls it, as valid UTF-8: "stdin", its base name, or its path within the folder
  * that was named. The caller frees it. */
 char *vv_file_label(const VvListedFile *file);
-/* As vv_time_in_name_of_part, or without `part` as vv_time_in_name. If its own name has no time,
- * the nearest of its folders may. */
+/* Whether it was found in a folder as a part of one export: in a name=value folder, or under a name
+ * that Spark, Hive, Trino or DuckDB gives. Its own name and mtime say only when it was written. */
+bool vv_file_is_part(const VvListedFile *file);
+/* As vv_time_in_name_of_part, or without `part` as vv_time_in_name. If it is a part or its own name
+ * has no time, the nearest of its folders may. */
 bool vv_file_time_in_name(const VvListedFile *file, GTimeZone *zone, int *part, VvTime *time);
 
 typedef struct {

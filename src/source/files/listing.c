@@ -12,8 +12,21 @@ typedef struct {
 } Listing;
 
 bool vv_name_is_bookkeeping(const char *name) {
-    return name[0] == '.' || (name[0] == '_' && strpbrk(name, ".=") == NULL) ||
-           g_str_has_prefix(name, "~$");
+    return g_regex_match_simple(
+        "^(\\.|~\\$|_(SUCCESS|started_|committed_))|(~|\\.duckdb(\\.\\w+)?)$|"
+        "^(__MACOSX|_temporary|_(common_|spark_)?metadata|Thumbs\\.db|desktop\\.ini|varve\\.yml)$",
+        name, G_REGEX_RAW, 0);
+}
+
+/* Its files are those of all its versions, and only its log says which are in force. */
+VvOk vv_check_not_lake_log(const char *name, const char *holder, VarveError *error) {
+    const bool is_delta = g_str_equal(name, "_delta_log");
+    if (!is_delta && !g_str_equal(name, ".hoodie")) {
+        return true;
+    }
+    vv_fail(error, VARVE_REFUSED, "%s is a %s table, which varve cannot read", holder,
+            is_delta ? "Delta Lake" : "Hudi");
+    return vv_hint(error, "export its rows as Parquet or CSV");
 }
 
 static bool names_column(const char *folder) {
@@ -59,19 +72,35 @@ char *vv_file_label(const VvListedFile *file) {
     return g_utf8_make_valid(start, -1);
 }
 
-bool vv_file_time_in_name(const VvListedFile *file, GTimeZone *zone, int *part, VvTime *time) {
+bool vv_file_is_part(const VvListedFile *file) {
+    g_autofree char *name = g_path_get_basename(file->path);
+    return file->folders > 1 ||
+           (file->folders == 1 &&
+            g_regex_match_simple(
+                "^(part[-_]?\\d|data_\\d+\\.|\\d{6}_\\d+(\\.|_copy|$)|\\d{8}_\\d{6}_\\d{5}_)", name,
+                G_REGEX_RAW | G_REGEX_CASELESS, 0));
+}
+
+static bool time_in(const char *path, GTimeZone *zone, int *part, VvTime *time) {
+    return part != NULL ? vv_time_in_name_of_part(path, zone, part, time)
+                        : vv_time_in_name(path, zone, time);
+}
+
+static bool time_in_folders(const VvListedFile *file, GTimeZone *zone, int *part, VvTime *time) {
     g_autofree char *path = g_strdup(file->path);
-    for (guint folders = 0; part != NULL ? !vv_time_in_name_of_part(path, zone, part, time)
-                                         : !vv_time_in_name(path, zone, time);
-         folders++) {
-        if (folders == file->folders) {
-            return false;
+    for (guint i = 0; i < file->folders; i++) {
+        g_autofree char *below = path;
+        path = g_path_get_dirname(below);
+        if (time_in(path, zone, part, time)) {
+            return true;
         }
-        char *above = g_path_get_dirname(path);
-        g_free(path);
-        path = above;
     }
-    return true;
+    return false;
+}
+
+bool vv_file_time_in_name(const VvListedFile *file, GTimeZone *zone, int *part, VvTime *time) {
+    return (vv_file_is_part(file) && time_in_folders(file, zone, part, time)) ||
+           time_in(file->path, zone, part, time) || time_in_folders(file, zone, part, time);
 }
 
 static void free_listed(void *file) {
@@ -101,20 +130,14 @@ static GPtrArray *names_in(const char *folder, VarveError *error) {
     return names;
 }
 
-/* Its files are those of all its versions, and only its log says which are in force. */
-static bool refuse_delta_table(const char *folder, VarveError *error) {
-    vv_fail(error, VARVE_REFUSED, "%s is a Delta Lake table, which varve cannot read", folder);
-    return vv_hint(error, "export its rows as Parquet or CSV");
-}
-
 // NOLINTNEXTLINE(misc-no-recursion): no link is followed, so the longest path bounds it
 static VvOk add_folder(const Listing *listing, const char *folder, guint depth) {
     g_autoptr(GPtrArray) names = names_in(folder, listing->error);
     for (guint i = 0; names != NULL && i < names->len; i++) {
         const char *name = names->pdata[i];
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (g_str_equal(name, "_delta_log")) {
-            return refuse_delta_table(folder, listing->error);
+        if (!vv_check_not_lake_log(name, folder, listing->error)) {
+            return false;
         }
         if (vv_name_is_bookkeeping(name)) {
             continue;
@@ -149,17 +172,47 @@ static VvOk add_path(const Listing *listing, const char *path) {
 
 static VvOk add_matches(const Listing *listing, const char *pattern) {
     glob_t matches = {0};
-    bool done = glob(pattern, 0, NULL, &matches) == 0; // NOLINT(concurrency-mt-unsafe): no tilde
-    if (!done) {
-        vv_fail(listing->error, VARVE_FAILURE, "no file matches the pattern %s", pattern);
-        vv_hint(listing->error,
-                "check the folder and the pattern, and that the extract has arrived");
+    const guint before = listing->files->len;
+    bool done = true;
+    if (glob(pattern, 0, NULL, &matches) != 0) { // NOLINT(concurrency-mt-unsafe): no tilde
+        matches.gl_pathc = 0;
     }
     for (size_t i = 0; done && i < matches.gl_pathc; i++) {
-        done = add_path(listing, matches.gl_pathv[i]);
+        const char *path = matches.gl_pathv[i];
+        g_autofree char *name = g_path_get_basename(path);
+        g_autofree char *folder = g_path_get_dirname(path);
+        done = vv_check_not_lake_log(name, folder, listing->error) &&
+               (vv_name_is_bookkeeping(name) || add_path(listing, path));
     }
     globfree(&matches);
-    return done;
+    if (!done || listing->files->len > before) {
+        return done;
+    }
+    vv_fail(listing->error, VARVE_FAILURE, "no file matches the pattern %s", pattern);
+    return vv_hint(listing->error,
+                   "check the folder and the pattern, and that the extract has arrived");
+}
+
+/* As after a shell has expanded a star. A date there is rather meant as the delivery's time. */
+static void note_named_partitions(const Listing *listing) {
+    g_autofree char *first = NULL;
+    for (guint i = 0; i < listing->files->len; i++) {
+        const VvListedFile *file = listing->files->pdata[i];
+        g_autofree char *folder = g_path_get_dirname(file->path);
+        g_autofree char *name = g_path_get_basename(folder);
+        if (file->folders != 1 || !names_column(name) ||
+            vv_time_in_name(name, NULL, &(VvTime){0})) {
+            continue;
+        }
+        if (first != NULL && !g_str_equal(first, folder)) {
+            vv_notify(listing->monitor, VARVE_NOTE,
+                      "to get their column, name the folder above them",
+                      "%s and its like are named themselves, and so give no column", first);
+            return;
+        }
+        g_free(first);
+        first = g_steal_pointer(&folder);
+    }
 }
 
 GPtrArray *vv_files_list(const char *const *arguments, VvMonitor *monitor, VarveError *error) {
@@ -172,5 +225,6 @@ GPtrArray *vv_files_list(const char *const *arguments, VvMonitor *monitor, Varve
             return NULL;
         }
     }
+    note_named_partitions(&listing);
     return g_steal_pointer(&files);
 }

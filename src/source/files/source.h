@@ -54,9 +54,11 @@ VvOk vv_source_filter(VvSource *source, VvFilter step, void *state, VarveError *
 /* Whether they start a known kind of binary file. */
 bool vv_has_signature(VvSlice first_bytes);
 
-/* Whether a file or folder of this name is no data: a hidden one, a marker such as _SUCCESS, or an
- * office program's lock. */
+/* Whether a file or folder of this name is no data: a hidden one, a marker such as _SUCCESS, a
+ * lock, a backup, or one of varve's own. */
 bool vv_name_is_bookkeeping(const char *name);
+/* VARVE_REFUSED if the name is that of a lake table's log, which `holder` has. */
+VvOk vv_check_not_lake_log(const char *name, const char *holder, VarveError *error);
 /* Appends to *columns, as in VvSource, what the name=value folders of a relative path say. */
 void vv_add_folder_columns(GStrv *columns, const char *path);
 

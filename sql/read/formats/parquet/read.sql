@@ -32,9 +32,9 @@ read_parquet({{path}}, hive_partitioning = false)
   AS given ({{#given}}{{root}}{{^last}}, {{/last}}{{/given}})
 
 -- name: parquet_value
--- inputs: has_pointer, root, steps(step), pointer
+-- inputs: root, steps(step)
 {{! One of those columns, or a value within it. }}
-{{#has_pointer}}json_extract_string(CAST({{/has_pointer}}{{root}}{{#steps}}[{{step}}]{{/steps}}{{#has_pointer}} AS JSON), {{pointer}}){{/has_pointer}}
+{{root}}{{#steps}}[{{step}}]{{/steps}}
 
 -- name: parquet_value_type
 SELECT column_type FROM (DESCRIBE SELECT {{>read/parquet_value}} FROM {{>read/parquet_file}})

@@ -106,10 +106,30 @@ static VvOk check_header_row(const VvCsvFile *file, const VvFileLayout *reading,
     return true;
 }
 
+/* Passes a next line of only separators, such as a row of units that are left out. */
+static bool pass_empty_row(VvCsvFile *file) {
+    g_auto(Single) next = {0};
+    peek_single(file->body, &next);
+    const char *bytes = next.block.bytes;
+    const size_t length = next.record.count > 0 ? strcspn(bytes, "\r\n") : 0;
+    const bool is_empty_row = length > 0 && length < next.block.spans[0].start &&
+                              memchr(bytes, file->body.dialect.separator, length) != NULL;
+    if (is_empty_row) {
+        file->body.offset +=
+            (int64_t)length + (bytes[length] == '\r' && bytes[length + 1] == '\n' ? 2 : 1);
+        file->body.line++;
+    }
+    return is_empty_row;
+}
+
 /* Leaves its last row in `top`, and in *cells the most that a row has. */
 static VvOk read_heading(VvCsvFile *file, const VvFileLayout *reading, Single *top, size_t *cells,
                          VvHeader *header, VarveError *error) {
     for (size_t i = 0; i < reading->header_rows; i++) {
+        if (i > 0 && pass_empty_row(file)) {
+            vv_heading_add(file->heading, (VvRow){0});
+            continue;
+        }
         if (!read_single(&file->body, top, error) ||
             !check_header_row(file, reading, top->record, error)) {
             return false;

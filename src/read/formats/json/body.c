@@ -99,18 +99,51 @@ static guint count_arrays(const VvJsonOutline *outline, bool are_empty, const Vv
     return count;
 }
 
-static bool take_known(const Choice *choice, const VvJsonArray *array) {
-    for (guint i = 0; array->is_empty && i < choice->outline.arrays->len; i++) {
-        if (!array_at(&choice->outline, i)->is_empty) {
-            g_autofree char *own = vv_excerpt(array->path, -1);
-            g_autofree char *other = vv_excerpt(array_at(&choice->outline, i)->path, -1);
-            vv_notify(choice->source->monitor, VARVE_WARNING,
-                      "see what it says; if the rows have moved there, name it in `rows` (--rows)",
-                      "%s: the array %s, which holds the rows, is empty, but the array %s is not",
-                      choice->source->name, own, other);
-            break;
+/* Some feeds name the array by its date. */
+static bool is_named_like_known(const Choice *choice, const VvJsonArray *array) {
+    g_autoptr(GRegex) digits = g_regex_new("\\d+", G_REGEX_RAW, 0, NULL);
+    g_autofree char *form = g_regex_replace_literal(digits, array->path, -1, 0, "0", 0, NULL);
+    bool is_alike = false;
+    for (guint i = 0; !is_alike && i < choice->expected->known_rows->len; i++) {
+        g_autofree char *known = g_regex_replace_literal(
+            digits, choice->expected->known_rows->pdata[i], -1, 0, "0", 0, NULL);
+        is_alike = g_str_equal(form, known);
+    }
+    return is_alike;
+}
+
+/* A full array beside the known one that may have the rows instead, or NULL. */
+static const VvJsonArray *find_rival(const Choice *choice, const VvJsonArray *known) {
+    for (guint i = 0; i < choice->outline.arrays->len; i++) {
+        const VvJsonArray *array = array_at(&choice->outline, i);
+        if (array != known && !array->is_empty &&
+            (known->is_empty || is_named_like_known(choice, array))) {
+            return array;
         }
     }
+    return NULL;
+}
+
+/* Where only another part of this delivery has chosen, it may as well have been the wrong one. */
+static VvOk take_known(const Choice *choice, const VvJsonArray *array) {
+    const VvJsonArray *rival = find_rival(choice, array);
+    if (rival == NULL) {
+        return take_array(choice, array);
+    }
+    g_autofree char *own = vv_excerpt(array->path, -1);
+    g_autofree char *other = vv_excerpt(rival->path, -1);
+    if (choice->expected->rows_load == 0) {
+        vv_fail(choice->error, VARVE_REFUSED,
+                "%s has rows in the array %s, and an earlier part in %s", choice->source->name,
+                other, own);
+        return hint_at_rows(&choice->outline, choice->error);
+    }
+    vv_notify(choice->source->monitor, VARVE_WARNING,
+              "see what it says; if the rows have moved there, name it in `rows` (--rows)",
+              array->is_empty
+                  ? "%s: the array %s, which holds the rows, is empty, but the array %s is not"
+                  : "%s: the rows are taken from the array %s as before, and not from %s",
+              choice->source->name, own, other);
     return take_array(choice, array);
 }
 
@@ -128,19 +161,6 @@ static bool take_first_choice(const Choice *choice, const VvJsonArray *array) {
               "%s: the rows are taken from the array %s, and will be from now on",
               choice->source->name, shown);
     return take_array(choice, array);
-}
-
-/* Some feeds name the array by its date. */
-static bool is_named_like_known(const Choice *choice, const VvJsonArray *array) {
-    g_autoptr(GRegex) digits = g_regex_new("\\d+", G_REGEX_RAW, 0, NULL);
-    g_autofree char *form = g_regex_replace_literal(digits, array->path, -1, 0, "0", 0, NULL);
-    bool is_alike = false;
-    for (guint i = 0; !is_alike && i < choice->expected->known_rows->len; i++) {
-        g_autofree char *known = g_regex_replace_literal(
-            digits, choice->expected->known_rows->pdata[i], -1, 0, "0", 0, NULL);
-        is_alike = g_str_equal(form, known);
-    }
-    return is_alike;
 }
 
 static bool refuse_without_known(const Choice *choice) {
@@ -201,27 +221,45 @@ static VvOk refuse_or_take_itself(const Choice *choice) {
     return take_itself(choice);
 }
 
-static VvOk choose_in_object(const Choice *choice) {
-    const VvJsonOutline *outline = &choice->outline;
+/* One that the table stores as a value was once taken for the rows by mistake. */
+static const VvJsonArray *find_known(const Choice *choice, bool is_one_row) {
     const GPtrArray *known = choice->expected->known_rows;
-    const bool has_key = choice->expected->table->key_kind != VV_KEY_ALL_COLUMNS;
     for (guint i = 0; i < known->len; i++) {
-        const VvJsonArray *array = find_by_path(outline, known->pdata[i]);
-        if (g_str_equal(known->pdata[i], VV_DOCUMENT_ITSELF) && (outline->holds_key || !has_key)) {
-            return take_itself(choice);
-        }
-        if (array != NULL) {
-            return take_known(choice, array);
+        const VvJsonArray *array = find_by_path(&choice->outline, known->pdata[i]);
+        if (array != NULL &&
+            !(is_one_row && vv_table_column(choice->expected->table, array->path) != NULL)) {
+            return array;
         }
     }
+    return NULL;
+}
+
+static VvOk choose_in_object(const Choice *choice) {
+    const VvJsonOutline *outline = &choice->outline;
+    const VvExpected *expected = choice->expected;
+    /* An envelope may have an id of its own, but also has its arrays, or null in their place. */
+    const bool may_be_row = expected->rows_load == 0 || !outline->has_foreign_member;
+    const bool was_one_row =
+        g_ptr_array_find_with_equal_func(expected->known_rows, VV_DOCUMENT_ITSELF, g_str_equal,
+                                         NULL) &&
+        (outline->holds_key || expected->table->key_kind == VV_KEY_ALL_COLUMNS);
+    const VvJsonArray *known = find_known(choice, was_one_row);
+    if (known != NULL) {
+        return take_known(choice, known);
+    }
     const VvJsonArray *wrapped = find_wrapped(outline);
+    if (may_be_row && (was_one_row || (wrapped == NULL && outline->holds_key))) {
+        if (!was_one_row && has_full_array(outline)) {
+            g_autofree char *hint = rows_hint(outline);
+            vv_notify(choice->source->monitor, VARVE_NOTE, hint,
+                      "%s is read as one row, since it holds the key", choice->source->name);
+        }
+        return take_itself(choice);
+    }
     if (wrapped != NULL && is_named_like_known(choice, wrapped)) {
         return take_array(choice, wrapped);
     }
-    if (wrapped == NULL && outline->holds_key) {
-        return take_itself(choice);
-    }
-    if (choice->expected->rows_load != 0) {
+    if (expected->rows_load != 0) {
         return refuse_without_known(choice);
     }
     return wrapped != NULL ? take_first_choice(choice, wrapped) : refuse_or_take_itself(choice);

@@ -155,15 +155,16 @@ static VvOk note_member(void *context, const VvJsonRecord *record, const VvJsonM
 }
 
 static VvOk note_records(Inference *inference, const VvSource *source, VvJsonBody body,
-                         int64_t *count, VarveError *error) {
+                         VvPassFindings *found, VarveError *error) {
     const VvJsonColumns *columns = inference->columns;
     g_auto(VvJsonRecords) records = vv_json_records(source, body);
     g_autoptr(GString) text = g_string_new("");
     VvJsonRecord record = {.source = source};
-    for (*count = 0; vv_json_next_record(&records, g_string_truncate(text, 0), &record.line, error);
-         ++*count) {
+    for (; vv_json_next_record(&records, g_string_truncate(text, 0), &record.line, error);
+         found->records++) {
         if (records.has_ended) {
-            return *count == 0 || columns->list->len > columns->takers ||
+            found->last_line = body.shape == VV_JSON_SEQUENCE ? record.line : 0;
+            return found->records == 0 || columns->list->len > columns->takers ||
                    vv_json_refuse(source, record.line, "all JSON objects are empty", error);
         }
         record.text = (VvSlice){text->str, text->len};
@@ -188,9 +189,12 @@ static void add_field(VvHeader *header, Column *column) {
 static void fill_header(const VvJsonColumns *columns, const VvSource *source, const VvTable *table,
                         VvHeader *header) {
     g_autoptr(GPtrArray) taken = g_ptr_array_new();
-    for (guint i = 0; i < columns->takers; i++) {
-        if (column_at(columns, i)->is_seen) {
-            g_ptr_array_add(taken, (void *)column_at(columns, i)->taker);
+    for (guint i = columns->takers; i < columns->list->len; i++) {
+        const GArray *branches = column_at(columns, i)->read.branches;
+        for (guint j = 0; j < branches->len; j++) {
+            g_ptr_array_add(
+                taken,
+                (void *)column_at(columns, g_array_index(branches, VvJsonBranch, j).column)->taker);
         }
     }
     for (guint i = columns->takers; i < columns->list->len; i++) {
@@ -206,8 +210,8 @@ static void fill_header(const VvJsonColumns *columns, const VvSource *source, co
 }
 
 VvJsonColumns *vv_json_infer_columns(const VvSource *source, VvJsonBody body,
-                                     const VvExpected *expected, VvHeader *header, int64_t *records,
-                                     VarveError *error) {
+                                     const VvExpected *expected, VvHeader *header,
+                                     VvPassFindings *found, VarveError *error) {
     VvJsonColumns *columns = g_new0(VvJsonColumns, 1);
     columns->list = g_array_new(FALSE, FALSE, sizeof(Column));
     g_array_set_clear_func(columns->list, clear_column);
@@ -216,7 +220,7 @@ VvJsonColumns *vv_json_infer_columns(const VvSource *source, VvJsonBody body,
     g_autoptr(GStringChunk) arena = g_string_chunk_new(ARENA_BYTES);
     Inference inference = {.columns = columns, .expected = expected, .arena = arena};
     add_takers(&inference);
-    if (!note_records(&inference, source, body, records, error)) {
+    if (!note_records(&inference, source, body, found, error)) {
         vv_json_columns_free(columns);
         return NULL;
     }

@@ -8,6 +8,8 @@
 
 enum { BATCH_BYTES = 1024 * 1024, ARENA_BYTES = 64 * 1024, MARK_BYTES = 3 };
 
+static const char NO_TEXT[] = "escapes NUL or half a surrogate pair, which text cannot hold";
+
 typedef struct {
     VvSource text; /* the source, less its footer; owns nothing */
     VvJsonBody body;
@@ -91,17 +93,23 @@ static void *open_file(const VvSource *source, const VvExpected *expected, VvHea
         return NULL;
     }
     const int64_t start = MIN((int64_t)mark_length(first_bytes), file->text.size);
+    if (start == file->text.size && expected->reading->footer_lines > 0 &&
+        expected->reading->trailer == NULL) {
+        vv_refuse_all_footer(source, error);
+        return NULL;
+    }
     /* A trailer alone is JSON Lines without any rows. */
     file->body.start = (VvJsonPlace){start, 1};
     if ((start < file->text.size || expected->reading->trailer == NULL) &&
         !vv_json_find_body(&file->text, start, expected, &file->body, header, error)) {
         return NULL;
     }
-    int64_t records = 0;
-    file->columns =
-        vv_json_infer_columns(&file->text, file->body, expected, header, &records, error);
+    VvPassFindings found = {.counted = -1};
+    file->columns = vv_json_infer_columns(&file->text, file->body, expected, header, &found, error);
+    vv_oddities_keep(header->oddities, &found);
     file->width = header->fields->len;
-    if (file->columns != NULL && !vv_trailer_check_count(source, footer.rows, records, error)) {
+    if (file->columns != NULL &&
+        !vv_trailer_check_count(source, footer.rows, found.records, error)) {
         g_clear_pointer(&file->columns, vv_json_columns_free);
     }
     return file->columns != NULL ? g_steal_pointer(&file) : NULL;
@@ -176,7 +184,7 @@ static void read_string(JsonBatch *batch, size_t position, VvSlice string) {
     if (text.text != NULL) {
         batch->cells[position] = text;
     } else {
-        batch->faults[position] = "escapes NUL or half a surrogate pair, which text cannot hold";
+        batch->faults[position] = NO_TEXT;
     }
 }
 
@@ -275,6 +283,25 @@ static VvOk next(void *data, VvRecord *record, VarveError *error) {
     }
     VvJsonRecord object = {&batch->file->text, record->raw, record->line};
     return vv_json_visit_members(&object, read_member, batch, error);
+}
+
+VvJsonCell vv_json_cell_at(VvSlice json, const char *rest, GStringChunk *arena) {
+    g_autoptr(GString) canonical = g_string_new("");
+    const char *fault = vv_json_canonical(json, false, canonical);
+    if (fault != NULL) {
+        return (VvJsonCell){json, json, .fault = fault};
+    }
+    const VvJsonMember whole = {
+        .value = {g_string_chunk_insert(arena, canonical->str), canonical->len},
+        .kind = strchr("{[", canonical->str[0]) != NULL ? VV_JSON_NESTED : VV_JSON_NULL};
+    VvJsonMember found;
+    if (!vv_json_follow(&whole, rest, arena, &found) || found.kind == VV_JSON_NULL) {
+        return (VvJsonCell){0};
+    }
+    const VvSlice text =
+        found.kind == VV_JSON_STRING ? vv_json_unquote(found.value, arena) : found.value;
+    return (VvJsonCell){text.text != NULL ? text : found.value, found.value,
+                        found.kind == VV_JSON_NUMBER, text.text != NULL ? NULL : NO_TEXT};
 }
 
 const VvFormat vv_json_format = {

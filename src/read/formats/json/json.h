@@ -8,4 +8,15 @@
 
 extern const VvFormat vv_json_format;
 
+/* A value as a record has it. */
+typedef struct {
+    VvSlice text, as_json; /* both NULL for none */
+    bool is_number;
+    const char *fault; /* or NULL */
+} VvJsonCell;
+
+/* For a format that has JSON text in a cell: what lies at a path within it. `rest` is as
+ * vv_path_after leaves it. The texts lie in `json` or `arena`. */
+VvJsonCell vv_json_cell_at(VvSlice json, const char *rest, GStringChunk *arena);
+
 #endif

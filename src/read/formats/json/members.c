@@ -207,17 +207,23 @@ bool vv_json_follow(const VvJsonMember *from, const char *rest, GStringChunk *ar
     const bool is_object = *cursor.next++ == '{';
     skip_spaces(&cursor);
     size_t index = 0;
+    const size_t digits = strspn(rest + 1, "0123456789");
+    const bool is_item =
+        !is_object && digits > 0 && (rest[1 + digits] == '\0' || rest[1 + digits] == '.');
+    const guint64 wanted = is_item ? g_ascii_strtoull(rest + 1, NULL, 10) : 0;
     do {
         const char *deeper =
             vv_path_after(rest + 1, take_label(&cursor, is_object, arena, index++));
         VvJsonMember inner = {.value.text = cursor.next};
         if (!take_value(&cursor, &inner.kind)) {
-            return false;
+            index--;
+            break;
         }
         inner.value.length = (size_t)(cursor.next - inner.value.text);
         if (deeper != NULL && vv_json_follow(&inner, deeper, arena, found)) {
             return true;
         }
     } while (take_mark(&cursor, ','));
-    return false;
+    *found = (VvJsonMember){.value = {"null", strlen("null")}};
+    return is_item && wanted >= index;
 }

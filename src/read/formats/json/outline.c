@@ -11,6 +11,7 @@ typedef struct {
     GPtrArray *key; /* the names of the columns that a record has to bring */
     GArray *arrays;
     guint nested_count;
+    bool has_foreign_member;
     VarveError *error;
 } Walk;
 
@@ -123,6 +124,11 @@ static VvOk pass_object(Walk *walk, Object *object) {
         if (object->path == NULL) {
             tick_off(walk, wanting, name);
         }
+        if (object->level == 0 && (byte == 'n' || byte == '[') && !walk->has_foreign_member) {
+            walk->has_foreign_member = walk->table == NULL ||
+                                       !g_utf8_validate(name->str, -1, NULL) ||
+                                       vv_table_column(walk->table, name->str) == NULL;
+        }
         if (!pass_member(walk, object, name->str, byte)) {
             return false;
         }
@@ -148,6 +154,7 @@ VvOk vv_json_outline(const VvSource *source, VvJsonPlace start, const VvTable *t
     vv_json_stream_clear(&walk.stream);
     outline->members = document.members;
     outline->holds_key = document.holds_key;
+    outline->has_foreign_member = walk.has_foreign_member;
     outline->is_alone = byte == VV_JSON_END;
     return is_read;
 }

@@ -16,7 +16,8 @@ typedef struct {
     GArray *arrays; /* VvJsonArray, in the file's order; of very many, the first */
     int64_t members;
     bool holds_key;
-    bool is_alone; /* nothing follows the object */
+    bool has_foreign_member; /* one that is no column of the table is null or an array */
+    bool is_alone;           /* nothing follows the object */
 } VvJsonOutline;
 
 /* Reads the object at `start`. Nothing holds the key of a table that has none, or is NULL. */

@@ -10,6 +10,7 @@
 #define VV_READ_FORMATS_JSON_PARSER_H
 
 #include "read/formats/json/stream.h"
+#include "read/formats/rows.h"
 
 typedef enum {
     VV_JSON_SEQUENCE,
@@ -76,7 +77,8 @@ VvOk vv_json_visit_members(const VvJsonRecord *record, VvJsonVisitor visit, void
 bool vv_json_refuse_at(const VvJsonRecord *record, const char *at, const char *problem,
                        VarveError *error);
 /* Finds the value at a path within a member. `rest` is as vv_path_after leaves it, and an array's
- * items are named 0, 1 and so on. A null on the way is the value. False if there is none. */
+ * items are named 0, 1 and so on. A null on the way, or the end of an array, gives null. False if
+ * there is none. */
 bool vv_json_follow(const VvJsonMember *from, const char *rest, GStringChunk *arena,
                     VvJsonMember *found);
 
@@ -94,10 +96,11 @@ typedef struct {
 
 typedef struct VvJsonColumns VvJsonColumns;
 
-/* Reads the whole file, fills the header with names and types, and counts the records. */
+/* Reads the whole file, fills the header with names and types, and finds the number of records and
+ * the last one's line. */
 VvJsonColumns *vv_json_infer_columns(const VvSource *source, VvJsonBody body,
-                                     const VvExpected *expected, VvHeader *header, int64_t *records,
-                                     VarveError *error);
+                                     const VvExpected *expected, VvHeader *header,
+                                     VvPassFindings *found, VarveError *error);
 void vv_json_columns_free(VvJsonColumns *columns);
 
 /* The position of the column that a member's name stands for, or -1. `likely` is tried first.

@@ -26,8 +26,15 @@ static VvOk enter_page(VvJsonRecords *records, int *byte, VarveError *error) {
     bool is_first = true;
     for (const char *path = records->body.path;
          vv_json_next_name(stream, is_first, name, byte, error);) {
-        if (*byte == '}') {
+        GPtrArray *entered = records->entered;
+        if (*byte == '}' && entered->len == 0) {
             return vv_json_refuse_path(stream->source, start, records->body.path, error);
+        }
+        if (*byte == '}') { /* a later name may hold the dot itself */
+            path -= strlen(entered->pdata[entered->len - 1]) + 1;
+            g_ptr_array_remove_index(entered, entered->len - 1);
+            is_first = false;
+            continue;
         }
         const char *rest = vv_path_after(path, (VvSlice){name->str, name->len});
         is_first = rest != NULL && (*byte == '{' || (*byte == '[' && rest[0] == '\0'));
@@ -37,7 +44,7 @@ static VvOk enter_page(VvJsonRecords *records, int *byte, VarveError *error) {
             }
             continue;
         }
-        g_ptr_array_add(records->entered, g_strdup(name->str));
+        g_ptr_array_add(entered, g_strdup(name->str));
         if (rest[0] == '\0') {
             return true;
         }

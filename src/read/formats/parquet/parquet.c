@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "engine/embedded.h"
+#include "read/formats/json/json.h"
 #include "read/formats/parquet/schema.h"
 
 enum { BATCH_BYTES = 256 * 1024, MAGIC_BYTES = 4 };
@@ -15,6 +16,7 @@ typedef struct {
     char *path;
     VvScope *scope;
     size_t width;
+    GPtrArray *rests; /* as vv_parquet_read_schema has them */
     int64_t rows;
 } ParquetFile;
 
@@ -33,6 +35,10 @@ typedef struct {
     GString *text;   /* every cell, followed by a comma */
     GArray *lengths; /* uint32_t for each cell, or NULL_CELL */
     const char **faults;
+    const GPtrArray *rests;
+    VvSlice *as_json;
+    bool *is_native;
+    GStringChunk *arena;
     size_t next_byte, next_cell;
     int64_t next_row;
 } ParquetBatch;
@@ -42,7 +48,9 @@ static bool probe(const VvSource *source, VvSlice first_bytes) {
     if (vv_source_has_extension(source, "parquet")) {
         return true;
     }
-    return first_bytes.length > MAGIC_BYTES && vv_starts_with(first_bytes, "PAR1", MAGIC_BYTES) &&
+    return first_bytes.length > MAGIC_BYTES &&
+           (vv_starts_with(first_bytes, "PAR1", MAGIC_BYTES) ||
+            vv_starts_with(first_bytes, "PARE", MAGIC_BYTES)) &&
            g_ascii_iscntrl(first_bytes.text[MAGIC_BYTES]) &&
            !g_ascii_isspace(first_bytes.text[MAGIC_BYTES]);
 }
@@ -55,7 +63,8 @@ static bool blame_file(const ParquetFile *file, VarveError *error) {
     }
     g_autofree char *line =
         g_utf8_make_valid(error->message, (gssize)strcspn(error->message, "\n"));
-    g_autoptr(GString) cause = g_string_new(line);
+    const char *after_statement = g_str_has_prefix(line, "in read/") ? strstr(line, ": ") : NULL;
+    g_autoptr(GString) cause = g_string_new(after_statement != NULL ? after_statement + 2 : line);
     g_string_replace(cause, file->path, file->source->name, 0);
     if (g_regex_match_simple("unsupported|not (yet )?(supported|implemented)|encrypted", line,
                              G_REGEX_CASELESS, 0)) {
@@ -72,6 +81,7 @@ static bool blame_file(const ParquetFile *file, VarveError *error) {
 static void close_file(void *data) {
     ParquetFile *file = data;
     vv_scope_free(file->scope);
+    g_ptr_array_unref(file->rests);
     g_free(file->path);
     g_free(file);
 }
@@ -87,9 +97,10 @@ static void *open_file(const VvSource *source, const VvExpected *expected, VvHea
     /* DuckDB would take the file's own name for a glob or a URL, and a spooled file has none. */
     file->path = g_strdup_printf("/dev/fd/%d", source->descriptor);
     file->scope = vv_scope_new(NULL);
+    file->rests = g_ptr_array_new();
     vv_scope_text(file->scope, "path", file->path);
     VvSql sql = {engine, file->scope, error};
-    if (!vv_parquet_read_schema(&sql, source, expected, header) ||
+    if (!vv_parquet_read_schema(&sql, source, expected, header, file->rests) ||
         !vv_sql_int(&sql, SQL(read, parquet_count), &file->rows)) {
         blame_file(file, error);
         close_file(file);
@@ -120,6 +131,10 @@ static void *batch_new(void *file) {
     batch->text = g_string_new("");
     batch->lengths = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     batch->faults = g_new0(const char *, batch->width);
+    batch->rests = ((ParquetFile *)file)->rests;
+    batch->as_json = g_new(VvSlice, batch->width);
+    batch->is_native = g_new0(bool, batch->width);
+    batch->arena = g_string_chunk_new(BATCH_BYTES / 4);
     return batch;
 }
 
@@ -128,6 +143,9 @@ static void batch_free(void *data) {
     g_string_free(batch->text, TRUE);
     g_array_unref(batch->lengths);
     g_free((void *)batch->faults);
+    g_free(batch->as_json);
+    g_free(batch->is_native);
+    g_string_chunk_free(batch->arena);
     g_free(batch);
 }
 
@@ -183,6 +201,7 @@ static VvOk take(void *pass_data, void *batch_data, VvBatchSize *size, VarveErro
     }
     g_string_truncate(batch->text, 0);
     g_array_set_size(batch->lengths, 0);
+    g_string_chunk_clear(batch->arena);
     batch->next_byte = batch->next_cell = 0;
     batch->next_row = pass->rows_taken + 1;
     while (!pass->has_ended && batch->text->len < BATCH_BYTES) {
@@ -198,6 +217,14 @@ static VvOk take(void *pass_data, void *batch_data, VvBatchSize *size, VarveErro
     return true;
 }
 
+static void follow_within(ParquetBatch *batch, size_t field, VvSlice *cell) {
+    const VvJsonCell found = vv_json_cell_at(*cell, batch->rests->pdata[field], batch->arena);
+    *cell = found.text;
+    batch->as_json[field] = found.as_json;
+    batch->is_native[field] = found.is_number;
+    batch->faults[field] = found.fault;
+}
+
 static VvOk next(void *data, VvRecord *record, VarveError *error) {
     (void)error;
     ParquetBatch *batch = data;
@@ -209,9 +236,15 @@ static VvOk next(void *data, VvRecord *record, VarveError *error) {
         bool has_nul = memchr(cell, '\0', record->cells[i].length) != NULL;
         batch->faults[i] = has_nul ? "has a NUL character, which text cannot hold" : NULL;
         cell += record->cells[i].length + 1;
+        batch->as_json[i] = record->cells[i];
+        if (batch->rests->pdata[i] != NULL && length != NULL_CELL) {
+            follow_within(batch, i, &record->cells[i]);
+        }
     }
     batch->next_byte += (size_t)(cell - start);
     *record = (VvRecord){.cells = record->cells,
+                         .is_native = batch->is_native,
+                         .as_json = batch->as_json,
                          .faults = batch->faults,
                          .count = batch->width,
                          .line = batch->next_row++,

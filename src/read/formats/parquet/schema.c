@@ -15,7 +15,7 @@ typedef struct {
     char *spelling;      /* of its type, by DuckDB */
     GPtrArray *steps;    /* from there: a member's name, or an item's number from 0 */
     GArray *is_item;     /* a bool for each step */
-    char *pointer;       /* NULL, or what is left of the way within JSON text */
+    const char *rest;    /* NULL, or what is left of the way within JSON text */
     GPtrArray *instants; /* of a root: the names of its nodes that are in UTC */
     bool is_instant, is_always_null;
 } Value;
@@ -25,6 +25,7 @@ typedef struct {
     const VvSource *source;
     const VvExpected *expected;
     GPtrArray *roots; /* Value */
+    GPtrArray *rests;
 } Schema;
 
 static Value *new_value(const char *name, guint root) {
@@ -39,7 +40,7 @@ static void free_value(Value *value) {
     g_free(value->spelling);
     g_ptr_array_unref(value->steps);
     g_array_unref(value->is_item);
-    g_free(value->pointer);
+
     g_ptr_array_unref(value->instants);
     g_free(value);
 }
@@ -172,74 +173,89 @@ static void describe_way(VvScope *scope, const Value *value) {
             vv_scope_text(item, "step", value->steps->pdata[i]);
         }
     }
-    vv_scope_flag(scope, "has_pointer", value->pointer != NULL);
-    vv_scope_text(scope, "pointer", value->pointer);
 }
 
-/* False if there is no such value. DuckDB knows that of a struct's members without any row. */
-static bool take_step(const Schema *schema, Value *value, const char *step) {
+/* Whether the step could name something in a value of that type. */
+static bool may_step(const char *spelling, const char *step) {
+    if (g_str_has_suffix(spelling, "]")) {
+        return g_ascii_string_to_unsigned(step, 10, 0, G_MAXINT32, NULL, NULL);
+    }
+    if (g_str_has_prefix(spelling, "MAP(DATE")) {
+        return vv_time_parse(step, strlen(step), NULL, &(VvTime){0});
+    }
+    const bool has_number_keys =
+        g_str_has_prefix(spelling, "MAP(") && !g_str_has_prefix(spelling, "MAP(VARCHAR");
+    return has_number_keys ? g_ascii_string_to_signed(step, 10, G_MININT64, G_MAXINT64, NULL, NULL)
+                           : is_nested(spelling);
+}
+
+/* DuckDB knows a struct's members without any row. False, with the value as it was, if there is no
+ * such member, or if it cannot hold the rest of the way. */
+static bool take_step(const Schema *schema, Value *value, const char *step, bool is_last) {
     const bool is_item = g_str_has_suffix(value->spelling, "]");
-    if (!is_nested(value->spelling) ||
-        (is_item && !g_ascii_string_to_unsigned(step, 10, 0, G_MAXINT32, NULL, NULL))) {
+    if (!may_step(value->spelling, step)) {
         return false;
     }
-    const GPtrArray *instants = ((const Value *)schema->roots->pdata[value->root])->instants;
-    value->is_instant = g_str_has_prefix(value->spelling, "STRUCT(") && !is_item
-                            ? vv_names_find(instants, step) >= 0
-                            : instants->len > 0;
     g_ptr_array_add(value->steps, g_strdup(step));
     g_array_append_val(value->is_item, is_item);
     g_autoptr(VvScope) scope = vv_scope_new(schema->sql->scope);
     describe_way(scope, value);
     g_autoptr(VarveRows) type = vv_sql_row(&(VvSql){schema->sql->engine, scope, &(VarveError){0}},
                                            SQL(read, parquet_value_type));
+    const char *spelling = type != NULL ? varve_rows_text(type, 0, NULL) : NULL;
+    if (spelling == NULL || !(is_last || is_nested(spelling) || g_str_equal(spelling, "JSON"))) {
+        g_ptr_array_remove_index(value->steps, value->steps->len - 1);
+        g_array_remove_index(value->is_item, value->is_item->len - 1);
+        return false;
+    }
+    const GPtrArray *instants = ((const Value *)schema->roots->pdata[value->root])->instants;
+    value->is_instant = g_str_has_prefix(value->spelling, "STRUCT(") && !is_item
+                            ? vv_names_find(instants, step) >= 0
+                            : instants->len > 0;
     g_free(value->spelling);
-    value->spelling = type != NULL ? g_strdup(varve_rows_text(type, 0, NULL)) : NULL;
-    return type != NULL;
+    value->spelling = g_strdup(spelling);
+    return true;
 }
 
-static char *pointer_of(char **steps) {
-    GString *pointer = g_string_new("");
-    for (; *steps != NULL; steps++) {
-        g_autoptr(GString) step = g_string_new(*steps);
-        g_string_replace(step, "~", "~0", 0);
-        g_string_replace(step, "/", "~1", 0);
-        g_string_append_printf(pointer, "/%s", step->str);
-    }
-    return g_string_free(pointer, FALSE);
-}
-
-/* NULL if the column's `from` does not lead into this root. */
-static Value *follow(const Schema *schema, const Value *root, const VvColumn *taker) {
-    const char *rest = vv_path_after(taker->from, (VvSlice){root->name, strlen(root->name)});
-    if (rest == NULL) {
-        return NULL;
-    }
-    g_autoptr(Value) value = new_value(taker->name, root->root);
-    value->spelling = g_strdup(root->spelling);
-    value->is_instant = root->is_instant;
-    value->is_always_null = root->is_always_null;
-    g_auto(GStrv) steps = g_strsplit(rest[0] == '.' ? rest + 1 : rest, ".", -1);
-    for (char **step = steps; *step != NULL && !root->is_always_null; step++) {
-        if (g_str_equal(value->spelling, "JSON") || g_str_equal(value->spelling, "VARIANT")) {
-            value->pointer = pointer_of(step);
-            break;
+/* Steps to the shortest name that the path starts with, which may hold dots. Returns what is left
+ * of the path, or NULL. */
+static const char *take_name(const Schema *schema, Value *value, const char *path) {
+    for (const char *end = path + strcspn(path, ".");; end += 1 + strcspn(end + 1, ".")) {
+        g_autofree char *step = g_strndup(path, (gsize)(end - path));
+        if (take_step(schema, value, step, *end == '\0')) {
+            return end;
         }
-        if (!take_step(schema, value, *step)) {
+        if (*end == '\0') {
             return NULL;
         }
     }
-    return g_steal_pointer(&value);
 }
 
-static void add_field(VvScope *scope, VvHeader *header, const Value *value) {
-    const char *spelling = value->pointer != NULL ? "VARCHAR" : value->spelling;
-    VvScope *item = vv_scope_item(scope, "columns");
+/* NULL if the root has no such value. `rest` is as vv_path_after leaves it. */
+static Value *follow(const Schema *schema, const Value *root, const char *name, const char *rest) {
+    g_autoptr(Value) value = new_value(name, root->root);
+    value->spelling = g_strdup(root->spelling);
+    value->is_instant = root->is_instant;
+    value->is_always_null = root->is_always_null;
+    while (rest != NULL && rest[0] != '\0' && !root->is_always_null) {
+        if (g_str_equal(value->spelling, "JSON") || g_str_equal(value->spelling, "VARIANT")) {
+            value->rest = rest;
+            break;
+        }
+        rest = take_name(schema, value, rest + 1);
+    }
+    return rest != NULL ? g_steal_pointer(&value) : NULL;
+}
+
+static void add_field(const Schema *schema, VvHeader *header, const Value *value) {
+    const char *spelling = value->spelling;
+    g_ptr_array_add(schema->rests, (char *)value->rest);
+    VvScope *item = vv_scope_item(schema->sql->scope, "columns");
     name_by_position(item, "column", header->fields->len);
     describe_way(item, value);
     VvField *field = vv_header_add(header, (VvSlice){value->name, strlen(value->name)});
-    field->has_type = !value->is_always_null && value->pointer == NULL;
-    field->type = type_of(spelling);
+    field->has_type = !value->is_always_null && value->rest == NULL;
+    field->type = value->rest == NULL ? type_of(spelling) : (VvType){.kind = VARVE_TEXT};
     bool is_binary = field->type.kind == VARVE_BINARY;
     bool has_zone = strcmp(spelling, "TIMESTAMP WITH TIME ZONE") == 0 ||
                     (value->is_instant && field->type.kind == VARVE_TIMESTAMP);
@@ -249,7 +265,7 @@ static void add_field(VvScope *scope, VvHeader *header, const Value *value) {
     vv_scope_flag(item, "is_plain", !is_binary && !has_zone && !is_nested(spelling));
 }
 
-/* The values that the table's columns take, each of which `taken` gains. */
+/* The values that the table's columns take. `taken` is for vv_field_makes_way. */
 static GPtrArray *find_taken(const Schema *schema, GPtrArray *taken) {
     const GPtrArray *columns = schema->expected->table->columns;
     GPtrArray *values = g_ptr_array_new_with_free_func((GDestroyNotify)free_value);
@@ -257,11 +273,16 @@ static GPtrArray *find_taken(const Schema *schema, GPtrArray *taken) {
         VvColumn *taker = columns->pdata[i];
         Value *value = NULL;
         for (guint j = 0; taker->from != NULL && value == NULL && j < schema->roots->len; j++) {
-            value = follow(schema, schema->roots->pdata[j], taker);
+            const Value *root = schema->roots->pdata[j];
+            const char *rest =
+                vv_path_after(taker->from, (VvSlice){root->name, strlen(root->name)});
+            if (rest != NULL) {
+                g_ptr_array_add(taken, taker);
+                value = follow(schema, root, taker->name, rest);
+            }
         }
         if (value != NULL) {
             g_ptr_array_add(values, value);
-            g_ptr_array_add(taken, taker);
         }
     }
     return values;
@@ -276,12 +297,12 @@ static void fill_header(const Schema *schema, VvHeader *header) {
         const guint before = header->fields->len;
         for (guint j = 0; j < values->len; j++) {
             if (((const Value *)values->pdata[j])->root == i) {
-                add_field(schema->sql->scope, header, values->pdata[j]);
+                add_field(schema, header, values->pdata[j]);
             }
         }
         if (!vv_field_makes_way(schema->source, schema->expected->table, taken, root->name,
                                 header->fields->len > before)) {
-            add_field(schema->sql->scope, header, root);
+            add_field(schema, header, root);
         }
     }
 }
@@ -313,9 +334,9 @@ static VvOk rename_roots(const Schema *schema) {
 }
 
 VvOk vv_parquet_read_schema(const VvSql *sql, const VvSource *source, const VvExpected *expected,
-                            VvHeader *header) {
+                            VvHeader *header, GPtrArray *rests) {
     g_autoptr(GPtrArray) roots = g_ptr_array_new_with_free_func((GDestroyNotify)free_value);
-    const Schema schema = {sql, source, expected, roots};
+    const Schema schema = {sql, source, expected, roots, rests};
     if (!read_roots(&schema) || !read_root_types(&schema) || !rename_roots(&schema)) {
         return false;
     }

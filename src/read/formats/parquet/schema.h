@@ -6,8 +6,10 @@
 #include "read/formats/formats.h"
 
 /* Fills the header from the file at the scope's `path`, and adds the lists `given` and `columns` to
- * the scope, for read/parquet_rows. A column that cannot be read exactly is VARVE_REFUSED. */
+ * the scope, for read/parquet_rows. Appends to `rests`, for each field, NULL or the path that is
+ * left within its JSON text: DuckDB would round the numbers there. A column that cannot be read
+ * exactly is VARVE_REFUSED. */
 VvOk vv_parquet_read_schema(const VvSql *sql, const VvSource *source, const VvExpected *expected,
-                            VvHeader *header);
+                            VvHeader *header, GPtrArray *rests);
 
 #endif

@@ -184,6 +184,10 @@ static VvOk read_heading(Search *search) {
     VvRowCursor *body = &search->table->body;
     g_autoptr(GArray) room = new_room();
     for (size_t i = 0; i < search->expected->reading->header_rows; i++) {
+        if (i > 0 && peek_row(*body, NULL, room).line > search->header->line + (int64_t)i) {
+            vv_heading_add(search->heading, (VvRow){0}); /* such as units that are left out */
+            continue;
+        }
         if (!check_names(search, *body)) {
             return false;
         }
@@ -227,10 +231,12 @@ static void add_field(const Search *search, guint column, const char *name) {
 }
 
 /* Empty columns are margins. Values to the right of the last name only make their own rows too
- * wide, unless `names` reach them. */
+ * wide, unless `names` reach them. If those reach from A to the last name, none is a margin. */
 static VvOk place_named_columns(const Search *search, const bool *is_filled) {
     g_autoptr(GPtrArray) names = vv_heading_names(search->heading);
     const guint given = search->expected->reading->names->len;
+    const bool has_no_margins =
+        names->len <= given && (is_filled[0] || ((const char *)names->pdata[0])[0] != '\0');
     for (guint column = 0;
          column < VV_SHEET_COLUMNS && (column < names->len || search->table->width < given);
          column++) {
@@ -238,7 +244,7 @@ static VvOk place_named_columns(const Search *search, const bool *is_filled) {
         if (name[0] == '\0' && is_filled[column] && given == 0) {
             return refuse_unnamed(search->source, search->header, column, search->error);
         }
-        if (name[0] != '\0' || is_filled[column]) {
+        if (name[0] != '\0' || is_filled[column] || (has_no_margins && column < names->len)) {
             add_field(search, column, name);
         }
     }
@@ -247,25 +253,13 @@ static VvOk place_named_columns(const Search *search, const bool *is_filled) {
                             search->error);
 }
 
-/* Without a header, an empty first column may be one of NULLs. It is a margin only if the names
- * would not reach the last value. */
-static void place_given_names(const Search *search, const bool *is_filled) {
+/* Without a header, nothing tells a margin from a column of NULLs, so the names start at A. */
+static void place_given_names(const Search *search) {
     const GPtrArray *names = search->expected->reading->names;
-    guint first = VV_SHEET_COLUMNS;
-    guint end = 0;
-    for (guint column = 0; column < VV_SHEET_COLUMNS; column++) {
-        first = is_filled[column] ? MIN(first, column) : first;
-        end = is_filled[column] ? column + 1 : end;
+    for (guint column = 0; column < MIN(names->len, VV_SHEET_COLUMNS); column++) {
+        add_field(search, column, names->pdata[column]);
     }
-    first = end > names->len && end - first == names->len ? first : 0;
-    g_autoptr(GPtrArray) row = g_ptr_array_new();
-    for (guint column = 0; column < MIN(first + names->len, VV_SHEET_COLUMNS); column++) {
-        g_ptr_array_add(row, column < first ? "" : names->pdata[column - first]);
-        if (column >= first) {
-            add_field(search, column, row->pdata[column]);
-        }
-    }
-    vv_heading_add_names(search->heading, row);
+    vv_heading_add_names(search->heading, names);
 }
 
 static VvOk place_columns(const Search *search) {
@@ -274,7 +268,7 @@ static VvOk place_columns(const Search *search) {
     if (search->expected->reading->header_rows > 0) {
         return place_named_columns(search, is_filled);
     }
-    place_given_names(search, is_filled);
+    place_given_names(search);
     return true;
 }
 
