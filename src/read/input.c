@@ -116,7 +116,7 @@ VvInput *vv_input_open_files(VvEngine *engine, GPtrArray *files, const VvForekno
         .known_names = names_of(input->table),
         .known_rows =
             known->known_rows != NULL ? vv_strings_copy(known->known_rows) : vv_strings_new(),
-        .is_dated_by_names = known->is_dated_by_names,
+        .dating_column = known->dating_column,
         .rows_load = known->rows_load,
     };
     return input->reading != NULL && open_parts(input, error) &&

@@ -85,8 +85,8 @@ static bool is_known(const VvExpected *expected, const char *name) {
  * delivery would start a version of every key each time, so the table has to ask for that. */
 static void add_folder_columns(VvPart *part, const VvExpected *expected) {
     for (char **pair = part->source->columns; pair != NULL && pair[0] != NULL; pair += 2) {
-        const bool only_dates = expected->is_dated_by_names && !is_known(expected, pair[0]) &&
-                                vv_time_in_name(pair[1], NULL, &(VvTime){0});
+        const bool only_dates =
+            g_strcmp0(pair[0], expected->dating_column) == 0 && !is_known(expected, pair[0]);
         if (!only_dates && !has_field(part, expected->table, pair[0])) {
             vv_header_add(&part->header, (VvSlice){pair[0], strlen(pair[0])})->constant =
                 (VvSlice){pair[1][0] != '\0' ? pair[1] : NULL, strlen(pair[1])};

@@ -33,7 +33,7 @@ typedef struct {
      * the latest of those loads that took them from an array. May be NULL and 0. */
     const GPtrArray *known_rows;
     int64_t rows_load;
-    bool is_dated_by_names; /* by --at name */
+    const char *dating_column; /* or NULL; of the folders that date the delivery for --at name */
 } VvForeknowledge;
 
 /* Reads the header of each part of the VvFile items, to which it keeps a reference. One that cannot

@@ -150,10 +150,11 @@ A='{"id":1,"v":"a"}' B='{"id":2,"v":"b"}' FAULT='{"id":9,"v":"boom"}'
     expect_versions 1,a,1,
 }
 
-@test "the loads that an overwrite deletes have no say in it" {
-    deliver 1 "{\"data\":[],\"errors\":[$FAULT]}"
-    deliver 2 "{\"data\":[$A],\"errors\":[]}" --mode overwrite --yes
-    expect_versions 1,a,2,
+@test "an overwrite keeps to the known array too" {
+    deliver 1 "{\"data\":[$A],\"errors\":[]}"
+    deliver 2 "{\"data\":[$B],\"errors\":[$FAULT]}" --mode overwrite --yes
+    deliver 3 "{\"data\":[$A],\"errors\":[$FAULT]}" --mode overwrite --yes
+    expect_versions 1,a,3,
 }
 
 @test "each entity has its own array" {

@@ -27,9 +27,11 @@ static VvOk open_input(VvLoad *load) {
     g_autoptr(GPtrArray) known_rows =
         vv_log_rows_paths(load->log, delivery->entity, &known.rows_load);
     known.known_rows = known_rows;
-    known.is_dated_by_names =
+    if (delivery->at_is_from_file &&
         g_strcmp0(vv_option_text(delivery->options, VV_OPT_AT), "name") == 0 &&
-        load->settings->batch_column == NULL && load->settings->time_column == NULL;
+        load->settings->batch_column == NULL && load->settings->time_column == NULL) {
+        known.dating_column = vv_files_dating_column(load->files, delivery->named_at);
+    }
     const VvExtract *extract = load->queried != NULL ? load->queried->extract : delivery->extract;
     load->input = extract != NULL ? vv_input_open_extract(engine, extract, &known, error)
                                   : vv_input_open_files(engine, load->files, &known, error);

@@ -32,8 +32,8 @@ typedef struct {
     GHashTable *known_names; /* the folded names that a header may have for the table's columns */
     /* The paths from which earlier JSON documents gave their rows, the latest first. */
     GPtrArray *known_rows;
-    bool is_dated_by_names; /* so a folder that spells a time is no column */
-    int64_t rows_load;      /* the latest load that took them from an array, or 0 */
+    const char *dating_column; /* as in VvForeknowledge */
+    int64_t rows_load;         /* the latest load that took them from an array, or 0 */
 } VvExpected;
 
 /* What only a whole pass shows of a file; see rows.h. */

@@ -22,14 +22,22 @@ bool vv_is_tar(VvSlice first_bytes) {
            (memcmp(magic, POSIX, sizeof POSIX) == 0 || memcmp(magic, GNU, sizeof GNU) == 0);
 }
 
-/* It asks libzip, which reads the workbooks, and opens some that libarchive does not. */
-static bool is_document(const VvSource *source) {
-    static const char *const PARTS[] = {"[Content_Types].xml", "_rels/.rels", "xl/workbook.xml",
-                                        "xl\\workbook.xml", "mimetype"};
+/* NULL if libzip cannot read its directory. */
+static zip_t *open_directory(const VvSource *source) {
     const int descriptor = fcntl(source->descriptor, F_DUPFD_CLOEXEC, 0);
     zip_t *zip = zip_fdopen(descriptor, 0, NULL);
     if (zip == NULL) {
         close(descriptor);
+    }
+    return zip;
+}
+
+/* It asks libzip, which reads the workbooks, and opens some that libarchive does not. */
+static bool is_document(const VvSource *source) {
+    static const char *const PARTS[] = {"[Content_Types].xml", "_rels/.rels", "xl/workbook.xml",
+                                        "xl\\workbook.xml", "mimetype"};
+    zip_t *zip = open_directory(source);
+    if (zip == NULL) {
         return vv_source_has_extension(source, "xlsx") || vv_source_has_extension(source, "xlsm");
     }
     bool has_part = false;
@@ -52,7 +60,7 @@ typedef struct {
     GPtrArray *passed_over; /* the first few paths that the pattern does not match */
     VvYield declared;       /* what the members say of their sizes, against the whole file's */
     int64_t tar_bytes, tar_filled_bytes; /* the latter up to the last that is not NUL */
-    bool has_entry;
+    int64_t entries;
     bool has_failed_below; /* and `error` says why */
     VarveError *error;
 } Extraction;
@@ -274,21 +282,31 @@ static VvOk check_zip_start(const Extraction *extraction, struct archive_entry *
                              extraction->error);
 }
 
+/* libarchive passes over a member that the directory gives the place of another. */
+static VvOk check_zip_end(const Extraction *extraction) {
+    const VvSource *source = extraction->given->source;
+    zip_t *zip = open_directory(source);
+    const int64_t listed = zip != NULL ? zip_get_num_entries(zip, 0) : 0;
+    g_clear_pointer(&zip, zip_discard);
+    return vv_source_check_unchanged(source, extraction->error) &&
+           (listed <= extraction->entries ||
+            vv_refuse_damaged(source, "it lists more members than it holds", extraction->error));
+}
+
 static VvOk take_entries(Extraction *extraction) {
     const VvSource *source = extraction->given->source;
     while (vv_may_continue(source->monitor, extraction->error)) {
         struct archive_entry *entry = NULL;
         const int status = archive_read_next_header(extraction->archive, &entry);
         if (status == ARCHIVE_EOF) {
-            return extraction->given->tar != NULL
-                       ? check_tar_end(extraction)
-                       : vv_source_check_unchanged(source, extraction->error);
+            return extraction->given->tar != NULL ? check_tar_end(extraction)
+                                                  : check_zip_end(extraction);
         }
         if (status != ARCHIVE_OK && status != ARCHIVE_WARN) {
             return refuse(extraction);
         }
-        const bool starts_zip = extraction->given->tar == NULL && !extraction->has_entry;
-        extraction->has_entry = true;
+        const bool starts_zip = extraction->given->tar == NULL && extraction->entries == 0;
+        extraction->entries++;
         if ((starts_zip && !check_zip_start(extraction, entry)) || !take_entry(extraction, entry)) {
             return false;
         }

@@ -76,10 +76,10 @@ GPtrArray *vv_files_list(const char *const *arguments, VvMonitor *monitor, Varve
  * that was named. The caller frees it. */
 char *vv_file_label(const VvListedFile *file);
 /* Whether it was found in a folder as a part of one export: in a name=value folder, or under a name
- * that Spark, Hive, Trino or DuckDB gives. Its own name and mtime say only when it was written. */
+ * that Spark and its like give. Its mtime says only when it was written. */
 bool vv_file_is_part(const VvListedFile *file);
-/* As vv_time_in_name_of_part, or without `part` as vv_time_in_name. If it is a part or its own name
- * has no time, the nearest of its folders may. */
+/* As vv_time_in_name_of_part, or without `part` as vv_time_in_name. If a machine named it or its
+ * own name has no time, the outermost of its folders that has one gives it. */
 bool vv_file_time_in_name(const VvListedFile *file, GTimeZone *zone, int *part, VvTime *time);
 
 typedef struct {
@@ -103,6 +103,9 @@ VvOk vv_files_add_result(GPtrArray *files, VvSource *source, VarveError *error);
 /* All of the VvListedFile items, of which there must be one. */
 GPtrArray *vv_files_open(const GPtrArray *listed, VvOptions options, VvMonitor *monitor,
                          VarveError *error);
+/* The name of the folder column that spells the day of `day` for each source of the files, of which
+ * there must be one. It lives as long as they do. Or NULL. */
+const char *vv_files_dating_column(const GPtrArray *files, VvTime day);
 /* Of the text of all of them, in order. */
 VvOk vv_files_digest(const GPtrArray *files, VvDigestText *text, VarveError *error);
 

@@ -19,6 +19,14 @@ load files
     done
 }
 
+@test "a file whose name only starts like a marker is a part" {
+    put d/_started_jobs.csv id,v 1,a
+    put d/_SUCCESSION.csv id,v 2,b
+    put d/_committed_1234 '{"added": []}'
+    first_load d
+    expect_current id 1 2
+}
+
 @test "the warehouse and the model are no parts of the working folder" {
     put a.csv id,v 1,a
     write_lines varve.yml tables: '  t: {key: [id]}'

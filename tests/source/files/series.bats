@@ -133,16 +133,17 @@ two_archives() {
 
 @test "a date that does not date the delivery is a column like any other" {
     write_lines a.csv id,v 1,a
-    make_zip x-2024-01-01.zip since=2020-05-06/p.csv:a.csv
+    write_lines b.csv id,v 2,b
+    make_zip x-2024-01-01.zip since=2024-01-01/p.csv:a.csv since=2020-05-06/p.csv:b.csv
     series x-2024-01-01.zip
-    expect_current "id, since" 1,2020-05-06
+    expect_current "id, since" 1,2024-01-01 2,2020-05-06
 }
 
 @test "a dated export is not split by the dates of its name=value folders" {
     put 2024-01-01/since=2020-05-06/part-0.csv id,v 1,a
     put 2024-01-01/since=2021-05-07/part-0.csv id,v 2,b
-    try varve load t 2024-01-01 --key id --at name --max-deletes 100%
-    [[ $status == 2 ]] || expect_versions 1,a,1, 2,b,1,
+    series 2024-01-01
+    expect_current "id, since, CAST(_valid_from AS DATE)" 1,2020-05-06,2024-01-01 2,2021-05-07,2024-01-01
 }
 
 @test "extracts with times of their own are not merged under that of their folder" {

@@ -61,6 +61,12 @@ setup() {
     expect_refusal joined.zip joined.zip
 }
 
+@test "a zip file that gives two members one place is refused" {
+    make_zip x.zip a.csv b.csv
+    edit_bytes x.zip "last = data.rfind(b'PK\1\2'); data[last + 42 : last + 46] = bytes(4)"
+    expect_refusal x.zip "more members than it holds"
+}
+
 @test "encryption and an unknown method are unsupported, not damaged" {
     # The flags and the method, each in the member's header and in the directory.
     for edit in "data[6] = data[54] = 1" "data[8] = data[56] = 9"; do

@@ -1,0 +1,142 @@
+/* What a path says about its file: whether it holds rows, its columns, its label and its time. */
+#include <string.h>
+
+#include "base/text.h"
+#include "source/files/source.h"
+
+bool vv_name_is_bookkeeping(const char *name) {
+    return g_regex_match_simple(
+        "^(\\.|~\\$|_(started|committed)_(vacuum)?\\d)|(~|\\.duckdb(\\.\\w+)?)$|"
+        "^(__MACOSX|_SUCCESS|_temporary|_(common_|spark_)?metadata|Thumbs\\.db|desktop\\.ini|"
+        "varve\\.yml)$",
+        name, G_REGEX_RAW, 0);
+}
+
+/* Its files are those of all its versions, and only its log says which are in force. */
+VvOk vv_check_not_lake_log(const char *name, const char *holder, VarveError *error) {
+    const bool is_delta = g_str_equal(name, "_delta_log");
+    if (!is_delta && !g_str_equal(name, ".hoodie")) {
+        return true;
+    }
+    vv_fail(error, VARVE_REFUSED, "%s is a %s table, which varve cannot read", holder,
+            is_delta ? "Delta Lake" : "Hudi");
+    return vv_hint(error, "export its rows as Parquet or CSV");
+}
+
+bool vv_folder_names_column(const char *folder) {
+    const char *equals = strchr(folder, '=');
+    return equals != NULL && equals != folder;
+}
+
+/* As Hive and Spark write it, with %-escapes. */
+static void add_unescaped(GStrvBuilder *columns, const char *start, const char *end) {
+    g_autofree char *written = g_strndup(start, (gsize)(end - start));
+    g_autofree char *unescaped = g_uri_unescape_string(written, NULL);
+    g_autofree char *text = g_utf8_make_valid(unescaped != NULL ? unescaped : written, -1);
+    g_strv_builder_add(columns, g_str_equal(text, "__HIVE_DEFAULT_PARTITION__") ? "" : text);
+}
+
+void vv_add_folder_columns(GStrv *columns, const char *path) {
+    g_autoptr(GStrvBuilder) all = g_strv_builder_new();
+    g_auto(GStrv) names = g_strsplit(path, "/", -1);
+    if (*columns != NULL) {
+        g_strv_builder_addv(all, (const char **)*columns);
+    }
+    for (char **name = names; name[0] != NULL && name[1] != NULL; name++) {
+        if (vv_folder_names_column(*name)) {
+            const char *equals = strchr(*name, '=');
+            add_unescaped(all, *name, equals);
+            add_unescaped(all, equals + 1, equals + strlen(equals));
+        }
+    }
+    g_strfreev(*columns);
+    *columns = g_strv_builder_end(all);
+}
+
+char *vv_file_label(const VvListedFile *file) {
+    if (g_str_equal(file->path, "-")) {
+        return g_strdup("stdin");
+    }
+    const char *start = file->path + strlen(file->path);
+    for (guint slashes = 0; start > file->path; start--) {
+        if (start[-1] == '/' && ++slashes >= file->folders) {
+            break;
+        }
+    }
+    return g_utf8_make_valid(start, -1);
+}
+
+/* Whatever time such a name spells is that of its writing, or chance. */
+static bool is_named_by_machine(const VvListedFile *file) {
+    static const char NAMES[] = "^part[-_]?\\d{1,5}(?!\\d|-\\d\\d-\\d\\d\\b)|" /* Spark, Dask */
+                                "^data_\\d{1,5}(_\\d{1,3})*\\.|" /* DuckDB, Snowflake */
+                                "^\\d{4}_part_\\d|"              /* Redshift */
+                                "^\\d{6}_\\d+(\\.|_copy|$)|"     /* Hive */
+                                "^\\d{8}_\\d{6}_\\d{5}_|"        /* Trino */
+                                "^[\\da-f]{8}(-[\\da-f]{4}){3}-[\\da-f]{12}"; /* a UUID */
+    g_autofree char *name = g_path_get_basename(file->path);
+    return file->folders > 0 &&
+           g_regex_match_simple(NAMES, name, G_REGEX_RAW | G_REGEX_CASELESS, 0);
+}
+
+bool vv_file_is_part(const VvListedFile *file) {
+    return file->folders > 1 || is_named_by_machine(file);
+}
+
+static bool time_in(const char *path, GTimeZone *zone, int *part, VvTime *time) {
+    return part != NULL ? vv_time_in_name_of_part(path, zone, part, time)
+                        : vv_time_in_name(path, zone, time);
+}
+
+/* The outermost has the say: a date below it partitions that export. */
+static bool time_in_folders(const VvListedFile *file, GTimeZone *zone, int *part, VvTime *time) {
+    g_autofree char *path = g_strdup(file->path);
+    g_autofree char *dated = NULL;
+    for (guint i = 0; i < file->folders; i++) {
+        g_autofree char *below = path;
+        path = g_path_get_dirname(below);
+        if (time_in(path, zone, part != NULL ? &(int){0} : NULL, &(VvTime){0})) {
+            g_free(dated);
+            dated = g_strdup(path);
+        }
+    }
+    return dated != NULL && time_in(dated, zone, part, time);
+}
+
+bool vv_file_time_in_name(const VvListedFile *file, GTimeZone *zone, int *part, VvTime *time) {
+    return (is_named_by_machine(file) && time_in_folders(file, zone, part, time)) ||
+           time_in(file->path, zone, part, time) || time_in_folders(file, zone, part, time);
+}
+
+static bool spells_day(const VvSource *source, const char *column, VvTime day) {
+    for (char **pair = source->columns; pair != NULL && pair[0] != NULL; pair += 2) {
+        VvTime time = VV_NO_TIME;
+        if (g_str_equal(pair[0], column) && vv_time_in_name(pair[1], NULL, &time)) {
+            return time / VV_DAY == day / VV_DAY;
+        }
+    }
+    return false;
+}
+
+static bool all_spell_day(const GPtrArray *files, const char *column, VvTime day) {
+    for (guint i = 0; i < files->len; i++) {
+        const GPtrArray *sources = ((const VvFile *)files->pdata[i])->sources;
+        for (guint j = 0; j < sources->len; j++) {
+            if (!spells_day(sources->pdata[j], column, day)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+const char *vv_files_dating_column(const GPtrArray *files, VvTime day) {
+    const GPtrArray *sources = ((const VvFile *)files->pdata[0])->sources;
+    char **pair = sources->len > 0 ? ((const VvSource *)sources->pdata[0])->columns : NULL;
+    for (; pair != NULL && pair[0] != NULL; pair += 2) {
+        if (all_spell_day(files, pair[0], day)) {
+            return pair[0];
+        }
+    }
+    return NULL;
+}
