@@ -23,7 +23,7 @@ JOIN {{affected}} a ON a._key_id = v._key_id
 WHERE v._retired IS NULL AND (v._valid_to IS NULL OR v._valid_to >= a._first_at)
 
 -- name: covered
--- inputs: earliest_at, statements, events, affected
+-- inputs: earliest_at, statements, events, affected, has_retired
 -- makes: covered
 -- The times at which standing loads spoke about those keys. A statement holds until the next one.
 WITH relevant AS (
@@ -42,6 +42,18 @@ reached AS (
     SELECT h._at, w.stated_at, w.load_id, w.delivered_at
     FROM horizons h
     JOIN whole w ON w.stated_at >= h._at AND w.stated_at <= COALESCE(h._until, w.stated_at)
+{{#has_retired}}
+    -- Of a retired column, only the next of those that had it speaks.
+    UNION ALL
+    SELECT n._at, w.stated_at, w.load_id, w.delivered_at
+    FROM (
+        SELECT h._at, MIN(b.stated_at) AS _next
+        FROM horizons h
+        JOIN (SELECT stated_at FROM whole WHERE load_id IN ({{>restate/bringers}})) b ON b.stated_at > h._until
+        GROUP BY h._at
+    ) n
+    JOIN whole w ON w.stated_at = n._next
+{{/has_retired}}
 )
 SELECT * FROM (
     {{>coverage/by_key}}
@@ -100,6 +112,9 @@ needed AS (
            CASE WHEN _last_end IS NULL OR _last_end <= _last_start THEN _last_start END AS _old_start
     FROM ordered m
     WHERE _new = 1 OR _starts = 1 OR _ends = 1 OR _after_new = 1
+{{#has_retired}}
+       OR _load IN ({{>restate/bringers}})
+{{/has_retired}}
 )
 SELECT p._key_id, p._at, p._new = 1 AS _is_new, p._old_start, p._load AS _covering_load,
        COALESCE(s._void, FALSE) AS _void,

@@ -75,6 +75,18 @@ expect_history() {
     varve verify
 }
 
+@test "a late file without the column does not hide the value that a standing load repeated" {
+    model
+    deliver 2 id,v,old 1,a,y
+    deliver 4 id,v,old 1,a,x
+    deliver 6 id,v,old 1,a,x
+    retire
+    deliver 5 id,v 1,a
+    varve undo t 2
+    expect_history 1,a,y,2,6 1,a,x,6,
+    varve verify
+}
+
 @test "a replacement warns that it withdraws the values, and its hint brings them back" {
     model
     deliver 1 id,v,old 1,a,x
