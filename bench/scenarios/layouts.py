@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from harness import Bench, Result, last_line
+from harness import Bench, Command, Result, last_line
 from two_days import FIRST_DAY, NEXT_DAY, count_versions
 
 Rows = Iterable[list[str]]
@@ -69,11 +69,11 @@ def measure_widths(paths: list[Path]) -> list[int]:
     return widths
 
 
-def rewrite(path: Path, layout: Layout, widths: list[int]) -> tuple[Path, Path]:
+def rewrite(path: Path, name: str, widths: list[int]) -> tuple[Path, Path]:
     """The file in that layout, and its model."""
     rows = rows_of(path)
-    read, lines = layout(next(rows), widths, rows)
-    file, model = path.with_suffix(".txt"), path.with_suffix(".yml")
+    read, lines = LAYOUTS[name](next(rows), widths, rows)
+    file, model = path.with_suffix(f".{name}.txt"), path.with_suffix(f".{name}.yml")
     with file.open("w") as out:
         out.writelines(line + "\n" for line in lines)
     model.write_text(json.dumps({"tables": {"account": {"key": ["id"], "read": read}}}))
@@ -82,19 +82,26 @@ def rewrite(path: Path, layout: Layout, widths: list[int]) -> tuple[Path, Path]:
 
 def run(bench: Bench) -> Iterator[Result]:
     extracts = bench.make_extracts(min(bench.rows, 2_000_000))
-    days = [("first", extracts / "first.csv", FIRST_DAY), ("daily", extracts / "next.csv", NEXT_DAY)]
-    widths = measure_widths([path for _, path, _ in days])
+    days = [(extracts / "first.csv", FIRST_DAY), (extracts / "next.csv", NEXT_DAY)]
+    widths = measure_widths([path for path, _ in days])
+
+    def load(name: str, path: Path, at: str) -> Command:
+        file, model = rewrite(path, name, widths)
+        return bench.varve("load", "account", file, "--model", model, "--at", at)
+
+    commands = {name: [load(name, *day) for day in days] for name in LAYOUTS}
+    results: list[Result] = []
     counts = {}
-    for name, layout in LAYOUTS.items():
-        folders: list[Path] = []
-        for load, path, at in days:
-            file, model = rewrite(path, layout, widths)
-            command = bench.varve("load", "account", file, "--model", model, "--at", at)
-            result, folder = bench.measure(load, name, command, folders[0] if folders else None)
-            folders.append(folder)
-            yield result
-        counts[name] = last_line(count_versions(bench, "varve"), folders[-1])
-        for folder in folders:
-            shutil.rmtree(folder)
+    for _ in range(bench.runs):  # they take turns, since a machine drifts by more than they differ
+        for name, (first, daily) in commands.items():
+            first_result, start = bench.measure("first", name, first, runs=1)
+            daily_result, end = bench.measure("daily", name, daily, start)
+            results += [first_result, daily_result]
+            counts[name] = last_line(count_versions(bench, "varve"), end)
+            shutil.rmtree(start)
+            shutil.rmtree(end)
     if len(set(counts.values())) != 1:
         sys.exit(f"the histories differ in (versions, closed versions): {counts}")
+    for step in ("first", "daily"):
+        for name in LAYOUTS:
+            yield min((r for r in results if (r.load, r.contender) == (step, name)), key=lambda r: r.seconds)

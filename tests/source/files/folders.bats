@@ -74,6 +74,7 @@ load files
     expect_refusal 'd/*' "d is a Delta Lake table"
     mv d/_delta_log d/.hoodie
     expect_refusal d "d is a Hudi table"
+    expect_refusal 'd/*' "d is a Hudi table"
 }
 
 @test "name=value folders give columns of text, unescaped, in an archive too" {

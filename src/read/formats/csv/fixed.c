@@ -3,11 +3,17 @@
 
 /* Whether each character is one byte, and none a tab. Most lines are like that. */
 static bool is_plain(VvSlice line) {
-    unsigned char odd = 0;
-    for (size_t i = 0; i < line.length; i++) {
-        odd |= (unsigned char)line.text[i] | (line.text[i] == '\t' ? 0x80U : 0);
+    uint64_t bits = 0;
+    size_t i = 0;
+    for (uint64_t word = 0; i + sizeof word <= line.length; i += sizeof word) {
+        memcpy(&word, line.text + i, sizeof word);
+        bits |= word;
     }
-    return odd < 0x80U;
+    for (; i < line.length; i++) {
+        bits |= (unsigned char)line.text[i];
+    }
+    return (bits & UINT64_C(0x8080808080808080)) == 0 &&
+           memchr(line.text, '\t', line.length) == NULL;
 }
 
 static size_t bytes_of(VvSlice text, size_t characters) {
