@@ -65,7 +65,7 @@ def measure_widths(paths: list[Path]) -> list[int]:
     widths: list[int] = []
     for path in paths:
         for row in rows_of(path):
-            widths = list(map(max, widths or [0] * len(row), map(len, row)))
+            widths = [max(width, len(cell)) for width, cell in zip(widths or [0] * len(row), row, strict=True)]
     return widths
 
 

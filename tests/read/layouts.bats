@@ -40,6 +40,9 @@ expect_read() {
     try_refused varve load t a.txt
     expect_stderr "line 1" "\`names\` lists 2" skip_rows
     varve load t a.txt --skip-rows 1
+    save a.txt ',Report\n1,Ann\n2,Bo\n'
+    try_refused varve load t a.txt
+    expect_stderr "line 1" skip_rows
 }
 
 @test "names take the place of a header's, and must be as many" {
@@ -166,7 +169,7 @@ expect_read() {
     expect_read "$(cat a.txt)\n2,\"17.08.2024 20:46:48,9999999\",2024-01-02 03:04,2024-01-02\n" \
         "2,1,2024-08-17 18:46:48.338617,1969-12-31 23:59:59.999999,1970-01-02" \
         "3,2,2024-08-17 20:46:48.999999,2024-01-02 03:04:00,2024-01-02"
-    for row in 1704067200000,, ,1704067200000, ,1.70407E+11, ,,1000 ,soon,; do
+    for row in '1704067200000,,' ',1704067200000,' ',1.70407E+11,' ',,1000' ',soon,'; do
         save a.txt "id,a,b,c\n1,$row\n"
         try_refused varve load t a.txt
         expect_stderr "line 2"
@@ -186,7 +189,7 @@ expect_read() {
         expect_stderr "varve.yml, line 3" "hint:"
     done
     rm varve.yml
-    for flag in --header=0 --widths=x '--names="a' '--trailer=(' --escape=ab --escape=,; do
+    for flag in --header=0 --widths=x '--names="a' '--trailer=(' --escape=ab '--escape=,'; do
         try_unwritten varve load t a.txt "$flag"
         expect_status 2
         expect_stderr "hint:"

@@ -92,11 +92,6 @@ static void advise_on_shape(VvBadRecord bad) {
     } else if (may_want_trim(bad)) {
         advise(bad, TRIM, TRIM_HINT);
     }
-    if (part->reading->header_rows == 0 && bad.record->line == part->header.line) {
-        advise(bad, TITLE,
-               "if the first lines are titles, count them in `skip_rows` (--skip-rows); else check "
-               "`names` (--names)");
-    }
     if (part->reading->widths->len > 0) {
         advise(bad, WIDTHS, "if the columns have other widths, correct `widths` (--widths)");
     } else if (bad.record->count < part->header.width && !bad.record->may_be_cut &&
@@ -108,6 +103,12 @@ static void advise_on_shape(VvBadRecord bad) {
 void vv_advise_on_record(VvBadRecord bad) {
     if (bad.record->damage != NULL || bad.record->count != bad.part->part->header.width) {
         advise_on_shape(bad);
+    }
+    const VvPart *part = bad.part->part;
+    if (part->reading->header_rows == 0 && bad.record->line == part->header.line) {
+        advise(bad, TITLE,
+               "if the first lines are titles, count them in `skip_rows` (--skip-rows); else check "
+               "`names` (--names)");
     }
     VvAdvice *advice = bad.layout->advice;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&advice->lock);
@@ -165,7 +166,6 @@ static void advise_on_type(VvBadRecord bad, const VvSlot *slot, VvSlice cell) {
 }
 
 void vv_advise_on_cell(VvBadRecord bad, const VvSlot *slot, VvSlice cell, const char *fault) {
-
     cell = vv_slice_strip(cell);
     if (cell.text == NULL || slot->column == NULL) {
         return;

@@ -107,3 +107,18 @@ hashes() {
     expect_query "SELECT id FROM his.t" 2
     varve verify
 }
+
+@test "a number that printed SQL stored as written starts no version either" {
+    only_on duckdb postgres "tests/trino/script.bats runs the printed SQL there"
+    load ../../command/sql/compare
+    write_lines varve.yml "tables:" "  t: {key: [id], columns: {id: {}, v: {type: json}}}"
+    write_lines day.csv id,v '1,[2]'
+    varve load t day.csv --at 2024-01-01
+    varve sql t --part setup --output setup.sql
+    varve sql t --part load --output load.sql
+    client setup.sql
+    run_printed_load "2024-01-02 00:00:00" "('1', '[1.0]')"
+    write_lines day.csv id,v '1,[1.0]'
+    varve load t day.csv --at 2024-01-03
+    expect_versions '1,[2],1,2' '1,[1.0],2,'
+}

@@ -101,17 +101,16 @@ VvOk vv_json_next_record(VvJsonRecords *records, GString *text, int64_t *line, V
         if (!vv_json_peek(&records->stream, &byte, error)) {
             return false;
         }
+        const bool starts_page = !records->in_array && records->body.shape == VV_JSON_PAGES;
         if (records->in_array && byte == ']') {
             if (!leave_array(records, error)) {
                 return false;
             }
         } else if (!records->in_array && byte == VV_JSON_END) {
             records->has_ended = true;
-        } else if (records->in_array || records->body.shape != VV_JSON_PAGES) {
-            return take_object(records, text, line, error);
-        } else if (!enter_page(records, &byte, error)) {
+        } else if (starts_page && !enter_page(records, &byte, error)) {
             return false;
-        } else if (byte == '{') {
+        } else if (!starts_page || byte == '{') {
             return take_object(records, text, line, error);
         } else {
             vv_json_step(&records->stream);
