@@ -4,8 +4,8 @@
  *   varve_hash(ALGORITHM, number, value, number, value, ...)   the hash of the encoding, a BLOB
  *   varve_encode(number, value, number, value, ...)            the encoding itself, text
  *   varve_digest(ALGORITHM, text)                              the hash of any text, a BLOB
- *   varve_unified(json)                                        its text with 1.0 as 1; see
- * base/json.h The encoding is defined by the statements of hash.sql and in docs/storage.md. */
+ *   varve_unified(json)                                        its text, with 1.0 as 1
+ * The encoding is defined by the statements of hash.sql and in docs/storage.md. */
 #ifndef VV_ENGINE_EMBEDDED_H
 #define VV_ENGINE_EMBEDDED_H
 

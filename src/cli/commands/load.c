@@ -95,8 +95,7 @@ const Command load_command = {
         "each lands at its own time. A load that fails or is refused writes nothing.\n"
         "Several files are parts of one delivery. With --at name or --at mtime they are a series "
         "instead, with one load for each time, oldest first. The file - is standard input. A "
-        "folder, "
-        "a quoted pattern, or a zip or tar archive stands for its files.\n"
+        "folder, a quoted pattern, or a zip or tar archive stands for its files.\n"
         "Without a file, it runs --query, or else the query of the table's source in varve.yml.",
     .flags = flags,
     .examples = examples,

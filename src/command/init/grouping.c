@@ -51,15 +51,11 @@ static void avoid_view_names(const GPtrArray *drafts, VvDraft *draft) {
 
 /* A part stands for the folder that was named, which is one delivery. */
 static void add_file(GPtrArray *drafts, const VvListedFile *file) {
-    g_autofree char *path = g_strdup(file->path);
-    for (guint i = 0; vv_file_is_part(file) && i < file->folders; i++) {
-        g_autofree char *below = path;
-        path = g_path_get_dirname(below);
-    }
+    const bool is_part = vv_file_is_part(file);
+    g_autofree char *path = is_part ? vv_file_folder(file) : g_strdup(file->path);
     g_autofree char *name = vv_init_table_name(path);
     GPtrArray *paths = find_or_add_draft(drafts, name)->paths;
-    if (!vv_file_is_part(file) ||
-        !g_ptr_array_find_with_equal_func(paths, path, g_str_equal, NULL)) {
+    if (!is_part || !g_ptr_array_find_with_equal_func(paths, path, g_str_equal, NULL)) {
         g_ptr_array_add(paths, g_steal_pointer(&path));
     }
 }

@@ -37,11 +37,7 @@ static const VvFile *find_by_name(const VvSeriesTime *time, const VvLoggedPart *
 /* `name` is a label, and so starts in the folder in which the sibling's does. */
 VvOk vv_series_open_beside(const VvSeriesTime *time, const VvFile *sibling, const char *name,
                            GPtrArray *files) {
-    g_autofree char *folder = g_path_get_dirname(sibling->listed.path);
-    for (guint i = 1; i < sibling->listed.folders; i++) {
-        g_autofree char *below = folder;
-        folder = g_path_get_dirname(below);
-    }
+    g_autofree char *folder = vv_file_folder(&sibling->listed);
     g_autofree char *path =
         g_str_equal(folder, ".") ? g_strdup(name) : g_build_filename(folder, name, NULL);
     VvListedFile file = {path, 1};

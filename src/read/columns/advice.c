@@ -123,7 +123,8 @@ static bool is_like_null(VvSlice cell) {
                                         NULL};
     g_autofree char *text = g_strndup(cell.text, MIN(cell.length, sizeof "0000-00-00 00:00:00"));
     return vv_choice_find(WORDS, text) >= 0 ||
-           g_regex_match_simple("^#[A-Z/0]+[!?]$", text, G_REGEX_RAW, 0);
+           (text[0] == '#' && /* or every bad cell would compile the pattern */
+            g_regex_match_simple("^#[A-Z/0]+[!?]$", text, G_REGEX_RAW, 0));
 }
 
 /* The unit in which a count since 1970 is a time of these decades, or NULL. */

@@ -75,6 +75,8 @@ GPtrArray *vv_files_list(const char *const *arguments, VvMonitor *monitor, Varve
 /* What the log calls it, as valid UTF-8: "stdin", its base name, or its path within the folder
  * that was named. The caller frees it. */
 char *vv_file_label(const VvListedFile *file);
+/* The folder in which that label starts. The caller frees it. */
+char *vv_file_folder(const VvListedFile *file);
 /* Whether it was found in a folder as a part of one export: in a name=value folder, or under a name
  * that Spark and its like give. Its mtime says only when it was written. */
 bool vv_file_is_part(const VvListedFile *file);

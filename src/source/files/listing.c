@@ -78,18 +78,6 @@ static VvOk add_path(const Listing *listing, const char *path) {
     return vv_hint(listing->error, "name the folder that holds the extract's files");
 }
 
-/* A pattern can match the files of such a table, and not its log. */
-static VvOk check_not_in_lake(const char *folder, VarveError *error) {
-    static const char *const LOGS[] = {"_delta_log", ".hoodie"};
-    for (size_t i = 0; i < G_N_ELEMENTS(LOGS); i++) {
-        g_autofree char *log = g_build_filename(folder, LOGS[i], NULL);
-        if (g_file_test(log, G_FILE_TEST_IS_DIR)) {
-            return vv_check_not_lake_log(LOGS[i], folder, error);
-        }
-    }
-    return true;
-}
-
 static VvOk add_matches(const Listing *listing, const char *pattern) {
     glob_t matches = {0};
     const guint before = listing->files->len;
@@ -101,7 +89,7 @@ static VvOk add_matches(const Listing *listing, const char *pattern) {
         const char *path = matches.gl_pathv[i];
         g_autofree char *name = g_path_get_basename(path);
         g_autofree char *folder = g_path_get_dirname(path);
-        done = check_not_in_lake(folder, listing->error) &&
+        done = vv_check_not_lake(folder, listing->error) &&
                (vv_name_is_bookkeeping(name) || add_path(listing, path));
     }
     globfree(&matches);

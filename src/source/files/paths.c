@@ -12,15 +12,30 @@ bool vv_name_is_bookkeeping(const char *name) {
         name, G_REGEX_RAW, 0);
 }
 
-/* Its files are those of all its versions, and only its log says which are in force. */
+/* Such a table's files are those of all its versions, and only its log says which are in force. */
+static const struct {
+    const char *log, *kind;
+} LAKES[] = {{"_delta_log", "Delta Lake"}, {".hoodie", "Hudi"}};
+
 VvOk vv_check_not_lake_log(const char *name, const char *holder, VarveError *error) {
-    const bool is_delta = g_str_equal(name, "_delta_log");
-    if (!is_delta && !g_str_equal(name, ".hoodie")) {
-        return true;
+    for (size_t i = 0; i < G_N_ELEMENTS(LAKES); i++) {
+        if (g_str_equal(name, LAKES[i].log)) {
+            vv_fail(error, VARVE_REFUSED, "%s is a %s table, which varve cannot read", holder,
+                    LAKES[i].kind);
+            return vv_hint(error, "export its rows as Parquet or CSV");
+        }
     }
-    vv_fail(error, VARVE_REFUSED, "%s is a %s table, which varve cannot read", holder,
-            is_delta ? "Delta Lake" : "Hudi");
-    return vv_hint(error, "export its rows as Parquet or CSV");
+    return true;
+}
+
+VvOk vv_check_not_lake(const char *folder, VarveError *error) {
+    for (size_t i = 0; i < G_N_ELEMENTS(LAKES); i++) {
+        g_autofree char *log = g_build_filename(folder, LAKES[i].log, NULL);
+        if (g_file_test(log, G_FILE_TEST_IS_DIR)) {
+            return vv_check_not_lake_log(LAKES[i].log, folder, error);
+        }
+    }
+    return true;
 }
 
 bool vv_folder_names_column(const char *folder) {
@@ -64,6 +79,15 @@ char *vv_file_label(const VvListedFile *file) {
         }
     }
     return g_utf8_make_valid(start, -1);
+}
+
+char *vv_file_folder(const VvListedFile *file) {
+    char *folder = g_path_get_dirname(file->path);
+    for (guint i = 1; i < file->folders; i++) {
+        g_autofree char *below = folder;
+        folder = g_path_get_dirname(below);
+    }
+    return folder;
 }
 
 /* Whatever time such a name spells is that of its writing, or chance. */

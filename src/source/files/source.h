@@ -59,6 +59,8 @@ bool vv_has_signature(VvSlice first_bytes);
 bool vv_name_is_bookkeeping(const char *name);
 /* VARVE_REFUSED if the name is that of a lake table's log, which `holder` has. */
 VvOk vv_check_not_lake_log(const char *name, const char *holder, VarveError *error);
+/* The same for a folder that has such a log, which a pattern need not match. */
+VvOk vv_check_not_lake(const char *folder, VarveError *error);
 bool vv_folder_names_column(const char *name); /* as year=2024 does */
 /* Appends to *columns, as in VvSource, what the name=value folders of a relative path say. */
 void vv_add_folder_columns(GStrv *columns, const char *path);

@@ -232,7 +232,8 @@ static void add_field(const Search *search, guint column, const char *name) {
 
 /* Empty columns are margins. Values to the right of the last name only make their own rows too
  * wide, unless `names` reach them. If those reach from A to the last name, none is a margin. */
-static VvOk place_named_columns(const Search *search, const bool *is_filled) {
+static VvOk place_named_columns(const Search *search) {
+    g_autofree bool *is_filled = find_filled_columns(search->table->body);
     g_autoptr(GPtrArray) names = vv_heading_names(search->heading);
     const guint given = search->expected->reading->names->len;
     const bool has_no_margins =
@@ -263,10 +264,9 @@ static void place_given_names(const Search *search) {
 }
 
 static VvOk place_columns(const Search *search) {
-    g_autofree bool *is_filled = find_filled_columns(search->table->body);
     memset(search->table->field_of, -1, sizeof search->table->field_of);
     if (search->expected->reading->header_rows > 0) {
-        return place_named_columns(search, is_filled);
+        return place_named_columns(search);
     }
     place_given_names(search);
     return true;
