@@ -71,6 +71,11 @@ char *vv_connection_redact(const char *connection) {
     return g_string_free(redacted, FALSE);
 }
 
+char *vv_location_redact(const char *location) {
+    const bool is_path = syntax_of(location, PATH) == PATH && !g_str_has_prefix(location, "${");
+    return is_path ? g_strdup(location) : vv_connection_redact(location);
+}
+
 static char *escape_for_odbc(const char *value, bool is_in_braces) {
     GString *escaped = g_string_new(value);
     if (is_in_braces || strpbrk(value, ";{}= ") != NULL) {

@@ -56,6 +56,8 @@ typedef enum {
     X(SEQUENCE, "sequence", TEXT, NULL)                                                            \
     X(DUPLICATES, "duplicates", CHOICE, VV_WORDS("refuse", "first", "last", "reject"))             \
     X(MAX_DELETES, "max-deletes", TEXT, NULL)                                                      \
+    X(MAX_CHANGES, "max-changes", TEXT, NULL)                                                      \
+    X(MAX_ADDS, "max-adds", TEXT, NULL)                                                            \
     X(BAD_ROWS, "bad-rows", CHOICE, VV_WORDS("refuse", "reject"))                                  \
     X(SHORT_ROWS, "short-rows", CHOICE, VV_WORDS("bad", "pad"))                                    \
     X(MISSING_COLUMNS, "missing-columns", CHOICE, VV_WORDS("refuse", "empty"))                     \
@@ -78,6 +80,8 @@ typedef enum {
     X(OVERLAPS, "overlaps", CHOICE, VV_WORDS("refuse", "trim"))                                    \
     X(UNDO_LOAD, "load", SERIAL, NULL)                                                             \
     X(LIFT, "lift", FLAG, NULL)                                                                    \
+    X(SYNC_MODE, "mode", CHOICE, VV_WORDS("full", "delta"))                                        \
+    X(DISMISS, "dismiss", TEXT, NULL)                                                              \
     X(DATE, "date", TEXT, NULL)                                                                    \
     /* Asking */                                                                                   \
     X(KNOWN_AT, "known-at", TEXT, NULL)                                                            \
@@ -117,7 +121,8 @@ typedef const char *const *VvOptions;
 extern const VvOption vv_open_options[], vv_load_options[], vv_import_options[], vv_undo_options[],
     vv_erase_options[], vv_apply_options[], vv_init_options[], vv_snapshot_options[],
     vv_show_options[], vv_history_options[], vv_changes_options[], vv_summary_options[],
-    vv_objects_options[], vv_sql_options[], vv_page_options[];
+    vv_objects_options[], vv_sql_options[], vv_page_options[], vv_sync_options[],
+    vv_status_options[];
 #define VV_OPTION_LIST(...) ((const VvOption[]){__VA_ARGS__, VV_NO_OPTION})
 /* The one of that name in `list`, or VV_NO_OPTION. */
 VvOption vv_option_find(const VvOption *list, const char *name);

@@ -1,4 +1,4 @@
-/* A model's tables, views and contract versions, and the rules for the tables' names. */
+/* A model's sources, tables, views and contract versions, and the rules for the tables' names. */
 #include "model/model.h"
 
 #include <string.h>
@@ -39,9 +39,20 @@ static void free_view(void *data) {
     g_free(view);
 }
 
+static void free_source(void *data) {
+    VvDatabaseSource *source = data;
+    g_free(source->name);
+    g_free(source->url);
+    g_free(source->odbc);
+    g_ptr_array_unref(source->tables);
+    g_free(source->prefix);
+    g_free(source);
+}
+
 VvModel *vv_model_new(void) {
     VvModel *model = g_new0(VvModel, 1);
     model->tables = g_ptr_array_new_with_free_func((GDestroyNotify)vv_table_free);
+    model->sources = g_ptr_array_new_with_free_func(free_source);
     model->views = g_ptr_array_new_with_free_func(free_view);
     model->contracts = g_ptr_array_new_with_free_func(free_contract);
     return model;
@@ -50,6 +61,7 @@ VvModel *vv_model_new(void) {
 void vv_model_free(VvModel *model) {
     if (model != NULL) {
         g_free(model->warehouse);
+        g_ptr_array_unref(model->sources);
         g_ptr_array_unref(model->tables);
         g_ptr_array_unref(model->views);
         g_ptr_array_unref(model->contracts);
@@ -147,6 +159,40 @@ VvOk vv_model_check_table_name(const VvModel *model, const VvTable *table, Varve
         }
     }
     return true;
+}
+
+VvDatabaseSource *vv_model_source(const VvModel *model, const char *name) {
+    for (guint i = 0; name != NULL && i < model->sources->len; i++) {
+        VvDatabaseSource *source = model->sources->pdata[i];
+        if (vv_name_equal(source->name, name)) {
+            return source;
+        }
+    }
+    return NULL;
+}
+
+VvDatabaseSource *vv_model_add_source(VvModel *model, const char *name) {
+    VvDatabaseSource *source = g_new0(VvDatabaseSource, 1);
+    source->name = g_strdup(name);
+    source->tables = vv_strings_new();
+    g_ptr_array_add(model->sources, source);
+    return source;
+}
+
+bool vv_source_selects(const VvDatabaseSource *source, const char *qualified) {
+    g_autofree char *whole = vv_name_fold(qualified);
+    const char *bare = strchr(whole, '.') != NULL ? strchr(whole, '.') + 1 : whole;
+    bool only_leaves_out = true;
+    for (guint i = source->tables->len; i-- > 0;) {
+        const char *written = source->tables->pdata[i];
+        const bool leaves_out = written[0] == '!';
+        g_autofree char *pattern = vv_name_fold(written + leaves_out);
+        if (g_pattern_match_simple(pattern, strchr(pattern, '.') != NULL ? whole : bare)) {
+            return !leaves_out;
+        }
+        only_leaves_out = only_leaves_out && leaves_out;
+    }
+    return only_leaves_out;
 }
 
 VvView *vv_model_view(const VvModel *model, const char *name) {

@@ -33,8 +33,17 @@ typedef struct {
     bool is_made; /* known to the applied model alone: varve has created its object */
 } VvView;
 
+/* One of `sources`: a database whose tables are kept together. It has either connection. */
+typedef struct {
+    char *name, *url, *odbc;
+    GPtrArray *tables; /* patterns; "!" before one leaves its matches out */
+    char *prefix;      /* or NULL */
+    VvSchedule schedule;
+} VvDatabaseSource;
+
 typedef struct {
     char *warehouse;      /* as written, or NULL */
+    GPtrArray *sources;   /* VvDatabaseSource */
     GPtrArray *tables;    /* VvTable */
     GPtrArray *contracts; /* VvContract, by rising version */
     GPtrArray *views;     /* VvView */
@@ -55,6 +64,14 @@ const VvTable *vv_model_owner(const VvModel *model, const char *schema, const ch
 void vv_model_put_table(VvModel *model, VvTable *table);
 /* VARVE_USAGE if the name is empty, unusable, or collides with another table or its views. */
 VvOk vv_model_check_table_name(const VvModel *model, const VvTable *table, VarveError *error);
+
+/* NULL if there is none, or `name` is NULL. */
+VvDatabaseSource *vv_model_source(const VvModel *model, const char *name);
+/* Appends one without settings. */
+VvDatabaseSource *vv_model_add_source(VvModel *model, const char *name);
+/* Whether its patterns take the table SCHEMA.TABLE. The last one that matches decides; where none
+ * does, it is taken only if they all leave out. One without a dot is for tables of any schema. */
+bool vv_source_selects(const VvDatabaseSource *source, const char *qualified);
 
 /* NULL if there is none. */
 VvView *vv_model_view(const VvModel *model, const char *name);

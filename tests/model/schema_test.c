@@ -47,6 +47,8 @@ static void the_schema_has_every_setting_and_no_other(G_GNUC_UNUSED void **state
     assert_int_equal(json_object_size(column), expect_settings(column, vv_column_settings));
     const json_t *read = json_object_get(json_object_get(definitions, "read"), "properties");
     assert_int_equal(json_object_size(read), expect_settings(read, vv_read_settings));
+    const json_t *source = json_object_get(json_object_get(definitions, "source"), "properties");
+    assert_int_equal(json_object_size(source), expect_settings(source, vv_source_settings));
     expect_settings(json_object_get(schema, "properties"), vv_model_settings);
     json_decref(schema);
 }

@@ -40,4 +40,30 @@ VvTimeText vv_time_text(VvTime time);
 VvTimeText vv_time_full_text(VvTime time);
 bool vv_time_in_range(VvTime time);
 
+typedef enum {
+    VV_NO_SPAN,
+    VV_SECONDS,
+    VV_MINUTES,
+    VV_HOURS,
+    VV_DAYS, /* from here on, by the calendar */
+    VV_WEEKS,
+    VV_MONTHS,
+    VV_YEARS,
+    VV_WEEKDAY /* to the next day from Monday to Friday */
+} VvSpanUnit;
+
+typedef struct {
+    VvSpanUnit unit;
+    int count;
+} VvSpan;
+
+/* "6 hours", "1 day" or "day", or "weekday"; of at most 1,000 years. */
+bool vv_span_parse(const char *text, VvSpan *span);
+/* NULL for no span. The caller frees it. */
+char *vv_span_text(VvSpan span);
+/* With 24 hours to a day, 30 days to a month and 365 to a year. */
+VvTime vv_span_length(VvSpan span);
+/* So many spans later, 1 or more. Days and longer ones keep the clock's reading in `zone`. */
+VvTime vv_time_after(VvTime time, VvSpan span, int64_t times, GTimeZone *zone);
+
 #endif

@@ -54,6 +54,8 @@ static const Flag flags[] = {
     {VV_OPT_MAX_DELETES, "LIMIT",
      "Refuse a full delivery that removes more keys than this: a count or "
      "a share. Default: 50%."},
+    {VV_OPT_MAX_CHANGES, "LIMIT", "The same for the keys that a delivery changes. Default: none."},
+    {VV_OPT_MAX_ADDS, "LIMIT", "The same for the keys that a delivery adds. Default: none."},
     {VV_OPT_DUPLICATES, "RULE", "For differing rows with one key. Default: refuse."},
     {VV_OPT_BAD_ROWS, "RULE",
      "Whether a bad row refuses the delivery (the default) or is set aside."},

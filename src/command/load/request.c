@@ -66,7 +66,8 @@ VvOk vv_request_check(const Varve *varve, const VvTable *table, const VvSettings
 static const VvOption NEUTRAL[] = {
     VV_OPT_REPLACES,   VV_OPT_ENTITY,   VV_OPT_KEY,   VV_OPT_AT,          VV_OPT_YES,
     VV_OPT_KEEP_GOING, VV_OPT_DRY_RUN,  VV_OPT_MODE,  VV_OPT_EXPECT_ROWS, VV_OPT_MAX_DELETES,
-    VV_OPT_CONTRACT,   VV_OPT_DELIVERY, VV_OPT_QUERY, VV_OPT_NO_CACHE,    VV_NO_OPTION};
+    VV_OPT_CONTRACT,   VV_OPT_DELIVERY, VV_OPT_QUERY, VV_OPT_NO_CACHE,    VV_OPT_MAX_CHANGES,
+    VV_OPT_MAX_ADDS,   VV_OPT_DISMISS,  VV_NO_OPTION};
 
 char *vv_request_flags(VvOptions options) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();

@@ -117,7 +117,7 @@ static void describe_columns(VvScope *scope, const VvScript *script) {
 }
 
 static void describe_guards(VvScope *scope, const VvScript *script) {
-    const VvDeleteLimit limit = script->settings->max_deletes;
+    const VvLimit limit = script->settings->max_deletes;
     char amount[G_ASCII_DTOSTR_BUF_SIZE];
     vv_scope_sql(scope, "limit", g_ascii_formatd(amount, sizeof amount, "%.15g", limit.amount));
     vv_scope_flag(scope, "limits_count", limit.kind == VV_LIMIT_COUNT);

@@ -15,7 +15,7 @@ static bool exceeds_percent(Removal removal, double percent) {
     return (double)removal.removed * 100 > (double)removal.alive * percent;
 }
 
-static bool is_too_many(VvDeleteLimit limit, Removal removal) {
+static bool is_too_many(VvLimit limit, Removal removal) {
     switch (limit.kind) {
     case VV_LIMIT_COUNT:
         return (double)removal.removed > limit.amount;

@@ -32,8 +32,11 @@ static VvOk read_format(const VvSql *sql, int64_t *version) {
     return true;
 }
 
-static VvOk read_definition(VvModel *model, const char *kind, const char *definition,
-                            VarveError *error) {
+static VvOk read_definition(VvModel *model, const char *kind, const char *name,
+                            const char *definition, VarveError *error) {
+    if (g_str_equal(kind, "source")) {
+        return vv_source_decode_into(model, name, definition, error);
+    }
     if (g_str_equal(kind, "table")) {
         VvTable *table = vv_table_decode(definition, error);
         if (table != NULL) {
@@ -57,9 +60,9 @@ static VvModel *read_model(const VvSql *sql) {
         read_format(sql, &model->format) ? vv_sql_stream(sql, SQL(catalogue, definitions)) : NULL;
     while (vv_rows_next(rows, sql->error)) {
         const char *kind = varve_rows_text(rows, 0, NULL);
-        if (!read_definition(model, kind, varve_rows_text(rows, 2, NULL), sql->error)) {
-            vv_error_prefix(sql->error, "varve_meta.models, %s %s", kind,
-                            varve_rows_text(rows, 1, NULL));
+        const char *name = varve_rows_text(rows, 1, NULL);
+        if (!read_definition(model, kind, name, varve_rows_text(rows, 2, NULL), sql->error)) {
+            vv_error_prefix(sql->error, "varve_meta.models, %s %s", kind, name);
             return NULL;
         }
     }

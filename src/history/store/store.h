@@ -15,7 +15,8 @@ VvOk vv_catalogue_exists(VvEngine *engine, bool *exists, VarveError *error);
 /* The applied model. Refuses a warehouse of a newer format. A database that varve has not written
  * to gets its catalogue if `may_create` (inside a transaction), and is an error otherwise. */
 VvModel *vv_catalogue_open(VvEngine *engine, bool may_create, VarveError *error);
-/* Records the definition of a contract or view. An empty one removes it from the applied model. */
+/* Records the definition of a source, contract or view. An empty one removes it from the applied
+ * model. */
 VvOk vv_catalogue_save(VvEngine *engine, const char *kind, const char *name, const char *definition,
                        VarveError *error);
 /* Records `table` as the applied definition of its name. */

@@ -271,6 +271,20 @@ static void prepend_unlisted_key(VvTable *table) {
     }
 }
 
+/* What a source's catalog has told stays, unless the file tells otherwise. */
+static void keep_origin(const VvTable *applied, VvTable *result) {
+    g_clear_pointer(&result->brought_by, g_free);
+    g_clear_pointer(&result->origin, g_free);
+    if (applied->brought_by == NULL || vv_table_has_own_source(result)) {
+        return;
+    }
+    result->brought_by = g_strdup(applied->brought_by);
+    result->origin = g_strdup(applied->origin);
+    if (result->references->len == 0) {
+        vv_table_set_references(result, applied->references);
+    }
+}
+
 VvTable *vv_table_reconcile(const VvTable *applied, const VvTable *wanted, GPtrArray *changes) {
     VvTable *result = vv_table_copy(wanted);
     if (applied == NULL) {
@@ -288,6 +302,7 @@ VvTable *vv_table_reconcile(const VvTable *applied, const VvTable *wanted, GPtrA
     }
     g_ptr_array_unref(result->former);
     result->former = vv_columns_copy(applied->former);
+    keep_origin(applied, result);
     Reconciling work = {applied, result, vv_table_is_shaped(applied), changes};
     merge_columns(&work, wanted);
     keep_applied_key(&work);

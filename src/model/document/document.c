@@ -1,4 +1,5 @@
-/* The layout of varve.yml, and of a stored table or view. model/settings has what is in them. */
+/* The layout of varve.yml, and of a stored source, table or view. model/settings has what is in
+ * them. */
 #include "model/document/document.h"
 
 #include <errno.h>
@@ -73,6 +74,16 @@ static VvOk check_table(const VvNode *node, const VvTable *table, VarveError *er
     return vv_node_locate(setting != NULL ? setting : owner, error);
 }
 
+static VvOk check_watermark(const VvNode *node, const VvModel *model, const VvTable *table,
+                            VarveError *error) {
+    if (table->source.watermark == NULL || table->source.query != NULL || model->sources->len > 0) {
+        return true;
+    }
+    vv_node_fail(vv_node_get(node, "source"), error,
+                 "source needs a query, and either url or odbc");
+    return vv_hint(error, "a watermark alone is for a table that one of `sources` brings");
+}
+
 static VvOk read_table(const VvNode *name, const VvNode *node, VvModel *model, VarveError *error) {
     const VvTable *twin = vv_model_table(model, name->text);
     if (twin != NULL) {
@@ -85,17 +96,36 @@ static VvOk read_table(const VvNode *name, const VvNode *node, VvModel *model, V
     vv_model_put_table(model, table);
     const VvNode *columns = vv_node_get(node, "columns");
     return read_table_settings(node, table, NULL, error) &&
+           check_watermark(node, model, table, error) &&
            (columns == NULL || read_columns(columns, table, error)) &&
            (vv_model_check_table_name(model, table, error) || vv_node_locate(name, error)) &&
            check_table(node, table, error);
 }
 
-static VvOk read_tables(const VvNode *node, VvModel *model, VarveError *error) {
-    bool ok = vv_node_check_map(node, "tables", NULL, error);
-    for (guint i = 0; ok && i < node->keys->len; i++) {
-        ok = read_table(node->keys->pdata[i], node->items->pdata[i], model, error);
+static VvOk read_source_settings(const VvNode *node, VvDatabaseSource *source, VarveError *error) {
+    g_autoptr(GPtrArray) known = g_ptr_array_new_null_terminated(0, NULL, TRUE);
+    vv_settings_list(vv_source_settings, known);
+    /* A bare connection must not be quoted back. */
+    if (node->kind == VV_NODE_MAP &&
+        !(check_members(node, "source", source->name, known, NULL, error) &&
+          vv_settings_read(vv_source_settings, node, source, error))) {
+        return false;
     }
-    return ok;
+    if ((source->url == NULL) != (source->odbc == NULL)) {
+        return true;
+    }
+    vv_node_fail(node, error, "source %s needs either url or odbc", source->name);
+    return vv_hint(error, "write it like {url: \"postgresql://user:${PASSWORD}@host/db\", tables: "
+                          "[\"public.*\"]}");
+}
+
+static VvOk read_source(const VvNode *name, const VvNode *node, VvModel *model, VarveError *error) {
+    if (vv_name_equal(name->text, "") || vv_model_source(model, name->text) != NULL) {
+        g_autofree char *shown = vv_excerpt(name->text, -1);
+        vv_node_fail(name, error, "the name of source %s is blank or taken", shown);
+        return vv_hint(error, "names ignore case and outer spaces; give each source its own");
+    }
+    return read_source_settings(node, vv_model_add_source(model, name->text), error);
 }
 
 static void trim_statement(char *sql) {
@@ -137,13 +167,15 @@ static VvOk read_view(const VvNode *name, const VvNode *node, VvModel *model, Va
     return true;
 }
 
-static VvOk read_views(const VvNode *node, VvModel *model, VarveError *error) {
-    if (node == NULL) {
-        return true;
-    }
-    bool ok = vv_node_check_map(node, "views", NULL, error);
-    for (guint i = 0; ok && i < node->keys->len; i++) {
-        ok = read_view(node->keys->pdata[i], node->items->pdata[i], model, error);
+typedef VvOk (*EntryReader)(const VvNode *name, const VvNode *node, VvModel *model,
+                            VarveError *error);
+
+static VvOk read_section(const VvNode *root, const char *section, EntryReader read, VvModel *model,
+                         VarveError *error) {
+    const VvNode *node = vv_node_get(root, section);
+    bool ok = node == NULL || vv_node_check_map(node, section, NULL, error);
+    for (guint i = 0; ok && node != NULL && i < node->keys->len; i++) {
+        ok = read(node->keys->pdata[i], node->items->pdata[i], model, error);
     }
     return ok;
 }
@@ -154,14 +186,15 @@ VvModel *vv_model_parse(const char *text, size_t length, const char *path, Varve
     g_ptr_array_add(known, "contracts");
     vv_settings_list(vv_model_settings, known);
     g_ptr_array_add(known, "views");
+    g_ptr_array_add(known, "sources");
     g_autoptr(VvNode) root = vv_node_from_yaml(text, length, path, error);
     g_autoptr(VvModel) model = vv_model_new();
-    const VvNode *tables = vv_node_get(root, "tables");
     if (root == NULL ||
         !vv_node_check_map(root, "the model", (const char *const *)known->pdata, error) ||
-        !read_views(vv_node_get(root, "views"), model, error) ||
+        !read_section(root, "views", read_view, model, error) ||
         !vv_settings_read(vv_model_settings, root, model, error) ||
-        (tables != NULL && !read_tables(tables, model, error)) ||
+        !read_section(root, "sources", read_source, model, error) ||
+        !read_section(root, "tables", read_table, model, error) ||
         !vv_contracts_read(vv_node_get(root, "contracts"), model, error)) {
         return NULL;
     }
@@ -244,9 +277,25 @@ static VvNode *write_views(const VvModel *model) {
     return node;
 }
 
+static VvNode *write_source(const VvDatabaseSource *source) {
+    VvNode *node = vv_node_new(VV_NODE_MAP);
+    vv_settings_write(vv_source_settings, source, node);
+    return node;
+}
+
+static VvNode *write_sources(const VvModel *model) {
+    VvNode *node = model->sources->len > 0 ? vv_node_new(VV_NODE_MAP) : NULL;
+    for (guint i = 0; i < model->sources->len; i++) {
+        const VvDatabaseSource *source = model->sources->pdata[i];
+        vv_node_put(node, source->name, write_source(source));
+    }
+    return node;
+}
+
 char *vv_model_to_yaml(const VvModel *model) {
     g_autoptr(VvNode) root = vv_node_new(VV_NODE_MAP);
     vv_settings_write(vv_model_settings, model, root);
+    vv_node_put(root, "sources", write_sources(model));
     VvNode *tables = vv_node_new(VV_NODE_MAP);
     vv_node_put(root, "tables", tables);
     for (guint i = 0; i < model->tables->len; i++) {
@@ -326,6 +375,21 @@ VvTable *vv_table_decode(const char *text, VarveError *error) {
             error->message);
     vv_hint(error, "a newer varve may have written it; upgrade varve");
     return NULL;
+}
+
+char *vv_source_encode(const VvDatabaseSource *source) {
+    g_autoptr(VvNode) node = write_source(source);
+    return vv_node_to_json(node);
+}
+
+VvOk vv_source_decode_into(VvModel *model, const char *name, const char *text, VarveError *error) {
+    g_autoptr(VvNode) node = vv_node_from_json(text, strlen(text), NULL, error);
+    g_ptr_array_remove(model->sources, vv_model_source(model, name));
+    if (node != NULL && read_source_settings(node, vv_model_add_source(model, name), error)) {
+        return true;
+    }
+    vv_fail(error, VARVE_FAILURE, "cannot read the source stored in the warehouse");
+    return vv_hint(error, "a newer varve may have written it; upgrade varve");
 }
 
 char *vv_view_encode(const VvView *view) {

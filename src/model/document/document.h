@@ -13,6 +13,10 @@ char *vv_model_to_yaml(const VvModel *model);
 /* Everything about an applied table. Equal tables give equal text. Part of the stored format. */
 char *vv_table_encode(const VvTable *table);
 VvTable *vv_table_decode(const char *text, VarveError *error);
+/* The same for a source, less its name and its password. */
+char *vv_source_encode(const VvDatabaseSource *source);
+/* Adds the source to `model`, in place of one of that name. */
+VvOk vv_source_decode_into(VvModel *model, const char *name, const char *text, VarveError *error);
 /* The same for a view. */
 char *vv_view_encode(const VvView *view);
 /* Adds the view to `model`. */

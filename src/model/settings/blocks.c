@@ -1,7 +1,6 @@
-/* The table settings that are blocks of their own: styles, checks and source. */
+/* The table settings that are blocks of their own: styles, checks and references. */
 #include <string.h>
 
-#include "base/connection.h"
 #include "base/sql/lexer/lexer.h"
 #include "base/text.h"
 #include "model/settings/kinds.h"
@@ -214,73 +213,56 @@ static bool only_adds_checks(const void *before, const void *after) {
 const VvValueKind vv_checks_kind = {
     .read = read_checks, .write = write_checks, .only_adds = only_adds_checks};
 
-/* `source`. What is written never holds a password. */
+/* `references`: a mapping from tables to a list of columns, or to a list of such lists. */
 
-static const char *const EXAMPLE =
-    "write it like {url: \"postgresql://user:${PASSWORD}@host/db\", query: SELECT * FROM t}, or "
-    "with odbc: and a connection string in place of url";
-
-/* Messages never show the value. */
-static VvOk read_member(const VvNode *map, const char *name, char **member, VarveError *error) {
-    const VvNode *node = vv_node_get(map, name);
-    if (node == NULL) {
-        return true;
+static VvOk read_reference(const char *target, const VvNode *node, VvTable *table,
+                           VarveError *error) {
+    static const VvSetting COLUMNS = {"references", .kind = &vv_names_kind,
+                                      .offset = offsetof(VvReference, columns)};
+    if (vv_node_length(node) == 0) {
+        vv_node_fail(node, error, "a reference needs its columns");
+        return vv_hint(error, "write it like references: {customer: [customer_id]}");
     }
-    if (node->kind != VV_NODE_TEXT || node->text[0] == '\0') {
-        vv_node_fail(node, error, "the source's %s needs one value", name);
-        return vv_hint(error, "put it in quotes if it holds braces, brackets or commas");
-    }
-    g_free(*member);
-    *member = g_strstrip(g_strdup(node->text));
-    return true;
+    return vv_names_kind.read(&COLUMNS, node, vv_table_add_reference(table, target), error);
 }
 
-static VvOk check_source(const VvNode *node, const VvQuerySource *source, VarveError *error) {
-    if (source->query == NULL || (source->url == NULL) == (source->odbc == NULL)) {
-        vv_node_fail(node, error, "source needs a query, and either url or odbc");
-        return vv_hint(error, "%s", EXAMPLE);
+static VvOk read_references(const VvSetting *setting, const VvNode *node, void *owner,
+                            VarveError *error) {
+    bool ok = vv_node_check_map(node, setting->name, NULL, error);
+    for (guint i = 0; ok && node->kind == VV_NODE_MAP && i < node->keys->len; i++) {
+        const char *target = ((const VvNode *)node->keys->pdata[i])->text;
+        const VvNode *value = node->items->pdata[i];
+        const bool has_several =
+            vv_node_length(value) > 0 && vv_node_item(value, 0)->kind == VV_NODE_LIST;
+        for (guint j = 0; ok && j < (has_several ? vv_node_length(value) : 1); j++) {
+            ok = read_reference(target, has_several ? vv_node_item(value, j) : value, owner, error);
+        }
     }
-    if (source->url != NULL && !vv_connection_is_url(source->url) &&
-        !g_regex_match_simple("^\\$\\{\\w+\\}[^@]*$", source->url, 0, 0)) {
-        vv_node_fail(node, error, "the source's url must start with postgresql://");
-        return vv_hint(error, "for any other database, give odbc: and a connection string");
-    }
-    return true;
+    return ok;
 }
 
-static VvOk read_source(const VvSetting *setting, const VvNode *node, void *owner,
-                        VarveError *error) {
-    static const char *const members[] = {"url", "odbc", "query", "watermark", NULL};
-    VvQuerySource *source = &((VvTable *)owner)->source;
-    return (node->kind != VV_NODE_MAP || vv_node_check_map(node, setting->name, members, error)) &&
-           read_member(node, "url", &source->url, error) &&
-           read_member(node, "odbc", &source->odbc, error) &&
-           read_member(node, "query", &source->query, error) &&
-           read_member(node, "watermark", &source->watermark, error) &&
-           check_source(node, source, error);
+static VvNode *write_references_to(const VvTable *table, const char *target) {
+    g_autoptr(VvNode) lists = vv_node_new(VV_NODE_LIST);
+    lists->is_bare = true;
+    for (guint i = 0; i < table->references->len; i++) {
+        const VvReference *reference = table->references->pdata[i];
+        if (g_str_equal(reference->table, target)) {
+            g_ptr_array_add(lists->items, vv_node_strings(reference->columns));
+        }
+    }
+    return vv_node_ref(lists->items->len == 1 ? lists->items->pdata[0] : lists);
 }
 
-static VvNode *write_source(G_GNUC_UNUSED const VvSetting *setting, const void *owner) {
-    const VvQuerySource *source = &((const VvTable *)owner)->source;
-    if (source->query == NULL) {
-        return NULL;
+static VvNode *write_references(G_GNUC_UNUSED const VvSetting *setting, const void *owner) {
+    const VvTable *table = owner;
+    VvNode *map = table->references->len > 0 ? vv_node_new(VV_NODE_MAP) : NULL;
+    for (guint i = 0; i < table->references->len; i++) {
+        const char *target = ((const VvReference *)table->references->pdata[i])->table;
+        if (vv_node_get(map, target) == NULL) {
+            vv_node_put(map, target, write_references_to(table, target));
+        }
     }
-    g_autofree char *connection =
-        vv_connection_redact(source->url != NULL ? source->url : source->odbc);
-    VvNode *map = vv_node_new(VV_NODE_MAP);
-    vv_node_put(map, source->url != NULL ? "url" : "odbc", vv_node_text(connection));
-    vv_node_put(map, "query", vv_node_text(source->query));
-    vv_node_put(map, "watermark", vv_node_text(source->watermark));
     return map;
 }
 
-/* A first source, or the same question put to another address. */
-static bool only_connects(const void *before, const void *after) {
-    const VvQuerySource *old = &((const VvTable *)before)->source;
-    const VvQuerySource *new = &((const VvTable *)after)->source;
-    return old->query == NULL || (g_strcmp0(old->query, new->query) == 0 &&
-                                  g_strcmp0(old->watermark, new->watermark) == 0);
-}
-
-const VvValueKind vv_source_kind = {
-    .read = read_source, .write = write_source, .only_adds = only_connects};
+const VvValueKind vv_references_kind = {.read = read_references, .write = write_references};

@@ -7,6 +7,7 @@
 
 #define TABLE(member) .offset = offsetof(VvTable, member)
 #define DELIVERY(member) .offset = offsetof(VvSettings, member)
+#define SOURCE(member) .offset = offsetof(VvDatabaseSource, member)
 #define VIEW(member) .offset = offsetof(VvView, member)
 #define COLUMN(member) .offset = offsetof(VvColumn, member)
 
@@ -16,6 +17,16 @@ static const char *const booleans[] = {"false", "true", NULL};
 /* clang-format off */
 const VvSetting vv_model_settings[] = {
     {"warehouse", .kind = &vv_text_kind, .offset = offsetof(VvModel, warehouse)},
+    {0},
+};
+
+const VvSetting vv_source_settings[] = {
+    {"url", .kind = &vv_url_kind, SOURCE(url)},
+    {"odbc", .kind = &vv_location_kind, SOURCE(odbc)},
+    {"tables", .kind = &vv_names_kind, SOURCE(tables)},
+    {"prefix", .kind = &vv_text_kind, SOURCE(prefix)},
+    {"every", .kind = &vv_period_kind, SOURCE(schedule.every)},
+    {"grace", .kind = &vv_span_kind, SOURCE(schedule.grace)},
     {0},
 };
 
@@ -35,6 +46,12 @@ const VvSetting vv_table_settings[] = {
     {"styles", .kind = &vv_styles_kind},
     {"checks", .kind = &vv_checks_kind},
     {"source", .kind = &vv_source_kind},
+    {"every", .kind = &vv_period_kind, TABLE(schedule.every), .describes_input = true},
+    {"grace", .kind = &vv_span_kind, TABLE(schedule.grace), .describes_input = true},
+    {"aliases", .kind = &vv_names_kind, TABLE(aliases), .describes_input = true},
+    {"retired", .kind = &vv_switch_kind, TABLE(retired), .choices = booleans, .standard = "false",
+     .describes_input = true},
+    {"references", .kind = &vv_references_kind, .describes_input = true},
     {"persist", .kind = &vv_switch_kind, TABLE(persists), .choices = booleans, .standard = "false"},
     {"hash", .kind = &vv_choice_kind, TABLE(hash), .choices = vv_hash_names,
      .standard = "sha256-128", .fixed_because = "the stored hashes would match no new ones"},
@@ -44,6 +61,8 @@ const VvSetting vv_table_settings[] = {
 const VvSetting vv_table_state[] = {
     {"key_kind", .kind = &vv_choice_kind, TABLE(key_kind),
      .choices = VV_WORDS("open", "given", "required", "all_columns")},
+    {"brought_by", .kind = &vv_text_kind, TABLE(brought_by)},
+    {"origin", .kind = &vv_text_kind, TABLE(origin)},
     {0},
 };
 
@@ -56,6 +75,8 @@ const VvSetting vv_delivery_settings[] = {
     {"duplicates", .kind = &vv_choice_kind, .option = VV_OPT_DUPLICATES, DELIVERY(duplicates),
      .first_choice = VV_DUPLICATES_REFUSE},
     {"max_deletes", .kind = &vv_limit_kind, .option = VV_OPT_MAX_DELETES, DELIVERY(max_deletes)},
+    {"max_changes", .kind = &vv_limit_kind, .option = VV_OPT_MAX_CHANGES, DELIVERY(max_changes)},
+    {"max_adds", .kind = &vv_limit_kind, .option = VV_OPT_MAX_ADDS, DELIVERY(max_adds)},
     {"bad_rows", .kind = &vv_switch_kind, .option = VV_OPT_BAD_ROWS, DELIVERY(rejects_bad_rows),
      .standard = "refuse"},
     {"short_rows", .kind = &vv_switch_kind, .option = VV_OPT_SHORT_ROWS, DELIVERY(pads_short_rows),

@@ -37,6 +37,7 @@ extern const VvSetting vv_table_settings[], vv_table_state[];   /* of a VvTable 
 extern const VvSetting vv_delivery_settings[];                  /* of a VvSettings */
 extern const VvSetting vv_read_settings[];                      /* of its `read` */
 extern const VvSetting vv_model_settings[];                     /* of a VvModel */
+extern const VvSetting vv_source_settings[];                    /* of a VvDatabaseSource */
 extern const VvSetting vv_view_settings[], vv_view_state[];     /* of a VvView */
 extern const VvSetting vv_column_settings[], vv_column_state[]; /* of a VvColumn */
 

@@ -207,24 +207,24 @@ static VvOk read_zone(const VvSetting *setting, const VvNode *node, void *owner,
     return read_text(setting, node, owner, error);
 }
 
-static bool parse_limit(const char *text, VvDeleteLimit *limit) {
+static bool parse_limit(const char *text, VvLimit *limit) {
     const gint64 most_exact = G_GINT64_CONSTANT(1) << 53;
     gint64 count = 0;
     if (g_ascii_string_to_signed(text, 10, 0, most_exact, &count, NULL)) {
-        *limit = (VvDeleteLimit){VV_LIMIT_COUNT, (double)count};
+        *limit = (VvLimit){VV_LIMIT_COUNT, (double)count};
         return true;
     }
     if (!g_regex_match_simple("^[0-9]+(\\.[0-9]{1,9})? ?%$", text, G_REGEX_RAW, 0) ||
         g_ascii_strtod(text, NULL) > 100) {
         return false;
     }
-    *limit = (VvDeleteLimit){VV_LIMIT_PERCENT, g_ascii_strtod(text, NULL)};
+    *limit = (VvLimit){VV_LIMIT_PERCENT, g_ascii_strtod(text, NULL)};
     return true;
 }
 
 static VvOk read_limit(const VvSetting *setting, const VvNode *node, void *owner,
                        VarveError *error) {
-    if (node->text != NULL && parse_limit(node->text, &MEMBER(VvDeleteLimit))) {
+    if (node->text != NULL && parse_limit(node->text, &MEMBER(VvLimit))) {
         return true;
     }
     refuse(setting, node, error);
@@ -232,7 +232,7 @@ static VvOk read_limit(const VvSetting *setting, const VvNode *node, void *owner
 }
 
 static VvNode *write_limit(const VvSetting *setting, const void *owner) {
-    VvDeleteLimit limit = MEMBER(VvDeleteLimit);
+    VvLimit limit = MEMBER(VvLimit);
     if (limit.kind != VV_LIMIT_PERCENT) {
         return limit.kind == VV_LIMIT_COUNT ? vv_node_count((gint64)limit.amount) : NULL;
     }
@@ -244,6 +244,31 @@ static VvNode *write_limit(const VvSetting *setting, const void *owner) {
     length -= text[length - 1] == '.';
     g_strlcpy(text + length, "%", sizeof text - length);
     return vv_node_literal(text);
+}
+
+static VvOk read_span(const VvSetting *setting, const VvNode *node, void *owner,
+                      VarveError *error) {
+    if (node->text != NULL && vv_span_parse(node->text, &MEMBER(VvSpan)) &&
+        MEMBER(VvSpan).unit != VV_WEEKDAY) {
+        return true;
+    }
+    refuse(setting, node, error);
+    return vv_hint(error, "give a whole number with its unit, such as 30 minutes or 2 hours");
+}
+
+static VvOk read_period(const VvSetting *setting, const VvNode *node, void *owner,
+                        VarveError *error) {
+    if (node->text != NULL && vv_span_parse(node->text, &MEMBER(VvSpan)) &&
+        MEMBER(VvSpan).count > 0) {
+        return true;
+    }
+    refuse(setting, node, error);
+    return vv_hint(error, "give a span such as 6 hours, 1 day or 1 month, or weekday");
+}
+
+static VvNode *write_span(const VvSetting *setting, const void *owner) {
+    g_autofree char *text = vv_span_text(MEMBER(VvSpan));
+    return vv_node_text(text);
 }
 
 static VvOk read_marker(const VvSetting *setting, const VvNode *node, void *owner,
@@ -315,5 +340,7 @@ const VvValueKind vv_type_kind = {.read = read_type, .write = write_type, .unset
 const VvValueKind vv_track_kind = {.read = read_track, .write = write_track};
 const VvValueKind vv_zone_kind = {.read = read_zone, .write = write_text};
 const VvValueKind vv_limit_kind = {.read = read_limit, .write = write_limit};
+const VvValueKind vv_span_kind = {.read = read_span, .write = write_span};
+const VvValueKind vv_period_kind = {.read = read_period, .write = write_span};
 const VvValueKind vv_marker_kind = {
     .read = read_marker, .write = write_marker, .from_flag = marker_from_flag};

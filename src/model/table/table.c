@@ -133,6 +133,50 @@ bool vv_column_answers_to(const VvColumn *column, const char *name) {
     return name != NULL && (vv_name_equal(column->name, name) || has_other_name(column, name));
 }
 
+static void free_reference(void *data) {
+    VvReference *reference = data;
+    g_free(reference->table);
+    g_ptr_array_unref(reference->columns);
+    g_free(reference);
+}
+
+VvReference *vv_table_add_reference(VvTable *table, const char *target) {
+    const VvReference reference = {g_strdup(target), vv_strings_new()};
+    g_ptr_array_add(table->references, g_memdup2(&reference, sizeof reference));
+    return table->references->pdata[table->references->len - 1];
+}
+
+void vv_table_set_references(VvTable *table, const GPtrArray *references) {
+    g_ptr_array_set_size(table->references, 0);
+    for (guint i = 0; i < references->len; i++) {
+        const VvReference *reference = references->pdata[i];
+        g_ptr_array_extend_and_steal(vv_table_add_reference(table, reference->table)->columns,
+                                     vv_strings_copy(reference->columns));
+    }
+}
+
+static void copy_source(VvTableSource *copy, const VvTableSource *source) {
+    copy->url = g_strdup(source->url);
+    copy->odbc = g_strdup(source->odbc);
+    copy->query = g_strdup(source->query);
+    copy->watermark = g_strdup(source->watermark);
+    copy->files = g_strdup(source->files);
+    copy->ready = g_strdup(source->ready);
+}
+
+static void clear_source(VvTableSource *source) {
+    g_free(source->url);
+    g_free(source->odbc);
+    g_free(source->query);
+    g_free(source->watermark);
+    g_free(source->files);
+    g_free(source->ready);
+}
+
+bool vv_table_has_own_source(const VvTable *table) {
+    return table->source.query != NULL || table->source.files != NULL;
+}
+
 VvTable *vv_table_new(const char *name) {
     VvTable *table = g_new0(VvTable, 1);
     table->name = g_strdup(name);
@@ -146,6 +190,8 @@ VvTable *vv_table_new(const char *name) {
     table->style_renames = vv_strings_new();
     table->check_names = vv_strings_new();
     table->check_conditions = vv_strings_new();
+    table->aliases = vv_strings_new();
+    table->references = g_ptr_array_new_with_free_func(free_reference);
     return table;
 }
 
@@ -161,9 +207,12 @@ VvTable *vv_table_copy(const VvTable *table) {
     copy->style_renames = vv_strings_copy(table->style_renames);
     copy->check_names = vv_strings_copy(table->check_names);
     copy->check_conditions = vv_strings_copy(table->check_conditions);
-    copy->source =
-        (VvQuerySource){g_strdup(table->source.url), g_strdup(table->source.odbc),
-                        g_strdup(table->source.query), g_strdup(table->source.watermark)};
+    copy_source(&copy->source, &table->source);
+    copy->aliases = vv_strings_copy(table->aliases);
+    copy->references = g_ptr_array_new_with_free_func(free_reference);
+    vv_table_set_references(copy, table->references);
+    copy->brought_by = g_strdup(table->brought_by);
+    copy->origin = g_strdup(table->origin);
     copy->entity_column = g_strdup(table->entity_column);
     return copy;
 }
@@ -183,10 +232,11 @@ void vv_table_free(VvTable *table) {
     g_ptr_array_unref(table->check_names);
     g_ptr_array_unref(table->check_conditions);
     g_free(table->entity_column);
-    g_free(table->source.url);
-    g_free(table->source.odbc);
-    g_free(table->source.query);
-    g_free(table->source.watermark);
+    clear_source(&table->source);
+    g_ptr_array_unref(table->aliases);
+    g_ptr_array_unref(table->references);
+    g_free(table->brought_by);
+    g_free(table->origin);
     g_free(table);
 }
 

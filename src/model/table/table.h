@@ -4,6 +4,7 @@
 #define VV_MODEL_TABLE_TABLE_H
 
 #include "base/options.h"
+#include "base/time/time.h"
 #include "base/type.h"
 
 /* In the order of the choices of VV_OPT_MODE. */
@@ -21,7 +22,7 @@ typedef enum { VV_SHA256_128, VV_SHA256, VV_SHA512, VV_MD5 } VvHash;
 typedef struct {
     enum { VV_LIMIT_DEFAULT, VV_LIMIT_PERCENT, VV_LIMIT_COUNT } kind;
     double amount;
-} VvDeleteLimit;
+} VvLimit;
 
 typedef struct {
     char *name;
@@ -62,7 +63,7 @@ typedef struct {
     char *time_column, *batch_column, *sequence, *marker_column; /* each may be NULL */
     GPtrArray *marker_values;
     VvDuplicates duplicates;
-    VvDeleteLimit max_deletes;
+    VvLimit max_deletes, max_changes, max_adds;
     bool rejects_bad_rows; /* bad_rows: reject */
     bool pads_short_rows;  /* short_rows: pad */
     bool empties_missing;  /* missing_columns: empty */
@@ -70,11 +71,29 @@ typedef struct {
     GStrv read;            /* how its files are laid out, as options; see VvFileLayout */
 } VvSettings;
 
-/* The setting `source`. Without one, all are NULL; with one, `query` and either connection are set.
- * A connection from varve.yml may hold a password; see base/connection.h. */
+/* In the order of the choices of `at`. */
+typedef enum { VV_BY_MTIME, VV_BY_NAME, VV_BY_ARRIVAL } VvDating;
+
+/* The setting `source`: `files`, or a `query` with either connection. A table that one of `sources`
+ * brings has neither, but may have a watermark. A connection or an address from varve.yml may hold
+ * a password; see base/connection.h. */
 typedef struct {
     char *url, *odbc, *query, *watermark;
-} VvQuerySource;
+    VvSpan lookback;
+    char *files, *ready;
+    VvDating dating;
+} VvTableSource;
+
+/* When deliveries are expected. Either may be no span. */
+typedef struct {
+    VvSpan every, grace;
+} VvSchedule;
+
+/* Columns that hold a key of another table, in the order of that key. */
+typedef struct {
+    char *table;
+    GPtrArray *columns;
+} VvReference;
 
 typedef enum {
     VV_KEY_OPEN,       /* none given, and no delivery yet to take one from */
@@ -98,10 +117,18 @@ typedef struct {
     bool tracks_source, tracks_contract;
     bool persists; /* T_current is a table */
     VvHash hash;
-    VvQuerySource source;
+    VvTableSource source;
     unsigned styles;          /* a bit per VvStyle */
     GPtrArray *style_renames; /* by VvStyleColumn; a missing or NULL item keeps its default */
     GPtrArray *check_names, *check_conditions; /* side by side; a condition is SQL */
+    VvSchedule schedule;
+    bool retired;          /* its source has dropped it */
+    GPtrArray *aliases;    /* the other names that it has in a source */
+    GPtrArray *references; /* VvReference */
+
+    /* Known to the applied model alone, for a table that one of `sources` brings. Else NULL. */
+    char *brought_by; /* that source's name */
+    char *origin;     /* SCHEMA.TABLE there */
 } VvTable;
 
 /* With every setting at its default. */
@@ -109,6 +136,13 @@ VvTable *vv_table_new(const char *name);
 VvTable *vv_table_copy(const VvTable *table);
 void vv_table_free(VvTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvTable, vv_table_free)
+
+/* Whether its `source` has files or a query. */
+bool vv_table_has_own_source(const VvTable *table);
+/* Appends one without columns. */
+VvReference *vv_table_add_reference(VvTable *table, const char *target);
+/* Gives the table copies of these VvReference items, in place of its own. */
+void vv_table_set_references(VvTable *table, const GPtrArray *references);
 
 /* By name, then by alias or by a name from a contract. */
 VvColumn *vv_table_column(const VvTable *table, const char *name);

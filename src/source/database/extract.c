@@ -6,7 +6,7 @@
 
 static VvOk fetch_into(VvExtract *extract, const VvTable *table, VvWatermark from,
                        const VvFileLayout *reading, VvMonitor *monitor, VarveError *error) {
-    const VvQuerySource *source = &table->source;
+    const VvTableSource *source = &table->source;
     bool is_url = source->url != NULL;
     g_autofree char *connection = vv_connection_expand(is_url ? source->url : source->odbc, error);
     if (connection == NULL) {
@@ -37,7 +37,7 @@ VvExtract *vv_extract_new(const char *name) {
 
 VvExtract *vv_extract_run(const VvTable *table, VvWatermark from, VvOptions read,
                           VvMonitor *monitor, VarveError *error) {
-    const VvQuerySource *source = &table->source;
+    const VvTableSource *source = &table->source;
     g_autofree char *name = g_strdup_printf("the source of %s", table->name);
     g_autoptr(VvExtract) extract = vv_extract_new(name);
     extract->label = vv_connection_redact(source->url != NULL ? source->url : source->odbc);
