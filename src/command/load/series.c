@@ -1,7 +1,5 @@
 /* Gives the files their times, and groups them into deliveries. */
-#include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "base/text.h"
 #include "command/load/request.h"
@@ -9,16 +7,6 @@
 bool vv_series_is_dated_by_files(VvOptions options) {
     const char *at = vv_option_text(options, VV_OPT_AT);
     return g_strcmp0(at, "name") == 0 || g_strcmp0(at, "mtime") == 0;
-}
-
-static VvOk modification_time(const char *path, VvTime *time, VarveError *error) {
-    struct stat status;
-    if (stat(path, &status) != 0) {
-        vv_fail(error, VARVE_FAILURE, "cannot read %s: %s", path, g_strerror(errno));
-        return vv_hint(error, "check the path");
-    }
-    *time = (VvTime)status.st_mtim.tv_sec * G_USEC_PER_SEC + status.st_mtim.tv_nsec / 1000;
-    return true;
 }
 
 static VvOk time_of_file(const VvListedFile *file, const char *at, GTimeZone *zone, int *part,
@@ -37,7 +25,7 @@ static VvOk time_of_file(const VvListedFile *file, const char *at, GTimeZone *zo
                        "give the time itself, or have it in the folder's name and pass --at name");
     }
     if (g_str_equal(at, "mtime")) {
-        return modification_time(path, time, error);
+        return vv_file_modified(file, time, error);
     }
     if (vv_file_time_in_name(file, zone, part, time)) {
         return true;

@@ -40,7 +40,7 @@ VvOk vv_series_open_beside(const VvSeriesTime *time, const VvFile *sibling, cons
     g_autofree char *folder = vv_file_folder(&sibling->listed);
     g_autofree char *path =
         g_str_equal(folder, ".") ? g_strdup(name) : g_build_filename(folder, name, NULL);
-    VvListedFile file = {path, 1};
+    VvListedFile file = {.path = path, .folders = 1, .size = -1, .modified = VV_NO_TIME};
     for (const char *slash = strchr(name, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
         file.folders++;
     }

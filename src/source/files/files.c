@@ -9,7 +9,7 @@ static void free_file(gpointer data) {
     g_ptr_array_unref(file->sources);
     g_free(file->problem);
     g_free(file->label);
-    g_free(file->listed.path);
+    vv_listed_clear(&file->listed);
     g_free(file);
 }
 
@@ -19,7 +19,7 @@ GPtrArray *vv_files_new(void) {
 
 static VvFile *add_file(GPtrArray *files, const VvListedFile *listed) {
     VvFile *file = g_new0(VvFile, 1);
-    file->listed = (VvListedFile){g_strdup(listed->path), listed->folders};
+    file->listed = vv_listed_copy(listed);
     file->label = vv_file_label(listed);
     file->sources = g_ptr_array_new_with_free_func((GDestroyNotify)vv_source_close);
     g_ptr_array_add(files, file);
@@ -101,7 +101,7 @@ static VvOk unpack(VvFile *file, VvSource *packed, VvOptions options, VarveError
 VvOk vv_files_add(GPtrArray *files, const VvListedFile *listed, VvOptions options,
                   VvMonitor *monitor, VarveError *error) {
     const gint64 started = g_get_monotonic_time();
-    g_autoptr(VvSource) packed = vv_source_open(listed->path, monitor, error);
+    g_autoptr(VvSource) packed = vv_source_open(listed, monitor, error);
     if (packed == NULL) {
         return false;
     }
@@ -114,7 +114,8 @@ VvOk vv_files_add(GPtrArray *files, const VvListedFile *listed, VvOptions option
 }
 
 VvOk vv_files_add_result(GPtrArray *files, VvSource *source, VarveError *error) {
-    VvFile *file = add_file(files, &(VvListedFile){.path = source->name});
+    VvFile *file =
+        add_file(files, &(VvListedFile){.path = source->name, .size = -1, .modified = VV_NO_TIME});
     g_ptr_array_add(file->sources, source);
     const bool is_read = digest_source(source, &file->bytes, error);
     file->text = file->bytes;

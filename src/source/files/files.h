@@ -13,6 +13,7 @@
 #include "base/slice.h"
 #include "base/system/system.h"
 #include "base/time/time.h"
+#include "model/table/table.h"
 
 enum { VV_MAX_RECORD_BYTES = 64 * 1024 * 1024 };
 
@@ -63,15 +64,29 @@ bool vv_refuse_binary(const VvSource *source, VvSlice first_bytes, VarveError *e
 VvOk vv_check_not_markup(const VvSource *source, VvSlice first_bytes, VarveError *error);
 
 typedef struct {
-    char *path; /* "-" is standard input */
+    char *path; /* "-" is standard input; it is shown in messages, and so never holds a secret */
     /* How many of the folders above it belong to it: none if it was named itself, else the folder
      * that was named and those below that. */
     guint folders;
+    char *name;      /* as its source spells it, without the model's folder; valid UTF-8 */
+    int64_t size;    /* or -1 */
+    VvTime modified; /* or VV_NO_TIME */
+    /* Size, exact mtime and ETag as one text: equal stamps mean "not changed". NULL if its place
+     * tells neither mtime nor ETag. */
+    char *stamp;
+    bool is_pinned; /* opening it is VARVE_REFUSED unless it is still as it was listed */
 } VvListedFile;
 
 /* The VvListedFile items that `arguments`, which end with NULL, stand for. A folder is the files
  * in it and in its name=value folders. A path that does not exist may be a pattern. */
 GPtrArray *vv_files_list(const char *const *arguments, VvMonitor *monitor, VarveError *error);
+/* The files that source->files holds now, as pinned VvListedFile items in the order of their names.
+ * A relative path starts at `folder`. With source->ready, only those whose marker lies beside them.
+ * It gives no notices, and may find none. VARVE_FAILURE if the place itself cannot be read. */
+GPtrArray *vv_files_in_source(const VvTableSource *source, const char *folder, VvMonitor *monitor,
+                              VarveError *error);
+/* Its `modified`. VARVE_FAILURE if it has none. */
+VvOk vv_file_modified(const VvListedFile *file, VvTime *time, VarveError *error);
 /* What the log calls it, as valid UTF-8: "stdin", its base name, or its path within the folder
  * that was named. The caller frees it. */
 char *vv_file_label(const VvListedFile *file);

@@ -1,23 +1,30 @@
 /* From what the user named to files: folders and patterns. */
 #include <glob.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/text.h"
 #include "source/files/source.h"
 
 typedef struct {
     GPtrArray *files;
-    VvMonitor *monitor;
+    VvMonitor *monitor; /* NULL if it is quiet: nothing is noted, and nothing need be found */
     VarveError *error;
 } Listing;
 
-static void free_listed(void *file) {
-    g_free(((VvListedFile *)file)->path);
-    g_free(file);
-}
-
 static void add_file(const Listing *listing, const char *path, guint folders) {
-    const VvListedFile file = {g_strdup(path), folders};
+    VvListedFile file = {.path = g_strdup(path),
+                         .folders = folders,
+                         .name = g_utf8_make_valid(path, -1),
+                         .size = -1,
+                         .modified = VV_NO_TIME};
+    struct stat status;
+    if (!g_str_equal(path, "-") && stat(path, &status) == 0) {
+        file.modified =
+            (VvTime)status.st_mtim.tv_sec * G_USEC_PER_SEC + status.st_mtim.tv_nsec / 1000;
+        file.size = S_ISREG(status.st_mode) ? status.st_size : -1;
+        file.stamp = S_ISREG(status.st_mode) ? vv_stamp(file.size, status.st_mtim) : NULL;
+    }
     g_ptr_array_add(listing->files, g_memdup2(&file, sizeof file));
 }
 
@@ -53,8 +60,11 @@ static VvOk add_folder(const Listing *listing, const char *folder, guint depth) 
         if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
             add_file(listing, path, depth);
         } else if (!vv_folder_names_column(name) || g_file_test(path, G_FILE_TEST_IS_SYMLINK)) {
-            vv_notify(listing->monitor, VARVE_WARNING, "if its files belong here, name it too",
-                      "the folder %s is left out: only plain name=value folders are read", path);
+            if (listing->monitor != NULL) {
+                vv_notify(listing->monitor, VARVE_WARNING, "if its files belong here, name it too",
+                          "the folder %s is left out: only plain name=value folders are read",
+                          path);
+            }
         } else if (!add_folder(listing, path, depth + 1)) {
             return false;
         }
@@ -71,7 +81,7 @@ static VvOk add_path(const Listing *listing, const char *path) {
     if (!add_folder(listing, path, 1)) {
         return false;
     }
-    if (listing->files->len > before) {
+    if (listing->files->len > before || listing->monitor == NULL) {
         return true;
     }
     vv_fail(listing->error, VARVE_FAILURE, "the folder %s has no files", path);
@@ -81,6 +91,7 @@ static VvOk add_path(const Listing *listing, const char *path) {
 static VvOk add_matches(const Listing *listing, const char *pattern) {
     glob_t matches = {0};
     const guint before = listing->files->len;
+    g_autofree char *checked = NULL;
     bool done = true;
     if (glob(pattern, 0, NULL, &matches) != 0) { // NOLINT(concurrency-mt-unsafe): no tilde
         matches.gl_pathc = 0;
@@ -89,11 +100,14 @@ static VvOk add_matches(const Listing *listing, const char *pattern) {
         const char *path = matches.gl_pathv[i];
         g_autofree char *name = g_path_get_basename(path);
         g_autofree char *folder = g_path_get_dirname(path);
-        done = vv_check_not_lake(folder, listing->error) &&
+        const bool is_checked = i > 0 && g_str_equal(folder, checked);
+        done = (is_checked || vv_check_not_lake(folder, listing->error)) &&
                (vv_name_is_bookkeeping(name) || add_path(listing, path));
+        g_free(checked);
+        checked = g_steal_pointer(&folder);
     }
     globfree(&matches);
-    if (!done || listing->files->len > before) {
+    if (!done || listing->files->len > before || listing->monitor == NULL) {
         return done;
     }
     vv_fail(listing->error, VARVE_FAILURE, "no file matches the pattern %s", pattern);
@@ -124,7 +138,7 @@ static void note_named_partitions(const Listing *listing) {
 }
 
 GPtrArray *vv_files_list(const char *const *arguments, VvMonitor *monitor, VarveError *error) {
-    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(free_listed);
+    g_autoptr(GPtrArray) files = vv_listed_array_new();
     const Listing listing = {files, monitor, error};
     for (; arguments != NULL && *arguments != NULL; arguments++) {
         const bool is_pattern =
@@ -135,4 +149,10 @@ GPtrArray *vv_files_list(const char *const *arguments, VvMonitor *monitor, Varve
     }
     note_named_partitions(&listing);
     return g_steal_pointer(&files);
+}
+
+VvOk vv_list_quietly(GPtrArray *files, const char *path, const char *pattern, VarveError *error) {
+    const Listing listing = {files, NULL, error};
+    return g_file_test(path, G_FILE_TEST_EXISTS) ? add_path(&listing, path)
+                                                 : add_matches(&listing, pattern);
 }

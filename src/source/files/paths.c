@@ -4,12 +4,22 @@
 #include "base/text.h"
 #include "source/files/source.h"
 
+/* Compiles the pattern once, as it is tried on every name of a listing. */
+static bool matches(GRegex **compiled, const char *pattern, const char *name) {
+    if (g_once_init_enter(compiled)) {
+        g_once_init_leave(compiled, g_regex_new(pattern, G_REGEX_RAW, 0, NULL));
+    }
+    return g_regex_match(*compiled, name, 0, NULL);
+}
+
 bool vv_name_is_bookkeeping(const char *name) {
-    return g_regex_match_simple(
+    static GRegex *compiled;
+    return matches(
+        &compiled,
         "^(\\.|~\\$|_(started|committed)_(vacuum)?\\d)|(~|\\.duckdb(\\.\\w+)?)$|"
         "^(__MACOSX|_SUCCESS|_temporary|_(common_|spark_)?metadata|Thumbs\\.db|desktop\\.ini|"
         "varve\\.yml)$",
-        name, G_REGEX_RAW, 0);
+        name);
 }
 
 /* Such a table's files are those of all its versions, and only its log says which are in force. */
@@ -92,15 +102,15 @@ char *vv_file_folder(const VvListedFile *file) {
 
 /* Whatever time such a name spells is that of its writing, or chance. */
 static bool is_named_by_machine(const VvListedFile *file) {
-    static const char NAMES[] = "^part[-_]?\\d{1,5}(?!\\d|-\\d\\d-\\d\\d\\b)|" /* Spark, Dask */
+    static GRegex *compiled;
+    static const char NAMES[] = "(?i)^part[-_]?\\d{1,5}(?!\\d|-\\d\\d-\\d\\d\\b)|" /* Spark, Dask */
                                 "^data_\\d{1,5}(_\\d{1,3})*\\.|" /* DuckDB, Snowflake */
                                 "^\\d{4}_part_\\d|"              /* Redshift */
                                 "^\\d{6}_\\d+(\\.|_copy|$)|"     /* Hive */
                                 "^\\d{8}_\\d{6}_\\d{5}_|"        /* Trino */
                                 "^[\\da-f]{8}(-[\\da-f]{4}){3}-[\\da-f]{12}"; /* a UUID */
     g_autofree char *name = g_path_get_basename(file->path);
-    return file->folders > 0 &&
-           g_regex_match_simple(NAMES, name, G_REGEX_RAW | G_REGEX_CASELESS, 0);
+    return file->folders > 0 && matches(&compiled, NAMES, name);
 }
 
 bool vv_file_is_part(const VvListedFile *file) {

@@ -102,12 +102,20 @@ static VvSource *new_source(const char *name, VvMonitor *monitor) {
     return g_memdup2(&source, sizeof source);
 }
 
-VvSource *vv_source_open(const char *path, VvMonitor *monitor, VarveError *error) {
+static VvOk check_pin(const VvListedFile *file, const VvSource *source, VarveError *error) {
+    g_autofree char *stamp = vv_stamp(source->size, source->modified);
+    return !file->is_pinned || g_strcmp0(stamp, file->stamp) == 0 || fail_as_changed(source, error);
+}
+
+VvSource *vv_source_open(const VvListedFile *file, VvMonitor *monitor, VarveError *error) {
+    const char *path = file->path;
     bool is_standard_input = strcmp(path, "-") == 0;
     g_autoptr(VvSource) source = new_source(is_standard_input ? "standard input" : path, monitor);
     bool is_open =
         is_standard_input ? spool(STDIN_FILENO, source, error) : open_path(path, source, error);
-    return is_open && measure(source, error) ? g_steal_pointer(&source) : NULL;
+    return is_open && measure(source, error) && check_pin(file, source, error)
+               ? g_steal_pointer(&source)
+               : NULL;
 }
 
 VvSource *vv_source_of(int descriptor, const char *name, VvMonitor *monitor, VarveError *error) {

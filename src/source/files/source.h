@@ -4,8 +4,17 @@
 
 #include "source/files/files.h"
 
-/* "-" is standard input. */
-VvSource *vv_source_open(const char *path, VvMonitor *monitor, VarveError *error);
+/* Copies its texts, and frees them. */
+VvListedFile vv_listed_copy(const VvListedFile *file);
+void vv_listed_clear(VvListedFile *file);
+/* An empty array that owns its VvListedFile items. */
+GPtrArray *vv_listed_array_new(void);
+/* As in VvListedFile. The caller frees it. */
+char *vv_stamp(int64_t size, struct timespec modified);
+/* Appends what a path or else a pattern holds, which may be nothing. It gives no notices. */
+VvOk vv_list_quietly(GPtrArray *files, const char *path, const char *pattern, VarveError *error);
+
+VvSource *vv_source_open(const VvListedFile *file, VvMonitor *monitor, VarveError *error);
 /* Appends to `sources` what `packed` holds: the members of an archive, its decompressed bytes, or
  * else itself. `pattern` picks among members, and may be NULL. *is_archive is set even on failure.
  * VARVE_REFUSED if it is damaged, cut short, unsupported or beyond a limit. */
