@@ -71,3 +71,7 @@ VvType vv_pg_type(unsigned oid, int modifier) {
     }
     return type;
 }
+
+bool vv_pg_is_contention(const char *state) {
+    return g_str_equal(state, "55P03") || g_str_equal(state, "40P01");
+}

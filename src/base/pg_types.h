@@ -10,5 +10,7 @@ VvType vv_pg_type(unsigned oid, int modifier);
 bool vv_pg_is_instant(unsigned oid);
 /* False for a type that may be an array or a record. */
 bool vv_pg_is_plain_type(unsigned oid);
+/* Whether the SQLSTATE is that of a lock that timed out, or of a deadlock. */
+bool vv_pg_is_contention(const char *state);
 
 #endif

@@ -63,7 +63,8 @@ bool vv_span_parse(const char *text, VvSpan *span);
 char *vv_span_text(VvSpan span);
 /* With 24 hours to a day, 30 days to a month and 365 to a year. */
 VvTime vv_span_length(VvSpan span);
-/* So many spans later, 1 or more. Days and longer ones keep the clock's reading in `zone`. */
+/* So many spans later; earlier if negative, but not for weekdays. Days and longer ones keep the
+ * clock's reading in `zone`. */
 VvTime vv_time_after(VvTime time, VvSpan span, int64_t times, GTimeZone *zone);
 
 #endif

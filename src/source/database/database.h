@@ -1,5 +1,5 @@
-/* Runs a table's source query, once, and keeps the result in a spool: a temporary file that reads
- * like any other input. A record's line is its row number. */
+/* Reads a table's source query, or the tables of a whole database, and keeps each result in a
+ * spool: a temporary file that reads like any other input. A record's line is its row number. */
 #ifndef VV_SOURCE_DATABASE_DATABASE_H
 #define VV_SOURCE_DATABASE_DATABASE_H
 
@@ -12,20 +12,60 @@ typedef struct {
 } VvWatermark;
 
 typedef struct {
+    VvType type;
+    bool is_wide_number; /* kept as text, because no decimal could hold every value */
+    bool is_utc;         /* times that come without an offset, but are not local */
+    bool has_offset;     /* instants as PostgreSQL prints them, in any zone */
+} VvResultType;
+
+typedef struct {
+    char *name;
+    VvResultType type;
+} VvResultField;
+
+typedef struct {
     char *name;          /* for messages */
     char *label;         /* for the log: the connection without its passwords */
     int descriptor;      /* of the result */
     VvWatermark highest; /* no column without the setting; no value if no row had one */
+    GArray *fields;      /* VvResultField: the result's columns */
 } VvExtract;
 
 /* One without a result yet. */
 VvExtract *vv_extract_new(const char *name);
-/* Asks for the rows at or after `from`, or for all if it has no value. Whatever the database
- * reports is VARVE_FAILURE, and never shows a password. */
+/* Asks for the rows at or after `from` less the table's lookback, or for all if it has no value.
+ * Whatever the database reports is VARVE_FAILURE, and never shows a password. */
 VvExtract *vv_extract_run(const VvTable *table, VvWatermark from, VvOptions read,
                           VvMonitor *monitor, VarveError *error);
 void vv_extract_free(VvExtract *extract);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvExtract, vv_extract_free)
+
+/* A table or view of a source database. */
+typedef struct {
+    char *schema, *name; /* on MariaDB the schema is the database; without schemas, it is "main" */
+    char *qualified;     /* SCHEMA.NAME, unquoted */
+    bool is_view;
+    GPtrArray *key;        /* column names; empty if it has none */
+    GPtrArray *references; /* VvReference, to the qualified name of another of the relations */
+} VvSourceRelation;
+
+/* A connection that holds one read-only snapshot. Its errors start with the source's name. */
+typedef struct VvDatabase VvDatabase;
+
+/* Waits for whoever holds one of the tables exclusively, and keeps them from being truncated or
+ * altered until it is closed. `source` must outlive it. */
+VvDatabase *vv_database_open(const VvDatabaseSource *source, VvMonitor *monitor, VarveError *error);
+void vv_database_close(VvDatabase *database);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvDatabase, vv_database_close)
+/* VvSourceRelation: those that the source selects, readable or not, sorted by `qualified`. */
+const GPtrArray *vv_database_relations(const VvDatabase *database);
+/* This machine's clock when the snapshot was taken. */
+VvTime vv_database_time(const VvDatabase *database);
+/* vv_extract_run for one of its relations. `table` gives the watermark, the lookback and the
+ * declared types. After an error the snapshot stands, unless the connection is lost. */
+VvExtract *vv_database_extract(VvDatabase *database, const VvSourceRelation *relation,
+                               const VvTable *table, VvWatermark from, VvOptions read,
+                               VarveError *error);
 
 /* Less its closing semicolon, so that it can be a subquery. */
 char *vv_query_unended(const char *query);
@@ -49,13 +89,6 @@ typedef struct {
     int32_t has_type, kind, precision, scale, name_length;
 } VvSpoolField;
 
-typedef struct {
-    VvType type;
-    bool is_wide_number; /* kept as text, because no decimal could hold every value */
-    bool is_utc;         /* times that come without an offset, but are not local */
-    bool has_offset;     /* instants as PostgreSQL prints them, in any zone */
-} VvResultType;
-
 /* A decimal if the model has one that fits, else a wide number. */
 VvResultType vv_result_decimal(int64_t precision, int64_t scale);
 
@@ -78,7 +111,7 @@ VvOk vv_spool_skip_to(VvSpool *spool, int64_t row);
 VvOk vv_spool_cell(VvSpool *spool, VvSlice cell);
 /* Refuses the delivery for the cell that would come next. Returns false. */
 bool vv_spool_refuse_cell(const VvSpool *spool, const char *fault);
-/* Hands the file and the watermark over. */
+/* Hands the file, the fields and the watermark over. */
 VvOk vv_spool_finish(VvSpool *spool, VvExtract *extract);
 
 #endif

@@ -1,37 +1,92 @@
-/* Chooses the driver for a table's source, and holds its result. */
+/* Reads one query into an extract, from the table's watermark on. */
+#include "source/database/extract.h"
+
 #include <unistd.h>
 
 #include "base/connection.h"
-#include "source/database/driver.h"
+#include "base/text.h"
 
-static VvOk fetch_into(VvExtract *extract, const VvTable *table, VvWatermark from,
-                       const VvFileLayout *reading, VvMonitor *monitor, VarveError *error) {
-    const VvTableSource *source = &table->source;
-    bool is_url = source->url != NULL;
-    g_autofree char *connection = vv_connection_expand(is_url ? source->url : source->odbc, error);
-    if (connection == NULL) {
+static VvOk spool_into(VvExtract *extract, VvFetch fetch, const GPtrArray *nulls) {
+    const gint64 started = g_get_monotonic_time();
+    VvMonitor *monitor = fetch.client->monitor;
+    g_autoptr(VvSpool) spool = vv_spool_new(fetch.from.column, nulls, monitor, fetch.error);
+    fetch.spool = spool;
+    if (spool == NULL || !vv_may_continue(monitor, fetch.error) ||
+        !fetch.client->driver->fetch(&fetch)) {
         return false;
     }
-    if (is_url && !vv_connection_is_url(connection)) {
-        vv_fail(error, VARVE_USAGE, "its url must start with postgresql://");
-        return vv_hint(error, "for any other database, give odbc: and a connection string");
+    vv_trace(monitor, started, "source/select", fetch.query);
+    return vv_spool_finish(spool, extract);
+}
+
+VvOk vv_extract_describe(VvExtract *extract, VvClient *client, const char *query,
+                         VarveError *error) {
+    g_autofree char *empty =
+        vv_client_render(client, SQL(source, no_rows, VV_SQL("query", query)), NULL, error);
+    return empty != NULL &&
+           spool_into(extract, (VvFetch){.client = client, .query = empty, .error = error}, NULL);
+}
+
+static const VvResultField *need_watermark(const VvClient *client, const GArray *fields,
+                                           const char *watermark, VarveError *error) {
+    for (guint i = 0; i < fields->len; i++) {
+        if (vv_name_equal(g_array_index(fields, VvResultField, i).name, watermark)) {
+            return &g_array_index(fields, VvResultField, i);
+        }
     }
-    const VvColumn *column =
-        source->watermark != NULL ? vv_table_column(table, source->watermark) : NULL;
-    g_autoptr(VvSpool) spool =
-        vv_spool_new(source->watermark, vv_file_layout_nulls(reading, column), monitor, error);
-    if (spool == NULL) {
+    g_autofree char *shown = vv_excerpt(watermark, -1);
+    if (client->use == VV_FOR_QUERY) {
+        vv_fail(error, VARVE_USAGE, "the query does not return the watermark %s", shown);
+        vv_hint(error, "add that column to the query, or correct `watermark`");
+    } else {
+        vv_fail(error, VARVE_USAGE, "it has no column for the watermark %s", shown);
+        vv_hint(error, "correct the table's `watermark`");
+    }
+    return NULL;
+}
+
+/* The first load takes the same steps as the later ones, so that what would fail then fails now. */
+static VvOk fetch_since(VvExtract *extract, VvFetch fetch, const VvFileLayout *reading) {
+    const VvTable *table = fetch.table;
+    g_autoptr(VvExtract) shape = vv_extract_new(extract->name);
+    if (!vv_extract_describe(shape, fetch.client, fetch.query, fetch.error)) {
         return false;
     }
-    VvFetch fetch = {connection, source->query, table, from, spool, monitor, error};
-    return (is_url ? vv_postgresql_fetch(&fetch) : vv_odbc_fetch(&fetch)) &&
-           vv_spool_finish(spool, extract);
+    const VvResultField *field =
+        need_watermark(fetch.client, shape->fields, table->source.watermark, fetch.error);
+    g_autofree char *value = NULL;
+    if (field == NULL || !vv_look_back(table, field, fetch.from.value, &value, fetch.error)) {
+        return false;
+    }
+    fetch.from = (VvWatermark){field->name, value};
+    const VvColumn *column = vv_table_column(table, table->source.watermark);
+    return spool_into(extract, fetch, vv_file_layout_nulls(reading, column));
+}
+
+VvOk vv_extract_fill(VvExtract *extract, VvClient *client, const char *query, const VvTable *table,
+                     VvWatermark from, VvOptions read, VarveError *error) {
+    g_autoptr(VvFileLayout) reading = vv_file_layout_new(read, error);
+    VvFetch fetch = {.client = client, .query = query, .table = table, .error = error};
+    if (reading == NULL) {
+        return false;
+    }
+    if (table->source.watermark == NULL) {
+        return spool_into(extract, fetch, NULL);
+    }
+    fetch.from = from;
+    return fetch_since(extract, fetch, reading);
+}
+
+static void clear_field(void *field) {
+    g_free(((VvResultField *)field)->name);
 }
 
 VvExtract *vv_extract_new(const char *name) {
     VvExtract *extract = g_new0(VvExtract, 1);
     extract->descriptor = -1;
     extract->name = g_strdup(name);
+    extract->fields = g_array_new(FALSE, FALSE, sizeof(VvResultField));
+    g_array_set_clear_func(extract->fields, clear_field);
     return extract;
 }
 
@@ -39,14 +94,20 @@ VvExtract *vv_extract_run(const VvTable *table, VvWatermark from, VvOptions read
                           VvMonitor *monitor, VarveError *error) {
     const VvTableSource *source = &table->source;
     g_autofree char *name = g_strdup_printf("the source of %s", table->name);
+    g_autofree char *query = vv_query_unended(source->query);
     g_autoptr(VvExtract) extract = vv_extract_new(name);
     extract->label = vv_connection_redact(source->url != NULL ? source->url : source->odbc);
-    g_autoptr(VvFileLayout) reading = vv_file_layout_new(read, error);
-    if (reading == NULL || !fetch_into(extract, table, from, reading, monitor, error)) {
-        vv_error_prefix(error, "%s", extract->name);
-        return NULL;
+    g_autoptr(VvClient) client =
+        vv_client_open(source->url, source->odbc, VV_FOR_QUERY, monitor, error);
+    if (client != NULL && vv_extract_fill(extract, client, query, table, from, read, error)) {
+        return g_steal_pointer(&extract);
     }
-    return g_steal_pointer(&extract);
+    if (client != NULL && client->failed_stage == VV_ASKING && source->watermark != NULL) {
+        vv_hint(error, "check the source's query: with a watermark it must be valid as a subquery, "
+                       "and >= must apply to that column");
+    }
+    vv_error_prefix(error, "%s", extract->name);
+    return NULL;
 }
 
 void vv_extract_free(VvExtract *extract) {
@@ -60,6 +121,7 @@ void vv_extract_free(VvExtract *extract) {
     g_free(extract->label);
     g_free(extract->highest.column);
     g_free(extract->highest.value);
+    g_array_unref(extract->fields);
     g_free(extract);
 }
 

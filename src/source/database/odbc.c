@@ -1,316 +1,239 @@
-/* Any other database as a source, through unixODBC: the query, then the connection.
- *
- * ODBC has no type for an instant, and drivers give one as the session's clock shows it. The
- * session keeps its zone, which decides what the query means. So where the product is known, the
- * query is described first, and then runs inside a statement that recasts such columns. */
+/* Any other database as a source, through unixODBC: the connection and its statements. */
 #include "source/database/odbc.h"
 
 #ifdef VARVE_SOURCE_ODBC
 
-#include "base/text.h"
+#include "base/pg_types.h"
 
-enum { LOGIN_SECONDS = 30 };
+enum { LOGIN_SECONDS = 30, ANSWER_UNITS = 2048 };
+enum { MYSQL_LOCK_TIMEOUT = 1205, MYSQL_DEADLOCK = 1213, MYSQL_TABLE_CHANGED = 1412 };
 
-static const char *const DIALECTS[] = {
-    [VV_ODBC_OTHER] = "odbc", [VV_ODBC_MYSQL] = "mysql", [VV_ODBC_POSTGRESQL] = "postgres"};
-
-static bool fail_asking(const VvOdbcSession *session) {
-    return vv_odbc_fail(session->fetch, VV_ASKING, SQL_HANDLE_STMT, session->statement);
+static bool is_contention(const VvClient *client, const char *state, SQLINTEGER code) {
+    return client->product == VV_MYSQL
+               ? code == MYSQL_LOCK_TIMEOUT || code == MYSQL_DEADLOCK || code == MYSQL_TABLE_CHANGED
+               : vv_pg_is_contention(state);
 }
 
-static VvOk run(const VvOdbcSession *session, VvStatement name) {
-    g_autofree char *statement =
-        vv_template_render(DIALECTS[session->product], name, NULL, session->fetch->error);
-    return statement != NULL &&
-           (SQL_SUCCEEDED(SQLExecDirect(session->statement, (SQLCHAR *)statement, SQL_NTS)) ||
-            fail_asking(session));
-}
-
-static VvOk ask_zone(VvOdbcSession *session) {
-    SQLINTEGER answer = 0;
-    SQLLEN length = 0;
-    if (!run(session, SQL(source, is_in_utc))) {
-        return false;
+bool vv_odbc_fail(VvClient *client, VvFetchStage stage, SQLHSTMT statement, VarveError *error) {
+    const VvOdbc *odbc = client->handle;
+    const SQLSMALLINT kind = statement != NULL ? SQL_HANDLE_STMT : SQL_HANDLE_DBC;
+    SQLHANDLE handle = statement != NULL ? statement : odbc->connection;
+    g_autoptr(GString) cause = g_string_new("");
+    SQLCHAR state[SQL_SQLSTATE_SIZE + 1];
+    SQLCHAR message[4 * SQL_MAX_MESSAGE_LENGTH];
+    SQLINTEGER code = 0;
+    SQLSMALLINT length = 0;
+    client->is_contended = false;
+    for (SQLSMALLINT i = 1; SQL_SUCCEEDED(
+             SQLGetDiagRec(kind, handle, i, state, &code, message, sizeof message, &length));
+         i++) {
+        g_string_append_printf(cause, "%s\n", (const char *)message);
+        client->is_contended |= is_contention(client, (const char *)state, code);
+        /* Class 08 is the connection's. Some drivers read the whole result while they execute. */
+        if (stage == VV_ASKING && g_str_has_prefix((const char *)state, "08")) {
+            stage = VV_READING;
+        }
     }
-    bool done =
-        SQL_SUCCEEDED(SQLFetch(session->statement)) &&
-        SQL_SUCCEEDED(SQLGetData(session->statement, 1, SQL_C_SLONG, &answer, 0, &length)) &&
-        SQL_SUCCEEDED(SQLCloseCursor(session->statement));
-    session->is_in_utc = answer != 0;
-    return done || fail_asking(session);
+    return vv_client_fail(client, stage, cause->len > 0 ? cause->str : "the driver gives no reason",
+                          error);
 }
 
-static VvOk prepare(const VvOdbcSession *session, const char *statement) {
-    g_autofree SQLWCHAR *wide = vv_odbc_widen(statement);
-    return SQL_SUCCEEDED(SQLPrepareW(session->statement, wide, SQL_NTS)) || fail_asking(session);
+SQLWCHAR *vv_odbc_widen(const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return g_utf8_to_utf16(valid, -1, NULL, NULL, NULL);
 }
 
-/* The query's own columns, without running it. None for another product, whose driver may run a
- * statement to describe it. */
-static GArray *foresee(const VvOdbcSession *session) {
-    if (session->product == VV_ODBC_OTHER) {
-        return g_array_new(FALSE, FALSE, sizeof(VvOdbcColumn));
-    }
-    g_autofree char *query = vv_query_unended(session->fetch->query);
-    if (!prepare(session, query)) {
+SQLHSTMT vv_odbc_begin_statement(VvClient *client, VarveError *error) {
+    VvOdbc *odbc = client->handle;
+    SQLHSTMT statement = NULL;
+    if (!SQL_SUCCEEDED(SQLAllocHandle(SQL_HANDLE_STMT, odbc->connection, &statement))) {
+        vv_odbc_fail(client, VV_CONNECTING, NULL, error);
         return NULL;
     }
-    GArray *columns = vv_odbc_columns(session);
-    if (columns == NULL) {
-        fail_asking(session);
-    }
-    return columns;
+    odbc->outer = vv_odbc_watch(odbc->watch, statement);
+    return statement;
 }
 
-static bool needs_recast(const VvOdbcSession *session, const VvOdbcColumn *column) {
-    bool is_time = column->sql_type == SQL_TYPE_TIMESTAMP || column->sql_type == SQL_TYPE_DATE;
-    return session->product == VV_ODBC_POSTGRESQL ? is_time || column->is_money
-                                                  : column->is_instant;
+void vv_odbc_end_statement(VvClient *client, SQLHSTMT statement) {
+    VvOdbc *odbc = client->handle;
+    vv_odbc_watch(odbc->watch, g_steal_pointer(&odbc->outer));
+    SQLFreeHandle(SQL_HANDLE_STMT, statement);
 }
 
-static const VvOdbcColumn *find_watermark(const VvOdbcSession *session, const GArray *columns) {
-    const VvWatermark *from = &session->fetch->from;
-    for (guint i = 0; from->value != NULL && columns != NULL && i < columns->len; i++) {
-        if (vv_name_equal(g_array_index(columns, VvOdbcColumn, i).name, from->column)) {
-            return &g_array_index(columns, VvOdbcColumn, i);
-        }
-    }
-    return NULL;
-}
-
-/* Lists the columns in the scope if any needs a recast, and tells whether one does. */
-static bool describe_recasts(const VvOdbcSession *session, const GArray *foreseen,
-                             const char *quote, VvScope *scope) {
-    bool has_recast = false;
-    for (guint i = 0; i < foreseen->len; i++) {
-        const VvOdbcColumn *column = &g_array_index(foreseen, VvOdbcColumn, i);
-        VvScope *item = vv_fetch_column(scope, "columns", column->name, quote);
-        vv_scope_flag(item, "is_recast", needs_recast(session, column));
-        vv_scope_flag(item, "is_money", column->is_money);
-        has_recast = has_recast || needs_recast(session, column);
-    }
-    if (!has_recast) {
-        vv_scope_list(scope, "columns");
-    }
-    return has_recast;
-}
-
-static void describe_watermark(const VvOdbcSession *session, const GArray *foreseen,
-                               VvScope *scope) {
-    const VvOdbcColumn *column = find_watermark(session, foreseen);
-    const char *value = session->fetch->from.value;
-    VvTime time = VV_NO_TIME;
-    vv_scope_flag(scope, "is_recast",
-                  column != NULL && column->is_instant &&
-                      vv_time_parse(value, strlen(value), NULL, &time));
-    vv_scope_time(scope, "time", time);
-}
-
-static VvOk prepare_query(const VvOdbcSession *session, const GArray *foreseen, const char *quote) {
-    g_autoptr(VvScope) scope = vv_fetch_scope(session->fetch, quote, "?");
-    bool has_recast = describe_recasts(session, foreseen, quote, scope);
-    describe_watermark(session, foreseen, scope);
-    bool is_subquery = has_recast || session->fetch->from.value != NULL;
-    if (is_subquery && session->product == VV_ODBC_MYSQL &&
-        !run(session, SQL(source, keep_order))) {
-        return false;
-    }
-    g_autofree char *statement =
-        vv_fetch_statement(session->fetch, DIALECTS[session->product], scope, is_subquery);
-    return statement != NULL && prepare(session, statement);
-}
-
-/* That of the watermark's column in the prepared statement; text if the driver cannot tell yet. */
-static VvOdbcColumn parameter_type(const VvOdbcSession *session) {
-    const char *value = session->fetch->from.value;
-    g_autoptr(GArray) columns = vv_odbc_columns(session);
-    const VvOdbcColumn *column = find_watermark(session, columns);
-    if (column == NULL) {
-        return (VvOdbcColumn){.sql_type = SQL_WVARCHAR, .size = strlen(value)};
-    }
-    /* As a double it could be rounded up, past rows that are still to come. */
-    if (column->is_exact && (column->sql_type == SQL_FLOAT || column->sql_type == SQL_DOUBLE)) {
-        const char *point = strchr(value, '.');
-        return (VvOdbcColumn){.sql_type = SQL_DECIMAL,
-                              .size = VV_ODBC_DECIMAL_DIGITS,
-                              .digits = (SQLSMALLINT)(point != NULL ? strlen(point + 1) : 0)};
-    }
-    return (VvOdbcColumn){
-        .sql_type = column->sql_type, .size = column->size, .digits = column->digits};
-}
-
-/* Fills `bytes` with the value as the returned C type. */
-static SQLSMALLINT encode_parameter(const char *value, SQLSMALLINT sql_type, GString *bytes) {
-    if ((sql_type == SQL_BINARY || sql_type == SQL_VARBINARY) && g_str_has_prefix(value, "0x")) {
-        for (const char *pair = value + 2; pair[0] != '\0' && pair[1] != '\0'; pair += 2) {
-            g_string_append_c(
-                bytes, (char)(g_ascii_xdigit_value(pair[0]) * 16 + g_ascii_xdigit_value(pair[1])));
-        }
-        return SQL_C_BINARY;
-    }
-    if (g_str_is_ascii(value)) {
-        g_string_assign(bytes, value);
-        return SQL_C_CHAR;
-    }
-    glong units = 0;
-    g_autofree gunichar2 *wide = g_utf8_to_utf16(value, -1, NULL, &units, NULL);
-    g_string_append_len(bytes, (const char *)wide, units * (gssize)sizeof *wide);
-    return SQL_C_WCHAR;
-}
-
-static VvOk execute(const VvOdbcSession *session) {
-    const char *value = session->fetch->from.value;
-    g_autoptr(GString) bytes = g_string_new("");
+/* NULL if the driver fails. */
+static char *answer_cell(SQLHSTMT statement, SQLUSMALLINT number) {
+    SQLWCHAR text[ANSWER_UNITS] = {0};
     SQLLEN length = 0;
-    if (value != NULL) {
-        VvOdbcColumn column = parameter_type(session);
-        SQLSMALLINT c_type = encode_parameter(value, column.sql_type, bytes);
-        length = (SQLLEN)bytes->len;
-        if (!SQL_SUCCEEDED(SQLBindParameter(session->statement, 1, SQL_PARAM_INPUT, c_type,
-                                            column.sql_type, column.size, column.digits, bytes->str,
-                                            length, &length))) {
-            return fail_asking(session);
+    return SQL_SUCCEEDED(SQLGetData(statement, number, SQL_C_WCHAR, text, sizeof text, &length))
+               ? g_utf16_to_utf8(text, -1, NULL, NULL, NULL)
+               : NULL;
+}
+
+VvOk vv_odbc_read_answer(VvClient *client, SQLHSTMT statement, GPtrArray *rows, VarveError *error) {
+    SQLSMALLINT count = 0;
+    SQLRETURN code = SQLNumResultCols(statement, &count);
+    if (SQL_SUCCEEDED(code) && count == 0) {
+        return true;
+    }
+    while (SQL_SUCCEEDED(code) && SQL_SUCCEEDED(code = SQLFetch(statement))) {
+        GStrv cells = g_new0(char *, (gsize)count + 1);
+        g_ptr_array_add(rows, cells);
+        for (int i = 0; i < count; i++) {
+            cells[i] = answer_cell(statement, (SQLUSMALLINT)(i + 1));
+            if (cells[i] == NULL) {
+                return vv_odbc_fail(client, VV_READING, statement, error);
+            }
         }
     }
-    return SQL_SUCCEEDED(SQLExecute(session->statement)) || fail_asking(session);
+    return code == SQL_NO_DATA || vv_odbc_fail(client, VV_READING, statement, error);
 }
 
-/* A recast column keeps the type that it had in the query. */
-static void restore_types(const VvOdbcSession *session, const GArray *foreseen, GArray *columns) {
-    for (guint i = 0; i < MIN(foreseen->len, columns->len); i++) {
-        const VvOdbcColumn *before = &g_array_index(foreseen, VvOdbcColumn, i);
-        VvOdbcColumn *column = &g_array_index(columns, VvOdbcColumn, i);
-        if (needs_recast(session, before)) {
-            column->is_instant = false;
-            column->type = before->type;
-            column->type.is_utc = before->is_instant && session->product == VV_ODBC_MYSQL;
-            column->type.has_offset = before->is_instant && session->product == VV_ODBC_POSTGRESQL;
-        }
-    }
-}
-
-/* Settles the session, runs the query and spools its result. `quote` surrounds a name. */
-static VvOk run_query(VvOdbcSession *session, const char *quote) {
-    if ((session->product != VV_ODBC_OTHER && !run(session, SQL(source, read_only))) ||
-        (session->product == VV_ODBC_MYSQL && !ask_zone(session))) {
+static VvOk ask(VvClient *client, const char *text, GPtrArray *rows, VarveError *error) {
+    SQLHSTMT statement = vv_odbc_begin_statement(client, error);
+    if (statement == NULL) {
         return false;
     }
-    g_autoptr(GArray) foreseen = foresee(session);
-    if (foreseen == NULL || !prepare_query(session, foreseen, quote) || !execute(session)) {
-        return false;
-    }
-    g_autoptr(GArray) columns = vv_odbc_columns(session);
-    if (columns == NULL) {
-        return vv_odbc_fail(session->fetch, VV_READING, SQL_HANDLE_STMT, session->statement);
-    }
-    restore_types(session, foreseen, columns);
-    return vv_odbc_spool_result(session, columns);
+    g_autofree SQLWCHAR *wide = vv_odbc_widen(text);
+    const bool done = SQL_SUCCEEDED(SQLExecDirectW(statement, wide, SQL_NTS))
+                          ? vv_odbc_read_answer(client, statement, rows, error)
+                          : vv_odbc_fail(client, VV_ASKING, statement, error);
+    vv_odbc_end_statement(client, statement);
+    return done;
 }
-
-typedef struct {
-    const VvFetch *fetch;
-    SQLHENV environment;
-    SQLHDBC connection;
-    SQLHSTMT statement;
-    VvOdbcProduct product;
-} Client;
 
 /* ODBC passes a number in the place of a pointer. */
 static SQLPOINTER as_attribute(uintptr_t number) {
     return (SQLPOINTER)number; // NOLINT(performance-no-int-to-ptr)
 }
 
-static VvOk connect_with(const Client *client, const char *more) {
-    const char *given = client->fetch->connection;
+static bool set_attribute(const VvOdbc *odbc, SQLINTEGER attribute, uintptr_t number) {
+    return SQLSetConnectAttr(odbc->connection, attribute, as_attribute(number), 0) == SQL_SUCCESS;
+}
+
+static VvOk connect_with(VvClient *client, const char *more, VarveError *error) {
+    const VvOdbc *odbc = client->handle;
+    const char *given = client->connection;
     bool needs_semicolon = more[0] != '\0' && !g_str_has_suffix(given, ";");
     g_autofree char *whole = g_strconcat(given, needs_semicolon ? ";" : "", more, NULL);
     g_autofree SQLWCHAR *wide = vv_odbc_widen(whole);
-    return SQL_SUCCEEDED(SQLDriverConnectW(client->connection, NULL, wide, SQL_NTS, NULL, 0, NULL,
+    return SQL_SUCCEEDED(SQLDriverConnectW(odbc->connection, NULL, wide, SQL_NTS, NULL, 0, NULL,
                                            SQL_DRIVER_NOPROMPT)) ||
-           vv_odbc_fail(client->fetch, VV_CONNECTING, SQL_HANDLE_DBC, client->connection);
+           vv_odbc_fail(client, VV_CONNECTING, NULL, error);
 }
 
-static char *info_text(const Client *client, SQLUSMALLINT which) {
+static char *info_text(const VvOdbc *odbc, SQLUSMALLINT which) {
     char text[128] = "";
     SQLSMALLINT length = 0;
-    SQLGetInfo(client->connection, which, text, sizeof text, &length);
+    SQLGetInfo(odbc->connection, which, text, sizeof text, &length);
     return g_strstrip(g_strdup(text));
 }
 
 /* Connects again where a driver needs settings, which it takes only while connecting. */
-static VvOk adapt_connection(Client *client) {
+static VvOk adapt_connection(VvClient *client, VarveError *error) {
     static const struct {
         const char *name;
-        VvOdbcProduct product;
-        const char *settings;
+        VvProduct product;
+        const char *settings, *for_snapshot;
     } KNOWN[] = {
         /* Or they hold the whole result in memory. */
-        {"MariaDB", VV_ODBC_MYSQL, "NO_CACHE=1;FORWARDONLY=1"},
-        {"MySQL", VV_ODBC_MYSQL, "NO_CACHE=1;FORWARDONLY=1"},
-        /* As SQL_LONGVARCHAR, or it makes up bounds for a numeric that has none. */
-        {"PostgreSQL", VV_ODBC_POSTGRESQL, "NumericAs=-1"},
+        {"MariaDB", VV_MYSQL, "NO_CACHE=1;FORWARDONLY=1", ""},
+        {"MySQL", VV_MYSQL, "NO_CACHE=1;FORWARDONLY=1", ""},
+        /* As SQL_LONGVARCHAR, or it makes up bounds for a numeric that has none. The protocol
+         * keeps it from setting savepoints of its own. */
+        {"PostgreSQL", VV_POSTGRESQL, "NumericAs=-1", ";Protocol=7.4-0;BoolsAsChar=0"},
     };
-    g_autofree char *name = info_text(client, SQL_DBMS_NAME);
+    const VvOdbc *odbc = client->handle;
+    g_autofree char *name = info_text(odbc, SQL_DBMS_NAME);
     for (size_t i = 0; i < G_N_ELEMENTS(KNOWN); i++) {
         if (g_str_equal(name, KNOWN[i].name)) {
+            g_autofree char *more =
+                g_strconcat(KNOWN[i].settings,
+                            client->use == VV_FOR_SNAPSHOT ? KNOWN[i].for_snapshot : "", NULL);
             client->product = KNOWN[i].product;
-            SQLDisconnect(client->connection);
-            return connect_with(client, KNOWN[i].settings);
+            SQLDisconnect(odbc->connection);
+            return connect_with(client, more, error);
         }
     }
     return true;
 }
 
-static VvOk open_connection(Client *client) {
-    if (!SQL_SUCCEEDED(SQLAllocHandle(SQL_HANDLE_ENV, NULL, &client->environment)) ||
-        !SQL_SUCCEEDED(SQLSetEnvAttr(client->environment, SQL_ATTR_ODBC_VERSION,
+static VvOk open_connection(VvClient *client, VarveError *error) {
+    VvOdbc *odbc = client->handle;
+    if (!SQL_SUCCEEDED(SQLAllocHandle(SQL_HANDLE_ENV, NULL, &odbc->environment)) ||
+        !SQL_SUCCEEDED(SQLSetEnvAttr(odbc->environment, SQL_ATTR_ODBC_VERSION,
                                      as_attribute(SQL_OV_ODBC3), 0)) ||
-        !SQL_SUCCEEDED(SQLAllocHandle(SQL_HANDLE_DBC, client->environment, &client->connection))) {
-        return vv_fetch_fail(client->fetch, VV_CONNECTING, "unixODBC does not start");
+        !SQL_SUCCEEDED(SQLAllocHandle(SQL_HANDLE_DBC, odbc->environment, &odbc->connection))) {
+        return vv_client_fail(client, VV_CONNECTING, "unixODBC does not start", error);
     }
-    SQLSetConnectAttr(client->connection, SQL_ATTR_LOGIN_TIMEOUT, as_attribute(LOGIN_SECONDS), 0);
-    return connect_with(client, "") && adapt_connection(client);
+    set_attribute(odbc, SQL_ATTR_LOGIN_TIMEOUT, LOGIN_SECONDS);
+    return connect_with(client, "", error) && adapt_connection(client, error);
+}
+
+/* The strictest isolation that the driver offers. True if that is serializable. */
+static bool isolate(const VvOdbc *odbc) {
+    SQLUINTEGER offered = 0;
+    SQLGetInfo(odbc->connection, SQL_TXN_ISOLATION_OPTION, &offered, sizeof offered, NULL);
+    for (SQLUINTEGER level = SQL_TXN_SERIALIZABLE; level >= SQL_TXN_READ_COMMITTED; level /= 2) {
+        if ((offered & level) != 0 && set_attribute(odbc, SQL_ATTR_TXN_ISOLATION, level)) {
+            return level == SQL_TXN_SERIALIZABLE;
+        }
+    }
+    return false;
 }
 
 /* A driver may ignore the read-only mode, so the transaction is also rolled back. */
-static VvOk read_source(Client *client) {
-    SQLSetConnectAttr(client->connection, SQL_ATTR_ACCESS_MODE, as_attribute(SQL_MODE_READ_ONLY),
-                      0);
-    SQLSetConnectAttr(client->connection, SQL_ATTR_AUTOCOMMIT, as_attribute(SQL_AUTOCOMMIT_OFF), 0);
-    if (!SQL_SUCCEEDED(SQLAllocHandle(SQL_HANDLE_STMT, client->connection, &client->statement))) {
-        return vv_odbc_fail(client->fetch, VV_CONNECTING, SQL_HANDLE_DBC, client->connection);
+static VvOk begin_reading(VvClient *client, VarveError *error) {
+    const VvOdbc *odbc = client->handle;
+    const bool is_known = client->product != VV_OTHER_PRODUCT;
+    if (client->use == VV_FOR_SNAPSHOT && is_known) {
+        return true;
     }
-    g_autofree char *quote = info_text(client, SQL_IDENTIFIER_QUOTE_CHAR);
-    VvOdbcSession session = {client->fetch, client->statement, client->product, false};
-    return run_query(&session, quote);
+    set_attribute(odbc, SQL_ATTR_ACCESS_MODE, SQL_MODE_READ_ONLY);
+    const bool is_isolated = client->use == VV_FOR_SNAPSHOT && isolate(odbc);
+    client->is_serializable =
+        set_attribute(odbc, SQL_ATTR_AUTOCOMMIT, SQL_AUTOCOMMIT_OFF) && is_isolated;
+    return !is_known || vv_client_run(client, SQL(source, read_only), NULL, error);
 }
 
-static void close_client(const Client *client) {
-    if (client->statement != NULL) {
-        SQLFreeHandle(SQL_HANDLE_STMT, client->statement);
-    }
-    if (client->connection != NULL) {
-        SQLEndTran(SQL_HANDLE_DBC, client->connection, SQL_ROLLBACK);
-        SQLDisconnect(client->connection);
-        SQLFreeHandle(SQL_HANDLE_DBC, client->connection);
-    }
-    if (client->environment != NULL) {
-        SQLFreeHandle(SQL_HANDLE_ENV, client->environment);
-    }
+static VvOk ask_zone(VvClient *client, VarveError *error) {
+    VvOdbc *odbc = client->handle;
+    g_autoptr(GPtrArray) rows = vv_client_ask(client, SQL(source, is_in_utc), NULL, error);
+    odbc->is_in_utc = rows != NULL && rows->len > 0 && g_str_equal(*(GStrv)rows->pdata[0], "1");
+    return rows != NULL;
 }
 
-VvOk vv_odbc_fetch(const VvFetch *fetch) {
-    Client client = {.fetch = fetch};
-    bool done = open_connection(&client) && read_source(&client);
-    close_client(&client);
-    return done;
+static void disconnect(VvClient *client) {
+    VvOdbc *odbc = client->handle;
+    vv_odbc_watch_free(odbc->watch);
+    if (odbc->connection != NULL) {
+        SQLEndTran(SQL_HANDLE_DBC, odbc->connection, SQL_ROLLBACK);
+        SQLDisconnect(odbc->connection);
+        SQLFreeHandle(SQL_HANDLE_DBC, odbc->connection);
+    }
+    if (odbc->environment != NULL) {
+        SQLFreeHandle(SQL_HANDLE_ENV, odbc->environment);
+    }
+    g_free(odbc);
+}
+
+VvOk vv_odbc_connect(VvClient *client, VarveError *error) {
+    static const VvSourceDriver DRIVER = {ask, vv_odbc_fetch, vv_odbc_list, disconnect};
+    VvOdbc *odbc = g_new0(VvOdbc, 1);
+    odbc->watch = vv_odbc_watch_new(client->monitor);
+    client->handle = odbc;
+    client->driver = &DRIVER;
+    if (!open_connection(client, error)) {
+        return false;
+    }
+    client->quote = info_text(odbc, SQL_IDENTIFIER_QUOTE_CHAR);
+    return begin_reading(client, error) && (client->product != VV_MYSQL || ask_zone(client, error));
 }
 
 #else
 
-VvOk vv_odbc_fetch(const VvFetch *fetch) {
-    vv_fail(fetch->error, VARVE_FAILURE, "this varve was built without unixODBC");
-    return vv_hint(fetch->error, "install unixodbc-dev and build it again");
+VvOk vv_odbc_connect(G_GNUC_UNUSED VvClient *client, VarveError *error) {
+    vv_fail(error, VARVE_FAILURE, "this varve was built without unixODBC");
+    return vv_hint(error, "install unixodbc-dev and build it again");
 }
 
 #endif

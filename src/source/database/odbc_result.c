@@ -1,3 +1,4 @@
+/* The result of an ODBC statement: the type that each column gets, and how its values are read. */
 #include "source/database/odbc.h"
 
 #ifdef VARVE_SOURCE_ODBC
@@ -61,7 +62,7 @@ static bool goes_by(const VvColumn *column, const char *name) {
 }
 
 static bool is_exact_in_table(const VvTable *table, const char *name) {
-    for (guint i = 0; i < table->columns->len; i++) {
+    for (guint i = 0; table != NULL && i < table->columns->len; i++) {
         const VvColumn *column = table->columns->pdata[i];
         if (goes_by(column, name)) {
             return column->type.kind == VARVE_INTEGER || column->type.kind == VARVE_DECIMAL;
@@ -88,9 +89,8 @@ static void settle_number(const VvOdbcSession *session, SQLUSMALLINT number, con
 }
 
 static void settle_time(const VvOdbcSession *session, const char *type_name, VvOdbcColumn *column) {
-    bool is_instant =
-        is_named(type_name,
-                 session->product == VV_ODBC_MYSQL ? "^timestamp$" : "tz$|with (local )?time zone");
+    bool is_instant = is_named(
+        type_name, session->product == VV_MYSQL ? "^timestamp$" : "tz$|with (local )?time zone");
     column->is_instant = is_instant && !session->is_in_utc;
     column->type.is_utc = is_instant && session->is_in_utc;
 }
@@ -147,31 +147,8 @@ typedef struct {
     bool is_null;
 } Reader;
 
-bool vv_odbc_fail(const VvFetch *fetch, VvFetchStage stage, SQLSMALLINT kind, SQLHANDLE handle) {
-    g_autoptr(GString) cause = g_string_new("");
-    SQLCHAR state[SQL_SQLSTATE_SIZE + 1];
-    SQLCHAR message[4 * SQL_MAX_MESSAGE_LENGTH];
-    SQLINTEGER code = 0;
-    SQLSMALLINT length = 0;
-    for (SQLSMALLINT i = 1; SQL_SUCCEEDED(
-             SQLGetDiagRec(kind, handle, i, state, &code, message, sizeof message, &length));
-         i++) {
-        g_string_append_printf(cause, "%s\n", (const char *)message);
-        /* Class 08 is the connection's. Some drivers read the whole result while they execute. */
-        if (stage == VV_ASKING && g_str_has_prefix((const char *)state, "08")) {
-            stage = VV_READING;
-        }
-    }
-    return vv_fetch_fail(fetch, stage, cause->len > 0 ? cause->str : "the driver gives no reason");
-}
-
-SQLWCHAR *vv_odbc_widen(const char *text) {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return g_utf8_to_utf16(valid, -1, NULL, NULL, NULL);
-}
-
 static bool fail_reading(const Reader *reader) {
-    return vv_odbc_fail(reader->fetch, VV_READING, SQL_HANDLE_STMT, reader->statement);
+    return vv_odbc_fail(reader->fetch->client, VV_READING, reader->statement, reader->fetch->error);
 }
 
 /* Piece by piece, whatever size the driver announced for the column. */
@@ -302,6 +279,9 @@ static VvOk get_value(Reader *reader, SQLUSMALLINT number, const VvOdbcColumn *c
 static VvOk spool_rows(Reader *reader, const GArray *columns) {
     SQLRETURN code = SQLFetch(reader->statement);
     for (; SQL_SUCCEEDED(code); code = SQLFetch(reader->statement)) {
+        if (!vv_may_continue(reader->fetch->client->monitor, reader->fetch->error)) {
+            return false;
+        }
         for (guint i = 0; i < columns->len; i++) {
             if (!get_value(reader, (SQLUSMALLINT)(i + 1),
                            &g_array_index(columns, VvOdbcColumn, i))) {

@@ -8,7 +8,6 @@
 
 #include "base/pg_types.h"
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(PGconn, PQfinish)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PGresult, PQclear)
 
 enum { INTERRUPT_CHECK_MILLISECONDS = 100 };
@@ -60,10 +59,10 @@ static void cancel_query(PGconn *connection) {
 }
 
 /* False if interrupted. A lost connection is for PQgetResult to report. */
-static VvOk await_result(const VvFetch *fetch, PGconn *connection) {
+static VvOk await_result(const VvClient *client, VarveError *error) {
+    PGconn *connection = client->handle;
     while (PQisBusy(connection)) {
-        if (!vv_may_continue(fetch->monitor, fetch->error)) {
-            cancel_query(connection);
+        if (!vv_may_continue(client->monitor, error)) {
             return false;
         }
         struct pollfd waiting = {.fd = PQsocket(connection), .events = POLLIN};
@@ -75,17 +74,40 @@ static VvOk await_result(const VvFetch *fetch, PGconn *connection) {
     return true;
 }
 
+/* Leaves the connection ready for another statement. After an interrupt there will be none, and a
+ * server that does not answer must not hold up the end. */
+static void end_statement(const VvClient *client, bool is_abandoned) {
+    VarveError ignored = {0};
+    if (is_abandoned) {
+        cancel_query(client->handle);
+    }
+    for (bool has_more = true; has_more && await_result(client, &ignored);) {
+        g_autoptr(PGresult) result = PQgetResult(client->handle);
+        const ExecStatusType status = PQresultStatus(result);
+        has_more = result != NULL && status != PGRES_COPY_OUT && status != PGRES_COPY_IN;
+    }
+}
+
+static bool fail(VvClient *client, VvFetchStage stage, const PGresult *result, VarveError *error) {
+    const char *state = result != NULL ? PQresultErrorField(result, PG_DIAG_SQLSTATE) : NULL;
+    client->is_contended = state != NULL && vv_pg_is_contention(state);
+    const bool is_lost = stage == VV_ASKING && PQstatus(client->handle) != CONNECTION_OK;
+    return vv_client_fail(client, is_lost ? VV_READING : stage, PQerrorMessage(client->handle),
+                          error);
+}
+
 /* Only the closing PGRES_TUPLES_OK says that the result is whole. */
-static VvOk read_result(const VvFetch *fetch, PGconn *connection) {
-    for (bool is_first = true; await_result(fetch, connection); is_first = false) {
-        g_autoptr(PGresult) result = PQgetResult(connection);
+static VvOk read_result(const VvFetch *fetch) {
+    VvClient *client = fetch->client;
+    for (bool is_first = true; await_result(client, fetch->error); is_first = false) {
+        g_autoptr(PGresult) result = PQgetResult(client->handle);
         ExecStatusType status = PQresultStatus(result);
         if (status == PGRES_FATAL_ERROR || status == PGRES_BAD_RESPONSE) {
-            return vv_fetch_fail(fetch, is_first ? VV_ASKING : VV_READING,
-                                 PQerrorMessage(connection));
+            return fail(client, is_first ? VV_ASKING : VV_READING, result, fetch->error);
         }
         if (status != PGRES_SINGLE_TUPLE && status != PGRES_TUPLES_OK) {
-            return vv_fetch_fail(fetch, VV_ASKING, "it is not a statement that returns rows");
+            return vv_client_fail(client, VV_ASKING, "it is not a statement that returns rows",
+                                  fetch->error);
         }
         if ((is_first && !spool_columns(fetch->spool, result)) ||
             !spool_rows(fetch->spool, result)) {
@@ -98,58 +120,99 @@ static VvOk read_result(const VvFetch *fetch, PGconn *connection) {
     return false;
 }
 
+static VvOk fetch_rows(const VvFetch *fetch) {
+    PGconn *connection = fetch->client->handle;
+    const char *parameter = fetch->from.value;
+    g_autoptr(VvScope) scope = vv_fetch_scope(fetch, "$1");
+    g_autofree char *statement = vv_fetch_statement(fetch, scope, fetch->from.column != NULL);
+    if (statement == NULL) {
+        return false;
+    }
+    if (!PQsendQueryParams(connection, statement, parameter != NULL, NULL, &parameter, NULL, NULL,
+                           0) ||
+        !PQsetSingleRowMode(connection)) {
+        return fail(fetch->client, VV_ASKING, NULL, fetch->error);
+    }
+    const bool done = read_result(fetch);
+    end_statement(fetch->client, !done);
+    return done;
+}
+
+static void add_rows(const PGresult *result, GPtrArray *rows) {
+    for (int row = 0; row < PQntuples(result); row++) {
+        GStrv cells = g_new0(char *, (gsize)PQnfields(result) + 1);
+        for (int column = 0; column < PQnfields(result); column++) {
+            cells[column] = g_utf8_make_valid(PQgetvalue(result, row, column), -1);
+        }
+        g_ptr_array_add(rows, cells);
+    }
+}
+
+static VvOk ask(VvClient *client, const char *statement, GPtrArray *rows, VarveError *error) {
+    if (!PQsendQuery(client->handle, statement)) {
+        return fail(client, VV_ASKING, NULL, error);
+    }
+    while (await_result(client, error)) {
+        g_autoptr(PGresult) result = PQgetResult(client->handle);
+        if (result == NULL) {
+            return true;
+        }
+        const ExecStatusType status = PQresultStatus(result);
+        if (status != PGRES_TUPLES_OK && status != PGRES_COMMAND_OK) {
+            fail(client, VV_ASKING, result, error);
+            end_statement(client, false);
+            return false;
+        }
+        add_rows(result, rows);
+    }
+    end_statement(client, true);
+    return false;
+}
+
+static void disconnect(VvClient *client) {
+    PQfinish(client->handle);
+}
+
 static void ignore_notice(G_GNUC_UNUSED void *context, G_GNUC_UNUSED const char *message) {
 }
 
 /* libpq's own complaint would quote the URL, or a piece of its password. */
-static VvOk check_url(const VvFetch *fetch) {
-    PQconninfoOption *options = PQconninfoParse(fetch->connection, NULL);
+static VvOk check_url(const char *url, VarveError *error) {
+    PQconninfoOption *options = PQconninfoParse(url, NULL);
     if (options == NULL) {
-        vv_fail(fetch->error, VARVE_USAGE, "its url is malformed or has an unknown parameter");
-        return vv_hint(fetch->error, "write postgresql://user:password@host:port/database, with "
-                                     "special characters percent-encoded");
+        vv_fail(error, VARVE_USAGE, "its url is malformed or has an unknown parameter");
+        return vv_hint(error, "write postgresql://user:password@host:port/database, with "
+                              "special characters percent-encoded");
     }
     PQconninfoFree(options);
     return true;
 }
 
-static VvOk ask(const VvFetch *fetch, PGconn *connection) {
-    const char *parameter = fetch->from.value;
-    g_autoptr(VvScope) scope = vv_fetch_scope(fetch, "\"", "$1");
-    g_autofree char *session =
-        vv_template_render("postgres", SQL(source, session), NULL, fetch->error);
-    g_autofree char *statement = vv_fetch_statement(fetch, "postgres", scope, parameter != NULL);
-    if (session == NULL || statement == NULL) {
-        return false;
-    }
-    g_autoptr(PGresult) begun = PQexec(connection, session);
-    return (PQresultStatus(begun) == PGRES_COMMAND_OK &&
-            PQsendQueryParams(connection, statement, parameter != NULL, NULL, &parameter, NULL,
-                              NULL, 0) &&
-            PQsetSingleRowMode(connection)) ||
-           vv_fetch_fail(fetch, VV_ASKING, PQerrorMessage(connection));
-}
-
-VvOk vv_postgresql_fetch(const VvFetch *fetch) {
-    if (!check_url(fetch)) {
+VvOk vv_postgresql_connect(VvClient *client, VarveError *error) {
+    static const VvSourceDriver DRIVER = {.ask = ask, .fetch = fetch_rows, .close = disconnect};
+    if (!check_url(client->connection, error)) {
         return false;
     }
     /* The URL overrides what comes before it. */
     const char *names[] = {"connect_timeout", "fallback_application_name", "dbname", NULL};
-    const char *values[] = {"30", "varve", fetch->connection, NULL};
-    g_autoptr(PGconn) connection = PQconnectdbParams(names, values, 1);
-    if (PQstatus(connection) != CONNECTION_OK) {
-        return vv_fetch_fail(fetch, VV_CONNECTING, PQerrorMessage(connection));
+    const char *values[] = {"30", "varve", client->connection, NULL};
+    client->handle = PQconnectdbParams(names, values, 1);
+    client->driver = &DRIVER;
+    client->product = VV_POSTGRESQL;
+    client->quote = g_strdup("\"");
+    if (PQstatus(client->handle) != CONNECTION_OK) {
+        return fail(client, VV_CONNECTING, NULL, error);
     }
-    PQsetNoticeProcessor(connection, ignore_notice, NULL);
-    return ask(fetch, connection) && read_result(fetch, connection);
+    PQsetNoticeProcessor(client->handle, ignore_notice, NULL);
+    return client->use == VV_FOR_SNAPSHOT ||
+           vv_client_run(client, SQL(source, session), NULL, error);
 }
 
 #else
 
-VvOk vv_postgresql_fetch(const VvFetch *fetch) {
-    vv_fail(fetch->error, VARVE_FAILURE, "this varve was built without libpq");
-    return vv_hint(fetch->error, "install libpq-dev and build it again");
+VvOk vv_postgresql_connect(G_GNUC_UNUSED VvClient *client, VarveError *error) {
+    vv_fail(error, VARVE_FAILURE, "this varve was built without libpq");
+    return vv_hint(error, "install libpq-dev and build it again");
 }
 
 #endif

@@ -180,11 +180,6 @@ VvOk vv_spool_end_columns(VvSpool *spool) {
     }
     if (spool->watermark != NULL) {
         spool->watermark_column = vv_names_find(spool->names, spool->watermark);
-        if (spool->watermark_column < 0) {
-            g_autofree char *shown = vv_excerpt(spool->watermark, -1);
-            vv_fail(spool->error, VARVE_USAGE, "the query does not return the watermark %s", shown);
-            return vv_hint(spool->error, "add that column to the query, or correct `watermark`");
-        }
     }
     return write_block(spool);
 }
@@ -301,21 +296,23 @@ VvOk vv_spool_cell(VvSpool *spool, VvSlice cell) {
     return ++spool->column < spool->names->len || end_record(spool);
 }
 
-static void warn_of_watermark(const VvSpool *spool, const char *column) {
+static void warn_of_watermark(const VvSpool *spool, const VvExtract *extract) {
     VvResultType type = g_array_index(spool->types, VvResultType, spool->watermark_column);
-    g_autofree char *shown = vv_excerpt(column, -1);
+    g_autofree char *shown = vv_excerpt(extract->highest.column, -1);
     if (spool->unmarked_rows > 0) {
         vv_notify(spool->monitor, VARVE_WARNING, "fill it in the source, or use --mode full",
-                  "the watermark %s is NULL in %" PRId64 " of the rows; a delta cannot see such "
+                  "%s: the watermark %s is NULL in %" PRId64
+                  " of the rows; a delta cannot see such "
                   "rows change",
-                  shown, spool->unmarked_rows);
+                  extract->name, shown, spool->unmarked_rows);
     }
     if (spool->highest != NULL && is_time(type) &&
         magnitude(type, spool->highest) > (double)(vv_time_now() + VV_DAY)) {
-        vv_notify(spool->monitor, VARVE_WARNING, "mend the row, then load with --mode full",
-                  "the watermark %s reaches %s, more than a day ahead; deltas will miss changes "
-                  "until then",
-                  shown, spool->highest);
+        vv_notify(
+            spool->monitor, VARVE_WARNING, "mend the row, then load with --mode full",
+            "%s: the watermark %s reaches %s, more than a day ahead; deltas will miss changes "
+            "until then",
+            extract->name, shown, spool->highest);
     }
 }
 
@@ -326,7 +323,12 @@ VvOk vv_spool_finish(VvSpool *spool, VvExtract *extract) {
     if (spool->watermark_column >= 0) {
         extract->highest.column = g_strdup(spool->names->pdata[spool->watermark_column]);
         extract->highest.value = g_strdup(spool->highest);
-        warn_of_watermark(spool, extract->highest.column);
+        warn_of_watermark(spool, extract);
+    }
+    for (guint i = 0; i < spool->names->len; i++) {
+        VvResultField field = {g_strdup(spool->names->pdata[i]),
+                               g_array_index(spool->types, VvResultType, i)};
+        g_array_append_val(extract->fields, field);
     }
     extract->descriptor = spool->descriptor;
     spool->descriptor = -1;

@@ -1,10 +1,13 @@
--- PostgreSQL as a source: `session` is for libpq, and the others are for ODBC.
+-- PostgreSQL as a source: `session` is for libpq, and `read_only` and `recast` are for ODBC.
 -- dialect: postgres
 
 -- name: session
--- No setting of the server, the role or the environment may change how a value is spelled. The zone
--- stays, because it decides what the query means.
 BEGIN READ ONLY;
+{{>source/spelling}}
+
+-- name: spelling
+{{! No setting of the server, the role or the environment may change how a value is spelled. The zone
+    stays, because it decides what the query means. }}
 SET LOCAL client_encoding = 'UTF8';
 SET LOCAL DateStyle = 'ISO';
 SET LOCAL IntervalStyle = 'postgres';
@@ -19,3 +22,9 @@ SET TRANSACTION READ ONLY
 {{! psqlODBC drops the offset of an instant and the era of a date, turns infinity into the year 9999,
     and takes money for a float. Text it leaves alone. }}
 CAST({{#is_money}}CAST({{column}} AS numeric){{/is_money}}{{^is_money}}{{column}}{{/is_money}} AS text)
+
+-- name: relation
+-- inputs: is_plain, schema, table
+{{! A table that inherits from another has a history of its own, and its parent's key is not unique
+    across them. }}
+{{#is_plain}}ONLY {{/is_plain}}{{schema}}.{{table}}

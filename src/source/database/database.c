@@ -1,0 +1,140 @@
+/* A whole database as a source: its relations, and their rows in one snapshot. */
+#include "base/connection.h"
+#include "base/text.h"
+#include "source/database/catalog.h"
+#include "source/database/extract.h"
+
+struct VvDatabase {
+    const VvDatabaseSource *source;
+    VvClient *client;
+    GPtrArray *entries; /* VvEntry */
+    VvTime time;
+    bool is_lost; /* whatever is read from here on would be of another time */
+};
+
+static void warn_of_loose_reading(const VvDatabase *database) {
+    const VvClient *client = database->client;
+    g_autoptr(GPtrArray) loose = g_ptr_array_new();
+    for (guint i = 0; i < database->entries->len; i++) {
+        const VvEntry *entry = database->entries->pdata[i];
+        if (entry->kind == VV_LOOSE_TABLE) {
+            g_ptr_array_add(loose, entry->relation.qualified);
+        }
+    }
+    if (loose->len > 0) {
+        g_autofree char *names = vv_join(loose, ", ");
+        vv_notify(client->monitor, VARVE_WARNING,
+                  "sync while nothing writes to them, or convert them to InnoDB",
+                  "%s: tables without transactions are read outside the snapshot: %s",
+                  database->source->name, names);
+    }
+    if (client->product == VV_OTHER_PRODUCT && !client->is_serializable) {
+        vv_notify(client->monitor, VARVE_WARNING, "sync while nothing writes to it",
+                  "%s: its driver does not promise one snapshot of all tables",
+                  database->source->name);
+    }
+}
+
+VvDatabase *vv_database_open(const VvDatabaseSource *source, VvMonitor *monitor,
+                             VarveError *error) {
+    g_autoptr(VvDatabase) database = g_new0(VvDatabase, 1);
+    VvClient *client = vv_client_open(source->url, source->odbc, VV_FOR_SNAPSHOT, monitor, error);
+    database->source = source;
+    database->client = client;
+    if (client != NULL) {
+        database->entries = vv_snapshot_take(client, source, &database->time, error);
+    }
+    if (database->entries != NULL && vv_catalog_complete(client, database->entries, error)) {
+        warn_of_loose_reading(database);
+        return g_steal_pointer(&database);
+    }
+    if (client != NULL && client->failed_stage == VV_ASKING && error->status == VARVE_FAILURE &&
+        !atomic_load(&monitor->interrupted)) {
+        vv_hint(error, "check that the source's user may read the database's catalog");
+    }
+    vv_error_prefix(error, "%s", source->name);
+    return NULL;
+}
+
+void vv_database_close(VvDatabase *database) {
+    if (database != NULL) {
+        g_clear_pointer(&database->client, vv_client_close);
+        g_clear_pointer(&database->entries, g_ptr_array_unref);
+        g_free(database);
+    }
+}
+
+const GPtrArray *vv_database_relations(const VvDatabase *database) {
+    return database->entries;
+}
+
+VvTime vv_database_time(const VvDatabase *database) {
+    return database->time;
+}
+
+static VvExtract *new_extract(const VvDatabase *database, const VvSourceRelation *relation) {
+    const VvDatabaseSource *source = database->source;
+    g_autofree char *name = g_strdup_printf("%s: %s", source->name, relation->qualified);
+    VvExtract *extract = vv_extract_new(name);
+    extract->label = vv_connection_redact(source->url != NULL ? source->url : source->odbc);
+    return extract;
+}
+
+static char *query_of(VvDatabase *database, const VvSourceRelation *relation, VarveError *error) {
+    database->client->failed_stage = VV_CONNECTING;
+    database->client->is_contended = false;
+    if (database->is_lost) {
+        vv_fail(error, VARVE_FAILURE, "the snapshot is lost");
+        vv_hint(error, "nothing was loaded; run the command again");
+        return NULL;
+    }
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    vv_entry_describe((const VvEntry *)relation, database->client, scope);
+    return vv_client_render(database->client, SQL(source, all_rows), scope, error);
+}
+
+/* In place of the hints that speak of a query. */
+static void hint_at_relation(const VvClient *client, const VvSourceRelation *relation,
+                             bool has_watermark, VarveError *error) {
+    if (client->is_contended) {
+        vv_hint(error, "nothing was loaded; run the command again");
+    } else if (client->failed_stage == VV_ASKING) {
+        vv_hint(error, "grant SELECT on it, %sor leave it out with \"!%s\" in `tables`",
+                has_watermark ? "check that >= applies to its watermark, " : "",
+                relation->qualified);
+    } else if (error->status == VARVE_REFUSED) {
+        vv_hint(error,
+                "mend the value; or leave the table out with \"!%s\" in `tables`, and give it a "
+                "query that converts the column",
+                relation->qualified);
+    }
+}
+
+/* Takes the extract. A driver that has connected anew by itself has no snapshot to resume. */
+static VvExtract *conclude(VvDatabase *database, VvExtract *extract, bool is_read,
+                           VarveError *error) {
+    VarveError later = {0};
+    database->is_lost =
+        database->is_lost || !vv_snapshot_resume(database->client, is_read ? error : &later);
+    if (is_read && !database->is_lost) {
+        return extract;
+    }
+    vv_error_prefix(error, "%s", extract->name);
+    vv_extract_free(extract);
+    return NULL;
+}
+
+VvExtract *vv_database_extract(VvDatabase *database, const VvSourceRelation *relation,
+                               const VvTable *table, VvWatermark from, VvOptions read,
+                               VarveError *error) {
+    VvClient *client = database->client;
+    VvExtract *extract = new_extract(database, relation);
+    g_autofree char *query = query_of(database, relation, error);
+    const bool is_read = query != NULL &&
+                         vv_extract_fill(extract, client, query, table, from, read, error) &&
+                         vv_snapshot_confirm(client, (const VvEntry *)relation, error);
+    if (!is_read) {
+        hint_at_relation(client, relation, table->source.watermark != NULL, error);
+    }
+    return conclude(database, extract, is_read, error);
+}
