@@ -14,10 +14,27 @@ struct VvEngine {
     int64_t memory_bytes;
     bool in_transaction;
     GHashTable *work_tables; /* a set of the SQL that names each */
+    GData *memos;
 };
 
 static VvOk admit_step(const VvEngine *engine, VarveError *error) {
     return vv_may_continue(engine->monitor, error) && vv_step(error);
+}
+
+static void forget(VvEngine *engine) {
+    g_datalist_clear(&engine->memos);
+}
+
+void vv_engine_remember(VvEngine *engine, const char *key, void *value, GDestroyNotify release) {
+    if (engine->in_transaction) {
+        g_datalist_set_data_full(&engine->memos, key, value, release);
+    } else {
+        release(value);
+    }
+}
+
+void *vv_engine_recall(VvEngine *engine, const char *key) {
+    return g_datalist_get_data(&engine->memos, key);
 }
 
 VvEngine *vv_engine_new(const VvDriver *driver, const VvDriver *embedded_driver,
@@ -128,6 +145,7 @@ VvOk vv_engine_begin(VvEngine *engine, VarveError *error) {
 }
 
 VvOk vv_engine_lock(VvEngine *engine, const char *table, VarveError *error) {
+    forget(engine);
     return engine->driver.lock == NULL || engine->driver.lock(engine->connection, table, error);
 }
 
@@ -136,15 +154,18 @@ bool vv_engine_takes_turns(const VvEngine *engine) {
 }
 
 VvOk vv_engine_take_turn(VvEngine *engine, VarveError *error) {
+    forget(engine);
     return !vv_engine_takes_turns(engine) || engine->driver.take_turn(engine->connection, error);
 }
 
 VvOk vv_engine_reveal(VvEngine *engine, VarveError *error) {
+    forget(engine);
     return engine->driver.reveal == NULL || engine->driver.reveal(engine->connection, error);
 }
 
 VvOk vv_engine_commit(VvEngine *engine, VarveError *error) {
     gint64 started = g_get_monotonic_time();
+    forget(engine);
     if (!drop_work_tables(engine, error) || !admit_step(engine, error) ||
         !engine->driver.transaction(engine->connection, VV_COMMIT, error)) {
         vv_engine_rollback(engine);
@@ -159,6 +180,7 @@ void vv_engine_rollback(VvEngine *engine) {
     if (!engine->in_transaction) {
         return;
     }
+    forget(engine);
     /* The caller already has the error that matters, and a failed commit leaves nothing to end. */
     VarveError ignored;
     vv_ignore(engine->driver.transaction(engine->connection, VV_ROLLBACK, &ignored));
@@ -171,6 +193,7 @@ VvOk vv_engine_scrub(VvEngine *engine, VarveError *error) {
 }
 
 VvOk vv_engine_run(VvEngine *engine, const char *sql, int64_t *affected, VarveError *error) {
+    forget(engine);
     return admit_step(engine, error) &&
            engine->driver.run(engine->connection, sql, affected, error);
 }

@@ -67,6 +67,13 @@ void vv_engine_rollback(VvEngine *engine);
  * warehouse's files. A server's files are its operator's. */
 VvOk vv_engine_scrub(VvEngine *engine, VarveError *error);
 
+/* Memos spare a transaction from asking the same twice. One lasts until the engine runs anything
+ * but a query, takes a lock or the turn, or the transaction ends. Outside one, it is released at
+ * once. `key` is a constant. */
+void vv_engine_remember(VvEngine *engine, const char *key, void *value, GDestroyNotify release);
+/* NULL if there is none. */
+void *vv_engine_recall(VvEngine *engine, const char *key);
+
 /* `affected` (may be NULL) gets the number of rows written, also by CREATE TABLE AS. */
 VvOk vv_engine_run(VvEngine *engine, const char *sql, int64_t *affected, VarveError *error);
 /* The engine must outlive the rows. */

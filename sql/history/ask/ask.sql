@@ -231,12 +231,13 @@ WHERE table_name = {{table_name}}
 {{/one_table}}
 ORDER BY load_id
 
--- name: log_row
+-- name: log_from
 -- inputs: load
 SELECT
     {{>ask/log_columns}}
 FROM varve_meta.loads
-WHERE load_id = {{load}}
+WHERE load_id >= {{load}}
+  AND table_name IN (SELECT table_name FROM varve_meta.loads WHERE load_id = {{load}})
 
 -- name: shown_columns
 -- inputs: shown(column, name)

@@ -96,11 +96,26 @@ static bool has(const Reading *reading, const char *group) {
     return g_hash_table_contains(reading->pieces, group);
 }
 
-/* NULL unless the pattern matches at the position. */
+/* Compiling takes far longer than matching, so each pattern is kept, under its address. */
+static const GRegex *compiled(const char *pattern) {
+    static GMutex lock;
+    static GHashTable *kept;
+    g_mutex_lock(&lock);
+    kept = kept != NULL ? kept : g_hash_table_new(NULL, NULL);
+    GRegex *regex = g_hash_table_lookup(kept, pattern);
+    if (regex == NULL) {
+        regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+        g_hash_table_insert(kept, (void *)pattern, regex);
+    }
+    g_mutex_unlock(&lock);
+    return regex;
+}
+
+/* NULL unless the pattern, a constant, matches at the position. */
 static GMatchInfo *match_here(const Reading *reading, const char *pattern) {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_ANCHORED, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
-    return g_regex_match_full(regex, reading->name, -1, reading->position, 0, &match, NULL)
+    return g_regex_match_full(compiled(pattern), reading->name, -1, reading->position,
+                              G_REGEX_MATCH_ANCHORED, &match, NULL)
                ? g_steal_pointer(&match)
                : NULL;
 }
@@ -203,9 +218,8 @@ static bool read_time(Reading *reading, GTimeZone *zone, VvTime *time) {
 }
 
 static bool has_stray_clock(const char *name) {
-    g_autoptr(GRegex) date = g_regex_new(DATE, G_REGEX_RAW, 0, NULL);
-    g_autofree char *rest = g_regex_replace_literal(date, name, -1, 0, "/", 0, NULL);
-    return g_regex_match_simple(STRAY_CLOCK, rest, G_REGEX_RAW, 0);
+    g_autofree char *rest = g_regex_replace_literal(compiled(DATE), name, -1, 0, "/", 0, NULL);
+    return g_regex_match(compiled(STRAY_CLOCK), rest, 0, NULL);
 }
 
 static bool read_name(const char *path, GTimeZone *zone, int *part, VvTime *time) {

@@ -4,7 +4,6 @@
 
 #include "base/connection.h"
 #include "engine/embedded.h"
-#include "history/ask/ask.h"
 #include "history/migrate/migrate.h"
 #include "history/store/store.h"
 #include "model/contract/contract.h"
@@ -173,26 +172,6 @@ VarveRows *vv_session_stream(VvSession *session, VarveRows *rows) {
         vv_session_close(session);
     }
     return rows;
-}
-
-VvOk vv_session_report(VvSession *session, int64_t load, VarveError *error) {
-    g_autoptr(VarveRows) row = vv_ask_log_row(session->engine, load, error);
-    if (row == NULL) {
-        return false;
-    }
-    size_t width = varve_rows_width(row);
-    if (session->report == NULL) {
-        session->report = vv_rows_in_memory();
-        for (size_t i = 0; i < width; i++) {
-            vv_rows_add_column(session->report, varve_rows_name(row, i), vv_rows_full_type(row, i));
-        }
-    }
-    g_autoptr(GPtrArray) cells = g_ptr_array_sized_new((guint)width);
-    for (size_t i = 0; i < width; i++) {
-        g_ptr_array_add(cells, (gpointer)varve_rows_text(row, i, NULL));
-    }
-    vv_rows_add(session->report, (const char *const *)cells->pdata);
-    return true;
 }
 
 char *vv_session_cache_path(const VvSession *session, const VvTable *table) {

@@ -146,7 +146,7 @@ VarveRows *vv_ask_log(VvEngine *engine, int64_t format, const VvTable *table, Va
                           VV_TEXT("table_name", table != NULL ? table->name : NULL)));
 }
 
-VarveRows *vv_ask_log_row(VvEngine *engine, int64_t load, VarveError *error) {
-    return vv_sql_row(&(VvSql){engine, NULL, error},
-                      SQL(ask, log_row, VV_FLAG("counts_versions", true), VV_INT("load", load)));
+VarveRows *vv_ask_log_from(VvEngine *engine, int64_t load, VarveError *error) {
+    return vv_sql_all(&(VvSql){engine, NULL, error},
+                      SQL(ask, log_from, VV_FLAG("counts_versions", true), VV_INT("load", load)));
 }

@@ -49,8 +49,9 @@ char *vv_ask_show_query(const VvQuestion *question);
 char *vv_ask_changes_query(const VvQuestion *question);
 /* `table` is NULL for all. `format` is the warehouse's. */
 VarveRows *vv_ask_log(VvEngine *engine, int64_t format, const VvTable *table, VarveError *error);
-/* Standing on the row of one load. The warehouse must be of the present format. */
-VarveRows *vv_ask_log_row(VvEngine *engine, int64_t load, VarveError *error);
+/* The rows of one load and of its table's later ones, in no order. The warehouse must be of the
+ * present format. */
+VarveRows *vv_ask_log_from(VvEngine *engine, int64_t load, VarveError *error);
 
 /* Lists question->key, converted to the key's types, as `wanted_key`. An empty text is NULL. */
 VvOk vv_ask_scope_key(const VvQuestion *question);

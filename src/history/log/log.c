@@ -49,21 +49,50 @@ static VvOk read_entries(VvLog *log, const VvSql *sql, const char *table_name) {
     return vv_rows_ok(rows);
 }
 
-VvLog *vv_log_read(VvEngine *engine, const char *table_name, VarveError *error) {
-    g_autoptr(VvLog) log = g_new0(VvLog, 1);
+static VvLog *fetch_log(VvEngine *engine, const char *table_name, VarveError *error) {
+    g_autoptr(VvLog) log = g_rc_box_new0(VvLog);
     log->entries = g_array_new(FALSE, FALSE, sizeof(VvLogEntry));
     log->texts = g_string_chunk_new(1024);
+    log->table_name = g_string_chunk_insert(log->texts, table_name);
     const VvSql sql = {engine, NULL, error};
     const bool done = read_entries(log, &sql, table_name) &&
                       vv_sql_int(&sql, SQL(log, next_load), &log->next_load);
     return done ? g_steal_pointer(&log) : NULL;
 }
 
+static VvLog *copy_log(VvLog *original) {
+    VvLog *copy = g_rc_box_dup(sizeof *original, original);
+    copy->entries = g_array_copy(original->entries);
+    copy->texts = g_string_chunk_new(1024);
+    copy->original = g_rc_box_acquire(original);
+    return copy;
+}
+
+/* A series asks twice for each of its files, and writes nothing for those that it knows. */
+VvLog *vv_log_read(VvEngine *engine, const char *table_name, VarveError *error) {
+    VvLog *known = vv_engine_recall(engine, "log");
+    if (known != NULL && g_str_equal(known->table_name, table_name)) {
+        return copy_log(known);
+    }
+    VvLog *fetched = fetch_log(engine, table_name, error);
+    if (fetched == NULL) {
+        return NULL;
+    }
+    VvLog *log = copy_log(fetched);
+    vv_engine_remember(engine, "log", fetched, (GDestroyNotify)vv_log_free);
+    return log;
+}
+
+static void clear_log(void *data) {
+    VvLog *log = data;
+    g_array_unref(log->entries);
+    g_string_chunk_free(log->texts);
+    vv_log_free(log->original);
+}
+
 void vv_log_free(VvLog *log) {
     if (log != NULL) {
-        g_array_unref(log->entries);
-        g_string_chunk_free(log->texts);
-        g_free(log);
+        g_rc_box_release_full(log, clear_log);
     }
 }
 

@@ -25,15 +25,18 @@ typedef struct {
 } VvLogEntry;
 
 /* One table's log, with what follows from it. */
-typedef struct {
+typedef struct VvLog {
+    const char *table_name;
     GArray *entries; /* VvLogEntry, by rising load; without counts */
     GStringChunk *texts;
-    int64_t next_load; /* across the warehouse */
+    struct VvLog *original; /* of which it is a copy, and whose texts it shares */
+    int64_t next_load;      /* across the warehouse */
     int64_t last_row_id;
     int64_t last_overwrite; /* or 0 */
     int64_t erased_keys;    /* and not lifted */
 } VvLog;
 
+/* The caller's own, to change and to free. */
 VvLog *vv_log_read(VvEngine *engine, const char *table_name, VarveError *error);
 void vv_log_free(VvLog *log);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvLog, vv_log_free)
