@@ -83,3 +83,30 @@ refute_password() {
         [[ $rows != *"$1"* ]] || fail_test "the warehouse holds the password"
     fi
 }
+
+# write_database KIND CONNECTION [PATTERNS]: a varve.yml with the source db.
+write_database() {
+    write_lines varve.yml "sources:" "  db:" "    $1: '$2'" "${3:+    tables: [$3]}"
+}
+
+# await COMMAND...: until it prints something, for at most 20 seconds.
+await() {
+    for _ in {1..400}; do
+        [[ -z $("$@") ]] || return 0
+        sleep 0.05
+    done
+    fail_test "waited in vain for: $*"
+}
+
+# expect_cancelled SQL_HELPER QUERY ARGUMENT...: Ctrl-C, once QUERY finds varve's statement on the
+# server, soon ends both varve and that statement. The statement would take a minute.
+expect_cancelled() {
+    local started=$SECONDS code=0
+    env --default-signal=INT varve "${@:3}" 2>cancelled.txt 3>&- &
+    local pid=$!
+    await "$1" "$2" || return
+    kill -INT "$pid"
+    wait "$pid" || code=$?
+    await "$1" "SELECT 1 FROM (SELECT 1) one WHERE NOT EXISTS ($2)" || return
+    expect_equal "$code $((SECONDS - started < 20))" "130 1"
+}

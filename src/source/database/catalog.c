@@ -7,6 +7,7 @@
 enum { SCHEMA, NAME, KIND, IDENTITY, ACCESS, HOME };
 enum { CONSTRAINT = 2, COLUMN, ROLE };
 enum { TARGET_SCHEMA = 4, TARGET_NAME, TARGET_COLUMN };
+enum { NOTED_COLUMN = 2, NOTE };
 
 static void free_reference(void *data) {
     VvReference *reference = data;
@@ -25,6 +26,7 @@ static void free_entry(void *data) {
     g_free(entry->given_schema);
     g_free(entry->identity);
     g_ptr_array_unref(entry->invisible);
+    g_ptr_array_unref(entry->json);
     g_free(entry);
 }
 
@@ -54,6 +56,7 @@ static VvEntry *new_entry(GStrv row) {
     entry->identity = g_strdup(row[IDENTITY]);
     entry->is_denied = g_str_equal(row[ACCESS], "denied");
     entry->invisible = vv_strings_new();
+    entry->json = vv_strings_new();
     return entry;
 }
 
@@ -181,7 +184,9 @@ static GPtrArray *in_key_order(const GPtrArray *foreign, const GPtrArray *key) {
     g_autoptr(GPtrArray) columns = vv_strings_new();
     for (guint k = 0; foreign->len == key->len && k < key->len; k++) {
         for (guint i = 0; i < foreign->len && columns->len == k; i++) {
-            if (vv_name_equal(cell(foreign, i, TARGET_COLUMN), key->pdata[k])) {
+            const char *target = cell(foreign, i, TARGET_COLUMN);
+            /* SQLite names none if the table's definition does not. */
+            if (vv_name_equal(target, key->pdata[k]) || (target[0] == '\0' && key->len == 1)) {
                 g_ptr_array_add(columns, g_strdup(cell(foreign, i, COLUMN)));
             }
         }
@@ -255,13 +260,14 @@ static VvOk add_constraints(VvClient *client, VvListing listing, GPtrArray *entr
     return true;
 }
 
-static VvOk add_invisible(VvClient *client, GPtrArray *entries, VarveError *error) {
-    g_autoptr(GPtrArray) rows = vv_client_ask(client, SQL(catalog, invisible), NULL, error);
+static VvOk add_notable(VvClient *client, GPtrArray *entries, VarveError *error) {
+    g_autoptr(GPtrArray) rows = vv_client_ask(client, SQL(catalog, notable), NULL, error);
     for (guint i = 0; rows != NULL && i < rows->len; i++) {
         GStrv row = rows->pdata[i];
         VvEntry *entry = find(entries, row[SCHEMA], row[NAME]);
         if (entry != NULL) {
-            g_ptr_array_add(entry->invisible, g_strdup(row[NAME + 1]));
+            g_ptr_array_add(g_str_equal(row[NOTE], "json") ? entry->json : entry->invisible,
+                            g_strdup(row[NOTED_COLUMN]));
         }
     }
     return rows != NULL;
@@ -270,7 +276,7 @@ static VvOk add_invisible(VvClient *client, GPtrArray *entries, VarveError *erro
 VvOk vv_catalog_complete(VvClient *client, GPtrArray *entries, VarveError *error) {
     return add_constraints(client, VV_LIST_KEYS, entries, error) &&
            add_constraints(client, VV_LIST_REFERENCES, entries, error) &&
-           (client->product != VV_MYSQL || add_invisible(client, entries, error));
+           (client->product == VV_OTHER_PRODUCT || add_notable(client, entries, error));
 }
 
 void vv_entry_describe(const VvEntry *entry, const VvClient *client, VvScope *scope) {

@@ -21,11 +21,12 @@ typedef struct {
     bool is_denied;       /* the catalog says that the user may not read it */
     bool is_locked;       /* since before the snapshot */
     GPtrArray *invisible; /* the columns that * leaves out */
+    GPtrArray *json;      /* those that psqlODBC would take for text */
 } VvEntry;
 
 /* VvEntry: those that the source selects, in order, as yet without keys and references. */
 GPtrArray *vv_catalog_list(VvClient *client, const VvDatabaseSource *source, VarveError *error);
-/* Adds their keys, references and invisible columns. */
+/* Adds their keys, references and notable columns. */
 VvOk vv_catalog_complete(VvClient *client, GPtrArray *entries, VarveError *error);
 /* Gives the scope what source/relation takes. */
 void vv_entry_describe(const VvEntry *entry, const VvClient *client, VvScope *scope);

@@ -68,6 +68,10 @@ const GPtrArray *vv_database_relations(const VvDatabase *database) {
     return database->entries;
 }
 
+const char *vv_database_name(const VvDatabase *database) {
+    return database->client->database;
+}
+
 VvTime vv_database_time(const VvDatabase *database) {
     return database->time;
 }
@@ -98,6 +102,8 @@ static void hint_at_relation(const VvClient *client, const VvSourceRelation *rel
                              bool has_watermark, VarveError *error) {
     if (client->is_contended) {
         vv_hint(error, "nothing was loaded; run the command again");
+    } else if (client->failed_stage == VV_ASKING && error->status == VARVE_USAGE) {
+        vv_hint(error, "leave it out with \"!%s\" in `tables`", relation->qualified);
     } else if (client->failed_stage == VV_ASKING) {
         vv_hint(error, "grant SELECT on it, %sor leave it out with \"!%s\" in `tables`",
                 has_watermark ? "check that >= applies to its watermark, " : "",
@@ -130,11 +136,26 @@ VvExtract *vv_database_extract(VvDatabase *database, const VvSourceRelation *rel
     VvClient *client = database->client;
     VvExtract *extract = new_extract(database, relation);
     g_autofree char *query = query_of(database, relation, error);
-    const bool is_read = query != NULL &&
-                         vv_extract_fill(extract, client, query, table, from, read, error) &&
-                         vv_snapshot_confirm(client, (const VvEntry *)relation, error);
+    const VvEntry *entry = (const VvEntry *)relation;
+    const VvFetch fetch = {client, query, table, from, .json = entry->json, .error = error};
+    const bool is_read = query != NULL && vv_extract_fill(extract, fetch, read) &&
+                         vv_snapshot_confirm(client, entry, error);
     if (!is_read) {
         hint_at_relation(client, relation, table->source.watermark != NULL, error);
     }
     return conclude(database, extract, is_read, error);
+}
+
+VvExtract *vv_database_describe(VvDatabase *database, const VvSourceRelation *relation,
+                                VarveError *error) {
+    VvClient *client = database->client;
+    VvExtract *extract = new_extract(database, relation);
+    g_autofree char *query = query_of(database, relation, error);
+    const bool is_read = query != NULL && vv_extract_describe(extract, client, query, error);
+    const bool is_declined = !is_read && client->failed_stage == VV_ASKING;
+    extract = conclude(database, extract, is_read, error);
+    if (is_declined && !database->is_lost) {
+        error->status = VARVE_REFUSED;
+    }
+    return extract;
 }

@@ -59,6 +59,8 @@ void vv_database_close(VvDatabase *database);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvDatabase, vv_database_close)
 /* VvSourceRelation: those that the source selects, readable or not, sorted by `qualified`. */
 const GPtrArray *vv_database_relations(const VvDatabase *database);
+/* What the database calls itself: a name, the path of a file, or "". */
+const char *vv_database_name(const VvDatabase *database);
 /* This machine's clock when the snapshot was taken. */
 VvTime vv_database_time(const VvDatabase *database);
 /* vv_extract_run for one of its relations. `table` gives the watermark, the lookback and the
@@ -66,6 +68,11 @@ VvTime vv_database_time(const VvDatabase *database);
 VvExtract *vv_database_extract(VvDatabase *database, const VvSourceRelation *relation,
                                const VvTable *table, VvWatermark from, VvOptions read,
                                VarveError *error);
+
+/* An extract with the relation's fields and no rows. VARVE_REFUSED if the database will not give
+ * them, as to a user without the right. */
+VvExtract *vv_database_describe(VvDatabase *database, const VvSourceRelation *relation,
+                                VarveError *error);
 
 /* Less its closing semicolon, so that it can be a subquery. */
 char *vv_query_unended(const char *query);

@@ -35,6 +35,7 @@ void vv_client_close(VvClient *client) {
         client->driver->close(client);
     }
     g_free(client->connection);
+    g_free(client->database);
     g_free(client->quote);
     g_free(client);
 }

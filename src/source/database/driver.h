@@ -19,9 +19,10 @@ typedef struct VvClient VvClient;
 
 typedef struct {
     VvClient *client;
-    const char *query;    /* without a closing semicolon */
-    const VvTable *table; /* or NULL */
-    VvWatermark from;     /* with a column, the query runs as a subquery */
+    const char *query;     /* without a closing semicolon */
+    const VvTable *table;  /* or NULL */
+    VvWatermark from;      /* with a column, the query runs as a subquery */
+    const GPtrArray *json; /* the columns that the catalog knows to be JSON, or NULL */
     VvSpool *spool;
     VarveError *error;
 } VvFetch;
@@ -46,6 +47,7 @@ struct VvClient {
     const VvSourceDriver *driver;
     void *handle;
     VvProduct product;
+    char *database;
     char *quote;          /* surrounds a name */
     bool is_serializable; /* the transaction of another product */
 

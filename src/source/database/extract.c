@@ -13,18 +13,33 @@ static VvOk spool_into(VvExtract *extract, VvFetch fetch, const GPtrArray *nulls
     fetch.spool = spool;
     if (spool == NULL || !vv_may_continue(monitor, fetch.error) ||
         !fetch.client->driver->fetch(&fetch)) {
+        if (fetch.error->status == VARVE_USAGE) {
+            fetch.client->failed_stage = VV_ASKING; /* it has no columns */
+        }
         return false;
     }
     vv_trace(monitor, started, "source/select", fetch.query);
     return vv_spool_finish(spool, extract);
 }
 
+static VvOk spool_no_rows(VvExtract *extract, VvFetch fetch) {
+    g_autofree char *empty = vv_client_render(
+        fetch.client, SQL(source, no_rows, VV_SQL("query", fetch.query)), NULL, fetch.error);
+    fetch.query = empty;
+    return empty != NULL && spool_into(extract, fetch, NULL);
+}
+
 VvOk vv_extract_describe(VvExtract *extract, VvClient *client, const char *query,
                          VarveError *error) {
-    g_autofree char *empty =
-        vv_client_render(client, SQL(source, no_rows, VV_SQL("query", query)), NULL, error);
-    return empty != NULL &&
-           spool_into(extract, (VvFetch){.client = client, .query = empty, .error = error}, NULL);
+    return spool_no_rows(extract, (VvFetch){.client = client, .query = query, .error = error});
+}
+
+/* Whether the database takes the highest value back as a parameter, as the next load will give it.
+ */
+static VvOk rehearse_next(const VvExtract *extract, VvFetch fetch) {
+    g_autoptr(VvExtract) empty = vv_extract_new(extract->name);
+    fetch.from = extract->highest;
+    return fetch.from.value == NULL || spool_no_rows(empty, fetch);
 }
 
 static const VvResultField *need_watermark(const VvClient *client, const GArray *fields,
@@ -60,21 +75,20 @@ static VvOk fetch_since(VvExtract *extract, VvFetch fetch, const VvFileLayout *r
     }
     fetch.from = (VvWatermark){field->name, value};
     const VvColumn *column = vv_table_column(table, table->source.watermark);
-    return spool_into(extract, fetch, vv_file_layout_nulls(reading, column));
+    return spool_into(extract, fetch, vv_file_layout_nulls(reading, column)) &&
+           (value != NULL || rehearse_next(extract, fetch));
 }
 
-VvOk vv_extract_fill(VvExtract *extract, VvClient *client, const char *query, const VvTable *table,
-                     VvWatermark from, VvOptions read, VarveError *error) {
-    g_autoptr(VvFileLayout) reading = vv_file_layout_new(read, error);
-    VvFetch fetch = {.client = client, .query = query, .table = table, .error = error};
+VvOk vv_extract_fill(VvExtract *extract, VvFetch fetch, VvOptions read) {
+    g_autoptr(VvFileLayout) reading = vv_file_layout_new(read, fetch.error);
     if (reading == NULL) {
         return false;
     }
-    if (table->source.watermark == NULL) {
-        return spool_into(extract, fetch, NULL);
+    if (fetch.table->source.watermark != NULL) {
+        return fetch_since(extract, fetch, reading);
     }
-    fetch.from = from;
-    return fetch_since(extract, fetch, reading);
+    fetch.from = (VvWatermark){0};
+    return spool_into(extract, fetch, NULL);
 }
 
 static void clear_field(void *field) {
@@ -99,7 +113,8 @@ VvExtract *vv_extract_run(const VvTable *table, VvWatermark from, VvOptions read
     extract->label = vv_connection_redact(source->url != NULL ? source->url : source->odbc);
     g_autoptr(VvClient) client =
         vv_client_open(source->url, source->odbc, VV_FOR_QUERY, monitor, error);
-    if (client != NULL && vv_extract_fill(extract, client, query, table, from, read, error)) {
+    const VvFetch fetch = {client, query, table, from, .error = error};
+    if (client != NULL && vv_extract_fill(extract, fetch, read)) {
         return g_steal_pointer(&extract);
     }
     if (client != NULL && client->failed_stage == VV_ASKING && source->watermark != NULL) {

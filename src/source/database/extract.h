@@ -4,9 +4,9 @@
 
 #include "source/database/driver.h"
 
-/* Gives a new extract the query's result, as vv_extract_run describes it. */
-VvOk vv_extract_fill(VvExtract *extract, VvClient *client, const char *query, const VvTable *table,
-                     VvWatermark from, VvOptions read, VarveError *error);
+/* Gives a new extract the query's result, as vv_extract_run describes it. `fetch` has a table and
+ * no spool, and its `from` is the standing watermark. */
+VvOk vv_extract_fill(VvExtract *extract, VvFetch fetch, VvOptions read);
 /* Gives it the query's fields, and no rows. */
 VvOk vv_extract_describe(VvExtract *extract, VvClient *client, const char *query,
                          VarveError *error);

@@ -122,7 +122,7 @@ static VvOk connect_with(VvClient *client, const char *more, VarveError *error) 
 }
 
 static char *info_text(const VvOdbc *odbc, SQLUSMALLINT which) {
-    char text[128] = "";
+    char text[1024] = "";
     SQLSMALLINT length = 0;
     SQLGetInfo(odbc->connection, which, text, sizeof text, &length);
     return g_strstrip(g_strdup(text));
@@ -174,7 +174,9 @@ static bool isolate(const VvOdbc *odbc) {
     SQLUINTEGER offered = 0;
     SQLGetInfo(odbc->connection, SQL_TXN_ISOLATION_OPTION, &offered, sizeof offered, NULL);
     for (SQLUINTEGER level = SQL_TXN_SERIALIZABLE; level >= SQL_TXN_READ_COMMITTED; level /= 2) {
-        if ((offered & level) != 0 && set_attribute(odbc, SQL_ATTR_TXN_ISOLATION, level)) {
+        /* A driver with one level may take no setting. */
+        if ((offered & level) != 0 &&
+            (offered == level || set_attribute(odbc, SQL_ATTR_TXN_ISOLATION, level))) {
             return level == SQL_TXN_SERIALIZABLE;
         }
     }
@@ -225,6 +227,7 @@ VvOk vv_odbc_connect(VvClient *client, VarveError *error) {
     if (!open_connection(client, error)) {
         return false;
     }
+    client->database = info_text(odbc, SQL_DATABASE_NAME);
     client->quote = info_text(odbc, SQL_IDENTIFIER_QUOTE_CHAR);
     return begin_reading(client, error) && (client->product != VV_MYSQL || ask_zone(client, error));
 }

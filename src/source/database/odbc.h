@@ -57,6 +57,7 @@ typedef struct {
     bool is_exact;   /* a number that is read as text, because a double could round it */
     bool is_instant; /* and not known to be in UTC, so that a value is wrong without an offset */
     bool is_money;
+    bool is_respelled; /* by psqlODBC, and wanted as libpq gives it */
 } VvOdbcColumn;
 
 /* VvOdbcColumn, of the prepared or executed statement. NULL if the driver fails. */

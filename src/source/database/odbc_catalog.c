@@ -7,7 +7,7 @@
 
 /* The columns of SQLTables, SQLPrimaryKeys and SQLForeignKeys, as ODBC orders them. */
 enum { TABLE_SCHEMA = 1, TABLE_NAME, TABLE_TYPE, TABLE_COLUMNS };
-enum { KEY_COLUMN = 3, KEY_PLACE, KEY_COLUMNS };
+enum { KEY_COLUMN = 3, KEY_PLACE, KEY_NAME, KEY_COLUMNS };
 enum { TO_SCHEMA = 1, TO_TABLE, TO_COLUMN, FROM_COLUMN = 7, FROM_PLACE, FROM_NAME = 11 };
 
 static void add_row(GPtrArray *rows, const char *const *cells) {
@@ -31,11 +31,13 @@ static void add_relations(GPtrArray *rows, const GPtrArray *tables) {
     }
 }
 
+/* Without a primary key, SQLite's driver gives the columns of all unique indexes, NULL or not. */
 static void add_key(GPtrArray *rows, const VvEntry *of, const GPtrArray *columns) {
     for (guint place = 1; place <= columns->len; place++) {
         for (guint i = 0; i < columns->len; i++) {
             GStrv column = columns->pdata[i];
             if (g_strv_length(column) >= KEY_COLUMNS &&
+                !g_str_has_prefix(column[KEY_NAME], "sqlite_autoindex_") &&
                 g_ascii_strtoull(column[KEY_PLACE], NULL, 10) == place) {
                 add_row(rows, (const char *[]){of->given_schema, of->relation.name, "",
                                                column[KEY_COLUMN], "primary", NULL});

@@ -37,7 +37,8 @@ static GArray *foresee(const VvOdbcSession *session) {
 
 static bool needs_recast(const VvOdbcSession *session, const VvOdbcColumn *column) {
     bool is_time = column->sql_type == SQL_TYPE_TIMESTAMP || column->sql_type == SQL_TYPE_DATE;
-    return session->product == VV_POSTGRESQL ? is_time || column->is_money : column->is_instant;
+    return session->product == VV_POSTGRESQL ? is_time || column->is_money || column->is_respelled
+                                             : column->is_instant;
 }
 
 static const VvOdbcColumn *find_watermark(const VvOdbcSession *session, const GArray *columns) {
@@ -97,7 +98,8 @@ static VvOdbcColumn parameter_type(const VvOdbcSession *session) {
     const char *value = session->fetch->from.value;
     g_autoptr(GArray) columns = vv_odbc_columns(session);
     const VvOdbcColumn *column = find_watermark(session, columns);
-    if (column == NULL) {
+    /* MariaDB's TIME may be negative or longer than a day, and ODBC's may not. */
+    if (column == NULL || (column->sql_type == SQL_TYPE_TIME && session->product == VV_MYSQL)) {
         return (VvOdbcColumn){.sql_type = SQL_WVARCHAR, .size = strlen(value)};
     }
     /* As a double it could be rounded up, past rows that are still to come. */
@@ -113,7 +115,8 @@ static VvOdbcColumn parameter_type(const VvOdbcSession *session) {
 
 /* Fills `bytes` with the value as the returned C type. */
 static SQLSMALLINT encode_parameter(const char *value, SQLSMALLINT sql_type, GString *bytes) {
-    if ((sql_type == SQL_BINARY || sql_type == SQL_VARBINARY) && g_str_has_prefix(value, "0x")) {
+    if ((sql_type == SQL_BINARY || sql_type == SQL_VARBINARY || sql_type == SQL_LONGVARBINARY) &&
+        g_str_has_prefix(value, "0x")) {
         for (const char *pair = value + 2; pair[0] != '\0' && pair[1] != '\0'; pair += 2) {
             g_string_append_c(
                 bytes, (char)(g_ascii_xdigit_value(pair[0]) * 16 + g_ascii_xdigit_value(pair[1])));

@@ -95,6 +95,16 @@ static void settle_time(const VvOdbcSession *session, const char *type_name, VvO
     column->type.is_utc = is_instant && session->is_in_utc;
 }
 
+/* psqlODBC prints a uuid in upper case, and does not tell JSON from text. A table's own query keeps
+ * that, since its history has it so. */
+static void settle_as_libpq(const VvFetch *fetch, const char *type_name, VvOdbcColumn *column) {
+    const bool is_json = fetch->json != NULL && vv_names_find(fetch->json, column->name) >= 0;
+    if (is_json || is_named(type_name, "^(uuid|oid|xid)$")) {
+        column->type.type.kind = is_json ? VARVE_JSON : VARVE_TEXT;
+        column->is_respelled = true;
+    }
+}
+
 static VvOk describe(const VvOdbcSession *session, SQLUSMALLINT number, VvOdbcColumn *column) {
     SQLWCHAR name[NAME_UNITS] = {0};
     char type_name[64] = "";
@@ -115,6 +125,9 @@ static VvOk describe(const VvOdbcSession *session, SQLUSMALLINT number, VvOdbcCo
         settle_time(session, type_name, column);
     } else {
         settle_number(session, number, type_name, column);
+    }
+    if (session->product == VV_POSTGRESQL && session->fetch->client->use == VV_FOR_SNAPSHOT) {
+        settle_as_libpq(session->fetch, type_name, column);
     }
     return true;
 }

@@ -203,6 +203,7 @@ VvOk vv_postgresql_connect(VvClient *client, VarveError *error) {
     if (PQstatus(client->handle) != CONNECTION_OK) {
         return fail(client, VV_CONNECTING, NULL, error);
     }
+    client->database = g_strdup(PQdb(client->handle));
     PQsetNoticeProcessor(client->handle, ignore_notice, NULL);
     return client->use == VV_FOR_SNAPSHOT ||
            vv_client_run(client, SQL(source, session), NULL, error);

@@ -44,7 +44,7 @@ setup() {
         "datetime(6)|'2024-01-01'|'2024-01-01 00:00:00.5'|'2024-01-01 00:00:00.6'" \
         "timestamp(6)|'2024-01-01'|'2024-01-01 00:00:00.5'|'2024-01-01 00:00:00.6'" \
         "date|'2024-01-01'|'2024-01-02'|'2024-01-03'" "varbinary(2)|x'0009'|x'00ff'|x'0100'" \
-        "varchar(9) CHARSET utf8mb4|'a'|'bé''s'|'c'"; do
+        "time|'-01:00'|'100:00'|'100:01'" "varchar(9) CHARSET utf8mb4|'a'|'bé''s'|'c'"; do
         IFS='|' read -r type first second third <<<"$kind"
         rm -f warehouse.duckdb*
         mariadb_sql "CREATE OR REPLACE TABLE t (id int, n $type);
@@ -161,4 +161,19 @@ fill_autumn() {
     refute_stderr file
     varve load t --nulls 0000-00-00,NA --trim
     expect_query "SELECT id, v, day, s FROM his.t ORDER BY id" "1,a,,2024-01-01 00:00:00" 2,,2024-03-04,
+}
+
+@test "lookback on a TIMESTAMP counts in UTC" {
+    fill_autumn
+    write_source odbc "$ODBC" "SELECT * FROM t" n
+    echo "      lookback: 30 minutes" >>varve.yml
+    varve load t
+    mariadb_sql "SET time_zone = '+00:00'; INSERT INTO t VALUES (3, '2024-10-27 01:00:00.5'), (4, '2024-10-27 01:00:00.4')"
+    varve load t
+    expect_query "SELECT id FROM his.t ORDER BY id" 1 2 3
+}
+
+@test "Ctrl-C cancels a running query, on the server too" {
+    write_source odbc "$ODBC" "SELECT sleep(60) AS id"
+    expect_cancelled mariadb_sql "SELECT 1 FROM information_schema.processlist WHERE state = 'User sleep'" load t
 }

@@ -65,7 +65,8 @@ setup() {
     for kind in "timestamptz|2024-10-27 00:20Z|2024-10-27 00:30:00.5Z|2024-10-27 01:10Z" \
         "timestamp|2024-01-01|2024-01-01 00:00:00.5|2024-01-01 00:00:00.6" \
         "date|2024-01-01|2024-01-02|2024-01-03" "bigint|9|9007199254740995|9007199254740996" \
-        "numeric|9.50|100000000000000000000.50|100000000000000000000.51" "text|a|b|c"; do
+        "numeric|9.50|100000000000000000000.50|100000000000000000000.51" "text|a|b|c" \
+        "bytea|\x0009|\x00ff|\x0100"; do
         IFS='|' read -r type first second third <<<"$kind"
         empty_warehouse
         postgresql_sql "CREATE TABLE t (id int, n $type); INSERT INTO t VALUES (1, '$first'), (2, '$second')"
@@ -96,4 +97,9 @@ setup() {
     try_unwritten varve load t
     expect_status 1
     expect_stderr "read-only"
+}
+
+@test "Ctrl-C cancels a running query, on the server too" {
+    write_source odbc "$ODBC" "SELECT 1 AS id FROM pg_sleep(60)"
+    expect_cancelled postgresql_sql "SELECT 1 FROM pg_stat_activity WHERE wait_event = 'PgSleep'" load t
 }

@@ -277,3 +277,36 @@ AS dbt_valid_from, CASE id WHEN 1 THEN timestamp '2024-01-02' END AS dbt_valid_t
     varve load t
     expect_query "SELECT id, n FROM his.t ORDER BY id" 1,9 2,10 3, 4,11
 }
+
+@test "what would fail at the second load fails at the first" {
+    local query
+    for query in "SELECT id, to_json(n) AS n FROM t" "SELECT id, t AS n FROM (SELECT id FROM t) t" \
+        "SELECT id, n FROM t; -- done" "SHOW work_mem"; do
+        write_source url "$URL" "$query" n
+        try_unwritten varve load t
+        expect_status 1
+        expect_stderr "valid as a subquery"
+    done
+}
+
+@test "lookback asks from the watermark less its span, and needs a time" {
+    local kind type highest inside outside
+    for kind in "timestamptz|2024-11-03 07:30Z|2024-11-03 05:30Z|2024-11-03 05:29:59Z" \
+        "date|2024-03-01|2024-02-29|2024-02-28" "bigint|1704067200|1704060000|1704059999"; do
+        IFS='|' read -r type highest inside outside <<<"$kind"
+        empty_warehouse
+        postgresql_sql "DROP TABLE t; CREATE TABLE t (id int, n $type); INSERT INTO t VALUES (1, '$highest')"
+        write_source url "$URL" "TABLE t" n
+        echo "      lookback: 2 hours" >>varve.yml
+        if [[ $type == bigint ]]; then
+            try_unwritten varve load t
+            expect_status 2
+            expect_stderr "no date or time"
+            echo "    columns: {n: {type: timestamp, format: epoch_s}}" >>varve.yml
+        fi
+        varve load t
+        postgresql_sql "INSERT INTO t VALUES (2, '$inside'), (3, '$outside')"
+        varve load t
+        expect_query "SELECT id FROM his.t ORDER BY id" 1 2
+    done
+}

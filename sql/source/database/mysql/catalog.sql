@@ -13,11 +13,15 @@ WHERE t.table_type IN ('BASE TABLE', 'SYSTEM VERSIONED', 'VIEW') AND {{>catalog/
 table_schema NOT IN ('information_schema', 'mysql', 'performance_schema', 'sys', 'varve_meta', 'varve_store')
 
 -- name: keys
+-- System versioning adds the end of a row's life to each index.
 SELECT table_schema, table_name, index_name, column_name,
        CASE WHEN index_name = 'PRIMARY' THEN 'primary'
             WHEN nullable = 'YES' OR column_name IS NULL THEN 'unfit' ELSE 'unique' END
 FROM information_schema.statistics
 WHERE non_unique = 0 AND {{>catalog/is_of_user}}
+  AND (table_schema, table_name, COALESCE(column_name, '')) NOT IN (
+      SELECT table_schema, table_name, column_name FROM information_schema.columns
+      WHERE generation_expression = 'ROW END' AND {{>catalog/is_of_user}})
 ORDER BY index_name = 'PRIMARY', BINARY index_name, seq_in_index
 
 -- name: references
@@ -27,9 +31,8 @@ FROM information_schema.key_column_usage
 WHERE referenced_table_name IS NOT NULL AND {{>catalog/is_of_user}}
 ORDER BY BINARY constraint_name
 
--- name: invisible
--- Then a column that * leaves out.
-SELECT table_schema, table_name, column_name
+-- name: notable
+SELECT table_schema, table_name, column_name, 'invisible'
 FROM information_schema.columns
 WHERE extra LIKE '%INVISIBLE%' AND {{>catalog/is_of_user}}
 ORDER BY ordinal_position

@@ -44,6 +44,15 @@ JOIN pg_attribute ta ON ta.attrelid = t.oid AND ta.attnum = k.target
 WHERE f.contype = 'f' AND f.conparentid = 0
 ORDER BY f.conname
 
+-- name: notable
+-- Then a column, and 'json', or 'invisible' for one that * leaves out. A domain prints as its base does.
+SELECT n.nspname, c.relname, a.attname, 'json'
+FROM pg_attribute a
+JOIN pg_type t ON t.oid = a.atttypid
+JOIN pg_class c ON c.oid = a.attrelid
+JOIN pg_namespace n ON n.oid = c.relnamespace
+WHERE t.typoutput IN (CAST('json_out' AS regproc), CAST('jsonb_out' AS regproc)) AND NOT c.relispartition
+
 -- name: warehouse
 -- A row if the database is a warehouse too.
 SELECT CASE WHEN has_schema_privilege(n.oid, 'USAGE') AND has_table_privilege(c.oid, 'SELECT') THEN 'readable' END

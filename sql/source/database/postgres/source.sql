@@ -28,3 +28,10 @@ CAST({{#is_money}}CAST({{column}} AS numeric){{/is_money}}{{^is_money}}{{column}
 {{! A table that inherits from another has a history of its own, and its parent's key is not unique
     across them. }}
 {{#is_plain}}ONLY {{/is_plain}}{{schema}}.{{table}}
+
+-- name: no_rows
+-- inputs: query
+{{! A false condition would hide that a materialized view has never been filled. }}
+SELECT * FROM ({{query}}
+) varve_shape
+LIMIT 0
