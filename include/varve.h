@@ -95,9 +95,10 @@ VarveStatus varve_import(Varve *varve, const char *table, const char *file,
                          const char *const *options, VarveRows **report, VarveError *error);
 VarveStatus varve_apply(Varve *varve, const char *const *options, VarveRows **plan,
                         VarveError *error);
-/* Writes a model that suits the extracts `files`, and opens no warehouse. Options: model (the new
- * file; default varve.yml), dry-run, and those of load that say how to read a file. The handle
- * keeps the model it was opened with. `yaml` may be NULL; release *yaml with free(). */
+/* Writes a model that suits the extracts `files`, or the database whose URL or ODBC string is the
+ * only one of them, and opens no warehouse. Options: model (the new file; default varve.yml),
+ * dry-run, and those of load that say how to read a file. The handle keeps the model it was opened
+ * with. `yaml` may be NULL; release *yaml with free(). */
 VarveStatus varve_init(Varve *varve, const char *const *files, const char *const *options,
                        char **yaml, VarveError *error);
 

@@ -138,7 +138,7 @@ old_history() {
 
 # Gives the table customer a database source.
 add_source() {
-    start_postgresql
+    [[ -n ${SERVERS-} ]] || start_postgresql
     write_lines varve.yml "tables: {customer: {key: [id], source: {" \
         "  url: 'postgresql://admin@/postgres?host=$SERVERS/postgresql'," \
         "  query: \"SELECT *, 'Oslo' AS city, 'a' AS more FROM (VALUES ('1'), ('42')) AS v (id)\"}}}"
@@ -164,6 +164,10 @@ add_source() {
         case $line in
         "varve load customer") add_source ;;
         *import*) empty_warehouse ;;
+        "varve init postgresql:"*)
+            add_source && rm varve.yml && postgresql_sql "CREATE TABLE shop (id int PRIMARY KEY)"
+            line="varve init postgresql://admin@/postgres?host=$SERVERS/postgresql"
+            ;;
         *init*) rm varve.yml ;;
         *--lift) varve erase customer 42 --yes ;;
         *"--output varve.yml") rm varve.yml ;;

@@ -21,6 +21,7 @@ static const Flag flags[] = {
 
 static const Example examples[] = {
     {"Start a model from the extracts at hand", "varve init extracts/*.csv"},
+    {"Keep the history of a whole database", "varve init postgresql://reader@db.example.com/crm"},
     {"Get a suggestion to paste into an existing model", "varve init orders.csv --dry-run"},
     {0},
 };
@@ -28,13 +29,17 @@ static const Example examples[] = {
 const Command init_command = {
     .name = "init",
     .synonyms = VV_WORDS("infer", "new", "scaffold"),
-    .arguments = "FILE...",
+    .arguments = "FILE... | DATABASE",
     .min_arguments = 1,
     .max_arguments = ANY_NUMBER,
-    .summary = "Write a varve.yml with a suggested key and types",
-    .description = "Files whose names differ only in a date or an ending are extracts of one "
-                   "table. Every row is read. A column stays text, with a comment that says why, "
-                   "where a type could lose or misread something, as with 007 or 03/04/2024.",
+    .summary = "Write a varve.yml for extracts or for a database",
+    .description =
+        "Files whose names differ only in a date or an ending are extracts of one "
+        "table. Every row is read. A column stays text, with a comment that says why, "
+        "where a type could lose or misread something, as with 007 or 03/04/2024. Dated files that "
+        "one pattern matches become the table's source, for `varve sync`. DATABASE is a "
+        "postgresql:// URL or an ODBC connection string: the model then brings each table that its "
+        "user can read, with a variable in place of the password.",
     .flags = flags,
     .examples = examples,
     .prints = OUTPUT_TEXT,

@@ -1,4 +1,4 @@
-/* The steps that make a table's draft from its files. */
+/* The steps that make a table's draft from its files, or a source's from its database. */
 #ifndef VV_COMMAND_INIT_DRAFT_H
 #define VV_COMMAND_INIT_DRAFT_H
 
@@ -20,13 +20,31 @@ typedef struct {
     size_t files;
     bool columns_vary;
     bool has_identical_rows;
+    char *pattern; /* for `source`, or NULL */
 } VvDraft;
+
+/* A table of a database. */
+typedef struct {
+    VvTable *
+        table; /* the model's; with an alias, a schema, a key or columns only where it needs them */
+    bool is_moved; /* to another schema */
+    bool has_no_key;
+} VvBroughtDraft;
+
+typedef struct {
+    VvModel *model;       /* the one source, without its passwords, and all its tables */
+    GPtrArray *remarks;   /* by pattern of the source: static text, or NULL */
+    GPtrArray *tables;    /* VvBroughtDraft */
+    GPtrArray *variables; /* the names that stand for the passwords */
+} VvSourceDraft;
 
 /* grouping.c. The VvDraft items for what the user named, each with its name and paths. */
 GPtrArray *vv_init_group(const char *const *arguments, VvMonitor *monitor, VarveError *error);
 
 /* names.c. The table that a file's name stands for: "Shops-2024-03-04.csv.gz" is "shops". */
 char *vv_init_table_name(const char *path);
+/* The path with `wildcard` for each date in its base name. */
+char *vv_init_undated(const char *path, const char *wildcard);
 /* Whether a name has one of the space-separated `words`: "ZipCode" and "zip_5" have "zip". */
 bool vv_init_name_has(const char *name, const char *words);
 
@@ -36,7 +54,23 @@ VvOk vv_init_examine(VvDraft *draft, VvOptions options, VvMonitor *monitor, Varv
 VvOk vv_init_suggest_types(const VvSql *sql, VvDraft *draft);
 VvOk vv_init_suggest_key(const VvSql *sql, VvDraft *draft);
 
+/* series.c. Whether --at name makes each file a delivery of its own. */
+bool vv_init_is_series(const GPtrArray *paths);
+/* The pattern that matches just these files of a series, from the model file's folder; or NULL. */
+char *vv_init_pattern(const GPtrArray *paths, const char *model_path, VvMonitor *monitor);
+
+/* connection.c. Whether an argument names a database rather than files. */
+bool vv_init_is_connection(const char *argument);
+/* With a ${VARIABLE}, named after the source, for each password. Appends their names. */
+char *vv_init_without_passwords(const char *connection, const char *source, GPtrArray *variables);
+
+/* database.c. */
+VvSourceDraft *vv_init_source(const char *connection, VvMonitor *monitor, VarveError *error);
+void vv_source_draft_free(VvSourceDraft *draft);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvSourceDraft, vv_source_draft_free)
+
 /* yaml.c. */
 char *vv_init_yaml(const GPtrArray *drafts);
+char *vv_init_source_yaml(const VvSourceDraft *draft);
 
 #endif

@@ -8,6 +8,7 @@
 static void free_draft(void *data) {
     VvDraft *draft = data;
     g_free(draft->name);
+    g_free(draft->pattern);
     g_ptr_array_unref(draft->paths);
     vv_table_free(draft->table);
     g_ptr_array_unref(draft->remarks);

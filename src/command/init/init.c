@@ -1,4 +1,4 @@
-/* Has the files of each table examined, and writes the model file. */
+/* Has the files of each table examined, or a database, and writes the model file. */
 #include "command/init/init.h"
 
 #include <errno.h>
@@ -35,42 +35,28 @@ static void append_word(GString *command, const char *word) {
     g_string_append_printf(command, " %s", quoted);
 }
 
-/* Whether --at name makes each file a delivery of its own. */
-static bool is_series(const GPtrArray *paths) {
-    g_autofree VvTime *times = g_new0(VvTime, paths->len);
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_int64_hash, g_int64_equal);
-    for (guint i = 0; i < paths->len; i++) {
-        if (!vv_time_in_name(paths->pdata[i], NULL, &times[i]) ||
-            !g_hash_table_add(seen, &times[i])) {
-            return false;
-        }
+static void append_model(GString *command, VvOptions options) {
+    if (vv_option_is_given(options, VV_OPT_MODEL)) {
+        g_string_append(command, " --model");
+        append_word(command, vv_option_text(options, VV_OPT_MODEL));
     }
-    return true;
+}
+
+static void append_sync(GString *commands, VvOptions options) {
+    g_string_append(commands, "\n  varve sync");
+    append_model(commands, options);
 }
 
 /* The model has the options that describe the files. */
 static void append_load(GString *commands, const VvDraft *draft, VvOptions options) {
-    const bool dated = is_series(draft->paths);
+    const bool dated = vv_init_is_series(draft->paths);
     g_string_append(commands, "\n  varve load");
     append_word(commands, draft->name);
     for (guint i = 0; i < (dated ? draft->paths->len : 1); i++) {
         append_word(commands, draft->paths->pdata[i]);
     }
     g_string_append(commands, dated ? " --at name" : "");
-    if (vv_option_is_given(options, VV_OPT_MODEL)) {
-        g_string_append(commands, " --model");
-        append_word(commands, vv_option_text(options, VV_OPT_MODEL));
-    }
-}
-
-static void tell_next_step(VvMonitor *monitor, const char *path, const GPtrArray *drafts,
-                           VvOptions options) {
-    g_autoptr(GString) commands = g_string_new("");
-    for (guint i = 0; i < drafts->len; i++) {
-        append_load(commands, drafts->pdata[i], options);
-    }
-    vv_notify(monitor, VARVE_NOTE, NULL, "wrote %s; check its keys and types, then run:%s", path,
-              commands->str);
+    append_model(commands, options);
 }
 
 static VvOk examine_all(const GPtrArray *drafts, VvOptions options, VvMonitor *monitor,
@@ -99,6 +85,57 @@ static VvOk examine_all(const GPtrArray *drafts, VvOptions options, VvMonitor *m
     return true;
 }
 
+/* Each gives the YAML, and appends what to do once it is written. */
+static char *suggest_for_files(const char *const *files, const char *path, VvOptions options,
+                               VvMonitor *monitor, GString *next, VarveError *error) {
+    g_autoptr(GPtrArray) drafts = vv_init_group(files, monitor, error);
+    if (drafts == NULL || !examine_all(drafts, options, monitor, error)) {
+        return NULL;
+    }
+    bool has_source = false;
+    g_string_append(next, "check its keys and types, then run:");
+    for (guint i = 0; i < drafts->len; i++) {
+        VvDraft *draft = drafts->pdata[i];
+        draft->pattern = vv_init_pattern(draft->paths, path, monitor);
+        has_source = has_source || draft->pattern != NULL;
+        if (draft->pattern == NULL) {
+            append_load(next, draft, options);
+        }
+    }
+    if (has_source) {
+        append_sync(next, options);
+    }
+    return vv_init_yaml(drafts);
+}
+
+static char *suggest_for_database(const char *connection, VvOptions options, VvMonitor *monitor,
+                                  GString *next, VarveError *error) {
+    g_autoptr(VvSourceDraft) draft = vv_init_source(connection, monitor, error);
+    if (draft == NULL) {
+        return NULL;
+    }
+    g_string_append_printf(next,
+                           "it brings %u table%s. Read it through, then run:", draft->tables->len,
+                           draft->tables->len == 1 ? "" : "s");
+    for (guint i = 0; i < draft->variables->len; i++) {
+        g_string_append_printf(next, "\n  export %s=...", (const char *)draft->variables->pdata[i]);
+    }
+    append_sync(next, options);
+    return vv_init_source_yaml(draft);
+}
+
+/* The arguments are not shown, since one may hold a password. */
+static VvOk check_alone(const char *const *arguments, VarveError *error) {
+    for (size_t i = 0; arguments[1] != NULL && arguments[i] != NULL; i++) {
+        if (vv_init_is_connection(arguments[i])) {
+            vv_fail(error, VARVE_USAGE, "init takes either files or one database");
+            return vv_hint(error, "put a connection string in quotes; for more, run init with "
+                                  "--dry-run for each, and join what it prints");
+        }
+    }
+    return true;
+}
+
 char *vv_command_init(Varve *varve, const char *const *files, VvOptions options,
                       VarveError *error) {
     const char *given = vv_option_text(options, VV_OPT_MODEL);
@@ -108,16 +145,19 @@ char *vv_command_init(Varve *varve, const char *const *files, VvOptions options,
         refuse_existing(path, error);
         return NULL;
     }
-    g_autoptr(GPtrArray) drafts = vv_init_group(files, &varve->monitor, error);
-    if (drafts == NULL || !examine_all(drafts, options, &varve->monitor, error)) {
+    if (!check_alone(files, error)) {
         return NULL;
     }
-    g_autofree char *yaml = vv_init_yaml(drafts);
-    if (writes) {
+    VvMonitor *monitor = &varve->monitor;
+    g_autoptr(GString) next = g_string_new("");
+    g_autofree char *yaml = vv_init_is_connection(files[0])
+                                ? suggest_for_database(files[0], options, monitor, next, error)
+                                : suggest_for_files(files, path, options, monitor, next, error);
+    if (yaml != NULL && writes) {
         if (!write_new_file(path, yaml, error)) {
             return NULL;
         }
-        tell_next_step(&varve->monitor, path, drafts, options);
+        vv_notify(monitor, VARVE_NOTE, NULL, "wrote %s; %s", path, next->str);
     }
     return g_steal_pointer(&yaml);
 }

@@ -1,4 +1,4 @@
-/* Suggests a model from sample extracts. No warehouse is opened. */
+/* Suggests a model from sample extracts, or from a database. No warehouse is opened. */
 #ifndef VV_COMMAND_INIT_INIT_H
 #define VV_COMMAND_INIT_INIT_H
 

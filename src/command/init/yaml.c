@@ -7,6 +7,7 @@
 
 /* YAML looks no further than 1024 characters for the colon of a plain `key: value`. */
 enum { LONGEST_SIMPLE_KEY = 1000 };
+enum { MOST_PATTERNS_IN_LINE = 4 };
 
 static void append_name(GString *yaml, const char *name) {
     if (g_regex_match_simple("^(?!(null|true|false|yes|no|on|off|y|n)$)[a-z_][a-z0-9_]*\\z", name,
@@ -76,6 +77,11 @@ static void append_table(GString *yaml, const VvDraft *draft) {
     g_string_append_printf(yaml, ":  # from %" PRId64 " row%s in %zu file%s\n", draft->rows,
                            draft->rows == 1 ? "" : "s", draft->files, draft->files == 1 ? "" : "s");
     append_key(yaml, draft);
+    if (draft->pattern != NULL) {
+        g_string_append(yaml, "    source: {files: ");
+        append_name(yaml, draft->pattern);
+        g_string_append(yaml, ", at: name}  # `varve sync` loads the new ones\n");
+    }
     g_string_append(yaml, "    mode: full  # a key that a file lacks was removed; with delta it "
                           "stays\n");
     if (draft->has_identical_rows) {
@@ -101,5 +107,101 @@ char *vv_init_yaml(const GPtrArray *drafts) {
         g_string_append(yaml, i > 0 ? "\n" : "");
         append_table(yaml, drafts->pdata[i]);
     }
+    return g_string_free(yaml, FALSE);
+}
+
+static void append_list(GString *yaml, const char *before, const GPtrArray *names,
+                        const char *after) {
+    g_string_append_printf(yaml, "%s[", before);
+    for (guint i = 0; i < names->len; i++) {
+        g_string_append(yaml, i > 0 ? ", " : "");
+        append_name(yaml, names->pdata[i]);
+    }
+    g_string_append_printf(yaml, "]%s\n", after);
+}
+
+static void append_entry(GString *yaml, const char *before, const char *name, const char *after) {
+    g_string_append(yaml, before);
+    append_name(yaml, name);
+    g_string_append(yaml, after);
+}
+
+static bool has_remark(const GPtrArray *remarks) {
+    for (guint i = 0; i < remarks->len; i++) {
+        if (remarks->pdata[i] != NULL) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* On one line, unless some have a remark. */
+static void append_patterns(GString *yaml, const GPtrArray *patterns, const GPtrArray *remarks) {
+    if (patterns->len <= MOST_PATTERNS_IN_LINE && !has_remark(remarks)) {
+        append_list(yaml, "    tables: ", patterns, "  # \"!NAME\" leaves one out");
+        return;
+    }
+    g_string_append(yaml, "    tables:\n");
+    for (guint i = 0; i < patterns->len; i++) {
+        const char *remark = remarks->pdata[i];
+        append_entry(yaml, "      - ", patterns->pdata[i], remark != NULL ? "  # " : "");
+        g_string_append_printf(yaml, "%s\n", remark != NULL ? remark : "");
+    }
+}
+
+/* Nothing, if it needs no setting. */
+static void append_brought(GString *yaml, const VvBroughtDraft *draft) {
+    const VvTable *table = draft->table;
+    if (table->aliases->len + table->columns->len == 0 && !draft->is_moved && !draft->has_no_key) {
+        return;
+    }
+    append_entry(yaml, "  ", table->name, ":\n");
+    if (table->aliases->len > 0) {
+        append_list(yaml, "    aliases: ", table->aliases, "  # its own name is taken");
+    }
+    if (draft->is_moved) {
+        append_entry(yaml, "    schema: ", table->schema,
+                     "  # its name and that of another table's view collide\n");
+    }
+    if (table->key->len > 0) {
+        append_list(yaml, "    key: ", table->key, "");
+    }
+    if (draft->has_no_key) {
+        g_string_append(yaml, "    duplicates: first  # identical rows count once; remove this if "
+                              "you give a key\n    # key: [COLUMN]\n");
+    }
+    g_string_append(yaml, table->columns->len > 0 ? "    columns:\n" : "");
+    for (guint i = 0; i < table->columns->len; i++) {
+        const VvColumn *column = table->columns->pdata[i];
+        append_entry(yaml, "      ", column->name, ": ");
+        append_list(yaml, "{aliases: ", column->aliases, "}  # varve has a column of that name");
+    }
+}
+
+char *vv_init_source_yaml(const VvSourceDraft *draft) {
+    const VvDatabaseSource *source = draft->model->sources->pdata[0];
+    GString *yaml =
+        g_string_new("# Suggested by `varve init`. Each `varve sync` adds to the history "
+                     "of these tables.\nsources:\n");
+    append_entry(yaml, "  ", source->name, ":\n");
+    append_entry(yaml, source->url != NULL ? "    url: " : "    odbc: ",
+                 source->url != NULL ? source->url : source->odbc, "\n");
+    append_patterns(yaml, source->tables, draft->remarks);
+    g_string_append(yaml, "    every: 1 day  # how often `varve status` expects a sync\n");
+
+    g_autoptr(GString) tables = g_string_new("");
+    bool lacks_key = false;
+    for (guint i = 0; i < draft->tables->len; i++) {
+        const VvBroughtDraft *brought = draft->tables->pdata[i];
+        append_brought(tables, brought);
+        lacks_key = lacks_key || brought->has_no_key;
+    }
+    g_string_append(yaml, tables->len > 0 ? "\n" : "");
+    if (lacks_key) {
+        g_string_append(yaml, "# Without a key, a changed row shows as one removed and one added. "
+                              "Fill in each `key`\n# that you can now: it cannot change after the "
+                              "first sync.\n");
+    }
+    g_string_append_printf(yaml, "%s%s", tables->len > 0 ? "tables:\n" : "", tables->str);
     return g_string_free(yaml, FALSE);
 }

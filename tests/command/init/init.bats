@@ -8,13 +8,26 @@ load ../../helpers
     write_lines shops-2024-03-06.csv name,id,sales,open,since Oslo,1,7.25,no, Rome,2,,no,
     try varve init shops-*.csv
     expect_status 0
-    expect_stderr "varve load shops shops-2024-03-04.csv shops-2024-03-06.csv --at name"
+    expect_stderr "varve sync"
+    refute_stderr "varve load"
     expect_no_file warehouse.duckdb
     try cat varve.yml
-    expect_stdout "key: [id]" "id: {type: integer}" 'sales: {type: "decimal(18,2)"}' \
+    expect_stdout 'source: {files: "shops-*.csv", at: name}' "key: [id]" "id: {type: integer}" 'sales: {type: "decimal(18,2)"}' \
         "open: {type: boolean}" "since: {type: date}"
     varve load shops shops-*.csv --at name
     expect_query "SELECT id, sales, open FROM his.shops_current ORDER BY id" 1,7.25,false 2,,false
+}
+
+@test "a pattern matches just the table's files, from the model's folder" {
+    mkdir drop models
+    local name
+    for name in a_20240101 a_20240102 a_eu_20240101 b_20240101 b_20240102; do
+        write_lines drop/$name.csv id 1
+    done
+    try varve init drop/a_*.csv drop/b_20240101.csv --model models/m.yml
+    expect_stderr "varve load b drop/b_20240101.csv --at name --model models/m.yml" "varve sync --model models/m.yml"
+    try grep -o 'files: "[^"]*"' models/m.yml
+    expect_rows 'files: "../drop/a_[0-9]*.csv"' 'files: "../drop/a_eu_*.csv"'
 }
 
 @test "what a type would damage stays text" {

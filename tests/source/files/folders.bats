@@ -243,8 +243,8 @@ load files
     put d/t-2024-01-02.csv id,v 1,b
     put d/u.csv code,name x,y
     try varve init d
-    expect_stderr "varve load t d/t-2024-01-01.csv d/t-2024-01-02.csv --at name" \
-        "varve load u d/u.csv"
+    expect_stderr "varve load u d/u.csv" "varve sync"
+    grep -qF 'files: "d/t-*.csv"' varve.yml
 }
 
 @test "init does not take the folders of several days for one delivery" {
