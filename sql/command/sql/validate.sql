@@ -109,3 +109,23 @@ WHERE removed > COALESCE(t.max_deletes, {{!
 }}{{#limits_count}}{{limit}}{{/limits_count}}{{!
 }}{{#limits_share}}alive * {{limit}} / 100.0{{/limits_share}}{{!
 }}{{#limits_by_default}}CASE WHEN alive >= 20 THEN alive / 2.0 WHEN t.row_count = 0 THEN 0 ELSE alive END{{/limits_by_default}})
+
+-- name: changes_and_adds
+-- inputs: limits(verb, counted), held
+-- Refuse a delivery that changes or adds more keys than the model allows.
+SELECT CASE
+{{#limits}}
+       WHEN {{>validate/is_over_limit}}
+       THEN 'the delivery would {{verb}} ' || CAST({{counted}} AS VARCHAR) || ' keys, with ' || CAST(alive AS VARCHAR)
+            || ' alive, more than max_{{verb}}s allows; if it is right, load it with varve load --max-{{verb}}s '
+            || CAST({{counted}} AS VARCHAR)
+{{/limits}}
+       END AS problem
+FROM (
+    {{>validate/latest_rows}}
+) effects, (SELECT COUNT(*) AS alive FROM {{held}} v) counted
+WHERE {{#limits}}{{>validate/is_over_limit}}{{^last}} OR {{/last}}{{/limits}}
+
+-- name: is_over_limit
+-- inputs: is_share, counted, amount
+({{#is_share}}alive > 0 AND {{counted}} * 100.0 > alive * CAST({{amount}} AS DECIMAL(18, 9)){{/is_share}}{{^is_share}}{{counted}} > {{amount}}{{/is_share}})

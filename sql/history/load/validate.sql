@@ -161,6 +161,81 @@ WHERE _retired IS NULL AND _valid_from <= {{batch}} AND (_valid_to IS NULL OR _v
   AND {{column}} = CAST({{entity}} AS {{type}})
 {{/entity_filter}}
 
+-- name: latest_rows
+-- inputs: match, has_row_times, stage, keys, held
+-- How many keys the delivery adds and changes at its own time.
+SELECT COUNT(CASE WHEN v._key_id IS NULL THEN 1 END) AS added,
+       COUNT(CASE WHEN s._hash <> v._hash THEN 1 END) AS changed
+FROM (
+    SELECT {{match}}, _hash, _deleted{{#has_row_times}},
+           ROW_NUMBER() OVER (PARTITION BY {{match}} ORDER BY _row_time DESC) AS _rank{{/has_row_times}}
+    FROM {{stage}} s
+    WHERE _problem IS NULL
+) s
+LEFT JOIN {{keys}} k ON k.{{match}} = s.{{match}}
+LEFT JOIN (SELECT _key_id, _hash FROM {{held}} held) v ON v._key_id = k._key_id
+WHERE s._deleted = FALSE{{#has_row_times}} AND s._rank = 1{{/has_row_times}}
+
+-- name: effects
+-- inputs: points, old, load, has_batches, versions, entity_filter(column, type), entity
+-- For each delivery of a restated load: how many keys it adds and changes, each counted once, and
+-- for a batch how many were alive before it.
+WITH compared AS (
+    -- The statement before holds up to this one, unless another load spoke at this time.
+    SELECT p._key_id, p._at, p._delivered_at, p._is_new, p._present, p._was_present, p._hash,
+           CASE WHEN LAG(p._is_new) OVER by_time AND p._covering_load IS NULL
+                 AND (p._old_start IS NULL OR p._old_start < p._at)
+                THEN LAG(p._hash) OVER by_time ELSE o._hash END AS _was_hash
+    FROM {{points}} p
+    LEFT JOIN (SELECT _key_id, _valid_from, _hash FROM {{old}}) o
+      ON o._key_id = p._key_id AND o._valid_from = p._old_start
+    WINDOW by_time AS (PARTITION BY p._key_id ORDER BY p._at)
+),
+by_key AS (
+    SELECT d.delivered_at, d.stated_at,
+           MAX(CASE WHEN c._present AND NOT c._was_present THEN 1 ELSE 0 END) AS _adds,
+           MAX(CASE WHEN c._present AND c._was_present AND c._hash <> c._was_hash THEN 1 ELSE 0 END) AS _changes,
+           SUM(CASE WHEN c._at > d.stated_at OR c._present = c._was_present THEN 0
+                    WHEN c._present THEN 1 ELSE -1 END) AS _gain
+    FROM compared c
+    JOIN varve_meta.deliveries d ON d.load_id = {{load}} AND d.delivered_at = c._delivered_at
+    WHERE c._is_new
+    GROUP BY d.delivered_at, d.stated_at, c._key_id
+),
+effects AS (
+    SELECT delivered_at, stated_at, COUNT(CASE WHEN _adds = 1 THEN 1 END) AS added,
+           COUNT(CASE WHEN _changes > _adds THEN 1 END) AS changed, SUM(_gain) AS gained
+    FROM by_key
+    GROUP BY delivered_at, stated_at
+{{#has_batches}}
+),
+-- The versions are written already, so count the keys alive after each batch, and work back.
+spans AS (
+    SELECT _valid_from, _valid_to FROM {{versions}}
+    WHERE _retired IS NULL{{#entity_filter}} AND {{column}} = CAST({{entity}} AS {{type}}){{/entity_filter}}
+),
+alive AS (
+    SELECT _at, SUM(_steps) OVER (ORDER BY _at ROWS UNBOUNDED PRECEDING) AS _after
+    FROM (
+        SELECT _at, SUM(_step) AS _steps
+        FROM (
+            SELECT _valid_from AS _at, 1 AS _step FROM spans
+            UNION ALL
+            SELECT _valid_to, -1 FROM spans WHERE _valid_to IS NOT NULL
+            UNION ALL
+            SELECT stated_at, 0 FROM varve_meta.deliveries WHERE load_id = {{load}}
+        ) steps
+        GROUP BY _at
+    ) summed
+{{/has_batches}}
+)
+SELECT e.stated_at, e.added, e.changed{{#has_batches}}, CAST(a._after - e.gained AS BIGINT){{/has_batches}}
+FROM effects e
+{{#has_batches}}
+JOIN alive a ON a._at = e.stated_at
+{{/has_batches}}
+ORDER BY e.delivered_at
+
 -- name: new_difference
 -- inputs: at, difference, stage
 -- The first row that differs from the imported history in a tracked column.

@@ -16,6 +16,10 @@ static const char *unsupported_anywhere(const VvTable *table, const VvSettings *
     if (sequence != NULL && vv_is_time(sequence->type.kind)) {
         return "a sequence of times";
     }
+    if (settings->mode == VV_DELTA && settings->time_column != NULL &&
+        vv_settings_limit_effects(settings)) {
+        return "max_changes or max_adds on a delta with a time_column";
+    }
     if (table->tracks_contract) {
         return "track: [contract]";
     }

@@ -116,10 +116,27 @@ static void describe_columns(VvScope *scope, const VvScript *script) {
     vv_scope_text(scope, "column_numbers", numbers->str);
 }
 
+static void put_amount(VvScope *scope, const char *key, VvLimit limit) {
+    char amount[G_ASCII_DTOSTR_BUF_SIZE];
+    vv_scope_sql(scope, key, g_ascii_formatd(amount, sizeof amount, "%.15g", limit.amount));
+}
+
+/* `counted` is a column of validate/latest_rows. */
+static void add_limit(VvScope *scope, VvLimit limit, const char *verb, const char *counted) {
+    if (limit.kind != VV_LIMIT_DEFAULT) {
+        VvScope *item = vv_scope_item(scope, "limits");
+        vv_scope_sql(item, "verb", verb);
+        vv_scope_sql(item, "counted", counted);
+        vv_scope_flag(item, "is_share", limit.kind == VV_LIMIT_PERCENT);
+        put_amount(item, "amount", limit);
+    }
+}
+
 static void describe_guards(VvScope *scope, const VvScript *script) {
     const VvLimit limit = script->settings->max_deletes;
-    char amount[G_ASCII_DTOSTR_BUF_SIZE];
-    vv_scope_sql(scope, "limit", g_ascii_formatd(amount, sizeof amount, "%.15g", limit.amount));
+    add_limit(scope, script->settings->max_changes, "change", "changed");
+    add_limit(scope, script->settings->max_adds, "add", "added");
+    put_amount(scope, "limit", limit);
     vv_scope_flag(scope, "limits_count", limit.kind == VV_LIMIT_COUNT);
     vv_scope_flag(scope, "limits_share", limit.kind == VV_LIMIT_PERCENT);
     vv_scope_flag(scope, "limits_by_default", limit.kind == VV_LIMIT_DEFAULT);

@@ -22,6 +22,10 @@ static bool is_batched(const VvLoad *load) {
     return load->settings->batch_column != NULL;
 }
 
+static bool limits_effects(const VvLoad *load) {
+    return vv_settings_limit_effects(load->settings);
+}
+
 /* Stage */
 
 /* No later step may need more of such a row than its key. A correction may replace the `ignore`
@@ -214,6 +218,9 @@ static void validate_delivery(VvPlan *plan, VvLoad *load) {
     if (load->facts.is_printed && load->is_full) { /* now, since some engines cannot roll back */
         CHECK(plan, SQL(validate, removals));
     }
+    if (load->facts.is_printed && limits_effects(load)) {
+        CHECK(plan, SQL(validate, changes_and_adds));
+    }
 }
 
 /* Cover */
@@ -359,6 +366,9 @@ static void write_one_time(VvPlan *plan, VvLoad *load) {
         }
         CALL(plan, vv_load_check_removals);
         CALL(plan, vv_load_warn_of_noise);
+        if (limits_effects(load)) { /* after the warnings, which may tell the cause */
+            CALL(plan, vv_load_check_counts);
+        }
     }
     if (load->writing == VV_WRITE_OVER) {
         wipe_history(plan);
@@ -390,11 +400,37 @@ static void make_statements(VvPlan *plan, VvLoad *load) {
     }
 }
 
-static void write_many_times(VvPlan *plan, VvLoad *load) {
-    if (load->is_full && !load->facts.has_batches) {
+/* One full delivery shows beforehand what it makes of the table. */
+static void guard_before_restating(VvPlan *plan, const VvLoad *load) {
+    if (load->is_full) {
         VIEW(plan, SQL(diff, absent));
         CALL(plan, vv_load_warn_of_zeros);
         ASK(plan, SQL(validate, count_absent), .with = vv_load_check_absences);
+    }
+    if (limits_effects(load) && load->is_full) {
+        ASK(plan, SQL(validate, latest_rows), .with = vv_load_check_latest_rows);
+    } else if (limits_effects(load)) {
+        CALL(plan, vv_load_count_alive);
+    }
+}
+
+/* What a batch or an event does depends on those before it. */
+static void guard_after_restating(VvPlan *plan, const VvLoad *load) {
+    const bool has_batches = load->facts.has_batches;
+    if (load->is_full && has_batches) {
+        const bool skips_repeats = may_skip_repeated_batches(load);
+        ASK(plan, SQL(validate, batch_removals, VV_FLAG("skips_repeats", skips_repeats)),
+            .with = vv_load_check_batches);
+    }
+    if (limits_effects(load) && (has_batches || !load->is_full)) {
+        ASK(plan, SQL(validate, effects, VV_FLAG("has_batches", has_batches)),
+            .with = vv_load_check_effects);
+    }
+}
+
+static void write_many_times(VvPlan *plan, VvLoad *load) {
+    if (!load->facts.has_batches) {
+        guard_before_restating(plan, load);
     }
     if (load->settings->mode == VV_OVERWRITE) {
         wipe_history(plan);
@@ -408,11 +444,7 @@ static void write_many_times(VvPlan *plan, VvLoad *load) {
         RUN(plan, SQL(coverage, add_events));
     }
     restate(plan, load);
-    if (load->is_full && load->facts.has_batches) {
-        const bool skips_repeats = may_skip_repeated_batches(load);
-        ASK(plan, SQL(validate, batch_removals, VV_FLAG("skips_repeats", skips_repeats)),
-            .with = vv_load_check_batches);
-    }
+    guard_after_restating(plan, load);
 }
 
 static void write_versions(VvPlan *plan, VvLoad *load) {
@@ -431,6 +463,9 @@ static void write_versions(VvPlan *plan, VvLoad *load) {
         CALL(plan, vv_load_create_indexes);
     }
     CALL(plan, vv_load_finish_writing);
+    if (load->writing == VV_WRITE_FIRST && limits_effects(load)) {
+        CALL(plan, vv_load_check_counts);
+    }
 }
 
 /* The whole */

@@ -54,7 +54,8 @@ void vv_load_bind_delivery(const VvLoad *load) {
     vv_scope_id(scope, "contract", load->entry.contract);
     vv_scope_text(scope, "entity", load->entry.entity);
     vv_scope_list(scope, "entity_filter");
-    if (load->entry.entity != NULL && vv_load_is_partitioned(load)) {
+    if (load->entry.entity != NULL && table->entity_column != NULL &&
+        load->settings->mode != VV_OVERWRITE) {
         vv_scope_add_column(scope, "entity_filter", load->sql.engine, table,
                             vv_table_column(table, table->entity_column));
     }

@@ -42,6 +42,9 @@ typedef struct {
     VvCounts difference;
     int64_t statements, imported; /* how many, and how many of those repeat an import */
     int64_t inserted;
+    bool knows_alive;
+    int64_t alive; /* keys at the delivery's time and of its entity, before it is written */
+    bool warned_of_removals;
 } VvFindings;
 
 typedef enum {
@@ -155,10 +158,17 @@ VvOk vv_load_check_import(VvLoad *load, const VvStep *step);
 /* Whether an imported history ends after the delivery's time. Then it may only repeat that. */
 bool vv_load_is_within_import(const VvLoad *load);
 
-/* removals.c enforces max_deletes: on the difference, on the absent keys, or on each batch. */
+/* guards.c. Finds `alive`, unless it is known. */
+VvOk vv_load_count_alive(VvLoad *load);
+/* These enforce max_deletes: on the difference, on the absent keys, or on each batch. */
 VvOk vv_load_check_removals(VvLoad *load);
 VvOk vv_load_check_absences(VvLoad *load, const VvStep *step);
 VvOk vv_load_check_batches(VvLoad *load, const VvStep *step);
+/* And these max_changes and max_adds: on the entry's counts, on each key's latest row, or on what
+ * each batch or a delta of events has restated. The last needs `alive`, but not for batches. */
+VvOk vv_load_check_counts(VvLoad *load);
+VvOk vv_load_check_latest_rows(VvLoad *load, const VvStep *step);
+VvOk vv_load_check_effects(VvLoad *load, const VvStep *step);
 
 /* notices.c. The first two need the difference, and the versions as they were before the load. */
 VvOk vv_load_warn_of_noise(VvLoad *load);

@@ -207,7 +207,7 @@ static VvOk read_zone(const VvSetting *setting, const VvNode *node, void *owner,
     return read_text(setting, node, owner, error);
 }
 
-static bool parse_limit(const char *text, VvLimit *limit) {
+static bool parse_limit(const char *text, int most_percent, VvLimit *limit) {
     const gint64 most_exact = G_GINT64_CONSTANT(1) << 53;
     gint64 count = 0;
     if (g_ascii_string_to_signed(text, 10, 0, most_exact, &count, NULL)) {
@@ -215,7 +215,7 @@ static bool parse_limit(const char *text, VvLimit *limit) {
         return true;
     }
     if (!g_regex_match_simple("^[0-9]+(\\.[0-9]{1,9})? ?%$", text, G_REGEX_RAW, 0) ||
-        g_ascii_strtod(text, NULL) > 100) {
+        g_ascii_strtod(text, NULL) > most_percent) {
         return false;
     }
     *limit = (VvLimit){VV_LIMIT_PERCENT, g_ascii_strtod(text, NULL)};
@@ -224,11 +224,13 @@ static bool parse_limit(const char *text, VvLimit *limit) {
 
 static VvOk read_limit(const VvSetting *setting, const VvNode *node, void *owner,
                        VarveError *error) {
-    if (node->text != NULL && parse_limit(node->text, &MEMBER(VvLimit))) {
+    /* A delivery can add more keys than there are, but not change or remove more. */
+    const int most_percent = setting->option == VV_OPT_MAX_ADDS ? 1000000 : 100;
+    if (node->text != NULL && parse_limit(node->text, most_percent, &MEMBER(VvLimit))) {
         return true;
     }
     refuse(setting, node, error);
-    return vv_hint(error, "give a share from 0%% to 100%%, or a whole number of keys");
+    return vv_hint(error, "give a share from 0%% to %d%%, or a whole number of keys", most_percent);
 }
 
 static VvNode *write_limit(const VvSetting *setting, const void *owner) {

@@ -55,6 +55,11 @@ void vv_settings_free(VvSettings *settings) {
     }
 }
 
+bool vv_settings_limit_effects(const VvSettings *settings) {
+    return settings->max_changes.kind != VV_LIMIT_DEFAULT ||
+           settings->max_adds.kind != VV_LIMIT_DEFAULT;
+}
+
 VvColumn *vv_column_copy(const VvColumn *column) {
     VvColumn *copy = g_memdup2(column, sizeof *column);
     copy->name = g_strdup(column->name);

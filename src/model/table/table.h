@@ -208,6 +208,8 @@ VvSettings *vv_settings_new(void);
 VvSettings *vv_settings_copy(const VvSettings *settings);
 void vv_settings_free(VvSettings *settings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvSettings, vv_settings_free)
+/* Whether max_changes or max_adds is set. */
+bool vv_settings_limit_effects(const VvSettings *settings);
 const char *vv_mode_name(VvMode mode);
 const char *vv_hash_name(VvHash hash);
 extern const char *const vv_hash_names[]; /* by VvHash; NULL-terminated */

@@ -123,6 +123,19 @@ plain_model() {
     expect_same_history 4
 }
 
+@test "max_changes and max_adds hold, or the printing is refused" {
+    plain_model "max_changes: 1" "max_adds: 50%"
+    deliver 01 1,a 2,b
+    refused "would change 2 keys, with 2 alive, more than max_changes" 02 1,x 2,x
+    MODE=delta refused "--max-adds 2" 02 3,c 4,d
+    deliver 02 1,x 2,b 3,c
+    expect_same_history 4
+    write_lines events.yml "tables: {e: {key: id, mode: delta, time_column: at, max_adds: 5, columns: {id: , v: }}}"
+    try varve sql e --model events.yml --db none.duckdb
+    expect_status 2
+    expect_stderr "max_changes or max_adds on a delta with a time_column"
+}
+
 @test "SQL that was printed for an earlier definition is refused" {
     plain_model
     deliver 01 1,a
