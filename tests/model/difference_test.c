@@ -88,6 +88,17 @@ TEST(a_column_that_steers_by_flag_stays_unstored) {
     vv_table_free(table);
 }
 
+TEST(a_new_column_stays_out_of_a_brought_tables_stand_in_key) {
+    VvTable *table = loaded("columns: {a: , b: }");
+    table->brought_by = g_strdup("crm");
+    table = reconcile(table, "columns: {c: }", "+new column");
+    assert_names(table->key, "a,b");
+    assert_true(vv_table_is_keyless(table));
+    assert_false(vv_table_is_key(table, vv_table_column(table, "c")));
+    table = reconcile(table, "key: [a, b]", "~key: none -> the columns that stood in for one");
+    vv_table_free(table);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sorts_changes_to_a_loaded_table),
@@ -95,6 +106,7 @@ int main(void) {
         cmocka_unit_test(a_renamed_column_keeps_its_storage),
         cmocka_unit_test(another_format_clears_the_settled_one),
         cmocka_unit_test(a_column_that_steers_by_flag_stays_unstored),
+        cmocka_unit_test(a_new_column_stays_out_of_a_brought_tables_stand_in_key),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

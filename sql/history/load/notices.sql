@@ -27,6 +27,36 @@ JOIN (
     JOIN {{sample}} d ON d._place = s._place
 ) s ON s._key_id = v._key_id
 
+-- name: differing_rows
+-- inputs: columns(column), stage, difference
+-- makes: after
+{{! For count_emptied, beside the versions that hold. The next two are for a restatement. }}
+SELECT d._key_id{{#columns}}, s.{{column}}{{/columns}}
+FROM {{stage}} s
+JOIN {{difference}} d ON d._place = s._place
+WHERE d._change NOT IN ('added', 'removed')
+
+-- name: old_rows
+-- inputs: old, at
+-- makes: before
+SELECT * FROM {{old}} WHERE _valid_from <= {{at}} AND (_valid_to IS NULL OR _valid_to > {{at}})
+
+-- name: restated_rows
+-- inputs: wanted, at
+-- makes: after
+SELECT * FROM {{wanted}} WHERE _valid_from <= {{at}} AND (_valid_to IS NULL OR _valid_to > {{at}})
+
+-- name: count_emptied
+-- inputs: watched(column, is_text), before, after, stride
+-- For each column, how many of some keys had a value in it and have none now.
+SELECT
+{{#watched}}
+       COUNT(CASE WHEN v.{{column}} IS NOT NULL{{#is_text}} AND v.{{column}} <> ''{{/is_text}}
+                   AND (s.{{column}} IS NULL{{#is_text}} OR s.{{column}} = ''{{/is_text}}) THEN 1 END){{^last}},{{/last}}
+{{/watched}}
+FROM {{before}} v
+JOIN (SELECT * FROM {{after}} s WHERE MOD(_key_id, {{stride}}) = 0) s ON s._key_id = v._key_id
+
 -- name: key_candidates
 -- inputs: candidates(column), stage
 SELECT {{#candidates}}COUNT(DISTINCT {{column}}) = COUNT(*){{^last}}, {{/last}}{{/candidates}}

@@ -5,7 +5,7 @@
 #include "history/load/state.h"
 #include "history/store/store.h"
 
-enum { FEWEST_CHANGES = 20, SAMPLE_ROWS = 500, NEARLY_ALL_PERCENT = 90, KEY_CANDIDATES = 12 };
+enum { FEWEST_CHANGES = 20, SAMPLE_ROWS = 500, NEARLY_ALL_PERCENT = 90 };
 
 static gint by_number(gconstpointer a, gconstpointer b) {
     return (*(const VvColumn *const *)a)->number - (*(const VvColumn *const *)b)->number;
@@ -66,7 +66,8 @@ static VvOk find_noisy(VvLoad *load, const GPtrArray *tracked, const VvColumn **
 VvOk vv_load_warn_of_noise(VvLoad *load) {
     const int64_t changed = load->entry.counts.changed;
     g_autoptr(GPtrArray) tracked = tracked_columns(load->table);
-    if (changed < FEWEST_CHANGES || changed * 2 < load->entry.rows || tracked->len < 2) {
+    if (changed < FEWEST_CHANGES || changed * 2 < load->entry.rows || tracked->len < 2 ||
+        load->found.warned_of_emptied) {
         return true;
     }
     int64_t held = 0;
@@ -94,7 +95,7 @@ VvOk vv_load_warn_of_zeros(VvLoad *load) {
     enum { PART, LINE, TOTAL, FIRST_PAIR };
     const VvTable *table = load->table;
     g_autoptr(GPtrArray) texts = g_ptr_array_new();
-    for (guint i = 0; table->key_kind != VV_KEY_ALL_COLUMNS && i < table->key->len; i++) {
+    for (guint i = 0; !vv_table_is_keyless(table) && i < table->key->len; i++) {
         VvColumn *column = vv_table_column(table, table->key->pdata[i]);
         if (column->type.kind == VARVE_TEXT) {
             g_ptr_array_add(texts, column);
@@ -128,43 +129,6 @@ VvOk vv_load_warn_of_zeros(VvLoad *load) {
               ": the key %s differs from the removed %s only by leading zeros%s",
               vv_input_part(load->input, (size_t)vv_rows_int(row, PART))->source->name,
               vv_rows_int(row, LINE), given, removed, vv_rows_int(row, TOTAL) > 1 ? more : "");
-    return true;
-}
-
-/* Sets *unique to the first of the leading columns whose values all differ, if any. */
-static VvOk find_unique_column(VvLoad *load, const char **unique) {
-    const VvTable *table = load->table;
-    guint count = MIN(table->key->len, KEY_CANDIDATES);
-    for (guint i = 0; i < count; i++) {
-        vv_scope_add_column(load->sql.scope, "candidates", load->sql.engine, table,
-                            vv_table_column(table, table->key->pdata[i]));
-    }
-    g_autoptr(VarveRows) row = vv_sql_row(&load->sql, SQL(notices, key_candidates));
-    for (guint i = count; row != NULL && i-- > 0;) {
-        *unique = vv_rows_flag(row, i) ? table->key->pdata[i] : *unique;
-    }
-    return row != NULL;
-}
-
-VvOk vv_load_warn_of_missing_key(VvLoad *load) {
-    const VvTable *table = load->table;
-    if (table->key_kind != VV_KEY_ALL_COLUMNS) {
-        return true;
-    }
-    const char *unique = NULL;
-    if (!find_unique_column(load, &unique)) {
-        return false;
-    }
-    g_autofree char *hint =
-        unique != NULL
-            ? g_strdup_printf("%s is unique in this delivery; a key cannot be changed later, so "
-                              "load into a new table with --key %s",
-                              unique, unique)
-            : g_strdup("if some columns identify a row, load into a new table with --key A,B");
-    vv_notify(vv_engine_monitor(load->sql.engine), VARVE_WARNING, hint,
-              "%s has no key, so all columns are its key, and a changed row shows as one removed "
-              "and one added",
-              table->name);
     return true;
 }
 
@@ -260,6 +224,7 @@ static void warn_of_retired(const VvLoad *load, VvMonitor *monitor) {
 
 void vv_load_warn_of_oddities(const VvLoad *load) {
     VvMonitor *monitor = vv_engine_monitor(load->sql.engine);
+    vv_load_warn_of_size(load);
     warn_of_line_end(load, monitor);
     warn_of_future(load, monitor);
     warn_unless_current(load, monitor);

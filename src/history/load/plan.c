@@ -33,8 +33,7 @@ static bool limits_effects(const VvLoad *load) {
 bool vv_load_may_skip_repeats(const VvLoad *load) {
     const VvTable *table = load->table;
     return load->settings->mode == VV_FULL && !has_row_times(load) && !is_batched(load) &&
-           table->key_kind != VV_KEY_ALL_COLUMNS && !table->tracks_source &&
-           !table->tracks_contract &&
+           !vv_table_is_keyless(table) && !table->tracks_source && !table->tracks_contract &&
            (load->facts.in_order || !vv_table_has_policy(table, VV_ON_IGNORE));
 }
 
@@ -365,6 +364,9 @@ static void write_one_time(VvPlan *plan, VvLoad *load) {
             CALL(plan, vv_load_warn_of_zeros);
         }
         CALL(plan, vv_load_check_removals);
+        ALIAS(plan, "before", "held");
+        VIEW(plan, SQL(notices, differing_rows));
+        CALL(plan, vv_load_warn_of_emptied);
         CALL(plan, vv_load_warn_of_noise);
         if (limits_effects(load)) { /* after the warnings, which may tell the cause */
             CALL(plan, vv_load_check_counts);
@@ -459,6 +461,11 @@ static void write_versions(VvPlan *plan, VvLoad *load) {
     if (load->writing == VV_WRITE_STATEMENTS || load->facts.replaces) {
         RUN(plan, SQL(log, count_changes), .call = vv_load_count_changes);
     }
+    if (load->writing == VV_WRITE_STATEMENTS && load->restatement.old > 0) {
+        VIEW(plan, SQL(notices, old_rows));
+        VIEW(plan, SQL(notices, restated_rows));
+        CALL(plan, vv_load_warn_of_emptied);
+    }
     if (defers_indexes(load)) {
         CALL(plan, vv_load_create_indexes);
     }
@@ -501,7 +508,7 @@ void vv_load_plan(VvPlan *plan, void *job) {
     load->writing = choose_writing(load);
     record_coverage(plan, load);
     write_versions(plan, load);
-    CALL(plan, vv_load_warn_of_missing_key);
+    CALL(plan, vv_load_warn_if_keyless);
     RUN(plan, SQL(log, append), .call = vv_load_append_entry);
 }
 

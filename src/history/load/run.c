@@ -61,12 +61,11 @@ static VvOk gather_facts(VvLoad *load) {
     if (load->settings->batch_column == NULL) {
         vv_load_bind_times(load, &load->delivery->at, 1);
     }
-    int64_t last_key_id = 0;
-    if (!vv_sql_int(&load->sql, SQL(coverage, last_key_id), &last_key_id) ||
+    if (!vv_sql_int(&load->sql, SQL(coverage, last_key_id), &load->facts.last_key_id) ||
         (load->facts.in_order && vv_load_may_skip_repeats(load) && !vv_load_open_cache(load))) {
         return false;
     }
-    vv_scope_int(load->sql.scope, "last_key_id", last_key_id);
+    vv_scope_int(load->sql.scope, "last_key_id", load->facts.last_key_id);
     vv_load_bind_settings(load);
     vv_load_bind_delivery(load);
     return true;

@@ -9,8 +9,7 @@ bool vv_load_is_partitioned(const VvLoad *load) {
 }
 
 bool vv_load_refuses_equal_rows(const VvLoad *load) {
-    return load->table->key_kind == VV_KEY_ALL_COLUMNS &&
-           load->settings->duplicates == VV_DUPLICATES_UNSET;
+    return vv_table_is_keyless(load->table) && load->settings->duplicates == VV_DUPLICATES_UNSET;
 }
 
 void vv_load_bind_settings(const VvLoad *load) {

@@ -21,6 +21,7 @@ typedef struct {
     bool has_entity;     /* by --entity */
     bool replaces;       /* another load */
     int64_t stored_rows; /* about */
+    int64_t last_key_id; /* so about the number of keys that it ever had */
     /* For a delivery in batches, these are known only once it is staged. */
     bool has_batches;         /* more than one */
     bool drops_batches;       /* an overwrite had more than one */
@@ -44,7 +45,7 @@ typedef struct {
     int64_t inserted;
     bool knows_alive;
     int64_t alive; /* keys at the delivery's time and of its entity, before it is written */
-    bool warned_of_removals;
+    bool warned_of_removals, warned_of_emptied; /* so that no other warning repeats it */
 } VvFindings;
 
 typedef enum {
@@ -173,8 +174,19 @@ VvOk vv_load_check_effects(VvLoad *load, const VvStep *step);
 /* notices.c. The first two need the difference, and the versions as they were before the load. */
 VvOk vv_load_warn_of_noise(VvLoad *load);
 VvOk vv_load_warn_of_zeros(VvLoad *load);
-VvOk vv_load_warn_of_missing_key(VvLoad *load);
 void vv_load_warn_of_oddities(const VvLoad *load);
+
+/* emptied.c warns of columns that lose their values in most rows. It needs the entry's counts,
+ * and the relations `before` and `after`. */
+VvOk vv_load_warn_of_emptied(VvLoad *load);
+
+/* size.c warns of a number of rows that is far from that of the deliveries before. */
+void vv_load_warn_of_size(const VvLoad *load);
+
+/* keyless.c */
+VvOk vv_load_warn_if_keyless(VvLoad *load);
+/* The names of the columns that are not among those that stand in for the key. Free it. */
+char *vv_load_list_later_columns(const VvLoad *load);
 
 /* actions.c has the other steps in C. The first runs a statement that reads the input. */
 VvOk vv_load_read(VvLoad *load, const VvStep *step);

@@ -89,10 +89,32 @@ static VvOk list_clashes(VvLoad *load, VvStatement query, GString *list, int64_t
     return vv_rows_ok(rows);
 }
 
+/* Before equal rows are refused, since their way out would drop these too. */
+static VvOk check_later_columns(VvLoad *load) {
+    g_autoptr(GString) list = g_string_new("");
+    int64_t total = 0;
+    if (!list_clashes(load, SQL(validate, clashes, VV_FLAG("keyless", false)), list, &total)) {
+        return false;
+    }
+    if (total == 0) {
+        return true;
+    }
+    g_autofree char *later = vv_load_list_later_columns(load);
+    vv_fail(load->sql.error, VARVE_REFUSED,
+            "%s has rows that differ only in %s; the table has no key, and tells its rows apart by "
+            "the columns that it had first:%s",
+            load->name, later, list->str);
+    return vv_hint(load->sql.error,
+                   "to keep only one of such rows, give the table `duplicates: first` in varve.yml "
+                   "and run `varve apply`; to keep them all, start a new table, since a key cannot "
+                   "be changed");
+}
+
 VvOk vv_load_check_clashes(VvLoad *load, const VvStep *step) {
     g_autoptr(GString) list = g_string_new("");
     int64_t total = 0;
-    if (!list_clashes(load, step->statement, list, &total)) {
+    if ((load->table->key_kind == VV_KEY_FIRST_COLUMNS && !check_later_columns(load)) ||
+        !list_clashes(load, step->statement, list, &total)) {
         return false;
     }
     if (total == 0) {
@@ -103,7 +125,10 @@ VvOk vv_load_check_clashes(VvLoad *load, const VvStep *step) {
         vv_fail(load->sql.error, VARVE_REFUSED,
                 "%s repeats %" PRId64 " row%s, and the table has no key:%s", load->name, total,
                 plural, list->str);
-        return vv_hint(load->sql.error, "pass --duplicates first to count equal rows once");
+        return vv_hint(load->sql.error, "%s to count equal rows once",
+                       load->table->brought_by != NULL
+                           ? "give it `duplicates: first` in varve.yml and run `varve apply`"
+                           : "pass --duplicates first");
     }
     vv_fail(load->sql.error, VARVE_REFUSED,
             "%s has %" PRId64 " duplicate key%s with differing values:%s", load->name, total,

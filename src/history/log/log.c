@@ -12,8 +12,9 @@ static const char *keep_text(VvLog *log, const VarveRows *rows, size_t column) {
 static VvLogEntry read_entry(VvLog *log, const VarveRows *rows) {
     VvLogEntry entry = {0};
     size_t column = 0;
-    int64_t *numbers[] = {&entry.load,          &entry.contract,    &entry.undone_by, &entry.undoes,
-                          &entry.compared_with, &entry.last_row_id, &entry.suppressed};
+    int64_t *numbers[] = {&entry.load,       &entry.contract,      &entry.undone_by,
+                          &entry.undoes,     &entry.compared_with, &entry.last_row_id,
+                          &entry.suppressed, &entry.rows};
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
         *numbers[i] = vv_rows_int(rows, column++);
     }

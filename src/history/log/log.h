@@ -27,7 +27,7 @@ typedef struct {
 /* One table's log, with what follows from it. */
 typedef struct VvLog {
     const char *table_name;
-    GArray *entries; /* VvLogEntry, by rising load; without counts */
+    GArray *entries; /* VvLogEntry, by rising load; of the counts only `rows` and `suppressed` */
     GStringChunk *texts;
     struct VvLog *original; /* of which it is a copy, and whose texts it shares */
     int64_t next_load;      /* across the warehouse */

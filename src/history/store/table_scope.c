@@ -25,7 +25,7 @@ bool vv_storage_exists(const VvTable *table) {
 }
 
 bool vv_storage_encodes_key(const VvTable *table) {
-    return table->key->len != 1 || table->key_kind == VV_KEY_ALL_COLUMNS;
+    return table->key->len != 1 || vv_table_is_keyless(table);
 }
 
 bool vv_storage_keeps_key_hash(const VvEngine *engine, const VvTable *table) {

@@ -251,10 +251,11 @@ static void compare_tables(const Reconciling *work) {
         describe_change(vv_setting_find(vv_table_settings, "key"), before, result);
     if (other_key == NULL && before->key_kind == VV_KEY_REQUIRED) {
         result->key_kind = VV_KEY_REQUIRED;
-    } else if (other_key == NULL && before->key_kind == VV_KEY_ALL_COLUMNS &&
-               result->key_kind != VV_KEY_ALL_COLUMNS) {
+    } else if (other_key == NULL && vv_table_is_keyless(before) && !vv_table_is_keyless(result)) {
         add_change(work->changes, VV_NEEDS_APPLY, NULL,
-                   g_strdup("key: all columns -> the present columns only"));
+                   g_strdup(before->key_kind == VV_KEY_ALL_COLUMNS
+                                ? "key: all columns -> the present columns only"
+                                : "key: none -> the columns that stood in for one"));
     }
     compare_settings(work, vv_table_settings, before, result);
     compare_settings(work, vv_delivery_settings, &before->settings, &result->settings);

@@ -246,7 +246,7 @@ static VvNode *write_column_settings(const VvColumn *column) {
 static VvNode *write_table(const VvTable *table) {
     g_autoptr(GPtrArray) no_key = g_ptr_array_new();
     VvTable shown = *table;
-    shown.key = table->key_kind == VV_KEY_ALL_COLUMNS ? no_key : table->key;
+    shown.key = vv_table_is_keyless(table) ? no_key : table->key;
     VvNode *node = write_table_settings(&shown);
     g_autoptr(VvNode) columns = vv_node_new(VV_NODE_MAP);
     for (guint i = 0; i < table->columns->len; i++) {

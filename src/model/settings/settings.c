@@ -60,7 +60,7 @@ const VvSetting vv_table_settings[] = {
 
 const VvSetting vv_table_state[] = {
     {"key_kind", .kind = &vv_choice_kind, TABLE(key_kind),
-     .choices = VV_WORDS("open", "given", "required", "all_columns")},
+     .choices = VV_WORDS("open", "given", "required", "all_columns", "first_columns")},
     {"brought_by", .kind = &vv_text_kind, TABLE(brought_by)},
     {"origin", .kind = &vv_text_kind, TABLE(origin)},
     {0},

@@ -86,10 +86,18 @@ static void key_on_all_columns(VvTable *table) {
     for (guint i = 0; i < table->key->len; i++) {
         g_hash_table_add(listed, table->key->pdata[i]);
     }
+    /* A database fills a new column in its old rows, which would all get another identity. */
+    const bool may_grow =
+        table->brought_by == NULL || table->key->len == 0 || !vv_table_is_shaped(table);
     for (guint i = 0; i < table->columns->len; i++) {
         const VvColumn *column = table->columns->pdata[i];
-        if (column->stored != NULL && !g_hash_table_contains(listed, column->name)) {
+        if (column->stored == NULL || g_hash_table_contains(listed, column->name)) {
+            continue;
+        }
+        if (may_grow) {
             g_ptr_array_add(table->key, g_strdup(column->name));
+        } else {
+            table->key_kind = VV_KEY_FIRST_COLUMNS;
         }
     }
 }

@@ -295,9 +295,16 @@ bool vv_table_has_past(const VvTable *table) {
     return table->former->len > 0 || vv_table_has_had_load(table);
 }
 
+bool vv_table_is_keyless(const VvTable *table) {
+    return table->key_kind == VV_KEY_ALL_COLUMNS || table->key_kind == VV_KEY_FIRST_COLUMNS;
+}
+
 bool vv_table_is_key(const VvTable *table, const VvColumn *column) {
     if (table->key_kind == VV_KEY_ALL_COLUMNS) {
         return column->stored != NULL;
+    }
+    if (g_ptr_array_find_with_equal_func(table->key, column->name, g_str_equal, NULL)) {
+        return true; /* without folding what may be a thousand names */
     }
     for (guint i = 0; i < table->key->len; i++) {
         if (vv_column_answers_to(column, table->key->pdata[i])) {

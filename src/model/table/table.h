@@ -96,10 +96,11 @@ typedef struct {
 } VvReference;
 
 typedef enum {
-    VV_KEY_OPEN,       /* none given, and no delivery yet to take one from */
-    VV_KEY_GIVEN,      /* by the model or --key */
-    VV_KEY_REQUIRED,   /* the required columns */
-    VV_KEY_ALL_COLUMNS /* every column, later ones too */
+    VV_KEY_OPEN,         /* none given, and no delivery yet to take one from */
+    VV_KEY_GIVEN,        /* by the model or --key */
+    VV_KEY_REQUIRED,     /* the required columns */
+    VV_KEY_ALL_COLUMNS,  /* every column, later ones too */
+    VV_KEY_FIRST_COLUMNS /* all that it had until one of `sources` added another */
 } VvKeyKind;
 
 typedef struct {
@@ -160,6 +161,8 @@ bool vv_table_has_past(const VvTable *table);
 /* Each gives NULL if `columns` has no such column. */
 VvColumn *vv_columns_find_number(const GPtrArray *columns, int number);
 VvColumn *vv_columns_find_stored(const GPtrArray *columns, const char *stored);
+/* Whether its columns stand in for a key that it was not given. */
+bool vv_table_is_keyless(const VvTable *table);
 bool vv_table_is_key(const VvTable *table, const VvColumn *column);
 /* Never VV_AS_TABLE. Key columns are VV_ON_VERSION, and retired ones VV_ON_IGNORE. */
 VvOnChange vv_table_on_change(const VvTable *table, const VvColumn *column);
@@ -178,8 +181,8 @@ bool vv_column_name_is_reserved(const char *name);
  * make it a steering column that is no key and has no on_change of its own, or it is retired.
  * `stored` is the name itself, unless that starts with "_", is "rowid", is over 60 bytes or is
  * taken. An open key becomes the required columns; with none, and `has_delivery`, all stored
- * columns, as it then stays. Until the table's first load, a column that turns out to steer gives
- * up its storage. */
+ * columns. It then grows with the table, unless one of `sources` brings that. Until the table's
+ * first load, a column that turns out to steer gives up its storage. */
 void vv_table_settle(VvTable *table, const VvSettings *settings, bool has_delivery);
 /* VARVE_USAGE for settings that contradict each other or the table. */
 VvOk vv_table_check(const VvTable *table, const VvSettings *settings, VarveError *error);

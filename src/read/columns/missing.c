@@ -11,6 +11,11 @@ enum { MOST_NAMES_LISTED = 30 };
     "\nif it lies within a nested value, give the column its path, as in `from: properties.id`; "  \
     "if the rows themselves do, set `rows` (--rows)"
 #define EMPTY_HINT "pass --missing-columns empty to read what is missing as NULL"
+#define EMPTY_SETTING_HINT                                                                         \
+    "give the table `missing_columns: empty` in varve.yml and run `varve apply`, to read what is " \
+    "missing as NULL"
+#define KEYLESS_HINT                                                                               \
+    "\nthe table has no key, so each row that had a value there then shows as removed and added"
 #define RETIRED_HINT                                                                               \
     "\nif the source has dropped a column for good, give it `retired: true` in varve.yml and run " \
     "`varve apply`"
@@ -152,6 +157,18 @@ static bool refuse_needed(const Review *review, const char *role, const char *na
     return hint_at_needed(review, name, header, error);
 }
 
+/* The ways to go on without the refused columns. Only a table without a key can lack key columns.
+ */
+static char *advice_to_do_without(const Review *review) {
+    const VvTable *table = review->binding->table;
+    bool lacks_key = false;
+    for (guint i = 0; i < review->refused->len; i++) {
+        lacks_key |= vv_table_is_key(table, vv_table_column(table, review->refused->pdata[i]));
+    }
+    return g_strconcat(table->brought_by != NULL ? EMPTY_SETTING_HINT : EMPTY_HINT,
+                       lacks_key ? KEYLESS_HINT : RETIRED_HINT, NULL);
+}
+
 static bool refuse_missing(const Review *review, VarveError *error) {
     const GPtrArray *missing = review->refused;
     g_autofree char *names = vv_list_names(missing);
@@ -171,11 +188,12 @@ static bool refuse_missing(const Review *review, VarveError *error) {
         }
     }
     const char *new_name = likely_new_name(review, old_name);
+    g_autofree char *without = advice_to_do_without(review);
     if (new_name == NULL) {
-        return vv_hint(error, EMPTY_HINT RETIRED_HINT);
+        return vv_hint(error, "%s", without);
     }
     g_autofree char *advice = alias_advice(old_name, new_name);
-    return vv_hint(error, "%s; else " EMPTY_HINT RETIRED_HINT, advice);
+    return vv_hint(error, "%s; else %s", advice, without);
 }
 
 static VvOk check_steering(const Review *review, VarveError *error) {
@@ -200,7 +218,7 @@ static VvOk review_absent(Review *review, const VvColumn *column, bool is_in_oth
                           VarveError *error) {
     const VvBinding *binding = review->binding;
     const VvTable *table = binding->table;
-    bool is_named_key = table->key_kind != VV_KEY_ALL_COLUMNS && vv_table_is_key(table, column);
+    bool is_named_key = !vv_table_is_keyless(table) && vv_table_is_key(table, column);
     if (is_named_key || names_column(table->entity_column, table, column)) {
         return refuse_needed(review, "key column", column->name, error);
     }
@@ -254,7 +272,7 @@ static VvOk check_values(const Review *review, VarveError *error) {
     }
     const VvSettings *settings = review->binding->settings;
     if (settings->marker_column == NULL || settings->mode != VV_DELTA ||
-        review->binding->table->key_kind == VV_KEY_ALL_COLUMNS) {
+        vv_table_is_keyless(review->binding->table)) {
         return false;
     }
     review->match->shortfall = g_memdup2(error, sizeof *error);

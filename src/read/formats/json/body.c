@@ -197,7 +197,7 @@ static bool has_full_array(const VvJsonOutline *outline) {
 static VvOk refuse_or_take_itself(const Choice *choice) {
     const VvJsonOutline *outline = &choice->outline;
     const VvTable *table = choice->expected->table;
-    const bool has_key = table->key->len > 0 && table->key_kind != VV_KEY_ALL_COLUMNS;
+    const bool has_key = table->key->len > 0 && !vv_table_is_keyless(table);
     const VvJsonArray *first = NULL;
     if (count_arrays(outline, false, &first) > 1) {
         vv_fail(choice->error, VARVE_REFUSED, "%s has several arrays that could hold its rows",
@@ -239,10 +239,9 @@ static VvOk choose_in_object(const Choice *choice) {
     const VvExpected *expected = choice->expected;
     /* An envelope may have an id of its own, but also has its arrays, or null in their place. */
     const bool may_be_row = expected->rows_load == 0 || !outline->has_foreign_member;
-    const bool was_one_row =
-        g_ptr_array_find_with_equal_func(expected->known_rows, VV_DOCUMENT_ITSELF, g_str_equal,
-                                         NULL) &&
-        (outline->holds_key || expected->table->key_kind == VV_KEY_ALL_COLUMNS);
+    const bool was_one_row = g_ptr_array_find_with_equal_func(
+                                 expected->known_rows, VV_DOCUMENT_ITSELF, g_str_equal, NULL) &&
+                             (outline->holds_key || vv_table_is_keyless(expected->table));
     const VvJsonArray *known = find_known(choice, was_one_row);
     if (known != NULL) {
         return take_known(choice, known);

@@ -27,8 +27,7 @@ static bool is_from_folder(const VvSource *source, const VvTable *table, const c
 
 static GPtrArray *list_key(const VvSource *source, const VvTable *table) {
     GPtrArray *key = g_ptr_array_new();
-    for (guint i = 0; table != NULL && table->key_kind != VV_KEY_ALL_COLUMNS && i < table->key->len;
-         i++) {
+    for (guint i = 0; table != NULL && !vv_table_is_keyless(table) && i < table->key->len; i++) {
         char *name = table->key->pdata[i];
         const bool is_entity =
             table->entity_column != NULL && vv_name_equal(table->entity_column, name);
