@@ -54,7 +54,7 @@ typedef enum {
 typedef enum {
     VARVE_NOTE,
     VARVE_WARNING,
-    VARVE_PASSED_OVER /* a refusal that "keep-going" stepped past */
+    VARVE_PASSED_OVER /* a refusal or failure that "keep-going" or a sync stepped past */
 } VarveNotice;
 
 /* Any member may be NULL. `progress` may be called from another thread, but never twice at once;
@@ -83,6 +83,11 @@ void varve_interrupt(Varve *varve);
  * varve_import read the table's database source. */
 VarveStatus varve_load(Varve *varve, const char *table, const char *const *files,
                        const char *const *options, VarveRows **report, VarveError *error);
+/* Loads what is new in the sources and tables that `names` lists, or for NULL in all. *report has
+ * the new loads whatever the status, and is NULL if there are none. Each refusal or failure comes
+ * as a VARVE_PASSED_OVER notice, and `error` sums them up. */
+VarveStatus varve_sync(Varve *varve, const char *const *names, const char *const *options,
+                       VarveRows **report, VarveError *error);
 /* Options: load (default: the table's latest that stands), dry-run. */
 VarveStatus varve_undo(Varve *varve, const char *table, const char *const *options,
                        VarveRows **report, VarveError *error);
@@ -103,8 +108,8 @@ VarveStatus varve_init(Varve *varve, const char *const *files, const char *const
                        char **yaml, VarveError *error);
 
 /* Calls that read. `key` is NULL or a NULL-terminated list with one value per key column. Where
- * `table` names the tables to cover (log, verify), NULL means all. Show, changes and errors also
- * take the options search, sort, descending, limit, offset and count. */
+ * `table` names the tables to cover (log, status, verify), NULL means all. Show, changes and errors
+ * also take the options search, sort, descending, limit, offset and count. */
 VarveStatus varve_show(Varve *varve, const char *table, const char *const *options,
                        VarveRows **rows, VarveError *error);
 VarveStatus varve_history(Varve *varve, const char *table, const char *const *key,
@@ -119,6 +124,10 @@ VarveStatus varve_tables(Varve *varve, VarveRows **rows, VarveError *error);
 VarveStatus varve_contracts(Varve *varve, VarveRows **rows, VarveError *error);
 VarveStatus varve_log(Varve *varve, const char *table, VarveRows **rows, VarveError *error);
 VarveStatus varve_query(Varve *varve, const char *sql, VarveRows **rows, VarveError *error);
+/* One row per table. Option: at. Unless every state is "ok" the status is VARVE_FAILURE, and *rows
+ * is still set. */
+VarveStatus varve_status(Varve *varve, const char *table, const char *const *options,
+                         VarveRows **rows, VarveError *error);
 /* One row per finding. With any finding the status is VARVE_FAILURE and *findings is still set. */
 VarveStatus varve_verify(Varve *varve, const char *table, VarveRows **findings, VarveError *error);
 /* The history of definitions: every object's latest version if `name` is NULL, else all of one's.

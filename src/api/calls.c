@@ -8,6 +8,8 @@
 #include "command/init/init.h"
 #include "command/load/load.h"
 #include "command/snapshot/snapshot.h"
+#include "command/status/status.h"
+#include "command/sync/sync.h"
 #include "command/undo/undo.h"
 
 /* Every call starts by forgetting the last one's error, and an interrupt that came after it. */
@@ -51,6 +53,18 @@ VarveStatus varve_load(Varve *varve, const char *table, const char *const *files
     const bool ok = start(varve, options, vv_load_options, error);
     return give_rows(ok ? vv_command_load(varve, table, files, options, error) : NULL, report,
                      error);
+}
+
+VarveStatus varve_sync(Varve *varve, const char *const *names, const char *const *options,
+                       VarveRows **report, VarveError *error) {
+    const bool ok = start(varve, options, vv_sync_options, error);
+    return give_rows(ok ? vv_command_sync(varve, names, options, error) : NULL, report, error);
+}
+
+VarveStatus varve_status(Varve *varve, const char *table, const char *const *options,
+                         VarveRows **rows, VarveError *error) {
+    const bool ok = start(varve, options, vv_status_options, error);
+    return give_rows(ok ? vv_command_status(varve, table, options, error) : NULL, rows, error);
 }
 
 VarveStatus varve_undo(Varve *varve, const char *table, const char *const *options,

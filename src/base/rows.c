@@ -180,22 +180,32 @@ void vv_rows_add(VarveRows *rows, const char *const *cells) {
     memory->count++;
 }
 
+static VarveRows *with_columns_of(const VarveRows *model) {
+    VarveRows *rows = vv_rows_in_memory();
+    for (size_t i = 0; i < varve_rows_width(model); i++) {
+        vv_rows_add_column(rows, varve_rows_name(model, i), vv_rows_full_type(model, i));
+    }
+    return rows;
+}
+
+void vv_rows_copy_row(VarveRows **rows, const VarveRows *from) {
+    *rows = *rows != NULL ? *rows : with_columns_of(from);
+    Memory *memory = (*rows)->source;
+    for (guint i = 0; i < from->cells->len; i++) {
+        VvCell cell = g_array_index(from->cells, VvCell, i);
+        memory_add(memory, cell.text, cell.length);
+    }
+    memory->count++;
+}
+
 VarveRows *vv_rows_detach(VarveRows *rows, VarveError *error) {
     g_autoptr(VarveRows) stream = rows;
     if (stream == NULL) {
         return NULL;
     }
-    g_autoptr(VarveRows) copy = vv_rows_in_memory();
-    Memory *memory = copy->source;
-    for (size_t i = 0; i < varve_rows_width(stream); i++) {
-        vv_rows_add_column(copy, varve_rows_name(stream, i), vv_rows_full_type(stream, i));
-    }
+    g_autoptr(VarveRows) copy = with_columns_of(stream);
     while (varve_rows_next(stream, error)) {
-        for (guint i = 0; i < stream->cells->len; i++) {
-            VvCell cell = g_array_index(stream->cells, VvCell, i);
-            memory_add(memory, cell.text, cell.length);
-        }
-        memory->count++;
+        vv_rows_copy_row(&copy, stream);
     }
     return vv_rows_ok(stream) ? g_steal_pointer(&copy) : NULL;
 }

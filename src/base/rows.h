@@ -27,6 +27,8 @@ void vv_rows_keep(VarveRows *rows, void *owner, GDestroyNotify release);
 /* Rows held in memory. vv_rows_add copies one text, or NULL, per column. */
 VarveRows *vv_rows_in_memory(void);
 void vv_rows_add(VarveRows *rows, const char *const *cells);
+/* Appends the current row of `from` to *rows, which is made with the same columns if it is NULL. */
+void vv_rows_copy_row(VarveRows **rows, const VarveRows *from);
 /* Reads `rows` to its end into memory, and frees it. Takes NULL for a failed fetch. */
 VarveRows *vv_rows_detach(VarveRows *rows, VarveError *error);
 

@@ -104,6 +104,11 @@ char *vv_excerpt(const char *text, gssize length) {
     return g_string_free(excerpt, FALSE);
 }
 
+char *vv_shell_word(const char *word) {
+    const bool is_plain = g_regex_match_simple("^[-\\w./=:+,@]+\\z", word, G_REGEX_RAW, 0);
+    return is_plain ? g_strdup(word) : g_shell_quote(word);
+}
+
 char *vv_join(const GPtrArray *items, const char *separator) {
     GString *joined = g_string_new("");
     for (guint i = 0; i < items->len; i++) {

@@ -13,6 +13,8 @@ const char *vv_nearest(const char *word, const char *const *candidates);
 /* A value for a message: in double quotes, on one line, valid UTF-8, shortened if long.
  * A negative length means NUL-terminated. NULL gives NULL without quotes. */
 char *vv_excerpt(const char *text, gssize length);
+/* For a command in a message: in quotes, unless a shell takes it as it is. */
+char *vv_shell_word(const char *word);
 /* The strings of `items`, joined. */
 char *vv_join(const GPtrArray *items, const char *separator);
 /* An empty array that owns its strings, and a deep copy of one. */

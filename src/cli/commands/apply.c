@@ -21,7 +21,7 @@ static const Example examples[] = {
 
 const Command apply_command = {
     .name = "apply",
-    .synonyms = VV_WORDS("migrate", "sync", "plan"),
+    .synonyms = VV_WORDS("migrate", "plan"),
     .arguments = "",
     .summary = "Bring the warehouse in line with varve.yml",
     .description = "Prints one row for each change. Existing versions stay as they are, and so do "

@@ -26,7 +26,7 @@ static const Example examples[] = {
 
 const Command log_command = {
     .name = "log",
-    .synonyms = VV_WORDS("loads", "list", "ls", "status"),
+    .synonyms = VV_WORDS("loads", "list", "ls"),
     .arguments = "[TABLE]",
     .max_arguments = 1,
     .summary = "List the loads",

@@ -102,7 +102,8 @@ static VvOk apply_all(VvSession *session, VarveRows *plan, VarveError *error) {
     VvWrite write = {.definitions_changed =
                          contracts->contracts->len > session->applied->contracts->len,
                      .plan = plan};
-    if (!apply_tables(session, contracts, &write, error) ||
+    if (!vv_save_sources(session, plan, &(bool){false}, error) ||
+        !apply_tables(session, contracts, &write, error) ||
         !vv_save_contracts(session, contracts, error) || !vv_after_write(session, &write, error) ||
         !vv_contracts_plan(session->engine, session->applied, previous, plan, error)) {
         return false;

@@ -1,12 +1,7 @@
 #include "command/load/load.h"
 
-#include <inttypes.h>
-
-#include "command/load/request.h"
-#include "history/undo/undo.h"
-#include "model/contract/contract.h"
+#include "command/deliver/deliver.h"
 #include "model/settings/settings.h"
-#include "publish/snapshots/snapshots.h"
 #include "publish/views/views.h"
 
 typedef struct {
@@ -21,102 +16,11 @@ typedef struct {
     VarveError *error;
 } Run;
 
-static VvDelivery describe_delivery(const Run *run, const VvSeriesItem *item) {
-    return (VvDelivery){
-        .files = item->files,
-        .options = run->options,
-        .at = item->at,
-        .named_at = item->named_at,
-        .at_is_from_file = vv_series_is_dated_by_files(run->options),
-        .at_is_now = !vv_option_is_given(run->options, VV_OPT_AT) &&
-                     !vv_option_is_given(run->options, VV_OPT_REPLACES),
-        .is_confirmed = vv_option_flag(run->options, VV_OPT_YES),
-        .mode_is_given = vv_option_is_given(run->options, VV_OPT_MODE),
-        .query = vv_option_text(run->options, VV_OPT_QUERY),
-        .source = vv_option_text(run->options, VV_OPT_SOURCE),
-        .entity = vv_option_text(run->options, VV_OPT_ENTITY),
-        .number = vv_option_text(run->options, VV_OPT_DELIVERY),
-        .expected_rows = vv_option_integer(run->options, VV_OPT_EXPECT_ROWS, -1),
-        .contract = vv_option_integer(run->options, VV_OPT_CONTRACT, 0),
-        .renews_cache = run->session->access == VV_WRITE,
-    };
-}
-
-/* --replaces: gives the delivery that load's time, and its mode, contract and entity unless
- * the options name others. *entity holds the latter for the caller to free. */
-static VvOk inherit_from_replaced(const Run *run, VvDelivery *delivery, VvSettings *settings,
-                                  char **entity) {
-    const int64_t replaced = vv_option_integer(run->options, VV_OPT_REPLACES, 0);
-    if (replaced == 0) {
-        return true;
-    }
-    const VvTable *table = vv_model_need_table(run->session->applied, run->table_name, run->error);
-    VvUndoTarget undone;
-    if (table == NULL ||
-        !vv_undo_find(run->session->engine, table, replaced, &undone, run->error)) {
-        return false;
-    }
-    *entity = undone.entity;
-    if (undone.was_import) {
-        vv_fail(run->error, VARVE_USAGE,
-                "load %" PRId64 " imported a whole history, which one delivery cannot replace",
-                replaced);
-        return vv_hint(run->error, "undo it, then import again");
-    }
-    delivery->at = undone.delivered_at;
-    delivery->replaces = replaced;
-    delivery->contract = delivery->contract != 0 ? delivery->contract : undone.contract;
-    delivery->entity = delivery->entity != NULL ? delivery->entity : undone.entity;
-    settings->mode = delivery->mode_is_given ? settings->mode : undone.mode;
-    return true;
-}
-
-static GPtrArray *contract_terms(const Run *run, int64_t version) {
-    g_autoptr(VvModel) contracts =
-        vv_contracts_merge(run->session->applied, run->varve->wanted, run->error);
-    return contracts == NULL
-               ? NULL
-               : vv_contract_delivers(contracts, version, run->table_name, run->error);
-}
-
 /* Inside a transaction. */
 static VvOk load_item(const Run *run, const VvSeriesItem *item, VvLoadOutcome *outcome) {
-    VarveError *error = run->error;
-    VvEngine *engine = run->session->engine;
-    VvModel *model = run->session->applied;
-    const VvTable *applied = vv_model_table(model, run->table_name);
-    g_autoptr(VvTable) table =
-        vv_session_next_table(run->session, run->table_name, VV_FOR_DELIVERY, run->options, error);
-    g_autoptr(VvSettings) settings =
-        table == NULL ? NULL : vv_settings_override(&table->settings, run->options, error);
-    if (settings == NULL) {
-        return false;
-    }
-    g_autofree char *flags = vv_request_flags(run->options);
-    g_autofree char *cache_path = vv_session_cache_path(run->session, table);
-    VvDelivery delivery = describe_delivery(run, item);
-    delivery.cache_path = vv_option_flag(run->options, VV_OPT_NO_CACHE) ? NULL : cache_path;
-    delivery.settings = settings;
-    delivery.flags = flags;
-    g_autofree char *entity = NULL;
-    if (!inherit_from_replaced(run, &delivery, settings, &entity)) {
-        return false;
-    }
-    g_autoptr(GPtrArray) delivers =
-        delivery.contract != 0 ? contract_terms(run, delivery.contract) : NULL;
-    if (delivery.contract != 0 && delivers == NULL) {
-        return false;
-    }
-    delivery.delivers = delivers;
-    bool loaded = item->files->len == 0
-                      ? vv_load_source(engine, applied, table, delivery, settings, outcome, error)
-                      : vv_load(engine, applied, table, &delivery, outcome, error);
-    if (!loaded || outcome->is_repeat) {
-        return loaded;
-    }
-    /* Only now is it known that this repeats no load, and so deletes something. */
-    return (settings->mode != VV_OVERWRITE || vv_snapshots_allow_overwrite(engine, table, error)) &&
-           vv_finish_delivery(run->session, g_steal_pointer(&table), outcome->table_changed, error);
+    VvTable *table = vv_request_table(run->session, run->table_name, run->options, run->error);
+    return vv_deliver(run->session, table, &(VvOrder){.options = run->options, .item = item},
+                      outcome, run->error);
 }
 
 static VvOk report_load(Run *run, const VvLoadOutcome *outcome) {
@@ -169,10 +73,8 @@ static VvOk take_item(Run *run, guint index) {
     } else {
         done = commit_item(run, item, &outcome);
     }
-    if (done && !outcome.is_repeat && item->hour_like_parts > 1) {
-        vv_notify(&run->varve->monitor, VARVE_WARNING, VV_HOUR_OR_PART_HINT,
-                  "the two digits after the date in %s were taken for a part, not for an hour",
-                  item->hour_like_name);
+    if (done && !outcome.is_repeat) {
+        vv_series_warn_of_parts(item, &run->varve->monitor);
     }
     run->loads += done && !outcome.is_repeat;
     run->repeats += outcome.is_repeat;
@@ -256,18 +158,35 @@ static VvOk take_series(Run *run) {
     return true;
 }
 
+static VvOk check_input(const VvTable *table, const char *const *files, VvOptions options,
+                        VarveError *error) {
+    const bool has_files = files != NULL && files[0] != NULL;
+    const bool has_query = vv_option_is_given(options, VV_OPT_QUERY);
+    if (has_files && has_query) {
+        vv_fail(error, VARVE_USAGE, "a delivery is either files or --query, not both");
+        return vv_hint(error, "leave one of them out");
+    }
+    if (!has_files && !has_query && !vv_table_need_source(table, error)) {
+        return false;
+    }
+    if (!has_files && vv_series_is_dated_by_files(options)) {
+        vv_fail(error, VARVE_USAGE, "a query has no %s to take a time from",
+                vv_option_text(options, VV_OPT_AT));
+        return vv_hint(error, "leave --at out, or give the time itself");
+    }
+    return true;
+}
+
 /* Finds every mistake in the options before the first delivery is written. */
 static GArray *plan_series(const Run *run, const char *const *files, GPtrArray **listed) {
     VarveError *error = run->error;
     if (!vv_session_begin_on(run->session, run->table_name, error)) {
         return NULL;
     }
-    g_autoptr(VvTable) table =
-        vv_session_next_table(run->session, run->table_name, VV_FOR_DELIVERY, run->options, error);
+    g_autoptr(VvTable) table = vv_request_table(run->session, run->table_name, run->options, error);
     g_autoptr(VvSettings) settings =
         table == NULL ? NULL : vv_settings_override(&table->settings, run->options, error);
-    if (settings == NULL ||
-        !vv_request_check(run->varve, table, settings, files, run->options, error)) {
+    if (settings == NULL || !check_input(table, files, run->options, error)) {
         return NULL;
     }
     *listed = vv_files_list(files, &run->varve->monitor, error);
@@ -290,8 +209,8 @@ VarveRows *vv_command_load(Varve *varve, const char *table, const char *const *f
     }
     run.series = series;
     run.has_begun = true; /* by plan_series */
-    varve->monitor.in_series = series->len > 1;
+
     vv_ignore(take_series(&run)); /* the report is delivered either way, beside the error */
-    varve->monitor.in_series = false;
+    vv_series_end(&varve->monitor);
     return g_steal_pointer(&session->report);
 }

@@ -244,6 +244,11 @@ VvOk vv_table_need_source(const VvTable *table, VarveError *error) {
     if (table->source.query != NULL) {
         return true;
     }
+    if (table->source.files != NULL || table->brought_by != NULL) {
+        vv_fail(error, VARVE_USAGE, "no FILE is given, and %s has no query of its own",
+                table->name);
+        return vv_hint(error, "`varve sync %s` loads what is new in its source", table->name);
+    }
     vv_fail(error, VARVE_USAGE, "no FILE is given, and %s has no source", table->name);
     return vv_hint(error, "name a file, or - for standard input, or set the table's `source` "
                           "in varve.yml");

@@ -80,7 +80,7 @@ VvTable *vv_session_next_table(const VvSession *session, const char *name, VvOcc
 /* As vv_table_reconcile, with what the applied and the new contract versions ask of the table. */
 VvTable *vv_reconcile_under_contracts(const VvModel *contracts, const VvTable *applied,
                                       const VvTable *wanted, GPtrArray *changes, VarveError *error);
-/* For a command that was given no file: VARVE_USAGE unless the table has a database source. */
+/* For a command that was given no file: VARVE_USAGE unless the table has a query. */
 VvOk vv_table_need_source(const VvTable *table, VarveError *error);
 
 /* aftermath.c; inside the write's transaction. */
@@ -96,6 +96,10 @@ typedef struct {
 VvOk vv_after_write(VvSession *session, const VvWrite *write, VarveError *error);
 /* Records those versions of `contracts` (from vv_contracts_merge) that are not applied yet. */
 VvOk vv_save_contracts(VvSession *session, const VvModel *contracts, VarveError *error);
+
+/* Records the model file's sources where they differ from the applied ones, with a row in `plan`
+ * (may be NULL) for each. One that the file leaves out goes once it brings no table. */
+VvOk vv_save_sources(VvSession *session, VarveRows *plan, bool *changed, VarveError *error);
 
 /* Ends a load or import that wrote to `table`, which it takes. Publishes the table if `changed`,
  * applies new contract versions with the additions that they need, and calls vv_after_write. */

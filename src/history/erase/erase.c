@@ -2,6 +2,7 @@
 
 #include <openssl/rand.h>
 
+#include "history/runs/runs.h"
 #include "model/model.h"
 
 enum { SECRET_BYTES = 24 };
@@ -181,6 +182,7 @@ VvOk vv_erase(const VvErasure *erasure) {
            delete_from(question, "events", NULL) && delete_from(question, "spared", NULL) &&
            forget_partition(question) && vv_sql_run(sql, SQL(erase, blank_key)) &&
            vv_sql_run(sql, SQL(erase, remember, VV_INT("load", entry.load))) &&
+           vv_runs_forget_messages(sql->engine, question->table->name, sql->error) &&
            vv_log_append(sql, &entry);
 }
 

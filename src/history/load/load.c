@@ -91,11 +91,13 @@ static VvOk deliver_in_series(VvLoad *load, const VvTable *applied) {
 static VvOk deliver_files(VvLoad *load, const VvTable *applied) {
     const VvDelivery *delivery = load->delivery;
     g_autoptr(GPtrArray) files =
-        vv_files_open(delivery->files, (VvOptions)delivery->settings->read,
-                      vv_engine_monitor(load->sql.engine), load->sql.error);
+        delivery->opened != NULL
+            ? g_ptr_array_ref(delivery->opened)
+            : vv_files_open(delivery->files, (VvOptions)delivery->settings->read,
+                            vv_engine_monitor(load->sql.engine), load->sql.error);
     load->files = files;
-    return files != NULL &&
-           (delivery->at_is_from_file ? deliver_in_series : deliver)(load, applied);
+    const bool may_be_known = delivery->at_is_from_file && delivery->replaces == 0;
+    return files != NULL && (may_be_known ? deliver_in_series : deliver)(load, applied);
 }
 
 VvOk vv_load(VvEngine *engine, const VvTable *applied, VvTable *table, const VvDelivery *delivery,

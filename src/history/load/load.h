@@ -11,6 +11,7 @@
 
 typedef struct {
     const GPtrArray *files;   /* VvListedFile */
+    GPtrArray *opened;        /* VvFile, if the caller has opened those; else NULL */
     VvOptions options;        /* as they were given */
     const VvExtract *extract; /* or NULL; read in place of `files` */
     const char *query;        /* or NULL; SQL on the engine itself, likewise */
@@ -21,8 +22,7 @@ typedef struct {
     VvTime named_at;      /* then that time as it is spelled, in no zone */
     bool at_is_now;       /* for want of --at */
     bool is_confirmed;    /* by --yes */
-    bool mode_is_given;
-    const char *flags; /* the given flags that alter its meaning, as text to compare */
+    const char *flags;    /* the given flags that alter its meaning, as text to compare */
     const char *source, *entity, *number; /* --source, --entity and --delivery, or NULL */
     int64_t contract;                     /* or 0 */
     const GPtrArray *delivers; /* the names that this contract version expects, or NULL */
@@ -49,9 +49,21 @@ VvOk vv_load(VvEngine *engine, const VvTable *applied, VvTable *table, const VvD
  * are printed may be taken. Adds what the settings say to the scope, which is the table's. */
 VvPlan *vv_load_plan_for_print(const VvSql *sql, VvTable *table, const VvSettings *settings);
 
-/* Runs the table's source query: for a delta, from the standing watermark on. Sets *from to the
- * log's text for where it started, or to NULL if the source has no watermark. */
-VvExtract *vv_watermark_extract(VvEngine *engine, const VvTable *table, const VvDelivery *delivery,
-                                char **from, VarveError *error);
+/* A table of a database that is open, or with both NULL the table's own query. */
+typedef struct {
+    VvDatabase *database;
+    const VvSourceRelation *relation;
+} VvOrigin;
+
+typedef struct {
+    VvExtract *extract;
+    char *from; /* the log's text for where it started; NULL if the source has no watermark */
+} VvReadout;
+
+/* Reads the table's source: for a delta, from the standing watermark on. */
+VvOk vv_readout_take(VvEngine *engine, const VvTable *table, VvOrigin origin,
+                     const VvDelivery *delivery, VvReadout *readout, VarveError *error);
+void vv_readout_clear(VvReadout *readout);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VvReadout, vv_readout_clear)
 
 #endif

@@ -26,25 +26,33 @@ static VvWatermark find_standing(const VvLog *log, const char *column, const VvD
     return (VvWatermark){0};
 }
 
-VvExtract *vv_watermark_extract(VvEngine *engine, const VvTable *table, const VvDelivery *delivery,
-                                char **from, VarveError *error) {
+VvOk vv_readout_take(VvEngine *engine, const VvTable *table, VvOrigin origin,
+                     const VvDelivery *delivery, VvReadout *readout, VarveError *error) {
     const char *column = table->source.watermark;
     VvWatermark start = {0};
     if (column != NULL && delivery->settings->mode == VV_DELTA) {
         g_autoptr(VvLog) log = vv_log_read(engine, table->name, error);
         if (log == NULL) {
-            return NULL;
+            return false;
         }
         start = find_standing(log, column, delivery);
     }
-    VvExtract *extract = vv_extract_run(table, start, (VvOptions)delivery->settings->read,
-                                        vv_engine_monitor(engine), error);
-    *from = extract != NULL && column != NULL
-                ? g_strconcat(extract->highest.column, SEPARATOR, start.value, NULL)
-                : NULL;
+    VvOptions read = (VvOptions)delivery->settings->read;
+    readout->extract =
+        origin.database != NULL
+            ? vv_database_extract(origin.database, origin.relation, table, start, read, error)
+            : vv_extract_run(table, start, read, vv_engine_monitor(engine), error);
+    if (readout->extract != NULL && column != NULL) {
+        readout->from = g_strconcat(readout->extract->highest.column, SEPARATOR, start.value, NULL);
+    }
     g_free(start.column);
     g_free(start.value);
-    return extract;
+    return readout->extract != NULL;
+}
+
+void vv_readout_clear(VvReadout *readout) {
+    g_clear_pointer(&readout->extract, vv_extract_free);
+    g_clear_pointer(&readout->from, g_free);
 }
 
 void vv_watermark_record(VvLoad *load) {

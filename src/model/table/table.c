@@ -169,13 +169,15 @@ static void copy_source(VvTableSource *copy, const VvTableSource *source) {
     copy->ready = g_strdup(source->ready);
 }
 
-static void clear_source(VvTableSource *source) {
+void vv_table_clear_source(VvTable *table) {
+    VvTableSource *source = &table->source;
     g_free(source->url);
     g_free(source->odbc);
     g_free(source->query);
     g_free(source->watermark);
     g_free(source->files);
     g_free(source->ready);
+    *source = (VvTableSource){0};
 }
 
 bool vv_table_has_own_source(const VvTable *table) {
@@ -237,7 +239,7 @@ void vv_table_free(VvTable *table) {
     g_ptr_array_unref(table->check_names);
     g_ptr_array_unref(table->check_conditions);
     g_free(table->entity_column);
-    clear_source(&table->source);
+    vv_table_clear_source(table);
     g_ptr_array_unref(table->aliases);
     g_ptr_array_unref(table->references);
     g_free(table->brought_by);

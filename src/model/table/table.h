@@ -140,6 +140,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvTable, vv_table_free)
 
 /* Whether its `source` has files or a query. */
 bool vv_table_has_own_source(const VvTable *table);
+void vv_table_clear_source(VvTable *table);
 /* Appends one without columns. */
 VvReference *vv_table_add_reference(VvTable *table, const char *target);
 /* Gives the table copies of these VvReference items, in place of its own. */

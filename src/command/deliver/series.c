@@ -2,7 +2,9 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "command/load/request.h"
+#include "command/deliver/deliver.h"
+
+#define HOUR_OR_PART_HINT "write an hour like 2024-01-31T06, and a part like 2024-01-31_006"
 
 bool vv_series_is_dated_by_files(VvOptions options) {
     const char *at = vv_option_text(options, VV_OPT_AT);
@@ -36,7 +38,8 @@ static VvOk time_of_file(const VvListedFile *file, const char *at, GTimeZone *zo
                    "pass --at TIME or --at mtime");
 }
 
-static VvOk given_time(const char *at, GTimeZone *zone, VvTime *time, VarveError *error) {
+VvOk vv_given_time(const char *at, const char *time_zone, VvTime *time, VarveError *error) {
+    g_autoptr(GTimeZone) zone = vv_zone_new(time_zone);
     *time = vv_time_now();
     if (at == NULL || vv_time_parse(at, strlen(at), zone, time)) {
         return true;
@@ -48,6 +51,18 @@ static VvOk given_time(const char *at, GTimeZone *zone, VvTime *time, VarveError
 
 static void clear_item(gpointer item) {
     g_ptr_array_unref(((VvSeriesItem *)item)->files);
+}
+
+GArray *vv_series_new(void) {
+    GArray *series = g_array_new(FALSE, FALSE, sizeof(VvSeriesItem));
+    g_array_set_clear_func(series, clear_item);
+    return series;
+}
+
+VvSeriesItem *vv_series_append(GArray *series, VvTime at) {
+    VvSeriesItem item = {.at = at, .named_at = VV_NO_TIME, .files = g_ptr_array_new()};
+    g_array_append_val(series, item);
+    return &g_array_index(series, VvSeriesItem, series->len - 1);
 }
 
 static VvSeriesItem *item_for(GArray *series, VvTime at, VvTime named_at) {
@@ -62,8 +77,8 @@ static VvSeriesItem *item_for(GArray *series, VvTime at, VvTime named_at) {
     return &g_array_index(series, VvSeriesItem, place - 1);
 }
 
-static VvOk add_dated_file(GArray *series, VvListedFile *file, const char *at, GTimeZone *zone,
-                           VarveError *error) {
+VvOk vv_series_add(GArray *series, VvListedFile *file, const char *at, GTimeZone *zone,
+                   VarveError *error) {
     VvTime time = VV_NO_TIME;
     int part = -1;
     if (!time_of_file(file, at, zone, &part, &time, error)) {
@@ -83,7 +98,7 @@ static VvOk add_dated_file(GArray *series, VvListedFile *file, const char *at, G
 }
 
 /* Parts count up from 00 or 01. With a gap, or from 00 to 23, the numbers are as likely hours. */
-static VvOk check_part_numbers(const VvSeriesItem *item, VarveError *error) {
+VvOk vv_series_check_parts(const VvSeriesItem *item, VarveError *error) {
     const guint32 whole_day = (UINT32_C(1) << 24) - 1;
     const guint32 numbers = item->hour_like_parts | 1;
     if ((numbers & (numbers + 1)) == 0 && item->hour_like_parts != whole_day) {
@@ -91,7 +106,15 @@ static VvOk check_part_numbers(const VvSeriesItem *item, VarveError *error) {
     }
     vv_fail(error, VARVE_USAGE, "the two digits after the date in %s may be an hour or a part",
             item->hour_like_name);
-    return vv_hint(error, VV_HOUR_OR_PART_HINT);
+    return vv_hint(error, HOUR_OR_PART_HINT);
+}
+
+void vv_series_warn_of_parts(const VvSeriesItem *item, VvMonitor *monitor) {
+    if (item->hour_like_parts > 1) {
+        vv_notify(monitor, VARVE_WARNING, HOUR_OR_PART_HINT,
+                  "the two digits after the date in %s were taken for a part, not for an hour",
+                  item->hour_like_name);
+    }
 }
 
 GArray *vv_series_plan(const GPtrArray *files, VvOptions options, const char *time_zone,
@@ -99,23 +122,21 @@ GArray *vv_series_plan(const GPtrArray *files, VvOptions options, const char *ti
     const char *at = vv_option_text(options, VV_OPT_AT);
     bool dated_by_files = vv_series_is_dated_by_files(options);
     g_autoptr(GTimeZone) zone = vv_zone_new(time_zone);
-    g_autoptr(GArray) series = g_array_new(FALSE, FALSE, sizeof(VvSeriesItem));
-    g_array_set_clear_func(series, clear_item);
+    g_autoptr(GArray) series = vv_series_new();
     VvTime time = VV_NO_TIME;
-    if (!dated_by_files && !given_time(at, zone, &time, error)) {
+    if (!dated_by_files && !vv_given_time(at, time_zone, &time, error)) {
         return NULL;
     }
     if (!dated_by_files) {
-        g_ptr_array_extend(item_for(series, time, VV_NO_TIME)->files, (GPtrArray *)files, NULL,
-                           NULL);
+        g_ptr_array_extend(vv_series_append(series, time)->files, (GPtrArray *)files, NULL, NULL);
     }
     for (guint i = 0; dated_by_files && i < files->len; i++) {
-        if (!add_dated_file(series, files->pdata[i], at, zone, error)) {
+        if (!vv_series_add(series, files->pdata[i], at, zone, error)) {
             return NULL;
         }
     }
     for (guint i = 0; i < series->len; i++) {
-        if (!check_part_numbers(&g_array_index(series, VvSeriesItem, i), error)) {
+        if (!vv_series_check_parts(&g_array_index(series, VvSeriesItem, i), error)) {
             return NULL;
         }
     }

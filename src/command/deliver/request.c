@@ -1,9 +1,9 @@
-/* What the options of a load ask for, and whether the table and the files allow it. */
-#include "command/load/request.h"
+/* What the options of a load ask for, and whether the table allows it. */
+#include "command/deliver/deliver.h"
 
 #include "base/text.h"
-#include "history/load/load.h"
 #include "history/log/log.h"
+#include "model/settings/settings.h"
 
 static VvOk check_overwrite(const Varve *varve, const VvTable *table, VvOptions options,
                             VarveError *error) {
@@ -33,32 +33,23 @@ static VvOk check_replacement(VvOptions options, VarveError *error) {
     return vv_hint(error, "leave --at out; for another time, undo the load and load again");
 }
 
-static VvOk check_input(const VvTable *table, const char *const *files, VvOptions options,
-                        VarveError *error) {
-    const bool has_files = files != NULL && files[0] != NULL;
-    const bool has_query = vv_option_is_given(options, VV_OPT_QUERY);
-    if (has_files && has_query) {
-        vv_fail(error, VARVE_USAGE, "a delivery is either files or --query, not both");
-        return vv_hint(error, "leave one of them out");
-    }
-    if (!has_files && !has_query && !vv_table_need_source(table, error)) {
-        return false;
-    }
-    if (!has_files && vv_series_is_dated_by_files(options)) {
-        vv_fail(error, VARVE_USAGE, "a query has no %s to take a time from",
-                vv_option_text(options, VV_OPT_AT));
-        return vv_hint(error, "leave --at out, or give the time itself");
-    }
-    return true;
-}
-
-VvOk vv_request_check(const Varve *varve, const VvTable *table, const VvSettings *settings,
-                      const char *const *files, VvOptions options, VarveError *error) {
+static VvOk check(const Varve *varve, const VvTable *table, const VvSettings *settings,
+                  VvOptions options, VarveError *error) {
     g_autoptr(VvFileLayout) reading = vv_file_layout_new((VvOptions)settings->read, error);
     return reading != NULL && vv_table_check(table, settings, error) &&
            check_entity(table, options, error) && check_replacement(options, error) &&
-           (settings->mode != VV_OVERWRITE || check_overwrite(varve, table, options, error)) &&
-           check_input(table, files, options, error);
+           (settings->mode != VV_OVERWRITE || check_overwrite(varve, table, options, error));
+}
+
+VvTable *vv_request_table(const VvSession *session, const char *name, VvOptions options,
+                          VarveError *error) {
+    g_autoptr(VvTable) table =
+        vv_session_next_table(session, name, VV_FOR_DELIVERY, options, error);
+    g_autoptr(VvSettings) settings =
+        table == NULL ? NULL : vv_settings_override(&table->settings, options, error);
+    return settings != NULL && check(session->varve, table, settings, options, error)
+               ? g_steal_pointer(&table)
+               : NULL;
 }
 
 /* These choose the delivery's table or time, or only guard it. Mode, entity, contract and
@@ -83,25 +74,4 @@ char *vv_request_flags(VvOptions options) {
         vv_flags_append(flags, names->pdata[i], vv_option_text(options, option));
     }
     return g_string_free(flags, FALSE);
-}
-
-VvOk vv_load_source(VvEngine *engine, const VvTable *applied, VvTable *table, VvDelivery delivery,
-                    VvSettings *settings, VvLoadOutcome *outcome, VarveError *error) {
-    if (delivery.query != NULL) {
-        delivery.source = delivery.source != NULL ? delivery.source : "query";
-        return vv_load(engine, applied, table, &delivery, outcome, error);
-    }
-    if (table->source.watermark != NULL && settings->mode == VV_FULL && !delivery.mode_is_given &&
-        delivery.replaces == 0) {
-        settings->mode = VV_DELTA;
-    }
-    g_autofree char *from = NULL;
-    g_autoptr(VvExtract) extract = vv_watermark_extract(engine, table, &delivery, &from, error);
-    if (extract == NULL) {
-        return false;
-    }
-    delivery.extract = extract;
-    delivery.read_from = from;
-    delivery.source = delivery.source != NULL ? delivery.source : extract->label;
-    return vv_load(engine, applied, table, &delivery, outcome, error);
 }

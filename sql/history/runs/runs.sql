@@ -1,0 +1,70 @@
+-- What each sync met, in varve_meta.runs. The first sync makes the table.
+
+-- name: exists
+SELECT count(*)
+FROM information_schema.tables
+WHERE table_schema = 'varve_meta' AND table_name = 'runs'
+
+-- name: create
+-- One row per outcome of a sync: for a file, else a table, else a source, else the sync as a whole.
+CREATE TABLE varve_meta.runs (
+    entry_id BIGINT NOT NULL,
+    started_at TIMESTAMP(6) NOT NULL,  -- the same for all rows of one sync
+    recorded_at TIMESTAMP(6) NOT NULL,
+    source VARCHAR,                    -- one of `sources`
+    table_name VARCHAR,
+    file VARCHAR,
+    outcome VARCHAR NOT NULL,          -- loaded, known, refused, failed, dismissed, seen, listed, idle
+    load_id BIGINT,
+    delivered_at TIMESTAMP(6),
+    message VARCHAR,
+    hint VARCHAR,
+    stamp VARCHAR,                     -- the file's size, mtime and ETag
+    is_settled BOOLEAN NOT NULL,       -- no later change of the file can have that stamp
+    digest VARCHAR,
+    terms VARCHAR                      -- stands for the model and flags under which it was refused
+)
+
+-- name: index
+
+-- name: append
+-- inputs: started_at, now, source, table_name, file, outcome, load, delivered_at, message, hint,
+--         stamp, is_settled, digest, terms
+INSERT INTO varve_meta.runs (
+    entry_id, started_at, recorded_at, source, table_name, file, outcome, load_id, delivered_at,
+    message, hint, stamp, is_settled, digest, terms)
+SELECT coalesce(max(entry_id), 0) + 1, {{started_at}}, {{now}}, {{source}}, {{table_name}}, {{file}},
+       {{outcome}}, {{load}}, {{delivered_at}},
+       {{message}}, {{hint}}, {{stamp}}, {{is_settled}}, {{digest}}, {{terms}}
+FROM varve_meta.runs
+
+-- name: columns
+{{! read_run in runs.c takes them in this order. }}
+entry_id, load_id, recorded_at, delivered_at, is_settled, outcome,
+source, table_name, file, message, hint, stamp, digest, terms
+
+-- name: of_table
+-- inputs: table_name, after
+SELECT {{>runs/columns}}
+FROM varve_meta.runs
+WHERE table_name = {{table_name}} AND entry_id > {{after}}
+ORDER BY entry_id
+
+-- name: standing
+{{! The last word on each source and table, and on each file that is in trouble. }}
+SELECT {{>runs/columns}}
+FROM varve_meta.runs AS r
+WHERE entry_id IN (
+    SELECT max(entry_id)
+    FROM varve_meta.runs
+    WHERE outcome NOT IN ('seen', 'idle')
+    GROUP BY CASE WHEN table_name IS NULL THEN source END, table_name, file)
+  AND (file IS NULL OR outcome IN ('refused', 'failed'))
+ORDER BY entry_id
+
+-- name: forget_messages
+-- inputs: table_name
+-- A refusal may quote any of the table's values.
+UPDATE varve_meta.runs
+SET message = 'an erasure has removed the message', hint = NULL
+WHERE table_name = {{table_name}} AND message IS NOT NULL

@@ -1,0 +1,138 @@
+#include "command/deliver/deliver.h"
+
+#include <inttypes.h>
+
+#include "history/undo/undo.h"
+#include "model/contract/contract.h"
+#include "model/settings/settings.h"
+#include "publish/snapshots/snapshots.h"
+
+static VvDelivery describe_delivery(const VvSession *session, const VvOrder *order) {
+    VvOptions options = order->options;
+    return (VvDelivery){
+        .files = order->item->files,
+        .opened = order->opened,
+        .options = options,
+        .at = order->item->at,
+        .named_at = order->item->named_at,
+        .at_is_from_file = vv_series_is_dated_by_files(options),
+        .at_is_now =
+            vv_options_first(options, VV_OPTION_LIST(VV_OPT_AT, VV_OPT_REPLACES)) == VV_NO_OPTION,
+        .is_confirmed = vv_option_flag(options, VV_OPT_YES),
+        .query = vv_option_text(options, VV_OPT_QUERY),
+        .source = vv_option_text(options, VV_OPT_SOURCE),
+        .entity = vv_option_text(options, VV_OPT_ENTITY),
+        .number = vv_option_text(options, VV_OPT_DELIVERY),
+        .expected_rows = vv_option_integer(options, VV_OPT_EXPECT_ROWS, -1),
+        .contract = vv_option_integer(options, VV_OPT_CONTRACT, 0),
+        .renews_cache = session->access == VV_WRITE,
+    };
+}
+
+/* --replaces: gives the delivery that load's time, and its mode, contract and entity unless
+ * the options name others. *entity holds the latter for the caller to free. */
+static VvOk inherit_from_replaced(const VvSession *session, const char *name, VvDelivery *delivery,
+                                  VvSettings *settings, char **entity, VarveError *error) {
+    const int64_t replaced = vv_option_integer(delivery->options, VV_OPT_REPLACES, 0);
+    if (replaced == 0) {
+        return true;
+    }
+    const VvTable *table = vv_model_need_table(session->applied, name, error);
+    VvUndoTarget undone;
+    if (table == NULL || !vv_undo_find(session->engine, table, replaced, &undone, error)) {
+        return false;
+    }
+    *entity = undone.entity;
+    if (undone.was_import) {
+        vv_fail(error, VARVE_USAGE,
+                "load %" PRId64 " imported a whole history, which one delivery cannot replace",
+                replaced);
+        return vv_hint(error, "undo it, then import again");
+    }
+    delivery->at = undone.delivered_at;
+    delivery->replaces = replaced;
+    delivery->contract = delivery->contract != 0 ? delivery->contract : undone.contract;
+    delivery->entity = delivery->entity != NULL ? delivery->entity : undone.entity;
+    if (!vv_option_is_given(delivery->options, VV_OPT_MODE)) {
+        settings->mode = undone.mode;
+    }
+    return true;
+}
+
+static GPtrArray *contract_terms(const VvSession *session, const char *name, int64_t version,
+                                 VarveError *error) {
+    g_autoptr(VvModel) contracts = vv_contracts_merge(session->applied, session->wanted, error);
+    return contracts == NULL ? NULL : vv_contract_delivers(contracts, version, name, error);
+}
+
+/* A read from a watermark is a delta, unless the options say otherwise. */
+static VvSettings *settings_of(const VvTable *table, VvOptions options, bool reads_source,
+                               VarveError *error) {
+    VvSettings *settings = vv_settings_override(&table->settings, options, error);
+    if (settings != NULL && reads_source && table->source.watermark != NULL &&
+        settings->mode == VV_FULL &&
+        vv_options_first(options, VV_OPTION_LIST(VV_OPT_MODE, VV_OPT_REPLACES)) == VV_NO_OPTION) {
+        settings->mode = VV_DELTA;
+    }
+    return settings;
+}
+
+VvOk vv_deliver_read(const VvSession *session, const VvTable *table, VvOptions options,
+                     VvOrigin origin, VvReadout *readout, VarveError *error) {
+    g_autoptr(VvSettings) settings = settings_of(table, options, true, error);
+    return settings != NULL && vv_readout_take(session->engine, table, origin,
+                                               &(VvDelivery){.settings = settings}, readout, error);
+}
+
+static VvOk load(const VvSession *session, VvTable *table, VvDelivery delivery,
+                 const VvReadout *readout, VvLoadOutcome *outcome, VarveError *error) {
+    g_auto(VvReadout) own = {0};
+    const char *label = delivery.query != NULL ? "query" : NULL;
+    if (delivery.query == NULL && delivery.files->len == 0) {
+        if (readout == NULL &&
+            !vv_readout_take(session->engine, table, (VvOrigin){0}, &delivery, &own, error)) {
+            return false;
+        }
+        readout = readout != NULL ? readout : &own;
+        delivery.extract = readout->extract;
+        delivery.read_from = readout->from;
+        label = readout->extract->label;
+    }
+    delivery.source = delivery.source != NULL ? delivery.source : label;
+    return vv_load(session->engine, vv_model_table(session->applied, table->name), table, &delivery,
+                   outcome, error);
+}
+
+VvOk vv_deliver(VvSession *session, VvTable *table, const VvOrder *order, VvLoadOutcome *outcome,
+                VarveError *error) {
+    g_autoptr(VvTable) taken = table;
+    VvDelivery delivery = describe_delivery(session, order);
+    const bool reads_source = delivery.files->len == 0 && delivery.query == NULL;
+    g_autoptr(VvSettings) settings =
+        table != NULL ? settings_of(table, order->options, reads_source, error) : NULL;
+    if (settings == NULL) {
+        return false;
+    }
+    g_autofree char *flags = vv_request_flags(order->options);
+    g_autofree char *cache_path = vv_session_cache_path(session, table);
+    delivery.cache_path = vv_option_flag(order->options, VV_OPT_NO_CACHE) ? NULL : cache_path;
+    delivery.settings = settings;
+    delivery.flags = flags;
+    g_autofree char *entity = NULL;
+    if (!inherit_from_replaced(session, table->name, &delivery, settings, &entity, error)) {
+        return false;
+    }
+    g_autoptr(GPtrArray) delivers =
+        delivery.contract != 0 ? contract_terms(session, table->name, delivery.contract, error)
+                               : NULL;
+    delivery.delivers = delivers;
+    if ((delivery.contract != 0 && delivers == NULL) ||
+        !load(session, table, delivery, order->readout, outcome, error)) {
+        return false;
+    }
+    /* Only now is it known that this repeats no load, and so deletes something. */
+    return outcome->is_repeat ||
+           ((settings->mode != VV_OVERWRITE ||
+             vv_snapshots_allow_overwrite(session->engine, table, error)) &&
+            vv_finish_delivery(session, g_steal_pointer(&taken), outcome->table_changed, error));
+}

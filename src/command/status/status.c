@@ -1,0 +1,330 @@
+#include "command/status/status.h"
+
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "command/deliver/deliver.h"
+#include "command/status/schedule.h"
+#include "history/runs/runs.h"
+
+enum { TEXT_BYTES = 4096 };
+
+typedef struct {
+    const VvSession *session;
+    const char *at;         /* or NULL for now */
+    GArray *runs;           /* VvRun: those that stand */
+    GHashTable *deliveries; /* from a time in question to read_deliveries for it */
+    VarveRows *rows;
+    guint troubled;
+    const VvRun *advice; /* the first trouble that has a hint, or NULL */
+    VarveError *error;
+} Report;
+
+static const VvDatabaseSource *find_source(const VvSession *session, const char *name) {
+    const VvDatabaseSource *wanted = vv_model_source(session->wanted, name);
+    return wanted != NULL ? wanted : vv_model_source(session->applied, name);
+}
+
+/* The model file has the say, so that `every` and `retired` hold as soon as they are written. */
+static const VvTable *find_table(const VvSession *session, const char *name) {
+    const VvTable *wanted = vv_model_table(session->wanted, name);
+    return wanted != NULL ? wanted : vv_model_table(session->applied, name);
+}
+
+/* The one that still brings the table, or NULL. */
+static const VvDatabaseSource *source_of(const VvSession *session, const char *name) {
+    const VvTable *applied = vv_model_table(session->applied, name);
+    const VvDatabaseSource *source =
+        applied != NULL ? find_source(session, applied->brought_by) : NULL;
+    return source != NULL && vv_source_selects(source, applied->origin) ? source : NULL;
+}
+
+static VvSchedule schedule_of(const VvTable *table, const VvDatabaseSource *source) {
+    VvSchedule schedule = table->schedule;
+    if (source != NULL && schedule.grace.unit == VV_NO_SPAN && schedule.every.unit == VV_NO_SPAN) {
+        schedule.grace = source->schedule.grace;
+    }
+    if (source != NULL && schedule.every.unit == VV_NO_SPAN) {
+        schedule.every = source->schedule.every;
+    }
+    return table->retired ? (VvSchedule){0} : schedule;
+}
+
+/* From each table's name to its last times up to `now`. */
+static GHashTable *read_deliveries(const Report *report, VvTime now) {
+    g_autoptr(GHashTable) tables =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
+    g_autoptr(VarveRows) rows =
+        vv_sql_stream(&(VvSql){report->session->engine, NULL, report->error},
+                      SQL(status, last_deliveries, VV_TIME("until", now),
+                          VV_INT("count", VV_DELIVERIES_COMPARED)));
+    while (vv_rows_next(rows, report->error)) {
+        const char *name = varve_rows_text(rows, 0, NULL);
+        const VvTime time = vv_rows_time(rows, 1);
+        if (!g_hash_table_contains(tables, name)) {
+            g_hash_table_insert(tables, g_strdup(name), g_array_new(FALSE, FALSE, sizeof(VvTime)));
+        }
+        g_array_append_val((GArray *)g_hash_table_lookup(tables, name), time);
+    }
+    return vv_rows_ok(rows) ? g_steal_pointer(&tables) : NULL;
+}
+
+/* Tables in different zones read --at as different times. */
+static GArray *last_deliveries(const Report *report, const char *name, VvTime now) {
+    GHashTable *tables = g_hash_table_lookup(report->deliveries, &now);
+    if (tables == NULL) {
+        tables = read_deliveries(report, now);
+        if (tables == NULL) {
+            return NULL;
+        }
+        g_hash_table_insert(report->deliveries, g_memdup2(&now, sizeof now), tables);
+    }
+    GArray *times = g_hash_table_lookup(tables, name);
+    return times != NULL ? g_array_ref(times) : g_array_new(FALSE, FALSE, sizeof(VvTime));
+}
+
+static bool is_about(const char *subject, const char *name) {
+    return subject != NULL && name != NULL && vv_name_equal(subject, name);
+}
+
+/* The table's open troubles, oldest first. A later word on it or on its source ends an earlier. */
+static GPtrArray *find_troubles(const Report *report, const char *table, const char *source) {
+    GPtrArray *troubles = g_ptr_array_new();
+    VvRun *whole = NULL;
+    for (guint i = 0; i < report->runs->len; i++) {
+        VvRun *run = &g_array_index(report->runs, VvRun, i);
+        const bool ends_own =
+            whole != NULL && is_about(run->source, whole->source) && run->outcome == VV_LISTED;
+        if (run->file != NULL && is_about(run->table, table)) {
+            g_ptr_array_add(troubles, run);
+        } else if (run->table != NULL ? is_about(run->table, table)
+                                      : is_about(run->source, source) || ends_own) {
+            whole = run;
+        }
+    }
+    if (whole != NULL && vv_run_is_trouble(whole)) {
+        g_ptr_array_add(troubles, whole);
+    }
+    return troubles;
+}
+
+static void start_clause(GString *detail) {
+    g_string_append(detail, detail->len > 0 ? "; " : "");
+}
+
+/* Returns the state that they make, or NULL. */
+static const char *tell_troubles(Report *report, const GPtrArray *troubles, GString *detail) {
+    if (troubles->len == 0) {
+        return NULL;
+    }
+    const VvRun *worst = NULL;
+    for (guint i = 0; i < troubles->len; i++) {
+        const VvRun *run = troubles->pdata[i];
+        worst = worst == NULL || run->outcome >= worst->outcome ? run : worst;
+    }
+    const char *message = worst->message != NULL ? worst->message : "";
+    if (worst->file != NULL && strstr(message, worst->file) == NULL) {
+        g_string_append_printf(detail, "%s: ", worst->file);
+    }
+    g_autoptr(GRegex) line_end = g_regex_new("\\s*\n\\s*", 0, 0, NULL);
+    g_autofree char *one_line = g_regex_replace_literal(line_end, message, -1, 0, " ", 0, NULL);
+    g_string_append(detail, one_line);
+    if (report->advice == NULL && worst->hint != NULL) {
+        report->advice = worst;
+    }
+    for (guint i = 0; i < troubles->len; i++) {
+        const VvRun *run = troubles->pdata[i];
+        if (run != worst && run->file != NULL) {
+            g_string_append_printf(detail, "; %s %s", vv_outcome_name(run->outcome), run->file);
+        }
+    }
+    return vv_outcome_name(worst->outcome);
+}
+
+static void tell_punctuality(VvPunctuality found, const GString *gaps, GString *detail) {
+    if (found.last_at == VV_NO_TIME) {
+        start_clause(detail);
+        g_string_append(detail, "no delivery yet");
+    }
+    if (gaps->len > 0) {
+        start_clause(detail);
+        g_string_append_printf(detail, "missing %s", gaps->str);
+    }
+}
+
+static void add_row(Report *report, const char *name, const char *state, VvPunctuality found,
+                    const char *missing, const GString *detail) {
+    const VvTimeText last_at = vv_time_text(found.last_at);
+    const VvTimeText due_at = vv_time_text(found.due_at);
+    state = state != NULL ? state : found.is_late ? "late" : "ok";
+    report->troubled += !g_str_equal(state, "ok");
+    vv_rows_add(report->rows,
+                (const char *[]){name, state, found.last_at != VV_NO_TIME ? last_at.text : NULL,
+                                 vv_time_in_range(found.due_at) ? due_at.text : NULL, missing,
+                                 detail->len > 0 ? detail->str : NULL});
+}
+
+static VvOk add_table(Report *report, const char *name, VvTime now) {
+    g_autoptr(VvTable) unknown = vv_table_new(name);
+    const VvTable *table = find_table(report->session, name);
+    table = table != NULL ? table : unknown;
+    if (report->at != NULL &&
+        !vv_given_time(report->at, table->settings.time_zone, &now, report->error)) {
+        return vv_hint(report->error, "write 2024-01-31 or \"2024-01-31 18:00\"");
+    }
+    g_autoptr(GArray) times = last_deliveries(report, name, now);
+    if (times == NULL) {
+        return false;
+    }
+    const VvDatabaseSource *source = source_of(report->session, name);
+    const VvSchedule schedule = schedule_of(table, source);
+    g_autoptr(GTimeZone) zone = vv_zone_new(table->settings.time_zone);
+    g_autoptr(GString) gaps = g_string_new("");
+    const VvPunctuality found = vv_schedule_judge(schedule, times, now, zone, gaps);
+    g_autoptr(GString) detail = g_string_new(table->retired ? "retired" : "");
+    g_autoptr(GPtrArray) troubles =
+        find_troubles(report, name, source != NULL ? source->name : NULL);
+    const char *state = table->retired ? NULL : tell_troubles(report, troubles, detail);
+    tell_punctuality(found, gaps, detail);
+    g_autofree char *missing = g_strdup_printf("%" PRId64, found.missing);
+    add_row(report, name, state, found, missing, detail);
+    return true;
+}
+
+/* A source that has brought no table yet stands in for those that it will. */
+static void add_source(Report *report, const VvDatabaseSource *source) {
+    g_autoptr(GPtrArray) troubles = find_troubles(report, NULL, source->name);
+    g_autoptr(GString) detail = g_string_new("");
+    const char *state = tell_troubles(report, troubles, detail);
+    start_clause(detail);
+    g_string_append(detail, "this source has brought no table yet");
+    const VvPunctuality found = {VV_NO_TIME, VV_NO_TIME, source->schedule.every.unit != VV_NO_SPAN,
+                                 0};
+    add_row(report, source->name, state, found, "0", detail);
+}
+
+static void add_name(GPtrArray *names, const char *name) {
+    if (vv_names_find(names, name) < 0) {
+        g_ptr_array_add(names, g_strdup(name));
+    }
+}
+
+/* With those that a source would have brought, had they not been refused. */
+static GPtrArray *list_tables(const Report *report) {
+    const VvModel *models[] = {report->session->applied, report->session->wanted};
+    GPtrArray *names = vv_strings_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(models); i++) {
+        for (guint j = 0; j < models[i]->tables->len; j++) {
+            add_name(names, ((const VvTable *)models[i]->tables->pdata[j])->name);
+        }
+    }
+    for (guint i = 0; i < report->runs->len; i++) {
+        const VvRun *run = &g_array_index(report->runs, VvRun, i);
+        const bool is_lasting = report->session->varve->model_path == NULL ||
+                                find_source(report->session, run->source) != NULL;
+        g_autoptr(GPtrArray) troubles = run->table != NULL && vv_run_is_trouble(run) && is_lasting
+                                            ? find_troubles(report, run->table, NULL)
+                                            : NULL;
+        if (troubles != NULL && troubles->len > 0) {
+            add_name(names, run->table);
+        }
+    }
+    vv_strings_sort(names);
+    return names;
+}
+
+static bool belongs_to(const Report *report, const char *table, const VvDatabaseSource *source) {
+    g_autoptr(GPtrArray) troubles = find_troubles(report, table, NULL);
+    const VvRun *last = troubles->len > 0 ? troubles->pdata[troubles->len - 1] : NULL;
+    return source_of(report->session, table) == source ||
+           (last != NULL && is_about(last->source, source->name));
+}
+
+static bool has_row(const Report *report, const GPtrArray *names, const VvDatabaseSource *source) {
+    bool has = false;
+    for (guint i = 0; !has && i < names->len; i++) {
+        has = belongs_to(report, names->pdata[i], source);
+    }
+    return has;
+}
+
+static VvOk add_rows(Report *report, const char *only) {
+    const VvSession *session = report->session;
+    const VvModel *model = session->varve->model_path != NULL ? session->wanted : session->applied;
+    const VvDatabaseSource *asked = vv_model_source(model, only);
+    g_autoptr(GPtrArray) names = list_tables(report);
+    if (only != NULL && asked == NULL && vv_names_find(names, only) < 0) {
+        return vv_model_need_table(session->applied, only, report->error) != NULL;
+    }
+    const VvTime now = vv_time_now();
+    for (guint i = 0; i < names->len; i++) {
+        const char *name = names->pdata[i];
+        if ((only == NULL || vv_name_equal(name, only) ||
+             (asked != NULL && belongs_to(report, name, asked))) &&
+            !add_table(report, name, now)) {
+            return false;
+        }
+    }
+    for (guint i = 0; i < model->sources->len; i++) {
+        const VvDatabaseSource *source = model->sources->pdata[i];
+        if ((only == NULL || source == asked) && !has_row(report, names, source)) {
+            add_source(report, source);
+        }
+    }
+    return true;
+}
+
+static VarveRows *new_rows(void) {
+    static const struct {
+        const char *name;
+        VarveType kind;
+    } COLUMNS[] = {{"table", VARVE_TEXT},        {"state", VARVE_TEXT},
+                   {"last_at", VARVE_TIMESTAMP}, {"due_at", VARVE_TIMESTAMP},
+                   {"missing", VARVE_INTEGER},   {"detail", VARVE_TEXT}};
+    VarveRows *rows = vv_rows_in_memory();
+    for (size_t i = 0; i < G_N_ELEMENTS(COLUMNS); i++) {
+        vv_rows_add_column(rows, COLUMNS[i].name, (VvType){.kind = COLUMNS[i].kind});
+    }
+    return rows;
+}
+
+static void give_advice(const Report *report) {
+    const VvRun *run = report->advice;
+    if (run != NULL) {
+        vv_hint(report->error, "for %s, %s\nvarve_meta.runs has the hints for any others",
+                run->table != NULL ? run->table : run->source, run->hint);
+    } else {
+        vv_hint(report->error, "check that `varve sync` runs and that the sources deliver; "
+                               "varve_meta.runs has what each sync met");
+    }
+}
+
+VarveRows *vv_command_status(Varve *varve, const char *table, VvOptions options,
+                             VarveError *error) {
+    g_autoptr(VvSession) session = vv_session_open_or_empty(varve, error);
+    if (session == NULL) {
+        return NULL;
+    }
+    /* A monitor that looks in the wrong place must not hear that all is well. */
+    if (session->is_stand_in && varve->model_path == NULL) {
+        vv_fail(error, VARVE_FAILURE, "there is no warehouse here, and no varve.yml");
+        vv_hint(error, "run it where `varve sync` runs, or pass --model or --db");
+        return NULL;
+    }
+    g_autoptr(GStringChunk) texts = g_string_chunk_new(TEXT_BYTES);
+    g_autoptr(GArray) runs = vv_runs_standing(session->engine, texts, error);
+    g_autoptr(GHashTable) deliveries = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free,
+                                                             (GDestroyNotify)g_hash_table_unref);
+    g_autoptr(VarveRows) rows = new_rows();
+    Report report = {session, vv_option_text(options, VV_OPT_AT), runs, deliveries, rows, 0, NULL,
+                     error};
+    if (runs == NULL || !add_rows(&report, table)) {
+        return NULL;
+    }
+    if (report.troubled > 0) {
+        vv_fail(error, VARVE_FAILURE, "%u table%s attention", report.troubled,
+                report.troubled == 1 ? " needs" : "s need");
+        give_advice(&report);
+    }
+    return g_steal_pointer(&rows);
+}

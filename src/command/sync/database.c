@@ -1,0 +1,291 @@
+/* One of `sources`: reads its tables in one snapshot, and lands them in one transaction. */
+#include "base/text.h"
+#include "command/sync/members.h"
+#include "publish/views/views.h"
+
+/* Of a job's progress. */
+static const double READING_SHARE = 0.4;
+
+typedef struct {
+    VvMembers members;
+    VvLedger *ledger;
+    bool is_whole; /* no names narrow it */
+    VvTime at;
+    VarveError *error; /* of the source as a whole */
+} Landing;
+
+static VvMonitor *monitor_of(const Landing *landing) {
+    return &landing->ledger->session->varve->monitor;
+}
+
+static guint count_members(const Landing *landing) {
+    return landing->members.all->len;
+}
+
+static VvMember *member_at(const Landing *landing, guint index) {
+    return landing->members.all->pdata[index];
+}
+
+static bool is_sound(const VvMember *member) {
+    return !member->is_left_out && member->trouble == NULL;
+}
+
+/* The first member that has a trouble, or NULL. */
+static const VvMember *find_troubled(const Landing *landing) {
+    for (guint i = 0; i < count_members(landing); i++) {
+        const VvMember *member = member_at(landing, i);
+        if (!member->is_left_out && member->trouble != NULL) {
+            return member;
+        }
+    }
+    return NULL;
+}
+
+static void show_progress(const Landing *landing, double start, double share, guint index) {
+    g_autofree char *task = g_strdup_printf(
+        "%s: %s %s (%u of %u)", landing->members.source->name, start == 0 ? "reading" : "loading",
+        member_at(landing, index)->name, index + 1, count_members(landing));
+    vv_job_progress(landing->members.job, start + share * index / count_members(landing), task);
+}
+
+/* A typed time without an offset is in a table's own zone, and all must get the same. */
+static VvOk settle_time(Landing *landing, const VvTable *table) {
+    const char *given = vv_option_text(landing->members.job->options, VV_OPT_AT);
+    VvTime time = landing->at;
+    if (given != NULL && !vv_given_time(given, table->settings.time_zone, &time, landing->error)) {
+        return false;
+    }
+    if (landing->at != VV_NO_TIME && landing->at != time) {
+        vv_fail(landing->error, VARVE_USAGE,
+                "--at %s means different times in the time_zones of its tables", given);
+        return vv_hint(landing->error, "give it an offset, as in 2024-01-31T00:00Z");
+    }
+    landing->at = time;
+    return true;
+}
+
+/* Makes the error the member's own, unless no other table would fare better. */
+static VvOk blame(const Landing *landing, VvMember *member) {
+    if (landing->error->status == VARVE_FAILURE) {
+        return false;
+    }
+    vv_member_blame(member, landing->error);
+    return true;
+}
+
+static VvOk read_member(Landing *landing, VvDatabase *database, VvMember *member) {
+    VarveError *error = landing->error;
+    g_autoptr(VvTable) table = vv_member_table(&landing->members, member, error);
+    if (table == NULL) {
+        return blame(landing, member);
+    }
+    return settle_time(landing, table) &&
+           (vv_deliver_read(landing->ledger->session, table, landing->members.job->options,
+                            (VvOrigin){database, member->relation}, &member->readout, error) ||
+            (error->status == VARVE_REFUSED && blame(landing, member)));
+}
+
+static VvOk read_members(Landing *landing, VvDatabase *database) {
+    const bool is_dated = vv_option_is_given(landing->members.job->options, VV_OPT_AT);
+    landing->at = is_dated ? VV_NO_TIME : vv_database_time(database);
+    for (guint i = 0; i < count_members(landing); i++) {
+        show_progress(landing, 0, READING_SHARE, i);
+        if (is_sound(member_at(landing, i)) &&
+            !read_member(landing, database, member_at(landing, i))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static VvRun describe(const Landing *landing, const VvMember *member) {
+    return (VvRun){.source = landing->members.source->name,
+                   .table = member->name,
+                   .delivered_at = landing->at};
+}
+
+static VvOk load_member(const Landing *landing, VvMember *member) {
+    g_autoptr(GArray) series = vv_series_new();
+    const VvOrder order = {.options = landing->members.job->options,
+                           .item = vv_series_append(series, landing->at),
+                           .readout = &member->readout};
+    VvLoadOutcome outcome = {0};
+    vv_notices_hold(monitor_of(landing), &member->notices);
+    VvTable *table = vv_member_table(&landing->members, member, landing->error);
+    const bool loaded =
+        vv_deliver(landing->ledger->session, table, &order, &outcome, landing->error);
+    vv_notices_resume(monitor_of(landing), &member->notices);
+    if (loaded) {
+        vv_ledger_note_load(landing->ledger, describe(landing, member), &outcome);
+    }
+    return loaded;
+}
+
+/* Not every engine has savepoints. So a refusal takes back the loads before it, and the pass goes
+ * on only to find the other refusals. *is_clean says that there was none. */
+static VvOk load_members(const Landing *landing, bool *is_clean) {
+    *is_clean = true;
+    for (guint i = 0; i < count_members(landing); i++) {
+        VvMember *member = member_at(landing, i);
+        if (!is_sound(member)) {
+            continue;
+        }
+        show_progress(landing, READING_SHARE, 1 - READING_SHARE, i);
+        if (!vv_ledger_begin(landing->ledger, NULL, landing->error)) {
+            return false;
+        }
+        if (!load_member(landing, member)) {
+            *is_clean = false;
+            vv_ledger_abandon(landing->ledger);
+            if (!blame(landing, member)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/* With `culprit`, the sound tables are held back for its sake. Returns how many there are. */
+static guint note_troubles(const Landing *landing, const VvMember *culprit) {
+    VarveError held = {0};
+    guint sound = 0;
+    if (culprit != NULL) {
+        vv_fail(&held, culprit->trouble->status, "held back with the other tables of %s, for %s",
+                landing->members.source->name, culprit->name);
+    }
+    for (guint i = 0; i < count_members(landing); i++) {
+        const VvMember *member = member_at(landing, i);
+        sound += is_sound(member);
+        if (is_sound(member) && culprit != NULL) {
+            vv_ledger_note_trouble(landing->ledger, describe(landing, member), &held);
+        }
+    }
+    for (guint i = 0; i < count_members(landing); i++) {
+        const VvMember *member = member_at(landing, i);
+        if (!member->is_left_out && member->trouble != NULL) {
+            vv_ledger_note_trouble(landing->ledger, describe(landing, member), member->trouble);
+            vv_notices_give(monitor_of(landing), &member->notices);
+            vv_ledger_tell(landing->ledger, member->name, member->trouble);
+        }
+    }
+    return sound;
+}
+
+static void hold_back(const Landing *landing, const VvMember *culprit) {
+    const char *source = landing->members.source->name;
+    const guint sound = note_troubles(landing, culprit);
+    vv_ledger_record(landing->ledger, source);
+    if (sound > 0) {
+        vv_notify(monitor_of(landing), VARVE_WARNING,
+                  "--keep-going lands the tables that are not refused",
+                  "%s: its tables land together, so %u more %s held back", source, sound,
+                  sound == 1 ? "is" : "are");
+    }
+}
+
+static void give_notices(const Landing *landing) {
+    const VvSession *session = landing->ledger->session;
+    for (guint i = 0; i < count_members(landing); i++) {
+        const VvMember *member = member_at(landing, i);
+        if (is_sound(member)) {
+            vv_notices_give(monitor_of(landing), &member->notices);
+            vv_checks_warn(session->engine, vv_model_table(session->applied, member->name));
+        }
+    }
+}
+
+static VvOk land(const Landing *landing) {
+    VvLedger *ledger = landing->ledger;
+    if (landing->is_whole) { /* which ends the troubles of tables that it no longer has */
+        vv_ledger_note(ledger,
+                       (VvRun){.source = landing->members.source->name, .outcome = VV_LISTED});
+    }
+    bool is_clean = false;
+    if (!load_members(landing, &is_clean)) {
+        return false;
+    }
+    const VvMember *culprit = find_troubled(landing);
+    if (culprit != NULL && !vv_option_flag(landing->members.job->options, VV_OPT_KEEP_GOING)) {
+        hold_back(landing, culprit);
+        return true;
+    }
+    while (!is_clean) {
+        vv_ledger_abandon(ledger);
+        if (!load_members(landing, &is_clean)) {
+            return false;
+        }
+    }
+    note_troubles(landing, NULL);
+    if (!vv_ledger_begin(ledger, NULL, landing->error) ||
+        !vv_ledger_commit(ledger, landing->error)) {
+        return false;
+    }
+    give_notices(landing);
+    return true;
+}
+
+/* Whether any is left. */
+static bool keep_named(const Landing *landing, const GPtrArray *only, GPtrArray *unmet) {
+    bool has_any = false;
+    for (guint i = 0; i < count_members(landing); i++) {
+        VvMember *member = member_at(landing, i);
+        const int place = vv_names_find(unmet, member->name);
+        if (place >= 0) {
+            g_ptr_array_remove_index(unmet, (guint)place);
+        }
+        member->is_left_out |= only != NULL && vv_names_find(only, member->name) < 0;
+        has_any |= !member->is_left_out;
+    }
+    return has_any || only == NULL;
+}
+
+static VvOk check_engine(const VvSession *session, VarveError *error) {
+    const VvDialect *dialect = vv_engine_dialect(session->engine);
+    if (dialect->commits_at_once) {
+        return true;
+    }
+    vv_fail(error, VARVE_FAILURE, "%s cannot land several tables at once, as `sources` need",
+            dialect->title);
+    return vv_hint(error, "give each table a `source` with a query of its own");
+}
+
+static VvOk take_source(Landing *landing, const GPtrArray *only, GPtrArray *unmet) {
+    VvMembers *members = &landing->members;
+    VarveError *error = landing->error;
+    /* The lock comes first, so that snapshots land in the order in which they were taken. */
+    g_autoptr(VvDatabase) database =
+        vv_ledger_begin(landing->ledger, NULL, error) &&
+                check_engine(landing->ledger->session, error)
+            ? vv_database_open(members->source, monitor_of(landing), error)
+            : NULL;
+    if (database == NULL) {
+        return false;
+    }
+    g_autoptr(GPtrArray) relations = g_ptr_array_ref((GPtrArray *)vv_database_relations(database));
+    g_autoptr(GPtrArray) all = vv_members_find(members->job, members->source, relations);
+    members->all = all;
+    if (all->len == 0) {
+        vv_fail(error, VARVE_FAILURE, "the database has no table that `tables` selects");
+        return vv_hint(error, "check the patterns, such as \"public.*\", and the user's rights");
+    }
+    if (!keep_named(landing, only, unmet)) {
+        return true;
+    }
+    if (!read_members(landing, database)) {
+        return false;
+    }
+    g_clear_pointer(&database, vv_database_close); /* its locks hold up the source's own changes */
+    return land(landing);
+}
+
+void vv_sync_database(const VvJob *job, const VvDatabaseSource *source, const GPtrArray *only,
+                      GPtrArray *unmet) {
+    VarveError error = {0};
+    Landing landing = {{job, source, NULL}, job->ledger, only == NULL, VV_NO_TIME, &error};
+    vv_job_progress(job, 0, source->name);
+    if (take_source(&landing, only, unmet)) {
+        vv_ledger_abandon(job->ledger);
+    } else {
+        vv_ledger_fail(job->ledger, (VvRun){.source = source->name}, &error);
+    }
+}

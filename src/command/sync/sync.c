@@ -1,0 +1,212 @@
+/* Chooses the jobs that the names ask for, readies the warehouse, and runs each job. */
+#include "command/sync/sync.h"
+
+#include "base/text.h"
+#include "command/sync/job.h"
+#include "history/store/store.h"
+#include "model/settings/settings.h"
+
+/* What a transaction holds that only keeps the records. No table can have this lock's name. */
+#define RECORDS ""
+
+typedef struct {
+    VvJob job;
+    GPtrArray *names; /* empty for all */
+    GPtrArray *sources, *tables;
+    GPtrArray *picks; /* names that can only be tables of a source */
+    GPtrArray *unmet; /* those of them that no source has shown yet */
+} Sync;
+
+static bool is_asked(const Sync *sync, const char *name) {
+    return sync->names->len == 0 || vv_names_find(sync->names, name) >= 0;
+}
+
+/* Before its first sync, any source may turn out to have the table. */
+static bool may_have_pick(const Sync *sync, const VvDatabaseSource *source) {
+    for (guint i = 0; i < sync->picks->len; i++) {
+        const VvTable *applied =
+            vv_model_table(sync->job.ledger->session->applied, sync->picks->pdata[i]);
+        const VvDatabaseSource *known =
+            applied != NULL ? vv_model_source(sync->job.model, applied->brought_by) : NULL;
+        if (known == NULL || known == source) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool refuse_name(const Sync *sync, const char *name, VarveError *error) {
+    const VvModel *model = sync->job.model;
+    const VvModel *applied = sync->job.ledger->session->applied;
+    g_autoptr(GPtrArray) known = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    for (guint i = 0; i < model->sources->len; i++) {
+        g_ptr_array_add(known, ((const VvDatabaseSource *)model->sources->pdata[i])->name);
+    }
+    for (guint i = 0; applied != NULL && i < model->tables->len + applied->tables->len; i++) {
+        const VvTable *table = i < model->tables->len
+                                   ? model->tables->pdata[i]
+                                   : applied->tables->pdata[i - model->tables->len];
+        if (vv_name_equal(table->name, name)) {
+            vv_fail(error, VARVE_USAGE, "table %s has no source", table->name);
+            return vv_hint(error,
+                           "give it one in varve.yml, as in source: {files: \"drop/*.csv\"}");
+        }
+        g_ptr_array_add(known, table->name);
+    }
+    g_autofree char *shown = vv_excerpt(name, -1);
+    const char *nearest = vv_nearest(name, (const char *const *)known->pdata);
+    vv_fail(error, VARVE_USAGE, "no source or table is called %s", shown);
+    return nearest != NULL ? vv_hint(error, "did you mean %s?", nearest)
+                           : vv_hint(error, "without a name, sync takes them all");
+}
+
+static VvOk sort_names(Sync *sync, VarveError *error) {
+    const VvModel *model = sync->job.model;
+    for (guint i = 0; i < sync->names->len; i++) {
+        char *name = sync->names->pdata[i];
+        const VvTable *table = vv_model_table(model, name);
+        if (table != NULL && table->retired) {
+            vv_notify(&sync->job.ledger->session->varve->monitor, VARVE_NOTE, NULL,
+                      "%s is retired, and is left alone", table->name);
+        } else if (vv_model_source(model, name) == NULL &&
+                   (table == NULL || !vv_table_has_own_source(table))) {
+            g_ptr_array_add(sync->picks, name);
+        }
+    }
+    if (vv_option_is_given(sync->job.options, VV_OPT_DISMISS)) {
+        g_ptr_array_set_size(sync->picks, 0); /* such a table has lost its files since */
+    }
+    return sync->picks->len == 0 || model->sources->len > 0 ||
+           refuse_name(sync, sync->picks->pdata[0], error);
+}
+
+static VvOk choose_jobs(Sync *sync, VarveError *error) {
+    const VvModel *model = sync->job.model;
+    if (!sort_names(sync, error)) {
+        return false;
+    }
+    bool has_any = model->sources->len > 0 || sync->names->len > 0;
+    for (guint i = 0; i < model->sources->len; i++) {
+        VvDatabaseSource *source = model->sources->pdata[i];
+        if (is_asked(sync, source->name) || may_have_pick(sync, source)) {
+            g_ptr_array_add(sync->sources, source);
+        }
+    }
+    for (guint i = 0; i < model->tables->len; i++) {
+        VvTable *table = model->tables->pdata[i];
+        has_any |= vv_table_has_own_source(table);
+        if (vv_table_has_own_source(table) && !table->retired && is_asked(sync, table->name)) {
+            g_ptr_array_add(sync->tables, table);
+        }
+    }
+    sync->job.count = sync->sources->len + sync->tables->len;
+    g_ptr_array_extend(sync->unmet, sync->picks, NULL, NULL);
+    if (has_any) {
+        return true;
+    }
+    vv_fail(error, VARVE_USAGE, "there is nothing to sync: the model has no source");
+    return vv_hint(error, "`varve init URL` writes a varve.yml for a database; for files, give a "
+                          "table `source: {files: \"drop/*.csv\", at: name}`");
+}
+
+/* Under the turn, since another first sync may be about to make the table too. */
+static VvOk create_runs(VvEngine *engine, VarveError *error) {
+    bool exist = false;
+    return vv_engine_take_turn(engine, error) && vv_runs_exist(engine, &exist, error) &&
+           (exist || vv_runs_create(engine, error));
+}
+
+/* Commits only if there is something to write. */
+static VvOk prepare(Sync *sync, VarveError *error) {
+    VvLedger *ledger = sync->job.ledger;
+    VvSession *session = ledger->session;
+    bool has_runs = false;
+    bool has_new_sources = false;
+    if (!vv_runs_exist(session->engine, &has_runs, error)) {
+        return false;
+    }
+    sync->job.has_runs = has_runs || session->access == VV_WRITE;
+    const bool done = session->access != VV_WRITE ||
+                      ((has_runs || create_runs(session->engine, error)) &&
+                       vv_save_sources(session, NULL, &has_new_sources, error) &&
+                       ((has_runs && !has_new_sources && ledger->notes->len == 0) ||
+                        vv_ledger_commit(ledger, error)));
+    ledger->has_recorded = vv_option_is_given(sync->job.options, VV_OPT_DISMISS);
+    vv_ledger_abandon(ledger);
+    return done;
+}
+
+static void run_jobs(Sync *sync) {
+    VvJob *job = &sync->job;
+    for (; job->place < job->count && !vv_ledger_is_interrupted(job->ledger); job->place++) {
+        if (job->place < sync->sources->len) {
+            const VvDatabaseSource *source = sync->sources->pdata[job->place];
+            vv_sync_database(job, source, is_asked(sync, source->name) ? NULL : sync->picks,
+                             sync->unmet);
+            continue;
+        }
+        const VvTable *table = sync->tables->pdata[job->place - sync->sources->len];
+        if (table->source.files != NULL) {
+            vv_sync_files(job, table, sync->names->len > 0);
+        } else {
+            vv_sync_query(job, table);
+        }
+    }
+    vv_series_end(&job->ledger->session->varve->monitor);
+}
+
+static VvOk run(Sync *sync, VarveError *error) {
+    VvLedger *ledger = sync->job.ledger;
+    if ((vv_option_is_given(sync->job.options, VV_OPT_DISMISS) &&
+         !vv_sync_dismiss(&sync->job, sync->names, error)) ||
+        !choose_jobs(sync, error) || !prepare(sync, error)) {
+        return false;
+    }
+    run_jobs(sync);
+    if (!ledger->has_recorded) {
+        vv_ledger_note(ledger, (VvRun){.outcome = VV_IDLE});
+        vv_ledger_record(ledger, RECORDS);
+    }
+    vv_ledger_sum_up(ledger, error);
+    return error->status == VARVE_OK &&
+           (sync->unmet->len == 0 || refuse_name(sync, sync->unmet->pdata[0], error));
+}
+
+/* Finds every mistake in the options before anything is written. */
+static VvOk check_options(VvOptions options, VarveError *error) {
+    const char *at = vv_option_text(options, VV_OPT_AT);
+    if (!vv_given_time(at, NULL, &(VvTime){0}, error)) {
+        return vv_hint(error, "write 2024-01-31 or \"2024-01-31 18:00\"; files are dated by the "
+                              "`at` of their source");
+    }
+    g_autoptr(VvSettings) standard = vv_settings_new();
+    g_autoptr(VvSettings) settings = vv_settings_override(standard, options, error);
+    return settings != NULL;
+}
+
+VarveRows *vv_command_sync(Varve *varve, const char *const *names, VvOptions options,
+                           VarveError *error) {
+    g_autoptr(VvSession) session =
+        check_options(options, error) ? vv_session_open_to_write(varve, options, error) : NULL;
+    g_autoptr(VvLedger) ledger = session != NULL ? vv_ledger_new(session) : NULL;
+    if (ledger == NULL || !vv_ledger_begin(ledger, RECORDS, error)) {
+        return NULL;
+    }
+    /* A copy, since each transaction reads the session's anew. */
+    g_autoptr(VvModel) applied =
+        varve->model_path == NULL ? vv_catalogue_open(session->engine, false, error) : NULL;
+    g_autoptr(GPtrArray) asked = vv_strings_new();
+    for (; names != NULL && *names != NULL; names++) {
+        g_ptr_array_add(asked, g_strdup(*names));
+    }
+    g_autoptr(GPtrArray) sources = g_ptr_array_new();
+    g_autoptr(GPtrArray) tables = g_ptr_array_new();
+    g_autoptr(GPtrArray) picks = g_ptr_array_new();
+    g_autoptr(GPtrArray) unmet = g_ptr_array_new();
+    const VvJob job = {.ledger = ledger,
+                       .model = varve->model_path != NULL ? varve->wanted : applied,
+                       .options = options};
+    /* The report is delivered either way, beside the error. */
+    vv_ignore(job.model != NULL && run(&(Sync){job, asked, sources, tables, picks, unmet}, error));
+    return g_steal_pointer(&ledger->report);
+}

@@ -1,0 +1,53 @@
+/* varve_meta.runs: what each sync met, refusals too. It is also sync's memory of files. */
+#ifndef VV_HISTORY_RUNS_RUNS_H
+#define VV_HISTORY_RUNS_RUNS_H
+
+#include "history/log/log.h"
+
+typedef enum {
+    VV_LOADED,
+    VV_KNOWN, /* the log had it already */
+    VV_REFUSED,
+    VV_FAILED,
+    VV_DISMISSED,
+    VV_SEEN,   /* a file was read again, and its last outcome holds */
+    VV_LISTED, /* a source or a folder answered */
+    VV_IDLE    /* a whole sync found nothing to record */
+} VvOutcome;
+
+/* One row; the statement runs/create explains the members. Any text may be NULL. */
+typedef struct {
+    int64_t entry, load;
+    VvTime recorded_at, delivered_at; /* the second is 0 or VV_NO_TIME if there is none */
+    bool is_settled;
+    VvOutcome outcome;
+    const char *source, *table, *file, *message, *hint, *stamp, *digest, *terms;
+} VvRun;
+
+const char *vv_outcome_name(VvOutcome outcome);
+
+static inline bool vv_run_is_trouble(const VvRun *run) {
+    return run->outcome == VV_REFUSED || run->outcome == VV_FAILED;
+}
+
+/* Whether a standing load has since brought the troubled file's text, or any other for its time. */
+bool vv_run_is_mended(const VvRun *run, const VvLog *log);
+
+/* A warehouse has the table from its first sync on. The functions that read or append need it. */
+VvOk vv_runs_exist(VvEngine *engine, bool *exist, VarveError *error);
+VvOk vv_runs_create(VvEngine *engine, VarveError *error);
+/* Inside a transaction. It takes the turn, and numbers and dates the row itself. */
+VvOk vv_runs_append(VvEngine *engine, VvTime started_at, const VvRun *run, VarveError *error);
+/* For an erasure, in any warehouse. */
+VvOk vv_runs_forget_messages(VvEngine *engine, const char *table, VarveError *error);
+
+/* Both give VvRun items, oldest first, whose texts are kept in `texts`. */
+
+/* A table's rows after the entry `after`. */
+GArray *vv_runs_of_table(VvEngine *engine, const char *table, int64_t after, GStringChunk *texts,
+                         VarveError *error);
+/* The last row of each source and of each table as a whole, and that of each file whose trouble is
+ * neither mended nor dismissed. None in a warehouse that has had no sync. */
+GArray *vv_runs_standing(VvEngine *engine, GStringChunk *texts, VarveError *error);
+
+#endif
