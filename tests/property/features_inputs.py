@@ -56,6 +56,9 @@ class BadFiles(Feature):
             ways.append(self.lost_column)
         if file.mode != "delta" and not story.rules.has("time_column"):
             ways += [self.tight_limit] * 2
+        # Among events and batches with row times, a change counts even if a later row takes it back.
+        if not story.rules.has("time_column") or (file.mode != "delta" and not story.rules.has("batch_column")):
+            ways += [self.tight_effect] * 2
         story.random.choice(ways)(story, file)
 
     def owes_columns(self, story: Story, file: Input) -> bool:
@@ -70,6 +73,9 @@ class BadFiles(Feature):
 
     def tight_limit(self, story: Story, file: Input) -> None:
         file.flags["max-deletes"] = story.random.choice(["0", "1"])
+
+    def tight_effect(self, story: Story, file: Input) -> None:
+        file.flags[story.random.choice(["max-changes", "max-adds"])] = story.random.choice(["0", "1", "2"])
 
     def long_row(self, story: Story, file: Input) -> None:
         file.raw_lines.append(",".join("z" * (len(file.columns) + 1)))

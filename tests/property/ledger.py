@@ -86,10 +86,15 @@ class Ledger:
         for delivery in load.deliveries[-1:] if file.mode == "overwrite" else load.deliveries:
             timeline.check_order(delivery)
             time = self.rules.on_grain(delivery.at)
-            alive = timeline.table_at(time).keys()
+            before = timeline.table_at(time)
+            alive = before.keys()
             timeline.add(delivery, 0)
             if limit.isdigit() and len(alive - timeline.table_at(time).keys()) > int(limit):
                 raise Refused("more removals than allowed")
+            changes = [each.change for each in self.compare(before, timeline.table_at(time))]
+            for flag, change in ("max-changes", "changed"), ("max-adds", "added"):
+                if flag in file.flags and changes.count(change) > int(file.flags[flag]):
+                    raise Refused(f"more keys {change} than allowed")
         return load
 
     def add(self, load: Load) -> None:
