@@ -38,6 +38,7 @@ const VvDialect vv_postgres_dialect = {
     .commits_at_once = true,
     .ties_dependants = true,
     .lists_bound_calls = true,
+    .stamps_catalogue = true,
     .script = {.name = "postgres/script",
                .types = {[VARVE_DECIMAL] = "DECIMAL", [VARVE_TIMESTAMP] = "TIMESTAMP(6)"},
                .max_columns = 1500,

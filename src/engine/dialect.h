@@ -47,6 +47,7 @@ typedef struct {
     bool has_unbounded_decimal; /* one without a precision holds any number */
     bool ties_dependants;       /* an object cannot change while a view depends on it */
     bool lists_bound_calls;     /* its catalogue tells what a view calls, once that is bound */
+    bool stamps_catalogue;      /* each row there tells which transaction wrote it */
     VvScriptFacts script;
 } VvDialect;
 

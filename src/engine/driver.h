@@ -20,13 +20,16 @@
  *   views/exponent_double views/json_member views/json_string views/plain_double
  * With has_table_functions:
  *   replace/create_function
- * With ties_dependants or lists_bound_calls; a few are partials of PostgreSQL's own:
+ * With ties_dependants, lists_bound_calls or stamps_catalogue; a few are mere partials:
+ *   catalog/keys catalog/published catalog/references catalog/relations catalog/warehouse
  *   contracts/bound_references contracts/create_probe contracts/drop_probe contracts/is_unstable
  *   dependants/broken dependants/create_notes dependants/drop dependants/find_made
  *   dependants/give_up dependants/has_notes dependants/note dependants/obstacles
  *   dependants/release dependants/rename_column dependants/restore dependants/savepoint
  *   dependants/step dependants/take_back exposed/compare_shape exposed/create_shape
- *   exposed/drop_shape objects/busy script/lock */
+ *   exposed/drop_shape hold/be_patient hold/begin hold/lock hold/moved hold/touch objects/busy
+ *   script/lock stamp/catalogue stamp/compare stamp/create stamp/listed stamp/record
+ *   stamp/rights */
 #ifndef VV_ENGINE_DRIVER_H
 #define VV_ENGINE_DRIVER_H
 
@@ -62,6 +65,8 @@ typedef struct {
     VvOk (*take_turn)(VvConnection *connection, VarveError *error);
     VvOk (*reveal)(VvConnection *connection, VarveError *error);
     VvOk (*scrub)(VvConnection *connection, VarveError *error);
+    /* Optional. Whether nobody else has committed since it was asked before the last commit. */
+    VvOk (*was_alone)(VvConnection *connection, bool *was, VarveError *error);
 } VvDriver;
 
 /* The first takes a NULL location for an instance without a warehouse. */
@@ -74,6 +79,8 @@ VvEngine *vv_engine_new(const VvDriver *driver, const VvDriver *embedded_driver,
 VvConnection *vv_engine_connection(VvEngine *engine);
 /* The SQL that names the work table `name`, which is dropped when the transaction ends. */
 const char *vv_engine_work_table(VvEngine *engine, const char *name);
+/* As vv_engine_run, for SQL that defines nothing but a work table. */
+VvOk vv_engine_run_on_work(VvEngine *engine, const char *sql, int64_t *affected, VarveError *error);
 VvOk vv_engine_bring(VvEngine *engine, const char *table, const char *query, int64_t *count,
                      VarveError *error);
 

@@ -1,5 +1,6 @@
 #include "engine/engine.h"
 
+#include "base/sql/lexer/lexer.h"
 #include "base/sql/sql.h"
 #include "engine/driver.h"
 #include "engine/embedded.h"
@@ -13,6 +14,7 @@ struct VvEngine {
     VvEngine *embedded; /* beside a server, once it is needed */
     int64_t memory_bytes;
     bool in_transaction;
+    bool may_have_altered;
     GHashTable *work_tables; /* a set of the SQL that names each */
     GData *memos;
 };
@@ -49,6 +51,7 @@ VvEngine *vv_engine_new(const VvDriver *driver, const VvDriver *embedded_driver,
     engine->connection = connection;
     engine->embedded_driver = embedded_driver;
     engine->monitor = config->monitor;
+    engine->may_have_altered = true;
     engine->memory_bytes = vv_config_memory(config);
     engine->work_tables = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return engine;
@@ -172,6 +175,7 @@ VvOk vv_engine_commit(VvEngine *engine, VarveError *error) {
         return false;
     }
     engine->in_transaction = false;
+    engine->may_have_altered = false;
     vv_trace(engine->monitor, started, "the commit", NULL);
     return true;
 }
@@ -192,10 +196,44 @@ VvOk vv_engine_scrub(VvEngine *engine, VarveError *error) {
     return engine->driver.scrub == NULL || engine->driver.scrub(engine->connection, error);
 }
 
-VvOk vv_engine_run(VvEngine *engine, const char *sql, int64_t *affected, VarveError *error) {
+/* Whether the text is one statement, of a kind that changes no lasting definition. */
+static bool keeps_definitions(const char *sql) {
+    static const char *const STARTS[] = {"INSERT", "UPDATE", "DELETE", "SELECT", "SET", "ANALYZE"};
+    bool keeps = false;
+    for (size_t i = 0; !keeps && i < G_N_ELEMENTS(STARTS); i++) {
+        keeps = vv_sql_take(&sql, STARTS[i], VV_SYNTAX_EXTENDED);
+    }
+    for (VvToken token = vv_sql_token(sql, VV_SYNTAX_EXTENDED); keeps && token.kind != VV_TOKEN_END;
+         token = vv_sql_token(vv_token_end(token), VV_SYNTAX_EXTENDED)) {
+        keeps = token.kind != VV_TOKEN_SIGN || *token.start != ';';
+    }
+    return keeps;
+}
+
+bool vv_engine_may_have_altered(const VvEngine *engine) {
+    return engine->may_have_altered;
+}
+
+VvOk vv_engine_is_as_committed(VvEngine *engine, bool *is, VarveError *error) {
+    bool was_alone = engine->dialect.is_embedded;
+    if (engine->driver.was_alone != NULL &&
+        !engine->driver.was_alone(engine->connection, &was_alone, error)) {
+        return false;
+    }
+    *is = was_alone && !engine->may_have_altered;
+    return true;
+}
+
+VvOk vv_engine_run_on_work(VvEngine *engine, const char *sql, int64_t *affected,
+                           VarveError *error) {
     forget(engine);
     return admit_step(engine, error) &&
            engine->driver.run(engine->connection, sql, affected, error);
+}
+
+VvOk vv_engine_run(VvEngine *engine, const char *sql, int64_t *affected, VarveError *error) {
+    engine->may_have_altered = engine->may_have_altered || !keeps_definitions(sql);
+    return vv_engine_run_on_work(engine, sql, affected, error);
 }
 
 VarveRows *vv_engine_fetch(VvEngine *engine, const char *sql, VarveError *error) {

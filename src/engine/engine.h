@@ -76,6 +76,11 @@ void *vv_engine_recall(VvEngine *engine, const char *key);
 
 /* `affected` (may be NULL) gets the number of rows written, also by CREATE TABLE AS. */
 VvOk vv_engine_run(VvEngine *engine, const char *sql, int64_t *affected, VarveError *error);
+/* False if it has committed, and has run nothing since that could change a definition. */
+bool vv_engine_may_have_altered(const VvEngine *engine);
+/* Whether that is so, and it is sure that nobody else has committed since either. Ask once in each
+ * transaction, before looking at what the next answer is to vouch for. */
+VvOk vv_engine_is_as_committed(VvEngine *engine, bool *is, VarveError *error);
 /* The engine must outlive the rows. */
 VarveRows *vv_engine_fetch(VvEngine *engine, const char *sql, VarveError *error);
 /* As vv_engine_fetch for a user's SQL: anything but one statement that only reads is VARVE_USAGE,

@@ -101,7 +101,9 @@ VvOk vv_sql_make(const VvSql *sql, VvStatement query, int64_t *count) {
     }
     g_autofree char *text = vv_sql_render(
         sql, SQL(engine, make_work_table, VV_SQL("table", table), VV_SQL("query", rows)));
-    return run(sql, query.name, text, count);
+    gint64 started = g_get_monotonic_time();
+    return text != NULL && finish(sql, query.name, text, started,
+                                  vv_engine_run_on_work(sql->engine, text, count, sql->error));
 }
 
 VvOk vv_sql_bring(const VvSql *sql, VvStatement query, int64_t *count) {

@@ -101,7 +101,8 @@ static void driver_h_lists_the_statements_without_a_standard_text(void **state G
     append_group(list, "Of a server:", POSTGRES | TRINO);
     append_group(list, "With has_table_functions:", DUCKDB | POSTGRES);
     append_group(
-        list, "With ties_dependants or lists_bound_calls; a few are partials of PostgreSQL's own:",
+        list,
+        "With ties_dependants, lists_bound_calls or stamps_catalogue; a few are mere partials:",
         POSTGRES);
     g_string_append(list, " */\n");
     g_autofree char *folder = g_path_get_dirname(__FILE__);

@@ -79,6 +79,15 @@ expect_changes() {
         "kept,2,2,    code $DATE" "removed,3,,    opened $DATE" "kept,4,3,)"
 }
 
+@test "each load of a series records what it changed" {
+    write_lines t-2024-01-02.csv id,v 1,b
+    write_lines t-2024-01-03.csv id,v,w 1,b,c
+    write_lines t-2024-01-04.csv id,v,w 1,c,c
+    write_lines t-2024-01-05.csv id,v,w,x 1,c,c,d
+    varve load t t-*.csv --at name
+    expect_changes t_current 1,view,created 2,view,changed 3,view,changed
+}
+
 @test "a repeated load, a refused one and a dry run record nothing" {
     engine_sql "CREATE VIEW his.mine AS SELECT 1 AS n"
     try_unwritten varve load t a.csv --at 2024-01-01

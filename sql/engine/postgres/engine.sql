@@ -51,6 +51,11 @@ SET LOCAL lock_timeout = {{milliseconds}};
 SELECT pg_advisory_xact_lock{{#is_shared}}_shared{{/is_shared}}({{>engine/lock_key}});
 SELECT set_config('lock_timeout', current_setting('varve.lock_timeout'), TRUE)
 
+-- name: lone_transaction
+{{! This transaction's number, if all before it have ended and none after it has; else 0. }}
+SELECT CASE WHEN pg_snapshot_xmin(seen) = own AND pg_snapshot_xmax(seen) = own THEN own ELSE '0' END
+FROM pg_current_xact_id() AS own, pg_current_snapshot() AS seen
+
 -- name: make_work_table
 -- inputs: query, table
 {{! The query may read the table that it replaces. }}

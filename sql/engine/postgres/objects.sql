@@ -5,6 +5,8 @@
 LOCK TABLE varve_meta.objects IN EXCLUSIVE MODE
 
 -- name: present
+-- inputs: after
+{{! Those with a higher OID than `after`. }}
 WITH busy AS (
   {{>objects/busy}}
 ),
@@ -39,7 +41,8 @@ SELECT CAST(n.nspname AS TEXT) AS schema_name, CAST(c.relname AS TEXT) AS name,
                  ), ', ')) END AS definition
 FROM pg_class AS c
 JOIN schemas AS n ON n.oid = c.relnamespace
-WHERE c.relkind IN ('r', 'p', 'f', 'v', 'm', 'i', 'I') AND c.oid NOT IN (SELECT objid FROM of_extensions)
+WHERE c.relkind IN ('r', 'p', 'f', 'v', 'm', 'i', 'I') AND c.oid > {{after}}
+  AND c.oid NOT IN (SELECT objid FROM of_extensions)
 UNION ALL
 SELECT n.nspname, p.proname, CASE p.prokind WHEN 'p' THEN 'procedure' ELSE 'function' END,
        CASE WHEN bool_or(p.oid IN (SELECT id FROM busy)) THEN ''
@@ -48,6 +51,7 @@ SELECT n.nspname, p.proname, CASE p.prokind WHEN 'p' THEN 'procedure' ELSE 'func
 FROM pg_proc AS p
 JOIN schemas AS n ON n.oid = p.pronamespace
 WHERE p.prokind IN ('f', 'p') AND p.oid NOT IN (SELECT objid FROM of_extensions)
+  AND p.proname IN (SELECT proname FROM pg_proc WHERE oid > {{after}})
 GROUP BY n.nspname, p.proname, p.prokind
 
 -- name: busy

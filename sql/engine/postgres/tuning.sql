@@ -37,3 +37,8 @@ FROM (VALUES ('enable_nestloop'), ('enable_mergejoin')) AS joins (setting)
 ANALYZE (SKIP_LOCKED)
     {{versions}} (_key_id, _row_id, _valid_from, _valid_to, _hash, _created, _closed, _retired),
     {{keys}} (_key_id, {{match}}), {{ranges}}, {{partitions}}, {{spared}}, {{events}}
+
+-- name: index_catalogue
+CREATE INDEX IF NOT EXISTS loads_by_id ON varve_meta.loads (load_id);
+CREATE INDEX IF NOT EXISTS loads_by_table ON varve_meta.loads USING hash (table_name);
+CREATE INDEX IF NOT EXISTS objects_by_name ON varve_meta.objects (name)

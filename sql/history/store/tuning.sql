@@ -27,3 +27,6 @@
 
 -- name: analyze
 {{! Renews the statistics of a table's storage. }}
+
+-- name: index_catalogue
+{{! Makes the indexes of varve_meta that are missing. }}

@@ -5,9 +5,9 @@
 {{! Keeps other writers from recording the same change, where they run at once. }}
 
 -- name: changes
--- inputs: present
+-- inputs: present, is_partial
 {{! How `present` differs from the latest versions. An empty definition cannot be read at the
-    moment. }}
+    moment. What a partial list leaves out is as it was. }}
 SELECT schema_name, name, kind, definition,
        CASE WHEN definition IS NULL THEN 'dropped'
             WHEN earlier IS NULL THEN 'created'
@@ -20,6 +20,9 @@ FULL JOIN (
   FROM (
     SELECT o.*, row_number() OVER (PARTITION BY schema_name, name, kind ORDER BY version DESC) AS age
     FROM varve_meta.objects AS o
+    {{#is_partial}}
+    WHERE (schema_name, name, kind) IN (SELECT schema_name, name, kind FROM ({{present}}) AS p)
+    {{/is_partial}}
   ) AS aged
   WHERE age = 1
 ) AS recorded USING (schema_name, name, kind)

@@ -13,6 +13,7 @@ static VvSession *new_session(Varve *varve, VvAccess access) {
     VvSession *session = g_new0(VvSession, 1);
     session->varve = varve;
     session->access = access;
+    session->catalogue = vv_catalogue_new();
     session->wanted = varve->wanted;
     return session;
 }
@@ -29,7 +30,7 @@ static VvOk connect_to(VvSession *session, VarveError *error) {
 }
 
 static VvOk read_model(VvSession *session, bool may_create, VarveError *error) {
-    session->applied = vv_catalogue_open(session->engine, may_create, error);
+    session->applied = vv_catalogue_read(session->catalogue, session->engine, may_create, error);
     return session->applied != NULL;
 }
 
@@ -75,6 +76,7 @@ void vv_session_close(VvSession *session) {
     g_clear_pointer(&session->applied, vv_model_free);
     g_clear_pointer(&session->report, varve_rows_free);
     g_clear_pointer(&session->engine, vv_engine_close);
+    vv_catalogue_free(session->catalogue);
     g_free(session);
 }
 
@@ -86,7 +88,7 @@ static VvOk begin(VvSession *session, const char *table, VarveError *error) {
     }
     bool writes = session->access != VV_READ;
     if (!writes || vv_engine_lock(session->engine, table, error)) {
-        session->applied = vv_catalogue_open(session->engine, writes, error);
+        session->applied = vv_catalogue_read(session->catalogue, session->engine, writes, error);
     }
     if (session->applied != NULL && writes && !session->is_sharing &&
         !vv_upgrade(session->engine, session->applied, error)) {
@@ -127,7 +129,7 @@ VvOk vv_session_catch_up(VvSession *session, const VvTable *table, VarveError *e
         return true;
     }
     VvModel *present = vv_engine_take_turn(session->engine, error)
-                           ? vv_catalogue_open(session->engine, false, error)
+                           ? vv_catalogue_read(session->catalogue, session->engine, false, error)
                            : NULL;
     if (present == NULL) {
         return false;

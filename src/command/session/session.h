@@ -5,6 +5,7 @@
 
 #include "base/options.h"
 #include "engine/engine.h"
+#include "history/store/store.h"
 #include "model/model.h"
 
 struct Varve {
@@ -19,6 +20,7 @@ struct Varve {
 typedef struct {
     Varve *varve;
     VvEngine *engine;
+    VvCatalogue *catalogue;
     VvModel *applied;      /* when writing, valid from vv_session_begin on */
     const VvModel *wanted; /* the handle's */
     VarveRows *report;     /* what vv_session_report has gathered, or NULL */

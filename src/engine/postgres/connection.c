@@ -161,6 +161,14 @@ VvOk vv_pg_ask(VvPg *pg, VvStatement query, bool *answer, VarveError *error) {
     return result != NULL;
 }
 
+/* Transactions that write are numbered across the server, so none lies between two in a row. */
+VvOk vv_pg_was_alone(VvPg *pg, bool *was, VarveError *error) {
+    g_autoptr(PGresult) result = execute_template(pg, SQL(engine, lone_transaction), NULL, error);
+    pg->lone = result != NULL ? g_ascii_strtoll(PQgetvalue(result, 0, 0), NULL, 10) : 0;
+    *was = pg->lone_committed != 0 && pg->lone == pg->lone_committed + 1;
+    return result != NULL;
+}
+
 VvOk vv_pg_insist(VvPg *pg, VvStatement statement, VarveError *error) {
     vv_pg_end_stream(pg);
     pg->ignores_interrupt = true;

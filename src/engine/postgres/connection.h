@@ -30,6 +30,7 @@ typedef struct VvConnection {
     bool has_begun;         /* by the caller's wish */
     bool has_turn;          /* no other writer can commit before this transaction ends */
     bool ignores_interrupt;
+    int64_t lone, lone_committed; /* from engine/lone_transaction: the latest, and at the commit */
 } VvPg;
 
 VvPg *vv_pg_open(const VvEngineConfig *config, VarveError *error);
@@ -65,6 +66,7 @@ VvOk vv_pg_bring(VvPg *pg, const char *table, VvEngine *embedded, const char *qu
                  VarveError *error);
 
 VvOk vv_pg_lock(VvPg *pg, const char *table, VarveError *error);
+VvOk vv_pg_was_alone(VvPg *pg, bool *was, VarveError *error);
 VvOk vv_pg_take_turn(VvPg *pg, VarveError *error);
 
 /* A name that fits is unchanged. */

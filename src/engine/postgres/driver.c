@@ -7,6 +7,7 @@ static VvOk commit(VvPg *pg, VarveError *error) {
         return vv_fail(error, VARVE_FAILURE, "cannot commit after a statement has failed");
     }
     if (vv_pg_insist(pg, SQL(engine, commit), error)) {
+        pg->lone_committed = pg->lone;
         return true;
     }
     if (PQstatus(pg->server) == CONNECTION_BAD) {
@@ -42,4 +43,5 @@ const VvDriver vv_postgres_driver = {
     .name = vv_pg_short_name,
     .lock = vv_pg_lock,
     .take_turn = vv_pg_take_turn,
+    .was_alone = vv_pg_was_alone,
 };

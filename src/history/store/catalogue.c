@@ -32,17 +32,45 @@ static VvOk read_format(const VvSql *sql, int64_t *version) {
     return true;
 }
 
-static VvOk read_definition(VvModel *model, const char *kind, const char *name,
-                            const char *definition, VarveError *error) {
+struct VvCatalogue {
+    GHashTable *tables; /* VvTable, by its JSON */
+    bool was_made;      /* perhaps in a transaction that was rolled back */
+    bool is_there;      /* for good */
+};
+
+VvCatalogue *vv_catalogue_new(void) {
+    VvCatalogue *catalogue = g_new0(VvCatalogue, 1);
+    catalogue->tables =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)vv_table_free);
+    return catalogue;
+}
+
+void vv_catalogue_free(VvCatalogue *catalogue) {
+    g_hash_table_unref(catalogue->tables);
+    g_free(catalogue);
+}
+
+static VvOk read_table(VvCatalogue *catalogue, VvModel *model, const char *definition,
+                       VarveError *error) {
+    VvTable *table = g_hash_table_lookup(catalogue->tables, definition);
+    if (table == NULL) {
+        table = vv_table_decode(definition, error);
+        if (table == NULL) {
+            return false;
+        }
+        g_hash_table_insert(catalogue->tables, g_strdup(definition), table);
+    }
+    vv_model_put_table(model, vv_table_copy(table));
+    return true;
+}
+
+static VvOk read_definition(VvCatalogue *catalogue, VvModel *model, const char *kind,
+                            const char *name, const char *definition, VarveError *error) {
     if (g_str_equal(kind, "source")) {
         return vv_source_decode_into(model, name, definition, error);
     }
     if (g_str_equal(kind, "table")) {
-        VvTable *table = vv_table_decode(definition, error);
-        if (table != NULL) {
-            vv_model_put_table(model, table);
-        }
-        return table != NULL;
+        return read_table(catalogue, model, definition, error);
     }
     if (g_str_equal(kind, "contract")) {
         return vv_contract_decode(model, definition, error);
@@ -54,14 +82,15 @@ static VvOk read_definition(VvModel *model, const char *kind, const char *name,
     return vv_hint(error, "a newer varve may have written it; upgrade varve");
 }
 
-static VvModel *read_model(const VvSql *sql) {
+static VvModel *read_model(VvCatalogue *catalogue, const VvSql *sql) {
     g_autoptr(VvModel) model = vv_model_new();
     g_autoptr(VarveRows) rows =
         read_format(sql, &model->format) ? vv_sql_stream(sql, SQL(catalogue, definitions)) : NULL;
     while (vv_rows_next(rows, sql->error)) {
         const char *kind = varve_rows_text(rows, 0, NULL);
         const char *name = varve_rows_text(rows, 1, NULL);
-        if (!read_definition(model, kind, name, varve_rows_text(rows, 2, NULL), sql->error)) {
+        if (!read_definition(catalogue, model, kind, name, varve_rows_text(rows, 2, NULL),
+                             sql->error)) {
             vv_error_prefix(sql->error, "varve_meta.models, %s %s", kind, name);
             return NULL;
         }
@@ -76,14 +105,16 @@ VvOk vv_catalogue_exists(VvEngine *engine, bool *exists, VarveError *error) {
     return done;
 }
 
-VvModel *vv_catalogue_open(VvEngine *engine, bool may_create, VarveError *error) {
+VvModel *vv_catalogue_read(VvCatalogue *catalogue, VvEngine *engine, bool may_create,
+                           VarveError *error) {
     const VvSql sql = {engine, NULL, error};
-    bool exists = false;
-    if (!vv_catalogue_exists(engine, &exists, error)) {
+    bool exists = catalogue->is_there;
+    if (!exists && !vv_catalogue_exists(engine, &exists, error)) {
         return NULL;
     }
     if (exists) {
-        return read_model(&sql);
+        catalogue->is_there |= !catalogue->was_made || !vv_engine_may_have_altered(engine);
+        return read_model(catalogue, &sql);
     }
     if (!may_create) {
         vv_fail(error, VARVE_FAILURE, "this database holds no varve warehouse yet");
@@ -92,7 +123,15 @@ VvModel *vv_catalogue_open(VvEngine *engine, bool may_create, VarveError *error)
     }
     g_autoptr(VvModel) model = vv_model_new();
     model->format = VV_FORMAT;
+    catalogue->was_made = true;
     return create_catalogue(&sql) ? g_steal_pointer(&model) : NULL;
+}
+
+VvModel *vv_catalogue_open(VvEngine *engine, bool may_create, VarveError *error) {
+    VvCatalogue *catalogue = vv_catalogue_new();
+    VvModel *model = vv_catalogue_read(catalogue, engine, may_create, error);
+    vv_catalogue_free(catalogue);
+    return model;
 }
 
 static VvOk save(VvEngine *engine, const char *kind, const char *name, const char *definition,

@@ -15,6 +15,12 @@ VvOk vv_catalogue_exists(VvEngine *engine, bool *exists, VarveError *error);
 /* The applied model. Refuses a warehouse of a newer format. A database that varve has not written
  * to gets its catalogue if `may_create` (inside a transaction), and is an error otherwise. */
 VvModel *vv_catalogue_open(VvEngine *engine, bool may_create, VarveError *error);
+/* For one who reads it often from one engine: it keeps what it has decoded. */
+typedef struct VvCatalogue VvCatalogue;
+VvCatalogue *vv_catalogue_new(void);
+void vv_catalogue_free(VvCatalogue *catalogue);
+VvModel *vv_catalogue_read(VvCatalogue *catalogue, VvEngine *engine, bool may_create,
+                           VarveError *error);
 /* Records the definition of a source, contract or view. An empty one removes it from the applied
  * model. */
 VvOk vv_catalogue_save(VvEngine *engine, const char *kind, const char *name, const char *definition,
@@ -86,6 +92,8 @@ enum { VV_MANY_ROWS = 10000 };
 
 VvOk vv_tuning_create_indexes(const VvSql *sql, const VvTable *table);
 VvOk vv_tuning_drop_indexes(const VvSql *sql, const VvTable *table);
+/* Those of varve_meta that are missing. It needs no scope. */
+VvOk vv_tuning_index_catalogue(const VvSql *sql);
 
 /* Says that the next joins take about `rows` rows to a table of about `stored`. Once they were
  * many, that holds until vv_tuning_finish. */

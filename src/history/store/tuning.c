@@ -34,6 +34,10 @@ VvOk vv_tuning_drop_indexes(const VvSql *sql, const VvTable *table) {
     return run_for_each_index(sql, table, false);
 }
 
+VvOk vv_tuning_index_catalogue(const VvSql *sql) {
+    return vv_sql_run(sql, SQL(tuning, index_catalogue));
+}
+
 /* Rows are few while the worst plan, comparing each with each, costs less than a table scan. */
 VvOk vv_tuning_expect_among(const VvSql *sql, int64_t rows, int64_t stored) {
     const bool are_few = (double)rows * (double)rows <= (double)stored * COMPARISONS_PER_READ;

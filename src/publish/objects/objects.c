@@ -1,4 +1,4 @@
-/* The history of definitions. */
+/* Shows the history of definitions. */
 #include "publish/objects/objects.h"
 
 #include <inttypes.h>
@@ -8,43 +8,6 @@
 #include "publish/objects/diff.h"
 
 enum { VERSION_COLUMN = 3, DEFINITION_COLUMN = 6 }; /* of objects/versions */
-
-/* A query for how the objects that `listing` gives differ from their latest versions. */
-static char *changes_query(const VvSql *sql, VvStatement listing, bool routines) {
-    g_autofree char *present = vv_sql_render(sql, listing);
-    return present != NULL ? vv_sql_render(sql, SQL(objects, changes, VV_SQL("present", present),
-                                                    VV_FLAG("routines", routines)))
-                           : NULL;
-}
-
-static VvOk record_part(const VvSql *sql, bool routines, VvTime now, int64_t *added) {
-    g_autofree char *changes =
-        changes_query(sql, routines ? SQL(objects, routines) : SQL(objects, relations), routines);
-    return changes != NULL &&
-           vv_sql_run_counted(
-               sql, SQL(objects, record, VV_SQL("changes", changes), VV_TIME("now", now)), added);
-}
-
-/* A server lists everything at once. Most writes change nothing, and then need no INSERT. */
-static VvOk record_on_server(const VvSql *sql, VvTime now) {
-    g_autofree char *changes = changes_query(sql, SQL(objects, present), false);
-    int64_t count = 0;
-    return changes != NULL && vv_sql_run(sql, SQL(objects, lock)) &&
-           vv_sql_int(sql, SQL(objects, count_changes, VV_SQL("changes", changes)), &count) &&
-           (count == 0 ||
-            vv_sql_run(sql, SQL(objects, record, VV_SQL("changes", changes), VV_TIME("now", now))));
-}
-
-VvOk vv_objects_record(VvEngine *engine, bool in_haste, VarveError *error) {
-    const VvSql sql = {engine, NULL, error};
-    const VvTime now = vv_time_now();
-    if (!vv_engine_dialect(engine)->is_embedded) {
-        return record_on_server(&sql, now);
-    }
-    int64_t added = 0;
-    return record_part(&sql, false, now, &added) &&
-           ((in_haste && added == 0) || record_part(&sql, true, now, NULL));
-}
 
 VarveRows *vv_objects_list(VvEngine *engine, VarveError *error) {
     return vv_sql_all(&(VvSql){engine, NULL, error}, SQL(objects, list));
