@@ -20,15 +20,19 @@ static VvOk find_unique_column(VvLoad *load, const char **unique) {
     return row != NULL;
 }
 
+char *vv_load_advise_new_table(const VvTable *table, const char *key) {
+    return g_strdup_printf("a key cannot be changed later, so under `tables` in varve.yml give %s "
+                           "`retired: true`, and add `NEW_NAME: {key: [%s], aliases: [\"%s\"]}`",
+                           table->name, key != NULL ? key : "A, B",
+                           table->origin != NULL ? table->origin : table->name);
+}
+
 /* `unique` may be NULL. */
 static char *key_advice(const VvTable *table, const char *unique) {
     if (table->brought_by != NULL) {
-        g_autofree char *found =
-            unique != NULL ? g_strdup_printf("%s is unique in this delivery", unique) : NULL;
-        return g_strdup_printf("%s; a key cannot be changed later, so keep the table under a new "
-                               "name in varve.yml, with `key: [%s]` and `aliases: [%s]`",
-                               unique != NULL ? found : "some columns may identify a row",
-                               unique != NULL ? unique : "a, b", table->name);
+        g_autofree char *advice = vv_load_advise_new_table(table, unique);
+        return unique != NULL ? g_strdup_printf("%s is unique in this delivery; %s", unique, advice)
+                              : g_strdup_printf("some columns may identify a row; %s", advice);
     }
     return unique != NULL
                ? g_strdup_printf("%s is unique in this delivery; a key cannot be changed later, so "

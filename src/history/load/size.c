@@ -96,8 +96,7 @@ void vv_load_warn_of_size(const VvLoad *load) {
         return;
     }
     vv_notify(vv_engine_monitor(load->sql.engine), VARVE_WARNING,
-              rows < usual ? "if the extract is cut short, get it again, and load it in place of "
-                             "this one with --replaces"
+              rows < usual ? "if the extract is cut short, undo this load and get it again"
                            : "if it is the wrong extract or holds rows twice, undo this load; "
                              "`max_adds` and `max_changes` in varve.yml can refuse such a one",
               "%s has %" PRId64 " row%s, far from the usual %" PRId64, load->name, rows,

@@ -72,7 +72,7 @@ quietly() {
     done
     quietly 09 400 A,B --dry-run
     deliver 09 3 A,B
-    expect_stderr "t.csv has 3 rows, far from the usual 105" --replaces
+    expect_stderr "t.csv has 3 rows, far from the usual 105" "cut short"
     quietly 10 3 A,B
     quietly 11 2000 A,B
 }
