@@ -127,7 +127,7 @@ plain_model() {
     plain_model "max_changes: 1" "max_adds: 50%"
     deliver 01 1,a 2,b
     refused "would change 2 keys, with 2 alive, more than max_changes" 02 1,x 2,x
-    MODE=delta refused "--max-adds 2" 02 3,c 4,d
+    MODE="delta" refused "--max-adds 2" 02 3,c 4,d
     deliver 02 1,x 2,b 3,c
     expect_same_history 4
     write_lines events.yml "tables: {e: {key: id, mode: delta, time_column: at, max_adds: 5, columns: {id: , v: }}}"
