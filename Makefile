@@ -1,7 +1,7 @@
 # A thin front for CMake.
 #
 #   make                build/varve and build/libvarve.so
-#   make demo           a short story on the example data
+#   make demo           a short story on a scratch database and the example data
 #   make test           the tests on DuckDB, and those of the PostgreSQL driver;
 #                       ONLY=word picks the suites with that word in their name
 #   make test-postgres  the suite on a PostgreSQL server that it starts and stops
@@ -46,7 +46,7 @@ node_modules: package-lock.json
 	@echo "Installing the tools that test the web page with npm" >&2
 	@npm ci --ignore-scripts --loglevel=error >&2 && touch $@
 
-demo: all
+demo: packages-demo all
 	@VARVE_BUILD=$(BUILD) examples/demo
 
 test: packages-test node_modules all

@@ -24,3 +24,10 @@ step() {
     echo "$line"
     "$@"
 }
+
+# step_ending STATUS WORD...: a step that must end with this status.
+step_ending() {
+    local status=0
+    step "${@:2}" || status=$?
+    ((status == $1))
+}

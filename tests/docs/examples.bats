@@ -19,6 +19,13 @@ days() {
     varve load "$1" 2024-01-0[1-"$2"].csv --key id --at name
 }
 
+# Sets $CRM to the URL of the demo's database.
+crm_database() {
+    [[ -n ${SERVERS-} ]] || start_postgresql
+    postgresql_sql "$(<"$PROJECT_ROOT/examples/crm.sql")"
+    CRM="postgresql://admin@/postgres?host=$SERVERS/postgresql"
+}
+
 agreements() {
     blocks yaml docs/contracts.md >varve.yml
     write_lines agreements.csv id,state,amount 1,A,5
@@ -28,7 +35,16 @@ agreements() {
 @test "README.md" {
     mkdir -p examples/extracts
     cp "$PROJECT_ROOT"/examples/extracts/*.csv examples/extracts
-    run_page README.md
+    crm_database
+    run_page README.md "s|^varve init postgresql://[^ ]*|mkdir crm; cd crm; varve init '$CRM'|; s|^export PATH.*|cd ..|"
+    VARVE_DB=crm/warehouse.duckdb expect_query "SELECT count(*) FROM his.orders_current" 3
+}
+
+@test "docs/sync.md" {
+    crm_database
+    run_page docs/sync.md "s|postgresql://[^ ]*|'$CRM'|; s|/srv/warehouse|.|"
+    expect_query "SELECT count(*) FROM varve_meta.runs WHERE outcome = 'loaded'" 6
+    run_sql docs/sync.md
 }
 
 @test "docs/timeline.md, docs/styles.md, docs/web.md and docs/erasure.md" {
@@ -144,6 +160,20 @@ add_source() {
         "  query: \"SELECT *, 'Oslo' AS city, 'a' AS more FROM (VALUES ('1'), ('42')) AS v (id)\"}}}"
 }
 
+# add_nightly_sources LINE: a database and a drop folder, in the state that the example needs.
+add_nightly_sources() {
+    [[ -n ${CRM-} ]] || crm_database
+    empty_warehouse
+    write_lines varve.yml "sources: {crm: {url: '$CRM', tables: [product]}}" \
+        "tables: {price: {key: [id], source: {files: 'price_*.csv', at: name}}}"
+    rm -f price_*.csv
+    write_lines price_2024-01-02.csv id,v 1,a
+    if [[ $1 == *--dismiss* ]]; then
+        write_lines price_2024-01-03.csv id,v 1,a 1,b
+        run -3 varve sync
+    fi
+}
+
 @test "the examples of --help" {
     agreements
     days customer 2
@@ -163,6 +193,7 @@ add_source() {
         cp -r ../start/. .
         case $line in
         "varve load customer") add_source ;;
+        "varve sync"* | "varve status"*) add_nightly_sources "$line" ;;
         *import*) empty_warehouse ;;
         "varve init postgresql:"*)
             add_source && rm varve.yml && postgresql_sql "CREATE TABLE shop (id int PRIMARY KEY)"
@@ -201,7 +232,7 @@ for path in sys.argv[2:]:
         xargs -d '\n' awk '/^ *```/ { file = /```yaml$/ ? ++count ".yml" : ""; next } file { print >file }'
     for model in *.yml; do
         grep -q '^[a-z]' "$model" || sed -i '1i contracts:' "$model"
-        varve log --model "$model"
+        WAREHOUSE=warehouse.duckdb varve log --model "$model"
     done
     validate ./*.yml "$PROJECT_ROOT/tests/compat/story/varve.yml"
     for model in "{mode: dleta}" "{kye: id}" "{columns: {a: {type: intger}}}"; do

@@ -12,6 +12,10 @@ expect_after() {
 @test "the demo tells its story and leaves nothing behind" {
     TMPDIR=$PWD try "$PROJECT_ROOT/examples/demo"
     expect_status 0
+    expect_after "varve sync --at 2024-03-05" "orders.* 4 +1 +0 +0"
+    expect_after "varve changes customer" "Bergen.*Tromsø"
+    expect_after "varve status --at 2024-03-07" "product +ok.*missing 2024-03-06"
+    expect_after "varve status --at 2024-03-08" "orders +refused +2024-03-07"
     expect_after "varve changes shop" "Porto.*Braga"
     expect_after "varve history shop 2" "plus.*2024-03-06.*2024-03-08"
     expect_stderr "shops-2024-03-11.csv" "hint:"
