@@ -7,6 +7,12 @@
 /* Up to the last @, so that a password with an unescaped @ or / is still hidden whole. */
 #define USER_PASSWORD "^\\w+://[^:/?\\[]*:\\K(?:(?!\\?\\w+=).)+(?=@)"
 #define URL_PASSWORD USER_PASSWORD "|[?&]\\w*(?:password|secret|token)=\\K[^&]+"
+/* The path of a file may hold an @ too. So a port is no password, and a clear host ends one. */
+#define FILE_PASSWORD                                                                              \
+    "^\\w+://[^:/?\\[]*:(?!(?:\\d+|\\$\\{\\w+\\})[/?])\\K"                                         \
+    "(?:[^@/]+(?=@[^@/]*[.:$][^@/]*/)|(?:(?!\\?\\w+=).)+(?=@))"
+/* Any part of a query may be a signature or a token, with a name or without. */
+#define QUERY_VALUE "(?:^[^?]*\\?|\\G(?!^)(?=&))&*(?:[\\w.-]+=(?=[^=&]))?\\K[^&]+"
 #define ODBC_PASSWORD                                                                              \
     "(?:^|;)[^=;]*(?:pwd|passw|passphrase|secret|token|key)[^=;]*=\\s*\\K"                         \
     "(?:\\{(?:[^}]|\\}\\})*+\\}[^;]*|[^;]+)"
@@ -21,7 +27,8 @@ typedef struct {
     int start, end;
 } Span;
 
-typedef enum { PATH, URL, ODBC } Syntax;
+/* In a FILES address, a ? is a part of a pattern. In a WEB one, it starts the query. */
+typedef enum { PATH, URL, ODBC, FILES, WEB } Syntax;
 
 bool vv_connection_is_url(const char *connection) {
     return g_str_has_prefix(connection, "postgresql://") ||
@@ -43,22 +50,45 @@ static GArray *find_all(const char *pattern, const char *text) {
 
 /* `otherwise` is what the text is if it is no URL. */
 static Syntax syntax_of(const char *text, Syntax otherwise) {
-    return g_regex_match_simple("^[a-z][a-z0-9+.:-]*://", text, FLAGS, 0) ? URL : otherwise;
+    if (!g_regex_match_simple("^[a-z][a-z0-9+.:-]*://", text, FLAGS, 0)) {
+        return otherwise;
+    }
+    if (g_regex_match_simple("^https?:", text, FLAGS, 0)) {
+        return WEB;
+    }
+    return g_regex_match_simple("^(s3|sftp):", text, FLAGS, 0) ? FILES : URL;
+}
+
+/* In the order of the text. */
+static GArray *find_secrets(const char *text, Syntax syntax) {
+    static const char *const PATTERNS[] = {[PATH] = "(*FAIL)",
+                                           [URL] = URL_PASSWORD,
+                                           [ODBC] = ODBC_PASSWORD,
+                                           [FILES] = FILE_PASSWORD,
+                                           [WEB] = FILE_PASSWORD};
+    GArray *spans = find_all(PATTERNS[syntax], text);
+    if (syntax == WEB) {
+        const int start = spans->len > 0 ? g_array_index(spans, Span, 0).end : 0;
+        g_autoptr(GArray) values = find_all(QUERY_VALUE, text + start);
+        for (guint i = 0; i < values->len; i++) {
+            const Span value = g_array_index(values, Span, i);
+            g_array_append_vals(spans, &(Span){start + value.start, start + value.end}, 1);
+        }
+    }
+    return spans;
 }
 
 static GArray *find_passwords(const char *connection) {
     /* "${SERVER}/db?password=..." is a URL too. */
-    bool is_url = syntax_of(connection, ODBC) == URL ||
-                  g_regex_match_simple("^" VARIABLE "[^;=]*\\?", connection, FLAGS, 0);
-    return find_all(is_url ? URL_PASSWORD : ODBC_PASSWORD, connection);
+    const bool is_url = g_regex_match_simple("^" VARIABLE "[^;=]*\\?", connection, FLAGS, 0);
+    return find_secrets(connection, syntax_of(connection, is_url ? URL : ODBC));
 }
 
 static char *text_of(const char *text, Span span) {
     return g_strndup(text + span.start, (gsize)(span.end - span.start));
 }
 
-char *vv_connection_redact(const char *connection) {
-    g_autoptr(GArray) passwords = find_passwords(connection);
+static char *redact(const char *connection, const GArray *passwords) {
     GString *redacted = g_string_new(connection);
     for (guint i = passwords->len; i-- > 0;) {
         Span span = g_array_index(passwords, Span, i);
@@ -71,9 +101,51 @@ char *vv_connection_redact(const char *connection) {
     return g_string_free(redacted, FALSE);
 }
 
+char *vv_connection_redact(const char *connection) {
+    g_autoptr(GArray) passwords = find_passwords(connection);
+    return redact(connection, passwords);
+}
+
+/* "${SERVER}/price.csv?sig=..." has a query, and "${DROP}/price_?.csv" has none. */
+static Syntax syntax_of_location(const char *location) {
+    const bool has_query =
+        g_regex_match_simple("^" VARIABLE "[^?]*\\?[\\w-]+=", location, FLAGS, 0);
+    return syntax_of(location, has_query ? WEB : PATH);
+}
+
 char *vv_location_redact(const char *location) {
-    const bool is_path = syntax_of(location, PATH) == PATH && !g_str_has_prefix(location, "${");
-    return is_path ? g_strdup(location) : vv_connection_redact(location);
+    g_autoptr(GArray) secrets = find_secrets(location, syntax_of_location(location));
+    return redact(location, secrets);
+}
+
+/* From its host's end on: without the query, and with its escapes decoded where that is clear. */
+static void simplify_web_path(GString *address) {
+    const char *scheme = strstr(address->str, "://");
+    const size_t host = scheme != NULL ? (size_t)(scheme - address->str) + strlen("://") : 0;
+    const size_t start = host + strcspn(address->str + host, "/?#");
+    size_t length = strcspn(address->str + start, "?#");
+    while (length > 0 && address->str[start + length - 1] == '/') {
+        length--;
+    }
+    g_string_truncate(address, start + length);
+    g_autofree char *decoded = g_uri_unescape_string(address->str + start, "/\n\r");
+    if (decoded != NULL && g_utf8_validate(decoded, -1, NULL)) {
+        g_string_append(g_string_truncate(address, start), decoded);
+    }
+}
+
+char *vv_location_shown(const char *location) {
+    const Syntax syntax = syntax_of_location(location);
+    g_autoptr(GArray) passwords = find_secrets(location, syntax == PATH ? PATH : FILES);
+    GString *shown = g_string_new(location);
+    if (passwords->len > 0) {
+        const Span span = g_array_index(passwords, Span, 0);
+        g_string_erase(shown, span.start - 1, span.end - span.start + 1);
+    }
+    if (syntax == WEB) {
+        simplify_web_path(shown);
+    }
+    return g_string_free(shown, FALSE);
 }
 
 static char *escape_for_odbc(const char *value, bool is_in_braces) {
@@ -87,9 +159,8 @@ static char *escape_for_odbc(const char *value, bool is_in_braces) {
     return g_string_free(escaped, FALSE);
 }
 
-/* The start of the match of `pattern` that holds `inner`, or -1. */
-static int start_around(const char *pattern, const char *text, Span inner) {
-    g_autoptr(GArray) spans = find_all(pattern, text);
+/* The start of the span that holds `inner`, or -1. */
+static int start_around(const GArray *spans, Span inner) {
     for (guint i = 0; i < spans->len; i++) {
         Span span = g_array_index(spans, Span, i);
         if (span.start <= inner.start && inner.end <= span.end) {
@@ -107,20 +178,24 @@ static bool is_trino(const char *text) {
 static char *replacement(const char *text, Syntax syntax, Span variable, VarveError *error) {
     g_autofree char *name = text_of(text, (Span){variable.start + 2, variable.end - 1});
     const char *value = g_getenv(name);
-    int password = syntax == PATH
-                       ? -1
-                       : start_around(syntax == URL ? URL_PASSWORD : ODBC_PASSWORD, text, variable);
-    bool is_place =
-        syntax == PATH ||
-        (password < 0 && start_around(syntax == URL ? URL_PLACE : ODBC_PLACE, text, variable) >= 0);
+    g_autoptr(GArray) secrets = find_secrets(text, syntax);
+    g_autoptr(GArray) places = find_all(syntax == URL    ? URL_PLACE
+                                        : syntax == ODBC ? ODBC_PLACE
+                                                         : ".+",
+                                        text);
+    const int password = start_around(secrets, variable);
+    const bool is_place = password < 0 && start_around(places, variable) >= 0;
     if (value == NULL || (is_place && value[0] == '\0')) {
         vv_fail(error, VARVE_USAGE, "the environment variable %s is %s", name,
                 value == NULL ? "not set" : "empty");
         vv_hint(error, "export %s with its value before running varve", name);
         return NULL;
     }
+    if (syntax == WEB && password >= 0 && strchr("?&", text[password - 1]) != NULL) {
+        return g_strdup(value); /* whole parameters */
+    }
     /* Trino's URL is varve's own, and a variable in it never spans two parts. */
-    if (syntax == URL && (password >= 0 || is_trino(text))) {
+    if (syntax != ODBC && (password >= 0 || is_trino(text))) {
         return g_uri_escape_string(value, NULL, FALSE);
     }
     return password >= 0 ? escape_for_odbc(value, text[password] == '{') : g_strdup(value);
@@ -171,11 +246,15 @@ char *vv_connection_expand(const char *connection, VarveError *error) {
 
 char *vv_location_expand(const char *location, const char *folder, VarveError *error) {
     g_autofree char *expanded = expand(location, PATH, error);
-    if (expanded == NULL || (vv_connection_is_url(expanded) && !check_passwords(expanded, error))) {
+    if (expanded == NULL) {
         return NULL;
     }
-    bool stays = g_str_equal(folder, ".") || syntax_of(expanded, PATH) == URL ||
-                 g_path_is_absolute(expanded);
+    const Syntax syntax = syntax_of(expanded, PATH);
+    if ((vv_connection_is_url(expanded) || syntax == FILES || syntax == WEB) &&
+        !check_passwords(expanded, error)) {
+        return NULL;
+    }
+    const bool stays = g_str_equal(folder, ".") || syntax != PATH || g_path_is_absolute(expanded);
     return stays ? g_steal_pointer(&expanded) : g_build_filename(folder, expanded, NULL);
 }
 

@@ -8,8 +8,11 @@
 bool vv_connection_is_url(const char *connection);
 /* With *** for each password that is written out. A ${NAME} stays. */
 char *vv_connection_redact(const char *connection);
-/* The same for what is a URL or else a path, which has none. */
+/* The same for an address of files or else a path, which has none. Each value in the query of an
+ * https:// address counts as a password. */
 char *vv_location_redact(const char *location);
+/* What messages and labels call such a location: it has neither password nor query. */
+char *vv_location_shown(const char *location);
 /* With the environment's value for each ${NAME}; one that stands for a password is escaped.
  * VARVE_USAGE for an unset name, an empty one in a part that says where to connect, a redacted
  * password, or one that would be taken for the host. */

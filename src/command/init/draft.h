@@ -9,7 +9,8 @@
 /* What is suggested for one table. */
 typedef struct {
     char *name;
-    GPtrArray *paths; /* of files, or of folders that are one delivery each */
+    GPtrArray *paths;     /* of files, or of folders that are one delivery each */
+    GPtrArray *arguments; /* the same with their secrets, to open them by */
 
     /* From vv_init_examine on. */
     VvTable *table;      /* its columns have the suggested types, and its `read` what it took */

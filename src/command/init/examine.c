@@ -122,7 +122,7 @@ VvOk vv_init_examine(VvDraft *draft, VvOptions options, VvMonitor *monitor, Varv
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     const VvSql sql = {engine, scope, error};
     g_autoptr(VvInput) input =
-        given != NULL ? open_paths(&sql, draft->paths, (VvOptions)given->read) : NULL;
+        given != NULL ? open_paths(&sql, draft->arguments, (VvOptions)given->read) : NULL;
     if (input == NULL || !bind_columns(input, draft, error) ||
         !stage_as_text_if_needed(&sql, input, draft)) {
         return false;

@@ -10,6 +10,7 @@ static void free_draft(void *data) {
     g_free(draft->name);
     g_free(draft->pattern);
     g_ptr_array_unref(draft->paths);
+    g_ptr_array_unref(draft->arguments);
     vv_table_free(draft->table);
     g_ptr_array_unref(draft->remarks);
     g_ptr_array_unref(draft->complete);
@@ -26,6 +27,7 @@ static VvDraft *find_or_add_draft(GPtrArray *drafts, const char *name) {
     VvDraft *draft = g_new0(VvDraft, 1);
     draft->name = g_strdup(name);
     draft->paths = vv_strings_new();
+    draft->arguments = vv_strings_new();
     draft->remarks = g_ptr_array_new();
     draft->complete = g_ptr_array_new();
     draft->key = g_ptr_array_new();
@@ -55,9 +57,10 @@ static void add_file(GPtrArray *drafts, const VvListedFile *file) {
     const bool is_part = vv_file_is_part(file);
     g_autofree char *path = is_part ? vv_file_folder(file) : g_strdup(file->path);
     g_autofree char *name = vv_init_table_name(path);
-    GPtrArray *paths = find_or_add_draft(drafts, name)->paths;
-    if (!is_part || !g_ptr_array_find_with_equal_func(paths, path, g_str_equal, NULL)) {
-        g_ptr_array_add(paths, g_steal_pointer(&path));
+    const VvDraft *draft = find_or_add_draft(drafts, name);
+    if (!is_part || !g_ptr_array_find_with_equal_func(draft->paths, path, g_str_equal, NULL)) {
+        g_ptr_array_add(draft->arguments, vv_file_argument(file, path));
+        g_ptr_array_add(draft->paths, g_steal_pointer(&path));
     }
 }
 

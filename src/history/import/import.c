@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/connection.h"
 #include "base/text.h"
 #include "history/erase/erase.h"
 #include "history/import/private.h"
@@ -23,8 +24,9 @@ static VvOk check_table_is_empty(const VvLog *log, const VvTable *table, VarveEr
 }
 
 static char *source_of(const VvImportRequest *request) {
+    g_autofree char *path = vv_location_shown(request->path);
     return request->source != NULL ? g_strdup(request->source)
-                                   : vv_file_label(&(VvListedFile){.path = (char *)request->path});
+                                   : vv_file_label(&(VvListedFile){.path = path});
 }
 
 static char *column_numbers(const VvImport *import) {
@@ -211,11 +213,12 @@ VvOk vv_import(VvEngine *engine, const VvTable *applied, VvTable *table,
         return false;
     }
     const char *paths[] = {request->path, NULL};
+    g_autofree char *shown = vv_location_shown(request->path);
     const VvForeknowledge known = {.table = table, .read = request->read};
     VvImport import = {
         .sql = {engine, NULL, error},
         .request = request,
-        .name = g_str_equal(request->path, "-") ? "standard input" : request->path,
+        .name = g_str_equal(request->path, "-") ? "standard input" : shown,
         .table = table,
         .input = request->extract != NULL
                      ? vv_input_open_extract(engine, request->extract, &known, error)

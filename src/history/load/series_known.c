@@ -37,16 +37,9 @@ static const VvFile *find_by_name(const VvSeriesTime *time, const VvLoggedPart *
 /* `name` is a label, and so starts in the folder in which the sibling's does. */
 VvOk vv_series_open_beside(const VvSeriesTime *time, const VvFile *sibling, const char *name,
                            GPtrArray *files) {
-    g_autofree char *folder = vv_file_folder(&sibling->listed);
-    g_autofree char *path =
-        g_str_equal(folder, ".") ? g_strdup(name) : g_build_filename(folder, name, NULL);
-    VvListedFile file = {.path = path, .folders = 1, .size = -1, .modified = VV_NO_TIME};
-    for (const char *slash = strchr(name, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
-        file.folders++;
-    }
-    return !g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
-           vv_files_add(files, &file, (VvOptions)time->delivery->settings->read,
-                        vv_engine_monitor(time->engine), time->error);
+    return vv_files_add_beside(files, &sibling->listed, name,
+                               (VvOptions)time->delivery->settings->read,
+                               vv_engine_monitor(time->engine), time->error);
 }
 
 static VvOk digest_equals(const GPtrArray *files, const VvLogEntry *past, bool *equals,

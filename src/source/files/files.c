@@ -113,6 +113,27 @@ VvOk vv_files_add(GPtrArray *files, const VvListedFile *listed, VvOptions option
     return is_open;
 }
 
+VvOk vv_files_add_beside(GPtrArray *files, const VvListedFile *sibling, const char *label,
+                         VvOptions options, VvMonitor *monitor, VarveError *error) {
+    g_autofree char *folder = vv_file_folder(sibling);
+    g_autofree char *path =
+        g_str_equal(folder, ".") ? g_strdup(label) : g_build_filename(folder, label, NULL);
+    guint folders = 1;
+    for (const char *slash = strchr(label, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
+        folders++;
+    }
+    if (sibling->remote == NULL ? !g_file_test(path, G_FILE_TEST_IS_REGULAR)
+                                : !vv_remote_holds(sibling->remote, path)) {
+        return true;
+    }
+    VvFileInfo info;
+    if (!vv_place_look(sibling->remote, path, true, &info, error)) {
+        return false;
+    }
+    g_auto(VvListedFile) file = vv_listed_of(sibling->remote, path, folders, &info);
+    return info.kind != VV_PLAIN_FILE || vv_files_add(files, &file, options, monitor, error);
+}
+
 VvOk vv_files_add_result(GPtrArray *files, VvSource *source, VarveError *error) {
     VvFile *file =
         add_file(files, &(VvListedFile){.path = source->name, .size = -1, .modified = VV_NO_TIME});

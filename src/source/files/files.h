@@ -2,7 +2,8 @@
  * yet understood. So a file that was loaded before is known even where today's flags could not read
  * it.
  *
- * Standard input, pipes, and whatever is unpacked or converted go to a temporary file first. */
+ * Standard input, pipes, remote files, and whatever is unpacked or converted go to a temporary file
+ * first. */
 #ifndef VV_SOURCE_FILES_FILES_H
 #define VV_SOURCE_FILES_FILES_H
 
@@ -14,6 +15,7 @@
 #include "base/system/system.h"
 #include "base/time/time.h"
 #include "model/table/table.h"
+#include "source/remote/remote.h"
 
 enum { VV_MAX_RECORD_BYTES = 64 * 1024 * 1024 };
 
@@ -74,11 +76,14 @@ typedef struct {
     /* Size, exact mtime and ETag as one text: equal stamps mean "not changed". NULL if its place
      * tells neither mtime nor ETag. */
     char *stamp;
-    bool is_pinned; /* opening it is VARVE_REFUSED unless it is still as it was listed */
+    bool is_pinned;    /* opening it is VARVE_REFUSED unless it is still as it was listed */
+    VvRemote *remote;  /* where it lies; NULL on this machine. A remote file is always pinned. */
+    VvDigestText etag; /* see VvFileInfo */
 } VvListedFile;
 
 /* The VvListedFile items that `arguments`, which end with NULL, stand for. A folder is the files
- * in it and in its name=value folders. A path that does not exist may be a pattern. */
+ * in it and in its name=value folders. A path that does not exist may be a pattern, or an
+ * address of remote files, and may hold ${NAME}. Nothing is downloaded yet. */
 GPtrArray *vv_files_list(const char *const *arguments, VvMonitor *monitor, VarveError *error);
 /* The files that source->files holds now, as pinned VvListedFile items in the order of their names.
  * A relative path starts at `folder`. With source->ready, only those whose marker lies beside them.
@@ -92,6 +97,9 @@ VvOk vv_file_modified(const VvListedFile *file, VvTime *time, VarveError *error)
 char *vv_file_label(const VvListedFile *file);
 /* The folder in which that label starts. The caller frees it. */
 char *vv_file_folder(const VvListedFile *file);
+/* The argument for vv_files_list that names `path`, which is the file's own or that folder. It may
+ * hold secrets. The caller frees it. */
+char *vv_file_argument(const VvListedFile *file, const char *path);
 /* Whether it was found in a folder as a part of one export: in a name=value folder, or under a name
  * that Spark and its like give. Its mtime says only when it was written. */
 bool vv_file_is_part(const VvListedFile *file);
@@ -115,6 +123,9 @@ GPtrArray *vv_files_new(void);
 /* Appends the file. Of `options` it reads "encoding" and "member". */
 VvOk vv_files_add(GPtrArray *files, const VvListedFile *listed, VvOptions options,
                   VvMonitor *monitor, VarveError *error);
+/* The same for the file with that label in the folder of `sibling`, if there is one now. */
+VvOk vv_files_add_beside(GPtrArray *files, const VvListedFile *sibling, const char *label,
+                         VvOptions options, VvMonitor *monitor, VarveError *error);
 /* The same for the result of a query, which needs no unpacking or decoding. Takes `source`. */
 VvOk vv_files_add_result(GPtrArray *files, VvSource *source, VarveError *error);
 /* All of the VvListedFile items, of which there must be one. */

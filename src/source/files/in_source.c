@@ -9,19 +9,11 @@
 
 typedef struct {
     const char *ready; /* or NULL */
-    char *path, *pattern;
+    VvRemote *remote;  /* or NULL */
+    const char *path;
     size_t hidden; /* the bytes at the start of a path that the model's folder gives */
     VarveError *error;
 } Search;
-
-static char *escape_for_glob(const char *text) {
-    GString *escaped = g_string_new("");
-    for (; *text != '\0'; text++) {
-        g_string_append(escaped, strchr("*?[\\", *text) != NULL ? "\\" : "");
-        g_string_append_c(escaped, *text);
-    }
-    return g_string_free(escaped, FALSE);
-}
 
 /* A drop that is not mounted must not pass for one in which nothing has arrived. */
 static VvOk check_base_folder(const Search *search) {
@@ -55,70 +47,114 @@ static GPtrArray *markers_of(const VvListedFile *file, const char *ready) {
     return markers;
 }
 
-/* With `looks`, markers that exist are added to `seen`. */
-static bool is_marked(const VvListedFile *file, const char *ready, GHashTable *seen, bool looks) {
-    g_autoptr(GPtrArray) markers = markers_of(file, ready);
+static GPtrArray *list(const Search *search, bool skips_measures) {
+    g_autoptr(GPtrArray) files = vv_listed_array_new();
+    const VvListing listing = {.files = files,
+                               .remote = search->remote,
+                               .skips_measures = skips_measures,
+                               .error = search->error};
+    return vv_listing_add(&listing, search->path, search->hidden) ? g_steal_pointer(&files) : NULL;
+}
+
+static bool is_marker(const Search *search, const VvListedFile *file) {
+    return g_str_has_suffix(file->path, search->ready);
+}
+
+/* Adds the first of the file's markers that exists. */
+static VvOk find_marker(const Search *search, const VvListedFile *file, GHashTable *found) {
+    g_autoptr(GPtrArray) markers = markers_of(file, search->ready);
     for (guint i = 0; i < markers->len; i++) {
         const char *marker = markers->pdata[i];
-        if (g_hash_table_contains(seen, marker) ||
-            (looks && g_file_test(marker, G_FILE_TEST_EXISTS) &&
-             g_hash_table_add(seen, g_strdup(marker)))) {
+        VvFileInfo info = vv_info_of_kind(VV_ABSENT);
+        if ((search->remote == NULL || vv_remote_holds(search->remote, marker)) &&
+            !vv_place_look(search->remote, marker, false, &info, search->error)) {
+            return false;
+        }
+        if (info.kind != VV_ABSENT) {
+            g_hash_table_add(found, g_strdup(marker));
+            break;
+        }
+    }
+    return true;
+}
+
+static bool is_marked(const Search *search, const VvListedFile *file, GHashTable *found) {
+    g_autoptr(GPtrArray) markers = markers_of(file, search->ready);
+    for (guint i = 0; i < markers->len; i++) {
+        if (g_hash_table_contains(found, markers->pdata[i])) {
             return true;
         }
     }
     return false;
 }
 
-static GPtrArray *list_once(const Search *search, GHashTable *markers, bool looks) {
-    g_autoptr(GPtrArray) files = vv_listed_array_new();
-    if (!vv_list_quietly(files, search->path, search->pattern, search->error)) {
-        return NULL;
-    }
-    for (guint i = files->len; i-- > 0;) {
-        VvListedFile *file = files->pdata[i];
-        g_free(file->name);
-        file->name = g_utf8_make_valid(file->path + search->hidden, -1);
-        file->is_pinned = true;
-        if (file->stamp == NULL ||
-            (search->ready != NULL && (g_str_has_suffix(file->path, search->ready) ||
-                                       !is_marked(file, search->ready, markers, looks)))) {
-            g_ptr_array_remove_index_fast(files, i);
-        }
-    }
-    return g_steal_pointer(&files);
-}
-
 /* A marker vouches only for a listing that began after it was seen. An earlier one may lack the
  * parts that were written last. */
 static GPtrArray *list_ready(const Search *search) {
     g_autoptr(GHashTable) markers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GPtrArray) first = list_once(search, markers, true);
-    return first == NULL || first->len == 0 || search->ready == NULL
-               ? g_steal_pointer(&first)
-               : list_once(search, markers, false);
+    g_autoptr(GPtrArray) first = list(search, true);
+    for (guint i = 0; first != NULL && i < first->len; i++) {
+        if (!is_marker(search, first->pdata[i]) && !find_marker(search, first->pdata[i], markers)) {
+            return NULL;
+        }
+    }
+    if (search->remote != NULL) {
+        vv_remote_forget(search->remote);
+    }
+    GPtrArray *files = first != NULL ? list(search, false) : NULL;
+    for (guint i = files != NULL ? files->len : 0; i-- > 0;) {
+        if (is_marker(search, files->pdata[i]) || !is_marked(search, files->pdata[i], markers)) {
+            g_ptr_array_remove_index_fast(files, i);
+        }
+    }
+    return files;
 }
 
 static int compare_names(const void *one, const void *other) {
     return strcmp((*(VvListedFile *const *)one)->name, (*(VvListedFile *const *)other)->name);
 }
 
+static GPtrArray *search_files(const Search *search) {
+    GPtrArray *files = search->ready != NULL ? list_ready(search) : list(search, false);
+    if (files == NULL) {
+        return NULL;
+    }
+    for (guint i = 0; i < files->len; i++) {
+        VvListedFile *file = files->pdata[i];
+        g_free(file->name);
+        file->name = vv_name_of_path(file->path + search->hidden);
+        file->is_pinned = true;
+    }
+    g_ptr_array_sort(files, compare_names);
+    return files;
+}
+
+static GPtrArray *search_here(const char *spelled, const char *folder, const char *ready,
+                              VarveError *error) {
+    const bool stays = g_path_is_absolute(spelled) || g_str_equal(folder, ".");
+    g_autofree char *start = stays ? g_strdup("") : g_build_filename(folder, "/", NULL);
+    g_autofree char *path = g_strconcat(start, spelled, NULL);
+    const Search search = {ready, NULL, path, strlen(start), error};
+    return check_base_folder(&search) ? search_files(&search) : NULL;
+}
+
+static GPtrArray *search_remote(const char *location, const char *ready, VvMonitor *monitor,
+                                VarveError *error) {
+    g_autofree char *path = NULL;
+    g_autoptr(VvRemote) remote = vv_remote_open(location, NULL, monitor, &path, error);
+    return remote != NULL ? search_files(&(Search){ready, remote, path, 0, error}) : NULL;
+}
+
 GPtrArray *vv_files_in_source(const VvTableSource *source, const char *folder, VvMonitor *monitor,
                               VarveError *error) {
     const gint64 started = g_get_monotonic_time();
-    g_autofree char *spelled = vv_location_expand(source->files, ".", error);
-    if (spelled == NULL) {
+    g_autofree char *location = vv_location_expand(source->files, ".", error);
+    if (location == NULL) {
         return NULL;
     }
-    const bool stays = g_path_is_absolute(spelled) || g_str_equal(folder, ".");
-    g_autofree char *start = stays ? g_strdup("") : g_build_filename(folder, "/", NULL);
-    g_autofree char *escaped = escape_for_glob(start);
-    g_autofree char *path = g_strconcat(start, spelled, NULL);
-    g_autofree char *pattern = g_strconcat(escaped, spelled, NULL);
-    const Search search = {source->ready, path, pattern, strlen(start), error};
-    GPtrArray *files = check_base_folder(&search) ? list_ready(&search) : NULL;
-    if (files != NULL) {
-        g_ptr_array_sort(files, compare_names);
-    }
+    GPtrArray *files = vv_is_remote(location)
+                           ? search_remote(location, source->ready, monitor, error)
+                           : search_here(location, folder, source->ready, error);
     vv_trace(monitor, started, "listing the files", NULL);
     return files;
 }

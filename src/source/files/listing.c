@@ -1,122 +1,200 @@
-/* From what the user named to files: folders and patterns. */
-#include <glob.h>
+/* From what the user named to files: folders and patterns, here or on another machine. */
+#include <fnmatch.h>
 #include <string.h>
-#include <sys/stat.h>
 
+#include "base/connection.h"
 #include "base/text.h"
 #include "source/files/source.h"
 
-typedef struct {
-    GPtrArray *files;
-    VvMonitor *monitor; /* NULL if it is quiet: nothing is noted, and nothing need be found */
-    VarveError *error;
-} Listing;
-
-static void add_file(const Listing *listing, const char *path, guint folders) {
-    VvListedFile file = {.path = g_strdup(path),
-                         .folders = folders,
-                         .name = g_utf8_make_valid(path, -1),
-                         .size = -1,
-                         .modified = VV_NO_TIME};
-    struct stat status;
-    if (!g_str_equal(path, "-") && stat(path, &status) == 0) {
-        file.modified =
-            (VvTime)status.st_mtim.tv_sec * G_USEC_PER_SEC + status.st_mtim.tv_nsec / 1000;
-        file.size = S_ISREG(status.st_mode) ? status.st_size : -1;
-        file.stamp = S_ISREG(status.st_mode) ? vv_stamp(file.size, status.st_mtim) : NULL;
-    }
-    g_ptr_array_add(listing->files, g_memdup2(&file, sizeof file));
+static bool is_of_source(const VvListing *listing) {
+    return listing->monitor == NULL;
 }
 
-/* Sorted. */
-static GPtrArray *names_in(const char *folder, VarveError *error) {
-    g_autoptr(GError) fault = NULL;
-    g_autoptr(GDir) entries = g_dir_open(folder, 0, &fault);
-    if (entries == NULL) {
-        vv_fail(error, VARVE_FAILURE, "%s", fault->message);
-        return NULL;
+/* A user's own paths are treated as a shell treats them: a pattern passes over what cannot be read,
+ * and opening a file says what is wrong with it. */
+static bool forgive(const VvListing *listing) {
+    const bool forgives = listing->remote == NULL && !is_of_source(listing);
+    if (forgives) {
+        vv_error_clear(listing->error);
     }
-    GPtrArray *names = vv_strings_new();
-    for (const char *name = g_dir_read_name(entries); name != NULL;
-         name = g_dir_read_name(entries)) {
-        g_ptr_array_add(names, g_strdup(name));
+    return forgives;
+}
+
+static VvOk look(const VvListing *listing, const char *path, bool measures, VvFileInfo *info) {
+    return vv_place_look(listing->remote, path, measures && !listing->skips_measures, info,
+                         listing->error) ||
+           forgive(listing);
+}
+
+static VvOk add_file(const VvListing *listing, const char *path, guint folders,
+                     const VvFileInfo *info) {
+    if (info->kind != VV_PLAIN_FILE && is_of_source(listing)) {
+        return true;
     }
-    vv_strings_sort(names);
-    return names;
+    if (info->kind != VV_PLAIN_FILE && listing->remote != NULL) {
+        vv_fail(listing->error, VARVE_FAILURE, "cannot read %s: there is no such file", path);
+        return vv_hint(listing->error, "check the address, and that the extract has arrived");
+    }
+    const VvListedFile file = vv_listed_of(listing->remote, path, folders, info);
+    g_ptr_array_add(listing->files, g_memdup2(&file, sizeof file));
+    return true;
+}
+
+static void note_folder(const VvListing *listing, const char *path) {
+    if (!is_of_source(listing)) {
+        vv_notify(listing->monitor, VARVE_WARNING, "if its files belong here, name it too",
+                  "the folder %s is left out: only plain name=value folders are read", path);
+    }
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): no link is followed, so the longest path bounds it
-static VvOk add_folder(const Listing *listing, const char *folder, guint depth) {
-    g_autoptr(GPtrArray) names = names_in(folder, listing->error);
-    for (guint i = 0; names != NULL && i < names->len; i++) {
+static VvOk add_folder(const VvListing *listing, const char *folder, guint depth) {
+    g_autoptr(GPtrArray) names = vv_place_names(listing->remote, folder, "", listing->error);
+    bool done = names != NULL;
+    for (guint i = 0; done && i < names->len; i++) {
         const char *name = names->pdata[i];
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (!vv_check_not_lake_log(name, folder, listing->error)) {
-            return false;
-        }
-        if (vv_name_is_bookkeeping(name)) {
+        VvFileInfo info;
+        done = vv_check_not_lake_log(name, folder, listing->error);
+        if (!done || vv_name_is_bookkeeping(name)) {
             continue;
         }
-        if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
-            add_file(listing, path, depth);
-        } else if (!vv_folder_names_column(name) || g_file_test(path, G_FILE_TEST_IS_SYMLINK)) {
-            if (listing->monitor != NULL) {
-                vv_notify(listing->monitor, VARVE_WARNING, "if its files belong here, name it too",
-                          "the folder %s is left out: only plain name=value folders are read",
-                          path);
-            }
-        } else if (!add_folder(listing, path, depth + 1)) {
-            return false;
+        if (!look(listing, path, true, &info)) {
+            done = false;
+        } else if (!vv_is_folder(info.kind)) {
+            done = add_file(listing, path, depth, &info);
+        } else if (info.kind == VV_FOLDER && vv_folder_names_column(name)) {
+            done = add_folder(listing, path, depth + 1);
+        } else {
+            note_folder(listing, path);
         }
     }
-    return names != NULL;
+    return done;
 }
 
-static VvOk add_path(const Listing *listing, const char *path) {
-    if (g_str_equal(path, "-") || !g_file_test(path, G_FILE_TEST_IS_DIR)) {
-        add_file(listing, path, 0);
-        return true;
+static VvOk add_path(const VvListing *listing, const char *path) {
+    VvFileInfo info = vv_info_of_kind(VV_STREAM);
+    if (!g_str_equal(path, "-") && !look(listing, path, true, &info)) {
+        return false;
+    }
+    if (!vv_is_folder(info.kind)) {
+        return add_file(listing, path, 0, &info);
     }
     const guint before = listing->files->len;
     if (!add_folder(listing, path, 1)) {
         return false;
     }
-    if (listing->files->len > before || listing->monitor == NULL) {
+    if (listing->files->len > before || is_of_source(listing)) {
         return true;
     }
     vv_fail(listing->error, VARVE_FAILURE, "the folder %s has no files", path);
     return vv_hint(listing->error, "name the folder that holds the extract's files");
 }
 
-static VvOk add_matches(const Listing *listing, const char *pattern) {
-    glob_t matches = {0};
-    const guint before = listing->files->len;
-    g_autofree char *checked = NULL;
-    bool done = true;
-    if (glob(pattern, 0, NULL, &matches) != 0) { // NOLINT(concurrency-mt-unsafe): no tilde
-        matches.gl_pathc = 0;
+#define PATTERN_CHARACTERS "*?[\\"
+
+/* The names in `folder` that one step of a pattern stands for. A name that is the step itself is
+ * the only one. NULL on failure. */
+static GPtrArray *names_for_step(const VvListing *listing, const char *folder, const char *step) {
+    g_autofree char *start = g_strndup(step, strcspn(step, PATTERN_CHARACTERS));
+    g_autoptr(GPtrArray) matching = vv_strings_new();
+    g_autofree char *path = g_strconcat(folder, step, NULL);
+    VvFileInfo info;
+    if (g_str_equal(start, step)) {
+        if (!look(listing, path, false, &info)) {
+            return NULL;
+        }
+        if (info.kind != VV_ABSENT) {
+            g_ptr_array_add(matching, g_strdup(step));
+        }
+        return g_steal_pointer(&matching);
     }
-    for (size_t i = 0; done && i < matches.gl_pathc; i++) {
-        const char *path = matches.gl_pathv[i];
-        g_autofree char *name = g_path_get_basename(path);
-        g_autofree char *folder = g_path_get_dirname(path);
-        const bool is_checked = i > 0 && g_str_equal(folder, checked);
-        done = (is_checked || vv_check_not_lake(folder, listing->error)) &&
-               (vv_name_is_bookkeeping(name) || add_path(listing, path));
+    g_autoptr(GPtrArray) names =
+        vv_place_names(listing->remote, *folder != '\0' ? folder : ".", start, listing->error);
+    const bool is_name =
+        names != NULL && g_ptr_array_find_with_equal_func(names, step, g_str_equal, NULL);
+    for (guint i = 0; names != NULL && i < names->len; i++) {
+        if (is_name ? g_str_equal(step, names->pdata[i])
+                    : fnmatch(step, names->pdata[i], FNM_PERIOD) == 0) {
+            g_ptr_array_add(matching, g_strdup(names->pdata[i]));
+        }
+    }
+    return names != NULL || forgive(listing) ? g_steal_pointer(&matching) : NULL;
+}
+
+/* `folder` is empty or ends with a slash. */
+// NOLINTNEXTLINE(misc-no-recursion): once for each step of the pattern
+static VvOk find_matches(const VvListing *listing, const char *folder, const char *pattern,
+                         GPtrArray *paths) {
+    g_autofree char *step = g_strndup(pattern, strcspn(pattern, "/"));
+    const char *rest = pattern + strlen(step);
+    g_autoptr(GPtrArray) names = names_for_step(listing, folder, step);
+    bool done = names != NULL;
+    for (guint i = 0; done && i < names->len; i++) {
+        g_autofree char *path = g_strconcat(folder, names->pdata[i], NULL);
+        g_autofree char *below = g_strconcat(path, "/", NULL);
+        VvFileInfo info;
+        if (*rest == '\0') {
+            g_ptr_array_add(paths, g_steal_pointer(&path));
+        } else {
+            done = look(listing, path, false, &info) &&
+                   (!vv_is_folder(info.kind) ||
+                    find_matches(listing, below, rest + strspn(rest, "/"), paths));
+        }
+    }
+    return done;
+}
+
+static VvOk add_matches(const VvListing *listing, const GPtrArray *paths) {
+    g_autofree char *checked = NULL;
+    for (guint i = 0; i < paths->len; i++) {
+        g_autofree char *name = g_path_get_basename(paths->pdata[i]);
+        g_autofree char *folder = g_path_get_dirname(paths->pdata[i]);
+        if ((g_strcmp0(folder, checked) != 0 &&
+             !vv_check_not_lake(listing->remote, folder, listing->error)) ||
+            (!vv_name_is_bookkeeping(name) && !add_path(listing, paths->pdata[i]))) {
+            return false;
+        }
         g_free(checked);
         checked = g_steal_pointer(&folder);
     }
-    globfree(&matches);
-    if (!done || listing->files->len > before || listing->monitor == NULL) {
-        return done;
+    return true;
+}
+
+static VvOk add_pattern(const VvListing *listing, const char *pattern, size_t plain) {
+    size_t start = plain + strcspn(pattern + plain, PATTERN_CHARACTERS);
+    while (start > 0 && pattern[start - 1] != '/') {
+        start--;
+    }
+    g_autofree char *folder = g_strndup(pattern, start);
+    g_autoptr(GPtrArray) paths = vv_strings_new();
+    const guint before = listing->files->len;
+    const bool is_searched = find_matches(listing, folder, pattern + start, paths);
+    vv_strings_sort(paths);
+    if (!is_searched || !add_matches(listing, paths)) {
+        return false;
+    }
+    if (listing->files->len > before || is_of_source(listing)) {
+        return true;
     }
     vv_fail(listing->error, VARVE_FAILURE, "no file matches the pattern %s", pattern);
     return vv_hint(listing->error,
                    "check the folder and the pattern, and that the extract has arrived");
 }
 
+VvOk vv_listing_add(const VvListing *listing, const char *path, size_t plain) {
+    if (listing->remote != NULL) {
+        const char *host = strstr(path, "://") + strlen("://");
+        plain = (size_t)(host - path) + strcspn(host, "/");
+    }
+    const bool is_pattern = strpbrk(path + plain, "*?[") != NULL &&
+                            (listing->remote != NULL ? vv_remote_can_list(listing->remote)
+                                                     : !g_file_test(path, G_FILE_TEST_EXISTS));
+    return is_pattern ? add_pattern(listing, path, plain) : add_path(listing, path);
+}
+
 /* As after a shell has expanded a star. A date there is rather meant as the delivery's time. */
-static void note_named_partitions(const Listing *listing) {
+static void note_named_partitions(const VvListing *listing) {
     g_autofree char *first = NULL;
     for (guint i = 0; i < listing->files->len; i++) {
         const VvListedFile *file = listing->files->pdata[i];
@@ -137,22 +215,32 @@ static void note_named_partitions(const Listing *listing) {
     }
 }
 
+/* *last is the remote of an earlier argument, whose connection may serve this one too. */
+static VvOk add_argument(VvListing listing, const char *argument, VvRemote **last) {
+    if ((!vv_is_remote(argument) && strstr(argument, "${") == NULL) ||
+        g_file_test(argument, G_FILE_TEST_EXISTS)) {
+        return vv_listing_add(&listing, argument, 0);
+    }
+    g_autofree char *location = vv_location_expand(argument, ".", listing.error);
+    if (location == NULL || !vv_is_remote(location)) {
+        return location != NULL && vv_listing_add(&listing, location, 0);
+    }
+    g_autofree char *path = NULL;
+    listing.remote = vv_remote_open(location, *last, listing.monitor, &path, listing.error);
+    vv_remote_unref(*last);
+    *last = listing.remote;
+    return listing.remote != NULL && vv_listing_add(&listing, path, 0);
+}
+
 GPtrArray *vv_files_list(const char *const *arguments, VvMonitor *monitor, VarveError *error) {
     g_autoptr(GPtrArray) files = vv_listed_array_new();
-    const Listing listing = {files, monitor, error};
+    g_autoptr(VvRemote) last = NULL;
+    const VvListing listing = {.files = files, .monitor = monitor, .error = error};
     for (; arguments != NULL && *arguments != NULL; arguments++) {
-        const bool is_pattern =
-            strpbrk(*arguments, "*?[") != NULL && !g_file_test(*arguments, G_FILE_TEST_EXISTS);
-        if (!(is_pattern ? add_matches : add_path)(&listing, *arguments)) {
+        if (!add_argument(listing, *arguments, &last)) {
             return NULL;
         }
     }
     note_named_partitions(&listing);
     return g_steal_pointer(&files);
-}
-
-VvOk vv_list_quietly(GPtrArray *files, const char *path, const char *pattern, VarveError *error) {
-    const Listing listing = {files, NULL, error};
-    return g_file_test(path, G_FILE_TEST_EXISTS) ? add_path(&listing, path)
-                                                 : add_matches(&listing, pattern);
 }

@@ -38,11 +38,13 @@ VvOk vv_check_not_lake_log(const char *name, const char *holder, VarveError *err
     return true;
 }
 
-VvOk vv_check_not_lake(const char *folder, VarveError *error) {
+VvOk vv_check_not_lake(VvRemote *remote, const char *folder, VarveError *error) {
     for (size_t i = 0; i < G_N_ELEMENTS(LAKES); i++) {
         g_autofree char *log = g_build_filename(folder, LAKES[i].log, NULL);
-        if (g_file_test(log, G_FILE_TEST_IS_DIR)) {
-            return vv_check_not_lake_log(LAKES[i].log, folder, error);
+        VvFileInfo info;
+        if (!vv_place_look(remote, log, false, &info, error) ||
+            (vv_is_folder(info.kind) && !vv_check_not_lake_log(LAKES[i].log, folder, error))) {
+            return false;
         }
     }
     return true;

@@ -103,17 +103,31 @@ static VvSource *new_source(const char *name, VvMonitor *monitor) {
 }
 
 static VvOk check_pin(const VvListedFile *file, const VvSource *source, VarveError *error) {
-    g_autofree char *stamp = vv_stamp(source->size, source->modified);
+    const VvFileInfo info = vv_info_of_file(source->size, source->modified);
+    g_autofree char *stamp = vv_stamp(&info);
     return !file->is_pinned || g_strcmp0(stamp, file->stamp) == 0 || fail_as_changed(source, error);
 }
 
+static VvOk open_local(const VvListedFile *file, VvSource *source, VarveError *error) {
+    return (g_str_equal(file->path, "-") ? spool(STDIN_FILENO, source, error)
+                                         : open_path(file->path, source, error)) &&
+           measure(source, error) && check_pin(file, source, error);
+}
+
+static VvOk download(const VvListedFile *file, VvSource *source, VarveError *error) {
+    const VvFileInfo listed = {
+        .kind = VV_PLAIN_FILE, .size = file->size, .modified = file->modified, .etag = file->etag};
+    bool is_as_listed = false;
+    return create_spool(source, error) &&
+           vv_remote_download(file->remote, file->path, &listed, source->descriptor, &is_as_listed,
+                              error) &&
+           (is_as_listed || fail_as_changed(source, error)) && measure(source, error);
+}
+
 VvSource *vv_source_open(const VvListedFile *file, VvMonitor *monitor, VarveError *error) {
-    const char *path = file->path;
-    bool is_standard_input = strcmp(path, "-") == 0;
-    g_autoptr(VvSource) source = new_source(is_standard_input ? "standard input" : path, monitor);
-    bool is_open =
-        is_standard_input ? spool(STDIN_FILENO, source, error) : open_path(path, source, error);
-    return is_open && measure(source, error) && check_pin(file, source, error)
+    g_autoptr(VvSource) source =
+        new_source(g_str_equal(file->path, "-") ? "standard input" : file->path, monitor);
+    return (file->remote != NULL ? download : open_local)(file, source, error)
                ? g_steal_pointer(&source)
                : NULL;
 }

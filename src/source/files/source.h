@@ -4,15 +4,39 @@
 
 #include "source/files/files.h"
 
-/* Copies its texts, and frees them. */
+/* vv_remote_look and vv_remote_names, on this machine if `remote` is NULL. The names are sorted. */
+VvOk vv_place_look(VvRemote *remote, const char *path, bool measures, VvFileInfo *info,
+                   VarveError *error);
+GPtrArray *vv_place_names(VvRemote *remote, const char *folder, const char *start,
+                          VarveError *error);
+static inline bool vv_is_folder(VvFileKind kind) {
+    return kind == VV_FOLDER || kind == VV_LINKED_FOLDER;
+}
+
+VvListedFile vv_listed_of(VvRemote *remote, const char *path, guint folders,
+                          const VvFileInfo *info);
 VvListedFile vv_listed_copy(const VvListedFile *file);
 void vv_listed_clear(VvListedFile *file);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VvListedFile, vv_listed_clear)
 /* An empty array that owns its VvListedFile items. */
 GPtrArray *vv_listed_array_new(void);
-/* As in VvListedFile. The caller frees it. */
-char *vv_stamp(int64_t size, struct timespec modified);
-/* Appends what a path or else a pattern holds, which may be nothing. It gives no notices. */
-VvOk vv_list_quietly(GPtrArray *files, const char *path, const char *pattern, VarveError *error);
+/* A path as a file's `name`, its stamp, and what an open local file is like. */
+char *vv_name_of_path(const char *path);
+char *vv_stamp(const VvFileInfo *info);
+VvFileInfo vv_info_of_file(int64_t size, struct timespec modified);
+
+typedef struct {
+    GPtrArray *files; /* VvListedFile */
+    VvRemote *remote; /* or NULL */
+    /* NULL for a table's source, where only regular files count, none need be there, and nothing is
+     * noted. */
+    VvMonitor *monitor;
+    bool skips_measures; /* only paths are wanted */
+    VarveError *error;
+} VvListing;
+
+/* Appends the files that a path stands for. Its first `plain` bytes are no pattern. */
+VvOk vv_listing_add(const VvListing *listing, const char *path, size_t plain);
 
 VvSource *vv_source_open(const VvListedFile *file, VvMonitor *monitor, VarveError *error);
 /* Appends to `sources` what `packed` holds: the members of an archive, its decompressed bytes, or
@@ -69,7 +93,7 @@ bool vv_name_is_bookkeeping(const char *name);
 /* VARVE_REFUSED if the name is that of a lake table's log, which `holder` has. */
 VvOk vv_check_not_lake_log(const char *name, const char *holder, VarveError *error);
 /* The same for a folder that has such a log, which a pattern need not match. */
-VvOk vv_check_not_lake(const char *folder, VarveError *error);
+VvOk vv_check_not_lake(VvRemote *remote, const char *folder, VarveError *error);
 bool vv_folder_names_column(const char *name); /* as year=2024 does */
 /* Appends to *columns, as in VvSource, what the name=value folders of a relative path say. */
 void vv_add_folder_columns(GStrv *columns, const char *path);
