@@ -52,6 +52,8 @@ static void a_location_is_expanded_once_and_then_placed(G_GNUC_UNUSED void **sta
     static const char *const cases[][3] = {
         {"w.duckdb", "", "etl/w.duckdb"},
         {"/w.duckdb", "", "/w.duckdb"},
+        {"sftp://u:${P}@h/${V}?", "a/b", "sftp://u:a%26%20b@h/a/b?"},
+        {"https://h/f?${V}&t=${P}", "a=1&b=%2F", "https://h/f?a=1&b=%2F&t=a%26%20b"},
         {"${V}/w", "/data", "/data/w"},
         {"key=${V}", "a ${V}", "etl/key=a ${V}"},
         {"${V}", "postgresql://u:${P}@h/d", "postgresql://u:${P}@h/d"},
@@ -85,9 +87,33 @@ static void an_empty_variable_picks_no_default_place(G_GNUC_UNUSED void **state)
     assert_string_equal(harmless, "DSN=d;PWD=;");
 }
 
+static void an_address_of_files_is_kept_and_shown_without_secrets(G_GNUC_UNUSED void **state) {
+    static const char *const cases[][3] = {
+        {"in/key=1/a?b=c", "in/key=1/a?b=c", "in/key=1/a?b=c"},
+        {"${D}/key=1/p_?.csv", "${D}/key=1/p_?.csv", "${D}/key=1/p_?.csv"},
+        {"s3://b/p_?token=1%20", "s3://b/p_?token=1%20", "s3://b/p_?token=1%20"},
+        {"sftp://u:pw@h/p?", "sftp://u:***@h/p?", "sftp://u@h/p?"},
+        {"sftp://u:p@w/x@h/p", "sftp://u:***@h/p", "sftp://u@h/p"},
+        {"sftp://u@h:22/a@b", "sftp://u@h:22/a@b", "sftp://u@h:22/a@b"},
+        {"sftp://u@v:${P}@h.org/a@b", "sftp://u@v:${P}@h.org/a@b", "sftp://u@v@h.org/a@b"},
+        {"https://u:pw@h/a%20b?x=a@b", "https://u:***@h/a%20b?x=***", "https://u@h/a b"},
+        {"https://h:1/a&b/?k==&&s=1&t=${T}", "https://h:1/a&b/?***&&s=***&t=${T}",
+         "https://h:1/a&b"},
+        {"https://h/a%2Fb?${SAS}", "https://h/a%2Fb?${SAS}", "https://h/a%2Fb"},
+        {"${H}/a?sig=s", "${H}/a?sig=***", "${H}/a"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *kept = vv_location_redact(cases[i][0]);
+        g_autofree char *shown = vv_location_shown(cases[i][0]);
+        assert_string_equal(kept, cases[i][1]);
+        assert_string_equal(shown, cases[i][2]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(passwords_are_redacted),
+        cmocka_unit_test(an_address_of_files_is_kept_and_shown_without_secrets),
         cmocka_unit_test(a_variable_is_escaped_only_as_a_password),
         cmocka_unit_test(a_location_is_expanded_once_and_then_placed),
         cmocka_unit_test(an_empty_variable_picks_no_default_place),

@@ -39,6 +39,12 @@ struct VvRemote {
     void *state;
 };
 
+/* The environment's value; NULL if it is unset or empty. */
+static inline const char *vv_variable(const char *name) {
+    const char *value = g_getenv(name);
+    return value != NULL && value[0] != '\0' ? value : NULL;
+}
+
 /* seen.c. A file whose size is -1 is measured when that is asked for. */
 void vv_remote_found(VvRemote *remote, const char *folder, const char *name, VvFileInfo info);
 

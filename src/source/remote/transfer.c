@@ -9,11 +9,6 @@ enum { CONNECT_SECONDS = 20, SILENT_SECONDS = 60, ATTEMPTS = 5, LONGEST_PAUSE_SE
 enum { FIRST_PAUSE = 250000, INTERRUPT_CHECK = 25000 }; /* microseconds */
 enum { BUFFER_BYTES = 256 * 1024, MOST_TEXT_BYTES = 256 * 1024 * 1024 };
 
-const char *vv_variable(const char *name) {
-    const char *value = g_getenv(name);
-    return value != NULL && value[0] != '\0' ? value : NULL;
-}
-
 static long status_of(const VvTransfer *transfer) {
     long status = 0;
     if (transfer->is_http) {

@@ -56,7 +56,5 @@ const char *vv_transfer_header(const VvTransfer *transfer, const char *name);
 
 /* As in VvFileInfo. `etag` may be NULL. */
 VvDigestText vv_etag_digest(const char *etag);
-/* The variable's value; NULL if it is unset or empty. */
-const char *vv_variable(const char *name);
 
 #endif

@@ -147,3 +147,30 @@ setup() {
     ((SECONDS - started < 10))
     expect_no_file warehouse.duckdb
 }
+
+@test "sync takes the file once it is ready, and again when it changes, and keeps no secret" {
+    export TOKEN='hush&' VARVE_TRACE=2
+    write_files_source "https://ada:hush@$HOST/t.csv?sig=hush&token=\${TOKEN}" "ready: .done"
+    varve sync 2>/dev/null
+    expect_requests 0 '^GET /t.csv\?'
+    touch "$WWW/t.csv.done"
+    try varve sync
+    expect_status 0
+    refute_password hush
+    try varve sync
+    expect_rows
+    expect_requests 1 '^GET /t.csv\?sig=hush&token=hush%26 '
+    write_lines "$WWW/t.csv" id,v 1,c 2,b
+    touch -d "2024-01-01 UTC" "$WWW/t.csv"
+    try varve sync
+    expect_stderr "replaced load 1"
+    fault 9 . status 403
+    try varve sync
+    expect_status 1
+    refute_password hush
+    unset VARVE_TRACE
+    expect_versions 1,c,1, 2,b,1,
+    rm varve.yml
+    try varve sync
+    expect_stderr "not kept in the warehouse"
+}

@@ -11,6 +11,9 @@ setup_file() {
     S3_PORT=$("$PROJECT_ROOT/scripts/s3-server" start "$SERVERS/s3")
     PROXY=http://127.0.0.1:$(start_own_server http "$S3_PORT")
     export S3_PORT PROXY
+    # Early, since sync reads a file again that was younger than two seconds.
+    BATS_TEST_NUMBER=aged put t_2024-01-01.csv id,v 1,a
+    export AGED_AT=$((EPOCHSECONDS + 3))
 }
 
 teardown_file() {
@@ -85,12 +88,12 @@ put_in_fault() {
 }
 
 @test "a standing part is fetched again when its delivery gets a new one" {
-    put t_2024-01-01_a.csv id,v 1,a
-    put t_2024-01-01_b.csv id,v 2,b
-    varve load t "$DROP/t_2024-01-01_a.csv" --key id --at name
-    try varve load t "$DROP/t_2024-01-01_b.csv" --at name
+    put t_2024-01-01_001.csv id,v 1,a
+    put t_2024-01-01_002.csv id,v 2,b
+    varve load t "$DROP/t_2024-01-01_001.csv" --key id --at name
+    try varve load t "$DROP/t_2024-01-01_002.csv" --at name
     expect_status 0
-    expect_stderr "$DROP/t_2024-01-01_a.csv is loaded again"
+    expect_stderr "$DROP/t_2024-01-01_001.csv is loaded again"
     expect_versions 1,a,1, 2,b,1,
 }
 
@@ -155,4 +158,36 @@ put_in_fault() {
     put_in_fault during t.csv id,v 1,c
     try_refused varve load t "$DROP/t.csv" --key id
     expect_stderr "changed while it was being read"
+}
+
+@test "sync takes what is ready, once, and a changed object replaces its load" {
+    BATS_TEST_NUMBER=aged
+    write_files_source 's3://drop/aged/t_*' "at: name" "ready: .done"
+    put t_2024-01-01.done
+    put t_2024-01-02.csv id,v 1,b
+    sleep $((AGED_AT > EPOCHSECONDS ? AGED_AT - EPOCHSECONDS : 0))
+    varve sync
+    expect_versions 1,a,1,
+    forget_requests
+    try varve sync
+    expect_status 0
+    expect_rows
+    expect_requests 0 '^(GET|HEAD) [^?]*csv'
+    put t_2024-01-01.csv id,v 1,x
+    put t_2024-01-02.csv.done
+    VARVE_TRACE=2 try varve sync
+    expect_stderr "s3://drop/aged/t_2024-01-01.csv changed, and replaced load 1"
+    refute_password s3-secret
+    expect_versions 1,x,1,2 1,b,2,
+}
+
+@test "for sync an empty prefix is no news, and a missing bucket a failure" {
+    write_files_source "$DROP/t_*.csv"
+    try varve sync
+    expect_status 0
+    expect_equal "$output$stderr" ""
+    write_files_source "s3://absent/t_*.csv"
+    try varve sync
+    expect_status 1
+    expect_stderr NoSuchBucket hint:
 }

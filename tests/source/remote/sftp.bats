@@ -145,3 +145,23 @@ logins() {
     expect_query "SELECT count(*) FROM his.t" 30001
     expect_equal "$(grep -c '^0 TCP' "$SERVERS/faults")" 2
 }
+
+@test "sync takes what is ready, downloads it once, and keeps no password" {
+    write_files_source "sftp://tester:p%40ss%2Fword@127.0.0.1:$PORT$FILES/*" "ready: .done"
+    seq -f '%g,abcdefghijklmnopqrstuvwxyz' 2 30000 >>"$FILES/t.csv"
+    touch -d "2024-01-01 UTC" "$FILES"/t.{csv,done}
+    write_lines "$FILES/unready.csv" id,v 1,u
+    varve sync
+    fault 1 TCP cut
+    try varve sync
+    expect_status 0
+    expect_rows
+    expect_equal "$(<"$SERVERS/faults")" "1 TCP cut"
+    : >"$SERVERS/faults"
+    sed -i s/^1,a$/1,mended/ "$FILES/t.csv"
+    touch -d "2024-01-01 UTC" "$FILES/t.csv"
+    VARVE_TRACE=2 try varve sync
+    expect_stderr "$DROP/t.csv changed, and replaced load 1"
+    refute_password p%40ss
+    expect_query "SELECT v FROM his.t WHERE id = '1'" mended
+}
