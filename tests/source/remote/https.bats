@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # One https:// address, served by server.py.
-# shellcheck disable=SC2016  # varve expands ${NAME} itself
+# shellcheck disable=SC2016,SC2030,SC2031  # varve expands ${NAME} itself; each test has its own variables
 
 load ../../helpers
 load ../../servers

@@ -185,7 +185,8 @@ put_in_fault() {
     write_files_source "$DROP/t_*.csv"
     try varve sync
     expect_status 0
-    expect_equal "$output$stderr" ""
+    expect_rows
+    expect_equal "${stderr-}" ""
     write_files_source "s3://absent/t_*.csv"
     try varve sync
     expect_status 1
