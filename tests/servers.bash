@@ -18,8 +18,13 @@ server_folder() {
     fi
 }
 
+# Each *_session runs the statements of its standard input.
+postgresql_session() {
+    psql -X -q -A -t -v ON_ERROR_STOP=1 -h "$SERVERS/postgresql" -p 5432 -U admin -d postgres "$@"
+}
+
 postgresql_sql() {
-    psql -X -q -A -t -v ON_ERROR_STOP=1 -h "$SERVERS/postgresql" -p 5432 -U admin -d postgres -c "$1"
+    postgresql_session -c "$1"
 }
 
 # start_postgresql [OPTION...]: the options go to the server.
@@ -31,9 +36,16 @@ start_postgresql() {
     postgresql_sql "CREATE ROLE reader LOGIN SUPERUSER PASSWORD '$SERVER_PASSWORD'"
 }
 
+mariadb_client() {
+    mariadb --no-defaults --socket "$SERVERS/mariadb/socket" -u root -N -B --default-character-set=utf8mb4 "$@"
+}
+
+mariadb_session() {
+    mariadb_client shop "$@"
+}
+
 mariadb_sql() {
-    mariadb --no-defaults --socket "$SERVERS/mariadb/socket" -u root -N -B \
-        --default-character-set=utf8mb4 -e "CREATE DATABASE IF NOT EXISTS shop; USE shop; $1"
+    mariadb_session -e "$1"
 }
 
 start_mariadb() {
@@ -49,7 +61,7 @@ start_mariadb() {
     /usr/sbin/mariadbd "${options[@]}" --skip-networking --socket="$folder/socket" \
         --default-time-zone=+05:00 >"$SERVERS/mariadb.log" 2>&1 3>&- &
     export MARIADB_PID=$!
-    until mariadb_sql "SELECT 1" >/dev/null 2>&1; do
+    until mariadb_client -e "CREATE DATABASE shop" >/dev/null 2>&1; do
         kill -0 "$MARIADB_PID" || return
         sleep 0.1
     done
@@ -84,6 +96,19 @@ refute_password() {
     fi
 }
 
+# Empties the databases of both servers, and sets a SOURCE_* connection for each way to them.
+# shellcheck disable=SC2016,SC2034
+fresh_databases() {
+    postgresql_sql "SET client_min_messages = error; DROP SCHEMA public CASCADE; CREATE SCHEMA public"
+    mariadb_sql "DROP DATABASE shop; CREATE DATABASE shop"
+    SOURCE_URL='postgresql://reader:${SERVER_PASSWORD}@/postgres?host=${SERVERS}/postgresql'
+    SOURCE_PSQLODBC='Driver=PostgreSQL Unicode;Servername=${SERVERS}/postgresql;Port=5432;Database=postgres;UID=admin'
+    SOURCE_MARIADB='Driver=MariaDB Unicode;Socket=${SERVERS}/mariadb/socket;Database=shop;UID=reader;PWD=${SERVER_PASSWORD}'
+    # Debian's entry for psqlODBC leaves a log in /tmp for each connection.
+    export ODBCSYSINI=$BATS_TEST_TMPDIR
+    grep -vi '^commlog' /etc/odbcinst.ini >"$ODBCSYSINI/odbcinst.ini"
+}
+
 # write_database KIND CONNECTION [PATTERNS]: a varve.yml with the source db.
 write_database() {
     write_lines varve.yml "sources:" "  db:" "    $1: '$2'" "${3:+    tables: [$3]}"
@@ -91,7 +116,8 @@ write_database() {
 
 # await COMMAND...: until it prints something, for at most 20 seconds.
 await() {
-    for _ in {1..400}; do
+    local end=$((SECONDS + 20))
+    while ((SECONDS < end)); do
         [[ -z $("$@") ]] || return 0
         sleep 0.05
     done

@@ -5,10 +5,10 @@
 
 /* The URL of another product counts, so that it is refused without being shown. */
 bool vv_init_is_connection(const char *argument) {
-    return g_regex_match_simple("^(postgres|postgresql|mysql|mariadb|jdbc:\\w+)://"
-                                "|(^|;)\\s*(driver|dsn|filedsn)\\s*=",
-                                argument, G_REGEX_CASELESS | G_REGEX_RAW, 0) &&
-           !g_file_test(argument, G_FILE_TEST_EXISTS);
+    static const char OTHERS[] = "^(mysql|mariadb|jdbc:\\w+)://|(^|;)\\s*(driver|dsn|filedsn)\\s*=";
+    return vv_connection_is_url(argument) ||
+           (g_regex_match_simple(OTHERS, argument, G_REGEX_CASELESS | G_REGEX_RAW, 0) &&
+            !g_file_test(argument, G_FILE_TEST_EXISTS));
 }
 
 typedef struct {

@@ -38,6 +38,7 @@ SQLWCHAR *vv_odbc_widen(const char *text);
 bool vv_odbc_fail(VvClient *client, VvFetchStage stage, SQLHSTMT statement, VarveError *error);
 
 /* The members of VvSourceDriver that have files of their own. */
+VvOk vv_odbc_ask(VvClient *client, const char *text, GPtrArray *rows, VarveError *error);
 VvOk vv_odbc_fetch(const VvFetch *fetch);
 GPtrArray *vv_odbc_list(VvClient *client, VvListing listing, const VvSourceRelation *of,
                         VarveError *error);

@@ -76,10 +76,11 @@ static SQLRETURN call(SQLHSTMT statement, VvListing listing, const VvEntry *of) 
     g_autofree SQLWCHAR *schema = has_schema ? vv_odbc_widen(of->given_schema) : NULL;
     g_autofree SQLWCHAR *name = vv_odbc_widen(of->relation.name);
     const SQLSMALLINT length = has_schema ? SQL_NTS : 0;
-    return listing == VV_LIST_KEYS
-               ? SQLPrimaryKeysW(statement, NULL, 0, schema, length, name, SQL_NTS)
-               : SQLForeignKeysW(statement, NULL, 0, NULL, 0, NULL, 0, NULL, 0, schema, length,
-                                 name, SQL_NTS);
+    if (listing == VV_LIST_KEYS) {
+        return SQLPrimaryKeysW(statement, NULL, 0, schema, length, name, SQL_NTS);
+    }
+    return SQLForeignKeysW(statement, NULL, 0, NULL, 0, NULL, 0, NULL, 0, schema, length, name,
+                           SQL_NTS);
 }
 
 /* A driver for files may know nothing of keys. */

@@ -81,7 +81,7 @@ static GPtrArray *list_moved(VvClient *client, const VvEntry *entry, VarveError 
 static VvOk begin(VvClient *client, VarveError *error) {
     return (client->product != VV_MYSQL ||
             (vv_client_run(client, SQL(hold, isolate), NULL, error) &&
-             vv_client_run(client, SQL(hold, be_impatient), NULL, error))) &&
+             vv_client_run(client, SQL(hold, settings), NULL, error))) &&
            vv_client_run(client, SQL(hold, begin), NULL, error) &&
            vv_client_run(client, SQL(hold, mark), NULL, error);
 }

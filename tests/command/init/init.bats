@@ -125,3 +125,13 @@ load ../../helpers
     try varve show t --format csv
     expect_rows 'id,"v, w",seen' "1,,2024-01-02 03:04:05.123456" '2,"a""b",'
 }
+
+@test "init, sync and status take a folder of dated files" {
+    mkdir drop
+    write_lines drop/t_2024-01-01.csv id,v 1,a
+    varve init drop/*.csv
+    write_lines drop/t_2024-01-02.csv id,v 1,b
+    varve sync
+    expect_versions 1,a,1,2 1,b,2,
+    varve status
+}

@@ -4,8 +4,9 @@
 -- name: isolate
 SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ
 
--- name: be_impatient
-SET SESSION lock_wait_timeout = 1
+-- name: settings
+-- A default limit on results would make the other rows look removed.
+SET SESSION lock_wait_timeout = 1, SESSION sql_select_limit = 18446744073709551615
 
 -- name: begin
 START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY

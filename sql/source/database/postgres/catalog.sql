@@ -58,20 +58,30 @@ WHERE t.typoutput IN (CAST('json_out' AS regproc), CAST('jsonb_out' AS regproc))
 SELECT CASE WHEN has_schema_privilege(n.oid, 'USAGE') AND has_table_privilege(c.oid, 'SELECT') THEN 'readable' END
 FROM pg_class c
 JOIN pg_namespace n ON n.oid = c.relnamespace
-WHERE n.nspname = 'varve_meta' AND c.relname = 'objects'
+WHERE n.nspname = 'varve_meta' AND c.relname = 'models'
 
 -- name: published
 -- inputs: is_readable
-{{! What varve has made there. Without the right to read its own list, all that stands on its storage. }}
+{{! Every view that stands on varve's storage. What it persists, and a view of the model that reads
+    no history, can be known only from the applied model. }}
+WITH RECURSIVE
 {{#is_readable}}
-SELECT schema_name, name
-FROM (SELECT DISTINCT ON (schema_name, name) * FROM varve_meta.objects ORDER BY schema_name, name, version DESC) latest
-WHERE change <> 'dropped'
+applied AS (
+    SELECT DISTINCT ON (kind, name) kind, name, CAST(nullif(definition, '') AS json) AS definition
+    FROM varve_meta.models
+    ORDER BY kind, name, revision DESC
+),
 {{/is_readable}}
-{{^is_readable}}
-WITH RECURSIVE built (id) AS (
+built (id) AS (
     SELECT c.oid FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
     WHERE n.nspname IN ('varve_meta', 'varve_store')
+    {{#is_readable}}
+       OR (lower(n.nspname), lower(c.relname)) IN (
+           SELECT lower(CASE kind WHEN 'view' THEN 'exposed' ELSE coalesce(definition ->> 'schema', 'his') END),
+                  lower(CASE kind WHEN 'view' THEN name ELSE name || '_current' END)
+           FROM applied
+           WHERE kind IN ('table', 'view') AND definition IS NOT NULL)
+    {{/is_readable}}
     UNION
     SELECT r.ev_class FROM built
     JOIN pg_depend d ON d.refclassid = CAST('pg_class' AS regclass) AND d.refobjid = built.id
@@ -81,4 +91,3 @@ SELECT n.nspname, c.relname
 FROM built
 JOIN pg_class c ON c.oid = built.id
 JOIN pg_namespace n ON n.oid = c.relnamespace
-{{/is_readable}}
