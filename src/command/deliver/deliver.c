@@ -134,5 +134,6 @@ VvOk vv_deliver(VvSession *session, VvTable *table, const VvOrder *order, VvLoad
     return outcome->is_repeat ||
            ((settings->mode != VV_OVERWRITE ||
              vv_snapshots_allow_overwrite(session->engine, table, error)) &&
-            vv_finish_delivery(session, g_steal_pointer(&taken), outcome->table_changed, error));
+            vv_finish_delivery(session, g_steal_pointer(&taken), outcome->table_changed,
+                               order->written, error));
 }

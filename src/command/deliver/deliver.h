@@ -53,6 +53,7 @@ typedef struct {
     const VvSeriesItem *item; /* without files, it is --query or the table's source */
     GPtrArray *opened;        /* VvFile, in place of the item's files; or NULL */
     const VvReadout *readout; /* the source's rows, if they have been read; else NULL */
+    VvWritten *written;       /* as for vv_finish_delivery */
 } VvOrder;
 
 /* Reads the rows that vv_deliver would, from `relation` of `database`. */

@@ -14,7 +14,8 @@ static VvOk erase_everywhere(VvSession *session, const VvErasure *erasure) {
         vv_snapshots_before_erasure(session->engine, session->applied, table, error);
     return snapshots != NULL && vv_erase(erasure) &&
            vv_snapshots_after_erasure(session->engine, session->applied, snapshots, error) &&
-           vv_after_write(session, &(VvWrite){.table = table->name, .ignores_model_file = true},
+           vv_after_write(session,
+                          &(VvWrite){.tables = VV_WORDS(table->name), .ignores_model_file = true},
                           error);
 }
 

@@ -47,8 +47,8 @@ static VvOk import_file(VvSession *session, const char *name, const char *file, 
     VvLoadOutcome outcome;
     return (file != NULL || read_source(engine, table, &request, &extract, error)) &&
            vv_import(engine, applied, table, &request, &outcome, error) &&
-           (outcome.is_repeat ||
-            vv_finish_delivery(session, g_steal_pointer(&table), outcome.table_changed, error)) &&
+           (outcome.is_repeat || vv_finish_delivery(session, g_steal_pointer(&table),
+                                                    outcome.table_changed, NULL, error)) &&
            vv_session_report(session, outcome.load, error);
 }
 

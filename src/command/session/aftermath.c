@@ -13,26 +13,29 @@
 
 static VvOk follow_contracts(VvSession *session, const VvWrite *write, VarveError *error) {
     return !write->definitions_changed ||
-           vv_contracts_publish(session->engine, session->applied, write->table == NULL, error);
+           vv_contracts_publish(session->engine, session->applied, write->tables == NULL, error);
 }
 
 static VvOk follow_snapshots(VvSession *session, const VvWrite *write, VarveError *error) {
     return !write->definitions_changed ||
-           (vv_snapshots_guard(session->engine, session->applied, write->table, error) &&
+           (vv_snapshots_guard(session->engine, session->applied,
+                               write->retypes ? NULL : write->tables, error) &&
             vv_snapshots_publish(session->engine, session->applied, 0, error));
 }
 
 static VvOk follow_views(VvSession *session, const VvWrite *write, VarveError *error) {
-    const VvTable *table =
-        write->table != NULL ? vv_model_table(session->applied, write->table) : NULL;
+    for (const char *const *name = write->tables; name != NULL && *name != NULL; name++) {
+        if (!vv_current_refresh(session->engine, vv_model_table(session->applied, *name), error)) {
+            return false;
+        }
+    }
     const VvExposure exposure = {.wanted = session->wanted,
                                  .model_path = session->varve->model_path,
                                  .takes_wanted = !write->ignores_model_file,
-                                 .table = write->table,
+                                 .tables = write->tables,
                                  .definitions_changed = write->definitions_changed,
                                  .plan = write->plan};
-    return vv_current_refresh(session->engine, table, error) &&
-           vv_exposed_follow(session->engine, session->applied, &exposure, error);
+    return vv_exposed_follow(session->engine, session->applied, &exposure, error);
 }
 
 /* In this order, because each may read the ones before it. */
@@ -85,25 +88,68 @@ static VvOk prepare_other_tables(VvSession *session, const VvTable *loaded, Varv
     return true;
 }
 
-VvOk vv_finish_delivery(VvSession *session, VvTable *table, bool changed, VarveError *error) {
-    if (!vv_session_catch_up(session, table, error) ||
-        (changed &&
-         !vv_views_publish(session->engine, vv_model_table(session->applied, table->name), table,
-                           error))) {
-        vv_table_free(table);
+VvOk vv_written_follow(VvSession *session, const VvWritten *written, VarveError *error) {
+    return written->tables == NULL ||
+           vv_after_write(session,
+                          &(VvWrite){.tables = (const char *const *)written->tables->pdata,
+                                     .retypes = written->retypes,
+                                     .definitions_changed = written->definitions_changed},
+                          error);
+}
+
+void vv_written_clear(VvWritten *written) {
+    g_clear_pointer(&written->tables, g_ptr_array_unref);
+    *written = (VvWritten){0};
+}
+
+static bool changes_type(const VvTable *applied, const VvTable *table) {
+    for (guint i = 0; applied != NULL && i < applied->columns->len; i++) {
+        const VvColumn *before = applied->columns->pdata[i];
+        const VvColumn *after = vv_columns_find_number(table->columns, before->number);
+        if (before->stored != NULL && before->since_load != 0 && after != NULL &&
+            after->since_load == before->since_load && !vv_type_equal(before->type, after->type)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static VvOk take_table(VvSession *session, VvTable *table, bool changed, VvWritten *written,
+                       VarveError *error) {
+    g_autoptr(VvTable) taken = table;
+    if (!vv_session_catch_up(session, table, error)) {
         return false;
     }
-    VvModel *model = session->applied;
-    vv_model_put_table(model, table);
-    g_autoptr(VvModel) contracts = vv_contracts_merge(model, session->wanted, error);
-    if (contracts == NULL) {
+    const VvTable *applied = vv_model_table(session->applied, table->name);
+    if (changed && !vv_views_publish(session->engine, applied, table, error)) {
         return false;
     }
-    const bool has_new_version = contracts->contracts->len > model->contracts->len;
-    if (has_new_version && (!vv_save_contracts(session, contracts, error) ||
-                            !prepare_other_tables(session, table, error))) {
-        return false;
+    if (written->tables == NULL) {
+        written->tables = g_ptr_array_new_null_terminated(1, g_free, TRUE);
     }
-    const VvWrite write = {.table = table->name, .definitions_changed = changed || has_new_version};
-    return vv_after_write(session, &write, error);
+    g_ptr_array_add(written->tables, g_strdup(table->name));
+    written->definitions_changed |= changed;
+    written->retypes |= changed && changes_type(applied, table);
+    vv_model_put_table(session->applied, g_steal_pointer(&taken));
+    return true;
+}
+
+static VvOk take_contracts(VvSession *session, const VvTable *loaded, VvWritten *written,
+                           VarveError *error) {
+    g_autoptr(VvModel) contracts = vv_contracts_merge(session->applied, session->wanted, error);
+    if (contracts == NULL || contracts->contracts->len == session->applied->contracts->len) {
+        return contracts != NULL;
+    }
+    written->definitions_changed = true;
+    return vv_save_contracts(session, contracts, error) &&
+           prepare_other_tables(session, loaded, error);
+}
+
+VvOk vv_finish_delivery(VvSession *session, VvTable *table, bool changed, VvWritten *written,
+                        VarveError *error) {
+    g_auto(VvWritten) alone = {0};
+    written = written != NULL ? written : &alone;
+    return take_table(session, table, changed, written, error) &&
+           take_contracts(session, table, written, error) &&
+           vv_written_follow(session, &alone, error);
 }

@@ -88,10 +88,11 @@ VvOk vv_table_need_source(const VvTable *table, VarveError *error);
 /* aftermath.c; inside the write's transaction. */
 
 typedef struct {
-    const char *table;        /* whose rows a load, import or undo changed; else NULL */
-    bool definitions_changed; /* session->applied has a new table, column, setting or contract */
-    VarveRows *plan;          /* apply's rows of table, column and change; else NULL */
-    bool ignores_model_file;  /* as an undo and a snapshot do */
+    const char *const *tables; /* whose rows loads, an import or an undo changed; else NULL */
+    bool retypes;              /* one of those has a column of another type now */
+    bool definitions_changed;  /* session->applied has a new table, column, setting or contract */
+    VarveRows *plan;           /* apply's rows of table, column and change; else NULL */
+    bool ignores_model_file;   /* as an undo and a snapshot do */
 } VvWrite;
 
 /* Brings everything that is built on the tables up to date. session->applied must be current. */
@@ -103,8 +104,20 @@ VvOk vv_save_contracts(VvSession *session, const VvModel *contracts, VarveError 
  * (may be NULL) for each. One that the file leaves out goes once it brings no table. */
 VvOk vv_save_sources(VvSession *session, VarveRows *plan, bool *changed, VarveError *error);
 
+/* Deliveries that land together, and whose aftermath waits for the last: a view that joins two of
+ * the tables may not work in between. Ready when zeroed. */
+typedef struct {
+    GPtrArray *tables; /* their names; NULL-terminated */
+    bool definitions_changed, retypes;
+} VvWritten;
+
 /* Ends a load or import that wrote to `table`, which it takes. Publishes the table if `changed`,
- * applies new contract versions with the additions that they need, and calls vv_after_write. */
-VvOk vv_finish_delivery(VvSession *session, VvTable *table, bool changed, VarveError *error);
+ * and applies new contract versions with the additions that they need. It adds the table to
+ * `written`, or for NULL calls vv_after_write. */
+VvOk vv_finish_delivery(VvSession *session, VvTable *table, bool changed, VvWritten *written,
+                        VarveError *error);
+VvOk vv_written_follow(VvSession *session, const VvWritten *written, VarveError *error);
+void vv_written_clear(VvWritten *written);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VvWritten, vv_written_clear)
 
 #endif

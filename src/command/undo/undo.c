@@ -23,7 +23,7 @@ static VvOk undo(VvSession *session, const char *name, int64_t load, VarveError 
         (write.definitions_changed && !vv_views_publish(engine, applied, table, error))) {
         return false;
     }
-    write.table = table->name;
+    write.tables = VV_WORDS(table->name);
     vv_model_put_table(session->applied, g_steal_pointer(&table));
     return vv_after_write(session, &write, error) && vv_session_report(session, number, error);
 }

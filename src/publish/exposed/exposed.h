@@ -10,10 +10,10 @@
 typedef struct {
     const VvModel *wanted;
     const char *model_path;
-    bool takes_wanted;        /* false leaves the applied views as they are defined */
-    const char *table;        /* whose rows changed, or NULL */
-    bool definitions_changed; /* of a table or contract */
-    VarveRows *plan;          /* apply's; without one, only new views are taken */
+    bool takes_wanted;         /* false leaves the applied views as they are defined */
+    const char *const *tables; /* whose rows changed, or NULL */
+    bool definitions_changed;  /* of a table or contract */
+    VarveRows *plan;           /* apply's; without one, only new views are taken */
 } VvExposure;
 
 /* Inside a transaction, after the tables and contracts are published: takes the wanted views into

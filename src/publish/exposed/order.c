@@ -23,8 +23,8 @@ static void await(VvViewNeeds *needs, const char *what) {
 }
 
 static void need_table(const VvExposing *work, VvViewNeeds *needs, const VvTable *table) {
-    const char *written = work->exposure->table;
-    needs->reads_written |= written != NULL && vv_name_equal(written, table->name);
+    const char *const *written = work->exposure->tables;
+    needs->reads_written |= written != NULL && g_strv_contains(written, table->name);
     if (!vv_table_has_had_load(table)) {
         await(needs, table->name);
     }

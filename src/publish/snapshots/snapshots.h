@@ -25,9 +25,9 @@ VarveRows *vv_snapshot_show(VvEngine *engine, const VvModel *model, int64_t id, 
  * the findings are still returned. */
 VarveRows *vv_snapshots_verify(VvEngine *engine, const VvModel *model, int64_t id,
                                VarveError *error);
-/* After definitions changed: VARVE_USAGE if a snapshot's rows are no longer the same. `loaded` is
- * the table whose load made additions, or NULL if anything may have changed. */
-VvOk vv_snapshots_guard(VvEngine *engine, const VvModel *model, const char *loaded,
+/* After definitions changed: VARVE_USAGE if a snapshot's rows are no longer the same. `loaded` are
+ * the tables whose loads made additions, or NULL if anything may have changed. */
+VvOk vv_snapshots_guard(VvEngine *engine, const VvModel *model, const char *const *loaded,
                         VarveError *error);
 /* Around an erasure from `table`. The first verifies the snapshots that read it, warns of damaged
  * ones, and returns the sound ones. The second gives new digests to those of them that changed. */

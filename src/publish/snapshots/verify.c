@@ -63,7 +63,7 @@ VarveRows *vv_snapshots_verify(VvEngine *engine, const VvModel *model, int64_t i
 
 /* A load only adds columns, tables and contracts. That is nothing to a list of columns, but it may
  * change what a name or a star means in a rule. */
-static bool load_could_alter(const VvModel *model, const VvPart *part, const char *loaded) {
+static bool load_could_alter(const VvModel *model, const VvPart *part, const char *const *loaded) {
     if (part->reading.structure == 0) {
         return false;
     }
@@ -74,10 +74,13 @@ static bool load_could_alter(const VvModel *model, const VvPart *part, const cha
         return false;
     }
     g_autoptr(GPtrArray) sources = vv_part_sources(model, part);
-    return g_ptr_array_find(sources, vv_model_table(model, loaded), NULL);
+    while (*loaded != NULL && !g_ptr_array_find(sources, vv_model_table(model, *loaded), NULL)) {
+        loaded++;
+    }
+    return *loaded != NULL;
 }
 
-VvOk vv_snapshots_guard(VvEngine *engine, const VvModel *model, const char *loaded,
+VvOk vv_snapshots_guard(VvEngine *engine, const VvModel *model, const char *const *loaded,
                         VarveError *error) {
     if (loaded != NULL && model->contracts->len == 0) {
         return true;
