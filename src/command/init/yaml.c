@@ -167,7 +167,8 @@ static void append_brought(GString *yaml, const VvBroughtDraft *draft) {
         append_list(yaml, "    key: ", table->key, "");
     }
     if (draft->has_no_key) {
-        g_string_append(yaml, "    duplicates: first  # identical rows count once; remove this if "
+        /* `first` would drop in silence the rows that differ only in a later column. */
+        g_string_append(yaml, "    duplicates: reject  # identical rows count once; remove this if "
                               "you give a key\n    # key: [COLUMN]\n");
     }
     g_string_append(yaml, table->columns->len > 0 ? "    columns:\n" : "");

@@ -128,7 +128,7 @@ VvOk vv_load_check_clashes(VvLoad *load, const VvStep *step) {
                 plural, list->str);
         return vv_hint(load->sql.error, "%s to count equal rows once",
                        load->table->brought_by != NULL
-                           ? "give it `duplicates: first` in varve.yml and run `varve apply`"
+                           ? "give it `duplicates: reject` in varve.yml and run `varve apply`"
                            : "pass --duplicates first");
     }
     vv_fail(load->sql.error, VARVE_REFUSED,

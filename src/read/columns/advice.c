@@ -224,7 +224,7 @@ static bool ends_in_bad_row(const VvLayout *layout) {
 
 char *vv_layout_advise(const VvLayout *layout, const char *remedy) {
     GString *hint = g_string_new(layout->parts[0].part->source->is_query_result
-                                     ? "mend the rows at their source or convert them in the query"
+                                     ? "mend the rows at their source, or convert them in a query or view"
                                      : "mend the file");
     g_string_append(hint, remedy);
     if (ends_in_bad_row(layout)) {

@@ -20,6 +20,7 @@ write_model() {
 }
 
 setup() {
+    only_on duckdb postgres "Trino refuses sources"
     common_setup
     write_model
     postgresql_sql "DROP TABLE IF EXISTS t; CREATE TABLE t (a integer, b text);
@@ -73,11 +74,15 @@ sync_on() {
     expect_stderr 'rows that differ only in "c"' 'a "1", b "x" is in 2 rows' "duplicates: first"
     postgresql_sql "UPDATE t SET c = 1"
     sync_on 03 3
-    expect_stderr "repeats 1 row, and the table has no key" "duplicates: first"
-    write_model "t: {duplicates: first}"
+    expect_stderr "repeats 1 row, and the table has no key" "duplicates: reject"
+    write_model "t: {duplicates: reject}"
     varve apply
     sync_on 04 0
     expect_query "SELECT count(*) FROM his.t_current" 3
+    postgresql_sql "INSERT INTO t VALUES (2, 'y', 9)"
+    sync_on 05 0
+    expect_stderr "2 rows were rejected"
+    expect_query "SELECT count(*) FROM his.t_errors" 2
 }
 
 @test "a dropped column of its key cannot be retired, but can be read as empty" {
