@@ -3,7 +3,7 @@
 #include "command/sync/members.h"
 #include "history/migrate/migrate.h"
 
-enum { WIDEST_DECIMAL = 38, INTEGER_DIGITS = 19, OPEN_SCALE = 18 };
+enum { WIDEST_DECIMAL = 38, INTEGER_DIGITS = 19, OPEN_SCALE = 18, DOUBLE_DIGITS = 15 };
 
 static VvSession *session_of(const VvMembers *members) {
     return members->job->ledger->session;
@@ -34,13 +34,15 @@ static void warn_of_other_key(const VvMembers *members, const VvSourceRelation *
     bool is_same = relation->key->len == table->key->len;
     for (guint i = 0; is_same && i < relation->key->len; i++) {
         const VvColumn *column = vv_table_column(table, relation->key->pdata[i]);
-        is_same = column == NULL || vv_table_is_key(table, column);
+        is_same = column != NULL ? vv_table_is_key(table, column) : !vv_table_has_past(table);
     }
     if (!is_same && relation->key->len > 0 && table->key_kind == VV_KEY_GIVEN) {
         g_autofree char *theirs = vv_join(relation->key, ", ");
         g_autofree char *ours = vv_join(table->key, ", ");
         g_autofree char *hint = g_strdup_printf(
-            "if that is right, give %s `key: [%s]` in varve.yml", table->name, ours);
+            "if that is right, give %s `key: [%s]` in varve.yml; else give it `retired: true`, and "
+            "start anew with `OTHER_NAME: {aliases: [\"%s\"]}`",
+            table->name, ours, relation->qualified);
         vv_notify(&session_of(members)->varve->monitor, VARVE_WARNING, hint,
                   "%s: %s has the key (%s), but its history keeps the key (%s)",
                   members->source->name, relation->qualified, theirs, ours);
@@ -98,18 +100,32 @@ static bool is_declared(const VvTable *described, const VvColumn *column) {
     return column->type_is_declared || (listed != NULL && listed->type_is_declared);
 }
 
+/* The field's column, if it has a type that is sync's to choose. Else NULL. */
+static VvColumn *find_inferred(const VvTable *described, const VvTable *table,
+                               const VvResultField *field) {
+    VvColumn *column = vv_table_column(table, field->name);
+    const bool is_fixed = column == NULL || column->stored == NULL || column->since_load == 0 ||
+                          column->retired || column->format != NULL ||
+                          is_declared(described, column);
+    return is_fixed ? NULL : column;
+}
+
+/* Whether each database has its own way to write the type's values as text. */
+static bool has_many_spellings(VvType type) {
+    return type.kind == VARVE_DOUBLE || type.kind == VARVE_TIMESTAMP || type.kind == VARVE_JSON;
+}
+
 static bool widen_column(const VvMembers *members, const VvTable *described, VvTable *table,
                          const VvResultField *field) {
-    VvColumn *column = vv_table_column(table, field->name);
-    if (column == NULL || column->stored == NULL || column->since_load == 0 || column->retired ||
-        column->format != NULL || is_declared(described, column)) {
+    VvColumn *column = find_inferred(described, table, field);
+    const VvType wider = column != NULL ? widen(column->type, field->type) : field->type.type;
+    if (column == NULL || vv_type_equal(wider, column->type)) {
         return false;
     }
-    const VvType wider = widen(column->type, field->type);
-    if (vv_type_equal(wider, column->type)) {
-        return false;
-    }
-    vv_notify(&session_of(members)->varve->monitor, VARVE_NOTE, NULL,
+    vv_notify(&session_of(members)->varve->monitor, VARVE_NOTE,
+              has_many_spellings(column->type)
+                  ? "a value that the source spells in another way than varve starts a version"
+                  : NULL,
               "%s: column %s is widened from %s to %s", table->name, column->name,
               vv_type_text(column->type).text, vv_type_text(wider).text);
     column->type = wider;
@@ -138,7 +154,9 @@ VvTable *vv_member_table(const VvMembers *members, const VvMember *member, Varve
     const VvSession *session = session_of(members);
     const VvTable *described = vv_model_table(session->wanted, member->name);
     g_autoptr(VvTable) table =
-        vv_request_table(session, member->name, members->job->options, error);
+        vv_member_check_name(members, member, error)
+            ? vv_request_table(session, member->name, members->job->options, error)
+            : NULL;
     if (table == NULL) {
         return NULL;
     }
@@ -148,11 +166,71 @@ VvTable *vv_member_table(const VvMembers *members, const VvMember *member, Varve
         take_references(members, member->relation, table);
     }
     const VvExtract *extract = member->readout.extract;
-    if (extract != NULL && session->varve->model_path != NULL &&
-        (described == NULL || described->key->len == 0)) {
-        warn_of_other_key(members, member->relation, table);
-    }
     return extract == NULL || widen_types(members, described, extract->fields, table, error)
                ? g_steal_pointer(&table)
                : NULL;
+}
+
+/* No other type can be chosen for it: few doubles are exact as decimals. */
+static void warn_of_rounding(const VvMembers *members, const VvTable *table, const VvColumn *column,
+                             VvResultType given) {
+    const bool has_more_digits = given.is_wide_number || (given.type.kind == VARVE_DECIMAL &&
+                                                          given.type.precision > DOUBLE_DIGITS);
+    if (column != NULL && column->type.kind == VARVE_DOUBLE && has_more_digits) {
+        vv_notify(&session_of(members)->varve->monitor, VARVE_WARNING,
+                  "give it a `type` such as \"decimal(18,4)\" in varve.yml and run `varve apply`, "
+                  "or `type: double` if that will do",
+                  "%s: column %s is exact in the source, but its history is of doubles, which "
+                  "keep %d digits",
+                  table->name, column->name, DOUBLE_DIGITS);
+    }
+}
+
+void vv_member_warn_of_drift(const VvMembers *members, const VvMember *member,
+                             const VvTable *table) {
+    const VvSession *session = session_of(members);
+    const VvTable *described = vv_model_table(session->wanted, member->name);
+    const GArray *fields = member->readout.extract->fields;
+    if (session->varve->model_path != NULL && (described == NULL || described->key->len == 0)) {
+        warn_of_other_key(members, member->relation, table);
+    }
+    for (guint i = 0; i < fields->len; i++) {
+        const VvResultField *field = &g_array_index(fields, VvResultField, i);
+        warn_of_rounding(members, table, find_inferred(described, table, field), field->type);
+    }
+}
+
+/* The columns that its load will widen, with their present types as varve.yml would have them. */
+static GString *list_narrow_columns(const VvMembers *members, const VvMember *member) {
+    const VvTable *described = vv_model_table(session_of(members)->wanted, member->name);
+    const VvTable *applied = vv_model_table(session_of(members)->applied, member->name);
+    const GArray *fields = member->readout.extract->fields;
+    GString *list = g_string_new("");
+    for (guint i = 0; applied != NULL && i < fields->len; i++) {
+        const VvResultField *field = &g_array_index(fields, VvResultField, i);
+        const VvColumn *column = find_inferred(described, applied, field);
+        if (column != NULL && !vv_type_equal(widen(column->type, field->type), column->type)) {
+            g_string_append_printf(list, "%s%s: {type: \"%s\"}", list->len > 0 ? ", " : "",
+                                   column->name, vv_type_text(column->type).text);
+        }
+    }
+    return list;
+}
+
+VvOk vv_member_deliver(const VvMembers *members, const VvMember *member, const VvOrder *order,
+                       VvLoadOutcome *outcome, VarveError *error) {
+    VvSession *session = session_of(members);
+    g_autoptr(GString) narrow = list_narrow_columns(members, member);
+    if (vv_deliver(session, vv_member_table(members, member, error), order, outcome, error)) {
+        return true;
+    }
+    g_clear_pointer(&outcome->cache, vv_cache_draft_free);
+    if (narrow->len == 0 || error->status != VARVE_USAGE) {
+        return false;
+    }
+    error->status = VARVE_REFUSED;
+    return vv_hint(error,
+                   "the source has changed a type; to keep the history's, give %s `columns: {%s}` "
+                   "in varve.yml",
+                   member->name, narrow->str);
 }

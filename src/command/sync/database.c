@@ -73,16 +73,43 @@ static VvOk blame(const Landing *landing, VvMember *member) {
     return true;
 }
 
+/* A watermark holds only for the table that it was read from. What is read from the start is still
+ * loaded as a delta. */
+static VvOk read_rows(const Landing *landing, VvDatabase *database, VvMember *member,
+                      const VvTable *table) {
+    g_auto(GStrv) options = vv_job_options(landing->members.job, VV_OPTION_LIST(VV_NO_OPTION));
+    if (!vv_member_is_incumbent(&landing->members, member)) {
+        vv_options_set(&options, VV_OPT_MODE, "full");
+    }
+    return vv_deliver_read(landing->ledger->session, table, (VvOptions)options,
+                           (VvOrigin){database, member->relation}, &member->readout,
+                           landing->error);
+}
+
+/* Whether the database is sound, and only withholds this table. */
+static bool is_withheld(VvDatabase *database, const VvMember *member) {
+    VarveError why = {0};
+    g_autoptr(VvExtract) fields = vv_database_describe(database, member->relation, &why);
+    return why.status == VARVE_REFUSED;
+}
+
 static VvOk read_member(Landing *landing, VvDatabase *database, VvMember *member) {
-    VarveError *error = landing->error;
-    g_autoptr(VvTable) table = vv_member_table(&landing->members, member, error);
+    g_autoptr(VvTable) table = vv_member_table(&landing->members, member, landing->error);
     if (table == NULL) {
         return blame(landing, member);
     }
-    return settle_time(landing, table) &&
-           (vv_deliver_read(landing->ledger->session, table, landing->members.job->options,
-                            (VvOrigin){database, member->relation}, &member->readout, error) ||
-            (error->status == VARVE_REFUSED && blame(landing, member)));
+    if (!settle_time(landing, table)) {
+        return false;
+    }
+    if (read_rows(landing, database, member, table)) {
+        vv_member_warn_of_drift(&landing->members, member, table);
+        return true;
+    }
+    if (landing->error->status == VARVE_FAILURE && is_withheld(database, member)) {
+        vv_member_blame(member, landing->error);
+        return true;
+    }
+    return blame(landing, member);
 }
 
 static VvOk read_members(Landing *landing, VvDatabase *database) {
@@ -111,9 +138,8 @@ static VvOk load_member(const Landing *landing, VvMember *member) {
                            .readout = &member->readout};
     VvLoadOutcome outcome = {0};
     vv_notices_hold(monitor_of(landing), &member->notices);
-    VvTable *table = vv_member_table(&landing->members, member, landing->error);
     const bool loaded =
-        vv_deliver(landing->ledger->session, table, &order, &outcome, landing->error);
+        vv_member_deliver(&landing->members, member, &order, &outcome, landing->error);
     vv_notices_resume(monitor_of(landing), &member->notices);
     if (loaded) {
         vv_ledger_note_load(landing->ledger, describe(landing, member), &outcome);
@@ -164,7 +190,6 @@ static guint note_troubles(const Landing *landing, const VvMember *culprit) {
         const VvMember *member = member_at(landing, i);
         if (!member->is_left_out && member->trouble != NULL) {
             vv_ledger_note_trouble(landing->ledger, describe(landing, member), member->trouble);
-            vv_notices_give(monitor_of(landing), &member->notices);
             vv_ledger_tell(landing->ledger, member->name, member->trouble);
         }
     }
@@ -216,7 +241,9 @@ static VvOk land(const Landing *landing) {
         }
     }
     note_troubles(landing, NULL);
+    /* A source's former name goes with the last table that it had brought. */
     if (!vv_ledger_begin(ledger, NULL, landing->error) ||
+        !vv_save_sources(ledger->session, NULL, &(bool){false}, landing->error) ||
         !vv_ledger_commit(ledger, landing->error)) {
         return false;
     }
@@ -262,8 +289,11 @@ static VvOk take_source(Landing *landing, const GPtrArray *only, GPtrArray *unme
         return false;
     }
     g_autoptr(GPtrArray) relations = g_ptr_array_ref((GPtrArray *)vv_database_relations(database));
-    g_autoptr(GPtrArray) all = vv_members_find(members->job, members->source, relations);
-    members->all = all;
+    g_autofree char *home =
+        members->source->odbc != NULL ? g_strdup(vv_database_name(database)) : NULL;
+    members->home = home;
+    members->relations = relations;
+    g_autoptr(GPtrArray) all = vv_members_find(members);
     if (all->len == 0) {
         vv_fail(error, VARVE_FAILURE, "the database has no table that `tables` selects");
         return vv_hint(error, "check the patterns, such as \"public.*\", and the user's rights");
@@ -281,7 +311,8 @@ static VvOk take_source(Landing *landing, const GPtrArray *only, GPtrArray *unme
 void vv_sync_database(const VvJob *job, const VvDatabaseSource *source, const GPtrArray *only,
                       GPtrArray *unmet) {
     VarveError error = {0};
-    Landing landing = {{job, source, NULL}, job->ledger, only == NULL, VV_NO_TIME, &error};
+    Landing landing = {
+        {.job = job, .source = source}, job->ledger, only == NULL, VV_NO_TIME, &error};
     vv_job_progress(job, 0, source->name);
     if (take_source(&landing, only, unmet)) {
         vv_ledger_abandon(job->ledger);

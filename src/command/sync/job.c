@@ -28,7 +28,7 @@ GStrv vv_job_options(const VvJob *job, const VvOption *left_out) {
     return g_strv_builder_end(options);
 }
 
-static VvOk load_query(const VvJob *job, VvRun *run, VarveError *error) {
+static VvOk load_query(const VvJob *job, VvRun *run, VvHeld *notices, VarveError *error) {
     VvSession *session = job->ledger->session;
     g_autoptr(VvTable) table = vv_request_table(session, run->table, job->options, error);
     if (table == NULL || !vv_given_time(vv_option_text(job->options, VV_OPT_AT),
@@ -39,7 +39,9 @@ static VvOk load_query(const VvJob *job, VvRun *run, VarveError *error) {
     const VvOrder order = {.options = job->options,
                            .item = vv_series_append(series, run->delivered_at)};
     VvLoadOutcome outcome = {0};
+    vv_notices_hold(&session->varve->monitor, notices);
     const bool loaded = vv_deliver(session, g_steal_pointer(&table), &order, &outcome, error);
+    vv_notices_resume(&session->varve->monitor, notices);
     if (loaded) {
         vv_ledger_note_load(job->ledger, *run, &outcome);
     }
@@ -52,10 +54,13 @@ void vv_sync_query(const VvJob *job, const VvTable *described) {
     vv_job_progress(job, 0, described->name);
     g_autofree char *name = vv_job_begin(job, described->name, &error);
     VvRun run = {.table = name};
-    if (ledger->is_open && load_query(job, &run, &error)) {
+    VvHeld notices = {0};
+    if (ledger->is_open && load_query(job, &run, &notices, &error)) {
+        vv_notices_give(&ledger->session->varve->monitor, &notices);
         vv_checks_warn(ledger->session->engine, vv_model_table(ledger->session->applied, name));
         vv_ledger_abandon(ledger);
     } else {
         vv_ledger_fail(ledger, run, &error);
     }
+    vv_notices_drop(&notices);
 }

@@ -105,10 +105,27 @@ static size_t column_named(const VarveRows *rows, const char *name) {
     return column;
 }
 
+static void report_row(VvLedger *ledger, const VarveRows *rows) {
+    const size_t place = column_named(rows, "load");
+    const int64_t load = vv_rows_int(rows, place);
+    ledger->shift = MAX(ledger->shift, ledger->last_number + 1 - load);
+    ledger->last_number = load + ledger->shift;
+    if (ledger->shift == 0) {
+        vv_rows_copy_row(&ledger->report, rows);
+        return;
+    }
+    g_autofree char *number = g_strdup_printf("%" PRId64, ledger->last_number);
+    g_autofree const char **cells = g_new(const char *, varve_rows_width(rows));
+    for (size_t i = 0; i < varve_rows_width(rows); i++) {
+        cells[i] = i == place ? number : varve_rows_text(rows, i, NULL);
+    }
+    vv_rows_add(ledger->report, cells);
+}
+
 static void take_report(VvLedger *ledger) {
     g_autoptr(VarveRows) rows = g_steal_pointer(&ledger->session->report);
     while (vv_rows_next(rows, &(VarveError){0})) {
-        vv_rows_copy_row(&ledger->report, rows);
+        report_row(ledger, rows);
         add_name(ledger->loaded, varve_rows_text(rows, column_named(rows, "table"), NULL));
         ledger->loads++;
         ledger->counts.added += vv_rows_int(rows, column_named(rows, "added"));
@@ -141,7 +158,8 @@ void vv_ledger_abandon(VvLedger *ledger) {
     g_clear_pointer(&ledger->session->report, varve_rows_free);
     g_ptr_array_set_size(ledger->caches, 0);
     for (guint i = ledger->notes->len; i-- > 0;) {
-        if (g_array_index(ledger->notes, VvRun, i).outcome == VV_LOADED) {
+        const VvRun *run = &g_array_index(ledger->notes, VvRun, i);
+        if (run->outcome == VV_LOADED || (run->outcome == VV_KNOWN && run->file == NULL)) {
             g_array_remove_index(ledger->notes, i);
         }
     }

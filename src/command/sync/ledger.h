@@ -19,6 +19,8 @@ typedef struct {
     GPtrArray *caches; /* VvCacheDraft, of the noted loads */
     VarveRows *report; /* or NULL */
     int64_t loads;
+    int64_t last_number; /* of the last load in the report */
+    int64_t shift;       /* from a dry run's numbers, which a rollback frees, to the real run's */
     VvCounts counts;
     GPtrArray *loaded, *refused, *failed; /* names, each once */
 } VvLedger;

@@ -29,29 +29,80 @@ static const VvTable *described(const VvMembers *members, const char *name) {
     return table != NULL ? table : vv_model_table(applied_of(members), name);
 }
 
-static bool is_brought_by(const VvTable *applied, const VvDatabaseSource *source) {
-    return applied != NULL && applied->brought_by != NULL &&
-           vv_name_equal(applied->brought_by, source->name);
+static bool is_same_database(const VvDatabaseSource *a, const VvDatabaseSource *b) {
+    g_autofree char *first = vv_connection_redact(a->url != NULL ? a->url : a->odbc);
+    g_autofree char *second = vv_connection_redact(b->url != NULL ? b->url : b->odbc);
+    return g_str_equal(first, second);
 }
 
-/* The table that has `alias`, or NULL. */
-static const VvTable *find_aliased(const VvMembers *members, const char *alias) {
-    const VvModel *models[] = {members->job->model, applied_of(members)};
-    for (size_t i = 0; i < G_N_ELEMENTS(models); i++) {
-        for (guint j = 0; j < models[i]->tables->len; j++) {
-            const VvTable *table = models[i]->tables->pdata[j];
-            if (vv_names_find(table->aliases, alias) >= 0 &&
-                described(members, table->name) == table) {
-                return table;
-            }
+/* Whether another source still brings the table. */
+static bool is_held_elsewhere(const VvMembers *members, const VvTable *applied) {
+    const VvDatabaseSource *listed =
+        applied != NULL ? vv_model_source(members->job->model, applied->brought_by) : NULL;
+    return listed != NULL && listed != members->source &&
+           vv_source_selects(listed, applied->origin);
+}
+
+/* Whether this source has brought the table, under its present name or an earlier one. */
+static bool is_own(const VvMembers *members, const VvTable *applied) {
+    if (applied == NULL || applied->brought_by == NULL || is_held_elsewhere(members, applied)) {
+        return false;
+    }
+    const VvDatabaseSource *before = vv_model_source(applied_of(members), applied->brought_by);
+    return vv_name_equal(applied->brought_by, members->source->name) ||
+           (before != NULL && is_same_database(before, members->source));
+}
+
+/* Case counts only where it tells two of the source's tables apart. */
+static bool has_alias(const VvMembers *members, const VvTable *table, const char *name) {
+    const int place = vv_names_find(table->aliases, name);
+    const char *alias = place >= 0 ? table->aliases->pdata[place] : NULL;
+    for (guint i = 0; alias != NULL && i < members->relations->len; i++) {
+        const VvSourceRelation *relation = members->relations->pdata[i];
+        if (g_str_equal(relation->qualified, alias)) {
+            return g_str_equal(name, alias);
         }
     }
-    return NULL;
+    return alias != NULL;
+}
+
+/* Several tables may have one alias, as when two sources spell their tables alike. */
+typedef enum { NO_CLAIM, OF_OTHER_SOURCE, OF_RETIRED, OF_NEWCOMER, OF_OWN } Claim;
+
+static Claim claim_to(const VvMembers *members, const VvTable *table, const char *alias) {
+    if (!has_alias(members, table, alias) || described(members, table->name) != table) {
+        return NO_CLAIM;
+    }
+    const VvTable *applied = vv_model_table(applied_of(members), table->name);
+    if (is_held_elsewhere(members, applied)) {
+        return vv_name_equal(applied->origin, alias) ? NO_CLAIM : OF_OTHER_SOURCE;
+    }
+    return table->retired ? OF_RETIRED : is_own(members, applied) ? OF_OWN : OF_NEWCOMER;
+}
+
+/* The table with the best claim to `alias`, or NULL. */
+static const VvTable *find_aliased(const VvMembers *members, const char *alias) {
+    const VvModel *models[] = {members->job->model, applied_of(members)};
+    const VvTable *best = NULL;
+    Claim best_claim = NO_CLAIM;
+    for (size_t i = 0; i < G_N_ELEMENTS(models); i++) {
+        for (guint j = 0; j < models[i]->tables->len; j++) {
+            const Claim claim = claim_to(members, models[i]->tables->pdata[j], alias);
+            best = claim > best_claim ? models[i]->tables->pdata[j] : best;
+            best_claim = MAX(claim, best_claim);
+        }
+    }
+    return best;
+}
+
+/* The name that it gets without an alias. */
+static char *plain_name(const VvMembers *members, const VvSourceRelation *relation) {
+    const char *prefix = members->source->prefix;
+    return g_strconcat(prefix != NULL ? prefix : "", relation->name, NULL);
 }
 
 static char *history_name(const VvMembers *members, const VvSourceRelation *relation) {
-    const char *prefix = members->source->prefix;
-    g_autofree char *name = g_strconcat(prefix != NULL ? prefix : "", relation->name, NULL);
+    g_autofree char *name = plain_name(members, relation);
     const VvTable *aliased = find_aliased(members, relation->qualified);
     aliased = aliased != NULL ? aliased : find_aliased(members, name);
     const char *chosen = aliased != NULL ? aliased->name : name;
@@ -68,65 +119,113 @@ static VvMember *add_member(const VvMembers *members, char *name,
     return members->all->pdata[members->all->len - 1];
 }
 
-static void refuse_shared_name(const VvMembers *members, VvMember *member, const char *other) {
+/* `other_way` is a further remedy, or "". */
+static bool hint_at_other_name(const VvMember *member, const char *other_way, VarveError *error) {
     const char *qualified = member->relation->qualified;
+    return vv_hint(error,
+                   "in varve.yml, bring it as `OTHER_NAME: {aliases: [\"%s\"]}` under `tables`, or "
+                   "leave it out with \"!%s\"%s",
+                   qualified, qualified, other_way);
+}
+
+static void fail_to_share(const VvMembers *members, const VvMember *member, const char *other,
+                          VarveError *error) {
+    vv_fail(error, VARVE_REFUSED, "%s: %s would share the name %s with %s", members->source->name,
+            member->relation->qualified, member->name, other);
+}
+
+static void refuse_shared_name(const VvMembers *members, VvMember *member, const char *other,
+                               const char *other_way) {
     VarveError error = {0};
-    vv_fail(&error, VARVE_REFUSED, "%s: %s would share the name %s with %s", members->source->name,
-            qualified, member->name, other);
-    vv_hint(&error,
-            "in varve.yml, bring it as `OTHER_NAME: {aliases: [\"%s\"]}` under `tables`, leave it "
-            "out with \"!%s\", or give its source a `prefix`",
-            qualified, qualified);
+    fail_to_share(members, member, other, &error);
+    hint_at_other_name(member, other_way, &error);
     vv_member_blame(member, &error);
 }
 
-static bool is_same_database(const VvDatabaseSource *a, const VvDatabaseSource *b) {
-    g_autofree char *first = vv_connection_redact(a->url != NULL ? a->url : a->odbc);
-    g_autofree char *second = vv_connection_redact(b->url != NULL ? b->url : b->odbc);
-    return g_str_equal(first, second);
+/* An alias could not tell two sources' tables apart if they are spelled alike. */
+static void refuse_other_source(const VvMembers *members, VvMember *member, const char *other) {
+    VarveError error = {0};
+    fail_to_share(members, member, other, &error);
+    vv_hint(&error, "in varve.yml, give %s a `prefix`, or leave the table out with \"!%s\"",
+            members->source->name, member->relation->qualified);
+    vv_member_blame(member, &error);
 }
 
-/* A history passes to another source only if that is the same one under a new name, or is told to
- * by an alias. */
-static bool may_take_over(const VvMembers *members, const VvMember *member,
-                          const VvTable *applied) {
-    const VvDatabaseSource *listed = vv_model_source(members->job->model, applied->brought_by);
-    const VvDatabaseSource *before = vv_model_source(applied_of(members), applied->brought_by);
-    if (listed != NULL && vv_source_selects(listed, applied->origin)) {
-        return false;
+VvOk vv_member_check_name(const VvMembers *members, const VvMember *member, VarveError *error) {
+    g_autoptr(VvTable) plain = vv_table_new(member->name);
+    const VvTable *table = described(members, member->name);
+    if (vv_model_check_table_name(applied_of(members), table != NULL ? table : plain, error)) {
+        return true;
     }
-    return (before != NULL && is_same_database(before, members->source)) ||
-           vv_names_find(described(members, member->name)->aliases, member->relation->qualified) >=
-               0;
+    error->status = VARVE_REFUSED;
+    return hint_at_other_name(member, "", error);
+}
+
+/* A table of the same name in another schema is another table, unless only the database's name has
+ * changed. One of another name in the same schema can only have come here by an alias or a prefix.
+ */
+static bool is_same_table(const VvMembers *members, const VvMember *member,
+                          const VvTable *applied) {
+    const VvSourceRelation *relation = member->relation;
+    g_autofree char *schema = g_strconcat(relation->schema, ".", NULL);
+    g_autofree char *name = plain_name(members, relation);
+    g_autofree char *ending = g_strconcat(".", relation->name, NULL);
+    if (g_str_has_prefix(applied->origin, schema)) {
+        return g_str_equal(applied->origin, relation->qualified) ||
+               has_alias(members, described(members, member->name), name);
+    }
+    return g_strcmp0(relation->schema, members->home) == 0 &&
+           g_str_has_suffix(applied->origin, ending);
+}
+
+/* A history passes to another table only if it is told to by an alias. */
+static bool may_continue(const VvMembers *members, const VvMember *member, const VvTable *applied) {
+    return (is_own(members, applied) && is_same_table(members, member, applied)) ||
+           (!is_held_elsewhere(members, applied) &&
+            has_alias(members, described(members, member->name), member->relation->qualified));
+}
+
+static void refuse_succession(const VvMembers *members, VvMember *member, const VvTable *applied) {
+    g_autofree char *other =
+        g_strdup_printf("%s of the source %s", applied->origin, applied->brought_by);
+    g_autofree char *other_way =
+        g_strdup_printf("; if it is the same table, give %s that alias", applied->name);
+    if (is_held_elsewhere(members, applied)) {
+        refuse_other_source(members, member, other);
+    } else {
+        refuse_shared_name(members, member, other, other_way);
+    }
 }
 
 static void check_owner(const VvMembers *members, VvMember *member) {
     const VvTable *listed = vv_model_table(members->job->model, member->name);
     const VvTable *applied = vv_model_table(applied_of(members), member->name);
     if (listed != NULL && vv_table_has_own_source(listed)) {
-        refuse_shared_name(members, member, "a table that has a `source` of its own");
+        refuse_shared_name(members, member, "a table that has a `source` of its own", "");
     } else if (applied != NULL && applied->brought_by != NULL &&
-               !is_brought_by(applied, members->source) &&
-               !may_take_over(members, member, applied)) {
-        g_autofree char *other =
-            g_strdup_printf("%s of the source %s", applied->origin, applied->brought_by);
-        refuse_shared_name(members, member, other);
+               !may_continue(members, member, applied)) {
+        refuse_succession(members, member, applied);
+    } else if (vv_names_find(members->job->ledger->loaded, member->name) >= 0) {
+        /* A dry run has rolled that source's tables back. */
+        refuse_other_source(members, member, "a table of an earlier source");
+    } else {
+        return;
     }
+    member->is_left_out = false; /* it is another table that is retired */
 }
 
-static bool is_incumbent(const VvMembers *members, const VvMember *member) {
+bool vv_member_is_incumbent(const VvMembers *members, const VvMember *member) {
     const VvTable *applied = vv_model_table(applied_of(members), member->name);
-    return is_brought_by(applied, members->source) &&
-           g_str_equal(applied->origin, member->relation->qualified);
+    return is_own(members, applied) && g_str_equal(applied->origin, member->relation->qualified);
 }
 
 /* The one that has the history already keeps it. */
 static void check_twins(const VvMembers *members, VvMember *member, VvMember *twin) {
-    if (!is_incumbent(members, member)) {
-        refuse_shared_name(members, member, twin->relation->qualified);
+    if (!vv_member_is_incumbent(members, member)) {
+        refuse_shared_name(members, member, twin->relation->qualified, "");
     }
-    if (!is_incumbent(members, twin)) {
-        refuse_shared_name(members, twin, member->relation->qualified);
+    if (!vv_member_is_incumbent(members, twin)) {
+        refuse_shared_name(members, twin, member->relation->qualified, "");
     }
 }
 
@@ -173,30 +272,31 @@ static void add_vanished(const VvMembers *members, const VvTable *applied) {
     vv_member_blame(add_member(members, g_strdup(applied->name), NULL), &error);
 }
 
-GPtrArray *vv_members_find(const VvJob *job, const VvDatabaseSource *source,
-                           const GPtrArray *relations) {
-    const VvMembers members = {job, source, g_ptr_array_new_with_free_func(free_member)};
+GPtrArray *vv_members_find(VvMembers *members) {
+    members->all = g_ptr_array_new_with_free_func(free_member);
     g_autoptr(GHashTable) named = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < relations->len; i++) {
-        const VvSourceRelation *relation = relations->pdata[i];
-        VvMember *member = add_member(&members, history_name(&members, relation), relation);
+    for (guint i = 0; i < members->relations->len; i++) {
+        const VvSourceRelation *relation = members->relations->pdata[i];
+        VvMember *member = add_member(members, history_name(members, relation), relation);
         char *folded = vv_name_fold(member->name);
         VvMember *twin = g_hash_table_lookup(named, folded);
         g_hash_table_insert(named, folded, member);
-        check_owner(&members, member);
         if (twin != NULL) {
-            check_twins(&members, member, twin);
+            check_twins(members, member, twin);
         }
     }
-    const GPtrArray *tables = applied_of(&members)->tables;
+    for (guint i = 0; i < members->all->len; i++) {
+        check_owner(members, members->all->pdata[i]);
+    }
+    const GPtrArray *tables = applied_of(members)->tables;
     for (guint i = 0; i < tables->len; i++) {
         const VvTable *applied = tables->pdata[i];
         g_autofree char *folded = vv_name_fold(applied->name);
-        if (is_brought_by(applied, source) && !g_hash_table_contains(named, folded) &&
-            vv_source_selects(source, applied->origin) &&
-            !vv_table_has_own_source(described(&members, applied->name))) {
-            add_vanished(&members, applied);
+        if (!g_hash_table_contains(named, folded) && is_own(members, applied) &&
+            vv_source_selects(members->source, applied->origin) &&
+            !vv_table_has_own_source(described(members, applied->name))) {
+            add_vanished(members, applied);
         }
     }
-    return members.all;
+    return members->all;
 }

@@ -16,13 +16,18 @@ typedef struct {
 typedef struct {
     const VvJob *job;
     const VvDatabaseSource *source;
-    GPtrArray *all; /* VvMember */
+    const char *home;           /* the schema that is the database itself, as on MariaDB; or NULL */
+    const GPtrArray *relations; /* VvSourceRelation */
+    GPtrArray *all;             /* VvMember */
 } VvMembers;
 
-/* Inside a transaction. `relations` are VvSourceRelation items, and must outlive the result. A
- * table that has vanished, or whose name is taken, has its trouble already. */
-GPtrArray *vv_members_find(const VvJob *job, const VvDatabaseSource *source,
-                           const GPtrArray *relations);
+/* Inside a transaction. Fills `all`, and returns it for the caller to free. A table that has
+ * vanished, or whose name is taken, has its trouble already. */
+GPtrArray *vv_members_find(VvMembers *members);
+/* Whether the last load of its history came from this very table of this source. */
+bool vv_member_is_incumbent(const VvMembers *members, const VvMember *member);
+/* Refuses it if its name is that of another table's view, or the reverse. */
+VvOk vv_member_check_name(const VvMembers *members, const VvMember *member, VarveError *error);
 /* The one that is SCHEMA.TABLE in the source, or NULL. */
 const VvMember *vv_members_by_origin(const VvMembers *members, const char *origin);
 /* Takes what `error` holds, and clears it. */
@@ -31,5 +36,11 @@ void vv_member_blame(VvMember *member, VarveError *error);
 /* catalog.c. The table to load with: as vv_request_table, with the catalog's key and references.
  * Once the member is read, with the types that the source has widened too. */
 VvTable *vv_member_table(const VvMembers *members, const VvMember *member, VarveError *error);
+/* Warns where that table keeps a key or a type that the source no longer has. */
+void vv_member_warn_of_drift(const VvMembers *members, const VvMember *member,
+                             const VvTable *table);
+/* vv_deliver with that table. A widening that `apply` would not allow is a refusal. */
+VvOk vv_member_deliver(const VvMembers *members, const VvMember *member, const VvOrder *order,
+                       VvLoadOutcome *outcome, VarveError *error);
 
 #endif

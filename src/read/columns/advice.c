@@ -223,9 +223,10 @@ static bool ends_in_bad_row(const VvLayout *layout) {
 }
 
 char *vv_layout_advise(const VvLayout *layout, const char *remedy) {
-    GString *hint = g_string_new(layout->parts[0].part->source->is_query_result
-                                     ? "mend the rows at their source, or convert them in a query or view"
-                                     : "mend the file");
+    GString *hint =
+        g_string_new(layout->parts[0].part->source->is_query_result
+                         ? "mend the rows at their source, or convert them in a query or view"
+                         : "mend the file");
     g_string_append(hint, remedy);
     if (ends_in_bad_row(layout)) {
         g_string_append(hint, "\n" FOOTER_HINT);
