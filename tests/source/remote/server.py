@@ -131,8 +131,10 @@ class Relay(socketserver.BaseRequestHandler):
                 sender = select.select([server, self.request], [], [])[0][0]
                 if not (data := sender.recv(65536)):
                     return
-                if sender is server and left > 0 >= (left := left - len(data)) and not goes_on_after(*take_fault("TCP")):
-                    return
+                if sender is server and left > 0:
+                    left -= len(data)
+                    if left <= 0 and not goes_on_after(*take_fault("TCP")):
+                        return
                 (self.request if sender is server else server).sendall(data)
 
 

@@ -109,7 +109,8 @@ logins() {
     try varve load t "$DROP/t.csv" --key id
     expect_status 1
     expect_stderr "sftp://tester@127.0.0.1:$PORT refused the login" "an RSA key"
-    ssh-keygen -q -t ecdsa -N '' -f "$HOME/.ssh/id_ecdsa"
+    # Not an ECDSA key, whose reading leaks in libssh2 1.10 and so fails under the sanitizers.
+    ssh-keygen -q -t ed25519 -N '' -f "$HOME/.ssh/id_ecdsa"
     ssh-keygen -q -t ed25519 -a 1 -N phrase -f locked
     cat "$HOME/.ssh/id_ecdsa.pub" locked.pub >>"$SERVERS/ssh/authorized_keys"
     varve load t "$DROP/t.csv" --key id
