@@ -131,11 +131,12 @@ static VvRun describe(const Landing *landing, const VvMember *member) {
                    .delivered_at = landing->at};
 }
 
-static VvOk load_member(const Landing *landing, VvMember *member) {
+static VvOk load_member(const Landing *landing, VvMember *member, VvWritten *written) {
     g_autoptr(GArray) series = vv_series_new();
     const VvOrder order = {.options = landing->members.job->options,
                            .item = vv_series_append(series, landing->at),
-                           .readout = &member->readout};
+                           .readout = &member->readout,
+                           .written = written};
     VvLoadOutcome outcome = {0};
     vv_notices_hold(monitor_of(landing), &member->notices);
     const bool loaded =
@@ -149,7 +150,7 @@ static VvOk load_member(const Landing *landing, VvMember *member) {
 
 /* Not every engine has savepoints. So a refusal takes back the loads before it, and the pass goes
  * on only to find the other refusals. *is_clean says that there was none. */
-static VvOk load_members(const Landing *landing, bool *is_clean) {
+static VvOk load_each(const Landing *landing, VvWritten *written, bool *is_clean) {
     *is_clean = true;
     for (guint i = 0; i < count_members(landing); i++) {
         VvMember *member = member_at(landing, i);
@@ -160,7 +161,7 @@ static VvOk load_members(const Landing *landing, bool *is_clean) {
         if (!vv_ledger_begin(landing->ledger, NULL, landing->error)) {
             return false;
         }
-        if (!load_member(landing, member)) {
+        if (!load_member(landing, member, written)) {
             *is_clean = false;
             vv_ledger_abandon(landing->ledger);
             if (!blame(landing, member)) {
@@ -169,6 +170,24 @@ static VvOk load_members(const Landing *landing, bool *is_clean) {
         }
     }
     return true;
+}
+
+/* What is built on the tables follows once, after the last. If that is refused, they are loaded
+ * again and it follows each, to find the one to blame. */
+static VvOk load_members(const Landing *landing, bool *is_clean) {
+    g_auto(VvWritten) written = {0};
+    if (!load_each(landing, &written, is_clean)) {
+        return false;
+    }
+    if (!*is_clean || vv_written_follow(landing->ledger->session, &written, landing->error)) {
+        return true;
+    }
+    if (landing->error->status == VARVE_FAILURE) {
+        return false;
+    }
+    vv_error_clear(landing->error);
+    vv_ledger_abandon(landing->ledger);
+    return load_each(landing, NULL, is_clean);
 }
 
 /* With `culprit`, the sound tables are held back for its sake. Returns how many there are. */

@@ -45,6 +45,16 @@ load source
     varve verify
 }
 
+@test "a view that joins two tables survives when both sides are widened" {
+    night 0
+    model views: "  joined: {sql: SELECT a.v FROM his.a_current a JOIN his.b_current b ON b.a_id = a.id, persist: true}"
+    varve apply
+    source_sql "ALTER TABLE b DROP CONSTRAINT b_a_id_fkey, ALTER a_id TYPE text; ALTER TABLE a ALTER id TYPE text;
+                INSERT INTO a VALUES ('x', 'c'); INSERT INTO b VALUES (2, 'x')"
+    night 0
+    expect_query "SELECT v FROM exposed.joined ORDER BY v" a c
+}
+
 @test "a widening that would alter a snapshot is refused" {
     night 0
     varve snapshot create --date 2024-01-01
