@@ -67,6 +67,8 @@ add_fault_suite(withdrawals "duckdb;postgres" fail "undo of columns" "retyping c
 add_fault_suite(init "duckdb;postgres" fail init)
 add_fault_suite(kills "duckdb;postgres" kill "first load" load --kills 4)
 add_fault_suite(edits "duckdb;postgres" edit load --every 10)
+add_fault_suite(syncs "duckdb;postgres" fail sync "first sync by arrival" "replacing sync" --every 45)
+add_fault_suite(races "duckdb;postgres" race "first sync by arrival" "first sync by mtime" "replacing sync" --every 40)
 add_fault_suite(restarts postgres restart load --every 25)
 
 # A statement takes Trino about a second, and a story has hundreds.

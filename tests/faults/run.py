@@ -5,6 +5,7 @@
   kill      kills it at random moments
   edit      rewrites its input at step N
   restart   crashes a PostgreSQL server of its own at step N, and starts it again
+  race      pauses a sync at step N, and starts a second
 """
 
 import argparse
@@ -21,6 +22,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from scene import COMMANDS, ENGINE, Trial
+from syncs import SYNCS, SyncTrial
 
 SERVER = Path(__file__).resolve().parents[2] / "scripts" / "postgres-server"
 
@@ -101,11 +103,28 @@ def restart(trial: Trial, options: argparse.Namespace) -> Iterator[str]:
         trial.judge(status, errors)
 
 
+def race(trial: Trial, options: argparse.Namespace) -> Iterator[str]:
+    rivals = []
+
+    def start_rival() -> None:
+        """Returns once it waits for the first, or has ended."""
+        rivals.append(trial.scene.start(trial.command))
+        while (line := rivals[-1].stderr.readline()) and "waiting" not in line:
+            print(f"# {line}" * ("error" in line), end="")
+
+    for where, status, errors in at_each_stop(trial, options, start_rival):
+        yield where
+        rival_status, rival_errors = finish(rivals.pop())
+        assert status == rival_status == trial.story.status, f"{status} and {rival_status}: {errors}{rival_errors}"
+        trial.judge(status, errors)
+
+
 def run_trial(name: str, options: argparse.Namespace) -> tuple[bool, str]:
     count, where = 0, "the start"
+    kind = SyncTrial if name in SYNCS else Trial
     try:
         with tempfile.TemporaryDirectory(prefix="varve-faults-") as folder:
-            for count, where in enumerate(globals()[options.kind](Trial(name, Path(folder), options.rows), options), 1):
+            for count, where in enumerate(globals()[options.kind](kind(name, Path(folder), options.rows), options), 1):
                 pass
         assert count > 0, "no fault fired"
     except AssertionError:
@@ -115,8 +134,8 @@ def run_trial(name: str, options: argparse.Namespace) -> tuple[bool, str]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("kind", choices=("fail", "kill", "edit", "restart"))
-    parser.add_argument("commands", nargs="*", metavar="COMMAND", help=f"default: {', '.join(COMMANDS)}")
+    parser.add_argument("kind", choices=("fail", "kill", "edit", "restart", "race"))
+    parser.add_argument("commands", nargs="*", metavar="COMMAND", help=f"default: {', '.join(COMMANDS | SYNCS)}")
     parser.add_argument("--every", type=int, default=1, help="take only one step in so many")
     parser.add_argument("--kills", type=int, default=1, help="for each command")
     parser.add_argument("--rows", type=int, default=40)
@@ -130,7 +149,7 @@ def main() -> int:
         own = os.environ | {"VARVE_TEST_POSTGRES": "", "VARVE_TEST_MAY_CRASH": "1"}
         return subprocess.call([SERVER.with_name("with-engine"), "postgres", sys.executable, *sys.argv], env=own)
     failures = 0
-    for number, name in enumerate(options.commands or COMMANDS, 1):
+    for number, name in enumerate(options.commands or (SYNCS if options.kind == "race" else COMMANDS | SYNCS), 1):
         is_ok, text = run_trial(name, options)
         failures += not is_ok
         print(f"{'ok' if is_ok else 'not ok'} {number} {options.kind}, {text}", flush=True)
