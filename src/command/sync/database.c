@@ -295,6 +295,17 @@ static VvOk check_engine(const VvSession *session, VarveError *error) {
     return vv_hint(error, "give each table a `source` with a query of its own");
 }
 
+/* As on MariaDB, where a table's schema is the name of its database. */
+static bool has_no_schemas(const VvDatabaseSource *source, const VvDatabase *database) {
+    const GPtrArray *relations = vv_database_relations(database);
+    bool has_none = source->odbc != NULL;
+    for (guint i = 0; has_none && i < relations->len; i++) {
+        const VvSourceRelation *relation = relations->pdata[i];
+        has_none = g_str_equal(relation->schema, vv_database_name(database));
+    }
+    return has_none;
+}
+
 static VvOk take_source(Landing *landing, const GPtrArray *only, GPtrArray *unmet) {
     VvMembers *members = &landing->members;
     VarveError *error = landing->error;
@@ -308,9 +319,7 @@ static VvOk take_source(Landing *landing, const GPtrArray *only, GPtrArray *unme
         return false;
     }
     g_autoptr(GPtrArray) relations = g_ptr_array_ref((GPtrArray *)vv_database_relations(database));
-    g_autofree char *home =
-        members->source->odbc != NULL ? g_strdup(vv_database_name(database)) : NULL;
-    members->home = home;
+    members->has_no_schemas = has_no_schemas(members->source, database);
     members->relations = relations;
     g_autoptr(GPtrArray) all = vv_members_find(members);
     if (all->len == 0) {

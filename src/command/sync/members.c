@@ -174,8 +174,7 @@ static bool is_same_table(const VvMembers *members, const VvMember *member,
         return g_str_equal(applied->origin, relation->qualified) ||
                has_alias(members, described(members, member->name), name);
     }
-    return g_strcmp0(relation->schema, members->home) == 0 &&
-           g_str_has_suffix(applied->origin, ending);
+    return members->has_no_schemas && g_str_has_suffix(applied->origin, ending);
 }
 
 /* A history passes to another table only if it is told to by an alias. */

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     const VvJob *job;
     const VvDatabaseSource *source;
-    const char *home;           /* the schema that is the database itself, as on MariaDB; or NULL */
+    bool has_no_schemas;        /* so its tables are qualified by the name of the database */
     const GPtrArray *relations; /* VvSourceRelation */
     GPtrArray *all;             /* VvMember */
 } VvMembers;
