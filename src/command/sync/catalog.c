@@ -19,11 +19,21 @@ static void take_origin(const VvMembers *members, const VvMember *member, VvTabl
     }
 }
 
+/* The source may know a column by one of its aliases. */
+static GPtrArray *own_names(const VvTable *table, const GPtrArray *given) {
+    GPtrArray *names = vv_strings_new();
+    for (guint i = 0; i < given->len; i++) {
+        const VvColumn *column = vv_table_column(table, given->pdata[i]);
+        g_ptr_array_add(names, g_strdup(column != NULL ? column->name : given->pdata[i]));
+    }
+    return names;
+}
+
 static void take_key(const VvTable *described, const VvSourceRelation *relation, VvTable *table) {
     const bool is_given = described != NULL && described->key_kind == VV_KEY_GIVEN;
     if (!is_given && relation->key->len > 0 && !vv_table_has_past(table)) {
         g_ptr_array_unref(table->key);
-        table->key = vv_strings_copy(relation->key);
+        table->key = own_names(table, relation->key);
         table->key_kind = VV_KEY_GIVEN;
     }
 }
@@ -62,7 +72,7 @@ static void take_references(const VvMembers *members, const VvSourceRelation *re
         g_autofree char *known = target != NULL ? vv_join(target->relation->key, ",") : NULL;
         if (target != NULL && (given == NULL || given[0] == '\0' || vv_name_equal(given, known))) {
             g_ptr_array_extend_and_steal(vv_table_add_reference(table, target->name)->columns,
-                                         vv_strings_copy(reference->columns));
+                                         own_names(table, reference->columns));
         }
     }
 }
@@ -153,9 +163,11 @@ static VvOk widen_types(const VvMembers *members, const VvTable *described, cons
 VvTable *vv_member_table(const VvMembers *members, const VvMember *member, VarveError *error) {
     const VvSession *session = session_of(members);
     const VvTable *described = vv_model_table(session->wanted, member->name);
+    /* A new table would remember the mode, which is meant for this sync alone. */
+    g_auto(GStrv) options = vv_job_options(members->job, VV_OPTION_LIST(VV_OPT_MODE));
     g_autoptr(VvTable) table =
         vv_member_check_name(members, member, error)
-            ? vv_request_table(session, member->name, members->job->options, error)
+            ? vv_request_table(session, member->name, (VvOptions)options, error)
             : NULL;
     if (table == NULL) {
         return NULL;

@@ -110,3 +110,14 @@ load source
     night 0
     expect_loads anew,3,0,0 b,0,0,0
 }
+
+@test "keys and references have the history's names for their columns, and the model's win" {
+    source_sql "ALTER TABLE a RENAME id TO _version; CREATE TABLE c (id int PRIMARY KEY REFERENCES a, other int)"
+    model tables: "  a: {columns: {code: {aliases: [_version]}}}" "  b: {columns: {parent: {aliases: [a_id]}}}" \
+        "  c: {references: {a: [other]}}"
+    night 0
+    night 0
+    refute_stderr warning
+    try varve model
+    expect_stdout "key: [code]" "a: [parent]" "a: [other]"
+}

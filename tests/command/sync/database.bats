@@ -110,6 +110,13 @@ load source
     expect_stderr "already matches"
 }
 
+@test "a table that is new in a sync with --mode delta does not keep that mode" {
+    night 0 --mode delta
+    source_sql "DELETE FROM a WHERE id = 2"
+    night 0
+    expect_loads a,0,0,1 b,0,0,0
+}
+
 @test "a history that passes to another table is not read from the old watermark" {
     write_lines varve.yml tables: \
         "  a: {key: [id], source: {url: '$URL', query: SELECT * FROM a WHERE id = 2, watermark: id}}"
