@@ -22,7 +22,7 @@ CREATE TABLE varve_meta.runs (
     stamp VARCHAR,                     -- the file's size, mtime and ETag
     is_settled BOOLEAN NOT NULL,       -- no later change of the file can have that stamp
     digest VARCHAR,
-    terms VARCHAR                      -- stands for the model and flags under which it was refused
+    terms VARCHAR                      -- stands for a file's model and flags; or a source's SCHEMA.TABLE
 )
 
 -- name: index
@@ -61,6 +61,17 @@ WHERE entry_id IN (
     GROUP BY CASE WHEN table_name IS NULL THEN source END, table_name, file)
   AND (file IS NULL OR outcome IN ('refused', 'failed'))
 ORDER BY entry_id
+
+-- name: last_came_from
+-- inputs: table_name, source, origin
+{{! 1 if the table's last sync that stands read that table of that source. }}
+SELECT count(*)
+FROM varve_meta.runs
+WHERE source = {{source}} AND terms = {{origin}} AND entry_id = (
+    SELECT max(r.entry_id)
+    FROM varve_meta.runs AS r
+    JOIN varve_meta.loads AS l ON l.load_id = r.load_id
+    WHERE r.table_name = {{table_name}} AND r.outcome = 'loaded' AND l.undone_by IS NULL)
 
 -- name: forget_messages
 -- inputs: table_name

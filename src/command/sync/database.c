@@ -73,12 +73,25 @@ static VvOk blame(const Landing *landing, VvMember *member) {
     return true;
 }
 
-/* A watermark holds only for the table that it was read from. What is read from the start is still
- * loaded as a delta. */
+static VvRun describe(const Landing *landing, const VvMember *member) {
+    return (VvRun){.source = landing->members.source->name,
+                   .table = member->name,
+                   .terms = member->relation != NULL ? member->relation->qualified : NULL,
+                   .delivered_at = landing->at};
+}
+
+/* A watermark holds only for the table that it was read from, and an undo may bring back another's.
+ * What is read from the start is still loaded as a delta. */
 static VvOk read_rows(const Landing *landing, VvDatabase *database, VvMember *member,
                       const VvTable *table) {
+    const VvRun run = describe(landing, member);
+    bool goes_on = vv_member_is_incumbent(&landing->members, member);
+    if (goes_on && table->source.watermark != NULL &&
+        !vv_runs_last_came_from(landing->ledger->session->engine, &run, &goes_on, landing->error)) {
+        return false;
+    }
     g_auto(GStrv) options = vv_job_options(landing->members.job, VV_OPTION_LIST(VV_NO_OPTION));
-    if (!vv_member_is_incumbent(&landing->members, member)) {
+    if (!goes_on) {
         vv_options_set(&options, VV_OPT_MODE, "full");
     }
     return vv_deliver_read(landing->ledger->session, table, (VvOptions)options,
@@ -123,12 +136,6 @@ static VvOk read_members(Landing *landing, VvDatabase *database) {
         }
     }
     return true;
-}
-
-static VvRun describe(const Landing *landing, const VvMember *member) {
-    return (VvRun){.source = landing->members.source->name,
-                   .table = member->name,
-                   .delivered_at = landing->at};
 }
 
 static VvOk load_member(const Landing *landing, VvMember *member, VvWritten *written) {

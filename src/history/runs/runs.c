@@ -60,6 +60,16 @@ VvOk vv_runs_append(VvEngine *engine, VvTime started_at, const VvRun *run, Varve
            vv_sql_run(&(VvSql){engine, scope, error}, SQL(runs, append));
 }
 
+VvOk vv_runs_last_came_from(VvEngine *engine, const VvRun *run, bool *came, VarveError *error) {
+    int64_t count = 0;
+    const bool done = vv_sql_int(&(VvSql){engine, NULL, error},
+                                 SQL(runs, last_came_from, VV_TEXT("table_name", run->table),
+                                     VV_TEXT("source", run->source), VV_TEXT("origin", run->terms)),
+                                 &count);
+    *came = count > 0;
+    return done;
+}
+
 VvOk vv_runs_forget_messages(VvEngine *engine, const char *table, VarveError *error) {
     bool exist = false;
     return vv_runs_exist(engine, &exist, error) &&

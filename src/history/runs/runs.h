@@ -38,6 +38,8 @@ VvOk vv_runs_exist(VvEngine *engine, bool *exist, VarveError *error);
 VvOk vv_runs_create(VvEngine *engine, VarveError *error);
 /* Inside a transaction. It takes the turn, and numbers and dates the row itself. */
 VvOk vv_runs_append(VvEngine *engine, VvTime started_at, const VvRun *run, VarveError *error);
+/* Whether the last standing load that a sync made of run->table had the run's source and terms. */
+VvOk vv_runs_last_came_from(VvEngine *engine, const VvRun *run, bool *came, VarveError *error);
 /* For an erasure, in any warehouse. */
 VvOk vv_runs_forget_messages(VvEngine *engine, const char *table, VarveError *error);
 

@@ -125,6 +125,9 @@ load source
     varve apply
     night 0 a
     expect_loads a,1,0,0
+    varve undo a
+    night 0 a
+    expect_loads a,1,0,0
     source_sql "CREATE TABLE x.c AS SELECT 0 AS id, 'z' AS v; DROP TABLE a CASCADE"
     model tables: "  a: {source: {watermark: id}, aliases: [x.c]}"
     night 0 a

@@ -29,6 +29,7 @@ source_sql() {
 }
 
 # model LINE...: a varve.yml in which these lines follow the url of db.
+# shellcheck disable=SC2120
 model() {
     write_lines varve.yml "sources:" "  db:" "    url: '$URL'" "$@"
 }
