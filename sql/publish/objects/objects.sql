@@ -1,5 +1,5 @@
 -- The history of definitions in varve_meta.objects. Each dialect lists what is there now: in
--- `present`, or in `relations` and `routines`.
+-- `present`, or in `find_suspects`.
 
 -- name: lock
 {{! Keeps other writers from recording the same change, where they run at once. }}

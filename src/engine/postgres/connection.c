@@ -60,7 +60,15 @@ PGresult *vv_pg_next_result(VvPg *pg) {
     return PQgetResult(pg->server);
 }
 
-static const char *hint_for(const char *state) {
+static const char *hint_for(const PGresult *result) {
+    const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
+    const char *advice = PQresultErrorField(result, PG_DIAG_MESSAGE_HINT);
+    /* A full table of locks has the state of any lack of memory. */
+    if (advice != NULL && strstr(advice, "max_locks_per_transaction") != NULL) {
+        return "nothing of this step was written; a sync holds about 30 locks for each table of a "
+               "source: name fewer tables at a time, or raise the server's "
+               "max_locks_per_transaction, such as to 1024, and restart it";
+    }
     static const char *const HINTS[][2] = {
         {"42501", "the role needs CREATE and TEMPORARY on the database, and must own the "
                   "warehouse's objects to write; reading takes USAGE and SELECT"},
@@ -75,7 +83,7 @@ static const char *hint_for(const char *state) {
             return HINTS[i][1];
         }
     }
-    return NULL;
+    return advice;
 }
 
 bool vv_pg_fail(VvPg *pg, const PGresult *result, VarveError *error) {
@@ -94,8 +102,7 @@ bool vv_pg_fail(VvPg *pg, const PGresult *result, VarveError *error) {
     const char *detail = PQresultErrorField(result, PG_DIAG_MESSAGE_DETAIL);
     vv_fail(error, VARVE_FAILURE, "%s%s%s", message, detail != NULL ? "\n" : "",
             detail != NULL ? detail : "");
-    const char *hint = hint_for(PQresultErrorField(result, PG_DIAG_SQLSTATE));
-    hint = hint != NULL ? hint : PQresultErrorField(result, PG_DIAG_MESSAGE_HINT);
+    const char *hint = hint_for(result);
     return hint != NULL && vv_hint(error, "%s", hint);
 }
 

@@ -12,10 +12,11 @@ static char *changes_query(const VvSql *sql, VvStatement listing) {
 
 static VvOk record_part(const VvSql *sql, bool routines, int64_t *added) {
     vv_scope_flag(sql->scope, "routines", routines);
-    g_autofree char *changes =
-        changes_query(sql, routines ? SQL(objects, routines) : SQL(objects, relations));
-    return changes != NULL &&
-           vv_sql_run_counted(sql, SQL(objects, record, VV_SQL("changes", changes)), added);
+    int64_t suspects = 0;
+    return vv_sql_run(sql, SQL(objects, create_suspects)) &&
+           vv_sql_run_counted(sql, SQL(objects, find_suspects), &suspects) &&
+           (suspects == 0 || (vv_sql_define(sql, "changes", SQL(objects, changes)) &&
+                              vv_sql_run_counted(sql, SQL(objects, record), added)));
 }
 
 static VvOk record_embedded(const VvSql *sql, bool is_recorded, bool in_haste) {

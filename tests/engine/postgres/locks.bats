@@ -127,3 +127,13 @@ two_tables() {
     view=$(sql "SELECT table_schema FROM information_schema.tables WHERE table_name = 'pairs'").pairs
     expect_query "SELECT pair FROM $view ORDER BY 1" aa cc
 }
+
+@test "a full table of locks names the setting, and writes nothing" {
+    varve load t one.csv --key id --at 2024-01-01
+    sql "CREATE FUNCTION hoard() RETURNS trigger LANGUAGE plpgsql
+         AS 'BEGIN PERFORM pg_advisory_xact_lock(i) FROM generate_series(1, 1000000) AS i; RETURN NULL; END';
+         CREATE TRIGGER hoard AFTER INSERT ON varve_meta.loads EXECUTE FUNCTION hoard()"
+    try_unwritten varve load t two.csv --at 2024-01-02
+    expect_status 1
+    expect_stderr "out of shared memory" "name fewer tables" max_locks_per_transaction
+}
