@@ -15,7 +15,8 @@ SCENARIOS = sorted(path.stem for path in (HERE / "scenarios").glob("*.py"))
 
 
 def print_table(results: list[Result]) -> None:
-    layout = "{:12}{:17}{:>9}{:>9}{:>11}{:>9}".format
+    width = max(12, *(len(result.load) + 2 for result in results))
+    layout = ("{:" + str(width) + "}{:17}{:>9}{:>9}{:>11}{:>9}").format
     print(layout("load", "contender", "seconds", "peak MB", "stored MB", "/ varve"))
     for load in dict.fromkeys(result.load for result in results):
         field = {result.contender: result for result in results if result.load == load}
