@@ -3,6 +3,8 @@
 #include <inttypes.h>
 
 #include "base/text.h"
+#include "command/sync/replacement.h"
+#include "history/undo/undo.h"
 
 /* A file system may give two writes within this span the same mtime. */
 #define COARSEST_MTIME (2 * G_TIME_SPAN_SECOND)
@@ -43,14 +45,14 @@ static VvRun describe(const Arrival *arrival, const VvListedFile *file) {
     };
 }
 
-gboolean vv_file_has_name(gconstpointer file, gconstpointer name) {
+static gboolean has_name(gconstpointer file, gconstpointer name) {
     return g_str_equal(((const VvListedFile *)file)->name, name);
 }
 
 /* The open file of that name, which is no longer open; or NULL. */
 static const VvListedFile *close_file(const Arrival *arrival, const char *name) {
     guint place = 0;
-    return g_ptr_array_find_with_equal_func(arrival->open, name, vv_file_has_name, &place)
+    return g_ptr_array_find_with_equal_func(arrival->open, name, has_name, &place)
                ? g_ptr_array_remove_index(arrival->open, place)
                : NULL;
 }
@@ -80,10 +82,10 @@ static void note_known(const Arrival *arrival, const VvListedFile *file, int64_t
     }
 }
 
-static GStrv options_to_replace(const VvFeed *feed, const VvLogEntry *replaced) {
+static GStrv options_to_replace(const VvFeed *feed, int64_t replaced) {
     GStrv options = g_strdupv(feed->options);
-    if (replaced != NULL) {
-        g_autofree char *number = g_strdup_printf("%" PRId64, replaced->load);
+    if (replaced != 0) {
+        g_autofree char *number = g_strdup_printf("%" PRId64, replaced);
         vv_options_set(&options, VV_OPT_REPLACES, number);
     }
     return options;
@@ -105,13 +107,16 @@ static VvOk commit_load(const Arrival *arrival, const GPtrArray *files, VvLoadOu
     }
     for (guint i = 0; i < files->len; i++) {
         const char *name = ((const VvFile *)files->pdata[i])->listed.name;
-        close_file(arrival, name != NULL ? name : "");
+        if (name != NULL) {
+            vv_memory_claim(arrival->feed->memory, outcome->load, name);
+            close_file(arrival, name);
+        }
     }
     vv_series_warn_of_parts(arrival->item, &ledger->session->varve->monitor);
     return true;
 }
 
-static VvOk deliver(const Arrival *arrival, GPtrArray *files, const VvLogEntry *replaced) {
+static VvOk deliver(const Arrival *arrival, GPtrArray *files, int64_t replaced) {
     const VvFeed *feed = arrival->feed;
     VvSession *session = ledger_of(feed)->session;
     g_auto(GStrv) options = options_to_replace(feed, replaced);
@@ -131,68 +136,95 @@ static VvOk deliver(const Arrival *arrival, GPtrArray *files, const VvLogEntry *
     return true;
 }
 
-static gboolean is_named_like(gconstpointer file, gconstpointer part) {
-    return vv_part_has_name_of(part, file);
+/* The delivery that follows clears up after it, as after the load that it replaces itself. */
+static VvOk undo(const Arrival *arrival, int64_t load) {
+    const VvSession *session = ledger_of(arrival->feed)->session;
+    const VvTable *table = vv_model_table(session->applied, arrival->feed->memory->table);
+    return vv_engine_take_turn(session->engine, arrival->error) &&
+           vv_undo(session->engine, table, table, load, &(int64_t){0}, arrival->error);
 }
 
-/* Moves the load's parts from `files` to `taken`, and the new files too. */
-static VvOk gather_replacement(const Arrival *arrival, const VvLogEntry *replaced, GPtrArray *files,
-                               GPtrArray *taken) {
-    g_autoptr(GPtrArray) parts = vv_entry_parts(replaced);
-    for (guint i = 0; i < parts->len; i++) {
-        const VvLoggedPart *part = parts->pdata[i];
-        guint place = 0;
-        if (!g_ptr_array_find_with_equal_func(files, part, is_named_like, &place)) {
-            vv_fail(arrival->error, VARVE_REFUSED,
-                    "a file of load %" PRId64 " has changed, but its other part %s is gone",
-                    replaced->load, part->name);
-            return vv_hint(arrival->error,
-                           "put that part back, or load what is left with --replaces %" PRId64,
-                           replaced->load);
+static VvOk replace(const Arrival *arrival, const VvReplacement *replacement) {
+    const GArray *loads = replacement->loads;
+    const GPtrArray *files = replacement->files;
+    const int64_t first = g_array_index(loads, int64_t, loads->len - 1);
+    g_autoptr(GString) others = g_string_new("");
+    for (guint i = 0; i + 1 < loads->len; i++) {
+        g_string_append_printf(others, "%" PRId64 "%s", g_array_index(loads, int64_t, i),
+                               i + 2 < loads->len ? ", " : " and ");
+        if (!undo(arrival, g_array_index(loads, int64_t, i))) {
+            return false;
         }
-        g_ptr_array_add(taken, g_ptr_array_steal_index(files, place));
     }
-    const VvMemory *memory = arrival->feed->memory;
-    for (guint i = 0; i < files->len;) {
-        if (vv_memory_had_file(memory, arrival->item, files->pdata[i]) ||
-            vv_memory_find_replaced(memory, arrival->item, files->pdata[i]) != NULL) {
-            i++;
-        } else {
-            g_ptr_array_add(taken, g_ptr_array_steal_index(files, i));
+    if (!deliver(arrival, replacement->files, first)) {
+        /* DuckDB cannot change the table's shape after those undos. */
+        return loads->len > 1 && arrival->error->status == VARVE_FAILURE &&
+               vv_hint(arrival->error,
+                       "if its columns have changed, undo loads %s%" PRId64
+                       ", then load all its parts with --at TIME",
+                       others->str, first);
+    }
+    vv_notify(&ledger_of(arrival->feed)->session->varve->monitor, VARVE_NOTE, NULL,
+              "%s%s changed, and replaced load%s %s%" PRId64,
+              files->len > 1 ? "the delivery of " : "",
+              ((const VvFile *)files->pdata[0])->listed.path, loads->len > 1 ? "s" : "",
+              others->str, first);
+    return true;
+}
+
+/* Takes out of `files` those that it has loaded. */
+static VvOk replace_outdated(const Arrival *arrival, GPtrArray *files) {
+    for (bool goes_on = true; goes_on;) {
+        g_auto(VvReplacement) replacement = {0};
+        if (!vv_feed_catch_up(arrival->feed, arrival->error) ||
+            !vv_replacement_find(arrival->feed->memory, arrival->item, files, &replacement,
+                                 arrival->error) ||
+            (replacement.loads->len > 0 && !replace(arrival, &replacement))) {
+            return false;
         }
+        goes_on = replacement.loads->len > 0 && files->len > 0;
     }
     return true;
 }
 
-static VvOk replace(const Arrival *arrival, const VvLogEntry *replaced, GPtrArray *files) {
-    const int64_t number = replaced->load;
-    g_autoptr(GPtrArray) taken = vv_files_new();
-    if (!gather_replacement(arrival, replaced, files, taken) ||
-        !deliver(arrival, taken, replaced)) {
-        return false;
+static bool has_new_sibling(const Arrival *arrival, const VvLogEntry *load,
+                            const GPtrArray *files) {
+    const VvMemory *memory = arrival->feed->memory;
+    for (guint i = 0; load != NULL && i < files->len; i++) {
+        const VvFile *file = files->pdata[i];
+        const VvLogEntry *own = NULL;
+        if (vv_memory_is_news(memory, file) &&
+            !vv_memory_is_stale(memory, arrival->item, file, &own) &&
+            vv_memory_belongs_with(memory, load, file)) {
+            return true;
+        }
     }
-    vv_notify(&ledger_of(arrival->feed)->session->varve->monitor, VARVE_NOTE, NULL,
-              "%s%s changed, and replaced load %" PRId64, taken->len > 1 ? "the delivery of " : "",
-              ((const VvFile *)taken->pdata[0])->listed.path, number);
-    return files->len == 0 || vv_feed_catch_up(arrival->feed, arrival->error);
+    return false;
 }
 
-static const VvLogEntry *find_replaced(const Arrival *arrival, const GPtrArray *files) {
-    const VvLogEntry *replaced = NULL;
-    for (guint i = 0; replaced == NULL && i < files->len; i++) {
-        replaced = vv_memory_find_replaced(arrival->feed->memory, arrival->item, files->pdata[i]);
+/* Else a file that sync meets for the first time would be passed over in silence. */
+static void tell_of_stale(const Arrival *arrival, const VvFile *file, const VvLogEntry *load) {
+    const VvMemory *memory = arrival->feed->memory;
+    if (load == NULL || load->undone_by == 0 || vv_memory_recall(memory, &file->listed) != NULL) {
+        return;
     }
-    return replaced;
+    vv_notify(&ledger_of(arrival->feed)->session->varve->monitor, VARVE_NOTE,
+              "if it is wanted after all, give it to `varve load` with its time in --at",
+              "%s: %s is left out, as its load %" PRId64 " was undone", memory->table,
+              file->listed.path, load->load);
 }
 
 static void leave_out_stale(const Arrival *arrival, GPtrArray *files) {
     for (guint i = files->len; i-- > 0;) {
         const VvFile *file = files->pdata[i];
-        int64_t load = 0;
+        const VvLogEntry *load = NULL;
         g_hash_table_insert(arrival->digests, g_strdup(file->listed.name),
                             g_strdup(file->text.text));
-        if (vv_memory_is_stale(arrival->feed->memory, file, &load)) {
-            note_known(arrival, close_file(arrival, file->listed.name), load);
+        if (vv_memory_is_stale(arrival->feed->memory, arrival->item, file, &load) &&
+            !has_new_sibling(arrival, load, files)) {
+            tell_of_stale(arrival, file, load);
+            note_known(arrival, close_file(arrival, file->listed.name),
+                       load != NULL ? load->load : 0);
             g_ptr_array_remove_index(files, i);
         }
     }
@@ -215,13 +247,8 @@ static VvOk read_and_load(const Arrival *arrival) {
         return false;
     }
     leave_out_stale(arrival, files);
-    for (const VvLogEntry *replaced = find_replaced(arrival, files); replaced != NULL;
-         replaced = find_replaced(arrival, files)) {
-        if (!replace(arrival, replaced, files)) {
-            return false;
-        }
-    }
-    if (has_news(feed->memory, files) && !deliver(arrival, files, NULL)) {
+    if (!replace_outdated(arrival, files) ||
+        (has_news(feed->memory, files) && !deliver(arrival, files, 0))) {
         return false;
     }
     /* What is left was not news, or the series left it out as undone or corrected. */
@@ -246,6 +273,21 @@ static bool was_told(const Arrival *arrival, const VvListedFile *file, const cha
            arrival->error->status == VARVE_REFUSED && g_strcmp0(before->terms, terms) == 0 &&
            g_strcmp0(before->digest, g_hash_table_lookup(arrival->digests, file->name)) == 0 &&
            (before->digest != NULL || g_strcmp0(before->message, message) == 0);
+}
+
+/* A replacement, for one, is refused in words that name only loads. */
+static void name_file(const Arrival *arrival) {
+    const VvListedFile *blamed = NULL;
+    for (guint i = 0; i < arrival->open->len; i++) {
+        const VvListedFile *file = arrival->open->pdata[i];
+        if (strstr(arrival->error->message, file->path) != NULL) {
+            return;
+        }
+        blamed = blamed == NULL && is_to_blame(arrival, file) ? file : blamed;
+    }
+    if (blamed != NULL) {
+        vv_error_prefix(arrival->error, "%s", blamed->path);
+    }
 }
 
 /* A refusal is told once. */
@@ -291,6 +333,7 @@ static VarveStatus take(VvFeed *feed, const VvSeriesItem *item, const char *term
     if (error->status == VARVE_OK && read_and_load(&arrival)) {
         return VARVE_OK;
     }
+    name_file(&arrival);
     take_trouble(&arrival, terms);
     return error->status;
 }

@@ -14,9 +14,6 @@ typedef struct {
     bool is_current;      /* the memory, in the open transaction */
 } VvFeed;
 
-/* For finding a VvListedFile in an array. */
-gboolean vv_file_has_name(gconstpointer file, gconstpointer name);
-
 /* Leaves a transaction open, and the memory current. */
 VvOk vv_feed_catch_up(VvFeed *feed, VarveError *error);
 

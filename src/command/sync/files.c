@@ -17,7 +17,7 @@ static VvLedger *ledger_of(const Folder *folder) {
     return folder->feed.job->ledger;
 }
 
-/* The model file's word, not the applied table's: that also changes with each new column. */
+/* The model file's word, if there is one: the applied table also changes with each new column. */
 static char *describe_model(const VvTable *wanted, const VvSettings *settings) {
     g_autoptr(VvNode) node = vv_node_new(VV_NODE_MAP);
     g_autofree char *table = wanted != NULL ? vv_table_encode(wanted) : NULL;
@@ -153,8 +153,11 @@ static void refuse_undated(Folder *folder, VvListedFile *file, VarveError *why) 
     g_ptr_array_add(item->files, file);
     const VvDigestText terms = terms_of(folder, item);
     if (vv_memory_needs_reading(folder->feed.memory, file, terms.text)) {
-        vv_hint(why, "rename it, narrow the pattern in `files`, or choose another `at`: name, "
-                     "mtime or now");
+        vv_hint(why, "%s",
+                folder->feed.memory->dating == VV_BY_NAME
+                    ? "rename it, narrow the pattern in `files`, or choose `at: mtime`; if its "
+                      "folder has the date, let the pattern end at that folder"
+                    : "have the date in its folder's name, and choose `at: name`");
         vv_feed_refuse(&folder->feed, item, terms.text, why);
     }
 }
@@ -194,19 +197,29 @@ static void warn_of_waiting(const Folder *folder) {
 }
 
 /* A file without a time was no delivery, so nothing is missed once it is renamed or removed. */
-static void dismiss_undated(const Folder *folder, const GPtrArray *files) {
+static void dismiss_undated(const Folder *folder) {
     GHashTableIter known;
     void *value = NULL;
     g_hash_table_iter_init(&known, folder->feed.memory->files);
     while (g_hash_table_iter_next(&known, NULL, &value)) {
         const VvRun *run = value;
         if (run->outcome == VV_REFUSED && run->delivered_at == VV_NO_TIME &&
-            !g_ptr_array_find_with_equal_func((GPtrArray *)files, run->file, vv_file_has_name,
-                                              NULL)) {
+            !g_hash_table_contains(folder->feed.memory->listed, run->file)) {
             vv_ledger_note(ledger_of(folder), (VvRun){.table = run->table,
                                                       .file = run->file,
                                                       .outcome = VV_DISMISSED,
                                                       .message = "it is no longer listed"});
+        }
+    }
+}
+
+/* A dry run has only noted them. */
+static void learn_dismissals(const Folder *folder) {
+    const GArray *notes = ledger_of(folder)->notes;
+    for (guint i = 0; i < notes->len; i++) {
+        const VvRun *run = &g_array_index(notes, VvRun, i);
+        if (run->outcome == VV_DISMISSED && vv_name_equal(run->table, folder->feed.memory->table)) {
+            vv_memory_learn(folder->feed.memory, run);
         }
     }
 }
@@ -223,10 +236,14 @@ static VvOk take_files(Folder *folder, const VvTableSource *source) {
     if (files == NULL) {
         return false;
     }
+    for (guint i = 0; i < files->len; i++) {
+        g_hash_table_add(memory->listed, g_strdup(((const VvListedFile *)files->pdata[i])->name));
+    }
+    learn_dismissals(folder);
     if (memory->is_troubled) {
         vv_ledger_note(ledger_of(folder), (VvRun){.table = memory->table, .outcome = VV_LISTED});
     }
-    dismiss_undated(folder, files);
+    dismiss_undated(folder);
     if (count_due(memory, files, NULL) == 0) {
         return true;
     }
@@ -245,8 +262,7 @@ static VvOk take_table(const VvJob *job, const VvTable *table, GStrv options, Va
         return false;
     }
     g_autoptr(VvMemory) memory = vv_memory_new(table->name, table->source.dating);
-    g_autofree char *model =
-        describe_model(vv_model_table(job->ledger->session->wanted, table->name), settings);
+    g_autofree char *model = describe_model(vv_model_table(job->model, table->name), settings);
     Folder folder = {
         .feed = {job, memory, options, settings, false}, .model = model, .error = error};
     return take_files(&folder, &table->source);

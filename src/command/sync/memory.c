@@ -7,6 +7,9 @@ VvMemory *vv_memory_new(const char *table, VvDating dating) {
         .table = table,
         .dating = dating,
         .files = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
+        .contents = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .own_loads = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free),
+        .listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .texts = g_string_chunk_new(TEXT_BYTES),
     };
     return g_memdup2(&memory, sizeof memory);
@@ -14,14 +17,35 @@ VvMemory *vv_memory_new(const char *table, VvDating dating) {
 
 void vv_memory_free(VvMemory *memory) {
     g_hash_table_unref(memory->files);
+    g_hash_table_unref(memory->contents);
+    g_hash_table_unref(memory->own_loads);
+    g_hash_table_unref(memory->listed);
     g_string_chunk_free(memory->texts);
     vv_log_free(memory->log);
     g_free(memory);
 }
 
-static void learn(VvMemory *memory, const VvRun *run) {
+static bool was_taken(const VvRun *run) {
+    return run != NULL && (run->outcome == VV_LOADED || run->outcome == VV_KNOWN);
+}
+
+void vv_memory_claim(VvMemory *memory, int64_t load, const char *file) {
+    g_hash_table_insert(memory->own_loads, g_memdup2(&load, sizeof load), g_strdup(file));
+}
+
+static bool is_by_hand(const VvMemory *memory, const VvLogEntry *entry) {
+    return !g_hash_table_contains(memory->own_loads, &entry->load);
+}
+
+void vv_memory_learn(VvMemory *memory, const VvRun *run) {
     VvRun *known = run->file != NULL ? g_hash_table_lookup(memory->files, run->file) : NULL;
-    memory->last_entry = run->entry;
+    memory->last_entry = MAX(memory->last_entry, run->entry);
+    if (run->outcome == VV_LOADED) {
+        vv_memory_claim(memory, run->load, run->file);
+    }
+    if (was_taken(run) && run->file != NULL) {
+        g_hash_table_add(memory->contents, g_strjoin(" ", run->digest, run->file, NULL));
+    }
     if (run->file == NULL) {
         memory->is_troubled = vv_run_is_trouble(run);
     } else if (known != NULL && run->outcome == VV_SEEN) {
@@ -42,7 +66,7 @@ VvOk vv_memory_refresh(VvMemory *memory, VvEngine *engine, bool has_runs, VarveE
         return false;
     }
     for (guint i = 0; i < runs->len; i++) {
-        learn(memory, &g_array_index(runs, VvRun, i));
+        vv_memory_learn(memory, &g_array_index(runs, VvRun, i));
     }
     vv_log_free(memory->log);
     memory->log = log;
@@ -73,10 +97,6 @@ bool vv_memory_is_given_up(const VvMemory *memory, const VvListedFile *file) {
     return run != NULL && file->stamp != NULL && is_given_up(memory, run);
 }
 
-static bool was_taken(const VvRun *run) {
-    return run != NULL && (run->outcome == VV_LOADED || run->outcome == VV_KNOWN);
-}
-
 /* A load that left out an erased key may have more to give once that is lifted. */
 static bool awaits_lift(const VvMemory *memory, const VvRun *run) {
     const VvLogEntry *entry =
@@ -100,38 +120,84 @@ static bool has_digest(const VvRun *run, const VvFile *file) {
     return run != NULL && g_strcmp0(run->digest, file->text.text) == 0;
 }
 
-typedef enum { LACKS_NAME, HAS_OTHER, HAS_FILE } Holding;
+/* The log has only base names, which files in two folders may share. */
+static bool once_held(const VvMemory *memory, const VvFile *file, const char *digest) {
+    g_autofree char *content = g_strjoin(" ", digest, file->listed.name, NULL);
+    return g_hash_table_contains(memory->contents, content);
+}
 
-static Holding holding(const VvLogEntry *entry, const VvFile *file) {
-    g_autoptr(GPtrArray) parts = vv_entry_parts(entry);
+VvHolding vv_memory_part_holding(const VvMemory *memory, const VvLogEntry *load,
+                                 const VvLoggedPart *part, const VvFile *file) {
+    if (!vv_part_has_name_of(part, file)) {
+        return VV_LACKS_FILE;
+    }
+    /* Format 1 kept no digest of one part among several. */
+    if (part->text == NULL || vv_part_is_file(part, file)) {
+        return VV_HAS_FILE;
+    }
+    return is_by_hand(memory, load) || once_held(memory, file, part->text) ? VV_HAS_OTHER_VERSION
+                                                                           : VV_LACKS_FILE;
+}
+
+VvHolding vv_memory_holding(const VvMemory *memory, const VvLogEntry *load, const VvFile *file) {
+    g_autoptr(GPtrArray) parts = vv_entry_parts(load);
+    VvHolding most = VV_LACKS_FILE;
     for (guint i = 0; i < parts->len; i++) {
-        const VvLoggedPart *part = parts->pdata[i];
-        if (vv_part_has_name_of(part, file)) {
-            /* Format 1 kept no digest of one part among several. */
-            return part->text == NULL || vv_part_is_file(part, file) ? HAS_FILE : HAS_OTHER;
-        }
+        const VvHolding held = vv_memory_part_holding(memory, load, parts->pdata[i], file);
+        most = MAX(most, held);
     }
-    return LACKS_NAME;
+    return most;
 }
 
-/* The last load that had a file of this name, if that was this very file. Else NULL. */
-static const VvLogEntry *find_last_load(const VvLog *log, const VvFile *file) {
-    for (guint i = log->entries->len; i-- > 0;) {
-        const VvLogEntry *entry = vv_log_entry(log, i);
-        const bool may_have = vv_entry_is_delivery(entry) && entry->source != NULL &&
-                              strstr(entry->source, file->label) != NULL;
-        const Holding held = may_have ? holding(entry, file) : LACKS_NAME;
-        if (held != LACKS_NAME) {
-            return held == HAS_FILE ? entry : NULL;
-        }
+static bool has_name_of(const VvLogEntry *entry, const VvFile *file) {
+    g_autofree char *label = vv_entry_flag(entry, "source");
+    /* Spares parsing the parts of every load for every file. */
+    const bool may_have =
+        label != NULL || (entry->source != NULL && strstr(entry->source, file->label) != NULL);
+    g_autoptr(GPtrArray) parts =
+        may_have && vv_entry_is_delivery(entry) ? vv_entry_parts(entry) : NULL;
+    bool has = false;
+    for (guint i = 0; parts != NULL && i < parts->len; i++) {
+        has = has || vv_part_has_name_of(parts->pdata[i], file);
     }
-    return NULL;
+    return has;
 }
 
-/* Whether the file alone made the newest delivery. Sent again, it says that nothing has changed. */
+/* Without a digest, the name vouches only for a file that has not been written to since. */
+static bool is_in_doubt(const VvLogEntry *entry, const VvFile *file) {
+    return entry->parts == NULL && g_strcmp0(entry->digest, file->text.text) != 0 &&
+           file->listed.modified > entry->loaded_at;
+}
+
+/* A file that sync loaded may have been moved, but not if it still lies where it was. */
+static bool had_namesake(const VvMemory *memory, const VvLogEntry *entry, const VvFile *file) {
+    const char *name = g_hash_table_lookup(memory->own_loads, &entry->load);
+    return name != NULL && !g_str_equal(name, file->listed.name) &&
+           g_hash_table_contains(memory->listed, name) && !once_held(memory, file, file->text.text);
+}
+
+/* The last load that had a file of this name, if that was this very file. Else the one that sync
+ * remembers for it, or NULL. */
+static const VvLogEntry *find_load(const VvMemory *memory, const VvRun *run, const VvFile *file) {
+    const int64_t remembered = was_taken(run) ? run->load : 0;
+    for (guint i = memory->log->entries->len; i-- > 0;) {
+        const VvLogEntry *entry = vv_log_entry(memory->log, i);
+        if (entry->load < remembered) {
+            break;
+        }
+        if (has_name_of(entry, file)) {
+            if (vv_memory_holding(memory, entry, file) == VV_HAS_FILE &&
+                !is_in_doubt(entry, file) && !had_namesake(memory, entry, file)) {
+                return entry;
+            }
+            break;
+        }
+    }
+    return has_digest(run, file) ? vv_log_find(memory->log, remembered) : NULL;
+}
+
 static bool is_newest(const VvLog *log, const VvLogEntry *entry) {
-    g_autoptr(GPtrArray) parts = vv_entry_parts(entry);
-    bool is = parts->len == 1 && vv_entry_stands(log, entry);
+    bool is = vv_entry_stands(log, entry);
     for (guint i = 0; is && i < log->entries->len; i++) {
         const VvLogEntry *other = vv_log_entry(log, i);
         is = other == entry || !vv_entry_stands(log, other) ||
@@ -141,25 +207,48 @@ static bool is_newest(const VvLog *log, const VvLogEntry *entry) {
     return is;
 }
 
-bool vv_memory_is_stale(const VvMemory *memory, const VvFile *file, int64_t *load) {
+/* The file that alone made the newest delivery, sent again, says that nothing has changed. Where
+ * sync did not see what stamp it had, only an mtime after the load shows that it came again. */
+static bool is_sent_again(const VvMemory *memory, const VvLogEntry *entry, const VvFile *file) {
     const VvRun *run = vv_memory_recall(memory, &file->listed);
-    *load = 0;
-    if (has_digest(run, file) && is_given_up(memory, run)) {
-        return true;
+    const VvTime modified = file->listed.modified;
+    const bool has_new_stamp = (was_taken(run) && has_digest(run, file)) ||
+                               modified > entry->loaded_at || !is_by_hand(memory, entry);
+    g_autoptr(GPtrArray) parts = vv_entry_parts(entry);
+    return has_new_stamp && parts->len == 1 && is_newest(memory->log, entry) &&
+           (memory->dating == VV_BY_ARRIVAL || modified > entry->delivered_at);
+}
+
+bool vv_entry_is_of_time(const VvLogEntry *entry, const VvSeriesItem *item) {
+    return vv_entry_is_delivery(entry) && entry->entity == NULL && item->named_at != VV_NO_TIME &&
+           (entry->delivered_at == item->at || entry->named_at == item->named_at);
+}
+
+/* Else its folder dates it, and each day's file may have that name and content. */
+static bool is_dated_by_label(const VvFile *file) {
+    const VvListedFile alone = {.path = file->label,
+                                .folders = file->listed.folders - (file->listed.folders > 0)};
+    return vv_file_time_in_name(&alone, NULL, &(int){0}, &(VvTime){0});
+}
+
+bool vv_memory_is_stale(const VvMemory *memory, const VvSeriesItem *item, const VvFile *file,
+                        const VvLogEntry **load) {
+    const VvRun *run = vv_memory_recall(memory, &file->listed);
+    const bool was_given_up = has_digest(run, file) && is_given_up(memory, run);
+    *load = was_given_up && run->outcome == VV_DISMISSED ? NULL : find_load(memory, run, file);
+    /* The series knows the loads of the file's own time. */
+    if (*load == NULL || vv_entry_is_of_time(*load, item)) {
+        return was_given_up;
     }
-    if (memory->dating == VV_BY_NAME || (was_taken(run) && !has_digest(run, file))) {
-        return false;
-    }
-    const VvLogEntry *entry =
-        was_taken(run) ? vv_log_find(memory->log, run->load) : find_last_load(memory->log, file);
-    if (entry == NULL) {
-        return false;
-    }
-    *load = entry->load;
-    if (memory->dating == VV_BY_ARRIVAL) {
-        return run == NULL || !is_newest(memory->log, entry);
-    }
-    return entry->delivered_at != file->listed.modified && !is_newest(memory->log, entry);
+    return memory->dating == VV_BY_NAME ? was_given_up || is_dated_by_label(file)
+                                        : !is_sent_again(memory, *load, file);
+}
+
+/* Without its unchanged parts, a full delivery would remove their keys. */
+bool vv_memory_belongs_with(const VvMemory *memory, const VvLogEntry *load, const VvFile *news) {
+    return vv_entry_stands(memory->log, load) &&
+           (memory->dating == VV_BY_NAME || is_newest(memory->log, load) ||
+            has_name_of(load, news));
 }
 
 bool vv_memory_is_news(const VvMemory *memory, const VvFile *file) {
@@ -167,39 +256,7 @@ bool vv_memory_is_news(const VvMemory *memory, const VvFile *file) {
     return !was_taken(run) || !has_digest(run, file) || awaits_lift(memory, run);
 }
 
-static bool is_of_time(const VvLogEntry *entry, const VvSeriesItem *item) {
-    return vv_entry_is_delivery(entry) && entry->entity == NULL &&
-           (entry->delivered_at == item->at || entry->named_at == item->named_at);
-}
-
-bool vv_memory_had_file(const VvMemory *memory, const VvSeriesItem *item, const VvFile *file) {
-    for (guint i = 0; i < memory->log->entries->len; i++) {
-        const VvLogEntry *entry = vv_log_entry(memory->log, i);
-        if (is_of_time(entry, item) && holding(entry, file) == HAS_FILE) {
-            return true;
-        }
-    }
-    return false;
-}
-
-const VvLogEntry *vv_memory_find_replaced(const VvMemory *memory, const VvSeriesItem *item,
-                                          const VvFile *file) {
+bool vv_memory_saw_change(const VvMemory *memory, const VvFile *file) {
     const VvRun *run = vv_memory_recall(memory, &file->listed);
-    /* One that sync has not seen to change may be the very file that a later load corrected. */
-    const bool has_changed = run != NULL && !(was_taken(run) && has_digest(run, file));
-    if (memory->dating == VV_BY_ARRIVAL ||
-        (!has_changed && vv_memory_had_file(memory, item, file))) {
-        return NULL;
-    }
-    for (guint i = memory->log->entries->len; i-- > 0;) {
-        const VvLogEntry *entry = vv_log_entry(memory->log, i);
-        const bool may_be_replaced = is_of_time(entry, item) &&
-                                     vv_entry_stands(memory->log, entry) &&
-                                     !vv_entry_is(entry, "overwrite");
-        const Holding held = may_be_replaced ? holding(entry, file) : LACKS_NAME;
-        if (held != LACKS_NAME) {
-            return held == HAS_OTHER ? entry : NULL;
-        }
-    }
-    return NULL;
+    return run != NULL && !(was_taken(run) && has_digest(run, file));
 }
