@@ -50,13 +50,23 @@ VvTime vv_span_length(VvSpan span) {
     return span.count * UNITS[span.unit].length;
 }
 
+/* The month's end after 30 April is 31 May. Going back, as for a lookback, keeps the day. */
+static GDateTime *add_months(GDateTime *start, int count) {
+    g_autoptr(GDateTime) morrow = g_date_time_add_days(start, 1);
+    if (count <= 0 || morrow == NULL || g_date_time_get_day_of_month(morrow) != 1) {
+        return g_date_time_add_months(start, count);
+    }
+    g_autoptr(GDateTime) first = g_date_time_add_months(morrow, count);
+    return first != NULL ? g_date_time_add_days(first, -1) : NULL;
+}
+
 static GDateTime *add_on_calendar(GDateTime *start, VvSpan span, int times) {
     const int count = span.count * times;
     switch (span.unit) {
     case VV_YEARS:
-        return g_date_time_add_months(start, count * MONTHS_IN_YEAR);
+        return add_months(start, count * MONTHS_IN_YEAR);
     case VV_MONTHS:
-        return g_date_time_add_months(start, count);
+        return add_months(start, count);
     case VV_WEEKDAY: {
         const int since_monday = g_date_time_get_day_of_week(start) - G_DATE_MONDAY;
         const int ahead = MIN(since_monday, G_DATE_FRIDAY - G_DATE_MONDAY) + count;

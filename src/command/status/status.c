@@ -7,7 +7,7 @@
 #include "command/status/schedule.h"
 #include "history/runs/runs.h"
 
-enum { TEXT_BYTES = 4096 };
+enum { TEXT_BYTES = 4096, MOST_FILES_LISTED = 5 };
 
 typedef struct {
     const VvSession *session;
@@ -16,7 +16,7 @@ typedef struct {
     GHashTable *deliveries; /* from a time in question to read_deliveries for it */
     VarveRows *rows;
     guint troubled;
-    const VvRun *advice; /* the first trouble that has a hint, or NULL */
+    const VvRun *advice; /* the first trouble that has a hint or a file, or NULL */
     VarveError *error;
 } Report;
 
@@ -87,6 +87,16 @@ static bool is_about(const char *subject, const char *name) {
     return subject != NULL && name != NULL && vv_name_equal(subject, name);
 }
 
+/* Whether the table had a source of its own, which the model has dropped. No sync would ever end
+ * that source's trouble. */
+static bool has_lost_source(const Report *report, const VvRun *run) {
+    const VvSession *session = report->session;
+    const VvTable *table = vv_model_table(
+        session->varve->model_path != NULL ? session->wanted : session->applied, run->table);
+    return run->source == NULL &&
+           (table != NULL ? !vv_table_has_own_source(table) : session->varve->model_path != NULL);
+}
+
 /* The table's open troubles, oldest first. A later word on it or on its source ends an earlier. */
 static GPtrArray *find_troubles(const Report *report, const char *table, const char *source) {
     GPtrArray *troubles = g_ptr_array_new();
@@ -102,7 +112,7 @@ static GPtrArray *find_troubles(const Report *report, const char *table, const c
             whole = run;
         }
     }
-    if (whole != NULL && vv_run_is_trouble(whole)) {
+    if (whole != NULL && vv_run_is_trouble(whole) && !has_lost_source(report, whole)) {
         g_ptr_array_add(troubles, whole);
     }
     return troubles;
@@ -110,6 +120,19 @@ static GPtrArray *find_troubles(const Report *report, const char *table, const c
 
 static void start_clause(GString *detail) {
     g_string_append(detail, detail->len > 0 ? "; " : "");
+}
+
+static void list_other_files(const GPtrArray *troubles, const VvRun *told, GString *detail) {
+    guint count = 0;
+    for (guint i = 0; i < troubles->len; i++) {
+        const VvRun *run = troubles->pdata[i];
+        if (run != told && run->file != NULL && count++ < MOST_FILES_LISTED) {
+            g_string_append_printf(detail, "; %s %s", vv_outcome_name(run->outcome), run->file);
+        }
+    }
+    if (count > MOST_FILES_LISTED) {
+        g_string_append_printf(detail, " and %u more", count - MOST_FILES_LISTED);
+    }
 }
 
 /* Returns the state that they make, or NULL. */
@@ -129,15 +152,10 @@ static const char *tell_troubles(Report *report, const GPtrArray *troubles, GStr
     g_autoptr(GRegex) line_end = g_regex_new("\\s*\n\\s*", 0, 0, NULL);
     g_autofree char *one_line = g_regex_replace_literal(line_end, message, -1, 0, " ", 0, NULL);
     g_string_append(detail, one_line);
-    if (report->advice == NULL && worst->hint != NULL) {
+    if (report->advice == NULL && (worst->hint != NULL || worst->file != NULL)) {
         report->advice = worst;
     }
-    for (guint i = 0; i < troubles->len; i++) {
-        const VvRun *run = troubles->pdata[i];
-        if (run != worst && run->file != NULL) {
-            g_string_append_printf(detail, "; %s %s", vv_outcome_name(run->outcome), run->file);
-        }
-    }
+    list_other_files(troubles, worst, detail);
     return vv_outcome_name(worst->outcome);
 }
 
@@ -290,13 +308,19 @@ static VarveRows *new_rows(void) {
 
 static void give_advice(const Report *report) {
     const VvRun *run = report->advice;
-    if (run != NULL) {
-        vv_hint(report->error, "for %s, %s\nvarve_meta.runs has the hints for any others",
-                run->table != NULL ? run->table : run->source, run->hint);
-    } else {
+    if (run == NULL) {
         vv_hint(report->error, "check that `varve sync` runs and that the sources deliver; "
                                "varve_meta.runs has what each sync met");
+        return;
     }
+    g_autoptr(GString) advice = g_string_new(run->hint);
+    if (run->file != NULL) {
+        g_autofree char *quoted = vv_shell_word(run->file);
+        g_string_append_printf(advice, "%s`varve sync --dismiss %s` gives the file up",
+                               advice->len > 0 ? "\n" : "", quoted);
+    }
+    vv_hint(report->error, "for %s, %s\nvarve_meta.runs has the hints for any others",
+            run->table != NULL ? run->table : run->source, advice->str);
 }
 
 VarveRows *vv_command_status(Varve *varve, const char *table, VvOptions options,
