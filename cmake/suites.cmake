@@ -82,6 +82,7 @@ add_property_suite(sieve tests/property/sieve.py)
 add_property_suite(layouts tests/property/layouts.py)
 add_property_suite(mistakes tests/property/mistakes.py)
 add_property_suite(snapshots tests/property/snapshots.py)
+add_property_suite(drops tests/property/drops.py)
 
 add_suite(tests/web/page ENGINES ${every_engine} COST ${long}
           COMMAND node --test-reporter=tap tests/web/page.test.js)
