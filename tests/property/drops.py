@@ -158,7 +158,7 @@ class Drop:
         sources = [", ".join(sorted(slot.files)) for slot in outcome.loaded]
         expected = 3 if outcome.told else 0, outcome.told, sources
         that(found == expected, f"status, refusals and loads are {expected}, not {found}\n{done.stderr}")
-        for slot, report in zip(outcome.loaded, reports):
+        for slot, report in zip(outcome.loaded, reports, strict=True):
             slot.load = report["load"]
             slot.at = datetime.fromisoformat(report["at"]) if self.dating == "now" else slot.time
 

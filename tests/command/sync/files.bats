@@ -42,7 +42,7 @@ expect_state() {
     syncs 3 2024-01-01.csv 2024-01-03.csv
     expect_stderr "2024-01-02.csv, line 2" "varve sync --dismiss drop/2024-01-02.csv"
     syncs 0
-    expect_equal "$stderr" ""
+    expect_equal "${stderr?}" ""
     touch_on 04 2024-01-02.csv
     syncs 3
     put 2024-01-02.csv 05 1,b
