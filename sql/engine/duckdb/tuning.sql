@@ -8,3 +8,7 @@ SET disabled_optimizers = '{{#as_written}}join_order,build_side_probe_side{{/as_
 -- name: memory
 -- inputs: engine_bytes
 SET memory_limit = '{{engine_bytes}}B'
+
+-- name: frugal
+-- inputs: on
+SET preserve_insertion_order = {{on}}

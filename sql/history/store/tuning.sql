@@ -30,3 +30,5 @@
 
 -- name: index_catalogue
 {{! Makes the indexes of varve_meta that are missing. }}
+
+-- name: frugal

@@ -25,6 +25,7 @@ static VvDelivery describe_delivery(const VvSession *session, const VvOrder *ord
         .number = vv_option_text(options, VV_OPT_DELIVERY),
         .expected_rows = vv_option_integer(options, VV_OPT_EXPECT_ROWS, -1),
         .contract = vv_option_integer(options, VV_OPT_CONTRACT, 0),
+        .is_one_of_many = order->written != NULL,
         .renews_cache = session->access == VV_WRITE,
     };
 }

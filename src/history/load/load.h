@@ -30,6 +30,7 @@ typedef struct {
     int64_t replaces;          /* the load to undo first, or 0 */
     const char *cache_path;    /* of the sieve's cache; NULL turns the sieve off */
     bool renews_cache;
+    bool is_one_of_many; /* in its transaction */
 } VvDelivery;
 
 typedef struct {

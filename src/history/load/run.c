@@ -49,10 +49,25 @@ static const VvLogEntry *find_import(const VvLoad *load) {
     return NULL;
 }
 
+static bool is_slight(const VvLoad *load) {
+    enum { SLIGHT_BYTES = 1 << 20 };
+    return load->delivery->is_one_of_many &&
+           vv_input_part(load->input, 0)->source->size < SLIGHT_BYTES;
+}
+
+static VvOk run_steps(VvLoad *load) {
+    const bool is_frugal = load->facts.is_slight;
+    const bool done = (!is_frugal || vv_tuning_be_frugal(&load->sql, true)) &&
+                      vv_plan_run(&load->sql, vv_load_plan, load);
+    const VvSql afterwards = {load->sql.engine, NULL, done ? load->sql.error : &(VarveError){0}};
+    return (!is_frugal || vv_tuning_be_frugal(&afterwards, false)) && done;
+}
+
 static VvOk gather_facts(VvLoad *load) {
     load->facts = (VvFacts){
         .is_empty = load->log->entries->len == 0,
         .reads_in_place = vv_engine_dialect(load->sql.engine)->is_embedded && load->queried == NULL,
+        .is_slight = is_slight(load),
         .has_entity = load->delivery->entity != NULL,
         .replaces = load->delivery->replaces != 0,
         .stored_rows = load->log->last_row_id,
@@ -77,7 +92,7 @@ static VvOk run_plan(VvLoad *load) {
     load->sql.scope = scope;
     load->saved = saved;
     vv_load_note_columns(load);
-    const bool done = gather_facts(load) && vv_plan_run(&load->sql, vv_load_plan, load) &&
+    const bool done = gather_facts(load) && run_steps(load) &&
                       vv_load_draft_cache(load);
     if (done) {
         vv_load_warn_of_oddities(load);

@@ -104,6 +104,9 @@ VvOk vv_tuning_expect(const VvSql *sql, int64_t rows);
 VvOk vv_tuning_finish(const VvSql *sql, int64_t written, int64_t before);
 /* While on, joins hold their right side in memory. DuckDB may else choose the whole stage. */
 VvOk vv_tuning_join_as_written(const VvSql *sql, bool on);
+/* While on, one thread fills each table. DuckDB holds 32 KB for each of its columns and each thread
+ * until the transaction ends, even once the table is dropped, and cannot spill them. */
+VvOk vv_tuning_be_frugal(const VvSql *sql, bool on);
 /* Makes an embedded engine leave `bytes` of the process's memory to varve, until called with 0. */
 VvOk vv_tuning_set_aside(const VvSql *sql, int64_t bytes);
 

@@ -57,6 +57,10 @@ VvOk vv_tuning_join_as_written(const VvSql *sql, bool on) {
     return vv_sql_run(sql, SQL(tuning, join_order, VV_FLAG("as_written", on)));
 }
 
+VvOk vv_tuning_be_frugal(const VvSql *sql, bool on) {
+    return vv_sql_run(sql, SQL(tuning, frugal, VV_FLAG("on", on)));
+}
+
 VvOk vv_tuning_set_aside(const VvSql *sql, int64_t bytes) {
     const int64_t share = vv_embedded_share(vv_engine_memory(sql->engine) - bytes);
     return vv_sql_run(sql, SQL(tuning, memory, VV_INT("engine_bytes", share)));
