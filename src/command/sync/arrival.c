@@ -301,6 +301,7 @@ static void take_trouble(const Arrival *arrival, const char *terms) {
         const VvListedFile *file = arrival->open->pdata[i];
         VvRun run = describe(arrival, file);
         run.terms = terms;
+        run.is_settled = run.is_settled && !vv_error_is_of_changing_file(error);
         if (!is_to_blame(arrival, file)) {
             continue;
         }

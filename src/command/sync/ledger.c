@@ -172,7 +172,7 @@ void vv_ledger_record(VvLedger *ledger, const char *table) {
                           !ledger->is_locked_out && !vv_ledger_is_interrupted(ledger);
     if (has_work && !(vv_ledger_begin(ledger, table, &error) && vv_ledger_commit(ledger, &error))) {
         vv_error_prefix(&error, "cannot record the outcome");
-        vv_ledger_tell(ledger, table, &error);
+        vv_ledger_tell(ledger, table[0] != '\0' ? table : "varve_meta.runs", &error);
     }
     g_array_set_size(ledger->notes, 0);
 }

@@ -11,6 +11,9 @@ static VvOk start_instance(VvDuck *duck, const VvEngineConfig *config, const cha
         {"autoload_known_extensions", "false"},
         {"memory_limit", memory_limit},
         {"temp_directory", spill_path},
+        /* Of new files. Each column that gets rows takes two blocks until the next checkpoint, and
+         * each table at least one on disk. Below this size, large tables compress far worse. */
+        {"default_block_size", "65536"},
         {"preserve_insertion_order", config->access == VV_READ ? "true" : "false"},
     };
     duckdb_config options = NULL;

@@ -142,8 +142,8 @@ static VvStaging stage(VvPlan *plan, VvLoad *load) {
     if (facts->has_cache && stage_sieved(plan, load)) {
         return VV_STAGE_SIEVED;
     }
-    if (facts->is_empty || facts->is_printed || facts->is_slight || dialect_of(load)->has_slow_statements ||
-        !vv_load_may_skip_repeats(load)) {
+    if (facts->is_empty || facts->is_printed || facts->is_slight ||
+        dialect_of(load)->has_slow_statements || !vv_load_may_skip_repeats(load)) {
         return stage_whole(plan, load);
     }
     return facts->reads_in_place ? sift_while_reading(plan, load) : sift_once_brought(plan, load);

@@ -92,8 +92,7 @@ static VvOk run_plan(VvLoad *load) {
     load->sql.scope = scope;
     load->saved = saved;
     vv_load_note_columns(load);
-    const bool done = gather_facts(load) && run_steps(load) &&
-                      vv_load_draft_cache(load);
+    const bool done = gather_facts(load) && run_steps(load) && vv_load_draft_cache(load);
     if (done) {
         vv_load_warn_of_oddities(load);
     }

@@ -18,7 +18,7 @@ typedef struct {
     bool is_empty;       /* the table has no log yet */
     bool reads_in_place; /* one statement can both read the input and touch the stored tables */
     bool has_cache;      /* for the sieve */
-    bool is_slight; /* small, and one of many whose work tables all last until the commit */
+    bool is_slight;      /* small, and one of many whose work tables all last until the commit */
     bool has_entity;     /* by --entity */
     bool replaces;       /* another load */
     int64_t stored_rows; /* about */

@@ -10,12 +10,25 @@ const char *vv_outcome_name(VvOutcome outcome) {
     return OUTCOMES[outcome];
 }
 
+/* By its name too, since the files of two days may be equal. */
+static bool had_file(const VvLogEntry *entry, const VvRun *run) {
+    g_autoptr(GPtrArray) parts = vv_entry_parts(entry);
+    g_autofree char *name = g_path_get_basename(run->file);
+    bool had = false;
+    for (guint i = 0; run->digest != NULL && i < parts->len; i++) {
+        const VvLoggedPart *part = parts->pdata[i];
+        g_autofree char *own = part->name != NULL ? g_path_get_basename(part->name) : NULL;
+        had = had || (g_strcmp0(own, name) == 0 && g_strcmp0(part->text, run->digest) == 0);
+    }
+    return had;
+}
+
 bool vv_run_is_mended(const VvRun *run, const VvLog *log) {
     for (guint i = log->entries->len; i-- > 0;) {
         const VvLogEntry *entry = vv_log_entry(log, i);
         if (entry->loaded_at > run->recorded_at && vv_entry_has_say(entry) &&
-            (entry->delivered_at == run->delivered_at ||
-             (run->digest != NULL && g_strcmp0(entry->digest, run->digest) == 0))) {
+            ((entry->delivered_at == run->delivered_at && entry->entity == NULL) ||
+             had_file(entry, run))) {
             return true;
         }
     }

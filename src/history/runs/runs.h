@@ -30,7 +30,8 @@ static inline bool vv_run_is_trouble(const VvRun *run) {
     return run->outcome == VV_REFUSED || run->outcome == VV_FAILED;
 }
 
-/* Whether a standing load has since brought the troubled file's text, or any other for its time. */
+/* Whether a standing load has since brought the troubled file, or another for its time that is not
+ * one entity's. */
 bool vv_run_is_mended(const VvRun *run, const VvLog *log);
 
 /* A warehouse has the table from its first sync on. The functions that read or append need it. */

@@ -48,6 +48,8 @@ VvOk vv_source_read(const VvSource *source, int64_t offset, char *buffer, size_t
 int64_t vv_source_line_at(const VvSource *source, int64_t offset);
 /* VARVE_REFUSED if the file was written to since it was opened. */
 VvOk vv_source_check_unchanged(const VvSource *source, VarveError *error);
+/* Whether it is that refusal, which says nothing against the file itself. */
+bool vv_error_is_of_changing_file(const VarveError *error);
 
 /* Opens a file in $TMPDIR that has no name. -1, with errno set, if it cannot. */
 int vv_temporary_file(void);

@@ -27,8 +27,14 @@ static bool fail_to_spool(const VvSource *source, VarveError *error) {
                               : "set TMPDIR to a writable folder with room for the whole input");
 }
 
+#define CHANGED "changed while it was being read"
+
+bool vv_error_is_of_changing_file(const VarveError *error) {
+    return error->status == VARVE_REFUSED && g_str_has_suffix(error->message, CHANGED);
+}
+
 static bool fail_as_changed(const VvSource *source, VarveError *error) {
-    vv_fail(error, VARVE_REFUSED, "%s changed while it was being read", source->name);
+    vv_fail(error, VARVE_REFUSED, "%s " CHANGED, source->name);
     return vv_hint(error, "load it again once it is complete");
 }
 

@@ -262,3 +262,47 @@ END
     varve apply --model other.yml
     syncs 0 2024-01-02.csv
 }
+
+@test "a load by hand mends only its own file, though another has the same bytes" {
+    model name
+    put 2024-01-01.csv 01 1,a
+    put 2024-01-02.csv 02 1,b 1,c
+    put 2024-01-03.csv 03 1,b 1,c
+    syncs 3 2024-01-01.csv
+    varve load t drop/2024-01-03.csv --at name --duplicates first
+    expect_state refused
+    expect_stdout 2024-01-02.csv
+    refute_stdout 2024-01-03.csv
+    FLAGS="--duplicates first" syncs 0 2024-01-02.csv
+    expect_state ok
+}
+
+@test "names that differ only in bytes that are not UTF-8 are two files" {
+    model now "mode: delta"
+    put $'a\xe4.csv' 01 1,a
+    put $'a\xf6.csv' 02 2,b
+    varve sync
+    syncs 0
+    expect_query "SELECT count(*) FROM varve_meta.loads" 2
+}
+
+@test "a file that changes while it is read loads nothing, and the next sync takes it" {
+    model name
+    put 2024-01-01.csv 01 1,a
+    put 2024-01-02.csv 02 1,b
+    local step
+    for step in $(seq 200); do # until one lies between the listing and the second file
+        empty_warehouse
+        put 2024-01-02.csv 02 1,b
+        VARVE_FAULT=$((step * 8)):stop varve sync >out 2>err 3>&- &
+        until [[ $(ps -o stat= -p $!) == T* ]]; do kill -0 $!; done
+        put 2024-01-02.csv 03 1,c
+        kill -CONT $!
+        wait $! || break
+    done
+    grep -q "2024-01-02.csv changed while it was being read" err
+    expect_versions 1,a,1,
+    syncs 0 2024-01-02.csv
+    expect_versions 1,a,1,2 1,c,2,
+    expect_state ok
+}
