@@ -168,8 +168,10 @@ void vv_ledger_abandon(VvLedger *ledger) {
 void vv_ledger_record(VvLedger *ledger, const char *table) {
     vv_ledger_abandon(ledger);
     VarveError error = {0};
-    const bool has_work = ledger->notes->len > 0 && ledger->session->access == VV_WRITE &&
-                          !ledger->is_locked_out && !vv_ledger_is_interrupted(ledger);
+    const VvSession *session = ledger->session;
+    const bool has_work =
+        (ledger->notes->len > 0 || (session->owes_objects && !session->defers_objects)) &&
+        session->access == VV_WRITE && !ledger->is_locked_out && !vv_ledger_is_interrupted(ledger);
     if (has_work && !(vv_ledger_begin(ledger, table, &error) && vv_ledger_commit(ledger, &error))) {
         vv_error_prefix(&error, "cannot record the outcome");
         vv_ledger_tell(ledger, table[0] != '\0' ? table : "varve_meta.runs", &error);

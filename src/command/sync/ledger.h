@@ -42,7 +42,8 @@ void vv_ledger_note_trouble(VvLedger *ledger, VvRun run, const VarveError *troub
 VvOk vv_ledger_commit(VvLedger *ledger, VarveError *error);
 /* Rolls back, and forgets the noted loads. The other notes stay. */
 void vv_ledger_abandon(VvLedger *ledger);
-/* Abandons, and writes those other notes in a transaction of their own. If it cannot, it tells. */
+/* Abandons, and writes those other notes, and any definitions that are owed, in a transaction of
+ * their own. If it cannot, it tells. */
 void vv_ledger_record(VvLedger *ledger, const char *table);
 
 /* Tells the listener of a refusal or failure of the table or source, and counts it. */

@@ -162,11 +162,15 @@ static VvOk run(Sync *sync, VarveError *error) {
         !choose_jobs(sync, error) || !prepare(sync, error)) {
         return false;
     }
+    /* An embedded engine lists all its definitions at once, and shows none to others meanwhile. */
+    ledger->session->defers_objects =
+        sync->tables->len > 1 && vv_engine_dialect(ledger->session->engine)->is_embedded;
     run_jobs(sync);
+    ledger->session->defers_objects = false;
     if (!ledger->has_recorded) {
         vv_ledger_note(ledger, (VvRun){.outcome = VV_IDLE});
-        vv_ledger_record(ledger, RECORDS);
     }
+    vv_ledger_record(ledger, RECORDS);
     vv_ledger_sum_up(ledger, error);
     return error->status == VARVE_OK &&
            (sync->unmet->len == 0 || refuse_name(sync, sync->unmet->pdata[0], error));

@@ -71,7 +71,7 @@ static VvOk record_on_server(const VvSql *sql) {
            (has_stamp ? record_by_stamp(sql) : record_all(sql));
 }
 
-VvOk vv_objects_record(VvEngine *engine, bool in_haste, VarveError *error) {
+VvOk vv_objects_record(VvEngine *engine, bool in_haste, bool is_owed, VarveError *error) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     const VvSql sql = {engine, scope, error};
     vv_scope_time(scope, "now", vv_time_now());
@@ -79,6 +79,7 @@ VvOk vv_objects_record(VvEngine *engine, bool in_haste, VarveError *error) {
     if (!vv_engine_is_as_committed(engine, &is_recorded, error)) {
         return false;
     }
+    is_recorded = is_recorded && !is_owed;
     return vv_engine_dialect(engine)->is_embedded ? record_embedded(&sql, is_recorded, in_haste)
                                                   : is_recorded || record_on_server(&sql);
 }

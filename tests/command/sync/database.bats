@@ -182,3 +182,17 @@ load source
     expect_equal "$(<cancelled.txt)" "error: interrupted"
     expect_query "SELECT (SELECT count(*) FROM varve_meta.loads), count(*) FROM varve_meta.runs" 0,0
 }
+
+@test "many wide tables land together within a small --memory" {
+    only_on duckdb "a server has its own memory"
+    local table columns statements=
+    columns=$(printf ", 'x'::text AS c%s" {1..30})
+    for table in t{1..25}; do
+        statements+="CREATE TABLE $table AS SELECT 1 AS id $columns; ALTER TABLE $table ADD PRIMARY KEY (id);"
+    done
+    source_sql "$statements"
+    night 0 --memory 200MB
+    source_sql "$(printf "UPDATE t%s SET c1 = 'y';" {1..25})"
+    night 0 --memory 200MB
+    expect_query "SELECT sum(changed) FROM varve_meta.loads" 25
+}

@@ -295,7 +295,7 @@ END
         empty_warehouse
         put 2024-01-02.csv 02 1,b
         VARVE_FAULT=$((step * 8)):stop varve sync >out 2>err 3>&- &
-        until [[ $(ps -o stat= -p $!) == T* ]]; do kill -0 $!; done
+        until grep -q '^State:.T' "/proc/$!/status"; do kill -0 $!; done
         put 2024-01-02.csv 03 1,c
         kill -CONT $!
         wait $! || break
@@ -305,4 +305,14 @@ END
     syncs 0 2024-01-02.csv
     expect_versions 1,a,1,2 1,c,2,
     expect_state ok
+}
+
+@test "a sync of several tables records their definitions" {
+    put 2024-01-01.csv 01 1,a
+    echo "tables: {t: &t {key: [id], source: {files: 'drop/*.csv', at: name}}, u: *t}" >varve.yml
+    varve sync
+    HEADER=id,v,w put 2024-01-02.csv 02 1,a,b
+    varve sync
+    expect_query "SELECT name, change FROM varve_meta.objects WHERE name IN ('t', 'u') ORDER BY name, version" \
+        t,created t,changed u,created u,changed
 }
