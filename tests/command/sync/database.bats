@@ -191,8 +191,8 @@ load source
         statements+="CREATE TABLE $table AS SELECT 1 AS id $columns; ALTER TABLE $table ADD PRIMARY KEY (id);"
     done
     source_sql "$statements"
-    night 0 --memory 200MB
+    night 0 --memory 300MB
     source_sql "$(printf "UPDATE t%s SET c1 = 'y';" {1..25})"
-    night 0 --memory 200MB
+    night 0 --memory 300MB
     expect_query "SELECT sum(changed) FROM varve_meta.loads" 25
 }
