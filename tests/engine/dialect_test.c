@@ -67,8 +67,11 @@ static int drivers_with(const char *name) {
 /* What the core of engine/ runs counts, and so do the subjects of the rooms above it. */
 static bool is_asked_of_drivers(const char *name) {
     const bool is_own = g_str_has_prefix(name, "engine/") || g_str_has_prefix(name, "transaction/");
-    return (!is_own || g_str_has_suffix(name, "_work_table")) &&
-           !g_str_has_prefix(name, "source/") && vv_template_find("any/script", name) == NULL;
+    const bool is_for_source = g_str_has_prefix(name, "source/") ||
+                               g_str_has_prefix(name, "catalog/") ||
+                               g_str_has_prefix(name, "hold/");
+    return (!is_own || g_str_has_suffix(name, "_work_table")) && !is_for_source &&
+           vv_template_find("any/script", name) == NULL;
 }
 
 static void append_group(GString *list, const char *title, int drivers) {

@@ -18,7 +18,12 @@ static void expect_url(const char *bucket, const char *url) {
 static void each_setting_outranks_the_one_before(G_GNUC_UNUSED void **state) {
     g_autofree char *config = NULL;
     close(g_file_open_tmp(NULL, &config, NULL));
-    clearenv(); // NOLINT(concurrency-mt-unsafe): there is one thread
+    g_auto(GStrv) names = g_listenv();
+    for (char **name = names; *name != NULL; name++) {
+        if (g_str_has_prefix(*name, "AWS_")) {
+            g_unsetenv(*name);
+        }
+    }
     g_setenv("AWS_CONFIG_FILE", config, TRUE);
     g_setenv("AWS_SHARED_CREDENTIALS_FILE", "/dev/null", TRUE);
     assert_true(g_file_set_contents(
