@@ -21,15 +21,13 @@
  * With has_table_functions:
  *   replace/create_function
  * With ties_dependants, lists_bound_calls or stamps_catalogue; a few are mere partials:
- *   catalog/keys catalog/published catalog/references catalog/relations catalog/warehouse
  *   contracts/bound_references contracts/create_probe contracts/drop_probe contracts/is_unstable
  *   dependants/broken dependants/create_notes dependants/drop dependants/find_made
  *   dependants/give_up dependants/has_notes dependants/note dependants/obstacles
  *   dependants/release dependants/rename_column dependants/restore dependants/savepoint
  *   dependants/step dependants/take_back exposed/compare_shape exposed/create_shape
- *   exposed/drop_shape hold/be_patient hold/begin hold/lock hold/moved hold/touch objects/busy
- *   script/lock stamp/catalogue stamp/compare stamp/create stamp/listed stamp/record
- *   stamp/rights */
+ *   exposed/drop_shape objects/busy script/lock stamp/catalogue stamp/compare stamp/create
+ *   stamp/listed stamp/record stamp/rights */
 #ifndef VV_ENGINE_DRIVER_H
 #define VV_ENGINE_DRIVER_H
 
