@@ -162,9 +162,9 @@ static VvOk run(Sync *sync, VarveError *error) {
         !choose_jobs(sync, error) || !prepare(sync, error)) {
         return false;
     }
-    /* An embedded engine lists all its definitions at once, and shows none to others meanwhile. */
-    ledger->session->defers_objects =
-        sync->tables->len > 1 && vv_engine_dialect(ledger->session->engine)->is_embedded;
+    /* Each of these commits on its own, and comparing the definitions takes longer with each table.
+     */
+    ledger->session->defers_objects = sync->tables->len > 1;
     run_jobs(sync);
     ledger->session->defers_objects = false;
     if (!ledger->has_recorded) {

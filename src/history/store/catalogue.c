@@ -60,7 +60,8 @@ static VvOk read_table(VvCatalogue *catalogue, VvModel *model, const char *defin
         }
         g_hash_table_insert(catalogue->tables, g_strdup(definition), table);
     }
-    vv_model_put_table(model, vv_table_copy(table));
+    /* Without a search for its name: a table keeps its first spelling, so each is listed once. */
+    g_ptr_array_add(model->tables, vv_table_copy(table));
     return true;
 }
 
