@@ -70,7 +70,7 @@ void vv_model_free(VvModel *model) {
 }
 
 VvTable *vv_model_table(const VvModel *model, const char *name) {
-    for (guint i = 0; i < model->tables->len; i++) {
+    for (guint i = 0; name != NULL && i < model->tables->len; i++) {
         VvTable *table = model->tables->pdata[i];
         if (vv_name_equal(table->name, name)) {
             return table;

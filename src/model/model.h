@@ -53,6 +53,7 @@ typedef struct {
 VvModel *vv_model_new(void);
 void vv_model_free(VvModel *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvModel, vv_model_free)
+/* NULL if there is none, or `name` is NULL. */
 VvTable *vv_model_table(const VvModel *model, const char *name);
 /* As vv_model_table, but an unknown name is VARVE_USAGE with the nearest one as a hint. */
 VvTable *vv_model_need_table(const VvModel *model, const char *name, VarveError *error);

@@ -78,6 +78,18 @@ load source
     expect_stderr 'no source or table is called "nothing"'
 }
 
+@test "a source that is down is reported beside a table from files, with the model file or without" {
+    write_lines 2024-01-01.csv id,v 1,a
+    local files="tables: {t: {key: [id], source: {files: '*.csv', at: name}}}"
+    model "$files"
+    night 0
+    URL="postgresql:///d?host=$PWD" model "$files"
+    night 1
+    expect_states a,failed b,failed t,ok
+    rm varve.yml
+    expect_states a,failed b,failed t,ok
+}
+
 @test "a dry run writes nothing, and prints the rows of the real run" {
     model "  twin: {url: '$URL', prefix: t_}" tables: "  q: {key: [id], source: {url: '$URL', query: TABLE a}}"
     local rehearsed
