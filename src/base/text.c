@@ -118,6 +118,27 @@ char *vv_join(const GPtrArray *items, const char *separator) {
     return g_string_free(joined, FALSE);
 }
 
+static char *list_some(const GPtrArray *names, guint most, bool quotes) {
+    GString *list = g_string_new("");
+    for (guint i = 0; i < MIN(names->len, most); i++) {
+        const char *name = names->pdata[i];
+        g_autofree char *quoted = quotes ? vv_excerpt(name, -1) : NULL;
+        g_string_append_printf(list, "%s%s", i > 0 ? ", " : "", quotes ? quoted : name);
+    }
+    if (names->len > most) {
+        g_string_append_printf(list, " and %u more", names->len - most);
+    }
+    return g_string_free(list, FALSE);
+}
+
+char *vv_list_some(const GPtrArray *names, guint most) {
+    return list_some(names, most, false);
+}
+
+char *vv_quote_some(const GPtrArray *names, guint most) {
+    return list_some(names, most, true);
+}
+
 GPtrArray *vv_strings_new(void) {
     return g_ptr_array_new_with_free_func(g_free);
 }
@@ -145,4 +166,10 @@ int vv_names_find(const GPtrArray *names, const char *name) {
         }
     }
     return -1;
+}
+
+void vv_names_add(GPtrArray *names, const char *name) {
+    if (vv_names_find(names, name) < 0) {
+        g_ptr_array_add(names, g_strdup(name));
+    }
 }

@@ -17,6 +17,10 @@ char *vv_excerpt(const char *text, gssize length);
 char *vv_shell_word(const char *word);
 /* The strings of `items`, joined. */
 char *vv_join(const GPtrArray *items, const char *separator);
+/* For a message: the first `most` names, and how many more there are. The second shows each as
+ * vv_excerpt does. */
+char *vv_list_some(const GPtrArray *names, guint most);
+char *vv_quote_some(const GPtrArray *names, guint most);
 /* An empty array that owns its strings, and a deep copy of one. */
 GPtrArray *vv_strings_new(void);
 GPtrArray *vv_strings_copy(const GPtrArray *items);
@@ -24,5 +28,7 @@ GPtrArray *vv_strings_copy(const GPtrArray *items);
 void vv_strings_sort(GPtrArray *items);
 /* The position of `name` among `names` by vv_name_equal, or -1. */
 int vv_names_find(const GPtrArray *names, const char *name);
+/* Appends a copy of `name`, unless it is found. */
+void vv_names_add(GPtrArray *names, const char *name);
 
 #endif

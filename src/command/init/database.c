@@ -192,15 +192,12 @@ static void draft_tables(VvSourceDraft *draft, const GArray *candidates, GPtrArr
     }
 }
 
-static void warn_of(VvMonitor *monitor, const char *what, GPtrArray *names, const char *hint) {
+static void warn_of(VvMonitor *monitor, const char *what, const GPtrArray *names,
+                    const char *hint) {
     enum { MOST_SHOWN = 8 };
-    const guint count = names->len;
-    g_ptr_array_set_size(names, (gint)MIN(count, MOST_SHOWN));
-    g_autofree char *shown = vv_join(names, ", ");
-    g_autofree char *more =
-        count > MOST_SHOWN ? g_strdup_printf(" and %u more", count - MOST_SHOWN) : g_strdup("");
-    if (count > 0) {
-        vv_notify(monitor, VARVE_WARNING, hint, "%s %s%s", what, shown, more);
+    if (names->len > 0) {
+        g_autofree char *list = vv_list_some(names, MOST_SHOWN);
+        vv_notify(monitor, VARVE_WARNING, hint, "%s %s", what, list);
     }
 }
 

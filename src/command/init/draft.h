@@ -26,9 +26,8 @@ typedef struct {
 
 /* A table of a database. */
 typedef struct {
-    VvTable *
-        table; /* the model's; with an alias, a schema, a key or columns only where it needs them */
-    bool is_moved; /* to another schema */
+    VvTable *table; /* the model's, with only the settings that it needs */
+    bool is_moved;  /* to another schema */
     bool has_no_key;
 } VvBroughtDraft;
 

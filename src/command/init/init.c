@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "command/init/draft.h"
 
 static bool refuse_existing(const char *path, VarveError *error) {
@@ -30,8 +31,7 @@ static VvOk write_new_file(const char *path, const char *text, VarveError *error
 }
 
 static void append_word(GString *command, const char *word) {
-    bool is_plain = g_regex_match_simple("^[-\\w./=:+,@]+\\z", word, G_REGEX_RAW, 0);
-    g_autofree char *quoted = is_plain ? g_strdup(word) : g_shell_quote(word);
+    g_autofree char *quoted = vv_shell_word(word);
     g_string_append_printf(command, " %s", quoted);
 }
 

@@ -221,19 +221,13 @@ static void add_source(Report *report, const VvDatabaseSource *source) {
     add_row(report, source->name, state, found, "0", detail);
 }
 
-static void add_name(GPtrArray *names, const char *name) {
-    if (vv_names_find(names, name) < 0) {
-        g_ptr_array_add(names, g_strdup(name));
-    }
-}
-
 /* With those that a source would have brought, had they not been refused. */
 static GPtrArray *list_tables(const Report *report) {
     const VvModel *models[] = {report->session->applied, report->session->wanted};
     GPtrArray *names = vv_strings_new();
     for (size_t i = 0; i < G_N_ELEMENTS(models); i++) {
         for (guint j = 0; j < models[i]->tables->len; j++) {
-            add_name(names, ((const VvTable *)models[i]->tables->pdata[j])->name);
+            vv_names_add(names, ((const VvTable *)models[i]->tables->pdata[j])->name);
         }
     }
     for (guint i = 0; i < report->runs->len; i++) {
@@ -244,7 +238,7 @@ static GPtrArray *list_tables(const Report *report) {
                                             ? find_troubles(report, run->table, NULL)
                                             : NULL;
         if (troubles != NULL && troubles->len > 0) {
-            add_name(names, run->table);
+            vv_names_add(names, run->table);
         }
     }
     vv_strings_sort(names);

@@ -66,9 +66,7 @@ VvOk vv_sync_dismiss(const VvJob *job, GPtrArray *names, VarveError *error) {
         vv_ledger_note(ledger, run);
         vv_notify(&ledger->session->varve->monitor, VARVE_NOTE, NULL,
                   "%s: %s is given up, unless its content changes", run.table, run.file);
-        if (vv_names_find(names, run.table) < 0) {
-            g_ptr_array_add(names, g_strdup(run.table));
-        }
+        vv_names_add(names, run.table);
     }
     return chosen != NULL;
 }

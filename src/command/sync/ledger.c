@@ -74,12 +74,6 @@ void vv_ledger_note_trouble(VvLedger *ledger, VvRun run, const VarveError *troub
     vv_ledger_note(ledger, run);
 }
 
-static void add_name(GPtrArray *names, const char *name) {
-    if (vv_names_find(names, name) < 0) {
-        g_ptr_array_add(names, g_strdup(name));
-    }
-}
-
 /* Leaves the log's rows of the noted loads in the session's report. */
 static VvOk write_notes(const VvLedger *ledger, VarveError *error) {
     VvSession *session = ledger->session;
@@ -126,7 +120,7 @@ static void take_report(VvLedger *ledger) {
     g_autoptr(VarveRows) rows = g_steal_pointer(&ledger->session->report);
     while (vv_rows_next(rows, &(VarveError){0})) {
         report_row(ledger, rows);
-        add_name(ledger->loaded, varve_rows_text(rows, column_named(rows, "table"), NULL));
+        vv_names_add(ledger->loaded, varve_rows_text(rows, column_named(rows, "table"), NULL));
         ledger->loads++;
         ledger->counts.added += vv_rows_int(rows, column_named(rows, "added"));
         ledger->counts.changed += vv_rows_int(rows, column_named(rows, "changed"));
@@ -204,7 +198,7 @@ void vv_ledger_tell(VvLedger *ledger, const char *subject, const VarveError *tro
         g_str_has_prefix(trouble->message, subject) && trouble->message[strlen(subject)] == ':';
     vv_notify(monitor_of(ledger), VARVE_PASSED_OVER, hint, "%s%s%s", is_named ? "" : subject,
               is_named ? "" : ": ", trouble->message);
-    add_name(trouble->status == VARVE_REFUSED ? ledger->refused : ledger->failed, subject);
+    vv_names_add(trouble->status == VARVE_REFUSED ? ledger->refused : ledger->failed, subject);
 }
 
 void vv_ledger_fail(VvLedger *ledger, VvRun run, const VarveError *trouble) {
@@ -215,14 +209,9 @@ void vv_ledger_fail(VvLedger *ledger, VvRun run, const VarveError *trouble) {
 }
 
 static void append_names(GString *text, const char *label, const GPtrArray *names) {
-    for (guint i = 0; i < MIN(names->len, MOST_NAMES_LISTED); i++) {
-        if (i == 0) {
-            g_string_append_printf(text, "%s%s: ", text->len > 0 ? "; " : "", label);
-        }
-        g_string_append_printf(text, "%s%s", i > 0 ? ", " : "", (const char *)names->pdata[i]);
-    }
-    if (names->len > MOST_NAMES_LISTED) {
-        g_string_append_printf(text, " and %u more", names->len - MOST_NAMES_LISTED);
+    if (names->len > 0) {
+        g_autofree char *list = vv_list_some(names, MOST_NAMES_LISTED);
+        g_string_append_printf(text, "%s%s: %s", text->len > 0 ? "; " : "", label, list);
     }
 }
 

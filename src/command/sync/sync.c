@@ -162,8 +162,7 @@ static VvOk run(Sync *sync, VarveError *error) {
         !choose_jobs(sync, error) || !prepare(sync, error)) {
         return false;
     }
-    /* Each of these commits on its own, and comparing the definitions takes longer with each table.
-     */
+    /* Each table commits on its own, and comparing definitions gets slower with their number. */
     ledger->session->defers_objects = sync->tables->len > 1;
     run_jobs(sync);
     ledger->session->defers_objects = false;

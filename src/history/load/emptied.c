@@ -12,7 +12,7 @@ enum { FEWEST_ROWS = 20, SAMPLE_ROWS = 500, NAMES_SHOWN = 5 };
  * well have one story. */
 static int64_t count_compared(const VvLoad *load) {
     const VvLogEntry *entry = &load->entry;
-    const int64_t rows = entry->rows - entry->rejected - entry->duplicates - entry->suppressed;
+    const int64_t rows = vv_entry_kept_rows(entry);
     return load->is_full ? MIN(rows - entry->counts.added, load->facts.last_key_id)
                          : load->facts.last_key_id;
 }
@@ -53,19 +53,16 @@ static VvOk keep_emptied(VvLoad *load, GPtrArray *columns, int64_t stride, int64
 
 static void warn(const VvLoad *load, const GPtrArray *columns, int64_t fewest) {
     const bool is_one = columns->len == 1;
-    g_autoptr(GString) names = g_string_new("");
-    for (guint i = 0; i < MIN(columns->len, NAMES_SHOWN); i++) {
-        g_autofree char *name = vv_excerpt(((const VvColumn *)columns->pdata[i])->name, -1);
-        g_string_append_printf(names, "%s%s", i > 0 ? ", " : "", name);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint i = 0; i < columns->len; i++) {
+        g_ptr_array_add(names, ((const VvColumn *)columns->pdata[i])->name);
     }
-    if (columns->len > NAMES_SHOWN) {
-        g_string_append_printf(names, " and %u more", columns->len - NAMES_SHOWN);
-    }
+    g_autofree char *list = vv_quote_some(names, NAMES_SHOWN);
     vv_notify(vv_engine_monitor(load->sql.engine), VARVE_WARNING,
               "if the extract has lost those values, mend it, and undo this load if it went "
               "through; a column that is no longer in use takes `retired: true` in varve.yml",
               "%s: %s %s %s empty in %s%" PRId64 " rows that had a value", load->name,
-              is_one ? "column" : "columns", names->str, is_one ? "turns" : "turn",
+              is_one ? "column" : "columns", list, is_one ? "turns" : "turn",
               is_one ? "" : "at least ", fewest);
 }
 

@@ -54,7 +54,7 @@ static bool is_too_many(VvLimit limit, Removal removal) {
 static VvOk check(VvLoad *load, Removal removal) {
     g_autofree char *share = describe_share(removal.removed, removal.alive, removal.at);
     const VvLogEntry *entry = &load->entry;
-    const int64_t keys = entry->rows - entry->rejected - entry->duplicates - entry->suppressed;
+    const int64_t keys = vv_entry_kept_rows(entry);
     if (load->displaced != 0 && (removal.removed == removal.alive || entry->counts.added == keys)) {
         vv_fail(load->sql.error, VARVE_REFUSED,
                 "%s has the time of load %" PRId64 " but none of its keys, so it would remove %s",

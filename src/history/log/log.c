@@ -128,6 +128,10 @@ bool vv_entry_stands(const VvLog *log, const VvLogEntry *entry) {
            vv_entry_is_delivery(entry);
 }
 
+int64_t vv_entry_kept_rows(const VvLogEntry *entry) {
+    return entry->rows - entry->rejected - entry->duplicates - entry->suppressed;
+}
+
 bool vv_entry_has_say(const VvLogEntry *entry) {
     return entry->undone_by == 0 && vv_entry_is_delivery(entry);
 }

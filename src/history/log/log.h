@@ -54,6 +54,8 @@ bool vv_entry_stands(const VvLog *log, const VvLogEntry *entry);
 /* True for a delivery that was not undone, even if an overwrite has wiped it: what it brought
  * besides its rows still counts. */
 bool vv_entry_has_say(const VvLogEntry *entry);
+/* Its rows, less the rejected, repeated and erased ones. Not for an entry of a VvLog. */
+int64_t vv_entry_kept_rows(const VvLogEntry *entry);
 /* Whether the delivery had the stored column of this number. */
 bool vv_entry_brought(const VvLogEntry *entry, int number);
 /* Adds the numbers of all those columns to the set `numbers`. */

@@ -45,12 +45,6 @@ const VvContractTable *vv_contract_table(const VvContract *contract, const char 
     return NULL;
 }
 
-static void add_name(GPtrArray *names, const char *name) {
-    if (vv_names_find(names, name) < 0) {
-        g_ptr_array_add(names, g_strdup(name));
-    }
-}
-
 /* Adds both names of each rename that touches `known` to `found`, which may be the same array. */
 static void follow_renames(const VvModel *model, const char *table, const GPtrArray *known,
                            GPtrArray *found) {
@@ -60,8 +54,8 @@ static void follow_renames(const VvModel *model, const char *table, const GPtrAr
             const VvRule *rename = stated->renamed->pdata[j];
             if (vv_names_find(known, rename->name) >= 0 ||
                 vv_names_find(known, rename->value) >= 0) {
-                add_name(found, rename->value);
-                add_name(found, rename->name);
+                vv_names_add(found, rename->value);
+                vv_names_add(found, rename->name);
             }
         }
     }
@@ -69,14 +63,14 @@ static void follow_renames(const VvModel *model, const char *table, const GPtrAr
 
 GPtrArray *vv_model_column_names(const VvModel *model, const char *table, const char *column) {
     g_autoptr(GPtrArray) reached = vv_strings_new();
-    add_name(reached, column);
+    vv_names_add(reached, column);
     for (guint before = 0; before < reached->len;) {
         before = reached->len;
         follow_renames(model, table, reached, reached);
     }
     GPtrArray *by_age = vv_strings_new();
     follow_renames(model, table, reached, by_age);
-    add_name(by_age, column);
+    vv_names_add(by_age, column);
     return by_age;
 }
 

@@ -113,9 +113,7 @@ static VvOk check_one_column(const Extending *work, const VvTable *table, const 
 }
 
 static void add_contract_name(VvColumn *column, const char *name) {
-    if (vv_names_find(column->contract_names, name) < 0) {
-        g_ptr_array_add(column->contract_names, g_strdup(name));
-    }
+    vv_names_add(column->contract_names, name);
 }
 
 static VvOk take_rename(const Extending *work, const VvRule *rename) {

@@ -282,9 +282,7 @@ static void add_derived_name(Builder *builder, const char *name) {
     if (absent >= 0) {
         g_ptr_array_remove_index(builder->absent, (guint)absent);
     }
-    if (vv_names_find(builder->names, name) < 0) {
-        g_ptr_array_add(builder->names, g_strdup(name));
-    }
+    vv_names_add(builder->names, name);
 }
 
 static VvOk derive_column(Builder *builder, const VvRule *rule) {

@@ -58,15 +58,7 @@ bool vv_is_filled_by_entity(const VvBinding *binding, const VvColumn *column) {
 }
 
 char *vv_list_names(const GPtrArray *names) {
-    GString *list = g_string_new("");
-    for (guint i = 0; i < MIN(names->len, MOST_NAMES_LISTED); i++) {
-        g_autofree char *shown = vv_excerpt(names->pdata[i], -1);
-        g_string_append_printf(list, "%s%s", i > 0 ? ", " : "", shown);
-    }
-    if (names->len > MOST_NAMES_LISTED) {
-        g_string_append_printf(list, " and %u more", names->len - MOST_NAMES_LISTED);
-    }
-    return g_string_free(list, FALSE);
+    return vv_quote_some(names, MOST_NAMES_LISTED);
 }
 
 /* The new column that the missing one may have become, or NULL. */
