@@ -107,6 +107,11 @@ VarveStatus varve_apply(Varve *varve, const char *const *options, VarveRows **pl
 VarveStatus varve_init(Varve *varve, const char *const *files, const char *const *options,
                        char **yaml, VarveError *error);
 
+/* Copies the whole warehouse into an empty one, and reports the rows of each table. Options: to
+ * (needed; a path or URL), replace, yes, dry-run. */
+VarveStatus varve_copy(Varve *varve, const char *const *options, VarveRows **report,
+                       VarveError *error);
+
 /* Calls that read. `key` is NULL or a NULL-terminated list with one value per key column. Where
  * `table` names the tables to cover (log, status, verify), NULL means all. Show, changes and errors
  * also take the options search, sort, descending, limit, offset and count. */

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "command/apply/apply.h"
 #include "command/ask/ask.h"
+#include "command/copy/copy.h"
 #include "command/describe/describe.h"
 #include "command/erase/erase.h"
 #include "command/import/import.h"
@@ -89,6 +90,15 @@ VarveStatus varve_erase(Varve *varve, const char *table, const char *const *key,
         start(varve, options, vv_erase_options, error) && check_erasure(key, options, error);
     return give_rows(ok ? vv_command_erase(varve, table, key, options, error) : NULL, report,
                      error);
+}
+
+VarveStatus varve_copy(Varve *varve, const char *const *options, VarveRows **report,
+                       VarveError *error) {
+    const bool ok = start(varve, options, vv_copy_options, error) &&
+                    (vv_option_is_given(options, VV_OPT_TO) ||
+                     refuse(error, "a copy needs a place to go",
+                            "pass --to with the path of a new file, or the URL of a database"));
+    return give_rows(ok ? vv_command_copy(varve, options, error) : NULL, report, error);
 }
 
 static VvOk check_import(VvOptions options, VarveError *error) {

@@ -65,6 +65,18 @@ CREATE TABLE varve_meta.erased_counts (
     removed BIGINT NOT NULL
 )
 
+-- name: create_references
+-- inputs: binary_type
+-- The erased keys of other tables, where loads leave out the rows that refer to them.
+CREATE TABLE varve_meta.erased_references (
+    table_name VARCHAR NOT NULL,
+    load_id BIGINT NOT NULL,               -- of the erasure in that table's log
+    column_names VARCHAR NOT NULL,         -- that hold the key, as a list option is written
+    target VARCHAR NOT NULL,               -- the table whose key it was
+    secret VARCHAR NOT NULL,               -- these two as in the target's erased_keys
+    fingerprint {{binary_type}} NOT NULL
+)
+
 -- name: its_versions
 -- inputs: versions
 {{! The key's versions, which keep_counts reads as `versions`. }}

@@ -1,10 +1,5 @@
 -- What each sync met, in varve_meta.runs. The first sync makes the table.
 
--- name: exists
-SELECT count(*)
-FROM information_schema.tables
-WHERE table_schema = 'varve_meta' AND table_name = 'runs'
-
 -- name: create
 -- One row per outcome of a sync: for a file, else a table, else a source, else the sync as a whole.
 CREATE TABLE varve_meta.runs (

@@ -2,10 +2,11 @@
 -- of the stored format.
 
 -- name: exists
-{{! 1 if the database holds a warehouse, else 0. }}
+-- inputs: name
+{{! 1 if varve_meta has a table of that name, else 0. }}
 SELECT count(*)
 FROM information_schema.tables
-WHERE table_schema = 'varve_meta' AND table_name = 'format'
+WHERE table_schema = 'varve_meta' AND table_name = {{name}}
 
 -- name: format
 SELECT version FROM varve_meta.format

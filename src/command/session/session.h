@@ -64,6 +64,14 @@ VvOk vv_session_report(VvSession *session, int64_t load, VarveError *error);
  * user's cache folder. */
 char *vv_session_cache_path(const VvSession *session, const VvTable *table);
 
+/* repair.c; for the commands that rewrite or destroy history. */
+
+/* VARVE_USAGE on an engine where `command` could not be whole or not at all. */
+VvOk vv_repair_check_engine(const VvDialect *dialect, const char *command, VarveError *error);
+/* Once what is at stake has been told: VARVE_USAGE unless the options have yes or dry-run.
+ * `loss` says what cannot be had again. */
+VvOk vv_repair_confirm(VvOptions options, const char *loss, VarveError *error);
+
 /* definition.c; inside a transaction. */
 
 typedef enum {

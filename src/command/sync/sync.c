@@ -111,9 +111,7 @@ static VvOk choose_jobs(Sync *sync, VarveError *error) {
 
 /* Under the turn, since another first sync may be about to make the table too. */
 static VvOk create_runs(VvEngine *engine, VarveError *error) {
-    bool exist = false;
-    return vv_engine_take_turn(engine, error) && vv_runs_exist(engine, &exist, error) &&
-           (exist || vv_runs_create(engine, error));
+    return vv_engine_take_turn(engine, error) && vv_catalogue_ensure(engine, "runs", error);
 }
 
 /* Commits only if there is something to write. */

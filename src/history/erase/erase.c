@@ -143,12 +143,9 @@ VvOk vv_erasure_find(VvErasure *erasure) {
                    question.table->name);
 }
 
-/* Most warehouses never need them. */
 static VvOk create_registry(const VvSql *sql) {
-    int64_t earlier = 0;
-    return vv_sql_int(sql, SQL(erase, count_earlier), &earlier) &&
-           (earlier > 0 || (vv_sql_run(sql, SQL(erase, create_keys)) &&
-                            vv_sql_run(sql, SQL(erase, create_counts))));
+    return vv_catalogue_ensure(sql->engine, "erased_keys", sql->error) &&
+           vv_catalogue_ensure(sql->engine, "erased_counts", sql->error);
 }
 
 static VvOk keep_counts(const VvSql *sql) {

@@ -1,6 +1,7 @@
 #include "history/runs/runs.h"
 
 #include "base/options.h"
+#include "history/store/store.h"
 
 /* By VvOutcome. Part of the stored format. */
 static const char *const OUTCOMES[] = {"loaded", "known",  "refused", "failed", "dismissed",
@@ -36,15 +37,7 @@ bool vv_run_is_mended(const VvRun *run, const VvLog *log) {
 }
 
 VvOk vv_runs_exist(VvEngine *engine, bool *exist, VarveError *error) {
-    int64_t tables = 0;
-    const bool done = vv_sql_int(&(VvSql){engine, NULL, error}, SQL(runs, exists), &tables);
-    *exist = tables > 0;
-    return done;
-}
-
-VvOk vv_runs_create(VvEngine *engine, VarveError *error) {
-    const VvSql sql = {engine, NULL, error};
-    return vv_sql_run(&sql, SQL(runs, create)) && vv_sql_run(&sql, SQL(runs, index));
+    return vv_catalogue_has(engine, "runs", exist, error);
 }
 
 /* A message may quote a path, which need not be UTF-8. */

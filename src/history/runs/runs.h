@@ -36,7 +36,6 @@ bool vv_run_is_mended(const VvRun *run, const VvLog *log);
 
 /* A warehouse has the table from its first sync on. The functions that read or append need it. */
 VvOk vv_runs_exist(VvEngine *engine, bool *exist, VarveError *error);
-VvOk vv_runs_create(VvEngine *engine, VarveError *error);
 /* Inside a transaction. It takes the turn, and numbers and dates the row itself. */
 VvOk vv_runs_append(VvEngine *engine, VvTime started_at, const VvRun *run, VarveError *error);
 /* Whether the last standing load that a sync made of run->table had the run's source and terms. */

@@ -99,11 +99,35 @@ static VvModel *read_model(VvCatalogue *catalogue, const VvSql *sql) {
     return vv_rows_ok(rows) ? g_steal_pointer(&model) : NULL;
 }
 
-VvOk vv_catalogue_exists(VvEngine *engine, bool *exists, VarveError *error) {
+VvOk vv_catalogue_has(VvEngine *engine, const char *name, bool *has, VarveError *error) {
     int64_t tables = 0;
-    bool done = vv_sql_int(&(VvSql){engine, NULL, error}, SQL(catalogue, exists), &tables);
-    *exists = tables > 0;
+    bool done = vv_sql_int(&(VvSql){engine, NULL, error},
+                           SQL(catalogue, exists, VV_TEXT("name", name)), &tables);
+    *has = tables > 0;
     return done;
+}
+
+VvOk vv_catalogue_exists(VvEngine *engine, bool *exists, VarveError *error) {
+    return vv_catalogue_has(engine, "format", exists, error);
+}
+
+const char *const vv_catalogue_extras[] = {"runs", "erased_keys", "erased_counts",
+                                           "erased_references", NULL};
+
+VvOk vv_catalogue_ensure(VvEngine *engine, const char *name, VarveError *error) {
+    const VvTypeText binary = vv_engine_type(engine, (VvType){.kind = VARVE_BINARY});
+    const VvArgument binary_type = VV_SQL("binary_type", binary.text);
+    /* By vv_catalogue_extras: the table, and its indexes if it has any. */
+    const VvStatement statements[][2] = {{SQL(runs, create), SQL(runs, index)},
+                                         {SQL(erase, create_keys, binary_type)},
+                                         {SQL(erase, create_counts)},
+                                         {SQL(erase, create_references, binary_type)}};
+    const VvStatement *create = statements[vv_choice_find(vv_catalogue_extras, name)];
+    const VvSql sql = {engine, NULL, error};
+    bool has = false;
+    return vv_catalogue_has(engine, name, &has, error) &&
+           (has || (vv_sql_run(&sql, create[0]) &&
+                    (create[1].name == NULL || vv_sql_run(&sql, create[1]))));
 }
 
 VvModel *vv_catalogue_read(VvCatalogue *catalogue, VvEngine *engine, bool may_create,

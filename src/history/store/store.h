@@ -12,6 +12,11 @@
 enum { VV_FORMAT = 2 };
 
 VvOk vv_catalogue_exists(VvEngine *engine, bool *exists, VarveError *error);
+/* The tables of varve_meta that a warehouse gets only once it needs them. NULL-terminated. */
+extern const char *const vv_catalogue_extras[];
+VvOk vv_catalogue_has(VvEngine *engine, const char *name, bool *has, VarveError *error);
+/* Inside a transaction: makes one of those, unless it is there. */
+VvOk vv_catalogue_ensure(VvEngine *engine, const char *name, VarveError *error);
 /* The applied model. Refuses a warehouse of a newer format. A database that varve has not written
  * to gets its catalogue if `may_create` (inside a transaction), and is an error otherwise. */
 VvModel *vv_catalogue_open(VvEngine *engine, bool may_create, VarveError *error);
