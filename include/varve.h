@@ -91,8 +91,9 @@ VarveStatus varve_sync(Varve *varve, const char *const *names, const char *const
 /* Options: load (default: the table's latest that stands), dry-run. */
 VarveStatus varve_undo(Varve *varve, const char *table, const char *const *options,
                        VarveRows **report, VarveError *error);
-/* Removes one key's values for good; `key` is as for varve_history. Options: yes (needed), lift,
- * dry-run. Calling it again finishes an erasure that was cut off. */
+/* Removes a key's values for good; `key` is as for varve_history, or NULL with the option "keys" (a
+ * file of them, with the options of varve_load that say how to read one) or "column". Options: yes
+ * (needed), cascade, lift, dry-run. Calling it again finishes an erasure that was cut off. */
 VarveStatus varve_erase(Varve *varve, const char *table, const char *const *key,
                         const char *const *options, VarveRows **report, VarveError *error);
 /* Adopts the history that another tool kept. The option "style" names the tool. */
@@ -107,6 +108,20 @@ VarveStatus varve_apply(Varve *varve, const char *const *options, VarveRows **pl
 VarveStatus varve_init(Varve *varve, const char *const *files, const char *const *options,
                        char **yaml, VarveError *error);
 
+/* The repairs. Each takes the option dry-run, and reports its entries in the log. Those that
+ * destroy something tell what is at stake in notices, and are then VARVE_USAGE without the option
+ * yes. */
+VarveStatus varve_drop(Varve *varve, const char *table, const char *const *options,
+                       VarveRows **report, VarveError *error);
+VarveStatus varve_rename(Varve *varve, const char *table, const char *new_name,
+                         const char *const *options, VarveRows **report, VarveError *error);
+/* Rewrites the history under the model file. Option: key, for a table that has none there. */
+VarveStatus varve_rebuild(Varve *varve, const char *table, const char *const *options,
+                          VarveRows **report, VarveError *error);
+/* `table` is NULL for all. Options: before (default: each table's retention), archive. *report is
+ * NULL if there was nothing to do. */
+VarveStatus varve_prune(Varve *varve, const char *table, const char *const *options,
+                        VarveRows **report, VarveError *error);
 /* Copies the whole warehouse into an empty one, and reports the rows of each table. Options: to
  * (needed; a path or URL), replace, yes, dry-run. */
 VarveStatus varve_copy(Varve *varve, const char *const *options, VarveRows **report,
@@ -150,6 +165,9 @@ VarveStatus varve_sql(Varve *varve, const char *table, const char *const *option
  * varve_show reads a snapshot with the option "snapshot". */
 VarveStatus varve_snapshot_create(Varve *varve, const char *const *options, VarveRows **report,
                                   VarveError *error);
+/* Options: yes (needed), dry-run. Reports the registry's row, which stays. */
+VarveStatus varve_snapshot_drop(Varve *varve, const char *snapshot, const char *const *options,
+                                VarveRows **report, VarveError *error);
 /* `snapshot` is a snapshot's number, for its deliveries and digests; NULL lists the snapshots. */
 VarveStatus varve_snapshot_list(Varve *varve, const char *snapshot, VarveRows **rows,
                                 VarveError *error);

@@ -8,6 +8,7 @@
 #include "command/import/import.h"
 #include "command/init/init.h"
 #include "command/load/load.h"
+#include "command/repair/repair.h"
 #include "command/snapshot/snapshot.h"
 #include "command/status/status.h"
 #include "command/sync/sync.h"
@@ -49,6 +50,10 @@ static bool refuse(VarveError *error, const char *message, const char *hint) {
     return vv_hint(error, "%s", hint);
 }
 
+static const char *or_empty(const char *name) {
+    return name != NULL ? name : "";
+}
+
 VarveStatus varve_load(Varve *varve, const char *table, const char *const *files,
                        const char *const *options, VarveRows **report, VarveError *error) {
     const bool ok = start(varve, options, vv_load_options, error);
@@ -75,13 +80,26 @@ VarveStatus varve_undo(Varve *varve, const char *table, const char *const *optio
 }
 
 static VvOk check_erasure(const char *const *key, VvOptions options, VarveError *error) {
-    if (key == NULL || key[0] == NULL) {
-        return refuse(error, "an erasure needs a key", "give one value per key column");
+    const bool has_column = vv_option_is_given(options, VV_OPT_COLUMN);
+    const int subjects =
+        (key != NULL && key[0] != NULL) + has_column + vv_option_is_given(options, VV_OPT_KEYS);
+    if (subjects != 1) {
+        return refuse(error,
+                      subjects == 0 ? "an erasure needs a key"
+                                    : "an erasure takes a key, --keys or --column, but only one",
+                      "give one value per key column, or --keys FILE, or --column NAME");
     }
-    return vv_option_flag(options, VV_OPT_YES) || vv_option_flag(options, VV_OPT_LIFT) ||
-           vv_option_flag(options, VV_OPT_DRY_RUN) ||
-           refuse(error, "an erasure removes the key's whole history, and cannot be undone",
-                  "pass --yes to go ahead, or --dry-run to see what it would remove");
+    if (!vv_option_flag(options, VV_OPT_CASCADE)) {
+        return true;
+    }
+    if (has_column) {
+        return refuse(error, "--cascade does not go with --column",
+                      "erase the column from each table that has it");
+    }
+    return !vv_option_flag(options, VV_OPT_LIFT) ||
+           refuse(error, "--cascade does not go with --lift",
+                  "--lift alone lets new rows refer to the key again; lift the other tables' "
+                  "erased keys in those tables");
 }
 
 VarveStatus varve_erase(Varve *varve, const char *table, const char *const *key,
@@ -90,6 +108,33 @@ VarveStatus varve_erase(Varve *varve, const char *table, const char *const *key,
         start(varve, options, vv_erase_options, error) && check_erasure(key, options, error);
     return give_rows(ok ? vv_command_erase(varve, table, key, options, error) : NULL, report,
                      error);
+}
+
+VarveStatus varve_drop(Varve *varve, const char *table, const char *const *options,
+                       VarveRows **report, VarveError *error) {
+    const bool ok = start(varve, options, vv_drop_options, error);
+    return give_rows(ok ? vv_command_drop(varve, or_empty(table), options, error) : NULL, report,
+                     error);
+}
+
+VarveStatus varve_rename(Varve *varve, const char *table, const char *new_name,
+                         const char *const *options, VarveRows **report, VarveError *error) {
+    const bool ok = start(varve, options, vv_rename_options, error);
+    return give_rows(
+        ok ? vv_command_rename(varve, or_empty(table), or_empty(new_name), options, error) : NULL,
+        report, error);
+}
+
+VarveStatus varve_rebuild(Varve *varve, const char *table, const char *const *options,
+                          VarveRows **report, VarveError *error) {
+    const bool ok = start(varve, options, vv_rebuild_options, error);
+    return give_rows(ok ? vv_command_rebuild(varve, table, options, error) : NULL, report, error);
+}
+
+VarveStatus varve_prune(Varve *varve, const char *table, const char *const *options,
+                        VarveRows **report, VarveError *error) {
+    const bool ok = start(varve, options, vv_prune_options, error);
+    return give_rows(ok ? vv_command_prune(varve, table, options, error) : NULL, report, error);
 }
 
 VarveStatus varve_copy(Varve *varve, const char *const *options, VarveRows **report,
@@ -144,7 +189,7 @@ VarveStatus varve_show(Varve *varve, const char *table, const char *const *optio
     if (!check_snapshot_reading(options, error) || !start(varve, options, vv_show_options, error)) {
         return give_rows(NULL, rows, error);
     }
-    table = table != NULL ? table : "";
+    table = or_empty(table);
     return give_rows(vv_option_is_given(options, VV_OPT_SNAPSHOT)
                          ? vv_command_snapshot_show(varve, table, options, error)
                          : vv_command_show(varve, table, options, error),
@@ -245,6 +290,15 @@ VarveStatus varve_snapshot_create(Varve *varve, const char *const *options, Varv
                                   VarveError *error) {
     const bool ok = start(varve, options, vv_snapshot_options, error);
     return give_rows(ok ? vv_command_snapshot_create(varve, options, error) : NULL, report, error);
+}
+
+VarveStatus varve_snapshot_drop(Varve *varve, const char *snapshot, const char *const *options,
+                                VarveRows **report, VarveError *error) {
+    const bool ok = start(varve, options, vv_drop_options, error) &&
+                    (snapshot != NULL || refuse(error, "which snapshot is to be dropped?",
+                                                "`varve snapshot list` gives their numbers"));
+    return give_rows(ok ? vv_command_snapshot_drop(varve, snapshot, options, error) : NULL, report,
+                     error);
 }
 
 VarveStatus varve_snapshot_list(Varve *varve, const char *snapshot, VarveRows **rows,

@@ -173,3 +173,10 @@ void vv_names_add(GPtrArray *names, const char *name) {
         g_ptr_array_add(names, g_strdup(name));
     }
 }
+
+VvCountText vv_count(int64_t count, const char *noun) {
+    VvCountText counted;
+    g_snprintf(counted.text, sizeof counted.text, "%" G_GINT64_FORMAT " %s%s", count, noun,
+               count == 1 ? "" : "s");
+    return counted;
+}

@@ -4,6 +4,7 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 /* The form in which names compare: outer spaces removed, Unicode-normalised, case folded. */
 char *vv_name_fold(const char *name);
@@ -21,6 +22,11 @@ char *vv_join(const GPtrArray *items, const char *separator);
  * vv_excerpt does. */
 char *vv_list_some(const GPtrArray *names, guint most);
 char *vv_quote_some(const GPtrArray *names, guint most);
+/* For a message: "1 row" or "2 rows". The noun is one of varve's own. */
+typedef struct {
+    char text[64];
+} VvCountText;
+VvCountText vv_count(int64_t count, const char *noun);
 /* An empty array that owns its strings, and a deep copy of one. */
 GPtrArray *vv_strings_new(void);
 GPtrArray *vv_strings_copy(const GPtrArray *items);

@@ -52,7 +52,8 @@ SELECT 'the stage has a duplicate key{{^keyless}} with differing values{{/keyles
 FROM {{duplicates}}{{^keyless}} WHERE _kinds > 1{{/keyless}}
 
 -- name: order
--- inputs: earliest_at, is_full, at, has_row_times, by_day, delivered_at, restates, this
+-- inputs: earliest_at, is_pruned, pruned_to, is_rekeyed, rekeyed_to, is_full, at, has_row_times,
+--         by_day, delivered_at, restates, this
 -- Refuse a time that the history cannot take.
 SELECT 'the ' || mode || ' in load ' || CAST(load_id AS VARCHAR) || ' fixed the history up to '
        || CAST(stated_at AS VARCHAR) || ', and the delivery speaks of an earlier time' AS problem
@@ -60,6 +61,16 @@ FROM (
     {{>script/standing}}
 ) past
 WHERE mode IN ('reload', 'overwrite', 'import') AND stated_at > {{earliest_at}}
+{{#is_pruned}}
+UNION ALL
+SELECT 'a prune fixed the history up to the time of the delivery'
+FROM {{this}} WHERE {{earliest_at}} <= {{pruned_to}}
+{{/is_pruned}}
+{{#is_rekeyed}}
+UNION ALL
+SELECT 'a rebuild changed how rows are keyed, and the delivery speaks of an earlier time'
+FROM {{this}} WHERE {{earliest_at}} < {{rekeyed_to}}
+{{/is_rekeyed}}
 {{#is_full}}
 UNION ALL
 SELECT 'load ' || CAST(load_id AS VARCHAR) || ' is for a later time, and with row times full deliveries must come in order'

@@ -25,6 +25,10 @@ CREATE INDEX {{index}} ON {{keys}} USING hash ({{match}}{{!
 -- inputs: index
 DROP INDEX IF EXISTS varve_store.{{index}}
 
+-- name: rename_index
+-- inputs: index, new_name
+ALTER INDEX IF EXISTS varve_store.{{index}} RENAME TO {{new_name}}
+
 -- name: joins
 -- inputs: many_rows
 {{! One low estimate makes a nested loop take hours, and a merge join sorts text by the database's

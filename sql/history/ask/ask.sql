@@ -69,7 +69,9 @@ ORDER BY {{>ask/key_order}}, _valid_from
 -- name: compared_load
 -- inputs: table_name, has_load, load
 {{! The load that `changes` is about: the one given, or the last that has a time. }}
-SELECT load_id, coalesce(compared_with, load_id - 1), stated_at,
+SELECT load_id,
+       CASE WHEN mode IN ('prune', 'rebuild') THEN load_id ELSE coalesce(compared_with, load_id - 1) END,
+       stated_at,
        (SELECT max(load_id) FROM varve_meta.loads
         WHERE table_name = {{table_name}} AND mode = 'overwrite'),
        added + changed + removed

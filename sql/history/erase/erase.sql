@@ -1,50 +1,9 @@
--- Erases a key: finding it, removing it, and keeping it out of later deliveries. docs/erasure.md
--- tells what is left.
+-- Erases the keys that keys.sql has found, and lifts erasures. docs/erasure.md tells what is left.
 
 -- name: secret
 -- inputs: table_name
 {{! The secret of the table's fingerprints. }}
 SELECT MAX(secret) FROM varve_meta.erased_keys WHERE table_name = {{table_name}}
-
--- name: wanted
--- inputs: secret, fingerprint, wanted_key(is_null, type, column)
-{{! The wanted key's fingerprint, and the secret behind it. }}
-SELECT {{secret}} AS secret, {{fingerprint}} AS fingerprint
-FROM (
-    SELECT {{#wanted_key}}{{#is_null}}CAST(NULL AS {{type}}){{/is_null}}{{^is_null}}{{>ask/key_value}}{{/is_null}} AS {{column}}{{^last}}, {{/last}}{{/wanted_key}}
-) wanted
-
--- name: find_key
--- inputs: keys, match
-SELECT _key_id
-FROM (SELECT * FROM {{keys}} WHERE {{match}} IS NOT NULL) v
-{{>ask/key_filter}}
-
--- name: blank_ids
--- inputs: keys, match
-{{! The ids whose key was erased or lost. }}
-SELECT _key_id FROM {{keys}} WHERE {{match}} IS NULL
-
--- name: find_lost_key
--- inputs: versions, blank_ids
-{{! Looks among their versions, for a key that only former columns can hold. }}
-SELECT DISTINCT _key_id
-FROM (SELECT * FROM {{versions}} WHERE _key_id IN ({{blank_ids}})) v
-{{>ask/key_filter}}
-
--- name: find_erasure
--- inputs: table_name, wanted
-{{! The load that erased the wanted key, or 0. }}
-SELECT COALESCE(MAX(load_id), 0)
-FROM varve_meta.erased_keys
-WHERE table_name = {{table_name}} AND fingerprint = (
-    SELECT fingerprint FROM (
-{{wanted}}
-    ) erased)
-
--- name: count_earlier
-{{! The erasures in the whole warehouse. }}
-SELECT COUNT(*) FROM varve_meta.loads WHERE mode = 'erase'
 
 -- name: create_keys
 -- inputs: binary_type
@@ -72,14 +31,22 @@ CREATE TABLE varve_meta.erased_references (
     table_name VARCHAR NOT NULL,
     load_id BIGINT NOT NULL,               -- of the erasure in that table's log
     column_names VARCHAR NOT NULL,         -- that hold the key, as a list option is written
+    numbers VARCHAR NOT NULL,              -- for each, 1 if that part of the key is a whole number
     target VARCHAR NOT NULL,               -- the table whose key it was
     secret VARCHAR NOT NULL,               -- these two as in the target's erased_keys
     fingerprint {{binary_type}} NOT NULL
 )
 
+-- name: count
+-- inputs: versions, rejects
+{{! The keys, stored versions and rejected rows that go. }}
+SELECT (SELECT COUNT(*) FROM ({{>erase/key_ids}}) ids),
+       (SELECT COUNT(*) FROM {{versions}} WHERE _key_id IN ({{>erase/key_ids}}) AND _retired IS DISTINCT FROM _created),
+       (SELECT COUNT(*) FROM {{rejects}} WHERE _key_id IN ({{>erase/key_ids}}))
+
 -- name: its_versions
 -- inputs: versions
-{{! The key's versions, which keep_counts reads as `versions`. }}
+{{! The keys' versions, which keep_counts reads as `versions`. }}
 (SELECT * FROM {{versions}} WHERE _key_id IN ({{>erase/key_ids}})) AS erased
 
 -- name: keep_counts
@@ -93,13 +60,14 @@ DELETE FROM {{target}} WHERE _key_id IN ({{>erase/key_ids}})
 
 -- name: forget_partition
 -- inputs: partitions, keys, match, has_former
--- A partition that held no other key would give away a part of this one.
+-- A partition that held no other key would give away a part of these.
 DELETE FROM {{partitions}}
 WHERE _partition IN (
-    SELECT _partition
+    SELECT k._partition
     FROM (SELECT {{>hash/partition}} AS _partition, _key_id FROM {{keys}} WHERE {{match}} IS NOT NULL) k
-    GROUP BY _partition
-    HAVING MIN(_key_id) = MAX(_key_id) AND MIN(_key_id) IN ({{>erase/key_ids}}))
+    LEFT JOIN ({{>erase/key_ids}}) e ON e._key_id = k._key_id
+    GROUP BY k._partition
+    HAVING COUNT(e._key_id) = COUNT(*))
 {{#has_former}}
    -- Withdrawn loads may have had it in another type, and their partitions are of no more use.
    OR _load IN (SELECT load_id FROM varve_meta.loads WHERE undone_by IS NOT NULL)
@@ -113,42 +81,69 @@ SET {{#key}}{{column}} = NULL{{^last}}, {{/last}}{{/key}}{{#composite}}, _key = 
 WHERE _key_id IN ({{>erase/key_ids}})
 
 -- name: remember
--- inputs: table_name, load, wanted
+-- inputs: table_name, load, secret, fingerprint, erasing, place
 INSERT INTO varve_meta.erased_keys (table_name, load_id, secret, fingerprint)
-SELECT {{table_name}}, {{load}}, secret, fingerprint
+SELECT {{table_name}}, {{load}}, {{secret}}, {{fingerprint}}
 FROM (
-{{wanted}}
+    SELECT DISTINCT _encoding FROM {{erasing}}
+    WHERE _table = {{place}} AND _key_id IS NOT NULL AND _encoding IS NOT NULL
 ) erased
 
+-- name: bar_references
+-- inputs: table_name, load, column_names, numbers, target_name, secret, fingerprint, erasing, target
+INSERT INTO varve_meta.erased_references (
+    table_name, load_id, column_names, numbers, target, secret, fingerprint)
+SELECT {{table_name}}, {{load}}, {{column_names}}, {{numbers}}, {{target_name}}, {{secret}}, fingerprint
+FROM (
+    SELECT {{fingerprint}} AS fingerprint FROM {{erasing}} WHERE _table = {{target}} AND _encoding IS NOT NULL
+    EXCEPT
+    SELECT fingerprint FROM varve_meta.erased_references
+    WHERE table_name = {{table_name}} AND column_names = {{column_names}}
+) unbarred
+
+-- name: lifted
+-- inputs: table_name, has_references
+{{! Each erasure that the lift concerns, and how many of its fingerprints stay. }}
+SELECT table_name, load_id, COUNT(*) - COUNT(l._fingerprint)
+FROM (
+    SELECT table_name, load_id, table_name AS target, fingerprint FROM varve_meta.erased_keys
+{{#has_references}}
+    UNION ALL
+    SELECT table_name, load_id, target, fingerprint FROM varve_meta.erased_references
+{{/has_references}}
+) e
+LEFT JOIN ({{>erase/lifted_fingerprints}}) l ON e.target = {{table_name}} AND l._fingerprint = e.fingerprint
+GROUP BY table_name, load_id
+HAVING COUNT(l._fingerprint) > 0
+ORDER BY load_id
+
 -- name: lift
--- inputs: erasure
-DELETE FROM varve_meta.erased_keys WHERE load_id = {{erasure}}
+-- inputs: table_name
+DELETE FROM varve_meta.erased_keys
+WHERE table_name = {{table_name}} AND fingerprint IN ({{>erase/lifted_fingerprints}})
 
--- name: suppressed
--- inputs: stage, fingerprint, table_name
--- makes: suppressed_rows
--- The staged rows of erased keys.
-SELECT *
-FROM {{stage}} s
-WHERE {{fingerprint}} IN (SELECT fingerprint FROM varve_meta.erased_keys WHERE table_name = {{table_name}})
-
--- name: suppress
--- inputs: stage, suppressed_rows
-DELETE FROM {{stage}} WHERE _place IN (SELECT _place FROM {{suppressed_rows}})
+-- name: lift_references
+-- inputs: table_name
+DELETE FROM varve_meta.erased_references
+WHERE target = {{table_name}} AND fingerprint IN ({{>erase/lifted_fingerprints}})
 
 -- name: count_standing
 -- inputs: table_name
-{{! The table's erasures that were not lifted. }}
+{{! The table's erasures of keys that were not wholly lifted. }}
 SELECT COUNT(CASE WHEN mode = 'erase' THEN 1 END) - COUNT(CASE WHEN mode = 'lift' THEN 1 END)
 FROM varve_meta.loads
-WHERE table_name = {{table_name}}
+WHERE table_name = {{table_name}} AND flags IS NULL
 
 -- name: keyed_text
--- inputs: secret
+-- inputs: secret, encoding
 {{! What a fingerprint is the digest of. }}
-({{secret}} || {{>hash/encode_key}})
+({{secret}} || {{encoding}})
 
 -- name: key_ids
--- inputs: key_ids(key_id)
-{{! The ids that the key is stored under. }}
-{{#key_ids}}{{key_id}}{{^last}}, {{/last}}{{/key_ids}}
+-- inputs: erasing, place
+{{! The ids that the table's keys are stored under. }}
+SELECT DISTINCT _key_id FROM {{erasing}} WHERE _table = {{place}} AND _key_id IS NOT NULL
+
+-- name: lifted_fingerprints
+-- inputs: fingerprint, erasing
+SELECT DISTINCT {{fingerprint}} AS _fingerprint FROM {{erasing}} WHERE _erased_by IS NOT NULL

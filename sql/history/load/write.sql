@@ -19,7 +19,7 @@ SELECT {{>stage/row}}
 FROM {{input}} AS delivered
 
 -- name: insert
--- inputs: columns(column), arrivals, last_row_id, difference, versions, last_key_id
+-- inputs: columns(column), arrivals, last_row_id, difference, versions, is_pruned, last_key_id
 -- Open the versions that it begins.
 {{>write/insert_into}}
 SELECT {{#columns}}s.{{column}}, {{/columns}}d._key_id, d._row_id, d._version,
@@ -34,7 +34,7 @@ JOIN (
         -- A key that comes back goes on from its last version.
         SELECT _key_id, MAX(_version) AS _versions
         FROM {{versions}}
-        WHERE _retired IS NULL AND _valid_to IS NOT NULL
+        WHERE {{#is_pruned}}{{>storage/is_numbered}}{{/is_pruned}}{{^is_pruned}}_retired IS NULL{{/is_pruned}} AND _valid_to IS NOT NULL
           AND _key_id IN (SELECT _key_id FROM {{difference}}
                           WHERE _change = 'added' AND _key_id <= {{last_key_id}})
         GROUP BY _key_id

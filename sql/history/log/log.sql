@@ -2,13 +2,13 @@
 
 -- name: entries
 -- inputs: table_name
-{{! One table's log. read_entry in log.c takes the columns in this order. }}
+{{! One table's log; a drop was of an earlier table of that name. read_entry in log.c takes the columns in this order. }}
 SELECT load_id, contract, undone_by, undoes, compared_with, last_row_id, suppressed, row_count,
        delivered_at, stated_at, earliest_at, latest_at, loaded_at, named_at,
        mode, source, digest, entity, delivery, column_numbers, flags, rules, watermark,
        roles, inferences, parts, has_row_times, ends_with_line_end
 FROM varve_meta.loads
-WHERE table_name = {{table_name}}
+WHERE table_name = {{table_name}} AND mode <> 'drop'
 ORDER BY load_id
 
 -- name: next_load

@@ -103,6 +103,10 @@ CREATE TABLE {{rejects}} (
 -- inputs: target
 DROP TABLE {{target}}
 
+-- name: rename
+-- inputs: target, new_name
+ALTER TABLE {{target}} RENAME TO {{new_name}}
+
 -- name: add_column
 -- inputs: versions, column, type
 ALTER TABLE {{versions}} ADD COLUMN {{column}} {{type}}
@@ -203,3 +207,7 @@ WHEN MATCHED THEN UPDATE SET _pinned = TRUE
 _pinned
 AND _load NOT IN (SELECT load_id FROM varve_meta.loads WHERE mode = 'import')
 AND _valid_from NOT IN (SELECT stated_at FROM ({{>coverage/standing}}) d WHERE mode = 'reload')
+
+-- name: is_numbered
+{{! A version, or the stub that keeps the last number of a key whose versions were pruned. }}
+(_retired IS NULL OR _retired = _created AND _version > 0)

@@ -200,7 +200,7 @@ WHEN MATCHED THEN UPDATE SET _pinned = TRUE
 {{/has_retired}}
 
 -- name: runs
--- inputs: has_overwritten, tracks_source, tracks_contract, points, versions, affected
+-- inputs: has_overwritten, tracks_source, tracks_contract, points, is_pruned, versions, affected
 -- makes: runs
 -- Collapse runs of equal points. Each run in which the key exists is one version.
 WITH compared AS (
@@ -244,10 +244,19 @@ bounded AS (
     WHERE _begins = 1
 ),
 earlier AS (
+{{^is_pruned}}
     SELECT v._key_id, MAX(v._version) AS _versions
     FROM {{versions}} v
     JOIN {{affected}} a ON a._key_id = v._key_id
     WHERE v._retired IS NULL AND v._valid_to < a._first_at
+{{/is_pruned}}
+{{#is_pruned}}
+    -- Those that are gone are counted by the number of the first that is left.
+    SELECT v._key_id, MAX(CASE WHEN v._valid_to < a._first_at THEN v._version ELSE v._version - 1 END) AS _versions
+    FROM {{versions}} v
+    JOIN {{affected}} a ON a._key_id = v._key_id
+    WHERE {{>storage/is_numbered}} AND v._valid_from < a._first_at
+{{/is_pruned}}
     GROUP BY v._key_id
 )
 SELECT b._key_id, b._at AS _valid_from, b._valid_to, COALESCE(e._versions, 0) + b._ordinal AS _version,
@@ -342,7 +351,7 @@ ON v._key_id = w._key_id AND v._valid_from = w._valid_from AND v._retired IS NUL
 WHEN MATCHED THEN UPDATE SET _valid_to = w._valid_to, _closed = {{load}}
 
 -- name: insert
--- inputs: versions, columns(column), last_row_id, load, wanted, affected
+-- inputs: versions, columns(column), last_row_id, load, wanted, affected, is_rewritten
 -- Write the rest. A key and start that had a _row_id before keep it.
 INSERT INTO {{versions}} (
     {{#columns}}{{column}}, {{/columns}}_key_id, _row_id, _version, _valid_from, _valid_to, _hash,
@@ -357,7 +366,7 @@ LEFT JOIN (
     SELECT DISTINCT v._key_id, v._valid_from, v._row_id
     FROM {{versions}} v
     JOIN {{affected}} a ON a._key_id = v._key_id
-    WHERE v._valid_from >= a._first_at OR v._retired = {{load}}
+    WHERE v._valid_from >= a._first_at{{#is_rewritten}} AND v._version > 0{{/is_rewritten}} OR v._retired = {{load}}
 ) known ON known._key_id = w._key_id AND known._valid_from = w._valid_from
 WHERE w._action = 'write'
 

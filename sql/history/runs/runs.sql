@@ -69,8 +69,11 @@ WHERE source = {{source}} AND terms = {{origin}} AND entry_id = (
     WHERE r.table_name = {{table_name}} AND r.outcome = 'loaded' AND l.undone_by IS NULL)
 
 -- name: forget_messages
--- inputs: table_name
+-- inputs: prunes, table_name, before
 -- A refusal may quote any of the table's values.
 UPDATE varve_meta.runs
-SET message = 'an erasure has removed the message', hint = NULL
+SET message = '{{#prunes}}a prune{{/prunes}}{{^prunes}}an erasure{{/prunes}} has removed the message', hint = NULL
 WHERE table_name = {{table_name}} AND message IS NOT NULL
+{{#prunes}}
+  AND COALESCE(delivered_at, recorded_at) < {{before}}
+{{/prunes}}

@@ -60,7 +60,7 @@ CREATE TABLE varve_meta.models (
 CREATE TABLE varve_meta.loads (
     load_id BIGINT NOT NULL,
     table_name VARCHAR NOT NULL,
-    mode VARCHAR NOT NULL,        -- full, delta, reload, overwrite, import, undo, erase, lift
+    mode VARCHAR NOT NULL,        -- full, delta, reload, overwrite, import, undo, or a repair
     delivered_at TIMESTAMP(6),    -- of its last delivery; for an undo, of the load that it withdrew
     stated_at TIMESTAMP(6),       -- the same on the table's grain: where the counts compare
     loaded_at TIMESTAMP(6) NOT NULL,

@@ -16,6 +16,9 @@
 -- name: drop_index
 {{! Drops the index `index`. }}
 
+-- name: rename_index
+{{! Gives it `new_name`. }}
+
 -- name: joins
 {{! Says whether joins are to be planned for `many_rows`. }}
 

@@ -69,7 +69,7 @@ WHEN MATCHED THEN UPDATE SET _pinned = FALSE
 (SELECT _key_id, {{>coverage/bucket}} AS _bucket, {{earliest_at}} AS _first_at FROM {{keys}})
 
 -- name: heirs
--- inputs: affected
+-- inputs: affected, has_row_times
 -- makes: heirs
 -- At the withdrawn load's times, the last standing load that speaks for each key.
 WITH relevant AS (
@@ -84,12 +84,17 @@ FROM (
     FROM {{affected}} a
     CROSS JOIN relevant d
     WHERE d.scope = 'all'
+{{#has_row_times}}
+    UNION ALL
+    {{>undo/row_times}}
+      AND e._at IN ({{>undo/times}})
+{{/has_row_times}}
 ) c
 WHERE {{>coverage/not_spared}}
 GROUP BY _key_id, _at
 
 -- name: statements
--- inputs: columns(column), tracks_source, tracks_contract, heirs, versions, load, withdrawn
+-- inputs: columns(column), tracks_source, tracks_contract, heirs, versions, withdrawn
 -- makes: statements
 -- State again what the heir said, which is the timeline at that time as known at its load. Where
 -- there is no heir, withdraw the boundary, so that what held before goes on.
@@ -101,12 +106,8 @@ WITH restated AS (
            CASE WHEN k._load = h._load AND k._valid_from = h._at THEN k._line END AS _line,
            CASE WHEN k._load = h._load AND k._valid_from = h._at THEN k._place END AS _place,
            h._delivered_at
-    FROM {{heirs}} h
+    {{>undo/heirs_with_rows}}
     JOIN varve_meta.loads l ON l.load_id = h._load
-    LEFT JOIN {{versions}} k
-      ON k._key_id = h._key_id AND k._created <= h._load
-     AND COALESCE(k._retired, {{load}}) > h._load AND k._valid_from <= h._at
-     AND (k._valid_to IS NULL OR k._valid_to > h._at OR k._closed > h._load)
 ),
 boundaries AS (
     SELECT _key_id, _valid_from AS _at FROM {{versions}}
@@ -134,7 +135,42 @@ SELECT {{#columns}}NULL, {{/columns}}b._key_id, b._at, FALSE, TRUE, NULL, NULL, 
 FROM boundaries b
 WHERE NOT EXISTS (SELECT 1 FROM {{heirs}} h WHERE h._key_id = b._key_id AND h._at = b._at)
 
+-- name: heirs_with_rows
+-- inputs: is_rewritten, heirs, versions, rewritten_by
+{{! Each heir `h`, with the row `k` that it stated, if it stated one. }}
+{{^is_rewritten}}
+FROM {{heirs}} h
+LEFT JOIN {{versions}} k
+  ON k._key_id = h._key_id AND k._created <= h._load
+ AND (k._retired IS NULL OR k._retired > h._load) AND k._valid_from <= h._at
+ AND (k._valid_to IS NULL OR k._valid_to > h._at OR k._closed > h._load)
+{{/is_rewritten}}
+{{#is_rewritten}}
+-- A load from before the last prune or rebuild said what that kept of it, or else left standing.
+FROM (
+    SELECT h.*, CASE WHEN o._key_id IS NULL THEN GREATEST(h._load, {{rewritten_by}}) END AS _known
+    FROM {{heirs}} h
+    LEFT JOIN (SELECT _key_id, _valid_from, _created FROM {{versions}} WHERE _version = 0) o
+      ON o._key_id = h._key_id AND o._valid_from = h._at AND o._created = h._load
+) h
+LEFT JOIN {{versions}} k
+  ON k._key_id = h._key_id AND k._valid_from <= h._at
+ AND (k._valid_to IS NULL OR k._valid_to > h._at OR k._closed > h._known)
+ AND CASE WHEN h._known IS NULL THEN k._version = 0 AND k._created = h._load AND k._valid_from = h._at
+          ELSE k._created <= h._known AND (k._retired IS NULL OR k._retired > h._known) END
+{{/is_rewritten}}
+
+-- name: row_times
+-- inputs: events
+{{! The statements of standing loads that have a time of their own. }}
+SELECT e._key_id, e._at, e._load, l.delivered_at
+FROM {{events}} e
+JOIN varve_meta.loads l ON l.load_id = e._load
+WHERE l.undone_by IS NULL
+
 -- name: times
--- inputs: withdrawn
+-- inputs: withdrawn, has_row_times, events
 {{! The times of which the withdrawn load spoke. }}
-SELECT stated_at FROM varve_meta.deliveries WHERE load_id = {{withdrawn}}
+SELECT stated_at FROM varve_meta.deliveries WHERE load_id = {{withdrawn}}{{#has_row_times}} AND scope <> 'events'
+UNION
+SELECT _at FROM {{events}} WHERE _load = {{withdrawn}}{{/has_row_times}}

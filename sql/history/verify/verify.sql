@@ -2,7 +2,7 @@
 -- runs as the `findings` of `report`.
 
 -- name: timeline
--- inputs: tracks_source, tracks_contract, versions
+-- inputs: is_pruned, pruned_to, tracks_source, tracks_contract, versions
 {{! Each version against its predecessor. Reports the first thing that is wrong with it. }}
 SELECT _check, _key_id,
        'version ' || CAST(_version AS VARCHAR) || ', number ' || CAST(place AS VARCHAR)
@@ -11,11 +11,21 @@ SELECT _check, _key_id,
 FROM (
     SELECT _key_id, _version, _valid_from, _valid_to, row_number() OVER timeline AS place,
            CASE
+{{#is_pruned}}
+           WHEN _retired IS NOT NULL THEN CASE WHEN row_number() OVER timeline > 1 THEN 'pruned version' END
+           WHEN _valid_to <= {{pruned_to}} THEN 'pruned version'
+{{/is_pruned}}
            WHEN _valid_to <= _valid_from THEN 'empty version'
            WHEN row_number() OVER timeline > 1 AND lag(_valid_to) OVER timeline IS NULL
                THEN CASE WHEN _valid_to IS NULL THEN 'several open versions' ELSE 'overlap' END
            WHEN lag(_valid_to) OVER timeline > _valid_from THEN 'overlap'
+{{^is_pruned}}
            WHEN _version <> row_number() OVER timeline THEN 'version number'
+{{/is_pruned}}
+{{#is_pruned}}
+           WHEN _valid_from > {{pruned_to}} AND _version <> coalesce(lag(_version) OVER timeline, 0) + 1
+               THEN 'version number'
+{{/is_pruned}}
            WHEN NOT _pinned
                 AND lag(_valid_to) OVER timeline = _valid_from
 {{#tracks_source}}
@@ -27,7 +37,7 @@ FROM (
                 AND lag(_hash) OVER timeline = _hash THEN 'equal neighbours'
            END AS _check
     FROM {{versions}}
-    WHERE _retired IS NULL
+    WHERE {{#is_pruned}}{{>storage/is_numbered}}{{/is_pruned}}{{^is_pruned}}_retired IS NULL{{/is_pruned}}
     WINDOW timeline AS (PARTITION BY _key_id ORDER BY _valid_from, _version)
 ) AS checked
 WHERE _check IS NOT NULL
@@ -144,7 +154,7 @@ ORDER BY f._check{{>common/text_by_bytes}}, {{#key}}k.{{column}}{{>common/by_byt
          f._detail{{>common/text_by_bytes}}
 
 -- name: recount
--- inputs: table_name, versions
+-- inputs: table_name, is_rewritten, known_from, is_pruned, pruned_to, versions
 {{! Defines `logged` and `recounted`, by load. Only a row that was created, closed or retired between
     the two states of knowledge can differ between them, so only those rows are looked at. }}
 WITH logged AS (
@@ -155,6 +165,9 @@ WITH logged AS (
     WHERE table_name = {{table_name}} AND added IS NOT NULL AND stated_at IS NOT NULL
       AND load_id > (SELECT coalesce(max(load_id), 0) FROM varve_meta.loads
                      WHERE table_name = {{table_name}} AND mode = 'overwrite')
+{{#is_rewritten}}
+      AND coalesce(compared_with, load_id - 1) >= {{known_from}}{{#is_pruned}} AND stated_at >= {{pruned_to}}{{/is_pruned}}
+{{/is_rewritten}}
 ),
 steps AS (
     SELECT l.load_id, l.base, l.stated_at, s.load_id AS step

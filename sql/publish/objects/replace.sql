@@ -13,6 +13,11 @@ CREATE {{#replaces}}OR REPLACE {{/replaces}}VIEW {{object}} AS
 CREATE TABLE {{object}} AS
 {{body}}
 
+-- name: rename
+-- inputs: is_function, object, new_name
+{{! Only where the engine ties objects to what they read. }}
+ALTER {{#is_function}}FUNCTION{{/is_function}}{{^is_function}}TABLE IF EXISTS{{/is_function}} {{object}} RENAME TO {{new_name}}
+
 -- name: drop_view
 -- inputs: object
 DROP VIEW IF EXISTS {{object}}

@@ -151,8 +151,10 @@ ORDER BY entity NULLS FIRST
 -- name: list
 -- inputs: has_snapshot, snapshot
 SELECT snapshot_id, reporting_date, entity, exposure_contract, rules,
-       functional_time, technical_time, known_at
+       functional_time, technical_time, known_at, dropped_at
 FROM varve_meta.snapshots
+LEFT JOIN (SELECT source, loaded_at AS dropped_at FROM varve_meta.loads WHERE table_name = '' AND mode = 'drop') d
+       ON d.source = 'snapshot ' || CAST(snapshot_id AS VARCHAR)
 {{#has_snapshot}}
 WHERE snapshot_id = {{snapshot}}
 {{/has_snapshot}}
@@ -175,6 +177,21 @@ SELECT DISTINCT snapshot_id
 FROM varve_meta.snapshot_sources
 WHERE source_table = {{table_name}}
 ORDER BY snapshot_id
+
+-- name: forget
+-- inputs: details, snapshot
+DELETE FROM varve_meta.{{details}} WHERE snapshot_id = {{snapshot}}
+
+-- name: rename_table
+-- inputs: details, new_name, table_name
+-- Under a contract, the name is the contract's.
+UPDATE varve_meta.{{details}} SET table_name = {{new_name}}
+WHERE table_name = {{table_name}}
+  AND snapshot_id IN (SELECT snapshot_id FROM varve_meta.snapshots WHERE exposure_contract IS NULL)
+
+-- name: rename_source
+-- inputs: new_name, table_name
+UPDATE varve_meta.snapshot_sources SET source_table = {{new_name}} WHERE source_table = {{table_name}}
 
 -- name: renew_digest
 -- inputs: row_count, digest, snapshot, published

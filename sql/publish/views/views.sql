@@ -18,6 +18,13 @@ WHERE {{match}} IS NOT NULL
 {{! The stored versions, as a table function reads them. }}
 {{versions}}
 
+-- name: asked_time
+-- inputs: is_pruned, time, pruned_to
+{{! A function's parameter. For a pruned time it fails, by a cast whose error shows the reason. }}
+{{#is_pruned}}CASE WHEN CAST({{time}} AS TIMESTAMP(6)) < {{pruned_to}}
+     THEN CAST('a prune deleted the history of ' || CAST({{time}} AS VARCHAR) AS TIMESTAMP(6))
+     ELSE {{/is_pruned}}CAST({{time}} AS TIMESTAMP(6)){{#is_pruned}} END{{/is_pruned}}
+
 -- name: current_merge
 -- inputs: object, rows, has_values, values(column, name), shown(name, column)
 {{! Comparing values serves every kind of write alike, and leaves unchanged rows alone. }}
@@ -44,6 +51,10 @@ SELECT table_schema, table_name, COALESCE(view_definition, '')
 FROM information_schema.views
 WHERE table_catalog = current_catalog
   AND table_schema NOT IN ('information_schema', 'pg_catalog', 'varve_store', 'varve_work')
+
+-- name: try_reader
+-- inputs: object
+SELECT * FROM {{object}} LIMIT 0
 
 -- name: current_match
 -- inputs: key(column, name)

@@ -21,6 +21,10 @@ VvScope *vv_scope_new(const VvScope *parent) {
     return scope;
 }
 
+void vv_scope_inherit(VvScope *scope, const VvScope *parent) {
+    scope->parent = parent;
+}
+
 void vv_scope_free(VvScope *scope) {
     if (scope != NULL) {
         g_hash_table_unref(scope->values);

@@ -33,6 +33,8 @@ typedef struct VvScope VvScope;
 
 /* `parent` may be NULL, and must outlive the scope. */
 VvScope *vv_scope_new(const VvScope *parent);
+/* Gives one a parent afterwards. */
+void vv_scope_inherit(VvScope *scope, const VvScope *parent);
 void vv_scope_free(VvScope *scope);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvScope, vv_scope_free)
 

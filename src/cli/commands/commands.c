@@ -8,6 +8,7 @@ const Command *const all_commands[] = {
     &sync_command,     &status_command,  &load_command,   &show_command,
     &history_command,  &changes_command, &log_command,    &errors_command,
     &tables_command,   &serve_command,   &undo_command,   &erase_command,
+    &rebuild_command,  &rename_command,  &drop_command,   &prune_command,
     &copy_command,     &verify_command,  &import_command, &query_command,
     &init_command,     &model_command,   &apply_command,  &contracts_command,
     &snapshot_command, &objects_command, &sql_command,    NULL,

@@ -9,12 +9,20 @@ enum { ANY_NUMBER = G_MAXINT };
 extern const Command load_command, show_command, history_command, changes_command, log_command,
     undo_command, erase_command, verify_command, import_command, query_command, model_command,
     apply_command, init_command, snapshot_command, objects_command, sql_command, tables_command,
-    contracts_command, errors_command, serve_command, sync_command, status_command, copy_command;
+    contracts_command, errors_command, serve_command, sync_command, status_command, copy_command,
+    drop_command, rename_command, rebuild_command, prune_command;
 
 /* clang-format off */
 #define DRY_RUN_FLAG {VV_OPT_DRY_RUN, NULL, "Report what would happen and write nothing."}
+#define YES_FLAG \
+    {VV_OPT_YES, NULL, "Go ahead. Without it, the command only tells what is at stake."}
 #define KNOWN_AT_FLAG \
     {VV_OPT_KNOWN_AT, "LOAD|TIME", "Answer as the warehouse did after that load, or at that time."}
+
+/* The columns of the log that say nothing of a repair. */
+#define NO_PART_IN_REPAIRS \
+    "user", "digest", "entity", "delivery", "contract", "added", "changed", "removed", \
+    "duplicates", "suppressed", "undone_by"
 
 /* For a command that can print a part of its rows. */
 #define PAGE_FLAGS \

@@ -6,15 +6,6 @@
 #include "publish/contracts/contracts.h"
 #include "publish/views/views.h"
 
-static VarveRows *new_plan(void) {
-    static const char *const NAMES[] = {"table", "column", "change"};
-    VarveRows *plan = vv_rows_in_memory();
-    for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++) {
-        vv_rows_add_column(plan, NAMES[i], (VvType){.kind = VARVE_TEXT});
-    }
-    return plan;
-}
-
 static VvOk plan_changes(const VvTable *table, const GPtrArray *changes, VarveRows *plan,
                          VarveError *error) {
     for (guint i = 0; i < changes->len; i++) {
@@ -122,7 +113,7 @@ VarveRows *vv_command_apply(Varve *varve, VvOptions options, VarveError *error) 
     if (session == NULL) {
         return NULL;
     }
-    g_autoptr(VarveRows) plan = new_plan();
+    g_autoptr(VarveRows) plan = vv_plan_rows_new();
     const bool succeeded = apply_all(session, plan, error);
     return vv_session_end(session, succeeded, error) ? g_steal_pointer(&plan) : NULL;
 }

@@ -100,6 +100,12 @@ static VarveRows *show_published(const VvSession *session, const char *name, VvO
     if (!vv_ask_viewpoint(&question, &viewpoint)) {
         return NULL;
     }
+    for (guint i = 1; i < sources->len; i++) {
+        if (!vv_horizon_check_question(sources->pdata[i], viewpoint.at, viewpoint.known_at,
+                                       error)) {
+            return NULL;
+        }
+    }
     reading.at = viewpoint.at;
     reading.known_at = viewpoint.known_at;
     return vv_contract_rows(session->engine, session->applied, &reading, options, error);

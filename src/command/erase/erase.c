@@ -1,69 +1,201 @@
 #include "command/erase/erase.h"
 
-#include <errno.h>
-#include <unistd.h>
+#include <inttypes.h>
 
+#include "base/text.h"
+#include "command/erase/subjects.h"
 #include "history/erase/erase.h"
-#include "history/store/store.h"
 #include "publish/snapshots/snapshots.h"
 
-static VvOk erase_everywhere(VvSession *session, const VvErasure *erasure) {
-    const VvTable *table = erasure->question->table;
-    VarveError *error = erasure->question->sql.error;
-    g_autoptr(GPtrArray) snapshots =
-        vv_snapshots_before_erasure(session->engine, session->applied, table, error);
-    return snapshots != NULL && vv_erase(erasure) &&
-           vv_snapshots_after_erasure(session->engine, session->applied, snapshots, error) &&
-           vv_after_write(session,
-                          &(VvWrite){.tables = VV_WORDS(table->name), .ignores_model_file = true},
-                          error);
+enum { LINES_SHOWN = 10 };
+
+/* One run of the command. */
+typedef struct {
+    VvSession *session;
+    VvTable *table;
+    VvOptions options;
+    GPtrArray *concerned; /* the tables' names; NULL-terminated */
+    VarveError *error;
+} Request;
+
+/* Those that are sound, to be given to `follow`. */
+static GPtrArray *verify_snapshots(const Request *request) {
+    const VvSession *session = request->session;
+    g_autoptr(GPtrArray) tables = g_ptr_array_new();
+    for (guint i = 0; i < request->concerned->len; i++) {
+        g_ptr_array_add(tables, vv_model_table(session->applied, request->concerned->pdata[i]));
+    }
+    return vv_snapshots_before_erasure(session->engine, session->applied, tables, request->error);
 }
 
-static VvOk write_log_entry(VvSession *session, const VvQuestion *question) {
-    VarveError *error = question->sql.error;
-    g_autoptr(VvLog) log = vv_log_read(session->engine, question->table->name, error);
-    VvErasure erasure = {.question = question, .log = log};
-    if (log == NULL || !vv_erasure_find(&erasure)) {
+static VvOk follow(const Request *request, const GPtrArray *snapshots) {
+    VvSession *session = request->session;
+    const VvWrite write = {.tables = (const char *const *)request->concerned->pdata,
+                           .ignores_model_file = true};
+    return vv_snapshots_after_erasure(session->engine, session->applied, snapshots,
+                                      request->error) &&
+           vv_after_write(session, &write, request->error);
+}
+
+/* Without the keys themselves, which a log of the terminal would keep. */
+static void warn_of_unknown(const Request *request, const VvErasure *erasure, const GArray *keys) {
+    g_autoptr(GPtrArray) lines = vv_strings_new();
+    for (guint i = 0; i < erasure->unknown->len; i++) {
+        const guint place = g_array_index(erasure->unknown, guint, i);
+        g_ptr_array_add(lines,
+                        g_strdup_printf("%" PRId64, g_array_index(keys, VvGivenKey, place).line));
+    }
+    g_autofree char *list = vv_list_some(lines, LINES_SHOWN);
+    if (lines->len > 0) {
+        vv_notify(&request->session->varve->monitor, VARVE_WARNING,
+                  "keys compare exactly, and later loads do not leave these out",
+                  "%s never had %u of the %u keys: %s %s", request->table->name, lines->len,
+                  keys->len, lines->len == 1 ? "line" : "lines", list);
+    }
+}
+
+static void tell_stakes(const Request *request, const VvErasure *erasure) {
+    VvMonitor *monitor = &request->session->varve->monitor;
+    for (guint i = 0; i < erasure->tables->len; i++) {
+        const VvErased *erased = vv_erased(erasure, i);
+        if (i == 0 && erased->keys == 0) {
+            vv_notify(monitor, VARVE_NOTE, NULL, "%s erased before",
+                      vv_option_is_given(request->options, VV_OPT_KEYS) ? "those keys were"
+                                                                        : "that key was");
+        } else {
+            vv_notify(monitor, VARVE_NOTE, NULL, "%s has %s to erase, with %s and %s",
+                      erased->table->name, vv_count(erased->keys, "key").text,
+                      vv_count(erased->versions, "version").text,
+                      vv_count(erased->rejected, "rejected row").text);
+        }
+        if (i > 0) {
+            g_ptr_array_add(request->concerned, erased->table->name);
+        }
+    }
+}
+
+static VvOk report(const Request *request, const VvErasure *erasure) {
+    bool done = true;
+    for (guint i = 0; done && i < erasure->tables->len; i++) {
+        const int64_t own = vv_erased(erasure, i)->load;
+        const int64_t load = own == 0 && i == 0 ? erasure->erased_by : own;
+        done = load == 0 || vv_session_report(request->session, load, request->error);
+    }
+    return done;
+}
+
+static VvOk erase_found(const Request *request, VvErasure *erasure) {
+    if (vv_option_flag(request->options, VV_OPT_CASCADE)) {
+        g_autoptr(GArray) referrers =
+            vv_erase_list_referrers(request->session, request->table->name, request->error);
+        if (referrers == NULL || !vv_erasure_cascade(erasure, referrers)) {
+            return false;
+        }
+    }
+    if (!vv_erasure_count(erasure)) {
         return false;
     }
-    const bool lifts = vv_option_flag(question->options, VV_OPT_LIFT);
-    if (!lifts && erasure.key_ids == 0) {
-        vv_notify(vv_engine_monitor(session->engine), VARVE_NOTE, NULL,
-                  "that key was erased before");
-        return vv_session_report(session, erasure.erased_by, error);
-    }
-    return (lifts ? vv_erasure_lift(&erasure) : erase_everywhere(session, &erasure)) &&
-           vv_session_report(session, log->next_load, error);
+    tell_stakes(request, erasure);
+    g_autoptr(GPtrArray) snapshots =
+        vv_repair_confirm(request->options, "an erasure removes a key's whole history",
+                          request->error)
+            ? verify_snapshots(request)
+            : NULL;
+    return snapshots != NULL && vv_erase(erasure) && follow(request, snapshots) &&
+           report(request, erasure);
 }
 
-static VvOk clean_files(VvSession *session, const VvTable *table, VarveError *error) {
-    g_autofree char *cache = vv_session_cache_path(session, table);
-    bool is_gone = unlink(cache) == 0 || errno == ENOENT || errno == ENOTDIR ||
-                   vv_fail(error, VARVE_FAILURE, "%s: %s", cache, g_strerror(errno));
-    if (!is_gone || !vv_engine_scrub(session->engine, error)) {
-        vv_error_prefix(error, "the key is out of the tables, but not yet out of the files");
-        return vv_hint(error,
-                       "run the same command again; it needs room for a copy of the warehouse");
+static VvOk lift_found(const Request *request, const VvErasure *erasure) {
+    g_autoptr(GArray) loads = g_array_new(FALSE, FALSE, sizeof(int64_t));
+    bool done = vv_erasure_lift(erasure, loads);
+    for (guint i = 0; done && i < loads->len; i++) {
+        done =
+            vv_session_report(request->session, g_array_index(loads, int64_t, i), request->error);
     }
-    if (!vv_engine_dialect(session->engine)->is_embedded) {
-        vv_notify(&session->varve->monitor, VARVE_NOTE,
-                  "docs/erasure.md lists what its operator must do",
-                  "the server's files and backups still hold the values");
+    return done;
+}
+
+static VvOk handle_keys(const Request *request, const char *const *key) {
+    g_autoptr(GArray) keys =
+        vv_erase_list_keys(request->session, request->table, key, request->options, request->error);
+    g_autoptr(VvErasure) erasure =
+        keys != NULL ? vv_erasure_new(request->session->engine, request->table, request->error)
+                     : NULL;
+    if (erasure == NULL || !vv_erasure_find(erasure, keys)) {
+        return false;
     }
-    return true;
+    if (vv_option_flag(request->options, VV_OPT_LIFT)) {
+        return lift_found(request, erasure);
+    }
+    warn_of_unknown(request, erasure, keys);
+    return erase_found(request, erasure);
+}
+
+static VvOk erase_column(const Request *request, const VvLog *log, const char *name) {
+    VvSession *session = request->session;
+    VvTable *table = request->table;
+    VarveError *error = request->error;
+    VvLogEntry entry = vv_log_start_entry(log);
+    if (!vv_erase_column_count(session->engine, table, name, &entry, error)) {
+        return false;
+    }
+    const int64_t earlier = entry.rows == 0 ? vv_erase_column_find(table, log, name) : 0;
+    if (earlier != 0) {
+        vv_notify(&session->varve->monitor, VARVE_NOTE, NULL, "that column was erased before");
+    } else {
+        vv_notify(&session->varve->monitor, VARVE_NOTE, NULL,
+                  "%s has %s with a value in %s, and %s whose text goes too", table->name,
+                  vv_count(entry.rows, "version").text, name,
+                  vv_count(entry.rejected, "rejected row").text);
+    }
+    if (!vv_repair_confirm(request->options, "an erasure removes every value of the column",
+                           error)) {
+        return false;
+    }
+    if (earlier != 0) {
+        return vv_session_report(session, earlier, error);
+    }
+    g_autoptr(GPtrArray) snapshots = verify_snapshots(request);
+    return snapshots != NULL && vv_erase_column(session->engine, table, name, &entry, error) &&
+           follow(request, snapshots) && vv_session_report(session, entry.load, error);
+}
+
+static VvOk handle_column(const Request *request, const char *name) {
+    VvSession *session = request->session;
+    g_autoptr(VvLog) log = vv_log_read(session->engine, request->table->name, request->error);
+    if (log == NULL || !vv_option_flag(request->options, VV_OPT_LIFT)) {
+        return log != NULL && erase_column(request, log, name);
+    }
+    VvLogEntry entry = vv_log_start_entry(log);
+    return vv_erase_column_lift(session->engine, request->table, name, &entry, request->error) &&
+           vv_session_report(session, entry.load, request->error);
+}
+
+static VvSession *start(Varve *varve, VvOptions options, VarveError *error) {
+    if (vv_option_is_given(options, VV_OPT_COLUMN)) {
+        return vv_repair_start(varve, "erase --column", options, error);
+    }
+    return vv_option_flag(options, VV_OPT_CASCADE)
+               ? vv_repair_start(varve, "erase --cascade", options, error)
+               : vv_session_start(varve, options, error);
 }
 
 VarveRows *vv_command_erase(Varve *varve, const char *name, const char *const *key,
                             VvOptions options, VarveError *error) {
-    g_autoptr(VvSession) session = vv_session_start(varve, options, error);
-    const VvTable *table = session != NULL ? vv_session_stored_table(session, name, error) : NULL;
-    if (table == NULL) {
+    g_autoptr(VvSession) session = start(varve, options, error);
+    if (session == NULL || vv_session_stored_table(session, name, error) == NULL) {
         return NULL;
     }
-    g_autoptr(VvScope) scope = vv_table_scope(session->engine, table);
-    const VvQuestion question = {{session->engine, scope, error}, table, options, key};
-    const bool cleans = session->access == VV_WRITE && !vv_option_flag(options, VV_OPT_LIFT);
-    const bool done = vv_session_end(session, write_log_entry(session, &question), error) &&
-                      (!cleans || clean_files(session, table, error));
+    g_autoptr(GPtrArray) concerned = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    const Request request = {session, vv_model_table(session->applied, name), options, concerned,
+                             error};
+    g_ptr_array_add(concerned, request.table->name);
+    const char *column = vv_option_text(options, VV_OPT_COLUMN);
+    const bool done = vv_session_end(session,
+                                     column != NULL ? handle_column(&request, column)
+                                                    : handle_keys(&request, key),
+                                     error) &&
+                      (vv_option_flag(options, VV_OPT_LIFT) ||
+                       vv_repair_scrub(session, (const char *const *)concerned->pdata, error));
     return done ? g_steal_pointer(&session->report) : NULL;
 }

@@ -11,6 +11,15 @@
 #include "publish/snapshots/snapshots.h"
 #include "publish/views/views.h"
 
+VarveRows *vv_plan_rows_new(void) {
+    static const char *const NAMES[] = {"table", "column", "change"};
+    VarveRows *plan = vv_rows_in_memory();
+    for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++) {
+        vv_rows_add_column(plan, NAMES[i], (VvType){.kind = VARVE_TEXT});
+    }
+    return plan;
+}
+
 static VvOk follow_contracts(VvSession *session, const VvWrite *write, VarveError *error) {
     return !write->definitions_changed ||
            vv_contracts_publish(session->engine, session->applied, write->tables == NULL, error);
@@ -58,7 +67,7 @@ VvOk vv_save_contracts(VvSession *session, const VvModel *contracts, VarveError 
     return true;
 }
 
-static VvOk take_additions(VvSession *session, const char *name, VarveError *error) {
+VvOk vv_session_take_additions(VvSession *session, const char *name, VarveError *error) {
     const VvTable *applied = vv_model_table(session->applied, name);
     g_autoptr(VvTable) next = vv_session_next_table(session, name, VV_FOR_APPLY, NULL, error);
     bool changed = false;
@@ -80,7 +89,7 @@ static VvOk prepare_other_tables(VvSession *session, const VvTable *loaded, Varv
             const VvTable *applied = vv_model_table(session->applied, name);
             const bool is_done = applied == loaded || (i > 0 && applied != NULL);
             if (!is_done && vv_contracts_need(session->applied, name) &&
-                !take_additions(session, name, error)) {
+                !vv_session_take_additions(session, name, error)) {
                 return false;
             }
         }

@@ -134,7 +134,7 @@ static VvTable *with_additions(const Varve *varve, const VvModel *contracts, con
     return g_steal_pointer(&table);
 }
 
-static GPtrArray *split_key(const char *list, VarveError *error) {
+GPtrArray *vv_key_split(const char *list, VarveError *error) {
     g_auto(GStrv) names = g_strsplit(list, ",", -1);
     g_autoptr(GPtrArray) key = vv_strings_new();
     for (char **name = names; *name != NULL; name++) {
@@ -162,7 +162,7 @@ static bool has_key(const VvTable *table, const GPtrArray *key) {
 }
 
 static VvOk take_key(VvTable *table, const char *list, VarveError *error) {
-    g_autoptr(GPtrArray) key = split_key(list, error);
+    g_autoptr(GPtrArray) key = vv_key_split(list, error);
     if (key == NULL) {
         return false;
     }
@@ -178,7 +178,10 @@ static VvOk take_key(VvTable *table, const char *list, VarveError *error) {
     g_autofree char *own = table->key_kind == VV_KEY_ALL_COLUMNS ? g_strdup("all its columns")
                                                                  : vv_join(table->key, ",");
     vv_fail(error, VARVE_USAGE, "the key of %s is %s, not %s", table->name, own, list);
-    return vv_hint(error, "leave --key out; a history with another key needs a new table");
+    g_autofree char *name = vv_shell_word(table->name);
+    g_autofree char *word = vv_shell_word(list);
+    return vv_hint(error, "leave --key out, or change the key with `varve rebuild %s --key %s`",
+                   name, word);
 }
 
 static VvMode remembered_mode(VvOptions options) {

@@ -68,9 +68,16 @@ char *vv_session_cache_path(const VvSession *session, const VvTable *table);
 
 /* VARVE_USAGE on an engine where `command` could not be whole or not at all. */
 VvOk vv_repair_check_engine(const VvDialect *dialect, const char *command, VarveError *error);
+/* That check, and vv_session_start. */
+VvSession *vv_repair_start(Varve *varve, const char *command, VvOptions options, VarveError *error);
 /* Once what is at stake has been told: VARVE_USAGE unless the options have yes or dry-run.
  * `loss` says what cannot be had again. */
 VvOk vv_repair_confirm(VvOptions options, const char *loss, VarveError *error);
+/* Both come after the commit, and do nothing in a rehearsal. The second, last before closing,
+ * removes the caches of these tables, and from an embedded warehouse the bytes of what was deleted.
+ */
+VvOk vv_repair_remove_cache(const VvSession *session, const char *name, VarveError *error);
+VvOk vv_repair_scrub(VvSession *session, const char *const *tables, VarveError *error);
 
 /* definition.c; inside a transaction. */
 
@@ -92,6 +99,8 @@ VvTable *vv_session_next_table(const VvSession *session, const char *name, VvOcc
 /* As vv_table_reconcile, with what the applied and the new contract versions ask of the table. */
 VvTable *vv_reconcile_under_contracts(const VvModel *contracts, const VvTable *applied,
                                       const VvTable *wanted, GPtrArray *changes, VarveError *error);
+/* The names in the option "key". */
+GPtrArray *vv_key_split(const char *list, VarveError *error);
 /* For a command that was given no file: VARVE_USAGE unless the table has a query. */
 VvOk vv_table_need_source(const VvTable *table, VarveError *error);
 
@@ -105,8 +114,13 @@ typedef struct {
     bool ignores_model_file;   /* as an undo and a snapshot do */
 } VvWrite;
 
+/* An empty one, for `plan`. */
+VarveRows *vv_plan_rows_new(void);
 /* Brings everything that is built on the tables up to date. session->applied must be current. */
 VvOk vv_after_write(VvSession *session, const VvWrite *write, VarveError *error);
+/* Applies what the model file and the contracts add to a table, or the table itself if it is new.
+ */
+VvOk vv_session_take_additions(VvSession *session, const char *name, VarveError *error);
 /* Records those versions of `contracts` (from vv_contracts_merge) that are not applied yet. */
 VvOk vv_save_contracts(VvSession *session, const VvModel *contracts, VarveError *error);
 

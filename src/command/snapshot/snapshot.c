@@ -1,5 +1,8 @@
 #include "command/snapshot/snapshot.h"
 
+#include <inttypes.h>
+
+#include "base/text.h"
 #include "publish/snapshots/snapshots.h"
 
 VarveRows *vv_command_snapshot_create(Varve *varve, VvOptions options, VarveError *error) {
@@ -48,4 +51,35 @@ VarveRows *vv_command_snapshot_show(Varve *varve, const char *table, VvOptions o
                ? NULL
                : vv_session_stream(session, vv_snapshot_show(session->engine, session->applied, id,
                                                              table, options, error));
+}
+
+static VvOk tell_tables(const VvSession *session, int64_t id, VarveError *error) {
+    enum { TABLE = 1, ROWS = 8 }; /* of snapshots/details */
+    g_autoptr(VarveRows) details = vv_snapshot_details(session->engine, id, error);
+    g_autoptr(GPtrArray) told = vv_strings_new();
+    while (vv_rows_next(details, error)) {
+        const char *table = varve_rows_text(details, TABLE, NULL);
+        if (vv_names_find(told, table) < 0) {
+            vv_names_add(told, table);
+            vv_notify(&session->varve->monitor, VARVE_NOTE, NULL,
+                      "snapshot %" PRId64 " holds %s of %s", id,
+                      vv_count(vv_rows_int(details, ROWS), "row").text, table);
+        }
+    }
+    return vv_rows_ok(details);
+}
+
+VarveRows *vv_command_snapshot_drop(Varve *varve, const char *snapshot, VvOptions options,
+                                    VarveError *error) {
+    g_autoptr(VvSession) session = vv_repair_start(varve, "snapshot drop", options, error);
+    int64_t id = 0;
+    if (session == NULL || !vv_snapshot_find(session->engine, snapshot, &id, error) ||
+        !tell_tables(session, id, error) ||
+        !vv_repair_confirm(options, "dropping a snapshot gives up its rows", error)) {
+        return NULL;
+    }
+    g_autoptr(VarveRows) row = vv_snapshot_drop(session->engine, session->applied, id, error);
+    const VvWrite write = {.ignores_model_file = true};
+    const bool done = row != NULL && vv_after_write(session, &write, error);
+    return vv_session_end(session, done, error) ? g_steal_pointer(&row) : NULL;
 }

@@ -20,6 +20,9 @@ static const char *unsupported_anywhere(const VvTable *table, const VvSettings *
         vv_settings_limit_effects(settings)) {
         return "max_changes or max_adds on a delta with a time_column";
     }
+    if (table->erased_columns->len > 0) {
+        return "an erased column";
+    }
     if (table->tracks_contract) {
         return "track: [contract]";
     }

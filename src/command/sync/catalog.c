@@ -49,10 +49,11 @@ static void warn_of_other_key(const VvMembers *members, const VvSourceRelation *
     if (!is_same && relation->key->len > 0 && table->key_kind == VV_KEY_GIVEN) {
         g_autofree char *theirs = vv_join(relation->key, ", ");
         g_autofree char *ours = vv_join(table->key, ", ");
+        g_autofree char *name = vv_shell_word(table->name);
         g_autofree char *hint = g_strdup_printf(
-            "if that is right, give %s `key: [%s]` in varve.yml; else give it `retired: true`, and "
-            "start anew with `OTHER_NAME: {aliases: [\"%s\"]}`",
-            table->name, ours, relation->qualified);
+            "if that is right, give %s `key: [%s]` in varve.yml; else give it `key: [%s]`, and run "
+            "`varve rebuild %s`",
+            table->name, ours, theirs, name);
         vv_notify(&session_of(members)->varve->monitor, VARVE_WARNING, hint,
                   "%s: %s has the key (%s), but its history keeps the key (%s)",
                   members->source->name, relation->qualified, theirs, ours);

@@ -105,7 +105,9 @@ VarveRows *vv_ask_answer(const VvQuestion *question, VvStatement query) {
 
 VvOk vv_ask_viewpoint(const VvQuestion *question, VvViewpoint *viewpoint) {
     return vv_ask_time(question, VV_OPT_AT, &viewpoint->at) &&
-           read_known_at(question, &viewpoint->known_at);
+           read_known_at(question, &viewpoint->known_at) &&
+           vv_horizon_check_question(question->table, viewpoint->at, viewpoint->known_at,
+                                     question->sql.error);
 }
 
 static VvOk define_shown(const VvQuestion *question) {
@@ -128,7 +130,8 @@ char *vv_ask_show_query(const VvQuestion *question) {
 
 VvOk vv_ask_scope_history(const VvQuestion *question) {
     int64_t known_at = 0;
-    if (!vv_ask_scope_key(question) || !read_known_at(question, &known_at)) {
+    if (!vv_ask_scope_key(question) || !read_known_at(question, &known_at) ||
+        !vv_horizon_check_question(question->table, VV_NO_TIME, known_at, question->sql.error)) {
         return false;
     }
     vv_scope_knowledge(&question->sql, question->table, known_at);

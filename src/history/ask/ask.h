@@ -37,7 +37,7 @@ typedef struct {
 VvTable *vv_ask_known_table(const VvQuestion *question);
 VvTable *vv_ask_changed_table(const VvQuestion *question);
 
-/* Reads the options "at" and "known-at". Of the table it needs only the time zone. */
+/* Reads the options "at" and "known-at". Of the table it needs the time zone and the horizon. */
 VvOk vv_ask_viewpoint(const VvQuestion *question, VvViewpoint *viewpoint);
 VarveRows *vv_ask_show(const VvQuestion *question);
 VarveRows *vv_ask_history(const VvQuestion *question);
@@ -53,7 +53,10 @@ VarveRows *vv_ask_log(VvEngine *engine, int64_t format, const VvTable *table, Va
  * present format. */
 VarveRows *vv_ask_log_from(VvEngine *engine, int64_t load, VarveError *error);
 
-/* Lists question->key, converted to the key's types, as `wanted_key`. An empty text is NULL. */
+/* For each of a user's texts, one that every engine casts to that key column's type without loss;
+ * NULL for an empty one. VARVE_USAGE if there is none, or their number is wrong. */
+GPtrArray *vv_key_parse(const VvTable *table, const char *const *key, VarveError *error);
+/* Lists question->key, so converted, as `wanted_key`. */
 VvOk vv_ask_scope_key(const VvQuestion *question);
 /* The same, and vv_scope_knowledge for the option "known-at". */
 VvOk vv_ask_scope_history(const VvQuestion *question);

@@ -64,7 +64,14 @@ static VvOk find_sides(const VvQuestion *question, Sides *sides) {
     const bool by_time = vv_option_is_given(question->options, VV_OPT_FROM) ||
                          vv_option_is_given(question->options, VV_OPT_TO);
     *sides = (Sides){.before.at = VV_NO_TIME, .after.at = VV_NO_TIME};
-    return (by_time ? compare_times : compare_load)(question, sides);
+    if (!(by_time ? compare_times : compare_load)(question, sides)) {
+        return false;
+    }
+    const VvTable *table = question->table;
+    VarveError *error = question->sql.error;
+    const int64_t known_at = sides->is_load ? sides->before.known_at : VV_KNOWN_NOW;
+    return vv_horizon_check_question(table, sides->before.at, known_at, error) &&
+           vv_horizon_check_question(table, sides->after.at, known_at, error);
 }
 
 VvTable *vv_ask_changed_table(const VvQuestion *question) {

@@ -80,41 +80,51 @@ static char *exact_value(const VvTable *table, const VvColumn *column, const cha
     }
 }
 
-static VvOk add_part(const VvQuestion *question, const VvColumn *column, const char *text) {
-    const VvSql *sql = &question->sql;
+static VvOk add_part(const VvTable *table, const VvColumn *column, const char *text,
+                     GPtrArray *values, VarveError *error) {
     const bool is_null = *text == '\0';
-    g_autofree char *value = is_null ? NULL : exact_value(question->table, column, text);
+    char *value = is_null ? NULL : exact_value(table, column, text);
     if (!is_null && value == NULL) {
         g_autofree char *shown = vv_excerpt(text, -1);
-        vv_fail(sql->error, VARVE_USAGE, "key column %s: %s is not a valid %s", column->name, shown,
+        vv_fail(error, VARVE_USAGE, "key column %s: %s is not a valid %s", column->name, shown,
                 vv_type_text(column->type).text);
-        return vv_hint(sql->error, "write it as `varve show` prints it");
+        return vv_hint(error, "write it as `varve show` prints it");
     }
-    VvScope *item =
-        vv_scope_add_column(sql->scope, "wanted_key", sql->engine, question->table, column);
-    vv_scope_flag(item, "is_null", is_null);
-    vv_scope_text(item, "value", value);
+    g_ptr_array_add(values, value);
     return true;
 }
 
-VvOk vv_ask_scope_key(const VvQuestion *question) {
-    const VvTable *table = question->table;
-    guint count = 0;
-    while (question->key != NULL && question->key[count] != NULL) {
-        count++;
-    }
-    if (count != 0 && count != table->key->len) {
+GPtrArray *vv_key_parse(const VvTable *table, const char *const *key, VarveError *error) {
+    const guint count = g_strv_length((char **)key);
+    if (count != table->key->len) {
         g_autofree char *names = vv_join(table->key, ", ");
-        vv_fail(question->sql.error, VARVE_USAGE, "the key of %s is (%s): it takes %u %s, not %u",
-                table->name, names, table->key->len, table->key->len == 1 ? "value" : "values",
-                count);
-        return vv_hint(question->sql.error, "give one argument per key column, and '' for NULL");
+        vv_fail(error, VARVE_USAGE, "the key of %s is (%s): it takes %u %s, not %u", table->name,
+                names, table->key->len, table->key->len == 1 ? "value" : "values", count);
+        vv_hint(error, "give one argument per key column, and '' for NULL");
+        return NULL;
     }
-    vv_scope_list(question->sql.scope, "wanted_key");
+    g_autoptr(GPtrArray) values = vv_strings_new();
     for (guint i = 0; i < count; i++) {
-        if (!add_part(question, vv_table_column(table, table->key->pdata[i]), question->key[i])) {
-            return false;
+        if (!add_part(table, vv_table_column(table, table->key->pdata[i]), key[i], values, error)) {
+            return NULL;
         }
     }
-    return true;
+    return g_steal_pointer(&values);
+}
+
+VvOk vv_ask_scope_key(const VvQuestion *question) {
+    const VvSql *sql = &question->sql;
+    const VvTable *table = question->table;
+    vv_scope_list(sql->scope, "wanted_key");
+    if (question->key == NULL || question->key[0] == NULL) {
+        return true;
+    }
+    g_autoptr(GPtrArray) values = vv_key_parse(table, question->key, sql->error);
+    for (guint i = 0; values != NULL && i < values->len; i++) {
+        VvScope *item = vv_scope_add_column(sql->scope, "wanted_key", sql->engine, table,
+                                            vv_table_column(table, table->key->pdata[i]));
+        vv_scope_flag(item, "is_null", values->pdata[i] == NULL);
+        vv_scope_text(item, "value", values->pdata[i]);
+    }
+    return values != NULL;
 }

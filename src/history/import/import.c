@@ -20,7 +20,10 @@ static VvOk check_table_is_empty(const VvLog *log, const VvTable *table, VarveEr
     }
     vv_fail(error, VARVE_REFUSED, "%s has a history already: load %" PRId64 " stands", table->name,
             standing->load);
-    return vv_hint(error, "import into a new table, or undo this one's loads first");
+    g_autofree char *name = vv_shell_word(table->name);
+    return vv_hint(error,
+                   "import under another name, or first give that history up with `varve drop %s`",
+                   name);
 }
 
 static char *source_of(const VvImportRequest *request) {
@@ -114,7 +117,8 @@ static VvOk stage(VvImport *import, const VvLog *log) {
     const VvArgument input = VV_SQL("input", vv_input_relation(import->input));
     bool staged = vv_sql_bring(&import->sql, SQL(import, stage, input), &import->entry.rows);
     return vv_input_check(import->input, import->sql.error) && staged &&
-           vv_suppress(&import->sql, log, &import->entry.suppressed) && check_rows(import);
+           vv_suppress(&import->sql, import->table, log, &import->entry.suppressed) &&
+           check_rows(import);
 }
 
 static VvOk build_timeline(const VvImport *import) {
@@ -168,7 +172,8 @@ static VvOk write_versions(VvImport *import) {
     entry->delivered_at = entry->stated_at = entry->latest_at = vv_rows_time(summary, LATEST);
     entry->last_row_id =
         keeps_row_ids ? vv_rows_int(summary, LAST_GIVEN_ID) : entry->last_row_id + versions;
-    if (!vv_sql_run(sql, SQL(import, insert, VV_FLAG("keeps_row_ids", keeps_row_ids),
+    if (!vv_horizon_check_statement(import->table, import->name, entry->earliest_at, sql->error) ||
+        !vv_sql_run(sql, SQL(import, insert, VV_FLAG("keeps_row_ids", keeps_row_ids),
                              VV_TEXT("source", entry->source))) ||
         !vv_sql_run(sql, SQL(import, add_delivery, VV_TIME("at", entry->stated_at)))) {
         return false;

@@ -11,7 +11,7 @@ VvOk vv_load_read(VvLoad *load, const VvStep *step) {
 }
 
 VvOk vv_load_suppress(VvLoad *load) {
-    return vv_suppress(&load->sql, load->log, &load->entry.suppressed);
+    return vv_suppress(&load->sql, load->table, load->log, &load->entry.suppressed);
 }
 
 VvOk vv_load_read_batch_times(VvLoad *load, const VvStep *step) {

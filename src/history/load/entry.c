@@ -50,6 +50,9 @@ static char *digest_rules(const VvTable *table, const VvSettings *settings) {
     for (guint i = 0; i < table->partition->len; i++) {
         append_rule(rules, "partition", table->partition->pdata[i]);
     }
+    for (guint i = 0; i < table->erased_columns->len; i++) {
+        append_rule(rules, "erased", table->erased_columns->pdata[i]);
+    }
     g_autoptr(GPtrArray) columns = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < table->columns->len; i++) {
         GString *column = g_string_new("");

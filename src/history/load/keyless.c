@@ -20,25 +20,17 @@ static VvOk find_unique_column(VvLoad *load, const char **unique) {
     return row != NULL;
 }
 
-char *vv_load_advise_new_table(const VvTable *table, const char *key) {
-    return g_strdup_printf("a key cannot be changed later, so under `tables` in varve.yml give %s "
-                           "`retired: true`, and add `NEW_NAME: {key: [%s], aliases: [\"%s\"]}`",
-                           table->name, key != NULL ? key : "A, B",
-                           table->origin != NULL ? table->origin : table->name);
+char *vv_load_advise_key(const VvTable *table, const char *key) {
+    g_autofree char *name = vv_shell_word(table->name);
+    g_autofree char *word = vv_shell_word(key != NULL ? key : "A,B");
+    return g_strdup_printf("`varve rebuild %s --key %s` gives the history that key", name, word);
 }
 
 /* `unique` may be NULL. */
 static char *key_advice(const VvTable *table, const char *unique) {
-    if (table->brought_by != NULL) {
-        g_autofree char *advice = vv_load_advise_new_table(table, unique);
-        return unique != NULL ? g_strdup_printf("%s is unique in this delivery; %s", unique, advice)
-                              : g_strdup_printf("some columns may identify a row; %s", advice);
-    }
-    return unique != NULL
-               ? g_strdup_printf("%s is unique in this delivery; a key cannot be changed later, so "
-                                 "load into a new table with --key %s",
-                                 unique, unique)
-               : g_strdup("if some columns identify a row, load into a new table with --key A,B");
+    g_autofree char *advice = vv_load_advise_key(table, unique);
+    return unique != NULL ? g_strdup_printf("%s is unique in this delivery; %s", unique, advice)
+                          : g_strdup_printf("if some columns identify a row, %s", advice);
 }
 
 static VvOk warn_of_missing_key(VvLoad *load) {

@@ -28,7 +28,7 @@ static bool refuse_before(const VvLoad *load, const VvLogEntry *barrier, VvTime 
                        "with --mode overwrite --yes and the right one",
                        vv_time_text(until).text);
     }
-    return vv_hint(error, "date it %s or later with --at, or load it into another table",
+    return vv_hint(error, "date it %s or later with --at, or start anew after `varve drop`",
                    vv_time_text(until).text);
 }
 
@@ -43,7 +43,8 @@ VvOk vv_load_check_earliest(VvLoad *load) {
             return refuse_before(load, past, past->stated_at);
         }
     }
-    return true;
+    return vv_horizon_check_statement(load->table, load->name, load->entry.earliest_at,
+                                      load->sql.error);
 }
 
 bool vv_load_is_within_import(const VvLoad *load) {
@@ -74,7 +75,7 @@ VvOk vv_load_check_import(VvLoad *load, const VvStep *step) {
     return vv_hint(error,
                    load->entry.has_row_times
                        ? "leave such rows out, or give them a time of %s or later"
-                       : "date it %s or later with --at, or load it into another table",
+                       : "date it %s or later with --at, or start anew after `varve drop`",
                    until.text);
 }
 

@@ -16,6 +16,9 @@ static VvOk take_number_to_alter(VvLoad *load, const VvTable *applied) {
 }
 
 static VvOk adapt_table(VvLoad *load, const VvTable *applied) {
+    if (load->settings->mode == VV_OVERWRITE) {
+        load->table->horizon = (VvHorizon){0};
+    }
     return vv_load_match_columns(load) &&
            (load->queried == NULL || vv_queried_settle(load->queried, load->input)) &&
            take_number_to_alter(load, applied) &&

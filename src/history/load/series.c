@@ -36,9 +36,11 @@ static bool is_superseded(const VvLog *log, const VvLogEntry *entry) {
             !vv_entry_is(entry, "delta") && (entry->has_row_times || later->has_row_times);
         const bool overrules =
             later->stated_at == entry->stated_at && g_strcmp0(later->entity, entry->entity) == 0;
-        if (vv_entry_stands(log, later) &&
-            (overrules || ((vv_entry_is(later, "reload") || keeps_order) &&
-                           later->stated_at > entry->earliest_at))) {
+        const bool fixes = vv_entry_is(later, "prune") || vv_entry_is(later, "rebuild");
+        if (fixes ? later->delivered_at >= entry->earliest_at
+                  : vv_entry_stands(log, later) &&
+                        (overrules || ((vv_entry_is(later, "reload") || keeps_order) &&
+                                       later->stated_at > entry->earliest_at))) {
             return true;
         }
     }

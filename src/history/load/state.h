@@ -188,8 +188,8 @@ void vv_load_warn_of_size(const VvLoad *load);
 VvOk vv_load_warn_if_keyless(VvLoad *load);
 /* The names of the columns that are not among those that stand in for the key. Free it. */
 char *vv_load_list_later_columns(const VvLoad *load);
-/* How a table that a source brings gets a history with the column `key`, or with some. Free it. */
-char *vv_load_advise_new_table(const VvTable *table, const char *key);
+/* How the table gets the column `key` as its key, or for NULL some columns. Free it. */
+char *vv_load_advise_key(const VvTable *table, const char *key);
 
 /* actions.c has the other steps in C. The first runs a statement that reads the input. */
 VvOk vv_load_read(VvLoad *load, const VvStep *step);

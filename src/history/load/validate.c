@@ -104,7 +104,7 @@ static VvOk check_later_columns(VvLoad *load) {
             "%s has rows that differ only in %s; the table has no key, and tells its rows apart by "
             "the columns that it had first:%s",
             load->name, later, list->str);
-    g_autofree char *advice = vv_load_advise_new_table(load->table, NULL);
+    g_autofree char *advice = vv_load_advise_key(load->table, NULL);
     return vv_hint(load->sql.error,
                    "to keep only one of such rows, give the table `duplicates: first` in varve.yml "
                    "and run `varve apply`\nto keep them all, it needs another key; %s",

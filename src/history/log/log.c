@@ -42,7 +42,9 @@ static VvOk read_entries(VvLog *log, const VvSql *sql, const char *table_name) {
         VvLogEntry entry = read_entry(log, rows);
         g_array_append_val(log->entries, entry);
         log->last_row_id = MAX(log->last_row_id, entry.last_row_id);
-        log->erased_keys += vv_entry_is(&entry, "erase") - vv_entry_is(&entry, "lift");
+        if (entry.flags == NULL) {
+            log->erasures += vv_entry_is(&entry, "erase") - vv_entry_is(&entry, "lift");
+        }
         if (vv_entry_is(&entry, "overwrite")) {
             log->last_overwrite = entry.load;
         }
@@ -223,15 +225,27 @@ static bool stood_before(const VvLogEntry *entry, int64_t load) {
     return entry->load < load && (entry->undone_by == 0 || entry->undone_by >= load);
 }
 
+/* A prune or a rebuild logs, as compared_with, from which load on the table is still known. */
+static bool forgot_before(const VvLogEntry *entry, int64_t load) {
+    return (vv_entry_is(entry, "prune") || vv_entry_is(entry, "rebuild")) &&
+           entry->compared_with >= load;
+}
+
 bool vv_log_undo_is_exact(const VvLog *log, const VvLogEntry *target, int64_t undo) {
+    bool needs_past = false;
+    bool is_forgotten = false;
     for (guint i = 0; i < log->entries->len; i++) {
         const VvLogEntry *other = vv_log_entry(log, i);
-        if (other != target && vv_entry_is_delivery(other) &&
-            stood_before(other, target->load) != stood_before(other, undo)) {
+        is_forgotten |= other->load < undo && forgot_before(other, target->load);
+        if (other == target || !vv_entry_is_delivery(other)) {
+            continue;
+        }
+        if (stood_before(other, target->load) != stood_before(other, undo)) {
             return false;
         }
+        needs_past |= stood_before(other, undo);
     }
-    return true;
+    return !needs_past || !is_forgotten;
 }
 
 bool vv_log_ends_before(const VvLog *log, VvTime time) {
@@ -311,6 +325,13 @@ VvOk vv_log_append(const VvSql *sql, const VvLogEntry *entry) {
     vv_scope_time(scope, "now", vv_time_now());
     vv_scope_text(scope, "user", user);
     return vv_sql_run(&(VvSql){sql->engine, scope, sql->error}, SQL(log, append));
+}
+
+VvOk vv_log_append_for(VvEngine *engine, const char *table_name, const VvLogEntry *entry,
+                       VarveError *error) {
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    vv_scope_text(scope, "table_name", table_name);
+    return vv_log_append(&(VvSql){engine, scope, error}, entry);
 }
 
 VvOk vv_log_count_changes(const VvSql *sql, VvLogEntry *entry) {

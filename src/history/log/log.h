@@ -33,7 +33,8 @@ typedef struct VvLog {
     int64_t next_load;      /* across the warehouse */
     int64_t last_row_id;
     int64_t last_overwrite; /* or 0 */
-    int64_t erased_keys;    /* and not lifted */
+    /* Of keys, and not wholly lifted. The other erase and lift entries have `flags`. */
+    int64_t erasures;
 } VvLog;
 
 /* The caller's own, to change and to free. */
@@ -73,8 +74,8 @@ int64_t vv_log_next_of(const VvLog *log, const char *mode, int64_t after);
 int64_t vv_log_last_undo(const VvLog *log);
 /* The standing delivery with the highest number, or NULL. */
 const VvLogEntry *vv_log_latest_standing(const VvLog *log);
-/* True if the undo numbered `undo` leaves exactly the loads that stood before `target`, so that
- * the rows are reinstated as they were, untracked values too. */
+/* True if the undo numbered `undo` leaves exactly the loads that stood before `target`, and the
+ * rows are still known as they were then. They are reinstated so, untracked values too. */
 bool vv_log_undo_is_exact(const VvLog *log, const VvLogEntry *target, int64_t undo);
 /* True if every standing delivery spoke of earlier times only, and no undone one may have spoken of
  * this very time: its versions' _row_ids are to be used again. */
@@ -86,6 +87,9 @@ char *vv_log_list_standing(const VvLog *log, int64_t first);
 VvLogEntry vv_log_start_entry(const VvLog *log);
 /* `sql` has the table's scope. */
 VvOk vv_log_append(const VvSql *sql, const VvLogEntry *entry);
+/* The same by its name, which is "" for an entry that is of no table. */
+VvOk vv_log_append_for(VvEngine *engine, const char *table_name, const VvLogEntry *entry,
+                       VarveError *error);
 /* Compares the table at entry->stated_at, as known at entry->compared_with, with its rows now. */
 VvOk vv_log_count_changes(const VvSql *sql, VvLogEntry *entry);
 

@@ -14,6 +14,11 @@ VvOk vv_storage_plan_retypes(VvEngine *engine, const VvTable *applied, VvTable *
  * a value is VARVE_USAGE. */
 VvOk vv_storage_sync(VvEngine *engine, const VvTable *applied, const VvTable *next, bool *changed,
                      VarveError *error);
+/* After hashes have changed: keeps apart the versions that they no longer tell apart. `sql` has the
+ * table's scope. */
+VvOk vv_storage_pin_equal_neighbours(const VvSql *sql);
+VvOk vv_storage_drop(VvEngine *engine, const VvTable *table, VarveError *error);
+VvOk vv_storage_rename(const VvSql *sql, VvStorageName from, VvStorageName to);
 
 /* The transaction must hold the whole warehouse. Does nothing to one that is up to date.
  * docs/storage.md lists the formats. */

@@ -42,6 +42,15 @@ static VvOk drop_parts(VvEngine *engine, const VvTable *table, size_t count, Var
     return true;
 }
 
+VvOk vv_storage_drop(VvEngine *engine, const VvTable *table, VarveError *error) {
+    return !vv_storage_exists(table) || drop_parts(engine, table, G_N_ELEMENTS(PARTS), error);
+}
+
+VvOk vv_storage_rename(const VvSql *sql, VvStorageName from, VvStorageName to) {
+    return vv_sql_run(
+        sql, SQL(storage, rename, VV_SQL("target", from.sql), VV_NAME("new_name", to.name)));
+}
+
 /* Before the first load there are no rows to keep. */
 static VvOk replace_parts(VvEngine *engine, const VvTable *applied, const VvTable *next,
                           VarveError *error) {
@@ -201,7 +210,7 @@ static VvOk rehash_keys(const Change *change) {
            vv_tuning_create_indexes(sql, change->next);
 }
 
-static VvOk pin_equal_neighbours(const VvSql *sql) {
+VvOk vv_storage_pin_equal_neighbours(const VvSql *sql) {
     return vv_tuning_expect(sql, VV_MANY_ROWS) && vv_sql_run(sql, SQL(storage, unpin)) &&
            vv_sql_run(sql, SQL(storage, pin_equal_neighbours)) &&
            vv_tuning_finish(sql, VV_MANY_ROWS, 0);
@@ -224,7 +233,7 @@ static VvOk alter_parts(VvEngine *engine, const VvTable *applied, const VvTable 
                                 applied->tracks_contract != next->tracks_contract;
     return (!change.has_stale_keys || rehash_keys(&change)) &&
            (!change.has_stale_rows || vv_sql_run(&change.sql, SQL(storage, rehash_versions))) &&
-           (!has_stale_pins || pin_equal_neighbours(&change.sql)) &&
+           (!has_stale_pins || vv_storage_pin_equal_neighbours(&change.sql)) &&
            (change.has_stale_rows ? vv_catalogue_save_rehashed_table(engine, next, error)
                                   : vv_catalogue_save_table(engine, next, error));
 }

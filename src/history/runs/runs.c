@@ -76,11 +76,14 @@ VvOk vv_runs_last_came_from(VvEngine *engine, const VvRun *run, bool *came, Varv
     return done;
 }
 
-VvOk vv_runs_forget_messages(VvEngine *engine, const char *table, VarveError *error) {
+VvOk vv_runs_forget_messages(VvEngine *engine, const char *table, VvTime before,
+                             VarveError *error) {
     bool exist = false;
     return vv_runs_exist(engine, &exist, error) &&
-           (!exist || vv_sql_run(&(VvSql){engine, NULL, error},
-                                 SQL(runs, forget_messages, VV_TEXT("table_name", table))));
+           (!exist ||
+            vv_sql_run(&(VvSql){engine, NULL, error},
+                       SQL(runs, forget_messages, VV_TEXT("table_name", table),
+                           VV_FLAG("prunes", before != VV_NO_TIME), VV_TIME("before", before))));
 }
 
 /* In the order of runs/columns. */

@@ -40,8 +40,9 @@ VvOk vv_runs_exist(VvEngine *engine, bool *exist, VarveError *error);
 VvOk vv_runs_append(VvEngine *engine, VvTime started_at, const VvRun *run, VarveError *error);
 /* Whether the last standing load that a sync made of run->table had the run's source and terms. */
 VvOk vv_runs_last_came_from(VvEngine *engine, const VvRun *run, bool *came, VarveError *error);
-/* For an erasure, in any warehouse. */
-VvOk vv_runs_forget_messages(VvEngine *engine, const char *table, VarveError *error);
+/* In any warehouse: removes the messages about times before `before`, as a prune does, or for
+ * VV_NO_TIME all, as an erasure does. */
+VvOk vv_runs_forget_messages(VvEngine *engine, const char *table, VvTime before, VarveError *error);
 
 /* Both give VvRun items, oldest first, whose texts are kept in `texts`. */
 

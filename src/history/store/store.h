@@ -42,6 +42,8 @@ typedef struct {
     char sql[80];  /* quoted, with the schema */
 } VvStorageName;
 
+/* What the table's scope calls its tables. NULL-terminated. */
+extern const char *const vv_storage_parts[];
 /* The table that the table's scope calls `part`, such as "versions"; or one of its indexes. */
 VvStorageName vv_storage_table(const VvTable *table, const char *part);
 /* True once the table has a key, and with it tables in varve_store. */
@@ -69,6 +71,8 @@ bool vv_storage_is_abandoned(const VvTable *table, const VvColumn *former);
  *   algorithm                     text; the flags sha256_128, sha256, sha512 and md5 say the same
  *   stores_key_hash               flag: the engine cannot compute _key_hash in a view
  *   has_column_v                  flag: a column has the name that templates give its rows
+ *   is_rewritten, is_pruned, is_rekeyed      flags: its VvHorizon has that load
+ *   rewritten_by, known_from, pruned_to, rekeyed_to      as in that
  *   binary_type, text_type        SQL types
  *
  * An item of a column list has: column (the stored name), name (users' name, an identifier), label
@@ -88,6 +92,8 @@ void vv_scope_successor(VvScope *item, const char *successor);
  * columns, in SQL that needs none of varve's own functions. */
 VvOk vv_define_key_digest(const VvSql *sql);
 VvOk vv_define_row_digest(const VvSql *sql);
+/* The same for the hash of a row without values. */
+VvOk vv_define_empty_digest(const VvSql *sql);
 
 /* Tuning: indexes, statistics and planner settings. None changes a result, and nothing runs on an
  * engine that has no use for it. `sql` has the table's scope, within a transaction. */
@@ -97,6 +103,7 @@ enum { VV_MANY_ROWS = 10000 };
 
 VvOk vv_tuning_create_indexes(const VvSql *sql, const VvTable *table);
 VvOk vv_tuning_drop_indexes(const VvSql *sql, const VvTable *table);
+VvOk vv_tuning_rename_indexes(const VvSql *sql, const VvTable *table, const VvTable *renamed);
 /* Those of varve_meta that are missing. It needs no scope. */
 VvOk vv_tuning_index_catalogue(const VvSql *sql);
 

@@ -11,6 +11,9 @@ static const char *const TYPE_FLAGS[] = {
     [VARVE_JSON] = "is_json",
 };
 
+const char *const vv_storage_parts[] = {"versions", "keys",   "ranges",  "partitions",
+                                        "spared",   "events", "rejects", NULL};
+
 /* A stem has only letters, digits and "_", so nothing needs escaping. */
 VvStorageName vv_storage_table(const VvTable *table, const char *part) {
     g_autofree char *stem = vv_table_stem(table);
@@ -149,15 +152,23 @@ static void add_former(VvScope *scope, const VvEngine *engine, const VvTable *ta
     }
 }
 
+static void add_horizon(VvScope *scope, const VvHorizon *horizon) {
+    vv_scope_flag(scope, "is_rewritten", horizon->rewritten_by != 0);
+    vv_scope_flag(scope, "is_pruned", horizon->pruned_by != 0);
+    vv_scope_flag(scope, "is_rekeyed", horizon->rekeyed_by != 0);
+    vv_scope_int(scope, "rewritten_by", horizon->rewritten_by);
+    vv_scope_int(scope, "known_from", horizon->known_from);
+    vv_scope_time(scope, "pruned_to", horizon->pruned_to);
+    vv_scope_time(scope, "rekeyed_to", horizon->rekeyed_to);
+}
+
 VvScope *vv_table_scope(const VvEngine *engine, const VvTable *table) {
     static const char *const LISTS[] = {"columns",   "key",     "partition",   "tracked",
                                         "untracked", "ignored", "overwritten", "former",
                                         "abandoned", "retired"};
-    static const char *const PARTS[] = {"versions", "keys",   "ranges", "partitions",
-                                        "spared",   "events", "rejects"};
     VvScope *scope = vv_scope_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(PARTS); i++) {
-        vv_scope_sql(scope, PARTS[i], vv_storage_table(table, PARTS[i]).sql);
+    for (const char *const *part = vv_storage_parts; *part != NULL; part++) {
+        vv_scope_sql(scope, *part, vv_storage_table(table, *part).sql);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(LISTS); i++) {
         vv_scope_list(scope, LISTS[i]);
@@ -178,6 +189,7 @@ VvScope *vv_table_scope(const VvEngine *engine, const VvTable *table) {
     add_values(scope, engine, table);
     add_hash(scope, table->hash);
     add_former(scope, engine, table);
+    add_horizon(scope, &table->horizon);
     return scope;
 }
 
@@ -193,4 +205,8 @@ VvOk vv_define_key_digest(const VvSql *sql) {
 
 VvOk vv_define_row_digest(const VvSql *sql) {
     return define_digest(sql, "row_digest", SQL(hash, encode_tracked));
+}
+
+VvOk vv_define_empty_digest(const VvSql *sql) {
+    return vv_sql_define(sql, "empty_digest", SQL(hash, digest, VV_TEXT("encoding", "")));
 }

@@ -34,6 +34,17 @@ VvOk vv_tuning_drop_indexes(const VvSql *sql, const VvTable *table) {
     return run_for_each_index(sql, table, false);
 }
 
+VvOk vv_tuning_rename_indexes(const VvSql *sql, const VvTable *table, const VvTable *renamed) {
+    bool done = true;
+    for (size_t i = 0; done && i < G_N_ELEMENTS(INDEXES); i++) {
+        const VvStorageName index = vv_storage_table(table, INDEXES[i].ending);
+        const VvStorageName name = vv_storage_table(renamed, INDEXES[i].ending);
+        done = vv_sql_run(sql, SQL(tuning, rename_index, VV_NAME("index", index.name),
+                                   VV_NAME("new_name", name.name)));
+    }
+    return done;
+}
+
 VvOk vv_tuning_index_catalogue(const VvSql *sql) {
     return vv_sql_run(sql, SQL(tuning, index_catalogue));
 }

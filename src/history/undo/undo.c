@@ -1,20 +1,29 @@
 #include "history/undo/undo.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "history/restate/restate.h"
 #include "history/store/store.h"
 #include "read/columns/columns.h"
 
+static const char *way_back(const VvLogEntry *entry) {
+    if (vv_entry_is(entry, "undo")) {
+        return "load the data again instead, with --at and its time";
+    }
+    if (vv_entry_is(entry, "rename")) {
+        return "`varve rename` gives the table its old name again";
+    }
+    return vv_entry_is(entry, "erase") || vv_entry_is(entry, "lift")
+               ? "`varve erase` erases a key, and with --lift lets later loads bring it back"
+               : "what it deleted is only in a copy that was made before it";
+}
+
 static VvOk check_standing(const VvLog *log, const VvLogEntry *target, VarveError *error) {
     if (!vv_entry_is_delivery(target)) {
         vv_fail(error, VARVE_USAGE, "load %" PRId64 " is %s %s, which cannot be undone",
-                target->load, vv_entry_is(target, "lift") ? "a" : "an", target->mode);
-        return vv_hint(
-            error, "%s",
-            vv_entry_is(target, "undo")
-                ? "load the data again instead, with --at and its time"
-                : "`varve erase` erases a key, and with --lift lets later loads bring it back");
+                target->load, strchr("aeiou", target->mode[0]) != NULL ? "an" : "a", target->mode);
+        return vv_hint(error, "%s", way_back(target));
     }
     if (target->undone_by != 0) {
         vv_fail(error, VARVE_USAGE, "load %" PRId64 " was already undone by load %" PRId64,
@@ -67,8 +76,24 @@ static const char *reason_for_order(const VvLog *log, const VvTable *table,
     return NULL;
 }
 
+static VvOk check_horizon(const VvTable *table, const VvLogEntry *target, VarveError *error) {
+    if (target->load < table->horizon.rekeyed_by) {
+        vv_fail(error, VARVE_REFUSED,
+                "load %" PRId64 " cannot be undone: the rebuild in load %" PRId64
+                " has since changed how rows are keyed",
+                target->load, table->horizon.rekeyed_by);
+        return vv_hint(error, "load the right rows for %s or a later time",
+                       vv_time_text(table->horizon.rekeyed_to).text);
+    }
+    g_autofree char *speaker = g_strdup_printf("load %" PRId64, target->load);
+    return vv_horizon_check_statement(table, speaker, target->earliest_at, error);
+}
+
 static VvOk check_order(const VvLog *log, const VvTable *table, const VvLogEntry *target,
                         VarveError *error) {
+    if (!check_horizon(table, target, error)) {
+        return false;
+    }
     const char *reason =
         target == vv_log_latest_standing(log) ? NULL : reason_for_order(log, table, target);
     if (reason == NULL) {
@@ -262,6 +287,8 @@ VvOk vv_undo(VvEngine *engine, const VvTable *applied, const VvTable *table, int
     g_autoptr(VvScope) scope = vv_table_scope(engine, table);
     vv_scope_int(scope, "load", entry.load);
     vv_scope_int(scope, "withdrawn", target->load);
+    /* Until then, a load with row times is the latest when it goes, and its undo is exact. */
+    vv_scope_flag(scope, "has_row_times", table->horizon.rewritten_by != 0);
     const VvSql sql = {engine, scope, error};
     bool done =
         vv_tuning_expect(&sql, entry.last_row_id) && vv_sql_run(&sql, SQL(undo, mark)) &&

@@ -24,6 +24,9 @@ VvOk vv_undo_find(VvEngine *engine, const VvTable *table, int64_t number, VvUndo
 VvOk vv_undo(VvEngine *engine, const VvTable *applied, const VvTable *table, int64_t number,
              int64_t *undo, VarveError *error);
 
+/* Before a prune or a rebuild forgets what was known: keeps what undos will need of that. */
+VvOk vv_undo_keep_overruled(VvEngine *engine, const VvTable *table, VarveError *error);
+
 /* A withdrawn load has no say. The two below take a table's definition to what the other loads
  * would have made of it. They write nothing: the caller stores the result with vv_storage_sync.
  * `log` is the table's, with a load that is about to be undone or replaced already marked so. */

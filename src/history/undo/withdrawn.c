@@ -22,7 +22,7 @@ static bool is_needed_as_key(const VvTable *table, const VvColumn *column, const
         table->key_kind != VV_KEY_ALL_COLUMNS ||
         (table->entity_column != NULL && vv_table_column(table, table->entity_column) == column);
     return vv_table_is_key(table, column) &&
-           (log->erased_keys > 0 || (is_named && vv_log_latest_standing(log) != NULL));
+           (log->erasures > 0 || (is_named && vv_log_latest_standing(log) != NULL));
 }
 
 /* The first load that brought the column and was not undone exactly, or NULL. Only an exact undo is

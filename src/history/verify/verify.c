@@ -30,15 +30,31 @@ VvOk vv_verify_table(VvEngine *engine, const VvTable *table, VarveRows *findings
                      VarveError *error) {
     g_autoptr(VvScope) scope = vv_table_scope(engine, table);
     const VvSql sql = {engine, scope, error};
-    int64_t erasures = 0;
-    bool done = vv_sql_int(&sql, SQL(erase, count_earlier), &erasures) &&
+    bool has_erasures = false;
+    bool done = vv_catalogue_has(engine, "erased_counts", &has_erasures, error) &&
                 vv_define_row_digest(&sql) && vv_define_key_digest(&sql);
     const VvStatement checks[] = {
         SQL(verify, timeline), SQL(verify, row_ids),
         SQL(verify, keys),     SQL(verify, hashes),
-        SQL(verify, loads),    SQL(verify, counts, VV_FLAG("has_erasures", erasures > 0))};
+        SQL(verify, loads),    SQL(verify, counts, VV_FLAG("has_erasures", has_erasures))};
     for (size_t i = 0; done && i < G_N_ELEMENTS(checks); i++) {
         done = run_check(&sql, checks[i], table, findings, count);
     }
     return done;
+}
+
+VvOk vv_verify_draft(const VvSql *sql, const VvTable *table, VvStatement own_check) {
+    g_autoptr(VarveRows) findings = vv_findings_new();
+    int64_t count = 0;
+    if (!run_check(sql, own_check, table, findings, &count) ||
+        !run_check(sql, SQL(verify, timeline), table, findings, &count)) {
+        return false;
+    }
+    if (!vv_rows_next(findings, sql->error)) {
+        return true;
+    }
+    vv_fail(sql->error, VARVE_FAILURE, "the new history of %s is not sound: %s, key %s: %s",
+            table->name, varve_rows_text(findings, 1, NULL), varve_rows_text(findings, 2, NULL),
+            varve_rows_text(findings, 3, NULL));
+    return vv_hint(sql->error, "nothing was written; `varve verify` tells whether the old one is");
 }

@@ -108,7 +108,8 @@ static VvOk check_one_column(const Extending *work, const VvTable *table, const 
             work->version, work->stated->name, rename->value, rename->name, table->name);
     return vv_hint(work->error,
                    table == work->applied
-                       ? "two stored columns cannot be merged; choose a new name, or use `derive`"
+                       ? "choose a new name, or use `derive`; to merge the two, make one an alias "
+                         "of the other and run `varve rebuild`"
                        : "a renamed column is one column: under `tables`, keep one of its names");
 }
 

@@ -78,8 +78,10 @@ static void compare_settings(const Reconciling *work, const VvSetting *settings,
             add_change(work->changes, adds ? VV_ADDITION : VV_NEEDS_APPLY, NULL, what);
         if (is_fixed(work, setting, before)) {
             change->kind = VV_IMPOSSIBLE;
-            change->why = g_strdup_printf("%s; keep %s as it was, or load into a new table",
-                                          setting->fixed_because, setting->name);
+            g_autofree char *name = vv_shell_word(work->applied->name);
+            change->why = g_strdup_printf(
+                "%s; keep %s as it was, or rewrite the history with `varve rebuild %s`",
+                setting->fixed_because, setting->name, name);
         }
     }
 }
@@ -150,8 +152,10 @@ static void inherit(const Reconciling *work, const VvColumn *old, VvColumn *colu
 static void refuse_merge(const Reconciling *work, const VvColumn *old, const VvColumn *listed) {
     VvChange *change = add_change(work->changes, VV_IMPOSSIBLE, listed->name,
                                   g_strdup_printf("aliases: add %s", old->name));
-    change->why =
-        g_strdup_printf("that would merge two stored columns; remove the alias %s", old->name);
+    g_autofree char *name = vv_shell_word(work->applied->name);
+    change->why = g_strdup_printf("that would merge two stored columns; remove the alias %s, or "
+                                  "merge them with `varve rebuild %s`",
+                                  old->name, name);
 }
 
 /* Maps each applied column to the wanted one that continues it. A name beats an alias. */
@@ -303,6 +307,9 @@ VvTable *vv_table_reconcile(const VvTable *applied, const VvTable *wanted, GPtrA
     }
     g_ptr_array_unref(result->former);
     result->former = vv_columns_copy(applied->former);
+    g_ptr_array_unref(result->erased_columns);
+    result->erased_columns = vv_strings_copy(applied->erased_columns);
+    result->horizon = applied->horizon;
     keep_origin(applied, result);
     Reconciling work = {applied, result, vv_table_is_shaped(applied), changes};
     merge_columns(&work, wanted);

@@ -52,6 +52,7 @@ const VvSetting vv_table_settings[] = {
     {"retired", .kind = &vv_switch_kind, TABLE(retired), .choices = booleans, .standard = "false",
      .describes_input = true},
     {"references", .kind = &vv_references_kind, .describes_input = true},
+    {"retention", .kind = &vv_span_kind, TABLE(retention), .describes_input = true},
     {"persist", .kind = &vv_switch_kind, TABLE(persists), .choices = booleans, .standard = "false"},
     {"hash", .kind = &vv_choice_kind, TABLE(hash), .choices = vv_hash_names,
      .standard = "sha256-128", .fixed_because = "the stored hashes would match no new ones"},
@@ -63,6 +64,13 @@ const VvSetting vv_table_state[] = {
      .choices = VV_WORDS("open", "given", "required", "all_columns", "first_columns")},
     {"brought_by", .kind = &vv_text_kind, TABLE(brought_by)},
     {"origin", .kind = &vv_text_kind, TABLE(origin)},
+    {"rewritten_by", .kind = &vv_int64_kind, TABLE(horizon.rewritten_by), .standard = "0"},
+    {"known_from", .kind = &vv_int64_kind, TABLE(horizon.known_from), .standard = "0"},
+    {"pruned_by", .kind = &vv_int64_kind, TABLE(horizon.pruned_by), .standard = "0"},
+    {"pruned_to", .kind = &vv_time_kind, TABLE(horizon.pruned_to)},
+    {"rekeyed_by", .kind = &vv_int64_kind, TABLE(horizon.rekeyed_by), .standard = "0"},
+    {"rekeyed_to", .kind = &vv_time_kind, TABLE(horizon.rekeyed_to)},
+    {"erased_columns", .kind = &vv_names_kind, TABLE(erased_columns)},
     {0},
 };
 

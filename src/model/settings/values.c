@@ -140,6 +140,17 @@ static VvNode *write_int64(const VvSetting *setting, const void *owner) {
     return vv_node_count(MEMBER(int64_t));
 }
 
+static VvOk read_time(const VvSetting *setting, const VvNode *node, void *owner,
+                      VarveError *error) {
+    return (node->text != NULL &&
+            vv_time_parse(node->text, strlen(node->text), NULL, &MEMBER(VvTime))) ||
+           refuse(setting, node, error);
+}
+
+static VvNode *write_time(const VvSetting *setting, const void *owner) {
+    return MEMBER(VvTime) != 0 ? vv_node_text(vv_time_text(MEMBER(VvTime)).text) : NULL;
+}
+
 static VvOk read_type(const VvSetting *setting, const VvNode *node, void *owner,
                       VarveError *error) {
     static const char *const types[] = {"text", "integer",   "decimal(p,s)", "double", "boolean",
@@ -255,7 +266,8 @@ static VvOk read_span(const VvSetting *setting, const VvNode *node, void *owner,
         return true;
     }
     refuse(setting, node, error);
-    return vv_hint(error, "give a whole number with its unit, such as 30 minutes or 2 hours");
+    return vv_hint(error,
+                   "give a whole number with its unit, such as 30 minutes, 2 hours or 7 years");
 }
 
 static VvOk read_period(const VvSetting *setting, const VvNode *node, void *owner,
@@ -338,6 +350,7 @@ const VvValueKind vv_choice_kind = {.read = read_choice, .write = write_choice};
 const VvValueKind vv_switch_kind = {.read = read_switch, .write = write_switch};
 const VvValueKind vv_int_kind = {.read = read_int, .write = write_int};
 const VvValueKind vv_int64_kind = {.read = read_int64, .write = write_int64};
+const VvValueKind vv_time_kind = {.read = read_time, .write = write_time};
 const VvValueKind vv_type_kind = {.read = read_type, .write = write_type, .unset = "text"};
 const VvValueKind vv_track_kind = {.read = read_track, .write = write_track};
 const VvValueKind vv_zone_kind = {.read = read_zone, .write = write_text};

@@ -87,9 +87,10 @@ static VvOk check_retirement(const Check *check, const VvColumn *column) {
     }
     g_autofree char *after = g_strdup_printf("cannot be retired: it %s", duty);
     blame(check, (VvCulprit){column->name, "retired"}, "the column", column->name, after);
-    return vv_hint(check->error, column->required ? "remove `required`, or `retired`"
-                                                  : "remove `retired`; a history with another key "
-                                                    "needs a new table");
+    return vv_hint(check->error, column->required
+                                     ? "remove `required`, or `retired`"
+                                     : "remove `retired`, or give the table another `key` and "
+                                       "run `varve rebuild`");
 }
 
 static VvOk check_columns(const Check *check) {

@@ -56,6 +56,9 @@ void vv_table_respell(VvTable *table, const VvTable *speller) {
     for (guint i = 0; i < table->partition->len; i++) {
         table->partition->pdata[i] = respelled(table->partition->pdata[i], speller);
     }
+    for (guint i = 0; i < table->erased_columns->len; i++) {
+        table->erased_columns->pdata[i] = respelled(table->erased_columns->pdata[i], speller);
+    }
     table->entity_column = respelled(table->entity_column, speller);
 }
 

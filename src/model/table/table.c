@@ -198,6 +198,7 @@ VvTable *vv_table_new(const char *name) {
     table->check_names = vv_strings_new();
     table->check_conditions = vv_strings_new();
     table->aliases = vv_strings_new();
+    table->erased_columns = vv_strings_new();
     table->references = g_ptr_array_new_with_free_func(free_reference);
     return table;
 }
@@ -211,6 +212,7 @@ VvTable *vv_table_copy(const VvTable *table) {
     copy->former = vv_columns_copy(table->former);
     copy_settings(&copy->settings, &table->settings);
     copy->partition = vv_strings_copy(table->partition);
+    copy->erased_columns = vv_strings_copy(table->erased_columns);
     copy->style_renames = vv_strings_copy(table->style_renames);
     copy->check_names = vv_strings_copy(table->check_names);
     copy->check_conditions = vv_strings_copy(table->check_conditions);
@@ -235,6 +237,7 @@ void vv_table_free(VvTable *table) {
     g_ptr_array_unref(table->former);
     clear_settings(&table->settings);
     g_ptr_array_unref(table->partition);
+    g_ptr_array_unref(table->erased_columns);
     g_ptr_array_unref(table->style_renames);
     g_ptr_array_unref(table->check_names);
     g_ptr_array_unref(table->check_conditions);
@@ -314,6 +317,19 @@ bool vv_table_is_key(const VvTable *table, const VvColumn *column) {
         }
     }
     return false;
+}
+
+int vv_table_find_erased(const VvTable *table, const VvColumn *column) {
+    for (guint i = 0; i < table->erased_columns->len; i++) {
+        if (vv_column_answers_to(column, table->erased_columns->pdata[i])) {
+            return (int)i;
+        }
+    }
+    return -1;
+}
+
+bool vv_table_leaves_out(const VvTable *table, const VvColumn *column) {
+    return column->retired || vv_table_find_erased(table, column) >= 0;
 }
 
 VvOnChange vv_table_on_change(const VvTable *table, const VvColumn *column) {

@@ -95,6 +95,17 @@ typedef struct {
     GPtrArray *columns;
 } VvReference;
 
+/* How far back a table still answers and takes deliveries, after a prune or a rebuild. Each time
+ * counts only if the load beside it is not 0. An overwrite starts anew, with all at 0. */
+typedef struct {
+    int64_t rewritten_by; /* the last of either */
+    int64_t known_from;   /* what was known before this load is gone */
+    int64_t pruned_by;
+    VvTime pruned_to; /* the versions that ended by then are gone */
+    int64_t rekeyed_by;
+    VvTime rekeyed_to; /* for which keys the deliveries until then spoke is not known */
+} VvHorizon;
+
 typedef enum {
     VV_KEY_OPEN,         /* none given, and no delivery yet to take one from */
     VV_KEY_GIVEN,        /* by the model or --key */
@@ -126,6 +137,11 @@ typedef struct {
     bool retired;          /* its source has dropped it */
     GPtrArray *aliases;    /* the other names that it has in a source */
     GPtrArray *references; /* VvReference */
+    VvSpan retention;
+
+    /* Known to the applied model alone. */
+    VvHorizon horizon;
+    GPtrArray *erased_columns; /* names; a column may leave the table and come back */
 
     /* Known to the applied model alone, for a table that one of `sources` brings. Else NULL. */
     char *brought_by; /* that source's name */
@@ -165,6 +181,10 @@ VvColumn *vv_columns_find_stored(const GPtrArray *columns, const char *stored);
 /* Whether its columns stand in for a key that it was not given. */
 bool vv_table_is_keyless(const VvTable *table);
 bool vv_table_is_key(const VvTable *table, const VvColumn *column);
+/* The place of the column among erased_columns, or -1. */
+int vv_table_find_erased(const VvTable *table, const VvColumn *column);
+/* Whether deliveries' values are not stored in it: it is retired or erased. */
+bool vv_table_leaves_out(const VvTable *table, const VvColumn *column);
 /* Never VV_AS_TABLE. Key columns are VV_ON_VERSION, and retired ones VV_ON_IGNORE. */
 VvOnChange vv_table_on_change(const VvTable *table, const VvColumn *column);
 /* Whether any column has that on_change. */
@@ -200,7 +220,7 @@ VvOk vv_table_find_fault(const VvTable *table, const VvSettings *settings, VvCul
  * that role only in earlier loads. */
 bool vv_column_only_steers(const VvTable *table, const VvSettings *settings,
                            const VvColumn *column);
-/* Respells the key, partition and entity as the columns of `speller` are named. */
+/* Respells the key, partition, entity and erased columns as the columns of `speller` are named. */
 void vv_table_respell(VvTable *table, const VvTable *speller);
 /* By name or by alias. */
 bool vv_column_answers_to(const VvColumn *column, const char *name);
@@ -235,6 +255,15 @@ const char *vv_role_column(const VvSettings *settings, VvSteering role);
 void vv_role_assign(VvSettings *settings, VvSteering role, const VvSettings *from);
 /* The first role that `column` has, or -1. */
 int vv_role_of(const VvTable *table, const VvSettings *settings, const VvColumn *column);
+
+/* The horizon. Each is VARVE_REFUSED for what lies behind it. */
+
+/* `at` may be VV_NO_TIME. */
+VvOk vv_horizon_check_question(const VvTable *table, VvTime at, int64_t known_at,
+                               VarveError *error);
+/* For a change of the history from `at` on. `speaker` is the file or load, for the message. */
+VvOk vv_horizon_check_statement(const VvTable *table, const char *speaker, VvTime at,
+                                VarveError *error);
 
 /* Former columns: those that only withdrawn loads brought, and the old forms of those whose type
  * could change only once a withdrawn value was left behind.

@@ -14,6 +14,8 @@
 VvOk vv_object_create(const VvSql *sql, VvObject object, const char *body, bool replaces);
 /* Succeeds if there is no such object. */
 VvOk vv_object_drop(const VvSql *sql, VvObject object);
+/* Where the engine has such ties: gives it another name in its schema. */
+VvOk vv_object_rename(const VvSql *sql, VvObject object, const char *new_name);
 /* Before a view of a table is replaced: renames its columns from those of the definition `applied`
  * to those of `table`, so that what depends on it follows. */
 VvOk vv_object_follow_names(const VvSql *sql, VvObject view, const VvTable *applied,

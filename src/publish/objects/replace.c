@@ -19,6 +19,16 @@ VvOk vv_object_drop(const VvSql *sql, VvObject object) {
     return vv_sql_run(&(VvSql){sql->engine, scope, sql->error}, STATEMENTS[object.kind].drop);
 }
 
+VvOk vv_object_rename(const VvSql *sql, VvObject object, const char *new_name) {
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    vv_scope_qualified(scope, "object", object.schema, object.name);
+    return vv_sql_run(&(VvSql){sql->engine, scope, sql->error},
+                      SQL(replace, rename, VV_NAME("new_name", new_name),
+                          VV_FLAG("is_function", object.kind == VV_OBJECT_FUNCTION))) ||
+           vv_object_explain_failure(sql, (VvObject){object.kind, object.schema, new_name},
+                                     "if another object has that name, choose another");
+}
+
 /* In place where the engine allows it, since that needs no right to the dependants. */
 static VvOk replace_tied(const VvSql *sql, VvObject object) {
     const VvStatement create = STATEMENTS[object.kind].create;

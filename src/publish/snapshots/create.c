@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "history/ask/ask.h"
 #include "history/store/store.h"
 #include "publish/snapshots/parts.h"
 
@@ -299,7 +300,12 @@ VarveRows *vv_snapshot_create(VvEngine *engine, const VvModel *model, VvOptions 
     g_autoptr(GPtrArray) sources = g_ptr_array_new();
     Request request = {
         .sql = {engine, NULL, error}, .model = model, .tables = tables, .sources = sources};
-    bool done = read_request(&request, options) && add_snapshot(&request);
+    bool done = read_request(&request, options);
+    for (guint i = 0; done && i < sources->len; i++) {
+        done = vv_horizon_check_question(sources->pdata[i], request.common.reading.at, VV_KNOWN_NOW,
+                                         error);
+    }
+    done = done && add_snapshot(&request);
     for (guint i = 0; done && i < tables->len; i++) {
         done = add_part(&request, part_of(&request, i));
     }

@@ -13,6 +13,17 @@ VarveRows *vv_snapshot_details(VvEngine *engine, int64_t id, VarveError *error) 
                       SQL(snapshots, details, VV_INT("snapshot", id)));
 }
 
+/* `row` is one of the registry. */
+static VvOk check_kept(const VarveRows *row, VarveError *error) {
+    const VvTime dropped_at = vv_rows_time(row, varve_rows_width(row) - 1);
+    if (dropped_at == VV_NO_TIME) {
+        return true;
+    }
+    vv_fail(error, VARVE_USAGE, "snapshot %s was dropped at %s", varve_rows_text(row, 0, NULL),
+            vv_time_text(dropped_at).text);
+    return vv_hint(error, "`varve snapshot list` gives the times that it was made for");
+}
+
 VvOk vv_snapshot_find(VvEngine *engine, const char *text, int64_t *id, VarveError *error) {
     *id = 0;
     if (text == NULL) {
@@ -24,7 +35,7 @@ VvOk vv_snapshot_find(VvEngine *engine, const char *text, int64_t *id, VarveErro
             return false;
         }
         if (vv_rows_next(row, error)) {
-            return true;
+            return check_kept(row, error);
         }
     }
     g_autofree char *shown = *id > 0 ? g_strdup(text) : vv_excerpt(text, -1);

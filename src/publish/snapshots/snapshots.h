@@ -11,7 +11,13 @@
 VarveRows *vv_snapshot_create(VvEngine *engine, const VvModel *model, VvOptions options,
                               VarveError *error);
 
-/* The snapshot that a user's `text` names; 0 for NULL. An unknown one is VARVE_USAGE. */
+/* Gives one up, and logs that. Its registry row stays, which this returns. */
+VarveRows *vv_snapshot_drop(VvEngine *engine, const VvModel *model, int64_t id, VarveError *error);
+/* Follows a stored table to its new name. */
+VvOk vv_snapshots_rename(VvEngine *engine, const char *name, const char *new_name,
+                         VarveError *error);
+
+/* The snapshot that a user's `text` names; 0 for NULL. An unknown or dropped one is VARVE_USAGE. */
 VvOk vv_snapshot_find(VvEngine *engine, const char *text, int64_t *id, VarveError *error);
 /* The registry row of one snapshot, or of all for 0. */
 VarveRows *vv_snapshot_list(VvEngine *engine, int64_t id, VarveError *error);
@@ -29,14 +35,20 @@ VarveRows *vv_snapshots_verify(VvEngine *engine, const VvModel *model, int64_t i
  * the tables whose loads made additions, or NULL if anything may have changed. */
 VvOk vv_snapshots_guard(VvEngine *engine, const VvModel *model, const char *const *loaded,
                         VarveError *error);
-/* Around an erasure from `table`. The first verifies the snapshots that read it, warns of damaged
- * ones, and returns the sound ones. The second gives new digests to those of them that changed. */
-GPtrArray *vv_snapshots_before_erasure(VvEngine *engine, const VvModel *model, const VvTable *table,
-                                       VarveError *error);
+/* After `repair`, as in "the prune", has rewritten the table: VARVE_REFUSED if a snapshot's rows
+ * are no longer the same. */
+VvOk vv_snapshots_outlast(VvEngine *engine, const VvModel *model, const VvTable *table,
+                          const char *repair, VarveError *error);
+/* Around an erasure from `tables` (VvTable). The first verifies the snapshots that read one, warns
+ * of damaged ones, and returns the sound ones. The second gives new digests to those of them that
+ * changed. */
+GPtrArray *vv_snapshots_before_erasure(VvEngine *engine, const VvModel *model,
+                                       const GPtrArray *tables, VarveError *error);
 VvOk vv_snapshots_after_erasure(VvEngine *engine, const VvModel *model, const GPtrArray *sound,
                                 VarveError *error);
-/* VARVE_REFUSED if a snapshot reads the table. */
+/* Each is VARVE_REFUSED if a snapshot reads the table. */
 VvOk vv_snapshots_allow_overwrite(VvEngine *engine, const VvTable *table, VarveError *error);
+VvOk vv_snapshots_allow_drop(VvEngine *engine, const VvTable *table, VarveError *error);
 
 /* Inside a transaction, makes the views pub_vN.T_snapshots of one version, or of all for 0. */
 VvOk vv_snapshots_publish(VvEngine *engine, const VvModel *model, int64_t version,

@@ -109,7 +109,14 @@ VvOk vv_snapshots_guard(VvEngine *engine, const VvModel *model, const char *cons
     return parts != NULL;
 }
 
-VvOk vv_snapshots_allow_overwrite(VvEngine *engine, const VvTable *table, VarveError *error) {
+/* `other_way` is a further remedy, or "". */
+static bool hint_at_dropping(const GPtrArray *numbers, const char *other_way, VarveError *error) {
+    return vv_hint(error, "%sgive %s up with `varve snapshot drop %s`", other_way,
+                   numbers->len == 1 ? "it" : "each", (const char *)numbers->pdata[0]);
+}
+
+static VvOk refuse_if_read(VvEngine *engine, const VvTable *table, const char *deletion,
+                           const char *other_way, VarveError *error) {
     g_autoptr(VarveRows) rows = vv_sql_all(
         &(VvSql){engine, NULL, error}, SQL(snapshots, readers, VV_TEXT("table_name", table->name)));
     g_autoptr(GPtrArray) users = vv_strings_new();
@@ -120,19 +127,66 @@ VvOk vv_snapshots_allow_overwrite(VvEngine *engine, const VvTable *table, VarveE
         return vv_rows_ok(rows);
     }
     g_autofree char *list = vv_join(users, ", ");
-    vv_fail(error, VARVE_REFUSED, "an overwrite would delete the history of %s, used by %s %s",
+    vv_fail(error, VARVE_REFUSED, "%s would delete the history of %s, used by %s %s", deletion,
             table->name, users->len == 1 ? "snapshot" : "snapshots", list);
-    return vv_hint(error, "use --mode reload, which starts every key anew and keeps the history");
+    return hint_at_dropping(users, other_way, error);
+}
+
+VvOk vv_snapshots_allow_overwrite(VvEngine *engine, const VvTable *table, VarveError *error) {
+    return refuse_if_read(
+        engine, table, "an overwrite",
+        "use --mode reload, which starts every key anew and keeps the history; or ", error);
+}
+
+VvOk vv_snapshots_allow_drop(VvEngine *engine, const VvTable *table, VarveError *error) {
+    return refuse_if_read(engine, table, "a drop", "", error);
+}
+
+static bool reads(const VvModel *model, const VvPart *part, const VvTable *table) {
+    g_autoptr(GPtrArray) sources = vv_part_sources(model, part);
+    return g_ptr_array_find(sources, table, NULL);
+}
+
+VvOk vv_snapshots_outlast(VvEngine *engine, const VvModel *model, const VvTable *table,
+                          const char *repair, VarveError *error) {
+    g_autoptr(GPtrArray) parts = vv_parts_read(engine, 0, error);
+    g_autoptr(GPtrArray) losers = vv_strings_new();
+    for (guint i = 0; parts != NULL && i < parts->len; i++) {
+        const VvPart *part = parts->pdata[i];
+        g_autofree char *finding = NULL;
+        g_autofree char *number = g_strdup_printf("%" PRId64, part->snapshot);
+        if (reads(model, part, table) && !examine(engine, model, part, &finding, error)) {
+            return false;
+        }
+        if (finding != NULL) {
+            vv_names_add(losers, number);
+        }
+    }
+    if (losers->len == 0) {
+        return parts != NULL;
+    }
+    g_autofree char *list = vv_join(losers, ", ");
+    vv_fail(error, VARVE_REFUSED, "%s of %s would alter the rows of %s %s", repair, table->name,
+            losers->len == 1 ? "snapshot" : "snapshots", list);
+    return hint_at_dropping(losers, "nothing was written; export what is still needed, and ",
+                            error);
+}
+
+static bool reads_any(const VvModel *model, const VvPart *part, const GPtrArray *tables) {
+    bool does = false;
+    for (guint i = 0; !does && i < tables->len; i++) {
+        does = reads(model, part, tables->pdata[i]);
+    }
+    return does;
 }
 
 /* An erasure is the one thing that changes a snapshot. A new digest must not hide other damage. */
-GPtrArray *vv_snapshots_before_erasure(VvEngine *engine, const VvModel *model, const VvTable *table,
-                                       VarveError *error) {
+GPtrArray *vv_snapshots_before_erasure(VvEngine *engine, const VvModel *model,
+                                       const GPtrArray *tables, VarveError *error) {
     g_autoptr(GPtrArray) parts = vv_parts_read(engine, 0, error);
     for (guint i = parts != NULL ? parts->len : 0; i-- > 0;) {
         const VvPart *part = parts->pdata[i];
-        g_autoptr(GPtrArray) sources = vv_part_sources(model, part);
-        const bool reads_table = g_ptr_array_find(sources, table, NULL);
+        const bool reads_table = reads_any(model, part, tables);
         VvDigest now = {0};
         if (reads_table && !vv_part_digest(engine, model, part, &now, error)) {
             return NULL;
@@ -152,7 +206,7 @@ GPtrArray *vv_snapshots_before_erasure(VvEngine *engine, const VvModel *model, c
 
 static VvOk renew(VvEngine *engine, const VvPart *part, VvDigest now, VarveError *error) {
     vv_notify(vv_engine_monitor(engine), VARVE_NOTE, NULL,
-              "snapshot %" PRId64 ", table %s, held the key: its rows go from %" PRId64
+              "snapshot %" PRId64 ", table %s, held what is erased: its rows go from %" PRId64
               " to %" PRId64 ", and its digest from %s to %s",
               part->snapshot, part->reading.table, part->digest.rows, now.rows, part->digest.hex,
               now.hex);

@@ -68,6 +68,14 @@ static bool has_view(const VvTable *table, const View *view) {
     return vv_storage_exists(table) && vv_table_has_style(table, view->style);
 }
 
+void vv_styles_list_suffixes(const VvTable *table, GPtrArray *suffixes) {
+    for (const View *view = VIEWS; view < VIEWS + G_N_ELEMENTS(VIEWS); view++) {
+        if (has_view(table, view)) {
+            g_ptr_array_add(suffixes, (char *)view->suffix);
+        }
+    }
+}
+
 static VvOk drop_view(const VvSql *sql, const VvTable *table, const View *view) {
     g_autofree char *name = g_strconcat(table->name, view->suffix, NULL);
     return vv_object_drop(sql, (VvObject){VV_OBJECT_VIEW, table->schema, name});

@@ -8,6 +8,8 @@
 /* As vv_views_publish, for the views of the table's styles. Drops those of styles that it lost. */
 VvOk vv_styles_publish(VvEngine *engine, const VvTable *applied, const VvTable *table,
                        VarveError *error);
+/* Appends what follows the table's name in those of these views. */
+void vv_styles_list_suffixes(const VvTable *table, GPtrArray *suffixes);
 /* As vv_ask_history, in the style that the option "style" names, declared or not. */
 VarveRows *vv_styles_history(const VvQuestion *question);
 

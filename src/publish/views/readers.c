@@ -1,10 +1,11 @@
-/* Which of a table's columns something else depends on. */
+/* What else depends on a table, and on which of its columns. */
 #include "base/sql/lexer/lexer.h"
 #include "base/text.h"
 #include "engine/sql.h"
 #include "model/model.h"
 #include "publish/contracts/contracts.h"
 #include "publish/exposed/exposed.h"
+#include "publish/query/query.h"
 #include "publish/views/views.h"
 
 /* What the SQL that reads a table mentions. */
@@ -130,4 +131,56 @@ GPtrArray *vv_readers_find_needed(VvEngine *engine, const VvTable *table, const 
         }
     }
     return needed;
+}
+
+bool vv_readers_sql_names(const char *sql, const char *schema, const VvModel *applied,
+                          const VvTable *table) {
+    g_autoptr(GPtrArray) words = vv_sql_words(sql != NULL ? sql : "");
+    for (guint i = 0; i < words->len; i++) {
+        const GPtrArray *parts = ((const VvWord *)words->pdata[i])->parts;
+        const bool may_be_table =
+            i > 0 && (vv_word_is(words, i - 1, "FROM") || vv_word_is(words, i - 1, "JOIN"));
+        for (guint j = may_be_table ? 0 : 1; j < parts->len; j++) {
+            if (vv_model_owner(applied, j > 0 ? parts->pdata[j - 1] : schema, parts->pdata[j]) ==
+                table) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void clear_reader(void *data) {
+    VvReader *reader = data;
+    g_free(reader->schema);
+    g_free(reader->name);
+}
+
+GArray *vv_readers_list(VvEngine *engine, const VvModel *applied, const VvTable *table,
+                        VarveError *error) {
+    g_autoptr(VarveRows) rows = vv_sql_stream(
+        &(VvSql){engine, NULL, error}, SQL(exposed, objects, VV_FLAG("has_set_aside", false)));
+    g_autoptr(GArray) readers = g_array_new(FALSE, FALSE, sizeof(VvReader));
+    g_array_set_clear_func(readers, clear_reader);
+    while (vv_rows_next(rows, error)) {
+        const char *schema = varve_rows_text(rows, 0, NULL);
+        const char *name = varve_rows_text(rows, 1, NULL);
+        const char *definition = varve_rows_text(rows, 2, NULL);
+        const VvTable *owner = vv_model_owner(applied, schema, name);
+        /* Another table's errors view has its checks. */
+        const bool may_read = owner != NULL ? owner != table && owner->check_names->len > 0
+                                            : !is_varves(applied, schema, name);
+        if (may_read && vv_readers_sql_names(definition, schema, applied, table)) {
+            g_array_append_vals(readers, &(VvReader){g_strdup(schema), g_strdup(name)}, 1);
+        }
+    }
+    return vv_rows_ok(rows) ? g_steal_pointer(&readers) : NULL;
+}
+
+bool vv_reader_works(VvEngine *engine, const VvReader *reader) {
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    vv_scope_qualified(scope, "object", reader->schema, reader->name);
+    g_autoptr(VarveRows) rows =
+        vv_query_probe(&(VvSql){engine, scope, &(VarveError){0}}, SQL(views, try_reader));
+    return rows != NULL;
 }

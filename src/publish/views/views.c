@@ -52,9 +52,11 @@ static char *keys_query(const VvSql *sql, const VvTable *table) {
 
 /* No stored column starts with "_", so none clashes with a parameter. */
 static VvOk define_rows_at(const VvSql *sql, const char *key, const char *parameter) {
-    g_autofree char *time = g_strdup_printf("CAST(%s AS TIMESTAMP(6))", parameter);
+    g_autofree char *time = vv_sql_render(sql, SQL(views, asked_time, VV_SQL("time", parameter)));
     vv_scope_sql(vv_scope_item(sql->scope, "times"), "time", parameter);
-    return vv_define_rows(sql, key, (VvViewpoint){.parameter = time, .known_at = VV_KNOWN_NOW});
+    return time != NULL &&
+           vv_define_rows(sql, key,
+                          (VvViewpoint){.parameter = g_strchomp(time), .known_at = VV_KNOWN_NOW});
 }
 
 static char *as_of_query(const VvSql *sql, const VvTable *table G_GNUC_UNUSED) {
@@ -219,6 +221,42 @@ VvOk vv_views_publish(VvEngine *engine, const VvTable *applied, const VvTable *t
     }
     return (!has_views || create_objects(engine, table, stays ? applied : NULL, error)) &&
            vv_styles_publish(engine, applied, table, error);
+}
+
+VvOk vv_views_drop(VvEngine *engine, const VvTable *table, VarveError *error) {
+    g_autoptr(VvTable) nothing = vv_table_new(table->name);
+    return vv_views_publish(engine, table, nothing, error);
+}
+
+static VvOk rename_object(const VvSql *sql, const VvTable *table, const VvTable *renamed,
+                          VvObjectKind kind, const char *suffix) {
+    g_autofree char *name = g_strconcat(table->name, suffix, NULL);
+    g_autofree char *new_name = g_strconcat(renamed->name, suffix, NULL);
+    g_autofree char *spelling = vv_engine_name(sql->engine, name);
+    g_autofree char *new_spelling = vv_engine_name(sql->engine, new_name);
+    return g_str_equal(spelling, new_spelling) ||
+           vv_object_rename(sql, (VvObject){kind, table->schema, name}, new_name);
+}
+
+/* Where objects have grants and owners, they keep them by being renamed before they are replaced.
+ */
+VvOk vv_views_rename(VvEngine *engine, const VvTable *table, const VvTable *renamed,
+                     VarveError *error) {
+    if (!vv_dependants_are_tied(engine) || !vv_storage_exists(table)) {
+        return vv_views_drop(engine, table, error) &&
+               vv_views_publish(engine, NULL, renamed, error);
+    }
+    const VvSql sql = {engine, NULL, error};
+    g_autoptr(GPtrArray) styled = g_ptr_array_new();
+    vv_styles_list_suffixes(table, styled);
+    bool ok = true;
+    for (size_t i = 0; ok && i < G_N_ELEMENTS(OBJECTS); i++) {
+        ok = rename_object(&sql, table, renamed, kind_of(table, &OBJECTS[i]), OBJECTS[i].suffix);
+    }
+    for (guint i = 0; ok && i < styled->len; i++) {
+        ok = rename_object(&sql, table, renamed, VV_OBJECT_VIEW, styled->pdata[i]);
+    }
+    return ok && vv_views_publish(engine, renamed, renamed, error);
 }
 
 /* Lists the places outside the key as `values`, and tells whether there are any. */

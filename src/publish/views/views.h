@@ -9,6 +9,10 @@
  * that, or NULL. Never replaces an object that varve did not make. */
 VvOk vv_views_publish(VvEngine *engine, const VvTable *applied, const VvTable *table,
                       VarveError *error);
+VvOk vv_views_drop(VvEngine *engine, const VvTable *table, VarveError *error);
+/* After the storage was renamed. */
+VvOk vv_views_rename(VvEngine *engine, const VvTable *table, const VvTable *renamed,
+                     VarveError *error);
 /* Inside a transaction. With `persist`, T_current is a table: this rewrites those of its rows that
  * differ from the open versions. */
 VvOk vv_current_refresh(VvEngine *engine, const VvTable *table, VarveError *error);
@@ -20,5 +24,21 @@ void vv_checks_warn(VvEngine *engine, const VvTable *table);
  * view that was made by hand. It errs on the side of too many. The caller frees the array. */
 GPtrArray *vv_readers_find_needed(VvEngine *engine, const VvTable *table, const VvModel *applied,
                                   const VvModel *wanted, VarveError *error);
+
+/* Whether the SQL names one of the table's views: with its schema, or without where it stands in
+ * that same `schema`. */
+bool vv_readers_sql_names(const char *sql, const char *schema, const VvModel *applied,
+                          const VvTable *table);
+
+typedef struct {
+    char *schema, *name;
+} VvReader;
+
+/* A VvReader for each view and routine that names the table's views, and that is neither the
+ * table's own, a contract's, nor one of the model's `views`. */
+GArray *vv_readers_list(VvEngine *engine, const VvModel *applied, const VvTable *table,
+                        VarveError *error);
+/* Whether the engine can read from it. A routine cannot be tried, and counts as broken. */
+bool vv_reader_works(VvEngine *engine, const VvReader *reader);
 
 #endif

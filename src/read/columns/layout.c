@@ -34,10 +34,11 @@ static VvSlot *add_slot(const Builder *builder, VvSlotKind kind, const char *nam
                         VvType type) {
     VvLayout *layout = builder->layout;
     const VvFileLayout *reading = layout->parts[0].part->reading;
-    const bool is_retired = kind == VV_SLOT_STORED && column->retired;
+    const bool is_left_out =
+        kind == VV_SLOT_STORED && vv_table_leaves_out(builder->binding->table, column);
     for (size_t i = 0; i < layout->part_count; i++) {
         layout->parts[i].fields[layout->slot_count] =
-            is_retired ? -1 : vv_match_find(builder->matches->pdata[i], column);
+            is_left_out ? -1 : vv_match_find(builder->matches->pdata[i], column);
     }
     g_autofree char *shown = vv_excerpt(column != NULL ? column->name : name, -1);
     VvSlot *slot = &layout->slots[layout->slot_count++];
@@ -79,7 +80,7 @@ static VvOk add_stored(const Builder *builder, VvColumn *column, VarveError *err
     VvSlot *slot = add_slot(builder, is_entity ? VV_SLOT_ENTITY : VV_SLOT_STORED, column->stored,
                             column, column->type);
     slot->is_key = vv_table_is_key(binding->table, column);
-    slot->is_required = column->required;
+    slot->is_required = column->required && !vv_table_leaves_out(binding->table, column);
     slot->is_plain_text = !is_entity && column->type.kind == VARVE_TEXT;
     if (!is_entity) {
         return true;

@@ -287,7 +287,8 @@ static VvOk review_part(Review *review, const GPtrArray *matches, VarveError *er
     const GPtrArray *columns = review->binding->table->columns;
     for (guint i = 0; i < columns->len; i++) {
         const VvColumn *column = columns->pdata[i];
-        bool is_absent = column->stored != NULL && !column->retired &&
+        bool is_absent = column->stored != NULL &&
+                         !vv_table_leaves_out(review->binding->table, column) &&
                          vv_match_find(review->match, column) < 0 &&
                          !vv_is_filled_by_entity(review->binding, column);
         if (is_absent && !review_absent(review, column, vv_matches_have(matches, column), error)) {
@@ -325,7 +326,8 @@ static bool stands_for(const char *field, const VvColumn *column, const char *de
 }
 
 static bool is_always_allowed(const VvBinding *binding, const VvColumn *column) {
-    return vv_steering_role(binding, column) != NULL || column->retired ||
+    return vv_steering_role(binding, column) != NULL ||
+           vv_table_leaves_out(binding->table, column) ||
            names_column(binding->table->entity_column, binding->table, column);
 }
 
@@ -368,8 +370,8 @@ VvOk vv_check_contract_terms(const VvPart *part, const GPtrArray *match, const V
         if (column != NULL && g_ptr_array_find((GPtrArray *)match, column, &field) &&
             stands_for(vv_part_field(part, field)->name, column, name)) {
             g_hash_table_add(met, column);
-        } else if (column == NULL ||
-                   !(column->retired || vv_is_filled_by_entity(binding, column))) {
+        } else if (column == NULL || !(vv_table_leaves_out(binding->table, column) ||
+                                       vv_is_filled_by_entity(binding, column))) {
             g_ptr_array_add(missing, name);
         }
     }

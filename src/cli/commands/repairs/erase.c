@@ -1,8 +1,8 @@
 #include "cli/commands/definition.h"
 
 static const TableStyle style = {
-    .hidden = VV_WORDS("table", "at", "user", "source", "digest", "entity", "delivery", "contract",
-                       "added", "changed", "removed", "duplicates", "suppressed", "undone_by"),
+    .hidden = VV_WORDS(NO_PART_IN_REPAIRS, "at", "versions"),
+    .minor = VV_WORDS("source"),
     .needs_rows = true,
 };
 
@@ -14,9 +14,14 @@ static VarveStatus run(const Call *call, VarveError *error) {
 }
 
 static const Flag flags[] = {
-    {VV_OPT_YES, NULL, "Confirm the erasure, which cannot be undone."},
-    {VV_OPT_LIFT, NULL, "Let later loads bring an erased key back. Its past stays gone."},
+    YES_FLAG,
+    {VV_OPT_CASCADE, NULL,
+     "Also erase the keys that ever referred to it, by `references` in varve.yml."},
+    {VV_OPT_KEYS, "FILE", "Erase every key in this file, which has the key's columns."},
+    {VV_OPT_COLUMN, "NAME", "Erase this column's values, for all keys."},
+    {VV_OPT_LIFT, NULL, "Let later loads bring an erased key or column back. Its past stays gone."},
     DRY_RUN_FLAG,
+    READER_FLAGS,
     {0},
 };
 
@@ -24,22 +29,24 @@ static const Example examples[] = {
     {"See what erasing customer 42 would remove", "varve erase customer 42 --dry-run"},
     {"Erase it", "varve erase customer 42 --yes"},
     {"Accept it in later loads again", "varve erase customer 42 --lift"},
+    {"Erase a column", "varve erase customer --column city --yes"},
     {0},
 };
 
 const Command erase_command = {
     .name = "erase",
     .synonyms = VV_WORDS("delete", "forget", "purge", "remove"),
-    .arguments = "TABLE KEY...",
-    .min_arguments = 2,
+    .arguments = "TABLE [KEY...]",
+    .min_arguments = 1,
     .max_arguments = ANY_NUMBER,
-    .summary = "Remove one key's values for good",
+    .summary = "Remove the values of keys, or of a column, for good",
     .description =
         "Removes the key from every version, rejected row, persisted view and snapshot, and "
         "from the bytes of a DuckDB file. A key takes one argument for each key column. "
-        "Later loads leave it out, and count its rows as `suppressed`.\n"
-        "`rows` counts the stored versions that went, and `rejected` the rejected rows. If "
-        "the command is cut off, run it again.",
+        "Later loads leave it out, and count its rows as `suppressed`. An erased column stays, "
+        "and loads leave it empty.\n"
+        "`rows` counts the stored versions that went, or lost the column's value, and `rejected` "
+        "the rejected rows. If the command is cut off, run it again.",
     .flags = flags,
     .examples = examples,
     .prints = OUTPUT_REPORT,
