@@ -67,6 +67,8 @@ function(add_fault_suite name engines)
 endfunction()
 add_fault_suite(failures "duckdb;postgres" fail load "late load" undo erase --every 12)
 add_fault_suite(withdrawals "duckdb;postgres" fail "undo of columns" "retyping correction" --every 9)
+add_fault_suite(repairs "duckdb;postgres" fail drop rename rebuild "new key" prune cascade "erase of a column"
+                "snapshot drop" --every 40)
 add_fault_suite(init "duckdb;postgres" fail init)
 add_fault_suite(kills "duckdb;postgres" kill "first load" load --kills 4)
 add_fault_suite(edits "duckdb;postgres" edit load --every 10)
@@ -86,6 +88,12 @@ add_property_suite(layouts tests/property/layouts.py)
 add_property_suite(mistakes tests/property/mistakes.py)
 add_property_suite(snapshots tests/property/snapshots.py)
 add_property_suite(drops tests/property/drops.py)
+
+# Trino refuses these by name.
+foreach(name repairs cascades)
+  add_suite(tests/property/${name} ENGINES duckdb postgres COST ${long}
+            COMMAND python3 tests/property/${name}.py --varve ${PROJECT_BINARY_DIR}/varve)
+endforeach()
 
 add_suite(tests/web/page ENGINES ${every_engine} COST ${long}
           COMMAND node --test-reporter=tap tests/web/page.test.js)

@@ -183,3 +183,45 @@ expect_versions() {
                          CAST(extract(day FROM _valid_to) AS integer) AS last_day
                   FROM his.t ORDER BY id, _version" "$@"
 }
+
+# Whether the text is in any table, or in any byte of an embedded warehouse's folder.
+is_stored() {
+    if [[ $ENGINE == duckdb ]]; then
+        grep -rqaF "$1" --exclude='*.csv' --exclude='*.yml' .
+    else
+        "$PROJECT_ROOT/tests/warehouse.py" rows "$VARVE_DB" | grep -F "$1" >/dev/null
+    fi
+}
+
+refute_stored() {
+    local text
+    for text in "$@"; do
+        ! is_stored "$text" || fail_test "still stored: $text" || return
+    done
+}
+
+# load_days TABLE CSV...: loads each text as the next day of January 2024, from FIRST_DAY or the first
+# on. A space in it ends a line.
+load_days() {
+    local table=$1 day=${FIRST_DAY:-1} text
+    for text in "${@:2}"; do
+        tr ' ' '\n' <<<"$text" >"$table-$day.csv"
+        varve load "$table" "$table-$day.csv" --at "$(printf 2024-01-%02d "$day")" --max-deletes 100% || return
+        ((++day))
+    done
+}
+
+# expect_confirmation TEXT COMMAND...: without --yes it tells TEXT and writes nothing. A dry run
+# then reports what the real one does, whose results stay.
+expect_confirmation() {
+    local rehearsed
+    try_unwritten "${@:2}" && expect_status 2 && expect_stderr "$1" --yes || return
+    try_unwritten "${@:2}" --dry-run --format jsonl && expect_status 0 && expect_stderr "$1" || return
+    rehearsed=$(without_clock <<<"$output")
+    try "${@:2}" --yes --format jsonl && expect_status 0 || return
+    expect_equal "$(without_clock <<<"$output")" "$rehearsed"
+}
+
+without_clock() {
+    sed -E 's/"(loaded|dropped)_at":"[^"]*"//'
+}

@@ -28,11 +28,21 @@ export function describeLoad(load) {
 }
 
 /**
+ * Whether it changed the table at its time. The time of a prune or a rebuild is a limit.
+ * @param {Item} load
+ */
+export function isTimed(load) {
+  return Boolean(load.at) && load.mode !== "prune" && load.mode !== "rebuild";
+}
+
+/**
  * @param {Subject} subject
- * @returns {import("./controls.js").Choice[]} The times of its deliveries, oldest first.
+ * @returns {import("./controls.js").Choice[]} The times of its deliveries that no prune has deleted, oldest first.
  */
 export function deliveryTimes({ loads }) {
-  const times = new Set(loads.flatMap((load) => load.at ?? []));
+  const cut = loads.findLast((load) => load.mode === "prune" || load.mode === "overwrite");
+  const first = (cut?.mode === "prune" && cut.at) || "";
+  const times = new Set(loads.filter(isTimed).flatMap((load) => load.at ?? []).filter((time) => time >= first));
   return [...times].sort().map((time) => ({ value: exact(time), text: brief(time) }));
 }
 

@@ -75,6 +75,24 @@ static void a_switch_is_true_or_false_in_any_case(void **state) {
     expect_first_cell(scene, rows, "changed");
 }
 
+static void a_repair_needs_its_subject_and_a_yes(void **state) {
+    Scene *scene = *state;
+    Varve *varve = scene->varve;
+    VarveError *error = &scene->error;
+    const char *const *yes = WORDS("yes", "true");
+    expect_usage(scene, varve_drop(varve, NULL, yes, NULL, error), "no table");
+    expect_usage(scene, varve_rename(varve, "t", NULL, NULL, NULL, error), "blank");
+    expect_usage(scene, varve_rebuild(varve, NULL, yes, NULL, error), "no table");
+    expect_usage(scene, varve_snapshot_drop(varve, NULL, yes, NULL, error), "which snapshot");
+    expect_usage(scene, varve_erase(varve, "t", NULL, yes, NULL, error), "needs a key");
+    expect_usage(scene, varve_drop(varve, "t", WORDS("yes", "false"), NULL, error), "undone");
+    VarveRows *report = NULL;
+    assert_int_equal(varve_rename(varve, "t", "u", NULL, NULL, error), VARVE_OK);
+    assert_int_equal(varve_rebuild(varve, "u", yes, NULL, error), VARVE_OK);
+    assert_int_equal(varve_drop(varve, "u", yes, &report, error), VARVE_OK);
+    expect_first_cell(scene, report, "4");
+}
+
 static void every_call_refuses_another_value(void **state) {
     Scene *scene = *state;
     Varve *varve = scene->varve;
@@ -90,6 +108,12 @@ static void every_call_refuses_another_value(void **state) {
         why);
     expect_usage(scene, varve_import(varve, "u", "t.csv", dry, NULL, error), why);
     expect_usage(scene, varve_apply(varve, dry, NULL, error), why);
+    expect_usage(scene, varve_drop(varve, "t", dry, NULL, error), why);
+    expect_usage(scene, varve_rename(varve, "t", "u", dry, NULL, error), why);
+    expect_usage(scene, varve_rebuild(varve, "t", dry, NULL, error), why);
+    expect_usage(scene, varve_prune(varve, NULL, dry, NULL, error), why);
+    expect_usage(scene, varve_copy(varve, dry, NULL, error), why);
+    expect_usage(scene, varve_snapshot_drop(varve, "1", dry, NULL, error), why);
     expect_usage(scene, varve_init(varve, WORDS("t.csv"), dry, NULL, error), why);
     expect_usage(scene, varve_snapshot_create(varve, dry, NULL, error), why);
     expect_usage(scene, varve_show(varve, "t", WORDS("count", "1"), NULL, error), why);
@@ -126,6 +150,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(a_switch_is_true_or_false_in_any_case, set_up, tear_down),
         cmocka_unit_test_setup_teardown(every_call_refuses_another_value, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_repair_needs_its_subject_and_a_yes, set_up, tear_down),
         cmocka_unit_test_setup_teardown(an_option_is_given_once, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_first_load_remembers_its_mode_in_any_case, set_up,
                                         tear_down),

@@ -51,7 +51,7 @@ COMMANDS = {
 REPEATABLE = {"first load", "load", "late load", "new column", "series", "erase"}
 QUESTIONS = ("log", "history t", "history u", "history w", "errors t", "model", "objects", "snapshot list")
 PERSISTED = "SELECT 1 AS part, v, versions FROM exposed.tally UNION ALL SELECT 2, v, n FROM his.t_current ORDER BY 1, 2, 3"
-CLOCK_COLUMNS = {"loaded_at", "recorded_at", "technical_time"}
+CLOCK_COLUMNS = {"loaded_at", "dropped_at", "recorded_at", "technical_time"}
 
 
 def extract(day: int, rows: int, more: str = "") -> str:

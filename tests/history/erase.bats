@@ -4,22 +4,6 @@
 
 load ../helpers
 
-# Whether the text is in any table, or in any byte of an embedded warehouse's folder.
-is_stored() {
-    if [[ $ENGINE == duckdb ]]; then
-        grep -rqaF "$1" --exclude='*.csv' .
-    else
-        "$PROJECT_ROOT/tests/warehouse.py" rows "$VARVE_DB" | grep -F "$1" >/dev/null
-    fi
-}
-
-refute_stored() {
-    local text
-    for text in "$@"; do
-        ! is_stored "$text" || fail_test "still stored: $text" || return
-    done
-}
-
 three_days() {
     write_lines varve.yml 'tables:' \
         '  t: {key: [id], persist: true, bad_rows: reject, columns: {n: {type: integer}}}' \

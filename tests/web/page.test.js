@@ -155,6 +155,23 @@ await test("each view fits a narrow window, follows the dark scheme, and holds n
   }
 });
 
+await test("a prune is no delivery, and the time slider starts after it", async () => {
+  if (process.env.VARVE_TEST_ENGINE === "trino") {
+    assert.throws(() => site.varve("prune", "--before", "2024-01-02"), /does not work on Trino/);
+    return;
+  }
+  for (const day of [1, 2, 3]) {
+    site.write("short.csv", `id,v\n1,day ${day}\n`);
+    site.varve("load", "short", "short.csv", "--key", "id", "--at", `2024-02-0${day}`);
+  }
+  site.varve("prune", "short", "--before", "2024-02-01T12:00", "--yes");
+  const page = await site.open(browser);
+  assert.equal(await page.locator(".card", { hasText: "short.csv" }).locator(".chart a").count(), 3);
+  await follow(page, "short");
+  await page.getByRole("slider", { name: "Time", exact: true }).press("Home");
+  assert.deepEqual(await cells(page), [["1", "day 2"]]);
+});
+
 await test("no page broke a rule, and the server stops cleanly", async () => {
   await browser.close();
   await site.stop();

@@ -4,7 +4,7 @@ import { askItems } from "../api.js";
 import { menu, textBox } from "../controls.js";
 import { element, live } from "../dom.js";
 import { grid } from "../grid.js";
-import { deliveryTimes, describeLoad, keyedCell, readSubject, subjectHead } from "../subject.js";
+import { deliveryTimes, describeLoad, isTimed, keyedCell, readSubject, subjectHead } from "../subject.js";
 import { count, shown } from "../values.js";
 
 /** @typedef {import("../subject.js").Subject} Subject */
@@ -69,7 +69,7 @@ function chooser(subject, update) {
 export async function changes() {
   const subject = await readSubject();
   if (!parameter("load") && !parameter("from") && !parameter("to")) {
-    remember({ load: subject.loads.findLast((load) => load.at)?.load ?? "" });
+    remember({ load: subject.loads.findLast(isTimed)?.load ?? "" });
   }
   const rows = grid({
     route: "changes",

@@ -3,6 +3,7 @@ import { link } from "../address.js";
 import { askItems } from "../api.js";
 import { KINDS, changesLink, chart } from "../chart.js";
 import { element, heading, note, row, table } from "../dom.js";
+import { isTimed } from "../subject.js";
 import { brief, count, counted } from "../values.js";
 
 /** @typedef {import("../api.js").Item} Item */
@@ -47,7 +48,7 @@ function card(name, loads) {
   all.addEventListener("toggle", () => all.append(loadTable(loads)), { once: true });
   return element("section", { class: "card" },
     element("h2", {}, element("a", { href: link("/table", { table: name }) }, name)),
-    lastDelivery(loads), chart(loads.filter((load) => load.at)), all);
+    lastDelivery(loads), chart(loads.filter(isTimed)), all);
 }
 
 /** @returns {Promise<import("../dom.js").Child[]>} */

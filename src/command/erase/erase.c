@@ -33,6 +33,8 @@ static VvOk follow(const Request *request, const GPtrArray *snapshots) {
     const VvWrite write = {.tables = (const char *const *)request->concerned->pdata,
                            .ignores_model_file = true};
     return vv_snapshots_after_erasure(session->engine, session->applied, snapshots,
+                                      vv_option_is_given(request->options, VV_OPT_COLUMN) ? "column"
+                                                                                          : "key",
                                       request->error) &&
            vv_after_write(session, &write, request->error);
 }

@@ -21,16 +21,20 @@ static VvOk check_listing(const VvSession *session, const VvTable *table, const 
                                            : "first take it out of there");
 }
 
+/* Whether a sync would load the source's table into the one of the new name. */
+static bool stays_with_origin(const VvSession *session, const VvTable *table,
+                              const char *new_name) {
+    const VvTable *listed = vv_model_table(session->wanted, new_name);
+    return vv_name_equal(new_name, table->name) ||
+           vv_names_find((listed != NULL ? listed : table)->aliases, table->origin) >= 0;
+}
+
 static VvOk check_source(const VvSession *session, const VvTable *table, const char *new_name,
                          VarveError *error) {
     const VvModel *model = session->varve->model_path != NULL ? session->wanted : session->applied;
     const VvDatabaseSource *source = vv_model_source(model, table->brought_by);
-    const VvTable *heir = vv_model_table(session->wanted, new_name);
-    const bool is_claimed =
-        new_name != NULL && (vv_name_equal(new_name, table->name) ||
-                             vv_names_find((heir != NULL ? heir : table)->aliases,
-                                           table->origin != NULL ? table->origin : "") >= 0);
-    if (source == NULL || !vv_source_selects(source, table->origin) || is_claimed) {
+    if (source == NULL || !vv_source_selects(source, table->origin) ||
+        (new_name != NULL && stays_with_origin(session, table, new_name))) {
         return true;
     }
     vv_fail(error, VARVE_REFUSED, "the source %s has %s, and the next sync would bring %s back",
@@ -73,9 +77,8 @@ static bool view_reads(const VvSession *session, const VvView *view, const VvTab
            vv_readers_sql_names(view->sql, VV_EXPOSED_SCHEMA, session->applied, table);
 }
 
-/* The file has the say about a view that it lists. */
-static void sort_views(const VvSession *session, const VvTable *table, GPtrArray *readers,
-                       VvModel *mended) {
+/* The model file has the say about a view that it lists. */
+static void list_views(const VvSession *session, const VvTable *table, GPtrArray *readers) {
     const VvModel *models[] = {session->applied, session->wanted};
     for (size_t i = 0; i < G_N_ELEMENTS(models); i++) {
         for (guint j = 0; j < models[i]->views->len; j++) {
@@ -84,20 +87,15 @@ static void sort_views(const VvSession *session, const VvTable *table, GPtrArray
             g_autofree char *name = g_strconcat(VV_EXPOSED_SCHEMA ".", view->name, NULL);
             if (view_reads(session, listed != NULL ? listed : view, table)) {
                 vv_names_add(readers, name);
-            } else if (view_reads(session, view, table)) {
-                VvView *copy = vv_model_add_view(mended, listed->name);
-                copy->sql = g_strdup(listed->sql);
-                copy->persists = listed->persists;
             }
         }
     }
 }
 
-static VvOk check_readers(const VvSession *session, const VvTable *table, VvModel *mended,
-                          VarveError *error) {
+static VvOk check_readers(const VvSession *session, const VvTable *table, VarveError *error) {
     g_autoptr(GArray) others = vv_readers_list(session->engine, session->applied, table, error);
     g_autoptr(GPtrArray) readers = vv_strings_new();
-    sort_views(session, table, readers, mended);
+    list_views(session, table, readers);
     for (guint i = 0; others != NULL && i < others->len; i++) {
         const VvReader *reader = &g_array_index(others, VvReader, i);
         g_ptr_array_add(readers, g_strconcat(reader->schema, ".", reader->name, NULL));
@@ -109,18 +107,28 @@ static VvOk check_readers(const VvSession *session, const VvTable *table, VvMode
     g_autofree char *names = vv_list_some(readers, READERS_SHOWN);
     vv_fail(error, VARVE_REFUSED, "%s is read by the %s %s", table->name,
             readers->len == 1 ? "view" : "views", names);
-    return vv_hint(error, "first change a view in varve.yml, or set it to null there; take out a "
-                          "check and run `varve apply`; drop a view that was made by hand");
+    return vv_hint(error, "first change a view in varve.yml, or set it to null there; drop one "
+                          "that was made by hand");
 }
 
-VvModel *vv_claims_check(const VvSession *session, const VvTable *table, const char *new_name,
-                         VarveError *error) {
-    g_autoptr(VvModel) mended = vv_model_new();
-    const bool is_free = check_listing(session, table, new_name, error) &&
-                         check_source(session, table, new_name, error) &&
-                         check_contracts(session, table, error) &&
-                         check_readers(session, table, mended, error);
-    return is_free ? g_steal_pointer(&mended) : NULL;
+VvOk vv_claims_check(const VvSession *session, const VvTable *table, const char *new_name,
+                     VarveError *error) {
+    return check_listing(session, table, new_name, error) &&
+           check_source(session, table, new_name, error) &&
+           check_contracts(session, table, error) && check_readers(session, table, error);
+}
+
+VvModel *vv_claims_views(const VvSession *session, const VvTable *table) {
+    VvModel *views = vv_model_new();
+    for (guint i = 0; i < session->wanted->views->len; i++) {
+        const VvView *listed = session->wanted->views->pdata[i];
+        if (view_reads(session, vv_model_view(session->applied, listed->name), table)) {
+            VvView *copy = vv_model_add_view(views, listed->name);
+            copy->sql = g_strdup(listed->sql);
+            copy->persists = listed->persists;
+        }
+    }
+    return views;
 }
 
 bool vv_claims_refuse_breakage(VarveError *error) {

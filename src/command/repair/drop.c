@@ -20,8 +20,9 @@ static void tell_stakes(VvMonitor *monitor, const VvTable *table, const VvLog *l
 
 static VvOk drop(VvSession *session, const VvTable *table, VvOptions options, VarveError *error) {
     VvEngine *engine = session->engine;
-    g_autoptr(VvModel) views = vv_claims_check(session, table, NULL, error);
-    g_autoptr(VvLog) log = views != NULL && vv_snapshots_allow_drop(engine, table, error)
+    g_autoptr(VvModel) views = vv_claims_views(session, table);
+    g_autoptr(VvLog) log = vv_claims_check(session, table, NULL, error) &&
+                                   vv_snapshots_allow_drop(engine, table, error)
                                ? vv_log_read(engine, table->name, error)
                                : NULL;
     if (log == NULL) {

@@ -132,14 +132,16 @@ static VvOk check_readers(const VvSession *session, const GArray *readers, Varve
     return true;
 }
 
-/* Takes rebuild->next. The model file's views go along, since they may name the new columns. */
+/* Takes rebuild->next. */
 static VvOk publish(VvSession *session, VvRebuild *rebuild, VarveError *error) {
     const VvTable *next = rebuild->next;
+    g_autoptr(VvModel) views =
+        vv_claims_views(session, vv_model_table(session->applied, next->name));
     const bool is_shown = vv_views_publish(session->engine, rebuild->old, next, error);
     vv_model_put_table(session->applied, g_steal_pointer(&rebuild->next));
     return (is_shown || vv_claims_refuse_breakage(error)) &&
            vv_snapshots_outlast(session->engine, session->applied, next, "the rebuild", error) &&
-           vv_claims_follow(session, session->wanted, next->name, error);
+           vv_claims_follow(session, views, next->name, error);
 }
 
 static VvOk rewrite(VvSession *session, VvRebuild *rebuild, const GPtrArray *changes,

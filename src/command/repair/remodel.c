@@ -3,24 +3,26 @@
 #include "base/text.h"
 #include "model/difference/difference.h"
 
-/* Among the columns that `wanted` takes for one with `column`: the stored one that arrived first,
- * or last. Else `column` itself. */
+/* 0 for a column that has no values. */
+static int64_t arrival_of(const VvColumn *column) {
+    return column->stored != NULL ? column->since_load : 0;
+}
+
+/* Among the columns that `wanted` takes for one with `column`: the one whose values arrived first,
+ * or last. */
 static VvColumn *find_sibling(const VvTable *table, const VvTable *wanted, VvColumn *column,
                               bool last) {
     const VvColumn *listed = vv_table_column(wanted, column->name);
     VvColumn *found = NULL;
     for (guint i = 0; listed != NULL && i < table->columns->len; i++) {
         VvColumn *other = table->columns->pdata[i];
-        if (vv_column_answers_to(listed, other->name) &&
+        const int64_t best = found != NULL ? arrival_of(found) : 0;
+        const int64_t own = arrival_of(other);
+        const bool is_better =
+            found == NULL || (last ? own > best : own > 0 && (best == 0 || own < best));
+        if (is_better && vv_column_answers_to(listed, other->name) &&
             vv_table_column(wanted, other->name) == listed) {
-            const bool has_values = other->stored != NULL && other->since_load > 0;
-            const bool found_values =
-                found != NULL && found->stored != NULL && found->since_load > 0;
-            const bool is_better =
-                found == NULL ||
-                (has_values && (!found_values || (last ? other->since_load > found->since_load
-                                                       : other->since_load < found->since_load)));
-            found = is_better ? other : found;
+            found = other;
         }
     }
     return found != NULL ? found : column;

@@ -81,8 +81,9 @@ static VvOk rename_table(VvSession *session, const VvTable *table, const char *n
                          VarveError *error) {
     VvEngine *engine = session->engine;
     const VvTable *applied = vv_model_table(session->applied, table->name);
-    g_autoptr(VvModel) views = vv_claims_check(session, applied, new_name, error);
-    if (views == NULL || !clear_name(session, applied, new_name, error)) {
+    g_autoptr(VvModel) views = vv_claims_views(session, applied);
+    if (!vv_claims_check(session, applied, new_name, error) ||
+        !clear_name(session, applied, new_name, error)) {
         return false;
     }
     g_ptr_array_remove(session->applied->tables, (void *)applied);

@@ -32,7 +32,7 @@ static const VvColumn *key_column(const VvTable *table, guint place) {
 static VvOk check_column(const VvReferrer *referrer, guint place, VarveError *error) {
     const VvTable *table = referrer->table;
     const char *name = referrer->columns->pdata[place];
-    const VvColumn *column = vv_table_column(table, name);
+    const VvColumn *column = vv_table_any_column(table, name);
     const VvColumn *key = key_column(referrer->target, place);
     if (column == NULL && vv_table_is_shaped(table)) {
         vv_fail(error, VARVE_USAGE, "table %s refers to %s by the column %s, which it lacks",

@@ -5,16 +5,6 @@
 #include "history/migrate/migrate.h"
 #include "history/runs/runs.h"
 
-/* The present column of that name, else the last former one; or NULL. */
-static const VvColumn *find_column(const VvTable *table, const char *name) {
-    const VvColumn *column = vv_table_column(table, name);
-    for (guint i = table->former->len; (column == NULL || column->stored == NULL) && i-- > 0;) {
-        column =
-            vv_column_answers_to(table->former->pdata[i], name) ? table->former->pdata[i] : column;
-    }
-    return column;
-}
-
 static bool refuse_unknown(const VvTable *table, const char *name, VarveError *error) {
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(0, NULL, TRUE);
     for (guint i = 0; i < table->columns->len; i++) {
@@ -29,7 +19,7 @@ static bool refuse_unknown(const VvTable *table, const char *name, VarveError *e
 }
 
 static VvOk check_column(const VvTable *table, const char *name, VarveError *error) {
-    const VvColumn *column = find_column(table, name);
+    const VvColumn *column = vv_table_any_column(table, name);
     if (column == NULL || column->stored == NULL) {
         return refuse_unknown(table, name, error);
     }
@@ -87,7 +77,7 @@ VvOk vv_erase_column_count(VvEngine *engine, const VvTable *table, const char *n
     if (!check_column(table, name, error)) {
         return false;
     }
-    g_autoptr(VvScope) scope = column_scope(engine, table, find_column(table, name));
+    g_autoptr(VvScope) scope = column_scope(engine, table, vv_table_any_column(table, name));
     g_autoptr(VarveRows) row = vv_sql_row(&(VvSql){engine, scope, error}, SQL(column, count));
     if (row != NULL) {
         entry->rows = vv_rows_int(row, 0);
@@ -117,7 +107,7 @@ static VvOk log_column(VvEngine *engine, const VvTable *table, const VvColumn *c
 
 VvOk vv_erase_column(VvEngine *engine, VvTable *table, const char *name, VvLogEntry *entry,
                      VarveError *error) {
-    const VvColumn *column = find_column(table, name);
+    const VvColumn *column = vv_table_any_column(table, name);
     g_autoptr(VvScope) scope = column_scope(engine, table, column);
     const VvSql sql = {engine, scope, error};
     g_autofree char *hash = render_hash_without(&sql, table, name);
@@ -134,7 +124,7 @@ VvOk vv_erase_column(VvEngine *engine, VvTable *table, const char *name, VvLogEn
 
 VvOk vv_erase_column_lift(VvEngine *engine, VvTable *table, const char *name, VvLogEntry *entry,
                           VarveError *error) {
-    const VvColumn *column = find_column(table, name);
+    const VvColumn *column = vv_table_any_column(table, name);
     const int place = column != NULL ? vv_table_find_erased(table, column) : -1;
     if (column == NULL) {
         return refuse_unknown(table, name, error);
@@ -150,7 +140,7 @@ VvOk vv_erase_column_lift(VvEngine *engine, VvTable *table, const char *name, Vv
 }
 
 int64_t vv_erase_column_find(const VvTable *table, const VvLog *log, const char *name) {
-    const VvColumn *column = find_column(table, name);
+    const VvColumn *column = vv_table_any_column(table, name);
     for (guint i = log->entries->len; vv_table_find_erased(table, column) >= 0 && i-- > 0;) {
         g_autofree char *erased = vv_entry_flag(vv_log_entry(log, i), "column");
         if (vv_column_answers_to(column, erased)) {

@@ -81,7 +81,7 @@ VvOk vv_load_warn_of_noise(VvLoad *load) {
         g_autofree char *name = vv_excerpt(noisy->name, -1);
         g_autofree char *hint = g_strdup_printf(
             "if its changes are not history, give %s `on_change: ignore` in varve.yml and run "
-            "`varve apply`",
+            "`varve apply`, or `varve rebuild` to collapse the versions that it caused as well",
             name);
         vv_notify(vv_engine_monitor(load->sql.engine), VARVE_WARNING, hint,
                   "%s: column %s alone causes nearly all of the %" PRId64 " changes", load->name,

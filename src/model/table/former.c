@@ -69,6 +69,15 @@ const VvColumn *vv_table_last_former(const VvTable *table, const VvColumn *colum
     return NULL;
 }
 
+const VvColumn *vv_table_any_column(const VvTable *table, const char *name) {
+    const VvColumn *column = vv_table_column(table, name);
+    for (guint i = table->former->len; (column == NULL || column->stored == NULL) && i-- > 0;) {
+        const VvColumn *former = table->former->pdata[i];
+        column = vv_column_answers_to(former, name) ? former : column;
+    }
+    return column;
+}
+
 /* The storage that it takes over from a former column may hold keys in any spelling. */
 void vv_column_arrive(const VvTable *table, VvColumn *column, int64_t load) {
     const VvColumn *former = vv_table_last_former(table, column);

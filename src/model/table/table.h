@@ -286,6 +286,9 @@ void vv_column_unstore(VvColumn *column);
  * holds more than withdrawn values. */
 const VvColumn *vv_table_last_former(const VvTable *table, const VvColumn *column);
 
+/* As vv_table_column; but in place of none, or one without storage, the last former one. */
+const VvColumn *vv_table_any_column(const VvTable *table, const char *name);
+
 /* A copy for reading, with the columns that the table had at the load `last`, and beside them
  * those that it has lost since the load `first`. */
 VvTable *vv_table_as_known(const VvTable *table, int64_t first, int64_t last);

@@ -41,11 +41,11 @@ VvOk vv_snapshots_outlast(VvEngine *engine, const VvModel *model, const VvTable 
                           const char *repair, VarveError *error);
 /* Around an erasure from `tables` (VvTable). The first verifies the snapshots that read one, warns
  * of damaged ones, and returns the sound ones. The second gives new digests to those of them that
- * changed. */
+ * changed; `subject` is "key" or "column". */
 GPtrArray *vv_snapshots_before_erasure(VvEngine *engine, const VvModel *model,
                                        const GPtrArray *tables, VarveError *error);
 VvOk vv_snapshots_after_erasure(VvEngine *engine, const VvModel *model, const GPtrArray *sound,
-                                VarveError *error);
+                                const char *subject, VarveError *error);
 /* Each is VARVE_REFUSED if a snapshot reads the table. */
 VvOk vv_snapshots_allow_overwrite(VvEngine *engine, const VvTable *table, VarveError *error);
 VvOk vv_snapshots_allow_drop(VvEngine *engine, const VvTable *table, VarveError *error);

@@ -204,12 +204,13 @@ GPtrArray *vv_snapshots_before_erasure(VvEngine *engine, const VvModel *model,
     return g_steal_pointer(&parts);
 }
 
-static VvOk renew(VvEngine *engine, const VvPart *part, VvDigest now, VarveError *error) {
+static VvOk renew(VvEngine *engine, const VvPart *part, const char *subject, VvDigest now,
+                  VarveError *error) {
     vv_notify(vv_engine_monitor(engine), VARVE_NOTE, NULL,
-              "snapshot %" PRId64 ", table %s, held what is erased: its rows go from %" PRId64
+              "snapshot %" PRId64 ", table %s, held the %s: its rows go from %" PRId64
               " to %" PRId64 ", and its digest from %s to %s",
-              part->snapshot, part->reading.table, part->digest.rows, now.rows, part->digest.hex,
-              now.hex);
+              part->snapshot, part->reading.table, subject, part->digest.rows, now.rows,
+              part->digest.hex, now.hex);
     return vv_sql_run(&(VvSql){engine, NULL, error},
                       SQL(snapshots, renew_digest, VV_INT("snapshot", part->snapshot),
                           VV_TEXT("published", part->reading.table), VV_INT("row_count", now.rows),
@@ -217,12 +218,12 @@ static VvOk renew(VvEngine *engine, const VvPart *part, VvDigest now, VarveError
 }
 
 VvOk vv_snapshots_after_erasure(VvEngine *engine, const VvModel *model, const GPtrArray *sound,
-                                VarveError *error) {
+                                const char *subject, VarveError *error) {
     for (guint i = 0; i < sound->len; i++) {
         const VvPart *part = sound->pdata[i];
         VvDigest now = {0};
         if (!vv_part_digest(engine, model, part, &now, error) ||
-            (!vv_digest_equal(&now, &part->digest) && !renew(engine, part, now, error))) {
+            (!vv_digest_equal(&now, &part->digest) && !renew(engine, part, subject, now, error))) {
             return false;
         }
     }

@@ -166,11 +166,8 @@ GArray *vv_readers_list(VvEngine *engine, const VvModel *applied, const VvTable 
         const char *schema = varve_rows_text(rows, 0, NULL);
         const char *name = varve_rows_text(rows, 1, NULL);
         const char *definition = varve_rows_text(rows, 2, NULL);
-        const VvTable *owner = vv_model_owner(applied, schema, name);
-        /* Another table's errors view has its checks. */
-        const bool may_read = owner != NULL ? owner != table && owner->check_names->len > 0
-                                            : !is_varves(applied, schema, name);
-        if (may_read && vv_readers_sql_names(definition, schema, applied, table)) {
+        if (!is_varves(applied, schema, name) &&
+            vv_readers_sql_names(definition, schema, applied, table)) {
             g_array_append_vals(readers, &(VvReader){g_strdup(schema), g_strdup(name)}, 1);
         }
     }

@@ -34,8 +34,8 @@ typedef struct {
     char *schema, *name;
 } VvReader;
 
-/* A VvReader for each view and routine that names the table's views, and that is neither the
- * table's own, a contract's, nor one of the model's `views`. */
+/* A VvReader for each view and routine that names the table's views, and that varve did not
+ * make. */
 GArray *vv_readers_list(VvEngine *engine, const VvModel *applied, const VvTable *table,
                         VarveError *error);
 /* Whether the engine can read from it. A routine cannot be tried, and counts as broken. */

@@ -163,3 +163,19 @@ plain_model() {
     expect_equal "$(varve log --format csv | cut -d, -f20 | xargs)" "versions 1"
     varve verify
 }
+
+@test "after a prune, only SQL that was printed since loads, and it keeps the numbers and the limit" {
+    plain_model
+    deliver 01 1,a 2,b
+    MAX_DELETES=1 deliver 02 1,b
+    varve prune t --before 2024-01-02 --yes
+    run ! run_printed_load 2024-01-03 "(1, 'c')"
+    expect_stdout "another definition"
+    varve sql t --part load --dialect "$ENGINE" --output load.sql
+    run ! run_printed_load 2024-01-02 "(1, 'c')"
+    expect_stdout "a prune fixed the history"
+    run_printed_load 2024-01-04 "(1, 'c'), (2, 'back')"
+    run_printed_load 2024-01-03 "(1, 'late'), (2, 'late')"
+    expect_query "SELECT id, _version FROM his.t ORDER BY 1, 2" 1,2 1,3 1,4 2,2 2,3
+    varve verify
+}

@@ -103,3 +103,31 @@ load source
     expect_stderr 'public.b would share the name b with a table that has a `source`'
     expect_query "SELECT id FROM his.b" 7
 }
+
+@test "a source's table is renamed, rekeyed and dropped only as the model has it" {
+    night 0
+    try_refused varve rename a first
+    expect_stderr 'first: {aliases: ["public.a"]}'
+    try_refused varve drop b --yes
+    expect_stderr '"!public.b"'
+    model '    tables: ["!public.b"]' 'tables: {first: {key: [v], aliases: [public.a]}}'
+    varve rename a first
+    varve drop b --yes
+    varve rebuild first --yes
+    source_sql "UPDATE a SET id = 7 WHERE id = 1"
+    night 0
+    expect_loads first,0,1,0
+    varve status
+    varve verify
+}
+
+@test "a cascade does not follow the references that only the catalog has" {
+    night 0
+    try_unwritten varve erase a 1 --cascade --yes
+    expect_status 2
+    model "tables: {b: {references: {a: [a_id]}}}"
+    varve erase a 1 --cascade --yes
+    source_sql "INSERT INTO b VALUES (2, 1), (3, 2)"
+    night 0
+    expect_query "SELECT id FROM his.b" 3
+}

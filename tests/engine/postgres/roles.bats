@@ -38,3 +38,20 @@ as_analyst() {
     expect_stderr "view his.theirs belongs to the role analyst" hint:
     expect_equal "$(as_analyst "SELECT count(*) FROM his.theirs")" 4
 }
+
+@test "grants outlast a rename and a rebuild, and a superuser's rebuild leaves the owner its tables" {
+    VARVE_DB=$("$PROJECT_ROOT/scripts/postgres-server" fresh "$SERVERS/postgresql")
+    export VARVE_DB
+    write_lines varve.yml "tables: {t: {key: [id], styles: [vault], persist: true}}"
+    load_days t "id,v 1,a" "id,v 1,b"
+    psql -X -q "$VARVE_DB" -c "GRANT USAGE ON SCHEMA his TO analyst" \
+        -c "GRANT SELECT ON ALL TABLES IN SCHEMA his TO analyst"
+    write_lines varve.yml "tables: {u: {key: [v], styles: [vault], persist: true}}"
+    varve rename t u
+    varve rebuild u --yes --db "${VARVE_DB/owner@/admin@}"
+    FIRST_DAY=3 load_days u "id,v 1,c"
+    varve prune u --before 2024-01-02 --yes
+    expect_equal "$(as_analyst "SELECT a.v, c.v, (SELECT count(*) FROM his.u_vault)
+                                FROM his.u_as_of('2024-01-02') a, his.u_current c")" b,c,3
+    expect_equal "$(as_analyst "SELECT count(*) FROM pg_indexes WHERE indexname LIKE 'u\_\_%'")" 4
+}
