@@ -47,13 +47,31 @@ agreements() {
     run_sql docs/sync.md
 }
 
-@test "docs/timeline.md, docs/styles.md, docs/web.md and docs/erasure.md" {
+@test "docs/timeline.md, docs/styles.md and docs/web.md" {
     days customer 7
     days shop 3
     run_page docs/timeline.md
     run_page docs/styles.md
     run_page docs/web.md
+}
+
+@test "docs/erasure.md" {
+    blocks yaml docs/erasure.md >varve.yml
+    load_days customer "id,city 1,Oslo 2,Rome 3,Bern 42,Riga"
+    load_days sale "id,buyer,payer a,1,3 b,3,3"
+    write_lines requests.csv id 2
     run_page docs/erasure.md
+    expect_query "SELECT c.id, city, s.id FROM his.customer c, his.sale s" 3,,b
+}
+
+@test "docs/repairs.md" {
+    write_lines varve.yml "tables: {customer: {key: [row], missing_columns: empty}}"
+    load_days customer "row,id,email 1,a,x 2,b,y" "row,id,mail 1,b,z 2,a,x"
+    days shop 1
+    blocks yaml docs/repairs.md | head -n 6 >varve.yml
+    run_page docs/repairs.md
+    expect_query "SELECT id, mail, _version FROM his.customer ORDER BY id" a,x,1 b,z,2
+    test -s old/customer_before_2024-01-02T00-00-00.parquet
 }
 
 @test "docs/mistakes.md" {
@@ -89,6 +107,7 @@ agreements() {
 @test "docs/snapshots.md" {
     agreements
     run_page docs/snapshots.md
+    varve snapshot create --date 2024-03-31
     run_sql docs/snapshots.md
 }
 
@@ -200,6 +219,7 @@ add_nightly_sources() {
             line="varve init postgresql://admin@/postgres?host=$SERVERS/postgresql"
             ;;
         *init*) rm varve.yml ;;
+        "varve drop"* | "varve rename"* | "varve rebuild"* | "varve prune"*) empty_warehouse && rm varve.yml && days customer 2 ;;
         *--lift) varve erase customer 42 --yes ;;
         *"--output varve.yml") rm varve.yml ;;
         esac

@@ -150,7 +150,7 @@ snapshot create --date 2024-03-31 --at noon|not a time
 snapshot create --date 2024-03-31 --contract 1|--contract
 snapshot list 2|no snapshot 2
 snapshot verify --date 2024-03-31|does not go with
-snapshot drop 1|unknown action
+snapshot thaw 1|unknown action
 show t --snapshot one|no snapshot
 show u --snapshot 1|has no table
 show t --snapshot 1 --at 2024-01-01|does not go with --at

@@ -10,7 +10,7 @@ VvOk vv_repair_check_engine(const VvDialect *dialect, const char *command, Varve
     }
     vv_fail(error, VARVE_USAGE, "`%s` does not work on %s, which commits each table by itself",
             command, dialect->title);
-    return vv_hint(error, "nothing was written; docs/trino.md lists what works there");
+    return vv_hint(error, "nothing was written; docs/engines.md lists what works there");
 }
 
 VvSession *vv_repair_start(Varve *varve, const char *command, VvOptions options,

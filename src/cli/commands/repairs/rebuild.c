@@ -22,7 +22,7 @@ static const Flag flags[] = {
 static const Example examples[] = {
     {"See what the present varve.yml would make of the history",
      "varve rebuild customer --dry-run"},
-    {"Give a table another key", "varve rebuild customer --key name --yes"},
+    {"Give a table another key", "varve rebuild customer --key id,city --yes"},
     {0},
 };
 
