@@ -114,7 +114,7 @@ load source
     varve rename a first
     varve drop b --yes
     varve rebuild first --yes
-    source_sql "UPDATE a SET id = 7 WHERE id = 1"
+    source_sql "DROP TABLE b; UPDATE a SET id = 7 WHERE id = 1"
     night 0
     expect_loads first,0,1,0
     varve status
