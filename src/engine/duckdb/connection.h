@@ -1,6 +1,7 @@
 /* One DuckDB instance with its only connection. The rest of the driver builds on it:
  *
  *   warehouse.c   attaches, waits for and removes the file
+ *   draft.c       builds a file beside another, and swaps it in
  *   scrub.c       rewrites the file without what was deleted
  *   fetch.c       streams of rows, also for users' SQL
  *   cells.c       takes rows in, and writes Parquet
@@ -44,6 +45,8 @@ void vv_watcher_stop(VvWatcher *watcher);
 
 VvDuck *vv_duck_open(const VvEngineConfig *config, VarveError *error);
 void vv_duck_close(VvDuck *duck);
+/* Writes the whole warehouse into the new file `copy`. */
+VvOk vv_duck_copy_to(VvDuck *duck, const char *copy, VarveError *error);
 VvOk vv_duck_scrub(VvDuck *duck, VarveError *error);
 VarveRows *vv_duck_fetch(VvDuck *duck, const char *sql, VarveError *error);
 /* The first row of a template, in memory. */

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "engine/draft.h"
 #include "engine/engine.h"
 
 enum { MAGIC_AT = 8, MAGIC_BYTES = 4 };
@@ -15,6 +16,10 @@ enum { WRITER = -1, FOLDER_LOCK_TRIES = 400, FOLDER_LOCK_PAUSE_MICROSECONDS = 50
 
 static GMutex claims_lock;
 static GData *claims; /* path -> int: the number of readers, or WRITER */
+
+bool vv_fail_on(const char *path, VarveError *error) {
+    return vv_fail(error, VARVE_FAILURE, "%s: %s", path, g_strerror(errno));
+}
 
 char *vv_absolute_path(const char *path) {
     char resolved[PATH_MAX];
@@ -110,10 +115,7 @@ void vv_unlock(int descriptor) {
     }
 }
 
-bool vv_is_warehouse_file(const char *path) {
-    if (g_str_has_suffix(path, ".duckdb") || g_str_has_suffix(path, ".duckdb.wal")) {
-        return true;
-    }
+static bool has_header(const char *path) {
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0) {
         return false;
@@ -124,4 +126,20 @@ bool vv_is_warehouse_file(const char *path) {
     /* The version number that follows holds a NUL, which tells it from a text about ducks. */
     return is_read && memcmp(header + MAGIC_AT, "DUCK", MAGIC_BYTES) == 0 &&
            header[sizeof header - 1] == '\0';
+}
+
+bool vv_is_warehouse_file(const char *path) {
+    return g_str_has_suffix(path, ".duckdb") || g_str_has_suffix(path, ".duckdb.wal") ||
+           has_header(path);
+}
+
+VvFileKind vv_file_kind(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        return errno == ENOENT ? VV_FILE_ABSENT : VV_FILE_OTHER;
+    }
+    if (vv_is_stub(path)) {
+        return VV_FILE_ABSENT;
+    }
+    return S_ISREG(status.st_mode) && has_header(path) ? VV_FILE_DATABASE : VV_FILE_OTHER;
 }

@@ -2,8 +2,10 @@
 #ifndef VV_ENGINE_DUCKDB_FILES_H
 #define VV_ENGINE_DUCKDB_FILES_H
 
-#include <glib.h>
-#include <stdbool.h>
+#include "base/error.h"
+
+/* Makes errno the error. Returns false. */
+bool vv_fail_on(const char *path, VarveError *error);
 
 /* With links resolved. DuckDB reads "md:x", "~/x" and ":memory:" as something else than a file,
  * but never an absolute path. */
