@@ -32,6 +32,7 @@
 #define VV_ENGINE_DRIVER_H
 
 #include "engine/engine.h"
+#include "engine/transfer.h"
 
 /* Each driver defines this structure for itself, and nothing else looks inside. */
 typedef struct VvConnection VvConnection;
@@ -55,6 +56,11 @@ typedef struct {
     VvOk (*bring)(VvConnection *connection, const char *table, VvEngine *embedded,
                   const char *query, int64_t *count, VarveError *error);
 
+    /* Required where the dialect has commits_at_once, the first only of a server's. They do what
+     * transfer.h promises, and each engine is this driver's or the embedded one. */
+    VvOk (*transfer)(const VvTransfer *transfer, VvChecksum *checksum, VarveError *error);
+    VvOk (*checksum)(VvEngine *engine, const char *query, VvChecksum *checksum, VarveError *error);
+
     /* Optional. The SQL that names a work table; without it, they must go with the connection. */
     char *(*work_table)(VvConnection *connection, const char *name);
     /* Optional, where there is nothing to do. */
@@ -74,6 +80,7 @@ extern const VvDriver vv_duckdb_driver, vv_postgres_driver, vv_trino_driver;
  * server's engine opens its embedded one with `embedded_driver`. */
 VvEngine *vv_engine_new(const VvDriver *driver, const VvDriver *embedded_driver,
                         VvConnection *connection, const VvEngineConfig *config);
+const VvDriver *vv_engine_driver(const VvEngine *engine);
 VvConnection *vv_engine_connection(VvEngine *engine);
 /* The SQL that names the work table `name`, which is dropped when the transaction ends. */
 const char *vv_engine_work_table(VvEngine *engine, const char *name);

@@ -57,6 +57,10 @@ VvEngine *vv_engine_new(const VvDriver *driver, const VvDriver *embedded_driver,
     return engine;
 }
 
+const VvDriver *vv_engine_driver(const VvEngine *engine) {
+    return &engine->driver;
+}
+
 VvConnection *vv_engine_connection(VvEngine *engine) {
     return engine->connection;
 }

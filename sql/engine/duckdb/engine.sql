@@ -1,5 +1,5 @@
 -- What DuckDB's driver runs itself: opening, work tables, transactions, fetching, closing, the
--- scrub after an erasure, and Parquet output.
+-- scrub after an erasure, copies, and Parquet output.
 -- dialect: duckdb
 
 -- name: set_zone
@@ -110,6 +110,18 @@ WITH RECURSIVE refers AS (
 SELECT to_json(list([schema_name, table_name] ORDER BY depth))
 FROM (SELECT schema_name, table_name, max(depth) AS depth FROM depths GROUP BY ALL)
 WHERE EXISTS (FROM refers)
+
+-- name: checksum
+-- inputs: query
+SELECT count(*), CAST(coalesce(sum(hash(*COLUMNS(*))), 0) % 9223372036854775807 AS BIGINT)
+FROM (
+{{query}}
+)
+
+-- name: insert_taken
+-- inputs: table, columns(column), rows
+INSERT INTO {{table}} ({{#columns}}{{column}}{{^last}}, {{/last}}{{/columns}})
+SELECT * FROM {{rows}}
 
 -- name: copy_warehouse
 -- inputs: path

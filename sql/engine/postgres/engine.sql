@@ -1,5 +1,5 @@
--- What PostgreSQL's driver runs itself: the session, transactions, locks, work tables, bulk input,
--- and the fence around users' queries.
+-- What PostgreSQL's driver runs itself: the session, transactions, locks, work tables, bulk input
+-- and output, and the fence around users' queries.
 -- dialect: postgres
 
 -- name: settings
@@ -74,6 +74,17 @@ CREATE TEMP TABLE {{table}} ({{#columns}}{{column}} {{type}}{{^last}}, {{/last}}
 -- name: copy
 -- inputs: table
 COPY pg_temp.{{table}} FROM STDIN (FORMAT binary)
+
+-- name: copy_in
+-- inputs: table, columns(column)
+{{! Into a table that this transaction has made. Frozen rows spare their first reader a rewrite. }}
+COPY {{table}} ({{#columns}}{{column}}{{^last}}, {{/last}}{{/columns}}) FROM STDIN (FORMAT binary, FREEZE)
+
+-- name: copy_out
+-- inputs: query
+COPY (
+{{query}}
+) TO STDOUT (FORMAT binary)
 
 -- name: analyze
 -- inputs: table

@@ -21,6 +21,15 @@ static VvOk transaction(VvDuck *duck, VvTransactionStep step, VarveError *error)
     return succeeded;
 }
 
+static VvOk checksum(VvEngine *engine, const char *query, VvChecksum *sums, VarveError *error) {
+    g_autoptr(VarveRows) row = vv_duck_template_row(
+        vv_engine_connection(engine), SQL(engine, checksum, VV_SQL("query", query)), error);
+    if (row != NULL) {
+        *sums = (VvChecksum){vv_rows_int(row, 0), (uint64_t)vv_rows_int(row, 1)};
+    }
+    return row != NULL;
+}
+
 const VvDriver vv_duckdb_driver = {
     .dialect = &vv_duckdb_dialect,
     .open = vv_duck_open,
@@ -29,6 +38,7 @@ const VvDriver vv_duckdb_driver = {
     .fetch_untrusted = vv_duck_fetch_untrusted,
     .transaction = transaction,
     .close = vv_duck_close,
+    .checksum = checksum,
     .scrub = vv_duck_scrub,
 };
 

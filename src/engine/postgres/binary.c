@@ -8,6 +8,8 @@ enum { EPOCH_DAYS = 10957 };
 enum { BASE = 10000, BASE_DIGITS = 4, MOST_DIGITS = 12, NUMERIC_HEADER = 8, NEGATIVE = 0x4000 };
 enum { LONGEST_FIXED_FIELD = 4 + NUMERIC_HEADER + 2 * MOST_DIGITS };
 
+static const int POWERS[] = {1, 10, 100, 1000};
+
 VvTypeText vv_pg_binary_type(duckdb_logical_type logical) {
     static const VvTypeText names[] = {
         [DUCKDB_TYPE_BOOLEAN] = {"BOOLEAN"},
@@ -57,7 +59,6 @@ static int take_digit(VvUnsignedWide *number, unsigned base) {
 }
 
 static char *put_numeric(char *at, VvWide number, int scale) {
-    static const int POWERS[] = {1, 10, 100, 1000};
     VvUnsignedWide rest = number < 0 ? -(VvUnsignedWide)number : (VvUnsignedWide)number;
     int digits[MOST_DIGITS];
     int count = 0;
@@ -68,10 +69,14 @@ static char *put_numeric(char *at, VvWide number, int scale) {
     while (rest != 0) {
         digits[count++] = take_digit(&rest, BASE);
     }
-    int weight = count - 1 - (scale + BASE_DIGITS - 1) / BASE_DIGITS;
-    at = put16(put16(put32(at, NUMERIC_HEADER + 2 * count), count), weight);
+    int lowest = 0;
+    while (lowest < count && digits[lowest] == 0) {
+        lowest++;
+    }
+    const int weight = number == 0 ? 0 : count - 1 - (scale + BASE_DIGITS - 1) / BASE_DIGITS;
+    at = put16(put16(put32(at, NUMERIC_HEADER + 2 * (count - lowest)), count - lowest), weight);
     at = put16(put16(at, number < 0 ? NEGATIVE : 0), scale);
-    while (count > 0) {
+    while (count > lowest) {
         at = put16(at, digits[--count]);
     }
     return at;
@@ -147,4 +152,85 @@ void vv_pg_put_header(GString *out) {
 
 void vv_pg_put_trailer(GString *out) {
     g_string_append_len(out, "\377\377", 2);
+}
+
+static inline int take16(const char *at) {
+    uint16_t bytes = 0;
+    memcpy(&bytes, at, sizeof bytes);
+    return (int16_t)GUINT16_FROM_BE(bytes);
+}
+
+static inline int32_t take32(const char *at) {
+    uint32_t bytes = 0;
+    memcpy(&bytes, at, sizeof bytes);
+    return (int32_t)GUINT32_FROM_BE(bytes);
+}
+
+static inline int64_t take64(const char *at) {
+    uint64_t bytes = 0;
+    memcpy(&bytes, at, sizeof bytes);
+    return (int64_t)GUINT64_FROM_BE(bytes);
+}
+
+/* False for NaN, which any NUMERIC may hold. Else its column's bounds keep it within 38 digits. */
+static bool take_numeric(const char *at, int scale, VvUnscaled *unscaled) {
+    const int count = take16(at);
+    const int weight = take16(at + 2);
+    const int sign = take16(at + 4);
+    VvUnscaled number = 0;
+    /* `wanted` is how many decimal digits are still to come. */
+    for (int i = 0, wanted = (weight + 1) * BASE_DIGITS + scale; wanted > 0; i++) {
+        const int digit = i < count ? take16(at + NUMERIC_HEADER + (ptrdiff_t)2 * i) : 0;
+        number = wanted >= BASE_DIGITS
+                     ? number * BASE + digit
+                     : number * POWERS[wanted] + digit / POWERS[BASE_DIGITS - wanted];
+        wanted -= BASE_DIGITS;
+    }
+    *unscaled = sign == NEGATIVE ? -number : number;
+    return sign == 0 || sign == NEGATIVE;
+}
+
+/* Undoes since_epoch. False for a time that is too late for DuckDB. */
+static bool take_time(int64_t count, int64_t epoch, int64_t infinity, int64_t *time) {
+    if (count == infinity || count == -infinity - 1) {
+        *time = count > 0 ? infinity : -infinity;
+        return true;
+    }
+    return !__builtin_add_overflow(count, epoch, time) && *time < infinity;
+}
+
+static inline bool take_value(VvSlice field, VvType type, VvValue *value) {
+    switch (type.kind) {
+    case VARVE_BOOLEAN:
+        value->integer = field.text[0] != 0;
+        return true;
+    case VARVE_INTEGER:
+    case VARVE_DOUBLE:
+        value->integer = take64(field.text);
+        return true;
+    case VARVE_DATE:
+        return take_time(take32(field.text), EPOCH_DAYS, INT32_MAX, &value->integer);
+    case VARVE_TIMESTAMP:
+        return take_time(take64(field.text), EPOCH_DAYS * VV_DAY, INT64_MAX, &value->integer);
+    case VARVE_DECIMAL:
+        return take_numeric(field.text, type.scale, &value->unscaled);
+    default:
+        value->bytes = field;
+        return true;
+    }
+}
+
+size_t vv_pg_take_row(const char **at, const VvType *types, size_t width, VvValue *values) {
+    const char *next = *at + 2;
+    for (size_t i = 0; i < width; i++) {
+        const int32_t length = take32(next);
+        next += 4;
+        values[i].is_null = length < 0;
+        if (length >= 0 && !take_value((VvSlice){next, (size_t)length}, types[i], &values[i])) {
+            return i;
+        }
+        next += MAX(length, 0);
+    }
+    *at = next;
+    return width;
 }

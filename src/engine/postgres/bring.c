@@ -1,27 +1,26 @@
-/* Streams a query on the embedded DuckDB into a temporary table, by binary COPY. */
+/* Streams a query on the embedded DuckDB to the server, by binary COPY. */
 #include "engine/embedded.h"
 #include "engine/postgres/binary.h"
-#include "engine/postgres/connection.h"
-
-enum { PACKET_BYTES = 64 << 10 };
+#include "engine/postgres/copying.h"
 
 typedef struct {
-    VvPg *pg;
+    VvEngine *embedded;
+    const char *label, *unit; /* the column that names a row, and what a message calls it */
     duckdb_prepared_statement prepared;
     duckdb_result result;
     idx_t width;
     VvVector *vectors;
-    GString *packet;
     int64_t count;
     VarveError *error;
 } Copy;
 
 static bool fail_in_duckdb(const Copy *copy, const char *message) {
-    return vv_duck_fail(copy->pg->monitor, message, copy->error);
+    return vv_duck_fail(vv_engine_monitor(copy->embedded), message, copy->error);
 }
 
-static VvOk start_query(Copy *copy, VvEngine *embedded, const char *query) {
-    if (duckdb_prepare(vv_embedded_connection(embedded), query, &copy->prepared) != DuckDBSuccess) {
+static VvOk start_query(Copy *copy, const char *query) {
+    duckdb_connection connection = vv_embedded_connection(copy->embedded);
+    if (duckdb_prepare(connection, query, &copy->prepared) != DuckDBSuccess) {
         return fail_in_duckdb(copy, duckdb_prepare_error(copy->prepared));
     }
     if (duckdb_execute_prepared_streaming(copy->prepared, &copy->result) != DuckDBSuccess) {
@@ -53,9 +52,9 @@ static bool refuse_nul(Copy *copy, idx_t column, idx_t row) {
     const char *unit = "row";
     int64_t place = copy->count + 1;
     for (idx_t i = 0; i < copy->width; i++) {
-        if (g_str_equal(duckdb_column_name(&copy->result, i), "_line") &&
+        if (g_strcmp0(duckdb_column_name(&copy->result, i), copy->label) == 0 &&
             !vv_vector_is_null(&copy->vectors[i], row)) {
-            unit = "line";
+            unit = copy->unit;
             place = (int64_t)vv_vector_whole(&copy->vectors[i], row);
         }
     }
@@ -66,71 +65,69 @@ static bool refuse_nul(Copy *copy, idx_t column, idx_t row) {
                                 "binary; nothing was written");
 }
 
-static VvOk send_packet(Copy *copy) {
-    if (PQputCopyData(copy->pg->server, copy->packet->str, (int)copy->packet->len) != 1) {
-        return vv_pg_fail(copy->pg, NULL, copy->error);
-    }
-    g_string_truncate(copy->packet, 0);
-    return vv_pg_flush(copy->pg, copy->error);
-}
-
-static VvOk send_chunk(Copy *copy, duckdb_data_chunk chunk) {
+static VvOk send_chunk(Copy *copy, duckdb_data_chunk chunk, VvPgInflow *inflow) {
     for (idx_t i = 0; i < copy->width; i++) {
         copy->vectors[i] = vv_vector_open(duckdb_data_chunk_get_vector(chunk, i));
     }
     idx_t size = duckdb_data_chunk_get_size(chunk);
     for (idx_t row = 0; row < size; row++, copy->count++) {
-        idx_t written = vv_pg_put_row(copy->packet, copy->vectors, copy->width, row);
+        const size_t start = inflow->packet->len;
+        idx_t written = vv_pg_put_row(inflow->packet, copy->vectors, copy->width, row);
         if (written < copy->width) {
             return refuse_nul(copy, written, row);
         }
-        if (copy->packet->len >= PACKET_BYTES && !send_packet(copy)) {
+        if (!vv_pg_inflow_take(inflow, start, copy->error)) {
             return false;
         }
     }
-    return vv_may_continue(copy->pg->monitor, copy->error);
+    return vv_may_continue(vv_engine_monitor(copy->embedded), copy->error);
 }
 
-static VvOk send_rows(Copy *copy) {
-    vv_pg_put_header(copy->packet);
+static VvOk send_rows(Copy *copy, VvPgInflow *inflow) {
     for (duckdb_data_chunk chunk = NULL; (chunk = duckdb_fetch_chunk(copy->result)) != NULL;) {
-        bool sent = send_chunk(copy, chunk);
+        bool sent = send_chunk(copy, chunk, inflow);
         duckdb_destroy_data_chunk(&chunk);
         if (!sent) {
             return false;
         }
     }
     const char *problem = duckdb_result_error(&copy->result);
-    vv_pg_put_trailer(copy->packet);
-    return problem == NULL ? send_packet(copy) : fail_in_duckdb(copy, problem);
+    return problem == NULL || fail_in_duckdb(copy, problem);
 }
 
-static VvOk copy_rows(Copy *copy) {
-    bool sent = send_rows(copy);
-    VarveError consequence;
-    int ended = PQputCopyEnd(copy->pg->server, sent ? NULL : "varve gave up");
-    g_autoptr(PGresult) result = vv_pg_finish(copy->pg, ended, sent ? copy->error : &consequence);
-    return sent && result != NULL;
+static VvOk end_query(Copy *copy, bool is_whole) {
+    if (!is_whole) {
+        vv_duck_end_tasks(vv_embedded_connection(copy->embedded));
+    }
+    duckdb_destroy_result(&copy->result);
+    duckdb_destroy_prepare(&copy->prepared);
+    g_free(copy->vectors);
+    return is_whole;
+}
+
+VvOk vv_pg_encode_query(VvEngine *embedded, const char *query, const char *label,
+                        VvPgInflow *inflow, VarveError *error) {
+    Copy copy = {.embedded = embedded, .label = label, .unit = label, .error = error};
+    return end_query(&copy, start_query(&copy, query) && send_rows(&copy, inflow));
+}
+
+static VvOk copy_rows(Copy *copy, VvPg *pg) {
+    VvPgInflow inflow = vv_pg_inflow_begin(pg, NULL);
+    return vv_pg_inflow_end(&inflow, send_rows(copy, &inflow), copy->error);
 }
 
 VvOk vv_pg_bring(VvPg *pg, const char *table, VvEngine *embedded, const char *query, int64_t *count,
                  VarveError *error) {
-    g_autoptr(GString) packet = g_string_sized_new((gsize)2 * PACKET_BYTES);
-    Copy copy = {.pg = pg, .packet = packet, .error = error};
+    Copy copy = {.embedded = embedded, .label = "_line", .unit = "line", .error = error};
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     vv_scope_sql(scope, "table", table);
-    bool brought = start_query(&copy, embedded, query) && describe_columns(&copy, scope) &&
+    bool brought = start_query(&copy, query) && describe_columns(&copy, scope) &&
                    vv_pg_run_template(pg, SQL(engine, create_brought), scope, error) &&
-                   vv_pg_run_template(pg, SQL(engine, copy), scope, error) && copy_rows(&copy) &&
+                   vv_pg_run_template(pg, SQL(engine, copy), scope, error) &&
+                   copy_rows(&copy, pg) &&
                    vv_pg_run_template(pg, SQL(engine, analyze), scope, error);
     if (count != NULL) {
         *count = copy.count;
     }
-    if (!brought) {
-        vv_duck_end_tasks(vv_embedded_connection(embedded));
-    }
-    duckdb_destroy_result(&copy.result);
-    duckdb_destroy_prepare(&copy.prepared);
-    g_free(copy.vectors);
-    return brought;
+    return end_query(&copy, brought);
 }

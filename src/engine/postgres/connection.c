@@ -11,7 +11,7 @@ static bool is_interrupted(const VvPg *pg) {
     return !pg->ignores_interrupt && atomic_load(&pg->monitor->interrupted);
 }
 
-static void cancel_statement(VvPg *pg) {
+void vv_pg_cancel(VvPg *pg) {
     char ignored[256];
     PGcancel *cancel = PQgetCancel(pg->server);
     if (cancel != NULL) {
@@ -35,7 +35,7 @@ static void heed_interrupt(VvPg *pg, gint64 *since) {
     }
     *since = *since != 0 ? *since : g_get_monotonic_time();
     if (g_get_monotonic_time() - *since < PATIENCE_WITH_CANCEL) {
-        cancel_statement(pg);
+        vv_pg_cancel(pg);
     } else {
         shutdown(PQsocket(pg->server), SHUT_RDWR);
     }
@@ -58,6 +58,18 @@ PGresult *vv_pg_next_result(VvPg *pg) {
         }
     }
     return PQgetResult(pg->server);
+}
+
+int vv_pg_next_copied(VvPg *pg, char **message) {
+    gint64 interrupted_at = 0;
+    int length = 0;
+    while ((length = PQgetCopyData(pg->server, message, 1)) == 0) {
+        if (!await_socket(pg, POLLIN)) {
+            return -1;
+        }
+        heed_interrupt(pg, &interrupted_at);
+    }
+    return length;
 }
 
 static const char *hint_for(const PGresult *result) {
@@ -116,7 +128,11 @@ PGresult *vv_pg_finish(VvPg *pg, int sent, VarveError *error) {
     for (PGresult *next = NULL; (next = vv_pg_next_result(pg)) != NULL;) {
         g_autoptr(PGresult) result = next;
         ExecStatusType status = PQresultStatus(result);
-        if (status == PGRES_COPY_IN) {
+        if (status == PGRES_COPY_OUT && PQstatus(pg->server) == CONNECTION_BAD) {
+            vv_pg_fail(pg, NULL, error);
+            return NULL;
+        }
+        if (status == PGRES_COPY_IN || status == PGRES_COPY_OUT) {
             return is_well ? g_steal_pointer(&result) : NULL;
         }
         if (status == PGRES_FATAL_ERROR || status == PGRES_BAD_RESPONSE) {
@@ -168,6 +184,19 @@ VvOk vv_pg_ask(VvPg *pg, VvStatement query, bool *answer, VarveError *error) {
     return result != NULL;
 }
 
+/* To an older snapshot, a table that was rewritten or made anew since looks empty. */
+VvOk vv_pg_check_current(VvPg *pg, VarveError *error) {
+    bool is_outdated = false;
+    if (pg->is_reader && !vv_pg_ask(pg, SQL(engine, is_outdated), &is_outdated, error)) {
+        return false;
+    }
+    if (is_outdated) {
+        vv_fail(error, VARVE_FAILURE, "another process replaced a table while it was being read");
+        return vv_hint(error, "discard this output, and run the command again");
+    }
+    return true;
+}
+
 /* Transactions that write are numbered across the server, so none lies between two in a row. */
 VvOk vv_pg_was_alone(VvPg *pg, bool *was, VarveError *error) {
     g_autoptr(PGresult) result = execute_template(pg, SQL(engine, lone_transaction), NULL, error);
@@ -215,7 +244,7 @@ void vv_pg_end_stream(VvPg *pg) {
     bool may_cancel = *fence != VV_PG_NO_FENCE || atomic_load(&pg->monitor->interrupted);
     for (int64_t count = 1; PQstatus(pg->server) == CONNECTION_OK; count++) {
         if (may_cancel && count % ROWS_BEFORE_CANCEL == 0) {
-            cancel_statement(pg);
+            vv_pg_cancel(pg);
         }
         g_autoptr(PGresult) result = vv_pg_next_result(pg);
         if (result == NULL) {

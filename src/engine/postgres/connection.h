@@ -3,7 +3,10 @@
  *   open.c        the URL, the login and the session's settings
  *   names.c       names too long for the server
  *   fetch.c       streams of rows, also for users' SQL
- *   bring.c       bulk input, in the encoding of binary.c
+ *   copying.c     rows into and out of COPY, in the encoding of binary.c
+ *   bring.c       bulk input from the embedded DuckDB
+ *   take.c        bulk output to it
+ *   transfer.c    whole tables between two warehouses
  *   locks.c       who may write
  *   driver.c      transactions and the driver's table */
 #ifndef VV_ENGINE_POSTGRES_CONNECTION_H
@@ -46,6 +49,10 @@ char *vv_pg_ready(VvPg *pg, const char *sql);
 VvOk vv_pg_flush(VvPg *pg, VarveError *error);
 /* The next result, NULL after the last. An interrupt cancels the statement, which then fails. */
 PGresult *vv_pg_next_result(VvPg *pg);
+/* The length of the next message of a COPY TO, which PQfreemem frees; negative after the last. */
+int vv_pg_next_copied(VvPg *pg, char **message);
+/* Asks the server to give up the running statement. */
+void vv_pg_cancel(VvPg *pg);
 /* Reads all results of what was sent, and gives the first that counts rows, else the first.
  * `sent` is what libpq's call returned. */
 PGresult *vv_pg_finish(VvPg *pg, int sent, VarveError *error);
@@ -58,12 +65,16 @@ VvOk vv_pg_run(VvPg *pg, const char *sql, int64_t *affected, VarveError *error);
 VvOk vv_pg_run_template(VvPg *pg, VvStatement statement, const VvScope *scope, VarveError *error);
 VvOk vv_pg_ask(VvPg *pg, VvStatement query, bool *answer, VarveError *error);
 VvOk vv_pg_insist(VvPg *pg, VvStatement statement, VarveError *error);
+/* After a reader's query: fails if a table that it read was rewritten since its snapshot. */
+VvOk vv_pg_check_current(VvPg *pg, VarveError *error);
 
 VarveRows *vv_pg_fetch(VvPg *pg, const char *sql, VarveError *error);
 VarveRows *vv_pg_fetch_untrusted(VvPg *pg, const char *sql, VarveError *error);
 
 VvOk vv_pg_bring(VvPg *pg, const char *table, VvEngine *embedded, const char *query, int64_t *count,
                  VarveError *error);
+VvOk vv_pg_transfer(const VvTransfer *transfer, VvChecksum *checksum, VarveError *error);
+VvOk vv_pg_checksum(VvEngine *engine, const char *query, VvChecksum *checksum, VarveError *error);
 
 VvOk vv_pg_lock(VvPg *pg, const char *table, VarveError *error);
 VvOk vv_pg_was_alone(VvPg *pg, bool *was, VarveError *error);

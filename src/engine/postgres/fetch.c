@@ -67,19 +67,13 @@ static bool fail(Stream *stream, const PGresult *result, VarveError *error) {
     return false;
 }
 
-/* To an older snapshot, a table that was rewritten or made anew since looks empty. */
 static VvOk conclude(Stream *stream, VarveError *error) {
     VvPg *pg = stream->pg;
     PQclear(vv_pg_next_result(pg));
     pg->stream = NULL;
-    bool is_outdated = false;
-    bool is_known = !pg->is_reader || vv_pg_ask(pg, SQL(engine, is_outdated), &is_outdated, error);
-    vv_pg_drop_fence(stream->pg, &stream->fence);
-    if (is_outdated) {
-        vv_fail(error, VARVE_FAILURE, "another process replaced a table while it was being read");
-        return vv_hint(error, "discard this output, and run the command again");
-    }
-    return is_known;
+    const bool is_current = vv_pg_check_current(pg, error);
+    vv_pg_drop_fence(pg, &stream->fence);
+    return is_current;
 }
 
 /* Only the closing PGRES_TUPLES_OK says that the rows are whole. */
