@@ -1,0 +1,100 @@
+/* Makes the copy's views anew from its applied model, in its engine's SQL. */
+#include "base/text.h"
+#include "command/copy/private.h"
+#include "publish/contracts/contracts.h"
+#include "publish/exposed/exposed.h"
+#include "publish/objects/objects.h"
+#include "publish/query/query.h"
+#include "publish/snapshots/snapshots.h"
+#include "publish/views/views.h"
+
+/* Each row begins with a schema and a name. */
+static VarveRows *list_objects(VvEngine *engine, VarveError *error) {
+    return vv_sql_all(&(VvSql){engine, NULL, error},
+                      SQL(exposed, objects, VV_FLAG("has_set_aside", false)));
+}
+
+/* A database may hold others' objects. These the applied model takes for its own, and replaces. */
+static VvOk check_none_in_the_way(const VvCopy *copy) {
+    g_autoptr(VarveRows) objects = list_objects(copy->engine, copy->error);
+    while (vv_rows_next(objects, copy->error)) {
+        const char *schema = varve_rows_text(objects, 0, NULL);
+        const char *name = varve_rows_text(objects, 1, NULL);
+        if (vv_model_owner(copy->model, schema, name) != NULL ||
+            (g_str_equal(schema, VV_EXPOSED_SCHEMA) && vv_model_view(copy->model, name) != NULL) ||
+            (vv_schema_version(schema) >= 0 && copy->model->contracts->len > 0)) {
+            vv_fail(copy->error, VARVE_USAGE, "%s.%s is in the way in %s", schema, name,
+                    copy->shown);
+            return vv_hint(copy->error, "rename or drop it there, or copy to a new database");
+        }
+    }
+    return vv_rows_ok(objects);
+}
+
+/* A rule that was superseded is only tried where a snapshot still reads by it. */
+static VvOk publish_all(const VvCopy *copy) {
+    VvEngine *engine = copy->engine;
+    VvModel *model = copy->model;
+    for (guint i = 0; i < model->tables->len; i++) {
+        vv_progress(vv_engine_monitor(engine), "making the views", i, model->tables->len);
+        if (!vv_views_publish(engine, NULL, model->tables->pdata[i], copy->error)) {
+            return false;
+        }
+    }
+    const VvExposure exposure = {.wanted = model, .definitions_changed = true};
+    return vv_contracts_publish(engine, model, false, copy->error) &&
+           vv_snapshots_publish(engine, model, 0, copy->error) &&
+           vv_exposed_follow(engine, model, &exposure, copy->error) &&
+           vv_dependants_finish(engine, copy->error);
+}
+
+/* The hints that come from there are for one who is writing the model. */
+static bool explain(const VvCopy *copy) {
+    VarveError *error = copy->error;
+    if (vv_was_interrupted(copy->engine)) {
+        return false;
+    }
+    vv_error_prefix(error, "the model does not run in the copy, on %s", copy->dialect->title);
+    return vv_hint(error,
+                   "nothing was written; in varve.yml, remove it or use SQL that runs on both "
+                   "sides, and run `varve apply` on the original\n"
+                   "a rule is changed by a new contract version, and a snapshot under the old one "
+                   "is given up by `varve snapshot drop`%s",
+                   copy->draft != NULL ? ""
+                                       : "\nwhat it reads that was made by hand can be made in "
+                                         "the target database first");
+}
+
+/* The same from both engines, whichever of them has shortened it. */
+static char *common_name(const VvCopy *copy, const VarveRows *object) {
+    GString *common = g_string_new("");
+    for (size_t i = 0; i < 2; i++) {
+        g_autofree char *there = vv_engine_name(copy->engine, varve_rows_text(object, i, NULL));
+        g_autofree char *here = vv_engine_name(copy->original->engine, there);
+        g_autofree char *folded = vv_name_fold(here);
+        g_string_append_printf(common, "%s\n", folded);
+    }
+    return g_string_free(common, FALSE);
+}
+
+static VvOk find_left(const VvCopy *copy) {
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(VarveRows) made = list_objects(copy->engine, copy->error);
+    while (vv_rows_next(made, copy->error)) {
+        g_hash_table_add(seen, common_name(copy, made));
+    }
+    g_autoptr(VarveRows) objects =
+        vv_rows_ok(made) ? list_objects(copy->original->engine, copy->error) : NULL;
+    while (vv_rows_next(objects, copy->error)) {
+        if (g_hash_table_add(seen, common_name(copy, objects))) {
+            g_ptr_array_add(copy->left, g_strjoin(".", varve_rows_text(objects, 0, NULL),
+                                                  varve_rows_text(objects, 1, NULL), NULL));
+        }
+    }
+    return vv_rows_ok(objects);
+}
+
+VvOk vv_copy_publish(VvCopy *copy) {
+    return check_none_in_the_way(copy) && (publish_all(copy) || explain(copy)) && find_left(copy) &&
+           vv_objects_record(copy->engine, false, true, copy->error);
+}
