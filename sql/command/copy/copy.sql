@@ -8,10 +8,21 @@ JOIN information_schema.tables USING (table_catalog, table_schema, table_name)
 WHERE table_schema IN ('varve_meta', 'varve_store') AND table_type = 'BASE TABLE'
 GROUP BY table_schema, table_name
 
+-- name: objects
+{{! The tables, views and functions outside varve's own two schemas. }}
+SELECT schema_name, name
+FROM (
+{{>exposed/objects}}
+) AS listed
+
 -- name: rows
--- inputs: cells(column, type), table
+-- inputs: cells(has_one_zero, column, type), table
 {{! The casts give both ends of a transfer the same types. }}
-SELECT {{#cells}}CAST({{column}} AS {{type}}) AS {{column}}{{^last}}, {{/last}}{{/cells}}
+SELECT
+{{#cells}}
+    CAST({{#has_one_zero}}CASE {{column}} WHEN 0 THEN 0 ELSE {{column}} END{{/has_one_zero}}{{!
+}}{{^has_one_zero}}{{column}}{{/has_one_zero}} AS {{type}}) AS {{column}}{{^last}},{{/last}}
+{{/cells}}
 FROM {{table}}
 
 -- name: hash_keys

@@ -7,30 +7,42 @@
 /* The columns of a finding. */
 enum { SNAPSHOT, TABLE, FINDING };
 
-static VvOk sum_up(const VvStored *stored, VvEngine *engine, const VvEngine *peer,
-                   VvChecksum *checksum, VarveError *error) {
-    g_autofree char *query = vv_stored_query(stored, engine, error);
-    return (query != NULL && vv_checksum(engine, peer, query, checksum, error)) ||
-           vv_stored_blame(stored, error);
+/* `engine` is the original's or the copy's. */
+static VvOk sum_up(const VvCopy *copy, const VvStored *stored, VvEngine *engine, bool has_one_zero,
+                   VvChecksum *checksum) {
+    VvEngine *original = copy->original->engine;
+    const VvEngine *peer = engine == original && copy->engine != NULL ? copy->engine : original;
+    g_autofree char *query = vv_stored_query(stored, engine, has_one_zero, copy->error);
+    return (query != NULL && vv_checksum(engine, peer, query, checksum, copy->error)) ||
+           vv_stored_blame(stored, copy->error);
 }
 
 VvOk vv_copy_sum_original(VvCopy *copy) {
-    VvEngine *original = copy->original->engine;
     bool is_well = true;
     for (guint i = 0; is_well && i < copy->stored->len; i++) {
         VvStored *stored = copy->stored->pdata[i];
-        is_well = sum_up(stored, original, original, &stored->checksum, copy->error);
+        is_well = sum_up(copy, stored, copy->original->engine, false, &stored->checksum);
     }
     return is_well;
 }
 
+static bool are_equal(VvChecksum a, VvChecksum b) {
+    return a.rows == b.rows && a.sum == b.sum;
+}
+
+/* DuckDB's compression may turn one zero of a double into the other, which is the same value to
+ * every hash. Ruling that out takes a second reading of the original, so it waits for a mismatch.
+ */
 static VvOk compare_stored(const VvCopy *copy, const VvStored *stored) {
-    const VvChecksum wanted = stored->checksum;
+    VvChecksum wanted = stored->checksum;
     VvChecksum found = {0};
-    if (!sum_up(stored, copy->engine, copy->original->engine, &found, copy->error)) {
+    if (!sum_up(copy, stored, copy->engine, false, &found) ||
+        (!are_equal(found, wanted) &&
+         !(sum_up(copy, stored, copy->original->engine, true, &wanted) &&
+           sum_up(copy, stored, copy->engine, true, &found)))) {
         return false;
     }
-    if (found.rows == wanted.rows && found.sum == wanted.sum) {
+    if (are_equal(found, wanted)) {
         return true;
     }
     vv_fail(copy->error, VARVE_FAILURE,

@@ -1,7 +1,7 @@
 /* Makes the stored tables on the target, with the original's columns in the original's order, and
  * fills them. */
-#include "base/text.h"
 #include "command/copy/private.h"
+#include "publish/query/query.h"
 
 static const VvStatement CREATE[VV_COPY_PARTS] = {
     SQL(storage, create_versions),   SQL(storage, create_keys),   SQL(storage, create_ranges),
@@ -80,7 +80,7 @@ static bool advise_erasure(const VvCopy *copy, const VvTable *table) {
 
 static VvOk transfer(const VvCopy *copy, VvStored *stored) {
     VvEngine *original = copy->original->engine;
-    g_autofree char *query = vv_stored_query(stored, original, copy->error);
+    g_autofree char *query = vv_stored_query(stored, original, false, copy->error);
     const VvTransfer rows = {original, copy->engine, query, stored->sql, stored->shape, "_key_id"};
     if (query == NULL || !add_later_columns(copy, stored)) {
         return false;
@@ -95,9 +95,12 @@ static VvOk transfer(const VvCopy *copy, VvStored *stored) {
            advise_erasure(copy, stored->table);
 }
 
+/* A server has limits that only it can tell, such as the size of a row. */
 static bool blame(const VvCopy *copy, const VvStored *stored) {
     const VvDialect *own = vv_engine_dialect(copy->original->engine);
-    if (copy->error->hint[0] == '\0' && own->is_embedded != copy->dialect->is_embedded) {
+    const bool may_be_limit = copy->error->status == VARVE_REFUSED ||
+                              (own->is_embedded && !vv_was_interrupted(copy->engine));
+    if (may_be_limit && copy->error->hint[0] == '\0') {
         vv_hint(copy->error, "nothing was written; if %s cannot hold it, copy to a %s warehouse",
                 copy->dialect->title, own->title);
     }

@@ -41,10 +41,13 @@ typedef struct {
     VarveError *error;
 } VvCopy;
 
-/* target.c */
+/* connect.c */
 
 /* Opens a warehouse on the terms of the original's handle. */
 VvEngine *vv_copy_connect(const VvCopy *copy, const char *location, VvAccess access);
+
+/* target.c */
+
 /* Makes sure that the copy may go there. A file then has its draft, and a server is held in an open
  * transaction. */
 VvOk vv_copy_claim_target(VvCopy *copy);
@@ -64,8 +67,9 @@ VvOk vv_copy_weigh_target(const VvCopy *copy, VvStake *stake);
 /* stored.c */
 
 GPtrArray *vv_copy_list_stored(const VvCopy *copy);
-/* The query for the carried columns, on either engine. */
-char *vv_stored_query(const VvStored *stored, VvEngine *engine, VarveError *error);
+/* The query for the carried columns, on either engine. With `has_one_zero`, -0.0 reads as 0.0. */
+char *vv_stored_query(const VvStored *stored, VvEngine *engine, bool has_one_zero,
+                      VarveError *error);
 /* Says in the error which table it is about. Returns false. */
 bool vv_stored_blame(const VvStored *stored, VarveError *error);
 

@@ -4,14 +4,11 @@
 #include "publish/contracts/contracts.h"
 #include "publish/exposed/exposed.h"
 #include "publish/objects/objects.h"
-#include "publish/query/query.h"
 #include "publish/snapshots/snapshots.h"
 #include "publish/views/views.h"
 
-/* Each row begins with a schema and a name. */
 static VarveRows *list_objects(VvEngine *engine, VarveError *error) {
-    return vv_sql_all(&(VvSql){engine, NULL, error},
-                      SQL(exposed, objects, VV_FLAG("has_set_aside", false)));
+    return vv_sql_all(&(VvSql){engine, NULL, error}, SQL(copy, objects));
 }
 
 /* A database may hold others' objects. These the applied model takes for its own, and replaces. */
@@ -51,8 +48,8 @@ static VvOk publish_all(const VvCopy *copy) {
 /* The hints that come from there are for one who is writing the model. */
 static bool explain(const VvCopy *copy) {
     VarveError *error = copy->error;
-    if (vv_was_interrupted(copy->engine)) {
-        return false;
+    if (error->status != VARVE_USAGE) {
+        return vv_error_prefix(error, "in the copy");
     }
     vv_error_prefix(error, "the model does not run in the copy, on %s", copy->dialect->title);
     return vv_hint(error,

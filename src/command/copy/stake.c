@@ -90,7 +90,7 @@ static VvOk weigh_warehouse(const VvSql *target, const Past *past, VvStake *stak
 static VvOk weigh_objects(const VvSql *target, VvStake *stake) {
     enum { MOST_NAMES = 5 };
     g_autoptr(GPtrArray) objects = vv_strings_new();
-    const VvStatement lists[] = {SQL(exposed, objects), SQL(copy, widths)};
+    const VvStatement lists[] = {SQL(copy, objects), SQL(copy, widths)};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
         g_autoptr(VarveRows) rows = vv_sql_stream(target, lists[i]);
         while (vv_rows_next(rows, target->error)) {

@@ -114,13 +114,15 @@ GPtrArray *vv_copy_list_stored(const VvCopy *copy) {
     return is_listed ? g_steal_pointer(&stored) : NULL;
 }
 
-char *vv_stored_query(const VvStored *stored, VvEngine *engine, VarveError *error) {
+char *vv_stored_query(const VvStored *stored, VvEngine *engine, bool has_one_zero,
+                      VarveError *error) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     for (size_t i = 0; i < varve_rows_width(stored->shape); i++) {
+        const VvType type = vv_rows_full_type(stored->shape, i);
         VvScope *item = vv_scope_item(scope, "cells");
         vv_scope_name(item, "column", varve_rows_name(stored->shape, i));
-        vv_scope_sql(item, "type",
-                     vv_engine_type(engine, vv_rows_full_type(stored->shape, i)).text);
+        vv_scope_sql(item, "type", vv_engine_type(engine, type).text);
+        vv_scope_flag(item, "has_one_zero", has_one_zero && type.kind == VARVE_DOUBLE);
     }
     return vv_sql_render(&(VvSql){engine, scope, error},
                          SQL(copy, rows, VV_SQL("table", stored->sql)));

@@ -5,17 +5,6 @@
 
 #include "command/copy/private.h"
 
-VvEngine *vv_copy_connect(const VvCopy *copy, const char *location, VvAccess access) {
-    Varve *varve = copy->original->varve;
-    /* Nobody is waited for at a file: the draft is ours, and the target is looked at otherwise. */
-    const VvEngineConfig config = {.location = location,
-                                   .access = access,
-                                   .wait_seconds = copy->draft != NULL ? 0 : varve->wait_seconds,
-                                   .memory_bytes = varve->memory_bytes,
-                                   .monitor = &varve->monitor};
-    return vv_engine_open(&config, copy->error);
-}
-
 static VvOk check_no_warehouse(const VvCopy *copy) {
     bool exists = false;
     const bool is_known = vv_catalogue_exists(copy->engine, &exists, copy->error);
@@ -111,14 +100,16 @@ static void narrow_mode(const VvCopy *copy) {
 }
 
 /* No load would trust them, but they hold fingerprints of rows that may have been erased since. */
-static void remove_caches(const char *target) {
+static void remove_caches(const VvCopy *copy) {
+    const char *target = vv_draft_target(copy->draft);
     g_autofree char *folder = g_path_get_dirname(target);
     g_autofree char *file = g_path_get_basename(target);
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     for (const char *name = NULL; listing != NULL && (name = g_dir_read_name(listing)) != NULL;) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
         if (g_str_has_prefix(name, file) &&
-            g_regex_match_simple("^\\.\\w+\\.cache$", name + strlen(file), G_REGEX_RAW, 0)) {
-            g_autofree char *path = g_build_filename(folder, name, NULL);
+            g_regex_match_simple("^\\.\\w+\\.cache$", name + strlen(file), G_REGEX_RAW, 0) &&
+            !is_original(copy, path)) {
             unlink(path);
         }
     }
@@ -134,12 +125,12 @@ VvOk vv_copy_install(VvCopy *copy) {
         !vv_draft_install(copy->draft, copy->error)) {
         return false;
     }
-    remove_caches(vv_draft_target(copy->draft));
+    remove_caches(copy);
     if (is_held) {
         vv_notify(&copy->original->varve->monitor, VARVE_WARNING,
-                  "have it open the file read-only, which also lets others in",
-                  "another process has the old %s open for writing, and what it writes is lost",
-                  copy->shown);
+                  "have it open the file read-only; if it writes before it closes, readers take "
+                  "its log, FILE.wal, for the copy's: then close it, and copy again",
+                  "another process has the old %s open for writing", copy->shown);
     }
     return true;
 }

@@ -12,9 +12,12 @@
 #include "engine/duckdb/connection.h"
 #include "engine/duckdb/files.h"
 
+/* The file lies a level down, since whoever creates a warehouse locks the folder around it. */
+#define INNER "new"
+
 struct VvDraft {
     char *target, *target_log;
-    char *folder, *path;
+    char *folder, *inner, *path;
     char *stamp; /* of the target, at the beginning */
     int lock;    /* on the folder */
 };
@@ -34,13 +37,21 @@ static char *stamp_target(const VvDraft *draft) {
 }
 
 static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
-                        G_GNUC_UNUSED int kind, struct FTW *place) {
-    return place->level > 0 ? remove(path) : 0;
+                        G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *place) {
+    return remove(path);
 }
 
-static bool empty_folder(const char *folder) {
+/* Only what varve puts there. Earlier releases had the file itself at the top. */
+static VvOk empty_folder(const VvDraft *draft, VarveError *error) {
     enum { OPEN_FOLDERS = 4 };
-    return nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT) == 0;
+    static const char *const NAMES[] = {INNER, "copy.wal", "copy"};
+    for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++) {
+        g_autofree char *path = g_build_filename(draft->folder, NAMES[i], NULL);
+        if (nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) != 0 && errno != ENOENT) {
+            return vv_fail_on(path, error);
+        }
+    }
+    return true;
 }
 
 static VvOk make_folder(const char *folder, VarveError *error) {
@@ -64,13 +75,13 @@ static VvOk claim_folder(VvDraft *draft, VarveError *error) {
         if (!make_folder(draft->folder, error)) {
             return false;
         }
-        draft->lock = vv_lock_folder(draft->path);
+        draft->lock = vv_lock_folder(draft->inner);
         if (draft->lock < 0 && errno == EWOULDBLOCK) {
             vv_fail(error, VARVE_FAILURE, "another process is building a new %s", draft->target);
             return vv_hint(error, "let it end, and run the command again");
         }
     } while (draft->lock >= 0 && fstat(draft->lock, &status) == 0 && status.st_nlink == 0);
-    return empty_folder(draft->folder) || vv_fail_on(draft->folder, error);
+    return empty_folder(draft, error) && make_folder(draft->inner, error);
 }
 
 static void release(VvDraft *draft) {
@@ -78,6 +89,7 @@ static void release(VvDraft *draft) {
     g_free(draft->target);
     g_free(draft->target_log);
     g_free(draft->folder);
+    g_free(draft->inner);
     g_free(draft->path);
     g_free(draft->stamp);
     g_free(draft);
@@ -105,7 +117,8 @@ VvDraft *vv_draft_new(const char *target, VarveError *error) {
     draft->target = follow_links(target);
     draft->target_log = g_strconcat(draft->target, ".wal", NULL);
     draft->folder = g_strconcat(draft->target, ".scrub", NULL);
-    draft->path = g_build_filename(draft->folder, "copy", NULL);
+    draft->inner = g_build_filename(draft->folder, INNER, NULL);
+    draft->path = g_build_filename(draft->inner, "copy", NULL);
     draft->lock = -1;
     if (!claim_folder(draft, error)) {
         release(draft);
@@ -116,7 +129,8 @@ VvDraft *vv_draft_new(const char *target, VarveError *error) {
 }
 
 void vv_draft_free(VvDraft *draft) {
-    if (empty_folder(draft->folder)) {
+    VarveError ignored;
+    if (empty_folder(draft, &ignored)) {
         rmdir(draft->folder);
     }
     release(draft);
@@ -185,7 +199,7 @@ static VvOk settle_file(const VvDraft *draft, VarveError *error) {
 
 /* The old log would be replayed on the new file. It comes back if the old file stays. */
 static VvOk swap(const VvDraft *draft, VarveError *error) {
-    g_autofree char *aside = g_build_filename(draft->folder, "log", NULL);
+    g_autofree char *aside = g_build_filename(draft->inner, "log", NULL);
     const bool has_log = rename(draft->target_log, aside) == 0;
     if (!has_log && errno != ENOENT) {
         return vv_fail_on(draft->target_log, error);
@@ -241,7 +255,7 @@ static VvOk clone_file(const char *path, const char *clone, VarveError *error) {
 }
 
 char *vv_draft_clone_target(const VvDraft *draft, bool with_log, VarveError *error) {
-    g_autofree char *clone = g_build_filename(draft->folder, "old", NULL);
+    g_autofree char *clone = g_build_filename(draft->inner, "old", NULL);
     g_autofree char *log = g_strconcat(clone, ".wal", NULL);
     unlink(log);
     const bool is_cloned = (!with_log || clone_file(draft->target_log, log, error)) &&
