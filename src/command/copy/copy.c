@@ -2,7 +2,9 @@
  * commit on a server, and by a rename for a file. */
 #include "command/copy/copy.h"
 
+#include <errno.h>
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/connection.h"
 #include "base/text.h"
@@ -80,11 +82,19 @@ static VvOk remake(VvCopy *copy) {
            (copy->draft == NULL || vv_engine_commit(copy->engine, copy->error));
 }
 
+/* DuckDB gives no code for a full disk, only words. */
+static bool advise_room(const VvCopy *copy) {
+    return copy->draft != NULL && strstr(copy->error->message, g_strerror(ENOSPC)) != NULL &&
+           vv_hint(copy->error, "%s is as it was; its disk needs room for a whole copy beside it",
+                   copy->shown);
+}
+
 static VvOk build(VvCopy *copy) {
     const bool stays_embedded =
         copy->dialect->is_embedded && vv_engine_dialect(copy->original->engine)->is_embedded;
     copy->stored = vv_copy_list_stored(copy);
-    return copy->stored != NULL && (stays_embedded ? duplicate(copy) : remake(copy)) &&
+    return copy->stored != NULL &&
+           ((stays_embedded ? duplicate(copy) : remake(copy)) || advise_room(copy)) &&
            vv_copy_compare_snapshots(copy);
 }
 

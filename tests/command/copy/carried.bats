@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # What a copy carries: it answers as the original does, and goes on loading alike.
+# shellcheck disable=SC2034,SC2154  # copy.bash reads COPIES, and bats's `run` sets stderr
 
 load ../../helpers
 load copy

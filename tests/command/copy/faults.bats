@@ -50,3 +50,13 @@ is_as_before() {
     # Anything that was left would make the next attempt end otherwise, as a refusal.
     side_by_side "$failed" "$TARGET" true
 }
+
+@test "a file that cannot grow leaves the old one" {
+    two_days
+    varve copy --to copy.duckdb
+    cp copy.duckdb old.duckdb
+    try bash -c 'trap "" XFSZ; ulimit -f 100; varve copy --to copy.duckdb --replace'
+    expect_status 1
+    cmp old.duckdb copy.duckdb
+    expect_files copy copy.duckdb
+}

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # What `copy` refuses, and its dry run. Neither leaves anything behind.
+# shellcheck disable=SC2153  # copy.bash sets TARGET
 
 load ../../helpers
 load copy

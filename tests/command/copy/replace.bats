@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # --replace, and the read copy that it keeps for BI tools.
+# shellcheck disable=SC2154  # bats's `run` sets stderr
 
 load ../../helpers
 load copy
