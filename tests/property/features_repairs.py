@@ -177,4 +177,17 @@ class Snapshots(Repair):
         story.snapshots[number] = story.terminal.ask("show", story.table, "--snapshot", number)
 
 
-REPAIRS = [Prunes, Collapses, MissedRenames, NewKeys, ErasedKeys, ErasedColumns, Renames, Drops, Snapshots]
+class Copies(Repair):
+    share, odds = 0.7, 0.2
+
+    def repair(self, story):
+        def answers():
+            return [story.terminal.ask(*question) for question in (["history", story.table], ["log"])]
+
+        before = answers()
+        story.terminal.move()
+        that(answers() == before, "the copy has the same history and log")
+        story.check_past()
+
+
+REPAIRS = [Prunes, Collapses, MissedRenames, NewKeys, ErasedKeys, ErasedColumns, Renames, Drops, Snapshots, Copies]

@@ -26,8 +26,22 @@ class Terminal:
         # An odd local zone exposes any time that is not handled as UTC.
         self.export(TZ="Asia/Kathmandu", VARVE_DB="warehouse.duckdb")
         if fresh_db:
-            self.settings["VARVE_DB"] = subprocess.check_output(fresh_db, shell=True, text=True).strip()
-            self.script.append(f"VARVE_DB=$(cd {shlex.quote(os.getcwd())} && {fresh_db})")
+            self.settings["VARVE_DB"] = self.new_database("VARVE_DB")
+
+    def new_database(self, variable: str) -> str:
+        self.script.append(f"export {variable}=$(cd {shlex.quote(os.getcwd())} && {self.fresh_db})")
+        return subprocess.check_output(str(self.fresh_db), shell=True, text=True).strip()
+
+    def move(self) -> None:
+        """Goes on in a copy of the warehouse: on the other engine, where there is a server."""
+        self.is_on_server = bool(self.fresh_db) and not self.is_on_server
+        if self.is_on_server:
+            self.settings["COPY"] = self.new_database("COPY")
+        else:
+            self.export(COPY=f"copy{len(self.script)}.duckdb")
+        self.run("copy", "--to", "${COPY}")
+        self.settings["VARVE_DB"] = self.settings["COPY"]
+        self.script.append("VARVE_DB=$COPY")
 
     def twin(self) -> "Terminal":
         """Another one, with a warehouse of its own on the same engine."""
