@@ -210,7 +210,7 @@ static VvOk drop_objects(VvEngine *engine, const VvTable *table, VarveError *err
 
 VvOk vv_views_publish(VvEngine *engine, const VvTable *applied, const VvTable *table,
                       VarveError *error) {
-    const bool had_views = vv_storage_exists(applied);
+    const bool had_views = applied != NULL && vv_storage_exists(applied);
     const bool has_views = vv_storage_exists(table);
     const bool stays = had_views && has_views && g_str_equal(applied->schema, table->schema);
     if (!vv_checks_parse(engine, table, error) || !vv_dependants_restore(engine, error)) {
