@@ -12,7 +12,12 @@ break_each_step() {
         code=0
         VARVE_FAULT=$step$1 varve copy --to "$2" --replace >/dev/null 2>"stderr$1" || code=$?
         ((code)) || break
-        if [[ -n $1 ]]; then expect_equal "$code" 137; else grep -q VARVE_FAULT stderr; fi
+        if [[ -n $1 ]]; then
+            expect_equal "$code" 137
+        else
+            ((code <= 2)) # 2 where the old file could not be looked into
+            grep -q VARVE_FAULT stderr
+        fi
         "${@:3}"
     done
     ((step > 40))
