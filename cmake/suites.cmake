@@ -90,7 +90,7 @@ add_property_suite(snapshots tests/property/snapshots.py)
 add_property_suite(drops tests/property/drops.py)
 
 # Trino refuses these by name.
-foreach(name repairs cascades)
+foreach(name repairs/among_loads repairs/cascades)
   add_suite(tests/property/${name} ENGINES duckdb postgres COST ${long}
             COMMAND python3 tests/property/${name}.py --varve ${PROJECT_BINARY_DIR}/varve)
 endforeach()

@@ -6,6 +6,9 @@ Prints TAP. A failure comes with a shell script that replays it.
 
 import json
 import sys
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).resolve().parent.parent))
 
 from checks import only, same, that
 from runner import main

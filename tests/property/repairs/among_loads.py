@@ -5,6 +5,9 @@ Prints TAP. A failure comes with a shell script that replays it.
 """
 
 import sys
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).resolve().parent.parent))
 
 from features_events import EVENTS
 from features_inputs import INPUTS, BadFiles
