@@ -120,8 +120,7 @@ first_copy() {
     VARVE_DB=reports.duckdb two_days
     two_days
     varve copy --to earlier.duckdb
-    deliver other "--key id --at 2024-01-03" id 1
-    engine_sql "DELETE FROM varve_meta.loads WHERE table_name = 't'" "UPDATE varve_meta.loads SET mode = 'drop'"
+    varve drop t --yes
     varve copy --to earlier.duckdb --replace
     expect_kept --replace
     expect_stderr "holds another warehouse, with load 2, load 1"
