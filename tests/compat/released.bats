@@ -36,6 +36,17 @@ open_slips() {
     done
 }
 
+@test "a warehouse of format 1 whose tables were rebuilt goes on alike, but for its load numbers" {
+    only_on duckdb postgres "an Iceberg table's files name their own place, so they cannot be packed"
+    open_archive "$BATS_TEST_DIRNAME/released/format-1-$ENGINE.tar.zst"
+    local table without_load='s/,[0-9]+(,[^,]+,[0-9]+)$/\1/'
+    for table in shop event stock adopted loan; do
+        varve rebuild "$table" --yes
+    done
+    ./carry-on >now
+    diff <(sed -E "$without_load" later-answers) <(sed -E "$without_load" now)
+}
+
 @test "a series of format 1 loads nothing again, whatever its flags and zone" {
     open_slips
     local flags table

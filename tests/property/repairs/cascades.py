@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Play cascading erasures among loads, late files and undos of tables that refer to each other.
+"""Play cascading erasures among loads, late files, undos and a copy of tables that refer to each other.
 
 Prints TAP. A failure comes with a shell script that replays it.
 """
@@ -76,9 +76,11 @@ class Shop:
     def play(self):
         for table in self.shape:
             self.load(table)
-        for turn in range(9):
+        for turn in range(10):
             if turn in (2, 6):
                 self.erase()
+            elif turn == 4:
+                self.terminal.move()
             elif self.random.random() < 0.2:
                 self.undo()
             else:
