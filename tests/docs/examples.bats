@@ -203,7 +203,7 @@ add_nightly_sources() {
     write_lines monday.csv id,city,more 1,Oslo,a 42,Oslo,a
     varve load customer monday.csv --at 2024-01-03
     mkdir extracts
-    local file line
+    local file line server
     for file in friday changed orders extracts/2024-02-01; do cp monday.csv "$file.csv"; done
     engine_sql "CREATE SCHEMA landing" "CREATE TABLE landing.customer AS FROM 'monday.csv'"
     cp -r . ../start
@@ -220,6 +220,13 @@ add_nightly_sources() {
             ;;
         *init*) rm varve.yml ;;
         "varve drop"* | "varve rename"* | "varve rebuild"* | "varve prune"*) empty_warehouse && rm varve.yml && days customer 2 ;;
+        "varve copy"*postgresql:*)
+            add_source && rm varve.yml
+            postgresql_session <<<"DROP DATABASE IF EXISTS history; CREATE DATABASE history"
+            server="postgresql://admin@/history?host=$SERVERS/postgresql"
+            [[ $line != *--db* ]] || varve copy --to "$server"
+            line=${line/postgresql:\/\/\/history/$server}
+            ;;
         *--lift) varve erase customer 42 --yes ;;
         *"--output varve.yml") rm varve.yml ;;
         esac

@@ -105,7 +105,7 @@ load source
     expect_stderr "public.a has the key (code), but its history keeps the key (id)"
     source_sql "INSERT INTO a VALUES (1, 'again')"
     night 3
-    expect_stderr "keeps the key (id)" "duplicate key" "OTHER_NAME"
+    expect_stderr "keeps the key (id)" "duplicate key" "varve rebuild a"
     model tables: "  b: {key: [a_id]}" "  a: {retired: true}" "  anew: {aliases: [public.a]}"
     night 0
     expect_loads anew,3,0,0 b,0,0,0

@@ -61,7 +61,7 @@ setup() {
     expect_versions 1,A,1, 2,C,2,
     try_unwritten varve load t b.csv --key v
     expect_status 2
-    expect_stderr "the key of t is id, not v" "new table"
+    expect_stderr "the key of t is id, not v" "varve rebuild t --key v"
 }
 
 @test "a renamed column is refused with a hint at aliases, and with one starts no version" {
@@ -121,7 +121,7 @@ setup() {
     write_lines varve.yml "tables: {t: {key: v}}"
     try_unwritten varve apply
     expect_status 2
-    expect_stderr key "new table"
+    expect_stderr key "varve rebuild t"
 }
 
 @test "a misspelt setting, a bad time and a missing file leave no warehouse" {
