@@ -58,13 +58,14 @@ sync_on() {
 
 @test "it says once that it has no key, and the hint gives it one" {
     sync_on 01 0
-    expect_stderr "t has no key" "retired: true" '{key: [a], aliases: ["public.t"]}'
+    expect_stderr "t has no key" "varve rebuild t --key a"
     sync_on 02 0
     refute_stderr warning
-    write_model "keyed: {key: [a], aliases: [public.t]}, t: {retired: true}"
+    varve rebuild t --key a --yes
+    postgresql_sql "UPDATE t SET b = 'z' WHERE a = 1"
     sync_on 03 0
     refute_stderr warning
-    expect_query "SELECT a FROM his.keyed ORDER BY a" 1 2 3
+    expect_query "SELECT a, b, _version FROM his.t WHERE a = 1 ORDER BY _version" 1,x,1 1,z,2
 }
 
 @test "rows that are equal, or differ only in a later column, are refused until duplicates is set" {

@@ -54,7 +54,7 @@ SELECT N'the table has erased keys, which this SQL would bring back; load it wit
 WHERE 0 < (
     SELECT COUNT(CASE WHEN mode = N'erase' THEN 1 END) - COUNT(CASE WHEN mode = N'lift' THEN 1 END)
 FROM varve_meta.loads
-WHERE table_name = N'customer')
+WHERE table_name = N'customer' AND flags IS NULL)
 ) problems);
 IF @refusal IS NOT NULL
     THROW 50000, @refusal, 1;
