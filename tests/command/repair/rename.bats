@@ -37,7 +37,7 @@ answers() {
     varve rename "$name" t
     varve rename t T
     varve undo t 2
-    expect_query "SELECT v FROM his.t_current" late
+    expect_query 'SELECT v FROM his."T_current"' late
     varve verify
     varve snapshot verify
 }
@@ -58,7 +58,7 @@ answers() {
     sed -i 's/{t: \[id/{u: [id/' varve.yml
     varve rename t u
     expect_query "SELECT id FROM exposed.w" 1
-    try_unwritten varve apply
+    try varve apply
     expect_stderr "already matches"
 }
 
