@@ -51,7 +51,7 @@ foreach(path IN LISTS bats_files)
   endif()
   # A longer file tends to take longer.
   file(SIZE ${PROJECT_SOURCE_DIR}/${path} bytes)
-  if(path STREQUAL "tests/command/sql/command.bats") # short, but its T-SQL parser is slow
+  if(path MATCHES "^tests/(command/sql/command|compat/copied)") # short, but slow
     set(bytes 2000000)
   endif()
   add_suite(${path} ENGINES ${engines} COST ${bytes} COMMAND bats --tap ${PROJECT_SOURCE_DIR}/${path})

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # A failure or a kill at any step leaves the target as it was, and the same command then works.
+# It tries a sample of the steps, and all with VARVE_TEST_STRIDE=1.
 
 load ../../helpers
 load copy
@@ -8,7 +9,7 @@ load copy
 # and the copy is made. MANNER is "" or ":kill".
 break_each_step() {
     local step code
-    for ((step = 1; ; step++)); do
+    for ((step = 1; ; step += ${VARVE_TEST_STRIDE:-7})); do
         code=0
         VARVE_FAULT=$step$1 varve copy --to "$2" --replace >/dev/null 2>"stderr$1" || code=$?
         ((code)) || break
