@@ -109,18 +109,19 @@ class Rules:
 
     def parse(self, row: Row) -> Fact | None:
         """The row's meaning, or None if it is a bad row."""
+        is_removal = row.get(MARKER) in DELETE_MARKS  # whose other cells may hold anything
         try:
             values = {
                 name: text and PARSERS[self.columns.get(name, {}).get("type", "text")](text)
                 for name, text in row.items()
-                if name not in STEERING
+                if name not in STEERING and (name in self.key or not is_removal)
             }
         except (KeyError, ValueError):
             return None
         key = self.key_of(values)
         if all(part is None for part in key):
             return None
-        stated = None if row.get(MARKER) in DELETE_MARKS else values
+        stated = None if is_removal else values
         return Fact(key, stated, row.get(ROW_TIME), int(row.get(SEQUENCE, 0)))
 
     def choose(self, rivals: list[Fact]) -> Fact | None:
