@@ -119,12 +119,17 @@ WHERE s._key_id IS NULL
 
 -- name: statements
 -- inputs: previous_full, load, has_row_times, sequenced, stage, keyed, skips_repeats, is_full,
---         absences, sequence_spans_loads, columns(column), contract, batched, events
+--         absences, sequence_spans_loads, columns(column), contract, batched, events, corrects,
+--         corrected_load
 -- makes: statements
 -- What the input says about each key at each time.
 WITH times AS (
     SELECT delivered_at, stated_at, LAG(delivered_at) OVER (ORDER BY delivered_at) AS previous,
-           COALESCE(LAG(stated_at) OVER (ORDER BY delivered_at), {{previous_full}}) AS previous_full
+           COALESCE(LAG(stated_at) OVER (ORDER BY delivered_at), {{#corrects}}(
+               SELECT MAX(stated_at) FROM varve_meta.deliveries
+               WHERE load_id = {{corrected_load}}
+                 AND stated_at < (SELECT MIN(stated_at) FROM varve_meta.deliveries WHERE load_id = {{load}})
+           ), {{/corrects}}{{previous_full}}) AS previous_full
     FROM varve_meta.deliveries
     WHERE load_id = {{load}}
 ),

@@ -392,7 +392,10 @@ static void make_statements(VvPlan *plan, VvLoad *load) {
     if (load->is_full) {
         RUN(plan, SQL(diff, absences, VV_FLAG("has_rejects", load->entry.rejected > 0)));
     }
-    RUN(plan, SQL(diff, statements, VV_FLAG("skips_repeats", may_skip_repeated_batches(load))),
+    RUN(plan,
+        SQL(diff, statements, VV_FLAG("skips_repeats", may_skip_repeated_batches(load)),
+            VV_FLAG("corrects", load->facts.corrected_load != 0),
+            VV_INT("corrected_load", load->facts.corrected_load)),
         .count = &found->statements);
     EXPECT(plan, found->statements, load->facts.stored_rows);
     if (load->facts.import != NULL) {

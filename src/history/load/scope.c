@@ -80,6 +80,18 @@ static VvTime previous_full(const VvLoad *load) {
     return previous;
 }
 
+/* The log has only the time of its last batch, so SQL looks up the one before. */
+static int64_t corrected_load(const VvLoad *load) {
+    for (guint i = 0; load->settings->mode != VV_OVERWRITE && i < load->log->entries->len; i++) {
+        const VvLogEntry *past = vv_log_entry(load->log, i);
+        if (vv_entry_stands(load->log, past) && !vv_entry_is(past, "delta") &&
+            past->stated_at == load->entry.earliest_at) {
+            return past->load;
+        }
+    }
+    return 0;
+}
+
 void vv_load_bind_times(VvLoad *load, const VvTime *times, guint count) {
     VvScope *scope = load->sql.scope;
     VvLogEntry *entry = &load->entry;
@@ -90,6 +102,7 @@ void vv_load_bind_times(VvLoad *load, const VvTime *times, guint count) {
     entry->delivered_at = times[count - 1];
     entry->stated_at = entry->latest_at = on_grain(load, entry->delivered_at);
     entry->earliest_at = on_grain(load, times[first]);
+    facts->corrected_load = load->settings->time_column != NULL ? corrected_load(load) : 0;
     facts->in_order = vv_log_ends_before(load->log, entry->earliest_at);
     vv_scope_time(scope, "delivered_at", entry->delivered_at);
     vv_scope_time(scope, "at", entry->stated_at);

@@ -25,6 +25,7 @@ typedef struct {
     int64_t last_key_id; /* so about the number of keys that it ever had */
     /* For a delivery in batches, these are known only once it is staged. */
     bool has_batches;         /* more than one */
+    int64_t corrected_load;   /* with row times: a full load whose last batch this restates, or 0 */
     bool drops_batches;       /* an overwrite had more than one */
     bool in_order;            /* every earlier delivery spoke of earlier times */
     const VvLogEntry *import; /* a standing one, or NULL */

@@ -100,3 +100,14 @@ setup() {
     varve load t marked.csv --at 2024-01-06
     expect_versions 1,A,1, 2,A,1,5
 }
+
+@test "a correction of a load's last batch dates no row before the batch before it" {
+    write_lines varve.yml "tables: {t: {key: [id], time_column: changed, batch_column: day}}"
+    write_lines batches.csv id,v,changed,day 1,a,2024-01-02,2024-01-02 1,a,2024-01-02,2024-01-04
+    write_lines mended.csv id,v,changed,day 1,b,2024-01-01,2024-01-04 2,c,2024-01-03,2024-01-04
+    varve load t batches.csv
+    varve load t mended.csv
+    expect_versions 1,a,2,4 1,b,4, 2,c,3,
+    varve undo t
+    expect_versions 1,a,2,
+}
