@@ -68,12 +68,17 @@ static VvTime on_grain(const VvLoad *load, VvTime time) {
     return load->table->by_day ? vv_time_midnight(time, load->zone) : time;
 }
 
+/* Whether it is a full delivery that stands, and that this load does not wipe. */
+static bool is_lasting_full(const VvLoad *load, const VvLogEntry *past) {
+    return load->settings->mode != VV_OVERWRITE && vv_entry_stands(load->log, past) &&
+           !vv_entry_is(past, "delta");
+}
+
 static VvTime previous_full(const VvLoad *load) {
     VvTime previous = VV_NO_TIME;
-    for (guint i = 0; load->settings->mode != VV_OVERWRITE && i < load->log->entries->len; i++) {
+    for (guint i = 0; i < load->log->entries->len; i++) {
         const VvLogEntry *past = vv_log_entry(load->log, i);
-        if (vv_entry_stands(load->log, past) && !vv_entry_is(past, "delta") &&
-            past->stated_at < load->entry.earliest_at) {
+        if (is_lasting_full(load, past) && past->stated_at < load->entry.earliest_at) {
             previous = MAX(previous, past->stated_at);
         }
     }
@@ -82,10 +87,9 @@ static VvTime previous_full(const VvLoad *load) {
 
 /* The log has only the time of its last batch, so SQL looks up the one before. */
 static int64_t corrected_load(const VvLoad *load) {
-    for (guint i = 0; load->settings->mode != VV_OVERWRITE && i < load->log->entries->len; i++) {
+    for (guint i = 0; i < load->log->entries->len; i++) {
         const VvLogEntry *past = vv_log_entry(load->log, i);
-        if (vv_entry_stands(load->log, past) && !vv_entry_is(past, "delta") &&
-            past->stated_at == load->entry.earliest_at) {
+        if (is_lasting_full(load, past) && past->stated_at == load->entry.earliest_at) {
             return past->load;
         }
     }
