@@ -1,7 +1,5 @@
 """The repairs, on a warehouse in which each has something to delete, follow and republish."""
 
-import time
-
 from scene import Scene, Trial, difference, without_clock
 
 MODEL = """\
@@ -64,14 +62,9 @@ class RepairScene(Scene):
 class RepairTrial(Trial):
     def __init__(self, name, folder, _rows):
         self.name, (self.command, self.deleted, has_snapshot) = name, REPAIRS[name]
-        scene = self.scene = RepairScene(folder, has_snapshot)
-        self.old = scene.state()
-        started = time.monotonic()
-        scene.succeed(self.command)
-        self.seconds = time.monotonic() - started
-        self.new = scene.state()
-        assert self.new != self.old, f"`{self.command}` changes nothing that is compared"
-        self.reset()
+        self.scene = RepairScene(folder, has_snapshot)
+        self.old = self.scene.state()
+        self.run_undisturbed()
 
     def archives(self):
         return sorted(self.scene.folder.parent.glob("old/*.parquet"))

@@ -151,7 +151,11 @@ class Trial:
         scene = self.scene = Scene(folder, rows, is_empty=name == "first load")
         self.old = scene.state()
         self.between = [self.outcome_of(COMMANDS["load"])] if name == "series" else []
-        started = time.monotonic()
+        self.run_undisturbed()
+
+    def run_undisturbed(self) -> None:
+        """Notes the command's time and the new state, and goes back to the old one."""
+        scene, started = self.scene, time.monotonic()
         scene.succeed(self.command)
         self.seconds = time.monotonic() - started
         self.new = scene.state()
