@@ -32,7 +32,7 @@ endif()
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET glib-2.0 yaml-0.1 jansson libcrypto libxxhash
                   libzip expat)
-pkg_check_modules(COMPRESSION REQUIRED IMPORTED_TARGET zlib libzstd libarchive)
+pkg_check_modules(COMPRESSION REQUIRED IMPORTED_TARGET libisal libzstd libarchive)
 include(cmake/duckdb.cmake)
 
 # Compiles the files of a folder into FOLDER_files.c, as the array vv_FOLDER_files.

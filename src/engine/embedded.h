@@ -1,10 +1,12 @@
 /* The DuckDB inside the process, in which input is read whatever the target engine.
  *
- * Its connection has four functions of varve's own, which stored objects must not use:
+ * Its connection has functions of varve's own, which stored objects must not use:
  *   varve_hash(ALGORITHM, number, value, number, value, ...)   the hash of the encoding, a BLOB
  *   varve_encode(number, value, number, value, ...)            the encoding itself, text
  *   varve_digest(ALGORITHM, text)                              the hash of any text, a BLOB
  *   varve_unified(json)                                        its text, with 1.0 as 1
+ *   varve_clear_marks(highest id), varve_mark(id)              make one set of ids, for
+ *   varve_is_marked(id)                                        of a column that is never NULL
  * The encoding is defined by the statements of hash.sql and in docs/storage.md. */
 #ifndef VV_ENGINE_EMBEDDED_H
 #define VV_ENGINE_EMBEDDED_H
@@ -22,5 +24,24 @@ VvEngine *vv_embedded_open_scratch(VvMonitor *monitor, VarveError *error);
 /* Replaces the table `cells` of such a one by the rest of `rows`, which may be of any origin, as
  * the text columns cell0, cell1, ... */
 VvOk vv_cells_fill(VvEngine *embedded, VarveRows *rows, VarveError *error);
+
+/* Consecutive rows of text cells. */
+typedef struct {
+    int64_t first; /* the number of the first */
+    size_t rows, columns;
+    const struct VvVector *vectors;
+} VvTextChunk;
+
+/* Fills a cell for each column. */
+void vv_text_chunk_row(const VvTextChunk *chunk, size_t row, VvCell *cells);
+
+typedef struct {
+    bool (*visit)(void *context, const VvTextChunk *chunk); /* false fails the statement */
+    void *context;
+} VvTextVisitor;
+
+/* Gives a scratch engine the function varve_visit(row number, text, text, ...), which shows its
+ * arguments to the visitor, on any thread and in any order. */
+bool vv_embedded_define_visit(VvEngine *embedded, VvTextVisitor *visitor);
 
 #endif

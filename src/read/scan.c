@@ -26,8 +26,10 @@ struct VvCursor {
     VvRecord record;
     VvValue *values;
     GStringChunk *arena;
-    GString *scratch; /* for fingerprints; NULL if none are wanted */
+    bool wants_fingerprints;
+    GString *scratch;
     VvFingerprint fingerprint;
+    GArray *unspread; /* VvFingerprint, of the batch's rows so far */
 };
 
 static bool describe_column(const VvLayout *layout, size_t index, VvRelationColumn *column) {
@@ -91,7 +93,9 @@ static VvCursor *new_cursor(const VvLayout *layout, size_t *columns, size_t coun
     cursor->record.cells = g_new0(VvSlice, VV_MAX_COLUMNS);
     cursor->values = g_new0(VvValue, layout->slot_count + VV_BOOKKEEPING_COLUMNS);
     cursor->arena = g_string_chunk_new(ARENA_BYTES);
-    cursor->scratch = wants_fingerprints ? g_string_new("") : NULL;
+    cursor->wants_fingerprints = wants_fingerprints;
+    cursor->scratch = g_string_new("");
+    cursor->unspread = g_array_new(FALSE, FALSE, sizeof(VvFingerprint));
     return cursor;
 }
 
@@ -107,9 +111,8 @@ static void free_cursor(VvCursor *cursor) {
     g_free(cursor->record.cells);
     g_free(cursor->values);
     g_string_chunk_free(cursor->arena);
-    if (cursor->scratch != NULL) {
-        g_string_free(cursor->scratch, TRUE);
-    }
+    g_string_free(cursor->scratch, TRUE);
+    g_array_unref(cursor->unspread);
     g_free(cursor);
 }
 
@@ -168,14 +171,30 @@ static VvSlice without_nul(VvSlice record, GStringChunk *arena) {
     return (VvSlice){g_string_chunk_insert(arena, marked), strlen(marked)};
 }
 
+/* The row is the one before the cursor's place. */
+static void spread_fingerprint(VvCursor *cursor, VvCacheDraft *draft) {
+    GArray *unspread = g_array_append_val(cursor->unspread, cursor->fingerprint);
+    if (cursor->ready == 0) {
+        vv_cache_spread(draft, cursor->place - unspread->len, (VvFingerprint *)unspread->data,
+                        unspread->len);
+        g_array_set_size(unspread, 0);
+    }
+}
+
 static void set_fingerprint(VvCursor *cursor, VvValidation validation, VvValue *value) {
     const VvFingerprinter *fingerprinter = cursor->part->fingerprinter;
-    value->is_null = cursor->scratch == NULL || fingerprinter == NULL ||
-                     validation.problem != NULL || validation.needs_other_rows;
-    if (!value->is_null) {
-        cursor->fingerprint =
-            vv_fingerprint_record(fingerprinter, &cursor->record, cursor->scratch);
-        value->bytes = (VvSlice){(const char *)&cursor->fingerprint, sizeof cursor->fingerprint};
+    value->is_null = true;
+    if (fingerprinter == NULL || (!cursor->wants_fingerprints && cursor->part->draft == NULL)) {
+        return;
+    }
+    cursor->fingerprint =
+        validation.problem != NULL || validation.needs_other_rows
+            ? VV_FINGERPRINT_UNKNOWN
+            : vv_fingerprint_row(fingerprinter, &cursor->record, cursor->values, cursor->scratch);
+    value->is_null = !vv_fingerprint_is_known(cursor->fingerprint);
+    value->bytes = (VvSlice){(const char *)&cursor->fingerprint, sizeof cursor->fingerprint};
+    if (cursor->part->draft != NULL) {
+        spread_fingerprint(cursor, cursor->part->draft);
     }
 }
 

@@ -12,7 +12,7 @@ static void add_record(GString *records, int64_t line, const char *text, size_t 
 }
 
 /* Each record must also come apart into cells that lie within it, or within its own spare room. */
-static void check_cells(const VvCsvBlock *block, const VvCsvSpan *span,
+static void check_cells(const VvBlock *block, const VvRecordSpan *span,
                         const VvCsvDialect *dialect) {
     enum { ROOM = 8 };
     g_autofree char *spare = g_malloc(block->length);
@@ -29,10 +29,11 @@ static void check_cells(const VvCsvBlock *block, const VvCsvSpan *span,
 static bool split(const VvSource *source, VvCsvDialect dialect, size_t block_bytes,
                   GString *records) {
     VvCsvSplitter splitter = {source, dialect, block_bytes, .line = 1};
-    g_auto(VvCsvBlock) block = {0};
+    g_auto(VvBlock) block = {0};
     VarveError error = {0};
     while (vv_csv_split(&splitter, &block, SIZE_MAX, &error) && block.span_count > 0) {
-        for (const VvCsvSpan *span = block.spans; span < block.spans + block.span_count; span++) {
+        for (const VvRecordSpan *span = block.spans; span < block.spans + block.span_count;
+             span++) {
             add_record(records, span->line, block.bytes + span->start, span->length);
             check_cells(&block, span, &dialect);
         }

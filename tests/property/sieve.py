@@ -7,19 +7,21 @@ Prints TAP. A failure comes with a shell script that replays the sieved side.
 import json
 import re
 import sys
+from collections import Counter
 from datetime import date, timedelta
 from random import Random
 
 from runner import Plot, main
 from sieve_extracts import Source
+from sieve_formats import GzipSource, JsonSource, ParquetSource
 from sieve_layouts import LaidOutSource
 from terminal import Failure, Terminal
 
 DAYS = 12
 TRACE = re.compile(r"^note: +[\d.]+ ms .*\n", re.MULTILINE)
 CLOCK = re.compile(r'"loaded_at": ?"[^"]*"')
-STORED = ["versions", "keys", "partitions", "spared", "rejects"]
-sieved_loads = 0
+STORED = ["versions", "keys", "partitions", "ranges", "events", "spared", "rejects"]
+sieved_loads = Counter()  # by each thing that is special about them
 
 
 def choose_table(random: Random) -> dict:
@@ -34,13 +36,17 @@ def choose_table(random: Random) -> dict:
     table["columns"] = {"seen": {"on_change": random.choice(["ignore", "ignore", "overwrite", "version"])}}
     if random.random() < 0.5:
         table["columns"]["amount"] = {"type": "decimal(12,3)"}
+    if random.random() < 0.4:
+        table["time_column"] = "when"
+    if random.random() < 0.15:
+        table["track"] = ["source"]
     return table
 
 
 class Twins:
-    def __init__(self, sieved: Terminal, random: Random, table: dict) -> None:
+    def __init__(self, sieved: Terminal, random: Random, table: dict, kind: type[Source]) -> None:
         self.random, self.table = random, table
-        self.source = random.choice([Source, LaidOutSource])(random, "amount" in table["columns"])
+        self.source = kind(random, "amount" in table["columns"], *[sieved.program] * (kind is ParquetSource))
         self.sieved, self.plain = sieved, sieved.twin()
         sieved.export(VARVE_SIEVE=str(random.choice([1, 7, 30, 64, 200, 9999])), VARVE_TRACE="1")
         self.old_caches: list[bytes] = []
@@ -51,15 +57,18 @@ class Twins:
             terminal.write(name, content)
 
     def run(self, *words: str, uses_cache: bool = True) -> bool:
-        global sieved_loads
         outcomes = []
         for terminal in self.sieved, self.plain:
             has_flag = words[0] == "load" and (terminal is self.plain or not uses_cache)
             done = terminal.attempt(*words, *["--no-cache"] * has_flag)
-            sieved_loads += done.returncode == 0 and "sieve/unticked" in done.stderr
+            if done.returncode == 0 and "sieve/prior" in done.stderr:
+                ways = {"row times": "time_column" in self.table, "delta": "delta" in words,
+                        "catching up": "sieve/outdated" in done.stderr, self.source.ending: True}
+                sieved_loads.update(way for way, applies in ways.items() if applies)
             outcomes.append((done.returncode, CLOCK.sub("", done.stdout), TRACE.sub("", done.stderr)))
         if outcomes[0] != outcomes[1] or outcomes[0][0] not in (0, 2, 3):
             raise Failure(f"with the sieve: {outcomes[0]}\nwithout it:     {outcomes[1]}")
+        self.output = done.stdout
         return outcomes[0][0] == 0
 
     def save_model(self) -> None:
@@ -95,24 +104,30 @@ class Twins:
             self.table["read"] = self.source.read()
             self.save_model()
         middle = len(rows) // 2
-        parts = {"a.csv": rows[:middle], "b.csv": rows[middle:]} if chance(0.2) else {"a.csv": rows}
+        first, second = f"a.{self.source.ending}", f"b.{self.source.ending}"
+        parts = {first: rows[:middle], second: rows[middle:]} if chance(0.2) else {first: rows}
         for name, part in parts.items():
             self.write(name, self.source.extract(part))
-        for flag in ["--mode", "delta"], ["--dry-run"], ["--short-rows", "bad"], ["--expect-rows", str(len(rows))]:
+        for flag in ["--dry-run"], ["--short-rows", "bad"], ["--expect-rows", str(len(rows))]:
             flags += flag * chance(0.05)
-        at = day - timedelta(days=self.random.randint(1, 5) * chance(0.08))
-        is_done = self.run("load", "t", *parts, "--at", str(at), "--format", "json", *flags,
-                           uses_cache=not chance(0.04))
-        self.loads += is_done and "--dry-run" not in flags
+        flags += ["--source", self.random.choice("aaaab")] * chance(0.8 if "track" in self.table else 0.05)
+        flags += ["--mode", self.random.choice(["delta"] * 6 + ["reload", "overwrite"])] * chance(0.18)
+        at = day - timedelta(days=self.random.randint(1, 5) * chance(0.15))
+        when = ["--replaces", str(self.last_load)] if self.loads and chance(0.06) else ["--at", str(at)]
+        is_done = self.run("load", "t", *parts, *when, "--format", "json", *flags, uses_cache=not chance(0.08))
+        if is_done and "--dry-run" not in flags:
+            self.loads += 1
+            self.last_load = json.loads(self.output)[-1]["load"]
 
     def play(self) -> None:
         self.save_model()
         for day in range(DAYS):
             self.source.live_a_day()
-            self.load(date(2024, 1, 10) + timedelta(days=2 * day))
+            for _ in range(1 + self.source.chance(0.2)):
+                self.load(date(2024, 1, 10) + timedelta(days=2 * day))
             self.meddle_with_cache()
-            if self.loads and self.source.chance(0.06):
-                self.run("undo", "t", "--format", "json")
+            while self.loads and self.source.chance(0.15):
+                self.run("undo", "t", "--format", "json", *[str(self.last_load - 1)] * self.source.chance(0.2))
             if self.loads and self.source.chance(0.06):
                 self.change_model()
         foreign_caches.extend(self.old_caches[-1:])
@@ -135,10 +150,11 @@ foreign_caches: list[bytes] = []  # from the stories before
 
 def tell(random: Random) -> Plot:
     table = choose_table(random)
-    return json.dumps(table), lambda terminal: Twins(terminal, random, table).play()
+    kind = random.choice([Source, LaidOutSource, LaidOutSource, JsonSource, JsonSource, ParquetSource, GzipSource])
+    return f"{kind.__name__} {json.dumps(table)}", lambda terminal: Twins(terminal, random, table, kind).play()
 
 
 if __name__ == "__main__":
-    status = main(__doc__, tell, cases=10)
-    print(f"# {sieved_loads} loads went through the sieve")
-    sys.exit(status or sieved_loads == 0)
+    status = main(__doc__, tell, cases=12)
+    print(f"# Loads that went through the sieve: {dict(sieved_loads)}")
+    sys.exit(status or not sieved_loads)

@@ -1,5 +1,6 @@
 """A source system whose daily CSV extract is mostly yesterday's, and awkward in every known way."""
 
+from datetime import datetime, timedelta
 from random import Random
 
 TEXTS = ["red", "blue", "", "a,b", "a;b", 'say "hi"', "two\nlines", "end\n", "\r\nstart", "blå", " red",
@@ -10,12 +11,15 @@ Row = dict[str, str]
 
 
 class Source:
+    ending = "csv"
+
     def __init__(self, random: Random, has_amounts: bool) -> None:
         self.random = random
-        self.columns = ["region", "id", "name", "seen", "state", "rank"] + ["amount"] * has_amounts
+        self.columns = ["region", "id", "name", "seen", "state", "when", "rank"] + ["amount"] * has_amounts
         self.separator, self.line_end, self.spelling = ",", "\n", "point"
         self.quotes_all = False
         self.next_id = 0
+        self.today = datetime(2024, 1, 8)
         self.gone: list[Row] = []
         self.rows = [self.new_row() for _ in range(random.randint(4, 14))]
 
@@ -23,6 +27,8 @@ class Source:
         return self.random.random() < probability
 
     def value(self, column: str) -> str:
+        if column == "when":  # mostly since the last extract, but also long ago, at an extract's time, or ahead
+            return str(self.today + timedelta(hours=self.random.choice([-5, -20, -24, -30, -40, -48, -70, -900, 0, 30])))
         choices = {"amount": AMOUNTS[self.spelling], "state": ["", "", "", "", "ok", "D"],
                    "rank": ["1", "2", "3"], "region": ["n", "s"]}
         return self.random.choice(choices.get(column, TEXTS))
@@ -33,10 +39,13 @@ class Source:
 
     def live_a_day(self) -> None:
         random = self.random
+        self.today += timedelta(days=2)
         for row in self.rows:
             for column in self.columns:
                 if column not in ("region", "id") and self.chance(0.3 if column == "seen" else 0.04):
                     row[column] = self.value(column)
+                    if column != "seen" and self.chance(0.7):
+                        row["when"] = self.value("when")
         if self.chance(0.4) and len(self.rows) > 2:
             self.gone.append(self.rows.pop(random.randrange(len(self.rows))))
         if self.chance(0.4):
@@ -80,10 +89,17 @@ class Source:
         fatal = [self.record(row | {"seen": "<>"}).replace("<>", text) for text in ('"open', "\0", "\udcff")]
         return self.random.choice(fatal if self.chance(0.15) else ways)
 
-    def extract(self, rows: list[Row]) -> bytes:
+    def records(self, rows: list[Row]) -> list[str]:
         records = [self.record(row) for row in rows]
         while rows and self.chance(0.3):
             records.insert(self.random.randint(0, len(records)), self.spoiled(self.random.choice(rows)))
+        if rows and self.chance(0.12):
+            other = {column: self.value(column) for column in ("when", "name", "state")}
+            records.insert(self.random.randint(0, len(records)), self.record(self.random.choice(rows) | other))
+        return records
+
+    def extract(self, rows: list[Row]) -> bytes:
+        records = self.records(rows)
         header = list(self.columns)
         if self.chance(0.05):
             header[2], header[3] = header[3], header[2]

@@ -36,6 +36,10 @@ USE varve_warehouse
 DETACH memory
 
 -- name: begin
+{{! The transaction before may have been tuned. }}
+RESET threads;
+RESET max_vacuum_tasks;
+RESET disabled_compression_methods;
 BEGIN TRANSACTION
 
 -- name: make_work_table

@@ -12,3 +12,12 @@ SET memory_limit = '{{engine_bytes}}B'
 -- name: frugal
 -- inputs: on
 SET preserve_insertion_order = {{on}}
+
+-- name: threads
+-- inputs: one
+{{#one}}SET threads = 1{{/one}}{{^one}}RESET threads{{/one}}
+
+-- name: light_commit
+{{! The next transaction resets both. }}
+SET max_vacuum_tasks = 0;
+SET disabled_compression_methods = 'fsst,dictionary'

@@ -1,6 +1,6 @@
 -- dialect: postgres
 
--- name: is_unticked
--- inputs: unticked
+-- name: is_marked
+-- inputs: chosen
 {{! An array is looked up in the index, even while nested loops are off. }}
-_key_id = ANY (ARRAY(SELECT _key_id FROM {{unticked}}))
+_key_id = ANY (ARRAY(SELECT _key_id FROM {{chosen}} m))

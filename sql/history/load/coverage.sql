@@ -1,5 +1,6 @@
 -- For which keys a load speaks, and when. docs/storage.md tells why that is kept.
--- `keyed` has each staged row's _key_id, _place, _part, _hash, _delivered_at, _deleted and _good.
+-- `keyed` has each staged row's _key_id, _place, _part, _hash, _delivered_at, _deleted and _good. In a
+-- timed delivery it also has _at and _sequence, as a statement has.
 
 -- name: last_key_id
 -- inputs: keys
@@ -35,7 +36,7 @@ FROM (
 -- makes: keyed
 -- Each row's key id, with just what it takes to tell whether the row is news.
 SELECT k._key_id, s._place, s._part, s._hash, s._delivered_at, s._deleted,
-       s._problem IS NULL AS _good{{#untracked}}, s.{{column}}{{/untracked}}{{#has_fingerprints}}, s._fingerprint{{/has_fingerprints}}
+       s._problem IS NULL AS _good{{#untracked}}, s.{{column}}{{/untracked}}{{#has_fingerprints}}, s._fingerprint{{/has_fingerprints}}{{>coverage/timing}}
 FROM {{stage}} s
 JOIN {{known}} k ON k.{{match}} = s.{{match}}
 
@@ -49,18 +50,31 @@ FROM {{stage}} s
 -- name: keyed_by_place
 -- inputs: stage
 -- makes: keyed
-SELECT _place AS _key_id, _delivered_at, TRUE AS _good FROM {{stage}} s
+SELECT _place AS _key_id, _delivered_at, TRUE AS _good{{>coverage/timing}} FROM {{stage}} s
+
+-- name: timing
+-- inputs: is_timed, sequenced
+{{#is_timed}}, {{>write/moment}} AS _at, {{#sequenced}}s._sequence{{/sequenced}}{{^sequenced}}CAST(NULL AS DECIMAL(38, 9)){{/sequenced}} AS _sequence{{/is_timed}}
 
 -- name: add_ranges
--- inputs: ranges, load, keyed
+-- inputs: ranges, load, has_repeats, keyed, delivered_at, repeats
 -- A delta speaks for the keys that it holds: keep them as runs of key ids.
 INSERT INTO {{ranges}} (_load, _delivered_at, _bucket, _first_id, _last_id)
 SELECT {{load}}, _delivered_at, _bucket, MIN(_key_id), MAX(_key_id)
 FROM (
     SELECT _delivered_at, _key_id, {{>coverage/bucket}} AS _bucket,
            _key_id - ROW_NUMBER() OVER (ORDER BY _delivered_at, _key_id) AS _run
+{{^has_repeats}}
     FROM {{keyed}} s
     WHERE _good
+{{/has_repeats}}
+{{#has_repeats}}
+    FROM (
+        SELECT _delivered_at, _key_id FROM {{keyed}} WHERE _good
+        UNION ALL
+        SELECT {{delivered_at}}, _key_id FROM {{repeats}}
+    ) s
+{{/has_repeats}}
 ) numbered
 GROUP BY _delivered_at, _bucket, _run
 

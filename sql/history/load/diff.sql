@@ -1,5 +1,6 @@
--- What a delivery changes. One with a single time gets a `difference`: _key_id, _place,
--- _held_version, _change. To be restated, a delivery becomes `statements`, as restate.sql has them.
+-- What a delivery changes. One with a single time for each key gets a `difference`: _key_id, _place,
+-- _held_version, _change, and _at if it is timed. To be restated, a delivery becomes `statements`, as
+-- restate.sql has them.
 
 -- name: absent
 -- inputs: unmatched, keyed, partitioned, partitions, load
@@ -14,12 +15,12 @@ WHERE s._key_id IS NULL
 {{/partitioned}}
 
 -- name: label
--- inputs: is_reload, tracks_source, tracks_contract, contract, overwritten(column), may_correct,
---         ignored(column), at, keyed, prior, is_full, absent
+-- inputs: is_timed, is_reload, tracks_source, tracks_contract, contract, overwritten(column),
+--         may_correct, ignored(column), at, keyed, prior, is_full, absent
 -- makes: difference
 -- Label the rows that differ from the table at the delivery's time. The others change nothing.
 SELECT * FROM (
-    SELECT s._key_id, s._place, v._version AS _held_version,
+    SELECT s._key_id, s._place, v._version AS _held_version,{{#is_timed}} s._at,{{/is_timed}}
            CASE WHEN s._deleted THEN CASE WHEN v._key_id IS NOT NULL THEN 'removed' END
                 WHEN v._key_id IS NULL THEN 'added'
                 WHEN s._hash <> v._hash THEN 'changed'
@@ -48,7 +49,7 @@ SELECT * FROM (
 WHERE _change IS NOT NULL
 {{#is_full}}
 UNION ALL
-SELECT _key_id, NULL, NULL, 'removed' FROM {{absent}} absent
+SELECT _key_id, NULL, NULL, {{#is_timed}}{{at}}, {{/is_timed}}'removed' FROM {{absent}} absent
 {{/is_full}}
 
 -- name: count
@@ -71,6 +72,18 @@ SELECT {{#columns}}s.{{column}}, {{/columns}}d._key_id, {{at}} AS _at,
        {{delivered_at}} AS _delivered_at
 FROM {{difference}} d
 LEFT JOIN {{stage}} s ON s._place = d._place
+
+-- name: row_times
+-- inputs: keyed
+-- makes: statements
+{{! Of a timed delivery, as far as `span` and the events need them. }}
+SELECT _key_id, _at, _delivered_at, _sequence FROM {{keyed}} k WHERE _good
+
+-- name: absent_now
+-- inputs: at, delivered_at, absent
+-- makes: absences
+{{! The next statement, for a delivery that is no batch. }}
+SELECT _key_id, {{at}} AS _at, {{delivered_at}} AS _delivered_at FROM {{absent}} absent
 
 -- name: absences
 -- inputs: partitioned, partitions, load, keys, keyed, versions, has_rejects

@@ -62,6 +62,10 @@ JOIN (SELECT * FROM {{after}} s WHERE MOD(_key_id, {{stride}}) = 0) s ON s._key_
 SELECT {{#candidates}}COUNT(DISTINCT {{column}}) = COUNT(*){{^last}}, {{/last}}{{/candidates}}
 FROM (SELECT * FROM {{stage}} s WHERE _place <= 100000) head
 
+-- name: may_have_zeros
+{{! 0 if an engine can tell at a glance that no key starts with a zero. }}
+SELECT 1
+
 -- name: unpadded_keys
 -- inputs: key(is_text, column), stage, keys, absent, keyed, prior
 -- The first row whose key was not alive, and is an absent one but for leading zeros, with each text of both keys.

@@ -35,18 +35,23 @@ FROM {{input}} AS delivered
 -- Version 0 marks a row that does not belong.
 {{>write/insert_into}}
 SELECT {{#columns}}s.{{column}}, {{/columns}}s._place, s._place,
-       CASE WHEN s._problem IS NULL AND NOT s._deleted THEN 1 ELSE 0 END,
+       CASE WHEN {{>stage/is_first_version}} THEN 1 ELSE 0 END,
        {{>write/new_version}}
 FROM (
     SELECT {{>stage/row}}
     FROM {{input}} AS delivered
 ) s
 
+-- name: is_first_version
+-- inputs: is_timed, is_full, at
+{{! Whether the row `s` of a first load begins a version that holds at the delivery's time. }}
+s._problem IS NULL AND NOT s._deleted{{#is_timed}}{{^is_full}} AND s._row_time <= {{at}}{{/is_full}}{{/is_timed}}
+
 -- name: inserted
--- inputs: columns(column), composite, text_type, versions
+-- inputs: columns(column), composite, is_timed, text_type, versions
 -- makes: stage
 SELECT {{#columns}}{{column}}, {{/columns}}{{#composite}}{{>hash/key}} AS _key, {{/composite}}_place, _delivered_at,
-       CAST(NULL AS {{text_type}}) AS _problem
+       {{#is_timed}}_valid_from AS _row_time, {{/is_timed}}CAST(NULL AS {{text_type}}) AS _problem
 FROM {{versions}}
 
 -- name: count_misfits

@@ -25,6 +25,16 @@ SELECT COUNT(*) FROM (
     HAVING COUNT(*) > 1
 ) repeated
 
+-- name: count_eventful
+-- inputs: match, stage, is_first
+-- Above 0 if a key has several rows, or a row of a first load begins no lasting version.
+SELECT COUNT(*) FROM (
+    SELECT 1 AS _odd FROM {{stage}} s
+    WHERE _problem IS NULL
+    GROUP BY {{match}}
+    HAVING COUNT(*) > 1{{#is_first}} OR COUNT(CASE WHEN {{>stage/is_first_version}} THEN 1 END) = 0{{/is_first}}
+) eventful
+
 -- name: duplicates
 -- inputs: sequenced, stage, match, last_wins, key(column)
 -- makes: duplicates

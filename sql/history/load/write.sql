@@ -7,9 +7,36 @@ UPDATE {{versions}} SET _valid_to = {{at}}, _closed = {{load}}
 WHERE _retired IS NULL AND _valid_to IS NULL
   AND _key_id IN (SELECT _key_id FROM {{difference}} WHERE _change <> 'added')
 
+-- name: ended
+-- inputs: is_timed, difference
+-- makes: chosen
+SELECT _key_id{{#is_timed}}, _at{{/is_timed}} FROM {{difference}} WHERE _change <> 'added'
+
 -- name: close_few
+-- inputs: versions, at, load
+-- Close the versions that the delivery ends.
+UPDATE {{versions}} SET _valid_to = {{at}}, _closed = {{load}}
+WHERE _retired IS NULL AND _valid_to IS NULL
+  AND {{>sieve/is_marked}}
+
+-- name: close_timed
+-- inputs: versions, chosen, load
+-- Close the versions that the delivery ends, each at the time of its row.
+MERGE INTO {{versions}} v
+USING {{chosen}} d
+ON v._key_id = d._key_id AND v._retired IS NULL AND v._valid_to IS NULL
+WHEN MATCHED THEN UPDATE SET _valid_to = d._at, _closed = {{load}}
+
+-- name: close_few_timed
 {{! For an engine that has a faster way when they are few. }}
-{{>write/close}}
+{{>write/close_timed}}
+
+-- name: update_timed
+-- inputs: versions, load, chosen
+UPDATE {{versions}} v SET _valid_to = d._at, _closed = {{load}}
+FROM (SELECT _key_id AS _ended_id, _at FROM {{chosen}} m) d
+WHERE v._key_id = d._ended_id AND v._retired IS NULL AND v._valid_to IS NULL
+  AND {{>sieve/is_marked}}
 
 -- name: reread
 -- inputs: input
@@ -19,7 +46,7 @@ SELECT {{>stage/row}}
 FROM {{input}} AS delivered
 
 -- name: insert
--- inputs: columns(column), arrivals, last_row_id, difference, versions, is_pruned, last_key_id
+-- inputs: columns(column), arrivals, last_row_id, is_timed, difference, versions, is_pruned, last_key_id
 -- Open the versions that it begins.
 {{>write/insert_into}}
 SELECT {{#columns}}s.{{column}}, {{/columns}}d._key_id, d._row_id, d._version,
@@ -27,7 +54,7 @@ SELECT {{#columns}}s.{{column}}, {{/columns}}d._key_id, d._row_id, d._version,
 FROM {{arrivals}} s
 JOIN (
     SELECT d._key_id, d._place,
-           {{last_row_id}} + ROW_NUMBER() OVER (ORDER BY d._place) AS _row_id,
+           {{last_row_id}} + ROW_NUMBER() OVER (ORDER BY {{#is_timed}}d._key_id{{/is_timed}}{{^is_timed}}d._place{{/is_timed}}) AS _row_id,
            COALESCE(d._held_version, e._versions, 0) + 1 AS _version
     FROM {{difference}} d
     LEFT JOIN (
@@ -77,8 +104,13 @@ INSERT INTO {{versions}} (
     _valid_from, _hash, _load, _source, _contract, _line, _place, _delivered_at, _pinned, _created)
 
 -- name: new_version
--- inputs: at, load, contract, delivered_at, is_reload
-{{at}}, s._hash, {{load}}, {{>write/source}}, {{contract}}, s._line, s._place, {{delivered_at}}, {{is_reload}}, {{load}}
+-- inputs: load, contract, delivered_at, is_reload
+{{>write/moment}}, s._hash, {{load}}, {{>write/source}}, {{contract}}, s._line, s._place, {{delivered_at}}, {{is_reload}}, {{load}}
+
+-- name: moment
+-- inputs: is_timed, at, previous_full
+{{! From when the row `s` holds. Its own time counts if it lies since the previous full delivery. }}
+{{#is_timed}}CASE WHEN s._row_time < {{at}} AND ({{previous_full}} IS NULL OR s._row_time > {{previous_full}}) THEN s._row_time ELSE {{at}} END{{/is_timed}}{{^is_timed}}{{at}}{{/is_timed}}
 
 -- name: source
 -- inputs: one_source, source, parts(part, file)

@@ -35,3 +35,10 @@
 {{! Makes the indexes of varve_meta that are missing. }}
 
 -- name: frugal
+{{! While `on`, one thread fills each table. }}
+
+-- name: threads
+{{! With `one`, a single thread does all the work. }}
+
+-- name: light_commit
+{{! The commit is to leave new rows as they are, for a later one to compress. }}

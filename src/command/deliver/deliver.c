@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "history/store/store.h"
 #include "history/undo/undo.h"
 #include "model/contract/contract.h"
 #include "model/settings/settings.h"
@@ -104,6 +105,24 @@ static VvOk load(const VvSession *session, VvTable *table, VvDelivery delivery,
                    outcome, error);
 }
 
+/* What a load rewrites of a persisted view would stay as a light commit leaves it. */
+static bool persists_any(const VvModel *model) {
+    bool persists = false;
+    for (guint i = 0; i < model->tables->len; i++) {
+        persists |= ((const VvTable *)model->tables->pdata[i])->persists;
+    }
+    for (guint i = 0; i < model->views->len; i++) {
+        persists |= ((const VvView *)model->views->pdata[i])->persists;
+    }
+    return persists;
+}
+
+static VvOk tune_commit(const VvSession *session, const VvOrder *order,
+                        const VvLoadOutcome *outcome, VarveError *error) {
+    return !outcome->is_light || order->written != NULL || persists_any(session->applied) ||
+           vv_tuning_commit_lightly(&(VvSql){session->engine, NULL, error});
+}
+
 VvOk vv_deliver(VvSession *session, VvTable *table, const VvOrder *order, VvLoadOutcome *outcome,
                 VarveError *error) {
     g_autoptr(VvTable) taken = table;
@@ -136,5 +155,6 @@ VvOk vv_deliver(VvSession *session, VvTable *table, const VvOrder *order, VvLoad
            ((settings->mode != VV_OVERWRITE ||
              vv_snapshots_allow_overwrite(session->engine, table, error)) &&
             vv_finish_delivery(session, g_steal_pointer(&taken), outcome->table_changed,
-                               order->written, error));
+                               order->written, error) &&
+            tune_commit(session, order, outcome, error));
 }

@@ -25,7 +25,7 @@ static VvOk start_instance(VvDuck *duck, const VvEngineConfig *config, const cha
     started = started &&
               duckdb_open_ext(NULL, &duck->database, options, &problem) == DuckDBSuccess &&
               duckdb_connect(duck->database, &duck->connection) == DuckDBSuccess &&
-              vv_duck_register_hashes(duck->connection);
+              vv_duck_define_hashes(duck->connection) && vv_duck_define_marks(duck);
     if (!started) {
         vv_fail(error, VARVE_FAILURE, "cannot start DuckDB %s: %s", duckdb_library_version(),
                 problem != NULL ? problem : "it refuses varve's settings or functions");
@@ -51,6 +51,7 @@ VvDuck *vv_duck_connect(const VvEngineConfig *config, const char *spill_path, Va
 void vv_duck_disconnect(VvDuck *duck) {
     duckdb_disconnect(&duck->connection);
     duckdb_close(&duck->database);
+    g_clear_pointer(&duck->marks, g_array_unref);
     g_free(duck);
 }
 

@@ -5,7 +5,7 @@
  *   scrub.c       rewrites the file without what was deleted
  *   fetch.c       streams of rows, also for users' SQL
  *   cells.c       takes rows in, and writes Parquet
- *   hash.c        varve's own SQL functions
+ *   functions.c   varve's own SQL functions, with hash.c, marks.c and visit.c
  *   driver.c      the driver's table */
 #ifndef VV_ENGINE_DUCKDB_CONNECTION_H
 #define VV_ENGINE_DUCKDB_CONNECTION_H
@@ -21,6 +21,7 @@ typedef struct VvConnection {
     duckdb_connection connection;
     VvMonitor *monitor;
     VvWatcher *watcher;
+    GArray *marks;
     uint64_t statements; /* started so far; each one ends the stream before it */
 
     char *path;     /* the claimed warehouse file, if any */
@@ -52,6 +53,18 @@ VarveRows *vv_duck_fetch(VvDuck *duck, const char *sql, VarveError *error);
 /* The first row of a template, in memory. */
 VarveRows *vv_duck_template_row(VvDuck *duck, VvStatement query, VarveError *error);
 VarveRows *vv_duck_fetch_untrusted(VvDuck *duck, const char *sql, VarveError *error);
-bool vv_duck_register_hashes(duckdb_connection connection);
+
+typedef struct {
+    const char *name;
+    duckdb_scalar_function_t compute;
+    duckdb_type parameters[2], further, result; /* each 0 if there is none */
+    void *context;
+    bool has_effects;
+} VvDuckFunction;
+
+bool vv_duck_define(duckdb_connection connection, const VvDuckFunction *wanted);
+VvVector vv_duck_argument(duckdb_data_chunk input, idx_t position);
+bool vv_duck_define_hashes(duckdb_connection connection);
+bool vv_duck_define_marks(VvDuck *duck);
 
 #endif

@@ -17,7 +17,7 @@ void vv_duck_end_tasks(duckdb_connection connection);
 __extension__ typedef __int128 VvWide;
 __extension__ typedef unsigned __int128 VvUnsignedWide;
 
-typedef struct {
+typedef struct VvVector {
     duckdb_type type;
     duckdb_type storage; /* differs from `type` for decimals */
     int scale;

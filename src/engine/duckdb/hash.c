@@ -53,10 +53,6 @@ static void md5(VvCell text, unsigned char *bytes) {
     MD5_Final(bytes, &state);
 }
 
-static VvVector argument(duckdb_data_chunk input, idx_t position) {
-    return vv_vector_open(duckdb_data_chunk_get_vector(input, position));
-}
-
 /* The algorithm, like the numbers, is a constant: the first row speaks for all. */
 static const Algorithm *find_algorithm(duckdb_function_info info, duckdb_data_chunk input) {
     static const Algorithm algorithms[] = {
@@ -65,7 +61,7 @@ static const Algorithm *find_algorithm(duckdb_function_info info, duckdb_data_ch
         {"sha512", SHA512_DIGEST_LENGTH, sha512},
         {"md5", MD5_DIGEST_LENGTH, md5},
     };
-    VvVector names = argument(input, 0);
+    VvVector names = vv_duck_argument(input, 0);
     VvCell name = vv_vector_is_null(&names, 0) ? (VvCell){"", 0} : vv_vector_string(&names, 0);
     for (size_t i = 0; i < G_N_ELEMENTS(algorithms); i++) {
         if (strlen(algorithms[i].name) == name.length &&
@@ -89,8 +85,8 @@ static Encoder encoder_new(void) {
 }
 
 static bool read_part(Part *part, duckdb_data_chunk input, idx_t position, GString *buffer) {
-    VvVector numbers = argument(input, position);
-    part->values = argument(input, position + 1);
+    VvVector numbers = vv_duck_argument(input, position);
+    part->values = vv_duck_argument(input, position + 1);
     if ((numbers.type != DUCKDB_TYPE_INTEGER && numbers.type != DUCKDB_TYPE_BIGINT) ||
         vv_vector_is_null(&numbers, 0) || !vv_vector_prints(part->values.type)) {
         return false;
@@ -183,7 +179,7 @@ static void encode_rows(duckdb_function_info info, duckdb_data_chunk input, duck
 static void digest_rows(duckdb_function_info info, duckdb_data_chunk input, duckdb_vector output) {
     idx_t size = duckdb_data_chunk_get_size(input);
     const Algorithm *algorithm = size == 0 ? NULL : find_algorithm(info, input);
-    VvVector texts = argument(input, 1);
+    VvVector texts = vv_duck_argument(input, 1);
     for (idx_t row = 0; algorithm != NULL && row < size; row++) {
         if (vv_vector_is_null(&texts, row)) {
             duckdb_vector_ensure_validity_writable(output);
@@ -197,7 +193,7 @@ static void digest_rows(duckdb_function_info info, duckdb_data_chunk input, duck
 /* What is no JSON stands for itself, and a NULL is the empty text. */
 static void unify_rows(G_GNUC_UNUSED duckdb_function_info info, duckdb_data_chunk input,
                        duckdb_vector output) {
-    VvVector texts = argument(input, 0);
+    VvVector texts = vv_duck_argument(input, 0);
     g_autoptr(GString) unified = g_string_new("");
     for (idx_t row = 0; row < duckdb_data_chunk_get_size(input); row++) {
         VvCell text =
@@ -210,47 +206,17 @@ static void unify_rows(G_GNUC_UNUSED duckdb_function_info info, duckdb_data_chun
     }
 }
 
-typedef struct {
-    const char *name;
-    duckdb_scalar_function_t compute;
-    int text_parameters;
-    bool takes_pairs;
-    duckdb_type result;
-} Function;
-
-static bool register_function(duckdb_connection connection, const Function *wanted) {
-    duckdb_logical_type text = duckdb_create_logical_type(DUCKDB_TYPE_VARCHAR);
-    duckdb_logical_type any = duckdb_create_logical_type(DUCKDB_TYPE_ANY);
-    duckdb_logical_type result = duckdb_create_logical_type(wanted->result);
-    duckdb_scalar_function function = duckdb_create_scalar_function();
-    duckdb_scalar_function_set_name(function, wanted->name);
-    for (int i = 0; i < wanted->text_parameters; i++) {
-        duckdb_scalar_function_add_parameter(function, text);
-    }
-    if (wanted->takes_pairs) {
-        duckdb_scalar_function_set_varargs(function, any);
-    }
-    duckdb_scalar_function_set_special_handling(function); /* a NULL in is not a NULL out */
-    duckdb_scalar_function_set_return_type(function, result);
-    duckdb_scalar_function_set_function(function, wanted->compute);
-    bool registered = duckdb_register_scalar_function(connection, function) == DuckDBSuccess;
-    duckdb_destroy_scalar_function(&function);
-    duckdb_destroy_logical_type(&result);
-    duckdb_destroy_logical_type(&any);
-    duckdb_destroy_logical_type(&text);
-    return registered;
-}
-
-bool vv_duck_register_hashes(duckdb_connection connection) {
-    static const Function functions[] = {
-        {"varve_hash", hash_rows, 1, true, DUCKDB_TYPE_BLOB},
-        {"varve_encode", encode_rows, 0, true, DUCKDB_TYPE_VARCHAR},
-        {"varve_digest", digest_rows, 2, false, DUCKDB_TYPE_BLOB},
-        {"varve_unified", unify_rows, 1, false, DUCKDB_TYPE_VARCHAR},
+bool vv_duck_define_hashes(duckdb_connection connection) {
+    const duckdb_type text = DUCKDB_TYPE_VARCHAR;
+    const VvDuckFunction functions[] = {
+        {"varve_hash", hash_rows, {text}, DUCKDB_TYPE_ANY, .result = DUCKDB_TYPE_BLOB},
+        {"varve_encode", encode_rows, .further = DUCKDB_TYPE_ANY, .result = text},
+        {"varve_digest", digest_rows, {text, text}, .result = DUCKDB_TYPE_BLOB},
+        {"varve_unified", unify_rows, {text}, .result = text},
     };
-    bool registered = true;
-    for (size_t i = 0; registered && i < G_N_ELEMENTS(functions); i++) {
-        registered = register_function(connection, &functions[i]);
+    bool are_defined = true;
+    for (size_t i = 0; are_defined && i < G_N_ELEMENTS(functions); i++) {
+        are_defined = vv_duck_define(connection, &functions[i]);
     }
-    return registered;
+    return are_defined;
 }

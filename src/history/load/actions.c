@@ -46,8 +46,8 @@ VvOk vv_load_count_changes(VvLoad *load) {
 VvOk vv_load_find_span(VvLoad *load, const VvStep *step) {
     VvLogEntry *entry = &load->entry;
     g_autoptr(VarveRows) row = vv_sql_row(&load->sql, step->statement);
-    if (row == NULL) {
-        return false;
+    if (row == NULL || varve_rows_text(row, 0, NULL) == NULL) {
+        return row != NULL;
     }
     const VvTime earliest = vv_rows_time(row, 0);
     entry->earliest_at = load->is_full ? MIN(entry->earliest_at, earliest) : earliest;

@@ -25,7 +25,7 @@ VvOk vv_load_count_alive(VvLoad *load) {
     }
     found->knows_alive = true;
     if (load->staging == VV_STAGE_SIEVED && load->entry.entity == NULL) {
-        found->alive = vv_cache_alive(load->sieving.cache);
+        found->alive = load->sieving.alive;
         return true;
     }
     return vv_sql_int(&load->sql, SQL(validate, count_alive), &found->alive);

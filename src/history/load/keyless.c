@@ -71,6 +71,12 @@ static bool closes_key(const VvLoad *load) {
     return first == load->entry.load;
 }
 
+/* A source's tables are loaded every night, by nobody who could pass a key. */
+bool vv_load_proposes_key(const VvLoad *load) {
+    return load->table->key_kind == VV_KEY_ALL_COLUMNS &&
+           (load->table->brought_by == NULL || vv_log_latest_standing(load->log) == NULL);
+}
+
 VvOk vv_load_warn_if_keyless(VvLoad *load) {
     const VvTable *table = load->table;
     if (table->key_kind == VV_KEY_FIRST_COLUMNS && closes_key(load)) {
@@ -82,7 +88,5 @@ VvOk vv_load_warn_if_keyless(VvLoad *load) {
             "that differ only in new columns count as duplicates",
             table->name, later);
     }
-    /* A source's tables are loaded every night, by nobody who could pass a key. */
-    const bool was_told = table->brought_by != NULL && vv_log_latest_standing(load->log) != NULL;
-    return table->key_kind != VV_KEY_ALL_COLUMNS || was_told || warn_of_missing_key(load);
+    return !vv_load_proposes_key(load) || warn_of_missing_key(load);
 }

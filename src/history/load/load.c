@@ -1,9 +1,9 @@
 /* Opens a delivery, and decides which files and roles it is loaded with. */
 #include "history/load/load.h"
 
-#include "history/load/series.h"
 #include "history/load/state.h"
 #include "history/log/log.h"
+#include "history/series/series.h"
 
 static char *name_for_messages(const VvLoad *load) {
     if (load->files == NULL) {

@@ -38,6 +38,8 @@ typedef struct {
     bool is_repeat;                 /* `load` is an earlier one, and there is nothing to commit */
     bool was_undone, was_corrected; /* that earlier one */
     bool table_changed;
+    bool
+        is_light; /* as far as its own writes go, the commit may be; see vv_tuning_commit_lightly */
     VvCacheDraft *cache; /* or NULL; the caller publishes it after the commit, and frees it */
 } VvLoadOutcome;
 

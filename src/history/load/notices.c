@@ -101,8 +101,11 @@ VvOk vv_load_warn_of_zeros(VvLoad *load) {
             g_ptr_array_add(texts, column);
         }
     }
-    if (texts->len == 0) {
-        return true;
+    int64_t may_have_zeros = 0;
+    const bool is_asked =
+        texts->len == 0 || vv_sql_int(&load->sql, SQL(notices, may_have_zeros), &may_have_zeros);
+    if (may_have_zeros == 0) {
+        return is_asked;
     }
     g_autoptr(VarveRows) row = vv_sql_all(&load->sql, SQL(notices, unpadded_keys));
     if (!vv_rows_next(row, load->sql.error)) {

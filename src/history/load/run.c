@@ -80,13 +80,22 @@ static VvOk gather_facts(VvLoad *load) {
         vv_load_bind_times(load, &load->delivery->at, 1);
     }
     if (!vv_sql_int(&load->sql, SQL(coverage, last_key_id), &load->facts.last_key_id) ||
-        (load->facts.in_order && vv_load_may_skip_repeats(load) && !vv_load_open_cache(load))) {
+        !vv_load_open_cache(load)) {
         return false;
     }
     vv_scope_int(load->sql.scope, "last_key_id", load->facts.last_key_id);
     vv_load_bind_settings(load);
     vv_load_bind_delivery(load);
     return true;
+}
+
+/* An undo may be of the same transaction. */
+static bool is_light(const VvLoad *load) {
+    const guint turn = load->log->entries->len;
+    return turn > 0 && !vv_entry_is(vv_log_entry(load->log, turn - 1), "undo") &&
+           !load->outcome->table_changed &&
+           vv_tuning_may_commit_lightly(load->facts.stored_rows,
+                                        load->entry.last_row_id + load->entry.rejected, turn);
 }
 
 static VvOk run_plan(VvLoad *load) {
@@ -100,6 +109,7 @@ static VvOk run_plan(VvLoad *load) {
         vv_load_warn_of_oddities(load);
     }
     load->outcome->load = load->entry.load;
+    load->outcome->is_light = is_light(load);
     vv_load_close_cache(load);
     return done;
 }

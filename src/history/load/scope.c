@@ -19,20 +19,25 @@ void vv_load_bind_settings(const VvLoad *load) {
     vv_scope_flag(scope, "is_reload", settings->mode == VV_RELOAD);
     vv_scope_flag(scope, "batched", settings->batch_column != NULL);
     vv_scope_flag(scope, "has_row_times", settings->time_column != NULL);
+    vv_scope_flag(scope, "is_timed", load->facts.is_timed);
     vv_scope_flag(scope, "sequenced", settings->sequence != NULL);
     vv_scope_flag(scope, "sequence_spans_loads",
                   !load->is_full && settings->time_column != NULL && settings->sequence != NULL);
     vv_scope_flag(scope, "marked", settings->marker_column != NULL);
     vv_scope_flag(scope, "partitioned", vv_load_is_partitioned(load));
     vv_scope_flag(scope, "keyless", vv_load_refuses_equal_rows(load));
-    vv_scope_flag(scope, "has_fingerprints", load->sieving.sieve != NULL && !load->facts.is_empty);
+    vv_scope_flag(scope, "has_fingerprints",
+                  load->sieving.sieve != NULL && load->facts.is_newest && !load->facts.is_empty);
+}
+
+bool vv_load_has_one_source(const VvLoad *load) {
+    return load->delivery->source != NULL ||
+           g_str_equal(vv_input_part(load->input, 0)->source->label, load->entry.source);
 }
 
 static void bind_sources(VvScope *scope, const VvLoad *load) {
     const size_t count = vv_input_part_count(load->input);
-    const bool is_one =
-        load->delivery->source != NULL ||
-        g_str_equal(vv_input_part(load->input, 0)->source->label, load->entry.source);
+    const bool is_one = vv_load_has_one_source(load);
     vv_scope_text(scope, "source", load->entry.source);
     vv_scope_flag(scope, "one_source", is_one);
     vv_scope_list(scope, "parts");
@@ -96,6 +101,25 @@ static int64_t corrected_load(const VvLoad *load) {
     return 0;
 }
 
+/* With `even_undone`, whose versions' _row_ids are to be used again. */
+static bool has_spoken_after(const VvLoad *load, VvTime time, bool even_undone) {
+    for (guint i = 0; i < load->log->entries->len; i++) {
+        const VvLogEntry *past = vv_log_entry(load->log, i);
+        if (vv_entry_is_delivery(past) && past->load >= load->log->last_overwrite &&
+            (even_undone || past->undone_by == 0) && past->latest_at > time) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_timed(const VvLoad *load) {
+    const VvSettings *settings = load->settings;
+    return settings->time_column != NULL && settings->batch_column == NULL &&
+           (settings->mode == VV_FULL || (settings->mode == VV_DELTA && load->facts.is_empty)) &&
+           !has_spoken_after(load, load->facts.previous_full, true);
+}
+
 void vv_load_bind_times(VvLoad *load, const VvTime *times, guint count) {
     VvScope *scope = load->sql.scope;
     VvLogEntry *entry = &load->entry;
@@ -108,9 +132,13 @@ void vv_load_bind_times(VvLoad *load, const VvTime *times, guint count) {
     entry->earliest_at = on_grain(load, times[first]);
     facts->corrected_load = load->settings->time_column != NULL ? corrected_load(load) : 0;
     facts->in_order = vv_log_ends_before(load->log, entry->earliest_at);
+    facts->is_newest =
+        !has_spoken_after(load, entry->stated_at, false) && !vv_load_is_within_import(load);
+    facts->previous_full = previous_full(load);
+    facts->is_timed = is_timed(load);
     vv_scope_time(scope, "delivered_at", entry->delivered_at);
     vv_scope_time(scope, "at", entry->stated_at);
-    vv_scope_time(scope, "previous_full", previous_full(load));
+    vv_scope_time(scope, "previous_full", facts->previous_full);
     for (guint i = first; i < count; i++) {
         VvScope *item = vv_scope_item(scope, "times");
         vv_scope_time(item, "delivered_at", times[i]);

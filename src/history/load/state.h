@@ -24,9 +24,14 @@ typedef struct {
     int64_t stored_rows; /* about */
     int64_t last_key_id; /* so about the number of keys that it ever had */
     /* For a delivery in batches, these are known only once it is staged. */
-    bool has_batches;         /* more than one */
-    int64_t corrected_load;   /* with row times: a full load whose last batch this restates, or 0 */
-    bool drops_batches;       /* an overwrite had more than one */
+    bool has_batches;       /* more than one */
+    int64_t corrected_load; /* with row times: a full load whose last batch this restates, or 0 */
+    bool drops_batches;     /* an overwrite had more than one */
+    bool is_newest;         /* no standing delivery spoke of a later time */
+    VvTime previous_full;   /* the time of the full delivery before, or VV_NO_TIME */
+    /* It has row times, and no delivery spoke of any that can count. So a key with one row changes
+     * at most once, at that row's time. */
+    bool is_timed;
     bool in_order;            /* every earlier delivery spoke of earlier times */
     const VvLogEntry *import; /* a standing one, or NULL */
 } VvFacts;
@@ -37,10 +42,12 @@ typedef struct {
     int64_t first_duplicates;
     int sieve_retries;
     bool sieve_gave_up; /* in its last round */
+    bool kept_few;      /* in its first: they fit one group of rows */
     int64_t unchanged;  /* rows that were sifted out */
     int64_t unpaired, staged;
     int64_t sifted_twice;         /* above 0 if such a row's key has another */
     int64_t duplicates;           /* keys */
+    int64_t eventful;             /* above 0 if a timed delivery must be restated all the same */
     int64_t differing, refreshed; /* rows of the difference */
     VvCounts difference;
     int64_t statements, imported; /* how many, and how many of those repeat an import */
@@ -60,17 +67,18 @@ typedef enum {
 typedef enum {
     VV_WRITE_FIRST,      /* insert: the table's very first load, with one good row per key */
     VV_WRITE_OVER,       /* wipe, and insert */
-    VV_WRITE_DIFFERENCE, /* of a delivery with one time: close and insert if that is exact */
+    VV_WRITE_DIFFERENCE, /* of a delivery with one time for each key: close and insert if exact */
     VV_WRITE_STATEMENTS, /* restate a delivery with many times */
 } VvWriting;
 
 typedef struct {
-    VvSieve *sieve; /* NULL unless the cache is to follow this load */
-    VvCache *cache; /* NULL unless there is one for the table as it stands */
-    uint64_t seed;  /* of the fingerprints */
-    VvRoll *roll;   /* while the sieve is at work */
-    GString *unticked;
-    int64_t records;
+    VvSieve *sieve;      /* NULL unless there is a cache to use, or to make */
+    VvCache *cache;      /* NULL unless there is one that can be brought up to date */
+    VvCacheDraft *draft; /* once the next one is begun */
+    uint64_t seed;       /* of the fingerprints */
+    VvRoll *roll;        /* while the sieve is at work */
+    GString *listed;     /* the unticked ids; of a delta, the ticked ones */
+    int64_t records, alive;
 } VvSieving;
 
 struct VvLoad {
@@ -104,14 +112,14 @@ VvOk vv_load_run(VvLoad *load, const VvTable *applied);
 
 /* plan.c */
 void vv_load_plan(VvPlan *plan, void *job);
-/* True where a row that equals the version that holds can change nothing. */
-bool vv_load_may_skip_repeats(const VvLoad *load);
 
 /* scope.c binds the values that the statements share, each when it is known. */
 void vv_load_bind_settings(const VvLoad *load);
 void vv_load_bind_delivery(const VvLoad *load);
 /* Sets the entry's times and the facts that follow. `times` are VvTime, rising, one per batch. */
 void vv_load_bind_times(VvLoad *load, const VvTime *times, guint count);
+/* Whether all its rows have the same _source. */
+bool vv_load_has_one_source(const VvLoad *load);
 /* An overwrite wipes every partition, so it speaks for all keys. */
 bool vv_load_is_partitioned(const VvLoad *load);
 /* Without a key, equal rows may be two real things, which history cannot tell apart. */
@@ -134,15 +142,22 @@ VvOk vv_load_match_columns(VvLoad *load);
 void vv_load_note_columns(VvLoad *load);
 VvOk vv_load_keep_spellings(VvLoad *load);
 
-/* sieve.c. For a delivery that is the newest and may skip repeats. */
+/* cache.c. Opens the cache and readies the sieve, as far as they can serve this delivery. */
 VvOk vv_load_open_cache(VvLoad *load);
-VvOk vv_load_sieve(VvLoad *load);
-VvOk vv_load_bring_unticked(VvLoad *load, const VvStep *step);
-VvOk vv_load_find_doubles(VvLoad *load, const VvStep *step);
-VvOk vv_load_end_sieve(VvLoad *load);
+/* Gives the sieving a roll of the versions that hold, unless the cache proves useless. */
+VvOk vv_load_read_roll(VvLoad *load);
 /* Gives the outcome its cache, if one is to be had. */
 VvOk vv_load_draft_cache(VvLoad *load);
 void vv_load_close_cache(VvLoad *load);
+/* The sieve's shares of the memory, in percent. */
+typedef enum { VV_ROLL_SHARE = 60, VV_KEPT_SHARE = 15, VV_LIST_SHARE = 1 } VvShare;
+int64_t vv_load_share(const VvLoad *load, VvShare share);
+
+/* sieve.c */
+VvOk vv_load_sieve(VvLoad *load);
+VvOk vv_load_bring_listed(VvLoad *load, const VvStep *step);
+VvOk vv_load_find_doubles(VvLoad *load, const VvStep *step);
+VvOk vv_load_end_sieve(VvLoad *load);
 
 /* validate.c */
 VvOk vv_load_check_row_count(VvLoad *load);
@@ -187,6 +202,8 @@ void vv_load_warn_of_size(const VvLoad *load);
 
 /* keyless.c */
 VvOk vv_load_warn_if_keyless(VvLoad *load);
+/* Whether that warning will propose a key, for which it looks at the whole stage. */
+bool vv_load_proposes_key(const VvLoad *load);
 /* The names of the columns that are not among those that stand in for the key. Free it. */
 char *vv_load_list_later_columns(const VvLoad *load);
 /* How the table gets the column `key` as its key, or for NULL some columns. Free it. */

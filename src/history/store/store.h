@@ -100,6 +100,8 @@ VvOk vv_define_empty_digest(const VvSql *sql);
 
 /* From here on, building an index at once beats adding each row to it. */
 enum { VV_MANY_ROWS = 10000 };
+/* DuckDB stores, compresses and shares out rows in groups of so many. */
+enum { VV_GROUP_ROWS = 122880 };
 
 VvOk vv_tuning_create_indexes(const VvSql *sql, const VvTable *table);
 VvOk vv_tuning_drop_indexes(const VvSql *sql, const VvTable *table);
@@ -119,6 +121,11 @@ VvOk vv_tuning_join_as_written(const VvSql *sql, bool on);
 /* While on, one thread fills each table. DuckDB holds 32 KB for each of its columns and each thread
  * until the transaction ends, even once the table is dropped, and cannot spill them. */
 VvOk vv_tuning_be_frugal(const VvSql *sql, bool on);
+/* Whether a write that takes a table from `before` rows to `after` may have a light commit, as the
+ * table's `turn`th. Every so often it may not, so that those before it are compressed together. */
+bool vv_tuning_may_commit_lightly(int64_t before, int64_t after, int64_t turn);
+/* Last before a commit whose every write may be light. */
+VvOk vv_tuning_commit_lightly(const VvSql *sql);
 /* Makes an embedded engine leave `bytes` of the process's memory to varve, until called with 0. */
 VvOk vv_tuning_set_aside(const VvSql *sql, int64_t bytes);
 

@@ -72,6 +72,21 @@ VvOk vv_tuning_be_frugal(const VvSql *sql, bool on) {
     return vv_sql_run(sql, SQL(tuning, frugal, VV_FLAG("on", on)));
 }
 
+/* DuckDB starts a group of rows for each write, compresses it on one core, and does so again each
+ * time that it joins the next one to it. It leaves alone a group that is over half full, so only a
+ * smaller one may wait. What waits is about a twentieth of a table. */
+bool vv_tuning_may_commit_lightly(int64_t before, int64_t after, int64_t turn) {
+    enum { FEWEST_GROUPS = 6, WAITING_PART = 20, MOST_TURNS = 32 };
+    const int64_t groups = before / VV_GROUP_ROWS;
+    const int64_t waiting = (int64_t)VV_GROUP_ROWS << (g_bit_storage(groups / WAITING_PART) - 1);
+    return groups >= FEWEST_GROUPS && after - before <= VV_GROUP_ROWS / 2 &&
+           before / waiting == after / waiting && turn % MOST_TURNS != 0;
+}
+
+VvOk vv_tuning_commit_lightly(const VvSql *sql) {
+    return vv_sql_run(sql, SQL(tuning, light_commit));
+}
+
 VvOk vv_tuning_set_aside(const VvSql *sql, int64_t bytes) {
     const int64_t share = vv_embedded_share(vv_engine_memory(sql->engine) - bytes);
     return vv_sql_run(sql, SQL(tuning, memory, VV_INT("engine_bytes", share)));

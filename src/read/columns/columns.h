@@ -98,9 +98,10 @@ typedef struct {
     size_t key_reach;            /* the cells that a record needs to show all of its key */
     size_t removal_reach;        /* those that it needs to state a removal */
     const VarveError *shortfall; /* as in VvMatch */
-    /* Both belong to a sieve, and are NULL without one. */
+    /* These belong to a sieve, and are NULL without one. */
     VvFingerprinter *fingerprinter;
-    const VvPart *sieved; /* what a scan reads in the part's place */
+    struct VvCacheDraft *draft; /* gets each row's fingerprint, with its place as the key id */
+    const VvPart *sieved;       /* what a scan reads in the part's place */
 } VvPartLayout;
 
 /* Built once, then only read, by all threads. */
@@ -149,8 +150,6 @@ char *vv_verdict_text(VvVerdict verdict);
 
 /* Appends to `terms` what the inference knew before the reading began, which never changes. */
 void vv_inference_describe(const VvInference *inference, GString *terms);
-/* Whether a cell has needed more than that. */
-bool vv_inference_had_to_learn(const VvInference *inference);
 
 /* After a reading: a hint for the bad rows that it met, with a line for each setting that might
  * accept them. `remedy` ends the first, which says to mend them. The caller frees it. */

@@ -77,7 +77,6 @@ struct VvInference {
     VvMonitor *monitor;
     Finding *findings; /* by slot */
     size_t open_count;
-    atomic_bool had_to_learn;
     GMutex lock; /* for searching, and for writing to the columns */
 };
 
@@ -303,18 +302,10 @@ static bool needs_reading(const Finding *finding, const VvClue *clue) {
     return finding->slot->is_inferred && (clue->is_ambiguous || clue->proves != VV_UNSETTLED);
 }
 
-bool vv_inference_knew(VvInference *inference, size_t slot, const VvClue *clue) {
+bool vv_inference_knew(const VvInference *inference, size_t slot, const VvClue *clue) {
     const Finding *finding = &inference->findings[slot];
-    bool knew = (clue->currency == 0 || finding->had_currency) &&
-                (!needs_reading(finding, clue) || finding->was_settled);
-    if (!knew && !inference->had_to_learn) {
-        inference->had_to_learn = true;
-    }
-    return knew;
-}
-
-bool vv_inference_had_to_learn(const VvInference *inference) {
-    return inference->had_to_learn;
+    return (clue->currency == 0 || finding->had_currency) &&
+           (!needs_reading(finding, clue) || finding->was_settled);
 }
 
 static bool refuse(const Finding *finding, VvSlice cell, const char *fault, const char *detail,

@@ -18,6 +18,6 @@ void vv_inference_free(VvInference *inference);
 VvOk vv_inference_ask(VvInference *inference, size_t slot, VvSlice cell, const VvClue *clue,
                       VvConvention *reading, VarveError *error);
 /* Whether what it knew in advance is enough to answer for this clue. For any thread. */
-bool vv_inference_knew(VvInference *inference, size_t slot, const VvClue *clue);
+bool vv_inference_knew(const VvInference *inference, size_t slot, const VvClue *clue);
 
 #endif

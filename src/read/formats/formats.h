@@ -1,7 +1,8 @@
 /* What a file format provides: a header, and records of text cells. Matching columns, converting
  * values and validating rows are the same for every format and happen elsewhere.
  *
- * rows.h has what formats with rows of cells share, and footer.h what lies below the data.
+ * rows.h has what formats with rows of cells share, footer.h what lies below the data, and
+ * blocks.h what the sieve asks for.
  *
  * To add a format, define a VvFormat in a folder of its own and list it in read/part.c.
  *
@@ -12,6 +13,7 @@
 #define VV_READ_FORMATS_FORMATS_H
 
 #include "model/table/table.h"
+#include "read/formats/blocks.h"
 #include "source/files/files.h"
 
 enum { VV_MAX_COLUMNS = 2000 };
@@ -68,6 +70,7 @@ typedef struct {
     int64_t line;
     int64_t place;       /* in the delivery, if records before it were left out; else 0 */
     VvSlice raw;         /* as it arrived */
+    VvSlice bytes;       /* of its span, in a format that has `as_bytes` */
     bool may_be_cut;     /* the file stops in it */
     const char *damage;  /* NULL, or what is wrong with `damaged_cell`; makes the row bad */
     size_t damaged_cell; /* this cell and those after it cannot be trusted */
@@ -96,7 +99,8 @@ typedef struct {
     /* Called once for each record that `take` announced. A failure refuses the delivery. */
     VvOk (*next)(void *batch, VvRecord *record, VarveError *error);
 
-    bool has_nested_values; /* and so gives the columns that have a `from` */
+    const VvByteFormat *as_bytes; /* NULL if a record has no bytes of its own */
+    bool has_nested_values;       /* and so gives the columns that have a `from` */
 } VvFormat;
 
 /* One file of a delivery. */

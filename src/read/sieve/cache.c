@@ -12,13 +12,13 @@
 enum { STRETCH_FINGERPRINTS = 512 * 1024 };
 enum { PAGE_FINGERPRINTS = 16 * 1024 };
 
-#define MAGIC UINT64_C(0x7661727665530001) /* the last byte is the layout's version */
+#define MAGIC UINT64_C(0x7661727665530002) /* the last byte is the layout's version */
 
 /* In the machine's own byte order. */
 typedef struct {
-    uint64_t magic, seed;
+    uint64_t magic;
+    VvCacheState state;
     int64_t keys, alive;
-    char stamp[sizeof(VvDigestText) - 1];
     char checksum[sizeof(VvDigestText) - 1]; /* of the fingerprints, then of the members above */
 } Header;
 
@@ -34,11 +34,14 @@ typedef struct {
     atomic_bool has_failed;
 } Reading;
 
+static off_t offset_after(int64_t fingerprints) {
+    return (off_t)(sizeof(Header) + (size_t)fingerprints * sizeof(VvFingerprint));
+}
+
 static bool read_fingerprints(const VvCache *cache, int64_t skipped, VvFingerprint *fingerprints,
                               size_t count) {
     size_t bytes = count * sizeof(VvFingerprint);
-    off_t offset = (off_t)(sizeof(Header) + (size_t)skipped * sizeof(VvFingerprint));
-    return pread(cache->descriptor, fingerprints, bytes, offset) == (ssize_t)bytes;
+    return pread(cache->descriptor, fingerprints, bytes, offset_after(skipped)) == (ssize_t)bytes;
 }
 
 /* Uses up the digest. */
@@ -52,20 +55,20 @@ static bool is_intact(const Header *header, VvDigest *of_fingerprints) {
     return memcmp(checksum.text, header->checksum, sizeof header->checksum) == 0;
 }
 
-static bool read_header(VvCache *cache, VvDigestText stamp) {
+static bool read_header(VvCache *cache) {
     Header *header = &cache->header;
     struct stat status;
     return fstat(cache->descriptor, &status) == 0 && S_ISREG(status.st_mode) &&
            read(cache->descriptor, header, sizeof *header) == sizeof *header &&
-           header->magic == MAGIC && memcmp(header->stamp, stamp.text, sizeof header->stamp) == 0 &&
+           header->magic == MAGIC &&
            (size_t)header->keys ==
                ((size_t)status.st_size - sizeof *header) / sizeof(VvFingerprint);
 }
 
-VvCache *vv_cache_open(const char *path, VvDigestText stamp) {
+VvCache *vv_cache_open(const char *path) {
     VvCache *cache = g_new0(VvCache, 1);
     cache->descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (cache->descriptor < 0 || !read_header(cache, stamp)) {
+    if (cache->descriptor < 0 || !read_header(cache)) {
         g_clear_pointer(&cache, vv_cache_close);
     }
     return cache;
@@ -78,16 +81,8 @@ void vv_cache_close(VvCache *cache) {
     g_free(cache);
 }
 
-uint64_t vv_cache_seed(const VvCache *cache) {
-    return cache->header.seed;
-}
-
-int64_t vv_cache_keys(const VvCache *cache) {
-    return cache->header.keys;
-}
-
-int64_t vv_cache_alive(const VvCache *cache) {
-    return cache->header.alive;
+const VvCacheState *vv_cache_state(const VvCache *cache) {
+    return &cache->header.state;
 }
 
 static size_t fingerprints_in(const Reading *reading, size_t item) {
@@ -117,8 +112,9 @@ static bool digest_stretch(void *context, size_t item, size_t slot) {
     return !reading->has_failed;
 }
 
-VvRoll *vv_cache_read(const VvCache *cache) {
-    g_autoptr(VvRoll) roll = vv_roll_new(cache->header.keys);
+VvRoll *vv_cache_read(const VvCache *cache, int64_t keys) {
+    g_autoptr(VvRoll) roll =
+        cache->header.keys <= keys ? vv_roll_new(keys, cache->header.alive) : NULL;
     g_autoptr(VvDigest) digest = vv_digest_new();
     Reading reading = {cache, roll, digest, false};
     size_t items = ((size_t)cache->header.keys + STRETCH_FINGERPRINTS - 1) / STRETCH_FINGERPRINTS;
@@ -132,20 +128,21 @@ VvRoll *vv_cache_read(const VvCache *cache) {
  * the header, which is written last, makes it valid again. */
 
 typedef struct {
-    int64_t id;
+    uint32_t id;
     VvFingerprint fingerprint;
 } Patch;
 
 struct VvCacheDraft {
     char *path;
     int descriptor;
-    Header header;   /* `keys` counts those on the pages before this one */
+    Header header;   /* `keys` and `alive` count those on the pages before this one */
     VvCache base;    /* without keys if there is none */
     GArray *patches; /* to the base, or NULL */
     GThread *writer;
     VvDigest *digest, *base_digest;
-    bool has_failed, is_sealed, is_published;
-    int64_t last_id;
+    atomic_bool has_failed, is_spread;
+    bool has_written, is_sealed, is_published;
+    int64_t last_id, due_alive;
     VvFingerprint page[PAGE_FINGERPRINTS];
 };
 
@@ -159,17 +156,28 @@ static void start_page(VvCacheDraft *draft) {
     }
 }
 
-static void write_page(VvCacheDraft *draft, size_t count) {
-    size_t bytes = count * sizeof(VvFingerprint);
-    vv_digest_add(draft->digest, draft->page, bytes);
-    draft->has_failed =
-        draft->has_failed || !vv_write_all(draft->descriptor, (const char *)draft->page, bytes);
+static void write_fingerprints(VvCacheDraft *draft, int64_t skipped,
+                               const VvFingerprint *fingerprints, size_t count) {
+    const size_t bytes = count * sizeof(VvFingerprint);
+    if (pwrite(draft->descriptor, fingerprints, bytes, offset_after(skipped)) != (ssize_t)bytes) {
+        draft->has_failed = true;
+    }
+}
+
+static void end_page(VvCacheDraft *draft, size_t count) {
+    vv_digest_add(draft->digest, draft->page, count * sizeof(VvFingerprint));
+    for (size_t i = 0; i < count; i++) {
+        draft->header.alive += vv_fingerprint_has_row(draft->page[i]);
+    }
+    if (!draft->has_failed && !draft->is_spread) {
+        write_fingerprints(draft, draft->header.keys, draft->page, count);
+    }
     draft->header.keys += (int64_t)count;
 }
 
 static void turn_to(VvCacheDraft *draft, int64_t id) {
     while (id > draft->header.keys + PAGE_FINGERPRINTS) {
-        write_page(draft, PAGE_FINGERPRINTS);
+        end_page(draft, PAGE_FINGERPRINTS);
         start_page(draft);
     }
 }
@@ -178,77 +186,90 @@ static int create_file(const char *path) {
     g_autofree char *folder = g_path_get_dirname(path);
     g_mkdir_with_parents(folder, S_IRWXU);
     unlink(path);
-    return open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    return open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
 }
 
-static void inherit(VvCacheDraft *draft, const VvCache *base) {
-    draft->base = (VvCache){fcntl(base->descriptor, F_DUPFD_CLOEXEC, 0), base->header};
-    draft->header.alive = base->header.alive;
-    draft->patches = g_array_new(FALSE, FALSE, sizeof(Patch));
-}
-
-VvCacheDraft *vv_cache_draft(const char *path, uint64_t seed, const VvCache *base) {
-    int descriptor = base != NULL ? open(path, O_WRONLY | O_NOFOLLOW | O_CLOEXEC) : -1;
-    descriptor = descriptor >= 0 ? descriptor : create_file(path);
+VvCacheDraft *vv_cache_draft(const char *path, const VvCache *base) {
+    const int old = base != NULL ? open(path, O_WRONLY | O_NOFOLLOW | O_CLOEXEC) : -1;
+    const int descriptor = old >= 0 ? old : create_file(path);
     if (descriptor < 0) {
         return NULL;
     }
     VvCacheDraft *draft = g_new0(VvCacheDraft, 1);
     draft->path = g_strdup(path);
     draft->descriptor = descriptor;
-    draft->header = (Header){.magic = MAGIC, .seed = seed};
+    draft->has_written = old < 0;
+    draft->header.magic = MAGIC;
     draft->digest = vv_digest_new();
     draft->base_digest = vv_digest_new();
-    draft->has_failed = lseek(descriptor, sizeof(Header), SEEK_SET) < 0;
     if (base != NULL) {
-        inherit(draft, base);
+        draft->base = (VvCache){fcntl(base->descriptor, F_DUPFD_CLOEXEC, 0), base->header};
+        draft->patches = g_array_new(FALSE, FALSE, sizeof(Patch));
     }
-    start_page(draft);
     return draft;
 }
 
-static void write_fingerprint(VvCacheDraft *draft, Patch patch) {
-    draft->has_failed |= patch.id <= draft->last_id;
+static void set_fingerprint(VvCacheDraft *draft, Patch patch) {
+    draft->has_failed |= patch.id == 0 || patch.id < draft->last_id;
     if (!draft->has_failed) {
         draft->last_id = patch.id;
         turn_to(draft, patch.id);
-        VvFingerprint *fingerprint = &draft->page[patch.id - 1 - draft->header.keys];
-        draft->header.alive +=
-            vv_fingerprint_has_row(patch.fingerprint) - vv_fingerprint_has_row(*fingerprint);
-        *fingerprint = patch.fingerprint;
+        draft->page[patch.id - 1 - draft->header.keys] = patch.fingerprint;
     }
 }
 
-void vv_cache_put(VvCacheDraft *draft, int64_t first_id, const VvFingerprint *fingerprints,
-                  size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        Patch patch = {first_id + (int64_t)i, fingerprints[i]};
-        if (draft->patches != NULL) {
-            g_array_append_val(draft->patches, patch);
-        } else {
-            write_fingerprint(draft, patch);
-        }
+void vv_cache_put(VvCacheDraft *draft, int64_t id, VvFingerprint fingerprint) {
+    const Patch patch = {id <= UINT32_MAX ? (uint32_t)id : 0, fingerprint};
+    if (draft->patches != NULL) {
+        g_array_append_val(draft->patches, patch);
+    } else {
+        set_fingerprint(draft, patch);
+    }
+}
+
+void vv_cache_spread(VvCacheDraft *draft, int64_t first_id, const VvFingerprint *fingerprints,
+                     size_t count) {
+    draft->is_spread = true;
+    write_fingerprints(draft, first_id - 1, fingerprints, count);
+}
+
+static gint by_id(gconstpointer a, gconstpointer b) {
+    return (((const Patch *)a)->id > ((const Patch *)b)->id) -
+           (((const Patch *)a)->id < ((const Patch *)b)->id);
+}
+
+static void apply_patches(VvCacheDraft *draft) {
+    g_array_sort(draft->patches, by_id); /* which keeps the order of equal ones */
+    start_page(draft);
+    for (guint i = 0; i < draft->patches->len; i++) {
+        set_fingerprint(draft, g_array_index(draft->patches, Patch, i));
     }
 }
 
 static void *write_rest(void *data) {
     VvCacheDraft *draft = data;
     Header *header = &draft->header;
-    bool has_base = draft->patches != NULL;
-    for (guint i = 0; has_base && i < draft->patches->len; i++) {
-        write_fingerprint(draft, g_array_index(draft->patches, Patch, i));
+    const bool has_base = draft->patches != NULL;
+    if (has_base) {
+        apply_patches(draft);
+    } else if (draft->is_spread) { /* it is read back, for its checksum */
+        draft->base = (VvCache){draft->descriptor, .header.keys = draft->due_alive};
+        start_page(draft);
     }
     int64_t keys = MAX(draft->last_id, draft->base.header.keys);
     turn_to(draft, keys);
-    write_page(draft, (size_t)(keys - header->keys));
+    end_page(draft, (size_t)(keys - header->keys));
     memcpy(header->checksum, checksum_of(header, draft->digest).text, sizeof header->checksum);
-    draft->is_sealed =
-        !draft->has_failed && (!has_base || is_intact(&draft->base.header, draft->base_digest));
+    draft->is_sealed = !draft->has_failed &&
+                       (draft->due_alive < 0 || draft->due_alive == header->alive) &&
+                       (!has_base || is_intact(&draft->base.header, draft->base_digest));
     return NULL;
 }
 
-void vv_cache_seal(VvCacheDraft *draft, VvDigestText stamp) {
-    memcpy(draft->header.stamp, stamp.text, sizeof draft->header.stamp);
+void vv_cache_seal(VvCacheDraft *draft, const VvCacheState *state, int64_t alive) {
+    draft->header.state = *state;
+    draft->due_alive = alive;
+    draft->has_written = true;
     draft->writer = g_thread_try_new("cache", write_rest, draft, NULL);
 }
 
@@ -268,7 +289,7 @@ void vv_cache_publish(VvCacheDraft *draft) {
 void vv_cache_draft_free(VvCacheDraft *draft) {
     await_writer(draft);
     close(draft->descriptor);
-    if (!draft->is_published) {
+    if (draft->has_written && !draft->is_published) {
         unlink(draft->path);
     }
     if (draft->patches != NULL) {

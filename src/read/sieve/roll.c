@@ -10,6 +10,7 @@ enum { AHEAD = 16, WORD_BITS = 64 };
 
 struct VvRoll {
     size_t keys;
+    int64_t alive;
     VvFingerprint *fingerprints; /* by key id; the one at 0 stays empty */
     /* Open addressing. A cell is 0, or a key id in the bits of `id_mask` and in the others a part
      * of its fingerprint, which spares most looks at a wrong one. */
@@ -37,7 +38,7 @@ int64_t vv_roll_bytes(int64_t keys) {
                      cells_for(count) * sizeof(uint32_t));
 }
 
-VvRoll *vv_roll_new(int64_t keys) {
+VvRoll *vv_roll_new(int64_t keys, int64_t alive) {
     size_t bytes = (size_t)vv_roll_bytes(keys);
     void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED) {
@@ -48,6 +49,7 @@ VvRoll *vv_roll_new(int64_t keys) {
 #endif
     VvRoll *roll = g_new0(VvRoll, 1);
     roll->keys = (size_t)keys;
+    roll->alive = alive;
     roll->ticks = memory;
     roll->fingerprints = (VvFingerprint *)(roll->ticks + tick_words(roll->keys));
     roll->cells = (uint32_t *)(roll->fingerprints + roll->keys + 1);
@@ -177,6 +179,17 @@ bool vv_roll_strike_doubles(VvRoll *roll) {
     return true;
 }
 
+void vv_roll_forget(VvRoll *roll, int64_t id, bool is_open) {
+    if (id > 0 && (size_t)id <= roll->keys) {
+        roll->alive += is_open - vv_fingerprint_has_row(roll->fingerprints[id]);
+        roll->fingerprints[id] = is_open ? VV_FINGERPRINT_UNKNOWN : VV_FINGERPRINT_OF_NO_ROW;
+    }
+}
+
+int64_t vv_roll_alive(const VvRoll *roll) {
+    return roll->alive;
+}
+
 static void append_id(GString *list, size_t id) {
     char digits[24];
     char *start = digits + sizeof digits;
@@ -194,6 +207,19 @@ bool vv_roll_list_unticked(const VvRoll *roll, GString *list, size_t most_bytes)
             if (id <= roll->keys && vv_fingerprint_has_row(roll->fingerprints[id])) {
                 append_id(list, id);
             }
+        }
+    }
+    return list->len <= most_bytes;
+}
+
+bool vv_roll_list_ticked(const VvRoll *roll, GString *list, size_t most_bytes) {
+    for (size_t id = 1; id <= roll->keys && list->len <= most_bytes; id++) {
+        if (is_ticked(roll, id)) {
+            append_id(list, id);
+            while (id < roll->keys && is_ticked(roll, id + 1)) {
+                id++;
+            }
+            append_id(list, id);
         }
     }
     return list->len <= most_bytes;

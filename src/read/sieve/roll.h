@@ -5,7 +5,7 @@
 #include "read/sieve/sieve.h"
 
 /* NULL if there is no memory. Fill its fingerprints, which start at key id 1, then index them. */
-VvRoll *vv_roll_new(int64_t keys);
+VvRoll *vv_roll_new(int64_t keys, int64_t alive);
 VvFingerprint *vv_roll_fingerprints(VvRoll *roll);
 /* Indexes `count` fingerprints after the first `skipped`. For any thread. */
 void vv_roll_index(VvRoll *roll, int64_t skipped, size_t count);

@@ -1,4 +1,4 @@
-/* Takes the records that an earlier load has seen out of a bound CSV input, before anything parses
+/* Takes the records that an earlier load has seen out of a bound input, before anything parses
  * them. docs/sieve.md tells why that never changes a result.
  *
  * A cache keeps a fingerprint for each key between loads, a roll holds them in memory, and the
@@ -40,9 +40,15 @@ void vv_roll_note_other(VvRoll *roll, int64_t id);
 /* True if a ticked key came more than once. Then those keys are struck off, so that another pass
  * keeps all their records, and the ticks start again. */
 bool vv_roll_strike_doubles(VvRoll *roll);
+/* Says of a key that the cache no longer knows its open version, or that it has none. */
+void vv_roll_forget(VvRoll *roll, int64_t id, bool is_open);
+/* How many keys have an open version. */
+int64_t vv_roll_alive(const VvRoll *roll);
 /* Appends the ids of the open versions without a tick, each after a comma. False if they take more
  * than `most_bytes`. */
 bool vv_roll_list_unticked(const VvRoll *roll, GString *list, size_t most_bytes);
+/* The same for the ticked ones, as the first and the last id of each run. */
+bool vv_roll_list_ticked(const VvRoll *roll, GString *list, size_t most_bytes);
 
 /* The file that keeps a roll between loads: a header, then a fingerprint for each key id from 1 on.
  *
@@ -51,53 +57,72 @@ bool vv_roll_list_unticked(const VvRoll *roll, GString *list, size_t most_bytes)
 typedef struct VvCache VvCache;
 typedef struct VvCacheDraft VvCacheDraft;
 
-/* NULL unless it was written with this `stamp`, which names one state of one table's history. */
-VvCache *vv_cache_open(const char *path, VvDigestText stamp);
-void vv_cache_close(VvCache *cache);
-uint64_t vv_cache_seed(const VvCache *cache);
-int64_t vv_cache_keys(const VvCache *cache);
-/* How many of the keys have an open version. */
-int64_t vv_cache_alive(const VvCache *cache);
-/* NULL if it is damaged. */
-VvRoll *vv_cache_read(const VvCache *cache);
+/* What the fingerprints are of. */
+typedef struct {
+    uint64_t seed;
+    int64_t load;       /* they are of the open versions as known at this one */
+    VvDigestText stamp; /* tells the history up to that load from every other */
+    /* The own time of each row lies before `latest`. If it lies after `bound`, it is an event. */
+    VvTime bound, latest;
+} VvCacheState;
 
-/* Starts the next file, which ends the one at `path`. Keys that are not put keep their fingerprint
- * from `base`, which may be NULL. NULL if the folder cannot be written. */
-VvCacheDraft *vv_cache_draft(const char *path, uint64_t seed, const VvCache *base);
-/* For the keys from `first_id` on, which lies beyond all earlier ones. */
-void vv_cache_put(VvCacheDraft *draft, int64_t first_id, const VvFingerprint *fingerprints,
-                  size_t count);
-/* The rest is written in the background. */
-void vv_cache_seal(VvCacheDraft *draft, VvDigestText stamp);
+/* NULL if there is none. Only reading it shows whether its state is sound. */
+VvCache *vv_cache_open(const char *path);
+void vv_cache_close(VvCache *cache);
+const VvCacheState *vv_cache_state(const VvCache *cache);
+/* A roll for so many key ids. NULL if the cache is damaged, or has more. */
+VvRoll *vv_cache_read(const VvCache *cache, int64_t keys);
+
+/* Starts the next file. Keys that are not given keep their fingerprint from `base`, which may be
+ * NULL and must outlast the sealing. The file at `path` stays until then, if it is that base. NULL
+ * if the folder cannot be written. */
+VvCacheDraft *vv_cache_draft(const char *path, const VvCache *base);
+/* Without a base, the ids must rise. With one, the last word on a key counts. */
+void vv_cache_put(VvCacheDraft *draft, int64_t id, VvFingerprint fingerprint);
+/* Instead of that, and without a base: gives the keys from `first_id` on, from any thread and in
+ * any order. In the end no key below the highest may be missing. */
+void vv_cache_spread(VvCacheDraft *draft, int64_t first_id, const VvFingerprint *fingerprints,
+                     size_t count);
+/* The rest is written in the background. It is void unless `alive` keys have a row; -1 is any. */
+void vv_cache_seal(VvCacheDraft *draft, const VvCacheState *state, int64_t alive);
 /* Makes a sealed draft the cache. */
 void vv_cache_publish(VvCacheDraft *draft);
-/* Removes it, unless it was published. */
+/* Removes what it has written, unless it was published. */
 void vv_cache_draft_free(VvCacheDraft *draft);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvCacheDraft, vv_cache_draft_free)
 
 typedef struct VvSieve VvSieve;
 
-/* False for other formats, and for files so small that it would save nothing. */
-bool vv_sieve_suits(const VvLayout *layout);
+/* What a fingerprint depends on, beside the layout. */
+typedef struct {
+    const VvTable *table;
+    uint64_t seed;
+    const char *source;  /* if the table tracks it, else NULL */
+    int64_t contract;    /* likewise, else 0 */
+    VvTime stated_at;    /* a row whose own time is not before it gets none */
+    VvCacheDraft *draft; /* or NULL; every reading spreads the rows' fingerprints by their places */
+} VvSieveTerms;
+
+/* False for a format whose records have no bytes of their own, and for files that are so small
+ * that it would save nothing, or smaller than `least_bytes`. */
+bool vv_sieve_suits(const VvLayout *layout, int64_t least_bytes);
 /* From now until it is freed, the relation's _fingerprint is that of each good row, or NULL if the
  * row's values may depend on more than its fingerprint does. */
-VvSieve *vv_sieve_new(VvLayout *layout, const VvTable *table, uint64_t seed);
+VvSieve *vv_sieve_new(VvLayout *layout, const VvSieveTerms *terms);
 void vv_sieve_free(VvSieve *sieve);
 
 /* Ticks the records that the roll knows, and leaves the relation with only the others. Returns the
  * number of all records, or -1, with the relation whole, if the others are most of the file, take
  * more than `most_bytes`, or cannot be told apart. */
 int64_t vv_sieve_shake(VvSieve *sieve, VvRoll *roll, int64_t most_bytes);
+/* How many records it has left. */
+int64_t vv_sieve_kept(const VvSieve *sieve);
 /* Makes the relation whole again. */
 void vv_sieve_restore(VvSieve *sieve);
 
-/* After a reading that found every row good: puts each record's fingerprint under its place as the
- * key id. False if the fingerprints cannot be had or trusted. */
-bool vv_sieve_fingerprint_all(VvSieve *sieve, VvCacheDraft *draft);
-
-/* With the `fingerprinter` of a VvPartLayout. The record must be valid text, and `scratch` belongs
- * to the calling thread. */
-VvFingerprint vv_fingerprint_record(const VvFingerprinter *fingerprinter, const VvRecord *record,
-                                    GString *scratch);
+/* Of a good row, with the `fingerprinter` of its VvPartLayout. It is unknown if the row's own time
+ * may yet come to count. `scratch` belongs to the calling thread. */
+VvFingerprint vv_fingerprint_row(const VvFingerprinter *fingerprinter, const VvRecord *record,
+                                 const VvValue *values, GString *scratch);
 
 #endif

@@ -1,18 +1,18 @@
 /* Compressed input, known by its first bytes whatever its name.
  *
- * bzip2 and xz come through libarchive, but gzip and zstd through their own libraries. libarchive
- * accepts a gzip member with a wrong checksum and drops a later one that is cut within its header,
- * and gzread ignores what follows a member. For zstd it cannot be given a longer window. */
-#define ZLIB_CONST
+ * bzip2 and xz come through libarchive, but gzip through ISA-L, which is three times as fast as
+ * zlib, and zstd through its own library. libarchive accepts a gzip member with a wrong checksum
+ * and drops a later one that is cut within its header. For zstd it cannot be given a longer window.
+ */
 #include <archive.h>
+#include <isa-l/igzip_lib.h>
 #include <unistd.h>
-#include <zlib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 
 #include "source/files/packed.h"
 
-enum { GZIP_WINDOW_BITS = 16 + MAX_WBITS, READ_BYTES = 64 * 1024 };
+enum { READ_BYTES = 64 * 1024 };
 
 struct VvDecompressor {
     const VvSource *source;
@@ -20,7 +20,9 @@ struct VvDecompressor {
     VvStream stream;
     VvSlice peeked; /* its text is NULL if there is none */
     bool is_between_members;
-    z_stream gzip;
+    struct inflate_state *gzip;
+    struct isal_gzip_header gzip_header;
+    bool has_gzip_header; /* of the member at hand */
     ZSTD_DCtx *zstd;
     struct archive *archive;
     bool is_empty; /* which libarchive tells at the start */
@@ -33,25 +35,51 @@ static VvOk copy_step(void *state, VvFlow *flow, G_GNUC_UNUSED VarveError *error
     return true;
 }
 
+static void start_gzip_member(VvDecompressor *decompressor) {
+    isal_inflate_init(decompressor->gzip);
+    isal_gzip_header_init(&decompressor->gzip_header);
+    decompressor->has_gzip_header = false;
+}
+
+/* Returns ISA-L's status, which is negative for damage. */
+static int inflate_member(VvDecompressor *decompressor) {
+    struct inflate_state *gzip = decompressor->gzip;
+    if (!decompressor->has_gzip_header) {
+        const int status = isal_read_gzip_header(gzip, &decompressor->gzip_header);
+        if (status != ISAL_DECOMP_OK) {
+            return status;
+        }
+        decompressor->has_gzip_header = true;
+        gzip->crc_flag = ISAL_GZIP_NO_HDR_VER;
+    }
+    return isal_inflate(gzip);
+}
+
 static VvOk inflate_step(void *state, VvFlow *flow, VarveError *error) {
     VvDecompressor *decompressor = state;
     if (decompressor->is_between_members && (flow->in_length == 0 || flow->in[0] == '\0')) {
         flow->taken = MIN(flow->in_length, 1); /* NULs may pad an archive to whole blocks */
         return true;
     }
-    z_stream *stream = &decompressor->gzip;
-    stream->next_in = (const Bytef *)flow->in;
-    stream->avail_in = (uInt)flow->in_length;
-    stream->next_out = (Bytef *)flow->out;
-    stream->avail_out = (uInt)flow->out_room;
-    int status = inflate(stream, Z_NO_FLUSH);
-    if (status != Z_OK && status != Z_STREAM_END && status != Z_BUF_ERROR) {
+    struct inflate_state *gzip = decompressor->gzip;
+    gzip->next_in = (uint8_t *)flow->in;
+    gzip->avail_in = (uint32_t)flow->in_length;
+    gzip->next_out = (uint8_t *)flow->out;
+    gzip->avail_out = (uint32_t)flow->out_room;
+    const int status = inflate_member(decompressor);
+    if (status < 0) {
         return vv_refuse_damaged(decompressor->source,
-                                 stream->msg != NULL ? stream->msg : zError(status), error);
+                                 status == ISAL_INCORRECT_CHECKSUM ? "its checksum is wrong"
+                                 : decompressor->has_gzip_header   ? "its data cannot be unpacked"
+                                                                   : "a part of it is not gzip",
+                                 error);
     }
-    flow->taken = flow->in_length - stream->avail_in;
-    flow->given = flow->out_room - stream->avail_out;
-    decompressor->is_between_members = status == Z_STREAM_END && inflateReset(stream) == Z_OK;
+    flow->taken = flow->in_length - gzip->avail_in;
+    flow->given = flow->out_room - gzip->avail_out;
+    decompressor->is_between_members = gzip->block_state == ISAL_BLOCK_FINISH;
+    if (decompressor->is_between_members) {
+        start_gzip_member(decompressor);
+    }
     return true;
 }
 
@@ -102,9 +130,10 @@ static bool fail_to_start(const VvDecompressor *decompressor, VarveError *error)
     return vv_fail(error, VARVE_FAILURE, "no memory to unpack %s", decompressor->source->name);
 }
 
-static VvOk start_gzip(VvDecompressor *decompressor, VarveError *error) {
-    return inflateInit2(&decompressor->gzip, GZIP_WINDOW_BITS) == Z_OK ||
-           fail_to_start(decompressor, error);
+static VvOk start_gzip(VvDecompressor *decompressor, G_GNUC_UNUSED VarveError *error) {
+    decompressor->gzip = g_new0(struct inflate_state, 1);
+    start_gzip_member(decompressor);
+    return true;
 }
 
 /* A window takes only as much memory as there are bytes to fill it. */
@@ -183,7 +212,7 @@ VvDecompressor *vv_decompressor_new(const VvSource *source, VvYield *yield, Varv
 }
 
 void vv_decompressor_free(VvDecompressor *decompressor) {
-    inflateEnd(&decompressor->gzip);
+    g_free(decompressor->gzip);
     ZSTD_freeDCtx(decompressor->zstd);
     archive_read_free(decompressor->archive);
     vv_stream_clear(&decompressor->stream);

@@ -40,10 +40,27 @@ read_parquet({{path}}, hive_partitioning = false)
 SELECT column_type FROM (DESCRIBE SELECT {{>read/parquet_value}} FROM {{>read/parquet_file}})
 
 -- name: parquet_rows
+-- inputs: columns(column)
+{{! Every cell, in the file's order. }}
+SELECT {{>read/parquet_cells}}
+FROM (
+  SELECT {{#columns}}{{>read/parquet_value}} AS {{column}}{{^last}}, {{/last}}{{/columns}}
+  FROM {{>read/parquet_file}}
+)
+
+-- name: parquet_visit
+-- inputs: columns(column)
+{{! The same for a visitor, on all cores. It counts the rows. }}
+SELECT count(varve_visit(file_row_number, {{>read/parquet_cells}}))
+FROM (
+  SELECT given.file_row_number{{#columns}}, {{>read/parquet_value}} AS {{column}}{{/columns}}
+  FROM {{>read/parquet_file}}
+)
+
+-- name: parquet_cells
 -- inputs: columns(column, is_plain, is_nested, is_binary, has_zone)
-{{! Every cell in its plain spelling, in the file's order. A float gets its shortest text, and
-    empty bytes get a prefix, without which they would be an empty cell. }}
-SELECT
+{{! Each in its plain spelling. A float gets its shortest text, and empty bytes get a prefix, without
+    which they would be an empty cell. }}
   {{#columns}}
   {{#is_plain}}CAST({{column}} AS VARCHAR){{/is_plain}}
   {{#is_nested}}CAST(CAST({{column}} AS JSON) AS VARCHAR){{/is_nested}}
@@ -54,9 +71,5 @@ SELECT
     ELSE CAST({{column}} AS VARCHAR)
   END
   {{/has_zone}}
-  AS {{column}}{{^last}},{{/last}}
+  {{^last}},{{/last}}
   {{/columns}}
-FROM (
-  SELECT {{#columns}}{{>read/parquet_value}} AS {{column}}{{^last}}, {{/last}}{{/columns}}
-  FROM {{>read/parquet_file}}
-)

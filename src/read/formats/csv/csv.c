@@ -8,8 +8,10 @@ typedef struct {
 
 typedef struct {
     const VvCsvFile *file;
-    VvCsvBlock block;
+    VvBlock own;
+    const VvBlock *block; /* that one, or one that it was given */
     char *spare;
+    size_t spare_bytes;
     size_t next_span;
 } CsvBatch;
 
@@ -47,13 +49,13 @@ static void *batch_new(void *file) {
 
 static void batch_free(void *data) {
     CsvBatch *batch = data;
-    vv_csv_block_clear(&batch->block);
+    vv_block_clear(&batch->own);
     g_free(batch->spare);
     g_free(batch);
 }
 
 /* A block that has only repeats of the header is not the end. */
-static VvOk split_records(CsvPass *pass, VvCsvBlock *block, VarveError *error) {
+static VvOk split_records(CsvPass *pass, VvBlock *block, VarveError *error) {
     const VvCsvFile *file = pass->file;
     do {
         if (!vv_csv_split(&pass->splitter, block, SIZE_MAX, error)) {
@@ -65,40 +67,41 @@ static VvOk split_records(CsvPass *pass, VvCsvBlock *block, VarveError *error) {
     return pass->splitter.offset < file->text.size || vv_csv_end_pass(file, &pass->found, error);
 }
 
+static void give(void *data, const VvBlock *block) {
+    CsvBatch *batch = data;
+    if (batch->spare_bytes < block->capacity) {
+        g_free(batch->spare);
+        batch->spare = g_malloc(batch->spare_bytes = block->capacity);
+    }
+    batch->block = block;
+    batch->next_span = 0;
+}
+
 static VvOk take(void *pass_data, void *data, VvBatchSize *size, VarveError *error) {
     CsvPass *pass = pass_data;
     CsvBatch *batch = data;
-    size_t old_capacity = batch->block.capacity;
-    if (!split_records(pass, &batch->block, error)) {
+    if (!split_records(pass, &batch->own, error)) {
         return false;
     }
-    if (batch->block.capacity != old_capacity) {
-        g_free(batch->spare);
-        batch->spare = g_malloc(batch->block.capacity);
-    }
-    batch->next_span = 0;
-    *size = (VvBatchSize){.records = batch->block.span_count, .bytes_done = pass->splitter.offset};
+    give(batch, &batch->own);
+    *size = (VvBatchSize){.records = batch->own.span_count, .bytes_done = pass->splitter.offset};
     return true;
-}
-
-void vv_csv_read_record(const VvCsvFile *file, const VvCsvBlock *block, const VvCsvSpan *span,
-                        char *spare, VvRecord *record) {
-    vv_csv_read_fields(block, span, &file->body.dialect, spare, file->width, record);
-    /* Only the header's own padding may go: one cell more can mean that the others have shifted. */
-    if (record->count > file->width && record->count <= file->width + file->padding) {
-        vv_csv_drop_empty_cells(record, &file->body.dialect, file->width);
-    }
 }
 
 static VvOk next(void *data, VvRecord *record, VarveError *error) {
     CsvBatch *batch = data;
     const VvCsvFile *file = batch->file;
     if (batch->next_span == 0 && !file->text.is_utf8 &&
-        !vv_csv_block_check_text(&batch->block, file->body.source, error)) {
+        !vv_csv_block_check_text(batch->block, file->body.source, error)) {
         return false;
     }
-    vv_csv_read_record(file, &batch->block, &batch->block.spans[batch->next_span++], batch->spare,
-                       record);
+    vv_csv_read_fields(batch->block, &batch->block->spans[batch->next_span++], &file->body.dialect,
+                       batch->spare, file->width, record);
+    /* Only the header's own padding may go: one cell more can mean that the others have shifted. */
+    if (record->count > file->width && record->count <= file->width + file->padding) {
+        vv_csv_drop_empty_cells(record, &file->body.dialect, file->width);
+    }
+    record->bytes = record->raw;
     return true;
 }
 
@@ -112,4 +115,5 @@ const VvFormat vv_csv_format = {
     .batch_free = batch_free,
     .take = take,
     .next = next,
+    .as_bytes = &(const VvByteFormat){vv_csv_describe, vv_csv_read_blocks, give},
 };

@@ -1,5 +1,5 @@
-/* Text in UTF-8 with a record on each line, delimited or of fixed widths. The sieve reads such a
- * file by its blocks, so this offers the splitter too. */
+/* Text in UTF-8 with a record on each line, delimited or of fixed widths. JSON Lines is cut
+ * into lines by the same splitter, so this offers that too. */
 #ifndef VV_READ_FORMATS_CSV_CSV_H
 #define VV_READ_FORMATS_CSV_CSV_H
 
@@ -26,20 +26,20 @@ extern const VvFormat vv_csv_format;
 VvOk vv_csv_open(VvCsvFile *file, const VvSource *source, const VvExpected *expected,
                  VvHeader *header, VarveError *error);
 
-/* As vv_csv_read_fields, for a record of the file's body. */
-void vv_csv_read_record(const VvCsvFile *file, const VvCsvBlock *block, const VvCsvSpan *span,
-                        char *spare, VvRecord *record);
-
 /* screen.c. Once the heading is complete, fills `starts_heading`. */
 void vv_csv_index_heading(VvCsvFile *file);
 
 /* Every pass puts each block through the first two, and then calls the third. */
 
 /* Takes the repeats of the header out of the block, and says what it shows. For any thread. */
-VvPassFindings vv_csv_screen(const VvCsvFile *file, VvCsvBlock *block);
+VvPassFindings vv_csv_screen(const VvCsvFile *file, VvBlock *block);
 /* In the file's order. The block's lines count from `first_line`. */
 void vv_csv_add_findings(VvPassFindings *pass, const VvPassFindings *block, int64_t first_line);
 /* VARVE_REFUSED if the trailer counts other rows. */
 VvOk vv_csv_end_pass(const VvCsvFile *file, const VvPassFindings *pass, VarveError *error);
+
+/* bytes.c has the members of its VvByteFormat that need no batch. */
+void vv_csv_describe(const void *file, const int *fields, size_t count, GString *terms);
+bool vv_csv_read_blocks(void *file, const VvBlockReader *reader);
 
 #endif

@@ -66,7 +66,7 @@ typedef struct {
     bool is_damaged[VV_TITLE_SAMPLE_ROWS];
 } Rows;
 
-static void add_rows(Rows *rows, const VvCsvBlock *block, const VvCsvDialect *dialect,
+static void add_rows(Rows *rows, const VvBlock *block, const VvCsvDialect *dialect,
                      GHashTable *known_names) {
     g_autofree char *spare = g_malloc(block->length);
     g_autofree VvSlice *cells = g_new(VvSlice, VV_MAX_COLUMNS);
@@ -88,7 +88,7 @@ static void read_rows(VvCsvSplitter splitter, GHashTable *known_names, Rows *row
     start_of_file.size = MIN(start_of_file.size, splitter.offset + MOST_BYTES);
     splitter.source = &start_of_file;
     int64_t end = splitter.offset + SAMPLE_BYTES;
-    g_auto(VvCsvBlock) block = {0};
+    g_auto(VvBlock) block = {0};
     VarveError ignored = {0};
     while (rows->count < VV_TITLE_SAMPLE_ROWS && splitter.offset < end &&
            vv_csv_split(&splitter, &block, VV_TITLE_SAMPLE_ROWS - rows->count, &ignored) &&

@@ -98,14 +98,14 @@ static const char *read_quoted_field(const char *start, const VvCsvDialect *dial
     return stop;
 }
 
-void vv_csv_read_fields(const VvCsvBlock *block, const VvCsvSpan *span, const VvCsvDialect *dialect,
+void vv_csv_read_fields(const VvBlock *block, const VvRecordSpan *span, const VvCsvDialect *dialect,
                         char *spare, size_t room, VvRecord *record) {
     const char *start = block->bytes + span->start;
     const char *end = start + span->length;
     *record = (VvRecord){.cells = record->cells,
                          .line = span->line,
                          .raw = {start, span->length},
-                         .may_be_cut = vv_csv_may_be_cut(block, span)};
+                         .may_be_cut = vv_span_may_be_cut(block, span)};
     if (dialect->widths != NULL) {
         vv_csv_read_fixed(dialect->widths, room, record);
         return;

@@ -10,13 +10,13 @@ enum { HEADER_BLOCK_BYTES = 16 * 1024 };
 
 /* One record that is read by itself. Ready when zeroed. */
 typedef struct {
-    VvCsvBlock block;
+    VvBlock block;
     char *spare;
     VvRecord record; /* has no cells at the end of the file */
 } Single;
 
 static void clear_single(Single *single) {
-    vv_csv_block_clear(&single->block);
+    vv_block_clear(&single->block);
     g_free(single->spare);
     g_free(single->record.cells);
 }

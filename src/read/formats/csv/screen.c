@@ -61,8 +61,8 @@ static void clear_cells(Cells *cells) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Cells, clear_cells)
 
 /* Reads the span as if the block began with it. */
-static Cells read_cells(const VvCsvFile *file, const VvCsvBlock *block, VvCsvSpan span) {
-    const VvCsvBlock own = {.bytes = block->bytes + span.start, .length = span.length + 1};
+static Cells read_cells(const VvCsvFile *file, const VvBlock *block, VvRecordSpan span) {
+    const VvBlock own = {.bytes = block->bytes + span.start, .length = span.length + 1};
     const size_t room = file->width + file->padding + 1;
     Cells cells = {.cells = g_new(VvSlice, room), .spare = g_malloc(span.length + 1)};
     VvRecord record = {.cells = cells.cells};
@@ -72,7 +72,7 @@ static Cells read_cells(const VvCsvFile *file, const VvCsvBlock *block, VvCsvSpa
     return cells;
 }
 
-static bool repeats_heading(const VvCsvFile *file, const VvCsvBlock *block, VvCsvSpan span) {
+static bool repeats_heading(const VvCsvFile *file, const VvBlock *block, VvRecordSpan span) {
     const VvCsvDialect *dialect = &file->body.dialect;
     VvSlice text = {block->bytes + span.start, span.length};
     const bool has_mark = vv_take_text(&text, BYTE_ORDER_MARK);
@@ -114,13 +114,13 @@ static bool swallows_records(const VvCsvFile *file, VvSlice text) {
 }
 
 /* Fixed widths cut a remark into cells, so that only its start tells it from a record. */
-static bool is_fixed_remark(const VvCsvFile *file, const VvCsvBlock *block, size_t index) {
-    const VvCsvSpan *span = &block->spans[index];
+static bool is_fixed_remark(const VvCsvFile *file, const VvBlock *block, size_t index) {
+    const VvRecordSpan *span = &block->spans[index];
     return file->body.dialect.widths != NULL &&
            vv_starts_like_remark((VvSlice){block->bytes + span->start, span->length});
 }
 
-static void find_footer(const VvCsvFile *file, const VvCsvBlock *block, VvPassFindings *found) {
+static void find_footer(const VvCsvFile *file, const VvBlock *block, VvPassFindings *found) {
     for (size_t i = block->span_count; i-- > 0 && found->footer_rows <= VV_MOST_FOOTER_ROWS;) {
         g_auto(Cells) cells = read_cells(file, block, block->spans[i]);
         if (!vv_is_like_footer(cells.row, file->width) && !is_fixed_remark(file, block, i)) {
@@ -131,11 +131,11 @@ static void find_footer(const VvCsvFile *file, const VvCsvBlock *block, VvPassFi
     }
 }
 
-VvPassFindings vv_csv_screen(const VvCsvFile *file, VvCsvBlock *block) {
+VvPassFindings vv_csv_screen(const VvCsvFile *file, VvBlock *block) {
     VvPassFindings found = {0};
     size_t kept = 0;
     for (size_t i = 0; i < block->span_count; i++) {
-        const VvCsvSpan *span = &block->spans[i];
+        const VvRecordSpan *span = &block->spans[i];
         const VvSlice text = {block->bytes + span->start, span->length};
         /* The block is padded, so there is a byte even where none of the record is left. */
         const guchar first = (guchar)from_first_name(&file->body.dialect, text).text[0];

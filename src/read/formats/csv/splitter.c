@@ -6,19 +6,19 @@
 #include "base/text.h"
 
 /* Room for the longest record, its CRLF and the byte that is only looked ahead at. */
-enum { LARGEST_BLOCK = VV_MAX_RECORD_BYTES + 3, FIRST_SPAN_CAPACITY = 256 };
+enum { LARGEST_BLOCK = VV_MAX_RECORD_BYTES + 3 };
 enum { MASKS_AT_ONCE = 64, MARKS_AT_ONCE = MASKS_AT_ONCE * VV_MASK_BYTES };
 
 /* A walk over the quotes and line ends of one block. */
 typedef struct {
-    VvCsvBlock *block;
+    VvBlock *block;
     VvCsvDialect dialect;
     size_t length;
     size_t stop,
         most;      /* it ends at a line that starts at `stop` or later, or with `most` records */
     size_t resume; /* bytes before this one are dealt with */
     int64_t line;
-    VvCsvSpan record; /* the one that has begun */
+    VvRecordSpan record; /* the one that has begun */
     bool in_quotes;
     bool is_derailed; /* text follows the closing quote of a field that spans lines */
     size_t quote_start;
@@ -43,15 +43,11 @@ static inline bool is_blank(const char *text, const char *end, VvCsvDialect dial
 }
 
 static void end_record(Walk *walk, size_t end) {
-    VvCsvBlock *block = walk->block;
+    VvBlock *block = walk->block;
     bool is_empty = is_blank(block->bytes + walk->record.start, block->bytes + end, walk->dialect);
     if (!is_empty) {
-        if (block->span_count == block->span_capacity) {
-            block->span_capacity = MAX(2 * block->span_capacity, FIRST_SPAN_CAPACITY);
-            block->spans = g_renew(VvCsvSpan, block->spans, block->span_capacity);
-        }
         /* Member by member: copying a struct whose parts were just written stalls the processor. */
-        VvCsvSpan *span = &block->spans[block->span_count++];
+        VvRecordSpan *span = vv_block_add_span(block);
         span->start = walk->record.start;
         span->length = (uint32_t)end - walk->record.start;
         span->line = walk->record.line;
@@ -59,8 +55,8 @@ static void end_record(Walk *walk, size_t end) {
         span->spans_lines = walk->record.spans_lines;
         span->follows_blank = walk->record.follows_blank;
     }
-    walk->record =
-        (VvCsvSpan){.start = (uint32_t)walk->resume, .line = walk->line, .follows_blank = is_empty};
+    walk->record = (VvRecordSpan){
+        .start = (uint32_t)walk->resume, .line = walk->line, .follows_blank = is_empty};
 }
 
 static void meet_line_end(Walk *walk, size_t at) {
@@ -204,7 +200,7 @@ static bool refuse_long_record(const Walk *walk, const VvSource *source, int64_t
 
 /* A fault that follows whole records is left for the next block, which will start with it. */
 static VvOk check_walk(const Walk *walk, const VvSource *source, bool is_last, VarveError *error) {
-    const VvCsvBlock *block = walk->block;
+    const VvBlock *block = walk->block;
     if (block->span_count > 0) {
         return block->spans[0].length <= VV_MAX_RECORD_BYTES ||
                refuse_long_record(walk, source, block->spans[0].line, error);
@@ -223,19 +219,15 @@ static VvOk check_walk(const Walk *walk, const VvSource *source, bool is_last, V
     return true;
 }
 
-static VvOk read_block(const VvCsvSplitter *splitter, VvCsvBlock *block, size_t length,
+static VvOk read_block(const VvCsvSplitter *splitter, VvBlock *block, size_t length,
                        VarveError *error) {
-    if (block->capacity < length) {
-        g_free(block->bytes);
-        block->bytes = g_malloc(length + VV_MASK_BYTES);
-        block->capacity = length;
-    }
+    vv_block_reset(block, length);
     memset(block->bytes + length, 0, VV_MASK_BYTES);
     block->first_line = splitter->line;
     return vv_source_read(splitter->source, splitter->offset, block->bytes, length, error);
 }
 
-VvOk vv_csv_split(VvCsvSplitter *splitter, VvCsvBlock *block, size_t most, VarveError *error) {
+VvOk vv_csv_split(VvCsvSplitter *splitter, VvBlock *block, size_t most, VarveError *error) {
     block->span_count = 0;
     block->length = 0;
     size_t wanted = splitter->block_bytes;
@@ -269,7 +261,7 @@ VvOk vv_csv_split(VvCsvSplitter *splitter, VvCsvBlock *block, size_t most, Varve
     return true;
 }
 
-VvOk vv_csv_block_check_text(const VvCsvBlock *block, const VvSource *source, VarveError *error) {
+VvOk vv_csv_block_check_text(const VvBlock *block, const VvSource *source, VarveError *error) {
     const char *bytes = block->bytes;
     size_t valid = vv_utf8_valid_length(bytes, block->length);
     if (valid == block->length) {
@@ -287,10 +279,4 @@ VvOk vv_csv_block_check_text(const VvCsvBlock *block, const VvSource *source, Va
     vv_fail(error, VARVE_REFUSED, "%s, line %" PRId64 ": byte 0x%02X is not UTF-8 text, in %s",
             source->name, line, (unsigned char)bytes[valid], shown);
     return vv_hint(error, "mend the line, or pass --encoding if the file is in another one");
-}
-
-void vv_csv_block_clear(VvCsvBlock *block) {
-    g_free(block->bytes);
-    g_free(block->spans);
-    *block = (VvCsvBlock){0};
 }

@@ -26,25 +26,7 @@ static inline bool vv_csv_is_space(const VvCsvDialect *dialect, char byte) {
 }
 
 enum { VV_CSV_BLOCK_BYTES = 1024 * 1024 };
-
-/* A record within its block, less its line end. */
-typedef struct {
-    uint32_t start, length;
-    int64_t line;
-    bool has_quoted_field;
-    bool spans_lines;
-    bool follows_blank; /* within its block */
-} VvCsvSpan;
-
-/* Ready when zeroed. */
-typedef struct {
-    char *bytes; /* padded for masks */
-    size_t capacity;
-    size_t length;      /* up to the first byte that belongs to the next block */
-    int64_t first_line; /* of bytes[0] */
-    VvCsvSpan *spans;
-    size_t span_count, span_capacity;
-} VvCsvBlock;
+G_STATIC_ASSERT((int)VV_BLOCK_PADDING >= (int)VV_MASK_BYTES);
 
 /* A position at the start of a line. Copy it to read from there again. */
 typedef struct {
@@ -56,22 +38,21 @@ typedef struct {
     bool keeps_block_size; /* and so gives no records if the first is larger */
 } VvCsvSplitter;
 
-/* Whether the file stops in this record. */
-static inline bool vv_csv_may_be_cut(const VvCsvBlock *block, const VvCsvSpan *span) {
-    return span->start + span->length == block->length;
-}
-
 /* Refills `block` with up to `most` records. It is left without any at the end of the file. */
-VvOk vv_csv_split(VvCsvSplitter *splitter, VvCsvBlock *block, size_t most, VarveError *error);
+VvOk vv_csv_split(VvCsvSplitter *splitter, VvBlock *block, size_t most, VarveError *error);
 /* VARVE_REFUSED, with the line, unless the block is UTF-8 text. */
-VvOk vv_csv_block_check_text(const VvCsvBlock *block, const VvSource *source, VarveError *error);
-void vv_csv_block_clear(VvCsvBlock *block);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VvCsvBlock, vv_csv_block_clear)
+VvOk vv_csv_block_check_text(const VvBlock *block, const VvSource *source, VarveError *error);
+
+/* stretches.c. Splits all that follows `from` on all cores, as VvByteFormat.read_blocks does. The
+ * reader's `look` may take spans out of a block. */
+bool vv_csv_split_all(const VvCsvSplitter *from, const VvBlockReader *reader);
+/* VARVE_SIEVE=BYTES, or 0: tests have files of any size sieved, in stretches of that length. */
+size_t vv_forced_stretch(void);
 
 /* Fills `record`, with at most `room` cells. An empty cell is NULL, quoted or not. Cells point into
  * the block, or, where quotes were doubled or escaped, into the same stretch of `spare`, which is
  * as long as the block. */
-void vv_csv_read_fields(const VvCsvBlock *block, const VvCsvSpan *span, const VvCsvDialect *dialect,
+void vv_csv_read_fields(const VvBlock *block, const VvRecordSpan *span, const VvCsvDialect *dialect,
                         char *spare, size_t room, VvRecord *record);
 /* The same for a record whose `raw` is set, in columns of fixed widths. */
 void vv_csv_read_fixed(const GArray *widths, size_t room, VvRecord *record);

@@ -82,16 +82,30 @@ static Column *append_column(const Inference *inference, VvSlice name) {
     return column_at(columns, columns->list->len - 1);
 }
 
-static void add_takers(const Inference *inference) {
-    const GPtrArray *all = inference->expected->table->columns;
+/* Knows only the table's columns that have a `from`. */
+static Inference new_inference(const VvExpected *expected) {
+    VvJsonColumns *columns = g_new0(VvJsonColumns, 1);
+    columns->list = g_array_new(FALSE, FALSE, sizeof(Column));
+    g_array_set_clear_func(columns->list, clear_column);
+    columns->positions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    columns->texts = g_string_chunk_new(ARENA_BYTES);
+    const Inference inference = {columns, expected, .arena = g_string_chunk_new(ARENA_BYTES)};
+    const GPtrArray *all = expected->table->columns;
     for (guint i = 0; i < all->len; i++) {
         const VvColumn *taker = all->pdata[i];
         if (taker->from != NULL) {
-            append_column(inference, (VvSlice){taker->name, strlen(taker->name)})->taker = taker;
-            inference->columns->takers++;
+            append_column(&inference, (VvSlice){taker->name, strlen(taker->name)})->taker = taker;
+            columns->takers++;
         }
     }
+    return inference;
 }
+
+static void clear_inference(Inference *inference) {
+    g_clear_pointer(&inference->columns, vv_json_columns_free);
+    g_clear_pointer(&inference->arena, g_string_chunk_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Inference, clear_inference)
 
 static VvOk add_member(const Inference *inference, const VvJsonRecord *record, VvSlice name,
                        VarveError *error) {
@@ -130,19 +144,29 @@ static void note_value(const Inference *inference, Column *column, const VvJsonM
     vv_json_add_evidence(&column->evidence, member);
 }
 
+/* NULL if a new one cannot be added. */
+static inline Column *find_or_add(Inference *inference, const VvJsonRecord *record, VvSlice name,
+                                  VarveError *error) {
+    const VvJsonColumns *columns = inference->columns;
+    int position = vv_json_find_column(columns, name, inference->likely, inference->arena);
+    if (position < 0) {
+        position = (int)columns->list->len;
+        if (!add_member(inference, record, name, error)) {
+            return NULL;
+        }
+    }
+    inference->likely = (size_t)position + 1;
+    return column_at(columns, (size_t)position);
+}
+
 static VvOk note_member(void *context, const VvJsonRecord *record, const VvJsonMember *member,
                         VarveError *error) {
     Inference *inference = context;
     const VvJsonColumns *columns = inference->columns;
-    int position = vv_json_find_column(columns, member->name, inference->likely, inference->arena);
-    if (position < 0) {
-        position = (int)columns->list->len;
-        if (!add_member(inference, record, member->name, error)) {
-            return false;
-        }
+    Column *column = find_or_add(inference, record, member->name, error);
+    if (column == NULL) {
+        return false;
     }
-    inference->likely = (size_t)position + 1;
-    Column *column = column_at(columns, (size_t)position);
     note_value(inference, column, member);
     for (guint i = 0; i < column->read.branches->len; i++) {
         const VvJsonBranch *branch = &g_array_index(column->read.branches, VvJsonBranch, i);
@@ -154,27 +178,100 @@ static VvOk note_member(void *context, const VvJsonRecord *record, const VvJsonM
     return true;
 }
 
+static VvOk note_record(Inference *inference, const VvJsonRecord *record, VarveError *error) {
+    inference->likely = 0;
+    g_string_chunk_clear(inference->arena);
+    return vv_json_visit_members(record, note_member, inference, error);
+}
+
 static VvOk note_records(Inference *inference, const VvSource *source, VvJsonBody body,
                          VvPassFindings *found, VarveError *error) {
     const VvJsonColumns *columns = inference->columns;
     g_auto(VvJsonRecords) records = vv_json_records(source, body);
-    g_autoptr(GString) text = g_string_new("");
     VvJsonRecord record = {.source = source};
-    for (; vv_json_next_record(&records, g_string_truncate(text, 0), &record.line, error);
-         found->records++) {
+    for (; vv_json_next_record(&records, &record.line, error); found->records++) {
         if (records.has_ended) {
             found->last_line = body.shape == VV_JSON_SEQUENCE ? record.line : 0;
             return found->records == 0 || columns->list->len > columns->takers ||
                    vv_json_refuse(source, record.line, "all JSON objects are empty", error);
         }
-        record.text = (VvSlice){text->str, text->len};
-        inference->likely = 0;
-        g_string_chunk_clear(inference->arena);
-        if (!vv_json_visit_members(&record, note_member, inference, error)) {
+        record.text = (VvSlice){records.text->str, records.text->len};
+        if (!note_record(inference, &record, error)) {
             return false;
         }
     }
     return false;
+}
+
+/* Lines are studied on all cores: each block by itself, on a desk that is an Inference. */
+typedef struct {
+    Inference *whole;
+    const VvSource *source;
+    VvPassFindings found;
+} Lines;
+
+static void *new_desk(G_GNUC_UNUSED void *context) {
+    return g_new0(Inference, 1);
+}
+
+static void free_desk(void *desk) {
+    clear_inference(desk);
+    g_free(desk);
+}
+
+static bool note_block(void *context, void *desk, VvBlock *block) {
+    const Lines *lines = context;
+    clear_inference(desk);
+    *(Inference *)desk = new_inference(lines->whole->expected);
+    VarveError for_note_records_to_find;
+    for (size_t i = 0; i < block->span_count; i++) {
+        const VvJsonRecord record = {lines->source, vv_span_bytes(block, &block->spans[i]), 0};
+        if (!note_record(desk, &record, &for_note_records_to_find)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool join_block(void *context, void *desk, const VvBlock *block, VvBlockPlace place) {
+    Lines *lines = context;
+    const VvJsonColumns *seen = ((const Inference *)desk)->columns;
+    VarveError for_note_records_to_find;
+    for (guint i = 0; i < seen->list->len; i++) {
+        const Column *own = column_at(seen, i);
+        const VvJsonRecord name = {lines->source, own->spelling, 0};
+        Column *column = i < seen->takers ? column_at(lines->whole->columns, i)
+                                          : find_or_add(lines->whole, &name, own->spelling,
+                                                        &for_note_records_to_find);
+        if (column == NULL) {
+            return false;
+        }
+        column->is_seen |= own->is_seen;
+        vv_json_join_evidence(&column->evidence, &own->evidence);
+    }
+    if (block->span_count > 0) {
+        lines->found.records += (int64_t)block->span_count;
+        lines->found.last_line = place.lines_before + block->spans[block->span_count - 1].line;
+    }
+    return true;
+}
+
+/* Does what note_records does, if each line proves to be one sound object. */
+static bool note_lines(Inference *inference, const VvSource *source, VvJsonBody *body,
+                       VvPassFindings *found) {
+    g_auto(Inference) trial = new_inference(inference->expected);
+    Lines lines = {&trial, source, *found};
+    const VvJsonBody as_lines = {VV_JSON_LINES, .start = body->start};
+    const VvBlockReader reader = {new_desk, free_desk, note_block, join_block, &lines};
+    if (!vv_json_read_blocks(source, as_lines, &reader) ||
+        trial.columns->list->len == trial.columns->takers) {
+        return false;
+    }
+    vv_json_columns_free(inference->columns);
+    inference->columns = g_steal_pointer(&trial.columns);
+    *body = as_lines;
+    *found = lines.found;
+    return true;
 }
 
 static void add_field(VvHeader *header, Column *column) {
@@ -209,23 +306,27 @@ static void fill_header(const VvJsonColumns *columns, const VvSource *source, co
     }
 }
 
-VvJsonColumns *vv_json_infer_columns(const VvSource *source, VvJsonBody body,
+VvJsonColumns *vv_json_infer_columns(const VvSource *source, VvJsonBody *body,
                                      const VvExpected *expected, VvHeader *header,
                                      VvPassFindings *found, VarveError *error) {
-    VvJsonColumns *columns = g_new0(VvJsonColumns, 1);
-    columns->list = g_array_new(FALSE, FALSE, sizeof(Column));
-    g_array_set_clear_func(columns->list, clear_column);
-    columns->positions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    columns->texts = g_string_chunk_new(ARENA_BYTES);
-    g_autoptr(GStringChunk) arena = g_string_chunk_new(ARENA_BYTES);
-    Inference inference = {.columns = columns, .expected = expected, .arena = arena};
-    add_takers(&inference);
-    if (!note_records(&inference, source, body, found, error)) {
-        vv_json_columns_free(columns);
+    g_auto(Inference) inference = new_inference(expected);
+    if ((body->shape != VV_JSON_SEQUENCE || !note_lines(&inference, source, body, found)) &&
+        !note_records(&inference, source, *body, found, error)) {
         return NULL;
     }
-    header->line = body.start.line;
+    header->line = body->start.line;
     header->has_empty_text = true;
-    fill_header(columns, source, expected->table, header);
-    return columns;
+    fill_header(inference.columns, source, expected->table, header);
+    return g_steal_pointer(&inference.columns);
+}
+
+void vv_json_describe_field(const VvJsonColumns *columns, int field, GString *terms) {
+    for (guint i = 0; field >= 0 && i < columns->list->len; i++) {
+        const Column *column = column_at(columns, i);
+        if (column->read.field == field) {
+            vv_describe_text(terms, column->name);
+            vv_describe_text(terms, column->taker != NULL ? column->taker->from : NULL);
+        }
+    }
+    g_string_append_c(terms, ';');
 }

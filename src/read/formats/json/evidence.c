@@ -95,6 +95,20 @@ void vv_json_add_evidence(VvJsonEvidence *evidence, const VvJsonMember *member) 
     evidence->exceeds_double = evidence->exceeds_double || !fits_double(&number, member->value);
 }
 
+void vv_json_join_evidence(VvJsonEvidence *evidence, const VvJsonEvidence *more) {
+    if (more->kind == VV_JSON_NULL) {
+        return;
+    }
+    evidence->is_mixed |=
+        more->is_mixed || (evidence->kind != VV_JSON_NULL && evidence->kind != more->kind);
+    evidence->kind = more->kind;
+    evidence->whole_digits = MAX(evidence->whole_digits, more->whole_digits);
+    evidence->decimals = MAX(evidence->decimals, more->decimals);
+    evidence->has_fraction |= more->has_fraction;
+    evidence->exceeds_integer |= more->exceeds_integer;
+    evidence->exceeds_double |= more->exceeds_double;
+}
+
 /* A double comes before a decimal, whose scale would refuse a later delivery's extra digit. */
 static VvType number_type(const VvJsonEvidence *evidence) {
     if (!evidence->exceeds_integer) {

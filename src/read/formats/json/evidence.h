@@ -12,6 +12,8 @@ typedef struct {
 } VvJsonEvidence;
 
 void vv_json_add_evidence(VvJsonEvidence *evidence, const VvJsonMember *member);
+/* As if the values behind `more` had been added. */
+void vv_json_join_evidence(VvJsonEvidence *evidence, const VvJsonEvidence *more);
 /* False if there were only nulls. */
 bool vv_json_infer_type(const VvJsonEvidence *evidence, VvType *type);
 

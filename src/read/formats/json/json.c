@@ -6,7 +6,7 @@
 #include "read/formats/footer.h"
 #include "read/formats/json/parser.h"
 
-enum { BATCH_BYTES = 1024 * 1024, ARENA_BYTES = 64 * 1024, MARK_BYTES = 3 };
+enum { ARENA_BYTES = 64 * 1024, MARK_BYTES = 3 };
 
 static const char NO_TEXT[] = "escapes NUL or half a surrogate pair, which text cannot hold";
 
@@ -18,15 +18,11 @@ typedef struct {
 } JsonFile;
 
 typedef struct {
-    size_t start, length;
-    int64_t line;
-} Span;
-
-typedef struct {
     const JsonFile *file;
-    GString *text, *canonical;
-    GArray *spans; /* Span */
-    guint next_span;
+    VvBlock own;
+    const VvBlock *block; /* that one, or one that it was given */
+    size_t next_span;
+    GString *canonical;
     GStringChunk *arena;
 
     /* Of the record at hand, for each column. */
@@ -105,7 +101,8 @@ static void *open_file(const VvSource *source, const VvExpected *expected, VvHea
         return NULL;
     }
     VvPassFindings found = {.counted = -1};
-    file->columns = vv_json_infer_columns(&file->text, file->body, expected, header, &found, error);
+    file->columns =
+        vv_json_infer_columns(&file->text, &file->body, expected, header, &found, error);
     vv_oddities_keep(header->oddities, &found);
     file->width = header->fields->len;
     if (file->columns != NULL &&
@@ -134,9 +131,7 @@ static void pass_free(void *pass) {
 static void *batch_new(void *file) {
     JsonBatch *batch = g_new0(JsonBatch, 1);
     batch->file = file;
-    batch->text = g_string_new("");
     batch->canonical = g_string_new("");
-    batch->spans = g_array_new(FALSE, FALSE, sizeof(Span));
     batch->arena = g_string_chunk_new(ARENA_BYTES);
     batch->as_json = g_new(VvSlice, batch->file->width);
     batch->is_native = g_new(bool, batch->file->width);
@@ -147,9 +142,8 @@ static void *batch_new(void *file) {
 
 static void batch_free(void *data) {
     JsonBatch *batch = data;
-    g_string_free(batch->text, TRUE);
+    vv_block_clear(&batch->own);
     g_string_free(batch->canonical, TRUE);
-    g_array_unref(batch->spans);
     g_string_chunk_free(batch->arena);
     g_free(batch->as_json);
     g_free(batch->is_native);
@@ -158,25 +152,19 @@ static void batch_free(void *data) {
     g_free(batch);
 }
 
-static VvOk take(void *pass, void *data, VvBatchSize *size, VarveError *error) {
-    VvJsonRecords *records = pass;
+static void give(void *data, const VvBlock *block) {
     JsonBatch *batch = data;
-    g_string_truncate(batch->text, 0);
-    g_array_set_size(batch->spans, 0);
     g_string_chunk_clear(batch->arena);
+    batch->block = block;
     batch->next_span = 0;
-    while (!records->has_ended && batch->text->len < BATCH_BYTES) {
-        Span span = {.start = batch->text->len};
-        if (!vv_json_next_record(records, batch->text, &span.line, error)) {
-            return false;
-        }
-        span.length = batch->text->len - span.start;
-        if (!records->has_ended) {
-            g_array_append_val(batch->spans, span);
-        }
-    }
-    *size = (VvBatchSize){.records = batch->spans->len, .bytes_done = records->stream.place.offset};
-    return true;
+}
+
+static VvOk take(void *pass, void *data, VvBatchSize *size, VarveError *error) {
+    VvBlock *block = &((JsonBatch *)data)->own;
+    const bool is_read = vv_json_next_block(pass, block, &size->bytes_done, error);
+    give(data, block);
+    size->records = block->span_count;
+    return is_read;
 }
 
 static void read_string(JsonBatch *batch, size_t position, VvSlice string) {
@@ -266,14 +254,16 @@ static VvOk read_member(void *context, const VvJsonRecord *record, const VvJsonM
 
 static VvOk next(void *data, VvRecord *record, VarveError *error) {
     JsonBatch *batch = data;
-    const Span *span = &g_array_index(batch->spans, Span, batch->next_span++);
+    const VvRecordSpan *span = &batch->block->spans[batch->next_span++];
+    const VvSlice bytes = vv_span_bytes(batch->block, span);
     *record = (VvRecord){.cells = record->cells,
                          .is_native = batch->is_native,
                          .as_json = batch->as_json,
                          .faults = batch->faults,
                          .count = batch->file->width,
                          .line = span->line,
-                         .raw = {batch->text->str + span->start, span->length}};
+                         .raw = vv_slice_strip(bytes),
+                         .bytes = bytes};
     batch->cells = record->cells;
     batch->likely = 0;
     for (size_t i = 0; i < record->count; i++) {
@@ -304,6 +294,20 @@ VvJsonCell vv_json_cell_at(VvSlice json, const char *rest, GStringChunk *arena) 
                         found.kind == VV_JSON_NUMBER, text.text != NULL ? NULL : NO_TEXT};
 }
 
+/* A field's position says nothing: it follows the order in which the names first appear. */
+static void describe(const void *data, const int *fields, size_t count, GString *terms) {
+    const JsonFile *file = data;
+    g_string_append(terms, "json ");
+    for (size_t i = 0; i < count; i++) {
+        vv_json_describe_field(file->columns, fields[i], terms);
+    }
+}
+
+static bool read_blocks(void *data, const VvBlockReader *reader) {
+    const JsonFile *file = data;
+    return vv_json_read_blocks(&file->text, file->body, reader);
+}
+
 const VvFormat vv_json_format = {
     .probe = probe,
     .open = open_file,
@@ -314,5 +318,6 @@ const VvFormat vv_json_format = {
     .batch_free = batch_free,
     .take = take,
     .next = next,
+    .as_bytes = &(const VvByteFormat){describe, read_blocks, give},
     .has_nested_values = true,
 };

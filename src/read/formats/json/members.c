@@ -21,12 +21,13 @@ static bool take(Cursor *cursor, char wanted) {
     return is_there;
 }
 
-static void skip_spaces(Cursor *cursor) {
-    while (take(cursor, ' ') || take(cursor, '\n') || take(cursor, '\r') || take(cursor, '\t')) {
+static inline void skip_spaces(Cursor *cursor) {
+    while (peek(cursor) <= ' ' &&
+           (take(cursor, ' ') || take(cursor, '\n') || take(cursor, '\r') || take(cursor, '\t'))) {
     }
 }
 
-static bool take_mark(Cursor *cursor, char mark) {
+static inline bool take_mark(Cursor *cursor, char mark) {
     skip_spaces(cursor);
     bool is_there = take(cursor, mark);
     skip_spaces(cursor);
@@ -76,20 +77,39 @@ static bool take_escape(Cursor *cursor) {
     return true;
 }
 
-static bool take_string(Cursor *cursor) {
+/* Passes what a string holds as it is, eight bytes at a time. A subtraction sets the top bit of the
+ * first byte that is below its operand. */
+static inline void pass_plain_text(Cursor *cursor) {
+    const uint64_t ones = UINT64_C(0x0101010101010101);
+    for (uint64_t word = 0; cursor->end - cursor->next >= (ptrdiff_t)sizeof word;
+         cursor->next += sizeof word) {
+        memcpy(&word, cursor->next, sizeof word);
+        word = GUINT64_FROM_LE(word);
+        const uint64_t stops =
+            (((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones) | (word - ones * ' ')) &
+            ~word & ones * 0x80;
+        if (stops != 0) {
+            cursor->next += __builtin_ctzll(stops) / 8;
+            return;
+        }
+    }
+}
+
+static inline bool take_string(Cursor *cursor) {
     if (!take(cursor, '"')) {
         return false;
     }
-    for (unsigned char byte = peek(cursor); byte >= ' '; byte = peek(cursor)) {
-        cursor->next++;
-        if (byte == '"') {
-            return true;
-        }
-        if (byte == '\\' && !take_escape(cursor)) {
+    for (;;) {
+        pass_plain_text(cursor);
+        const unsigned char byte = peek(cursor);
+        if (byte < ' ') {
             return false;
         }
+        cursor->next++;
+        if (byte == '"' || (byte == '\\' && !take_escape(cursor))) {
+            return byte == '"';
+        }
     }
-    return false;
 }
 
 static bool take_nested(Cursor *cursor) {
@@ -101,8 +121,8 @@ static bool take_nested(Cursor *cursor) {
         }
         depth += (byte == '{' || byte == '[') - (byte == '}' || byte == ']');
         cursor->next += byte != '"';
-    } while (depth > 0);
-    return true;
+    } while (depth > 0 && depth <= VV_JSON_DEEPEST_CELL);
+    return depth == 0;
 }
 
 static bool take_value(Cursor *cursor, VvJsonKind *kind) {
@@ -164,23 +184,25 @@ static VvOk take_member(const VvJsonRecord *record, Cursor *cursor, VvJsonMember
 VvOk vv_json_visit_members(const VvJsonRecord *record, VvJsonVisitor visit, void *context,
                            VarveError *error) {
     Cursor cursor = {record->text.text, record->text.text + record->text.length};
-    const char *invalid = cursor.next + vv_utf8_valid_length(cursor.next, record->text.length);
+    const char *invalid =
+        record->source->is_utf8
+            ? cursor.end
+            : cursor.next + vv_utf8_valid_length(cursor.next, record->text.length);
     if (invalid < cursor.end) {
         vv_json_refuse_at(record, invalid, "the text is not UTF-8 at", error);
         return vv_hint(error, "save the JSON as UTF-8");
     }
-    take_mark(&cursor, '{');
-    if (take(&cursor, '}')) {
-        return true;
+    if (!take_mark(&cursor, '{')) {
+        return vv_json_refuse_at(record, cursor.next, "expected a JSON object, but found", error);
     }
-    do {
+    for (bool has_more = peek(&cursor) != '}'; has_more; has_more = take_mark(&cursor, ',')) {
         VvJsonMember member = {0};
         if (!take_member(record, &cursor, &member, error) ||
             !visit(context, record, &member, error)) {
             return false;
         }
-    } while (take_mark(&cursor, ','));
-    return take(&cursor, '}') ||
+    }
+    return (take_mark(&cursor, '}') && cursor.next == cursor.end) ||
            vv_json_refuse_at(record, cursor.next, "expected a comma or }, but found", error);
 }
 

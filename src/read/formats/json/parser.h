@@ -9,11 +9,13 @@
 #ifndef VV_READ_FORMATS_JSON_PARSER_H
 #define VV_READ_FORMATS_JSON_PARSER_H
 
+#include "read/formats/csv/csv.h"
 #include "read/formats/json/stream.h"
 #include "read/formats/rows.h"
 
 typedef enum {
     VV_JSON_SEQUENCE,
+    VV_JSON_LINES, /* a sequence that is known to have one whole object on each line */
     VV_JSON_ARRAY,
     VV_JSON_WRAPPED_ARRAY, /* whose wrapper is known to be sound */
     VV_JSON_PAGES,         /* a sequence of objects, each with its rows at a path */
@@ -30,6 +32,8 @@ typedef struct {
     VvJsonBody body;
     GPtrArray *entered; /* within a page, the name of each member on the way to its rows */
     bool in_array, has_item, has_ended;
+    GString *text;       /* of the record at hand */
+    VvCsvSplitter lines; /* which alone finds those of VV_JSON_LINES */
 } VvJsonRecords;
 
 /* `offset` is past any byte order mark. Sets the header's rows_path, if there was a choice. */
@@ -45,8 +49,14 @@ VvJsonRecords vv_json_records(const VvSource *source, VvJsonBody body);
 void vv_json_records_clear(VvJsonRecords *records);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VvJsonRecords, vv_json_records_clear)
 
-/* Appends the next record to `text` and gives its line, or else sets `has_ended`. */
-VvOk vv_json_next_record(VvJsonRecords *records, GString *text, int64_t *line, VarveError *error);
+/* Puts the next record into `text` and gives its line, or else sets `has_ended`. */
+VvOk vv_json_next_record(VvJsonRecords *records, int64_t *line, VarveError *error);
+/* Refills the block with some more, which may have spaces around them. It stays empty at the end.
+ */
+VvOk vv_json_next_block(VvJsonRecords *records, VvBlock *block, int64_t *bytes_done,
+                        VarveError *error);
+/* As VvByteFormat.read_blocks. */
+bool vv_json_read_blocks(const VvSource *source, VvJsonBody body, const VvBlockReader *reader);
 
 typedef enum {
     VV_JSON_NULL,
@@ -63,7 +73,7 @@ typedef struct {
 
 typedef struct {
     const VvSource *source;
-    VvSlice text; /* from vv_json_next_record */
+    VvSlice text;
     int64_t line;
 } VvJsonRecord;
 
@@ -97,8 +107,8 @@ typedef struct {
 typedef struct VvJsonColumns VvJsonColumns;
 
 /* Reads the whole file, fills the header with names and types, and finds the number of records and
- * the last one's line. */
-VvJsonColumns *vv_json_infer_columns(const VvSource *source, VvJsonBody body,
+ * the last one's line. A sequence may prove to be VV_JSON_LINES. */
+VvJsonColumns *vv_json_infer_columns(const VvSource *source, VvJsonBody *body,
                                      const VvExpected *expected, VvHeader *header,
                                      VvPassFindings *found, VarveError *error);
 void vv_json_columns_free(VvJsonColumns *columns);
@@ -108,5 +118,7 @@ void vv_json_columns_free(VvJsonColumns *columns);
 int vv_json_find_column(const VvJsonColumns *columns, VvSlice name, size_t likely,
                         GStringChunk *arena);
 const VvJsonColumn *vv_json_column(const VvJsonColumns *columns, size_t position);
+/* Appends to `terms` where in a record the field comes from, if it does. */
+void vv_json_describe_field(const VvJsonColumns *columns, int field, GString *terms);
 
 #endif

@@ -2,10 +2,21 @@
 #include "base/text.h"
 #include "read/formats/json/parser.h"
 
+enum { BLOCK_BYTES = 1024 * 1024 };
+
+static VvCsvSplitter lines_of(const VvSource *source, VvJsonBody body) {
+    return (VvCsvSplitter){.source = source,
+                           .block_bytes = BLOCK_BYTES,
+                           .offset = body.start.offset,
+                           .line = body.start.line};
+}
+
 VvJsonRecords vv_json_records(const VvSource *source, VvJsonBody body) {
     return (VvJsonRecords){.stream = vv_json_stream_at(source, body.start),
                            .body = body,
                            .entered = vv_strings_new(),
+                           .text = g_string_new(""),
+                           .lines = lines_of(source, body),
                            .in_array =
                                body.shape == VV_JSON_ARRAY || body.shape == VV_JSON_WRAPPED_ARRAY};
 }
@@ -13,6 +24,7 @@ VvJsonRecords vv_json_records(const VvSource *source, VvJsonBody body) {
 void vv_json_records_clear(VvJsonRecords *records) {
     vv_json_stream_clear(&records->stream);
     g_clear_pointer(&records->entered, g_ptr_array_unref);
+    g_string_free(records->text, TRUE);
 }
 
 /* Goes from the start of a page to the array or object at its path. */
@@ -84,7 +96,7 @@ static VvOk leave_array(VvJsonRecords *records, VarveError *error) {
                : leave_page(records, error);
 }
 
-static VvOk take_object(VvJsonRecords *records, GString *text, int64_t *line, VarveError *error) {
+static VvOk take_object(VvJsonRecords *records, int64_t *line, VarveError *error) {
     VvJsonStream *stream = &records->stream;
     if ((records->has_item && !vv_json_step_over(stream, ',', "a comma or ]", error)) ||
         !vv_json_expect(stream, '{', "a JSON object", error)) {
@@ -92,11 +104,11 @@ static VvOk take_object(VvJsonRecords *records, GString *text, int64_t *line, Va
     }
     records->has_item = records->in_array;
     *line = stream->place.line;
-    return vv_json_pass_value(stream, text, error) &&
+    return vv_json_pass_value(stream, g_string_truncate(records->text, 0), error) &&
            (records->in_array || records->entered->len == 0 || leave_page(records, error));
 }
 
-VvOk vv_json_next_record(VvJsonRecords *records, GString *text, int64_t *line, VarveError *error) {
+VvOk vv_json_next_record(VvJsonRecords *records, int64_t *line, VarveError *error) {
     for (int byte = 0; !records->has_ended;) {
         if (!vv_json_peek(&records->stream, &byte, error)) {
             return false;
@@ -111,11 +123,44 @@ VvOk vv_json_next_record(VvJsonRecords *records, GString *text, int64_t *line, V
         } else if (starts_page && !enter_page(records, &byte, error)) {
             return false;
         } else if (!starts_page || byte == '{') {
-            return take_object(records, text, line, error);
+            return take_object(records, line, error);
         } else {
             vv_json_step(&records->stream);
             records->in_array = true;
         }
     }
     return true;
+}
+
+VvOk vv_json_next_block(VvJsonRecords *records, VvBlock *block, int64_t *bytes_done,
+                        VarveError *error) {
+    if (records->body.shape == VV_JSON_LINES) {
+        const bool is_split = vv_csv_split(&records->lines, block, SIZE_MAX, error);
+        *bytes_done = records->lines.offset;
+        return is_split;
+    }
+    const GString *text = records->text;
+    vv_block_reset(block, 0);
+    for (int64_t line = 0; !records->has_ended && block->length < BLOCK_BYTES;) {
+        if (!vv_json_next_record(records, &line, error)) {
+            return false;
+        }
+        if (!records->has_ended) {
+            const VvRecordSpan span = {.length = (uint32_t)text->len, .line = line};
+            memcpy(vv_block_add(block, span), text->str, text->len);
+        }
+    }
+    *bytes_done = records->stream.place.offset;
+    return true;
+}
+
+static bool fill_block(void *records, VvBlock *block, VvBlockPlace *place) {
+    VarveError for_the_reading_to_find;
+    return vv_json_next_block(records, block, &place->bytes_done, &for_the_reading_to_find);
+}
+
+bool vv_json_read_blocks(const VvSource *source, VvJsonBody body, const VvBlockReader *reader) {
+    g_auto(VvJsonRecords) records = vv_json_records(source, body);
+    return body.shape == VV_JSON_LINES ? vv_csv_split_all(&records.lines, reader)
+                                       : vv_read_blocks_in_turn(reader, fill_block, &records);
 }

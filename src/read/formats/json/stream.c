@@ -5,8 +5,9 @@
 
 #include "base/text.h"
 
-/* A cell may nest 100 deep. Its record adds a level, and a wrapper's array another. */
-enum { WINDOW_BYTES = 256 * 1024, DEEPEST_RECORD = 101, DEEPEST_WRAPPED = 102 };
+enum { WINDOW_BYTES = 256 * 1024 };
+/* A cell's record adds a level, and a wrapper's array another. */
+enum { DEEPEST_RECORD = VV_JSON_DEEPEST_CELL + 1, DEEPEST_WRAPPED = VV_JSON_DEEPEST_CELL + 2 };
 
 typedef enum { GOES_ON, ENDED, TOO_DEEP, OPEN_STRING } Outcome;
 

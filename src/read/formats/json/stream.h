@@ -16,7 +16,7 @@ typedef struct {
     const char *next, *end; /* the unread part of the window */
 } VvJsonStream;
 
-enum { VV_JSON_END = -1 };
+enum { VV_JSON_END = -1, VV_JSON_DEEPEST_CELL = 100 };
 
 VvJsonStream vv_json_stream_at(const VvSource *source, VvJsonPlace place);
 void vv_json_stream_clear(VvJsonStream *stream);

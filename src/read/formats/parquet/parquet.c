@@ -6,10 +6,9 @@
 #include "engine/embedded.h"
 #include "read/formats/json/json.h"
 #include "read/formats/parquet/schema.h"
+#include "read/formats/spool/spool.h"
 
 enum { BATCH_BYTES = 256 * 1024, MAGIC_BYTES = 4 };
-
-#define NULL_CELL UINT32_MAX
 
 typedef struct {
     const VvSource *source;
@@ -32,15 +31,14 @@ typedef struct {
 
 typedef struct {
     size_t width;
-    GString *text;   /* every cell, followed by a comma */
-    GArray *lengths; /* uint32_t for each cell, or NULL_CELL */
+    VvBlock own;
+    const VvBlock *block; /* that one, or one that it was given */
+    size_t next_span;
     const char **faults;
     const GPtrArray *rests;
     VvSlice *as_json;
     bool *is_native;
     GStringChunk *arena;
-    size_t next_byte, next_cell;
-    int64_t next_row;
 } ParquetBatch;
 
 /* A file that is cut short still starts like Parquet, with a binary header after the magic. */
@@ -128,8 +126,6 @@ static void pass_free(void *data) {
 static void *batch_new(void *file) {
     ParquetBatch *batch = g_new0(ParquetBatch, 1);
     batch->width = ((ParquetFile *)file)->width;
-    batch->text = g_string_new("");
-    batch->lengths = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     batch->faults = g_new0(const char *, batch->width);
     batch->rests = ((ParquetFile *)file)->rests;
     batch->as_json = g_new(VvSlice, batch->width);
@@ -140,8 +136,7 @@ static void *batch_new(void *file) {
 
 static void batch_free(void *data) {
     ParquetBatch *batch = data;
-    g_string_free(batch->text, TRUE);
-    g_array_unref(batch->lengths);
+    vv_block_clear(&batch->own);
     g_free((void *)batch->faults);
     g_free(batch->as_json);
     g_free(batch->is_native);
@@ -159,25 +154,18 @@ static VvOk start_rows(ParquetPass *pass, VarveError *error) {
     return pass->rows != NULL || blame_file(pass->file, error);
 }
 
-static VvOk copy_row(const ParquetPass *pass, ParquetBatch *batch, VarveError *error) {
-    size_t start = batch->text->len;
-    for (size_t i = 0; i < batch->width; i++) {
-        size_t length = 0;
-        const char *text = varve_rows_text(pass->rows, i, &length);
-        if (batch->text->len - start + length > VV_MAX_RECORD_BYTES) {
-            vv_fail(error, VARVE_REFUSED,
-                    "%s, line %" PRId64 ": the record is beyond the limit of 64 MiB",
-                    pass->file->source->name, pass->rows_taken);
-            return vv_hint(error, "export the file without its largest values");
-        }
-        uint32_t noted = text != NULL ? (uint32_t)length : NULL_CELL;
-        g_array_append_val(batch->lengths, noted);
-        if (text != NULL) {
-            g_string_append_len(batch->text, text, (gssize)length);
-        }
-        g_string_append_c(batch->text, ',');
+static VvOk copy_row(const ParquetPass *pass, VvBlock *block, VarveError *error) {
+    VvCell cells[VV_MAX_COLUMNS];
+    for (size_t i = 0; i < pass->file->width; i++) {
+        cells[i].length = 0;
+        cells[i].text = varve_rows_text(pass->rows, i, &cells[i].length);
     }
-    return true;
+    if (vv_spool_pack(block, cells, pass->file->width, pass->rows_taken)) {
+        return true;
+    }
+    vv_fail(error, VARVE_REFUSED, "%s, line %" PRId64 ": the record is beyond the limit of 64 MiB",
+            pass->file->source->name, pass->rows_taken);
+    return vv_hint(error, "export the file without its largest values");
 }
 
 /* Rows that went missing unnoticed would count as deleted. */
@@ -193,27 +181,34 @@ static VvOk check_end(const ParquetPass *pass, VarveError *error) {
     return blame_file(pass->file, error);
 }
 
+static int64_t bytes_done(const ParquetFile *file, int64_t rows) {
+    const double share = (double)rows / (double)MAX(file->rows, rows + 1);
+    return (int64_t)(share * (double)file->source->size);
+}
+
+static void give(void *data, const VvBlock *block) {
+    ParquetBatch *batch = data;
+    g_string_chunk_clear(batch->arena);
+    batch->block = block;
+    batch->next_span = 0;
+}
+
 static VvOk take(void *pass_data, void *batch_data, VvBatchSize *size, VarveError *error) {
     ParquetPass *pass = pass_data;
-    ParquetBatch *batch = batch_data;
+    VvBlock *block = &((ParquetBatch *)batch_data)->own;
     if (pass->engine == NULL && !start_rows(pass, error)) {
         return false;
     }
-    g_string_truncate(batch->text, 0);
-    g_array_set_size(batch->lengths, 0);
-    g_string_chunk_clear(batch->arena);
-    batch->next_byte = batch->next_cell = 0;
-    batch->next_row = pass->rows_taken + 1;
-    while (!pass->has_ended && batch->text->len < BATCH_BYTES) {
+    vv_block_reset(block, 0);
+    while (!pass->has_ended && block->length < BATCH_BYTES) {
         pass->has_ended = !vv_rows_next(pass->rows, error);
         pass->rows_taken += !pass->has_ended;
-        if (!(pass->has_ended ? check_end(pass, error) : copy_row(pass, batch, error))) {
+        if (!(pass->has_ended ? check_end(pass, error) : copy_row(pass, block, error))) {
             return false;
         }
     }
-    double share = (double)pass->rows_taken / (double)MAX(pass->file->rows, pass->rows_taken + 1);
-    size->records = (size_t)(pass->rows_taken + 1 - batch->next_row);
-    size->bytes_done = (int64_t)(share * (double)pass->file->source->size);
+    give(batch_data, block);
+    *size = (VvBatchSize){block->span_count, bytes_done(pass->file, pass->rows_taken)};
     return true;
 }
 
@@ -225,31 +220,76 @@ static void follow_within(ParquetBatch *batch, size_t field, VvSlice *cell) {
     batch->faults[field] = found.fault;
 }
 
-static VvOk next(void *data, VvRecord *record, VarveError *error) {
-    (void)error;
+static VvOk next(void *data, VvRecord *record, G_GNUC_UNUSED VarveError *error) {
     ParquetBatch *batch = data;
-    const char *start = batch->text->str + batch->next_byte;
-    const char *cell = start;
+    vv_spool_unpack(batch->block, &batch->block->spans[batch->next_span++], batch->width, record);
     for (size_t i = 0; i < batch->width; i++) {
-        uint32_t length = g_array_index(batch->lengths, uint32_t, batch->next_cell++);
-        record->cells[i] = length != NULL_CELL ? (VvSlice){cell, length} : (VvSlice){0};
-        bool has_nul = memchr(cell, '\0', record->cells[i].length) != NULL;
+        const VvSlice cell = batch->as_json[i] = record->cells[i];
+        const bool has_nul = cell.text != NULL && memchr(cell.text, '\0', cell.length) != NULL;
         batch->faults[i] = has_nul ? "has a NUL character, which text cannot hold" : NULL;
-        cell += record->cells[i].length + 1;
-        batch->as_json[i] = record->cells[i];
-        if (batch->rests->pdata[i] != NULL && length != NULL_CELL) {
+        if (batch->rests->pdata[i] != NULL && cell.text != NULL) {
             follow_within(batch, i, &record->cells[i]);
         }
     }
-    batch->next_byte += (size_t)(cell - start);
-    *record = (VvRecord){.cells = record->cells,
-                         .is_native = batch->is_native,
-                         .as_json = batch->as_json,
-                         .faults = batch->faults,
-                         .count = batch->width,
-                         .line = batch->next_row++,
-                         .raw = {start, (size_t)(cell - start) - 1}};
+    record->is_native = batch->is_native;
+    record->as_json = batch->as_json;
+    record->faults = batch->faults;
     return true;
+}
+
+static void describe(const void *data, const int *fields, size_t count, GString *terms) {
+    const ParquetFile *file = data;
+    g_string_append_printf(terms, "parquet %zu ", file->width);
+    for (size_t i = 0; i < count; i++) {
+        const char *rest = (size_t)fields[i] < file->width ? file->rests->pdata[fields[i]] : NULL;
+        g_string_append_printf(terms, "%d ", fields[i]);
+        vv_describe_text(terms, rest);
+    }
+}
+
+/* A stream of rows is read on one core. So the engine's own threads bring theirs to a funnel. */
+typedef struct {
+    const ParquetFile *file;
+    VvBlockFunnel *funnel;
+} Visit;
+
+typedef struct {
+    const ParquetFile *file;
+    const VvTextChunk *chunk;
+} Filling;
+
+static bool pack_chunk(void *context, VvBlock *block, VvBlockPlace *place) {
+    const Filling *filling = context;
+    const VvTextChunk *chunk = filling->chunk;
+    VvCell cells[VV_MAX_COLUMNS];
+    for (size_t row = 0; row < chunk->rows; row++) {
+        vv_text_chunk_row(chunk, row, cells);
+        if (block->length > VV_MAX_RECORD_BYTES ||
+            !vv_spool_pack(block, cells, filling->file->width, chunk->first + (int64_t)row + 1)) {
+            return false;
+        }
+    }
+    *place = (VvBlockPlace){0, chunk->first, bytes_done(filling->file, chunk->first)};
+    return true;
+}
+
+static bool visit_chunk(void *context, const VvTextChunk *chunk) {
+    const Visit *visit = context;
+    return vv_funnel_pour(visit->funnel, pack_chunk, &(Filling){visit->file, chunk});
+}
+
+static bool read_blocks(void *data, const VvBlockReader *reader) {
+    const ParquetFile *file = data;
+    g_autoptr(VvBlockFunnel) funnel = vv_funnel_new(reader);
+    VvTextVisitor visitor = {visit_chunk, &(Visit){file, funnel}};
+    VarveError for_the_reading_to_find = {0};
+    g_autoptr(VvEngine) engine =
+        vv_embedded_open_scratch(file->source->monitor, &for_the_reading_to_find);
+    int64_t rows = 0;
+    return engine != NULL && vv_embedded_define_visit(engine, &visitor) &&
+           vv_sql_int(&(VvSql){engine, file->scope, &for_the_reading_to_find},
+                      SQL(read, parquet_visit), &rows) &&
+           rows == file->rows;
 }
 
 const VvFormat vv_parquet_format = {
@@ -262,5 +302,6 @@ const VvFormat vv_parquet_format = {
     .batch_free = batch_free,
     .take = take,
     .next = next,
+    .as_bytes = &(const VvByteFormat){describe, read_blocks, give},
     .has_nested_values = true,
 };

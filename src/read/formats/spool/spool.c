@@ -18,37 +18,38 @@ typedef struct {
 
 typedef struct {
     const File *file;
-    GString *bytes;
-    const char *next;
-    int64_t line;
+    VvBlock own;
+    const VvBlock *block; /* that one, or one that it was given */
+    size_t next_span;
 } Batch;
 
 static bool probe(const VvSource *source, G_GNUC_UNUSED VvSlice first_bytes) {
     return source->is_query_result;
 }
 
-static VvOk read_block(const VvSource *source, int64_t *offset, GString *bytes, VvSpoolBlock *head,
+static VvOk read_block(const VvSource *source, int64_t *offset, VvBlock *block, VvSpoolBlock *head,
                        VarveError *error) {
     if (!vv_source_read(source, *offset, (char *)head, sizeof *head, error)) {
         return false;
     }
     int64_t start = *offset + (int64_t)sizeof *head;
     *offset = start + head->bytes;
-    g_string_set_size(bytes, head->bytes);
-    return vv_source_read(source, start, bytes->str, head->bytes, error);
+    vv_block_reset(block, head->bytes);
+    block->length = head->bytes;
+    return vv_source_read(source, start, block->bytes, head->bytes, error);
 }
 
 static void *open_spool(const VvSource *source, G_GNUC_UNUSED const VvExpected *expected,
                         VvHeader *header, VarveError *error) {
     File file = {.source = source};
-    g_autoptr(GString) bytes = g_string_new("");
+    g_auto(VvBlock) block = {0};
     VvSpoolBlock head;
-    if (!read_block(source, &file.first_rows, bytes, &head, error) ||
+    if (!read_block(source, &file.first_rows, &block, &head, error) ||
         !vv_check_column_count(source, head.records, error)) {
         return NULL;
     }
     file.columns = head.records;
-    const char *next = bytes->str;
+    const char *next = block.bytes;
     for (size_t i = 0; i < file.columns; i++) {
         VvSpoolField stored;
         memcpy(&stored, next, sizeof stored);
@@ -70,48 +71,127 @@ static void *pass_new(void *file) {
 }
 
 static void *batch_new(void *file) {
-    Batch batch = {.file = file, .bytes = g_string_new("")};
-    return g_memdup2(&batch, sizeof batch);
+    return g_memdup2(&(Batch){.file = file}, sizeof(Batch));
 }
 
 static void batch_free(void *batch) {
-    g_string_free(((Batch *)batch)->bytes, TRUE);
+    vv_block_clear(&((Batch *)batch)->own);
     g_free(batch);
 }
 
-static VvOk take(void *any_pass, void *any_batch, VvBatchSize *size, VarveError *error) {
-    Pass *pass = any_pass;
-    Batch *batch = any_batch;
+static uint32_t cell_length(const char *record, size_t column) {
+    uint32_t length = 0;
+    memcpy(&length, record + column * sizeof length, sizeof length);
+    return length;
+}
+
+static void find_spans(VvBlock *block, VvSpoolBlock head, size_t columns) {
+    for (uint32_t start = 0, i = 0; i < head.records; i++) {
+        uint32_t bytes = (uint32_t)(columns * (sizeof(uint32_t) + 1));
+        for (size_t column = 0; column < columns; column++) {
+            const uint32_t length = cell_length(block->bytes + start, column);
+            bytes += length != VV_SPOOL_NULL ? length : 0;
+        }
+        *vv_block_add_span(block) =
+            (VvRecordSpan){.start = start, .length = bytes - 1, .line = head.first_line + i};
+        start += bytes;
+    }
+}
+
+static VvOk read_records(Pass *pass, VvBlock *block, VarveError *error) {
     const VvSource *source = pass->file->source;
     VvSpoolBlock head = {0};
-    if (pass->offset < source->size &&
-        !read_block(source, &pass->offset, batch->bytes, &head, error)) {
+    vv_block_reset(block, 0);
+    if (pass->offset < source->size && !read_block(source, &pass->offset, block, &head, error)) {
         return false;
     }
-    *size = (VvBatchSize){head.records, pass->offset};
-    batch->next = batch->bytes->str;
-    batch->line = head.first_line;
+    find_spans(block, head, pass->file->columns);
     return true;
 }
 
-static VvOk next(void *any_batch, VvRecord *record, G_GNUC_UNUSED VarveError *error) {
-    Batch *batch = any_batch;
-    size_t columns = batch->file->columns;
-    const char *first = batch->next + columns * sizeof(uint32_t);
+static void give(void *data, const VvBlock *block) {
+    Batch *batch = data;
+    batch->block = block;
+    batch->next_span = 0;
+}
+
+static VvOk take(void *pass, void *data, VvBatchSize *size, VarveError *error) {
+    Batch *batch = data;
+    const bool is_read = read_records(pass, &batch->own, error);
+    give(batch, &batch->own);
+    *size = (VvBatchSize){batch->own.span_count, ((const Pass *)pass)->offset};
+    return is_read;
+}
+
+void vv_spool_unpack(const VvBlock *block, const VvRecordSpan *span, size_t columns,
+                     VvRecord *record) {
+    const VvSlice bytes = vv_span_bytes(block, span);
+    const char *first = bytes.text + columns * sizeof(uint32_t);
     const char *text = first;
     for (size_t i = 0; i < columns; i++) {
-        uint32_t length = 0;
-        memcpy(&length, batch->next + i * sizeof length, sizeof length);
+        const uint32_t length = cell_length(bytes.text, i);
         record->cells[i] = length == VV_SPOOL_NULL ? (VvSlice){0} : (VvSlice){text, length};
         text += record->cells[i].length + 1;
     }
     *record = (VvRecord){.cells = record->cells,
-                         .is_native = batch->file->is_native,
                          .count = columns,
-                         .line = batch->line++,
-                         .raw = {first, (size_t)(text - first) - 1}};
-    batch->next = text;
+                         .line = span->line,
+                         .raw = {first, (size_t)(text - first) - 1},
+                         .bytes = bytes};
+}
+
+bool vv_spool_pack(VvBlock *block, const VvCell *cells, size_t columns, int64_t line) {
+    size_t bytes = columns - 1;
+    for (size_t i = 0; i < columns; i++) {
+        bytes += cells[i].length;
+    }
+    if (bytes > VV_MAX_RECORD_BYTES) {
+        return false;
+    }
+    bytes += columns * sizeof(uint32_t);
+    char *record = vv_block_add(block, (VvRecordSpan){.length = (uint32_t)bytes, .line = line});
+    char *text = record + columns * sizeof(uint32_t);
+    for (size_t i = 0; i < columns; i++) {
+        const uint32_t length = cells[i].text != NULL ? (uint32_t)cells[i].length : VV_SPOOL_NULL;
+        memcpy(record + i * sizeof length, &length, sizeof length);
+        if (cells[i].text != NULL) {
+            memcpy(text, cells[i].text, length);
+            text += length;
+        }
+        *text++ = ',';
+    }
     return true;
+}
+
+static VvOk next(void *data, VvRecord *record, G_GNUC_UNUSED VarveError *error) {
+    Batch *batch = data;
+    vv_spool_unpack(batch->block, &batch->block->spans[batch->next_span++], batch->file->columns,
+                    record);
+    record->is_native = batch->file->is_native;
+    return true;
+}
+
+static void describe(const void *data, const int *fields, size_t count, GString *terms) {
+    const File *file = data;
+    g_string_append_printf(terms, "spool %zu ", file->columns);
+    for (size_t i = 0; i < count; i++) {
+        g_string_append_printf(terms, "%d %d ", fields[i],
+                               (size_t)fields[i] < file->columns && file->is_native[fields[i]]);
+    }
+}
+
+static bool fill_block(void *data, VvBlock *block, VvBlockPlace *place) {
+    Pass *pass = data;
+    VarveError for_the_reading_to_find;
+    const bool is_read = vv_may_continue(pass->file->source->monitor, &for_the_reading_to_find) &&
+                         read_records(pass, block, &for_the_reading_to_find);
+    place->bytes_done = pass->offset;
+    return is_read;
+}
+
+static bool read_blocks(void *file, const VvBlockReader *reader) {
+    g_autofree Pass *pass = pass_new(file);
+    return vv_read_blocks_in_turn(reader, fill_block, pass);
 }
 
 const VvFormat vv_spool_format = {
@@ -124,4 +204,5 @@ const VvFormat vv_spool_format = {
     .batch_free = batch_free,
     .take = take,
     .next = next,
+    .as_bytes = &(const VvByteFormat){describe, read_blocks, give},
 };

@@ -3,8 +3,15 @@
 #ifndef VV_READ_FORMATS_SPOOL_SPOOL_H
 #define VV_READ_FORMATS_SPOOL_SPOOL_H
 
+#include "base/rows.h"
 #include "read/formats/formats.h"
 
 extern const VvFormat vv_spool_format;
+
+/* Its records suit any format whose cells come one by one. This appends one, of at least one cell.
+ * False if that is beyond VV_MAX_RECORD_BYTES. */
+bool vv_spool_pack(VvBlock *block, const VvCell *cells, size_t columns, int64_t line);
+void vv_spool_unpack(const VvBlock *block, const VvRecordSpan *span, size_t columns,
+                     VvRecord *record);
 
 #endif

@@ -2,17 +2,18 @@
 SELECT COALESCE(MAX(_key_id), 0) FROM "varve_store"."customer__keys"
 
 -- step: sieve/stamp
--- What tells this state of the table from every other, also in a copy of the warehouse.
+-- What tells the table's history up to that load, and its present definition, from every other,
+-- also in a copy of the warehouse.
 SELECT *
 FROM (
     SELECT COUNT(*) AS entries, MAX(load_id) AS last_load
     FROM varve_meta.loads
-    WHERE table_name = 'customer'
+    WHERE table_name = 'customer' AND load_id <= 1
 ) logged
 CROSS JOIN (
     SELECT loaded_at, digest
     FROM varve_meta.loads
-    WHERE table_name = 'customer'
+    WHERE table_name = 'customer' AND load_id <= 1
     ORDER BY load_id DESC
     LIMIT 1
 ) latest
@@ -29,6 +30,9 @@ SET memory_limit = '1106699580B'
 
 -- step: the sieve
 
+-- step: tuning/threads
+SET threads = 1
+
 -- step: stage/whole
 CREATE OR REPLACE TEMP TABLE "work_stage" AS
 -- Stage the delivery, with each row's hash.
@@ -39,10 +43,17 @@ SELECT "id", "name", "city",
        _part, _line, _place, _problem, _record, _fingerprint
 FROM "varve_input"() AS delivered
 
+-- step: tuning/threads
+RESET threads
+
 -- step: sieve/unticked
 CREATE OR REPLACE TEMP TABLE "work_unticked" AS
 SELECT CAST(unnest(string_split(ids, ',')[2:]) AS BIGINT) AS _key_id
 FROM (VALUES (',7,9')) AS listed (ids)
+
+-- step: sieve/mark
+SELECT varve_clear_marks(30);
+SELECT COUNT(varve_mark(_key_id)) FROM "work_unticked" m
 
 -- step: sieve/prior
 CREATE OR REPLACE TEMP TABLE "work_prior" AS
@@ -51,7 +62,7 @@ SELECT *
 FROM (
     SELECT _key_id, "id", _version, _hash
     FROM (SELECT * FROM "varve_store"."customer__versions" WHERE _retired IS NULL AND _valid_to IS NULL) held
-    WHERE _key_id IN (SELECT _key_id FROM "work_unticked")
+    WHERE varve_is_marked(_key_id)
 ) v
 
 -- step: sieve/others
@@ -65,7 +76,8 @@ WHERE "id" IN (
     LEFT JOIN "work_prior" v ON v."id" = s."id"
     WHERE v._key_id IS NULL)
 
--- step: sieve/other_ids
+-- step: sieve/suspects
+-- The staged keys that may have been ticked as well.
 SELECT _key_id FROM "work_others"
 
 -- step: tuning/memory
@@ -93,6 +105,9 @@ SELECT 2, 'customer', delivered_at, stated_at, 'all', FALSE
 FROM (VALUES
     (TIMESTAMP '2024-01-02 00:00:00.000000', TIMESTAMP '2024-01-02 00:00:00.000000')
 ) AS times (delivered_at, stated_at)
+
+-- step: tuning/threads
+SET threads = 1
 
 -- step: coverage/add_keys
 -- Give each new key its id.
@@ -123,6 +138,12 @@ SELECT "id", _key_id FROM "work_others"
 UNION ALL
 SELECT "id", _key_id FROM "varve_store"."customer__keys" WHERE _key_id > 30) k ON k."id" = s."id"
 
+-- step: tuning/threads
+RESET threads
+
+-- step: tuning/threads
+SET threads = 1
+
 -- step: diff/label
 CREATE OR REPLACE TEMP TABLE "work_difference" AS
 -- Label the rows that differ from the table at the delivery's time. The others change nothing.
@@ -143,6 +164,9 @@ FROM "work_unticked" v
 LEFT JOIN (SELECT _key_id FROM "work_keyed" k) s ON s._key_id = v._key_id
 WHERE s._key_id IS NULL) absent
 
+-- step: tuning/threads
+RESET threads
+
 -- step: diff/count
 -- Count the difference.
 SELECT COUNT(CASE WHEN _change = 'added' THEN 1 END) AS added,
@@ -151,14 +175,21 @@ SELECT COUNT(CASE WHEN _change = 'added' THEN 1 END) AS added,
        COUNT(CASE WHEN _change = 'refreshed' THEN 1 END) AS refreshed
 FROM "work_difference"
 
+-- step: sieve/mark
+SELECT varve_clear_marks(30);
+SELECT COUNT(varve_mark(_key_id)) FROM (SELECT _key_id FROM "work_difference" WHERE _change <> 'added') m
+
 -- step: write/close_few
 -- Close the versions that the delivery ends.
 UPDATE "varve_store"."customer__versions" SET _valid_to = TIMESTAMP '2024-01-02 00:00:00.000000', _closed = 2
 WHERE _retired IS NULL AND _valid_to IS NULL
-  AND _key_id IN (SELECT _key_id FROM "work_difference" WHERE _change <> 'added')
+  AND varve_is_marked(_key_id)
 
 -- step: tuning/join_order
 SET disabled_optimizers = 'join_order,build_side_probe_side'
+
+-- step: tuning/threads
+SET threads = 1
 
 -- step: write/insert
 -- Open the versions that it begins.
@@ -184,6 +215,9 @@ JOIN (
     ) e ON e._key_id = d._key_id
     WHERE d._change <> 'removed'
 ) d ON d._place = s._place
+
+-- step: tuning/threads
+RESET threads
 
 -- step: tuning/join_order
 SET disabled_optimizers = ''

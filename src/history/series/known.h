@@ -1,7 +1,7 @@
 /* Finds the load that had a file of a series. A series knows a file by its bytes, its entity and
  * the time that its name or mtime spells, and by nothing that a flag or setting could change. */
-#ifndef VV_HISTORY_LOAD_SERIES_KNOWN_H
-#define VV_HISTORY_LOAD_SERIES_KNOWN_H
+#ifndef VV_HISTORY_SERIES_KNOWN_H
+#define VV_HISTORY_SERIES_KNOWN_H
 
 #include "history/load/load.h"
 #include "history/log/log.h"

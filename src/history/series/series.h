@@ -1,8 +1,8 @@
 /* Decides what a series loads for one of its times. */
-#ifndef VV_HISTORY_LOAD_SERIES_H
-#define VV_HISTORY_LOAD_SERIES_H
+#ifndef VV_HISTORY_SERIES_SERIES_H
+#define VV_HISTORY_SERIES_SERIES_H
 
-#include "history/load/series_known.h"
+#include "history/series/known.h"
 
 typedef struct {
     const VvLogEntry *repeated; /* if no file is new, the latest load that had one; else NULL */

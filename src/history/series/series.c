@@ -1,4 +1,4 @@
-#include "history/load/series.h"
+#include "history/series/series.h"
 
 #include <inttypes.h>
 

@@ -1,4 +1,4 @@
-#include "history/load/series_known.h"
+#include "history/series/known.h"
 
 #include <string.h>
 

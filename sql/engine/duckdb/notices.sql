@@ -1,0 +1,12 @@
+-- dialect: duckdb
+
+-- name: may_have_zeros
+-- inputs: key(is_text, column), keys
+{{! The least and the greatest value of each block mostly tell. }}
+SELECT COUNT(*) FROM (
+{{#key}}
+{{#is_text}}
+    (SELECT 1 FROM {{keys}} WHERE {{column}} BETWEEN '0' AND '0' || chr(1114111) LIMIT 1) UNION ALL
+{{/is_text}}
+{{/key}}
+    SELECT 1 WHERE FALSE)

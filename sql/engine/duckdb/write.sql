@@ -1,0 +1,4 @@
+-- dialect: duckdb
+
+-- name: close_few_timed
+{{>write/update_timed}}
