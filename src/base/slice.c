@@ -24,6 +24,10 @@ size_t vv_utf8_valid_length(const char *text, size_t length) {
         while (length - start > STRIDE && is_plain_stride(text + start)) {
             start += STRIDE;
         }
+        if (length - start <= STRIDE && length >= STRIDE &&
+            is_plain_stride(text + length - STRIDE)) {
+            break;
+        }
         size_t end = MIN(start + STRIDE, length);
         while (end < length && vv_utf8_is_continuation(text[end])) {
             end++;

@@ -63,7 +63,7 @@ class Source:
             self.line_end = self.random.choice(["\n", "\r\n", "\r"])
         if self.chance(0.05):
             self.quotes_all = not self.quotes_all
-        if self.chance(0.04):
+        if self.chance(0.08):
             self.columns.append(f"extra{len(self.columns)}")
         if "amount" in self.columns and self.chance(0.15):
             old, self.spelling = AMOUNTS[self.spelling], self.random.choice(list(AMOUNTS))

@@ -10,3 +10,8 @@ SELECT COUNT(*) FROM (
 {{/is_text}}
 {{/key}}
     SELECT 1 WHERE FALSE)
+
+-- name: is_sampled
+-- inputs: stride
+{{! A division may fail, and so is not moved down into a scan. }}
+((_key_id & (16 * {{stride}} - 1)) < 16)

@@ -1,4 +1,4 @@
 -- dialect: duckdb
 
--- name: close_few_timed
+-- name: close_marked_timed
 {{>write/update_timed}}

@@ -1,6 +1,10 @@
 -- dialect: postgres
 
--- name: is_marked
--- inputs: chosen
+-- name: among
+-- inputs: is_sieved
 {{! An array is looked up in the index, even while nested loops are off. }}
-_key_id = ANY (ARRAY(SELECT _key_id FROM {{chosen}} m))
+{{#is_sieved}}= ANY (ARRAY({{/is_sieved}}{{^is_sieved}}IN ({{/is_sieved}}
+
+-- name: end_among
+-- inputs: is_sieved
+{{#is_sieved}}){{/is_sieved}})

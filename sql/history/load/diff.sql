@@ -16,7 +16,7 @@ WHERE s._key_id IS NULL
 
 -- name: label
 -- inputs: is_timed, is_reload, tracks_source, tracks_contract, contract, overwritten(column),
---         may_correct, ignored(column), at, keyed, prior, is_full, absent
+--         may_correct, ignored(column), at, keyed, prior, is_full, absent, sifts_changes, repeats
 -- makes: difference
 -- Label the rows that differ from the table at the delivery's time. The others change nothing.
 SELECT * FROM (
@@ -51,6 +51,10 @@ WHERE _change IS NOT NULL
 UNION ALL
 SELECT _key_id, NULL, NULL, {{#is_timed}}{{at}}, {{/is_timed}}'removed' FROM {{absent}} absent
 {{/is_full}}
+{{#sifts_changes}}
+UNION ALL
+SELECT _key_id, _place, _changed_version, 'changed' FROM {{repeats}} r WHERE _changed_version IS NOT NULL
+{{/sifts_changes}}
 
 -- name: count
 -- inputs: difference

@@ -76,7 +76,7 @@ SELECT MAX(stated_at) FROM varve_meta.deliveries WHERE load_id = {{corrected_loa
 -- name: staged_ids
 -- inputs: keys, match, stage
 -- makes: unticked
-SELECT _key_id FROM {{keys}} WHERE {{match}} IN (SELECT {{match}} FROM {{stage}} s)
+SELECT _key_id FROM {{keys}} WHERE {{match}} {{>sieve/among}}SELECT {{match}} FROM {{stage}} s{{>sieve/end_among}}
 
 -- name: prior
 -- inputs: composite, match, overwritten(column), tracks_source, tracks_contract, may_correct,
@@ -101,11 +101,11 @@ WHERE {{match}} IN (SELECT {{match}} FROM {{stage}} s)
 -- The other staged keys that have an id: those that come back, and those that came twice.
 SELECT {{match}}, _key_id
 FROM {{keys}}
-WHERE {{match}} IN (
+WHERE {{match}} {{>sieve/among}}
     SELECT s.{{match}}
     FROM {{stage}} s
     LEFT JOIN {{prior}} v ON v.{{match}} = s.{{match}}
-    WHERE v._key_id IS NULL)
+    WHERE v._key_id IS NULL{{>sieve/end_among}}
 
 -- name: suspects
 -- inputs: is_full, others, unticked
@@ -163,4 +163,11 @@ SELECT _key_id, _fingerprint FROM {{repeats}} r{{/has_repeats}}
 -- name: is_marked
 -- inputs: chosen
 {{! Whether the relation `chosen` has this _key_id. }}
-_key_id IN (SELECT _key_id FROM {{chosen}} m)
+_key_id {{>sieve/among}}SELECT _key_id FROM {{chosen}} m{{>sieve/end_among}}
+
+-- name: among
+{{! With `end_among`, IN for a query that gives few values after the sieve. }}
+IN (
+
+-- name: end_among
+)

@@ -63,11 +63,15 @@ SELECT COUNT(*) FROM {{versions}} WHERE _version = 0
 DELETE FROM {{versions}}
 
 -- name: sift
--- inputs: columns(column), composite, sequenced, has_fingerprints, input, match, overwritten(column),
---         held
+-- inputs: columns(column), composite, sequenced, has_fingerprints, sifts_changes, input, match,
+--         overwritten(column), held, keeps_sample
 -- makes: sifted
 -- Read the delivery. Of a row that only repeats the version that holds, keep just the key's id.
-SELECT v._key_id AS _unchanged,
+{{! With `sifts_changes`, also of one that changes it, unless it is of the sample. }}
+SELECT v._key_id AS _matched,
+{{#sifts_changes}}
+       CASE WHEN v._hash <> s._hash THEN v._version END AS _changed_version,
+{{/sifts_changes}}
 {{#columns}}
        CASE WHEN v._key_id IS NULL THEN s.{{column}} END AS {{column}},
 {{/columns}}
@@ -84,48 +88,53 @@ FROM (
     FROM {{input}} AS delivered
 ) s
 LEFT JOIN (
-    SELECT _key_id, {{#composite}}{{>hash/key}} AS {{/composite}}{{match}}, _hash{{#overwritten}}, {{column}}{{/overwritten}}
-    FROM {{held}} held
+    SELECT _key_id, {{#composite}}{{>hash/key}} AS {{/composite}}{{match}}, _hash{{#sifts_changes}}, _version{{/sifts_changes}}{{#overwritten}}, {{column}}{{/overwritten}}
+    FROM {{held}} held{{#keeps_sample}} WHERE NOT {{>notices/is_sampled}}{{/keeps_sample}}
+{{#sifts_changes}}
+) v ON v.{{match}} = CASE WHEN s._problem IS NULL AND NOT s._deleted THEN s.{{match}} END
+{{/sifts_changes}}
+{{^sifts_changes}}
 ) v ON v.{{match}} = s.{{match}}
    AND v._hash = CASE WHEN s._problem IS NULL AND NOT s._deleted THEN s._hash END
+{{/sifts_changes}}
 {{#overwritten}}
    AND v.{{column}} IS NOT DISTINCT FROM s.{{column}}
 {{/overwritten}}
 
--- name: count_unchanged
+-- name: count_matched
 -- inputs: sifted
-SELECT COUNT(_unchanged) FROM {{sifted}}
+SELECT COUNT(_matched) FROM {{sifted}}
 
 -- name: sifted_repeats
--- inputs: has_fingerprints, sifted
+-- inputs: has_fingerprints, sifts_changes, sifted
 -- makes: repeats
-SELECT _unchanged AS _key_id{{#has_fingerprints}}, _fingerprint{{/has_fingerprints}} FROM {{sifted}} WHERE _unchanged IS NOT NULL
+SELECT _matched AS _key_id{{#has_fingerprints}}, _fingerprint{{/has_fingerprints}}{{#sifts_changes}}, _place, _changed_version{{/sifts_changes}}
+FROM {{sifted}} WHERE _matched IS NOT NULL
 
 -- name: sifted_rows
 -- inputs: sifted
 -- makes: stage
-SELECT * FROM {{sifted}} s WHERE _unchanged IS NULL
+SELECT * FROM {{sifted}} s WHERE _matched IS NULL
 
--- name: drop_unchanged
+-- name: drop_matched
 -- inputs: stage
-DELETE FROM {{stage}} WHERE _unchanged IS NOT NULL
+DELETE FROM {{stage}} WHERE _matched IS NOT NULL
 
 -- name: sifted_unmatched
--- inputs: partition(column), held, repeats
+-- inputs: partition(column), held
 -- makes: unmatched
--- The versions that hold and that no row repeated: the changed and the removed keys.
-SELECT v._key_id{{#partition}}, v.{{column}}{{/partition}}
+-- The versions that hold and that no row matched, once the matched ones are marked.
+SELECT _key_id{{#partition}}, {{column}}{{/partition}}
 FROM {{held}} v
-LEFT JOIN {{repeats}} r ON r._key_id = v._key_id
-WHERE r._key_id IS NULL
+WHERE NOT {{>sieve/is_marked}}
 
 -- name: sifted_twice
--- inputs: matched_rows, unmatched, held, repeats, keys, stage, match
+-- inputs: matched_rows, unmatched, held, keys, stage, match
 -- Above 0 if a key that was sifted out is in the delivery more than once: either more rows matched
 -- than versions were matched, or a staged row has such a key.
 SELECT {{matched_rows}} + (SELECT COUNT(*) FROM {{unmatched}}) - (SELECT COUNT(*) FROM {{held}} held)
-     + (SELECT COUNT(*) FROM {{repeats}} r
-        WHERE _key_id IN (SELECT k._key_id FROM {{keys}} k JOIN {{stage}} s ON s.{{match}} = k.{{match}}))
+     + (SELECT COUNT(*) FROM {{keys}} k
+        WHERE {{>sieve/is_marked}} AND {{match}} IN (SELECT {{match}} FROM {{stage}} s))
 
 -- name: deliver
 -- inputs: input

@@ -12,7 +12,7 @@ WHERE _retired IS NULL AND _valid_to IS NULL
 -- makes: chosen
 SELECT _key_id{{#is_timed}}, _at{{/is_timed}} FROM {{difference}} WHERE _change <> 'added'
 
--- name: close_few
+-- name: close_marked
 -- inputs: versions, at, load
 -- Close the versions that the delivery ends.
 UPDATE {{versions}} SET _valid_to = {{at}}, _closed = {{load}}
@@ -27,8 +27,8 @@ USING {{chosen}} d
 ON v._key_id = d._key_id AND v._retired IS NULL AND v._valid_to IS NULL
 WHEN MATCHED THEN UPDATE SET _valid_to = d._at, _closed = {{load}}
 
--- name: close_few_timed
-{{! For an engine that has a faster way when they are few. }}
+-- name: close_marked_timed
+{{! For an engine that can update from a join. }}
 {{>write/close_timed}}
 
 -- name: update_timed
@@ -62,8 +62,8 @@ JOIN (
         SELECT _key_id, MAX(_version) AS _versions
         FROM {{versions}}
         WHERE {{#is_pruned}}{{>storage/is_numbered}}{{/is_pruned}}{{^is_pruned}}_retired IS NULL{{/is_pruned}} AND _valid_to IS NOT NULL
-          AND _key_id IN (SELECT _key_id FROM {{difference}}
-                          WHERE _change = 'added' AND _key_id <= {{last_key_id}})
+          AND _key_id {{>sieve/among}}SELECT _key_id FROM {{difference}}
+                          WHERE _change = 'added' AND _key_id <= {{last_key_id}}{{>sieve/end_among}}
         GROUP BY _key_id
     ) e ON e._key_id = d._key_id
     WHERE d._change <> 'removed'

@@ -63,6 +63,44 @@ USING (
 ON v._key_id = u._key_id AND v._valid_from = u._valid_from AND v._retired IS NULL
 WHEN MATCHED THEN UPDATE SET _pinned = FALSE
 
+-- name: successor
+-- inputs: withdrawn
+-- If the withdrawn load spoke of one time, before every other, and the next one spoke for all keys:
+-- that delivery.
+SELECT d.load_id, d.stated_at, d.delivered_at
+FROM (
+    SELECT s.*, ROW_NUMBER() OVER (ORDER BY stated_at, load_id DESC) AS _rank,
+           MAX(delivered_at) OVER (PARTITION BY stated_at) AS _last_delivered_at
+    FROM ({{>coverage/standing}}) s
+) d
+JOIN (
+    SELECT MAX(stated_at) AS _at, COUNT(*) AS _times FROM varve_meta.deliveries WHERE load_id = {{withdrawn}}
+) w ON w._times = 1 AND w._at < d.stated_at
+WHERE d._rank = 1 AND d.scope = 'all' AND NOT d.spares_keys AND d.mode = 'full'
+  AND d.delivered_at = d._last_delivered_at
+
+-- name: retire_outlasting
+-- inputs: versions, load, withdrawn_at, next_at
+-- Retire the versions that it began and that the successor found unchanged.
+UPDATE {{versions}} SET _retired = {{load}}
+WHERE _retired IS NULL AND _valid_from = {{withdrawn_at}} AND (_valid_to IS NULL OR _valid_to > {{next_at}})
+
+-- name: begin_later
+-- inputs: versions, columns(column), last_row_id, next_at, successor, tracks_source, tracks_contract,
+--         next_delivered_at, load
+-- Write them again as the successor's. A key and start that had a _row_id before keep it.
+INSERT INTO {{versions}} (
+    {{#columns}}{{column}}, {{/columns}}_key_id, _row_id, _version, _valid_from, _valid_to, _hash,
+    _load, _source, _contract, _delivered_at, _refreshed_at, _pinned, _created)
+SELECT {{#columns}}v.{{column}}, {{/columns}}v._key_id, COALESCE(known._row_id, {{last_row_id}} + v._key_id),
+       v._version, {{next_at}}, v._valid_to, v._hash, {{successor}},
+       {{#tracks_source}}v._source{{/tracks_source}}{{^tracks_source}}(SELECT source FROM varve_meta.loads WHERE load_id = {{successor}}){{/tracks_source}},
+       {{#tracks_contract}}v._contract{{/tracks_contract}}{{^tracks_contract}}(SELECT contract FROM varve_meta.loads WHERE load_id = {{successor}}){{/tracks_contract}},
+       {{next_delivered_at}}, v._refreshed_at, FALSE, {{load}}
+FROM (SELECT * FROM {{versions}} WHERE _retired = {{load}}) v
+LEFT JOIN (SELECT DISTINCT _key_id, _row_id FROM {{versions}} WHERE _valid_from = {{next_at}}) known
+  ON known._key_id = v._key_id
+
 -- name: all_keys
 -- inputs: earliest_at, keys
 {{! Every key, in the form of restate/affected. }}

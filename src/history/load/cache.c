@@ -127,6 +127,11 @@ VvOk vv_load_open_cache(VvLoad *load) {
 
 /* Catching up */
 
+/* Without a branch, which random digits would mislead. */
+static unsigned digit_value(char hex) {
+    return (hex & 0xF) + 9 * (hex >> 6);
+}
+
 static VvFingerprint fingerprint_in(const VarveRows *rows) {
     size_t length = 0;
     const char *hex =
@@ -136,8 +141,8 @@ static VvFingerprint fingerprint_in(const VarveRows *rows) {
     }
     VvFingerprint fingerprint;
     for (size_t i = 0; i < sizeof fingerprint; i++) {
-        ((unsigned char *)&fingerprint)[i] = (unsigned char)(g_ascii_xdigit_value(hex[2 * i]) << 4 |
-                                                             g_ascii_xdigit_value(hex[2 * i + 1]));
+        ((unsigned char *)&fingerprint)[i] =
+            (unsigned char)(digit_value(hex[2 * i]) << 4 | digit_value(hex[2 * i + 1]));
     }
     return fingerprint;
 }
@@ -231,11 +236,10 @@ static VvOk bound_row_times(const VvLoad *load, VvCacheState *state) {
 
 static VvOk put_staged(VvLoad *load, VvCacheState *state) {
     VvSieving *sieving = &load->sieving;
-    const VvArgument has_repeats = VV_FLAG("has_repeats", load->staging == VV_STAGE_SIFTED);
-    const bool speaks_for_all = load->is_full && !vv_load_is_partitioned(load);
+    const VvArgument has_repeats = VV_FLAG("has_repeats", vv_load_is_sifted(load));
     int64_t keys = 0;
-    if (sieving->draft != NULL && (load->staging == VV_STAGE_SIEVED ||
-                                   (!speaks_for_all && load->entry.rows < most_patches(load)))) {
+    if (sieving->draft != NULL &&
+        (load->staging == VV_STAGE_SIEVED || load->entry.rows < most_patches(load))) {
         *state = *vv_cache_state(sieving->cache);
         return tell(load,
                     SQL(sieve, changed_fingerprints, has_repeats,

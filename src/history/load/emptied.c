@@ -6,7 +6,7 @@
 #include "history/load/state.h"
 #include "history/store/store.h"
 
-enum { FEWEST_ROWS = 20, SAMPLE_ROWS = 500, NAMES_SHOWN = 5 };
+enum { FEWEST_ROWS = 20, FEWEST_SAMPLED = 250, NAMES_SHOWN = 5 };
 
 /* The rows of which most must lose a value. For a delta that is the table's: its own few rows may
  * well have one story. */
@@ -28,7 +28,7 @@ static bool is_watched(const VvLoad *load, const VvColumn *column) {
            (load->settings->empties_missing && !column->varies_by_contract);
 }
 
-/* Keeps those of `columns` that every stride-th key shows to be emptied in over `least` rows. Sets
+/* Keeps those of `columns` that one key in `stride` shows to be emptied in over `least` rows. Sets
  * *fewest to the lowest of their counts. */
 static VvOk keep_emptied(VvLoad *load, GPtrArray *columns, int64_t stride, int64_t least,
                          int64_t *fewest) {
@@ -38,7 +38,7 @@ static VvOk keep_emptied(VvLoad *load, GPtrArray *columns, int64_t stride, int64
                             columns->pdata[i]);
     }
     g_autoptr(VarveRows) row =
-        vv_sql_row(&load->sql, SQL(notices, count_emptied, VV_INT("stride", stride)));
+        vv_sql_row(&load->sql, SQL(notices, count_emptied, VV_FLAG("of_sample", stride > 1)));
     *fewest = INT64_MAX;
     for (guint i = columns->len; row != NULL && i-- > 0;) {
         const int64_t emptied = vv_rows_int(row, i) * stride;
@@ -78,12 +78,15 @@ VvOk vv_load_warn_of_emptied(VvLoad *load) {
             g_ptr_array_add(columns, load->table->columns->pdata[i]);
         }
     }
-    /* A prime, so that no round pattern among the keys escapes it. */
-    const int64_t stride = g_spaced_primes_closest((guint)MIN(touched / SAMPLE_ROWS, G_MAXINT));
-    const bool samples = columns->len > 0 && touched >= stride * SAMPLE_ROWS / 2;
+    if (!vv_load_count_held(load)) {
+        return false;
+    }
+    const int64_t stride = vv_sample_stride(load->found.held);
+    const bool samples = columns->len > 0 && stride > 1 && touched >= stride * FEWEST_SAMPLED;
     int64_t fewest = 0;
-    if (!vv_tuning_join_as_written(&load->sql, true) ||
-        (samples && !keep_emptied(load, columns, stride, compared / 4, &fewest)) ||
+    if ((samples && !(vv_load_take_sample(load) &&
+                      keep_emptied(load, columns, stride, compared / 4, &fewest))) ||
+        !vv_tuning_join_as_written(&load->sql, true) ||
         (columns->len > 0 && !keep_emptied(load, columns, 1, compared / 2, &fewest))) {
         return false;
     }

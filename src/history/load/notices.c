@@ -7,6 +7,23 @@
 
 enum { FEWEST_CHANGES = 20, SAMPLE_ROWS = 500, NEARLY_ALL_PERCENT = 90 };
 
+int64_t vv_sample_stride(int64_t held) {
+    return INT64_C(1) << (g_bit_storage(held / SAMPLE_ROWS) - 1);
+}
+
+VvOk vv_load_count_held(VvLoad *load) {
+    return load->found.held > 0 ||
+           vv_sql_int(&load->sql, SQL(notices, count_held), &load->found.held);
+}
+
+VvOk vv_load_take_sample(VvLoad *load) {
+    const VvArgument stride = VV_INT("stride", vv_sample_stride(load->found.held));
+    load->found.has_sample = load->found.has_sample ||
+                             (vv_sql_make(&load->sql, SQL(notices, sample_before, stride), NULL) &&
+                              vv_sql_make(&load->sql, SQL(notices, sample_after, stride), NULL));
+    return load->found.has_sample;
+}
+
 static gint by_number(gconstpointer a, gconstpointer b) {
     return (*(const VvColumn *const *)a)->number - (*(const VvColumn *const *)b)->number;
 }
@@ -40,12 +57,8 @@ static int sole_difference(const VarveRows *rows) {
 }
 
 static VvOk find_noisy(VvLoad *load, const GPtrArray *tracked, const VvColumn **noisy) {
-    const int64_t stride = load->entry.counts.changed / SAMPLE_ROWS + 1;
-    if (!vv_sql_make(&load->sql, SQL(notices, sample, VV_INT("stride", stride)), NULL) ||
-        !vv_tuning_join_as_written(&load->sql, true)) {
-        return false;
-    }
-    g_autoptr(VarveRows) rows = vv_sql_all(&load->sql, SQL(notices, changed_sample));
+    g_autoptr(VarveRows) rows =
+        vv_load_take_sample(load) ? vv_sql_all(&load->sql, SQL(notices, changed_sample)) : NULL;
     g_autofree int *alone = g_new0(int, tracked->len);
     int sampled = 0;
     for (; vv_rows_next(rows, load->sql.error); sampled++) {
@@ -59,7 +72,7 @@ static VvOk find_noisy(VvLoad *load, const GPtrArray *tracked, const VvColumn **
             *noisy = tracked->pdata[i];
         }
     }
-    return vv_rows_ok(rows) && vv_tuning_join_as_written(&load->sql, false);
+    return vv_rows_ok(rows);
 }
 
 /* Of a column, such as an export time, that alone makes a new version of most rows. */
@@ -70,10 +83,9 @@ VvOk vv_load_warn_of_noise(VvLoad *load) {
         load->found.warned_of_emptied) {
         return true;
     }
-    int64_t held = 0;
     const VvColumn *noisy = NULL;
-    if (!vv_sql_int(&load->sql, SQL(notices, count_held), &held) ||
-        (changed * 2 >= held && !find_noisy(load, tracked, &noisy))) {
+    if (!vv_load_count_held(load) ||
+        (changed * 2 >= load->found.held && !find_noisy(load, tracked, &noisy))) {
         return false;
     }
     /* A column that has just arrived changes every row, but only once. */

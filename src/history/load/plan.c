@@ -92,7 +92,7 @@ static void identify_keys(VvPlan *plan, const VvLoad *load) {
 
 static void record_partitions(VvPlan *plan, const VvLoad *load) {
     g_autoptr(GPtrArray) partition = vv_table_partition(load->table);
-    const bool has_repeats = load->staging == VV_STAGE_SIEVED || load->staging == VV_STAGE_SIFTED;
+    const bool has_repeats = load->staging == VV_STAGE_SIEVED || vv_load_is_sifted(load);
     if (load->facts.has_entity && partition->len == 1) {
         RUN(plan, SQL(coverage, add_entity));
     } else {

@@ -78,25 +78,45 @@ static bool stage_sieved(VvPlan *plan, VvLoad *load) {
     return true;
 }
 
+/* Whether most rows are likely to change, and only the insert will need their values. */
+static bool may_sift_changes(const VvLoad *load) {
+    const VvFacts *facts = &load->facts;
+    return load->sieving.sieve != NULL && (load->found.sieve_gave_up || facts->is_reshaped) &&
+           facts->in_order && !vv_table_has_policy(load->table, VV_ON_OVERWRITE) &&
+           load->log->erasures == 0 && !vv_load_may_respell(load);
+}
+
 /* Most of a daily extract is yesterday's. Staging only the rest keeps the load in memory. */
 static VvStaging sift_while_reading(VvPlan *plan, VvLoad *load) {
     VvFindings *found = &load->found;
-    read_input(plan, load, SQL(stage, sift));
-    ASK(plan, SQL(stage, count_unchanged), .count = &found->unchanged);
-    if (found->unchanged >= load->entry.rows / 2) { /* copy the smaller part */
-        RUN(plan, SQL(stage, sifted_rows));
-        VIEW(plan, SQL(stage, sifted_repeats));
-    } else {
-        RUN(plan, SQL(stage, sifted_repeats));
-        ALIAS(plan, "stage", "sifted");
-        RUN(plan, SQL(stage, drop_unchanged));
+    const VvArgument sifts_changes = VV_FLAG("sifts_changes", may_sift_changes(load));
+    if (may_sift_changes(load)) {
+        CALL(plan, vv_load_count_held);
     }
+    const int64_t stride = vv_sample_stride(found->held);
+    read_input(plan, load,
+               SQL(stage, sift, sifts_changes, VV_INT("stride", stride),
+                   VV_FLAG("keeps_sample", may_sift_changes(load) && stride > 1)));
+    ASK(plan, SQL(stage, count_matched), .count = &found->matched);
+    if (found->matched >= load->entry.rows / 2) { /* copy the smaller part */
+        RUN(plan, SQL(stage, sifted_rows));
+        VIEW(plan, SQL(stage, sifted_repeats, sifts_changes));
+    } else {
+        RUN(plan, SQL(stage, sifted_repeats, sifts_changes));
+        ALIAS(plan, "stage", "sifted");
+        RUN(plan, SQL(stage, drop_matched));
+    }
+    ALIAS(plan, "chosen", "repeats");
+    RUN(plan, SQL(sieve, mark));
     RUN(plan, SQL(stage, sifted_unmatched));
-    if (found->unchanged > 0) {
-        ASK(plan, SQL(stage, sifted_twice, VV_INT("matched_rows", found->unchanged)),
+    if (found->matched > 0) {
+        ASK(plan, SQL(stage, sifted_twice, VV_INT("matched_rows", found->matched)),
             .count = &found->sifted_twice);
     }
-    return found->sifted_twice == 0 ? VV_STAGE_SIFTED : stage_whole(plan, load);
+    if (found->sifted_twice > 0) {
+        return stage_whole(plan, load);
+    }
+    return may_sift_changes(load) ? VV_STAGE_UNMATCHED : VV_STAGE_SIFTED;
 }
 
 /* The same for a delivery that is brought whole anyway: one join spares later steps its bulk. */

@@ -24,8 +24,9 @@ static void restate(VvPlan *plan, VvLoad *load) {
  * insert's time goes into compressing, so for the bulk of a large delivery it pays to
  * parse again. */
 static void insert_difference(VvPlan *plan, VvLoad *load) {
-    const bool rereads = load->facts.reads_in_place && load->staging != VV_STAGE_SIEVED &&
-                         load->found.differing > MAX(REREAD_ROWS, load->entry.rows / 2);
+    const bool rereads = load->staging == VV_STAGE_UNMATCHED ||
+                         (load->facts.reads_in_place && load->staging != VV_STAGE_SIEVED &&
+                          load->found.differing > MAX(REREAD_ROWS, load->entry.rows / 2));
     if (rereads) {
         VIEW(plan, SQL(write, reread));
     } else {
@@ -42,9 +43,9 @@ static void insert_difference(VvPlan *plan, VvLoad *load) {
 static void close_ended(VvPlan *plan, const VvLoad *load) {
     const bool is_timed = load->facts.is_timed;
     VIEW(plan, SQL(write, ended));
-    if (load->staging == VV_STAGE_SIEVED) {
+    if (load->staging == VV_STAGE_SIEVED || load->facts.reads_in_place) {
         RUN(plan, SQL(sieve, mark));
-        RUN(plan, is_timed ? SQL(write, close_few_timed) : SQL(write, close_few));
+        RUN(plan, is_timed ? SQL(write, close_marked_timed) : SQL(write, close_marked));
     } else {
         RUN(plan, is_timed ? SQL(write, close_timed) : SQL(write, close));
     }
@@ -77,7 +78,9 @@ static void write_difference(VvPlan *plan, VvLoad *load) {
 
 static void label_rows(VvPlan *plan, VvLoad *load) {
     use_one_thread(plan, load, true);
-    RUN(plan, SQL(diff, label, VV_FLAG("may_correct", !load->facts.in_order)),
+    RUN(plan,
+        SQL(diff, label, VV_FLAG("may_correct", !load->facts.in_order),
+            VV_FLAG("sifts_changes", load->staging == VV_STAGE_UNMATCHED)),
         .count = &load->found.differing);
     use_one_thread(plan, load, false);
 }
@@ -91,9 +94,18 @@ static void count_difference(VvPlan *plan, const VvLoad *load) {
     }
 }
 
-static void warn_of_emptied(VvPlan *plan) {
+static void warn_of_emptied(VvPlan *plan, const VvLoad *load) {
     ALIAS(plan, "before", "held");
+    ALIAS(plan, "arrivals", "stage");
     VIEW(plan, SQL(notices, differing_rows));
+    ALIAS(plan, "sample", "after");
+    if (load->staging == VV_STAGE_UNMATCHED) {
+        VIEW(plan, SQL(write, reread));
+        VIEW(plan, SQL(notices, differing_rows));
+        if (vv_sample_stride(load->found.held) == 1) {
+            ALIAS(plan, "sample", "after");
+        }
+    }
     CALL(plan, vv_load_warn_of_emptied);
 }
 
@@ -112,7 +124,7 @@ static void write_one_time(VvPlan *plan, VvLoad *load) {
             CALL(plan, vv_load_warn_of_zeros);
         }
         CALL(plan, vv_load_check_removals);
-        warn_of_emptied(plan);
+        warn_of_emptied(plan, load);
         CALL(plan, vv_load_warn_of_noise);
         if (limits_effects(load)) { /* after the warnings, which may tell the cause */
             CALL(plan, vv_load_check_counts);
@@ -196,7 +208,7 @@ static bool write_timed(VvPlan *plan, VvLoad *load) {
     }
     VIEW(plan, SQL(diff, row_times));
     record_events(plan);
-    warn_of_emptied(plan);
+    warn_of_emptied(plan, load);
     close_and_insert(plan, load);
     return true;
 }
@@ -249,6 +261,7 @@ void vv_plan_write(VvPlan *plan, VvLoad *load) {
     if (load->writing == VV_WRITE_STATEMENTS && load->restatement.old > 0) {
         VIEW(plan, SQL(notices, old_rows));
         VIEW(plan, SQL(notices, restated_rows));
+        ALIAS(plan, "sample", "after");
         CALL(plan, vv_load_warn_of_emptied);
     }
     if (defers_indexes(load)) {

@@ -51,6 +51,15 @@ static VvOk respell_column(const VvLoad *load, const VvColumn *column) {
             (vv_sql_run(&sql, SQL(respell, adopt)) && vv_sql_run(&sql, SQL(respell, rehash))));
 }
 
+bool vv_load_may_respell(const VvLoad *load) {
+    for (guint i = 0; i < load->table->columns->len; i++) {
+        if (keeps_spellings(load, load->table->columns->pdata[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 VvOk vv_load_respell(VvLoad *load) {
     for (guint i = 0; i < load->table->columns->len; i++) {
         const VvColumn *column = load->table->columns->pdata[i];

@@ -73,6 +73,7 @@ static VvOk gather_facts(VvLoad *load) {
         .is_slight = is_slight(load),
         .has_entity = load->delivery->entity != NULL,
         .replaces = load->delivery->replaces != 0,
+        .is_reshaped = load->outcome->table_changed,
         .stored_rows = load->log->last_row_id,
         .import = find_import(load),
     };

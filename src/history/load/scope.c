@@ -19,6 +19,7 @@ void vv_load_bind_settings(const VvLoad *load) {
     vv_scope_flag(scope, "is_reload", settings->mode == VV_RELOAD);
     vv_scope_flag(scope, "batched", settings->batch_column != NULL);
     vv_scope_flag(scope, "has_row_times", settings->time_column != NULL);
+    vv_scope_flag(scope, "is_sieved", false);
     vv_scope_flag(scope, "is_timed", load->facts.is_timed);
     vv_scope_flag(scope, "sequenced", settings->sequence != NULL);
     vv_scope_flag(scope, "sequence_spans_loads",

@@ -23,6 +23,7 @@ VvOk vv_load_sieve(VvLoad *load) {
         return false;
     }
     load->found.sieve_gave_up = load->sieving.roll == NULL || !shake(load);
+    vv_scope_flag(load->sql.scope, "is_sieved", !load->found.sieve_gave_up);
     if (load->found.sieve_retries == 0) {
         load->found.kept_few =
             !load->found.sieve_gave_up && vv_sieve_kept(load->sieving.sieve) <= VV_GROUP_ROWS;

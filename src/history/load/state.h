@@ -21,6 +21,7 @@ typedef struct {
     bool is_slight;      /* small, and one of many whose work tables all last until the commit */
     bool has_entity;     /* by --entity */
     bool replaces;       /* another load */
+    bool is_reshaped;    /* it has changed the definition, as a new column does */
     int64_t stored_rows; /* about */
     int64_t last_key_id; /* so about the number of keys that it ever had */
     /* For a delivery in batches, these are known only once it is staged. */
@@ -43,7 +44,8 @@ typedef struct {
     int sieve_retries;
     bool sieve_gave_up; /* in its last round */
     bool kept_few;      /* in its first: they fit one group of rows */
-    int64_t unchanged;  /* rows that were sifted out */
+    int64_t matched;    /* rows that were sifted out */
+    int64_t held;       /* versions, once they are counted for a sample */
     int64_t unpaired, staged;
     int64_t sifted_twice;         /* above 0 if such a row's key has another */
     int64_t duplicates;           /* keys */
@@ -52,15 +54,16 @@ typedef struct {
     VvCounts difference;
     int64_t statements, imported; /* how many, and how many of those repeat an import */
     int64_t inserted;
-    bool knows_alive;
+    bool knows_alive, has_sample;
     int64_t alive; /* keys at the delivery's time and of its entity, before it is written */
     bool warned_of_removals, warned_of_emptied; /* so that no other warning repeats it */
 } VvFindings;
 
 typedef enum {
     VV_STAGE_WHOLE,
-    VV_STAGE_SIEVED,   /* only the records that the cache does not know */
-    VV_STAGE_SIFTED,   /* only the rows that SQL finds to differ from their version */
+    VV_STAGE_SIEVED,    /* only the records that the cache does not know */
+    VV_STAGE_SIFTED,    /* only the rows that SQL finds to differ from their version */
+    VV_STAGE_UNMATCHED, /* nor those that change it, which are most and are read again */
     VV_STAGE_IN_PLACE, /* a faultless first load is in the versions, which stand in for the stage */
 } VvStaging;
 
@@ -106,6 +109,11 @@ struct VvLoad {
     VvStaging staging; /* these two are the plan's decisions */
     VvWriting writing;
 };
+
+/* Whether the stage lacks good rows, which the relation `repeats` has. */
+static inline bool vv_load_is_sifted(const VvLoad *load) {
+    return load->staging == VV_STAGE_SIFTED || load->staging == VV_STAGE_UNMATCHED;
+}
 
 /* run.c. Everything after the input is open. */
 VvOk vv_load_run(VvLoad *load, const VvTable *applied);
@@ -166,6 +174,7 @@ VvOk vv_load_check_clashes(VvLoad *load, const VvStep *step);
 VvOk vv_load_reject(VvLoad *load, const VvStep *step);
 
 /* respell.c */
+bool vv_load_may_respell(const VvLoad *load);
 VvOk vv_load_respell(VvLoad *load);
 
 /* order.c refuses times that the timeline cannot take. */
@@ -188,13 +197,19 @@ VvOk vv_load_check_counts(VvLoad *load);
 VvOk vv_load_check_latest_rows(VvLoad *load, const VvStep *step);
 VvOk vv_load_check_effects(VvLoad *load, const VvStep *step);
 
-/* notices.c. The first two need the difference, and the versions as they were before the load. */
+/* notices.c. The `stride` of a sample among so many versions: a power of two. */
+int64_t vv_sample_stride(int64_t held);
+/* Finds `held`, unless it is known. */
+VvOk vv_load_count_held(VvLoad *load);
+/* Makes the work tables of the sample, unless they are made. */
+VvOk vv_load_take_sample(VvLoad *load);
+/* These two need the difference, and the versions as they were before the load. */
 VvOk vv_load_warn_of_noise(VvLoad *load);
 VvOk vv_load_warn_of_zeros(VvLoad *load);
 void vv_load_warn_of_oddities(const VvLoad *load);
 
 /* emptied.c warns of columns that lose their values in most rows. It needs the entry's counts,
- * and the relations `before` and `after`. */
+ * and the relations `before`, `after` and `sample`. */
 VvOk vv_load_warn_of_emptied(VvLoad *load);
 
 /* size.c warns of a number of rows that is far from that of the deliveries before. */

@@ -138,6 +138,29 @@ static VvOk unpin(const VvSql *sql, const VvTable *table, const GArray *revision
                                VV_FLAG("tracked_contract", then->tracks_contract)));
 }
 
+/* Without the first delivery, nearly every version just begins with the second. A restatement would
+ * come to the same, in many times as long, and so gets only the other keys. */
+static VvOk begin_with_successor(const VvSql *sql, const VvLogEntry *target, VvLogEntry *entry) {
+    g_autoptr(VarveRows) next = vv_sql_all(sql, SQL(undo, successor));
+    if (!vv_rows_next(next, sql->error)) {
+        return vv_rows_ok(next);
+    }
+    const VvArgument next_at = VV_TIME("next_at", vv_rows_time(next, 1));
+    int64_t moved = 0;
+    int64_t keys = 0;
+    const bool done =
+        vv_sql_run_counted(
+            sql, SQL(undo, retire_outlasting, VV_TIME("withdrawn_at", target->stated_at), next_at),
+            &moved) &&
+        vv_tuning_join_as_written(sql, true) &&
+        vv_sql_run(sql, SQL(undo, begin_later, next_at, VV_INT("successor", vv_rows_int(next, 0)),
+                            VV_TIME("next_delivered_at", vv_rows_time(next, 2)),
+                            VV_INT("last_row_id", entry->last_row_id))) &&
+        vv_tuning_join_as_written(sql, false) && vv_sql_int(sql, SQL(coverage, last_key_id), &keys);
+    entry->last_row_id += moved > 0 ? keys : 0;
+    return done;
+}
+
 static VvOk restate_without(const VvSql *sql, const VvLog *log, const VvLogEntry *target,
                             VvLogEntry *entry) {
     int64_t statements = 0;
@@ -294,6 +317,8 @@ VvOk vv_undo(VvEngine *engine, const VvTable *applied, const VvTable *table, int
         vv_tuning_expect(&sql, entry.last_row_id) && vv_sql_run(&sql, SQL(undo, mark)) &&
         (is_exact ? reinstate(&sql, target)
                   : unpin(&sql, table, revisions, target) &&
+                        (table->horizon.rewritten_by != 0 ||
+                         begin_with_successor(&sql, target, &entry)) &&
                         restate_without(&sql, log, target, &entry)) &&
         vv_log_count_changes(&sql, &entry) &&
         vv_tuning_finish(&sql, entry.counts.added + entry.counts.changed + entry.counts.removed,

@@ -135,9 +135,9 @@ typedef struct {
 struct VvCacheDraft {
     char *path;
     int descriptor;
-    Header header;   /* `keys` and `alive` count those on the pages before this one */
-    VvCache base;    /* without keys if there is none */
-    GArray *patches; /* to the base, or NULL */
+    Header header;      /* `keys` and `alive` count those on the pages before this one */
+    VvCache base;       /* without keys if there is none */
+    GPtrArray *patches; /* to the base: a GArray for each page. NULL without one */
     GThread *writer;
     VvDigest *digest, *base_digest;
     atomic_bool has_failed, is_spread;
@@ -153,6 +153,13 @@ static void start_page(VvCacheDraft *draft) {
     if (inherited > 0) {
         draft->has_failed |= !read_fingerprints(&draft->base, done, draft->page, inherited);
         vv_digest_add(draft->base_digest, draft->page, inherited * sizeof(VvFingerprint));
+    }
+    const guint page = (guint)(done / PAGE_FINGERPRINTS);
+    const GArray *patches =
+        draft->patches != NULL && page < draft->patches->len ? draft->patches->pdata[page] : NULL;
+    for (guint i = 0; patches != NULL && i < patches->len; i++) {
+        const Patch *patch = &g_array_index(patches, Patch, i);
+        draft->page[patch->id - 1 - done] = patch->fingerprint;
     }
 }
 
@@ -204,26 +211,30 @@ VvCacheDraft *vv_cache_draft(const char *path, const VvCache *base) {
     draft->base_digest = vv_digest_new();
     if (base != NULL) {
         draft->base = (VvCache){fcntl(base->descriptor, F_DUPFD_CLOEXEC, 0), base->header};
-        draft->patches = g_array_new(FALSE, FALSE, sizeof(Patch));
+        draft->patches = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     }
     return draft;
 }
 
-static void set_fingerprint(VvCacheDraft *draft, Patch patch) {
-    draft->has_failed |= patch.id == 0 || patch.id < draft->last_id;
-    if (!draft->has_failed) {
-        draft->last_id = patch.id;
-        turn_to(draft, patch.id);
-        draft->page[patch.id - 1 - draft->header.keys] = patch.fingerprint;
+static void add_patch(VvCacheDraft *draft, Patch patch) {
+    const guint page = (patch.id - 1) / PAGE_FINGERPRINTS;
+    while (draft->patches->len <= page) {
+        g_ptr_array_add(draft->patches, g_array_new(FALSE, FALSE, sizeof(Patch)));
     }
+    g_array_append_val(draft->patches->pdata[page], patch);
 }
 
 void vv_cache_put(VvCacheDraft *draft, int64_t id, VvFingerprint fingerprint) {
-    const Patch patch = {id <= UINT32_MAX ? (uint32_t)id : 0, fingerprint};
+    if (id < 1 || id > UINT32_MAX || (draft->patches == NULL && id <= draft->last_id)) {
+        draft->has_failed = true;
+        return;
+    }
+    draft->last_id = MAX(draft->last_id, id);
     if (draft->patches != NULL) {
-        g_array_append_val(draft->patches, patch);
+        add_patch(draft, (Patch){(uint32_t)id, fingerprint});
     } else {
-        set_fingerprint(draft, patch);
+        turn_to(draft, id);
+        draft->page[id - 1 - draft->header.keys] = fingerprint;
     }
 }
 
@@ -233,27 +244,14 @@ void vv_cache_spread(VvCacheDraft *draft, int64_t first_id, const VvFingerprint 
     write_fingerprints(draft, first_id - 1, fingerprints, count);
 }
 
-static gint by_id(gconstpointer a, gconstpointer b) {
-    return (((const Patch *)a)->id > ((const Patch *)b)->id) -
-           (((const Patch *)a)->id < ((const Patch *)b)->id);
-}
-
-static void apply_patches(VvCacheDraft *draft) {
-    g_array_sort(draft->patches, by_id); /* which keeps the order of equal ones */
-    start_page(draft);
-    for (guint i = 0; i < draft->patches->len; i++) {
-        set_fingerprint(draft, g_array_index(draft->patches, Patch, i));
-    }
-}
-
 static void *write_rest(void *data) {
     VvCacheDraft *draft = data;
     Header *header = &draft->header;
     const bool has_base = draft->patches != NULL;
-    if (has_base) {
-        apply_patches(draft);
-    } else if (draft->is_spread) { /* it is read back, for its checksum */
+    if (draft->is_spread) { /* it is read back, for its checksum */
         draft->base = (VvCache){draft->descriptor, .header.keys = draft->due_alive};
+    }
+    if (has_base || draft->is_spread) {
         start_page(draft);
     }
     int64_t keys = MAX(draft->last_id, draft->base.header.keys);
@@ -293,7 +291,7 @@ void vv_cache_draft_free(VvCacheDraft *draft) {
         unlink(draft->path);
     }
     if (draft->patches != NULL) {
-        g_array_unref(draft->patches);
+        g_ptr_array_unref(draft->patches);
         close(draft->base.descriptor);
     }
     vv_digest_free(draft->digest);

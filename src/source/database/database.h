@@ -114,6 +114,8 @@ void vv_spool_column(VvSpool *spool, const char *name, VvResultType type);
 VvOk vv_spool_end_columns(VvSpool *spool);
 /* Before a row, for a part of a result: its number in the whole, which must rise. */
 VvOk vv_spool_skip_to(VvSpool *spool, int64_t row);
+/* The type of the cell that comes next. */
+VarveType vv_spool_next_kind(const VvSpool *spool);
 /* In the plain spelling of its type. */
 VvOk vv_spool_cell(VvSpool *spool, VvSlice cell);
 /* Refuses the delivery for the cell that would come next. Returns false. */

@@ -27,21 +27,23 @@ static VvOk spool_columns(VvSpool *spool, const PGresult *result) {
     return vv_spool_end_columns(spool);
 }
 
-static VvSlice cell_of(const PGresult *result, int row, int column) {
-    if (PQgetisnull(result, row, column)) {
-        return (VvSlice){0};
+static VvSlice cell_of(const PGresult *result, int row, int column, bool is_boolean) {
+    const VvSlice cell = {PQgetvalue(result, row, column),
+                          (size_t)PQgetlength(result, row, column)};
+    if (cell.length == 0) {
+        return PQgetisnull(result, row, column) ? (VvSlice){0} : cell;
     }
-    const char *text = PQgetvalue(result, row, column);
-    if (vv_pg_type(PQftype(result, column), 0).kind == VARVE_BOOLEAN) {
-        return text[0] == 't' ? (VvSlice){"true", 4} : (VvSlice){"false", 5};
+    if (is_boolean) {
+        return cell.text[0] == 't' ? (VvSlice){"true", 4} : (VvSlice){"false", 5};
     }
-    return (VvSlice){text, (size_t)PQgetlength(result, row, column)};
+    return cell;
 }
 
 static VvOk spool_rows(VvSpool *spool, const PGresult *result) {
-    for (int row = 0; row < PQntuples(result); row++) {
-        for (int column = 0; column < PQnfields(result); column++) {
-            if (!vv_spool_cell(spool, cell_of(result, row, column))) {
+    for (int row = 0, rows = PQntuples(result); row < rows; row++) {
+        for (int column = 0, columns = PQnfields(result); column < columns; column++) {
+            const bool is_boolean = vv_spool_next_kind(spool) == VARVE_BOOLEAN;
+            if (!vv_spool_cell(spool, cell_of(result, row, column, is_boolean))) {
                 return false;
             }
         }

@@ -75,8 +75,11 @@ static bool parse_instant(VvSlice rest, VvTime *time) {
 
 /* A timestamptz, as PostgreSQL prints it in UTC. The result may lie in `buffer`. */
 static VvSlice plain_instant(VvSlice instant, GString *buffer) {
+    enum { YEAR_DIGITS = 4 };
     VvTime time = 0;
-    if (!parse_instant(instant, &time)) {
+    const bool is_plain = instant.length > YEAR_DIGITS && instant.text[YEAR_DIGITS] == '-' &&
+                          memcmp(instant.text + instant.length - 3, "+00", 3) == 0;
+    if (is_plain || !parse_instant(instant, &time)) {
         return instant;
     }
     g_string_append(g_string_assign(buffer, vv_time_text(time).text), "+00");
@@ -248,8 +251,28 @@ bool vv_spool_refuse_cell(const VvSpool *spool, const char *fault) {
     return vv_hint(spool->error, "convert the value in the query, or leave it out");
 }
 
-static VvOk end_record(VvSpool *spool) {
+/* The commas keep the cells' characters apart, so one look at the whole record will do. */
+static VvOk check_text(VvSpool *spool) {
+    const char *record = spool->block->str + spool->record_start;
+    const char *text = record + spool->names->len * sizeof(uint32_t);
+    const size_t length = spool->block->len - (size_t)(text - spool->block->str);
+    const size_t valid = vv_utf8_valid_length(text, length);
     spool->column = 0;
+    for (size_t end = 0; valid < length; spool->column++) {
+        uint32_t cell = 0;
+        memcpy(&cell, record + spool->column * sizeof cell, sizeof cell);
+        end += (cell != VV_SPOOL_NULL ? cell : 0) + 1;
+        if (valid < end) {
+            return vv_spool_refuse_cell(spool, "holds a NUL or is not Unicode");
+        }
+    }
+    return true;
+}
+
+static VvOk end_record(VvSpool *spool) {
+    if (!check_text(spool)) {
+        return false;
+    }
     spool->rows++;
     spool->block_records++;
     return spool->block->len < BLOCK_BYTES || write_block(spool);
@@ -266,6 +289,20 @@ static VvSlice respell(VvSpool *spool, VvResultType type, VvSlice cell) {
     return type.is_wide_number ? plain_fraction(cell) : cell;
 }
 
+VarveType vv_spool_next_kind(const VvSpool *spool) {
+    return g_array_index(spool->types, VvResultType, spool->column).type.kind;
+}
+
+/* As g_string_append_len, whose call takes longer than the copying of most cells. */
+static inline void append_text(GString *block, VvSlice text) {
+    if (block->len + text.length >= block->allocated_len) {
+        g_string_append_len(block, text.text, (gssize)text.length);
+    } else if (text.length > 0) {
+        memcpy(block->str + block->len, text.text, text.length);
+        block->len += text.length;
+    }
+}
+
 VvOk vv_spool_cell(VvSpool *spool, VvSlice cell) {
     GString *block = spool->block;
     VvResultType type = g_array_index(spool->types, VvResultType, spool->column);
@@ -277,16 +314,11 @@ VvOk vv_spool_cell(VvSpool *spool, VvSlice cell) {
     if (block->len - spool->record_start + cell.length > VV_MAX_RECORD_BYTES) {
         return vv_spool_refuse_cell(spool, "takes the row over the limit of 64 MiB");
     }
-    uint32_t length = VV_SPOOL_NULL;
-    if (cell.text != NULL) {
-        if (vv_utf8_valid_length(cell.text, cell.length) != cell.length) {
-            return vv_spool_refuse_cell(spool, "holds a NUL or is not Unicode");
-        }
-        size_t start = block->len;
-        g_string_append_len(block, cell.text, (gssize)cell.length);
-        g_string_append(block, type.is_utc ? "+00" : "");
-        length = (uint32_t)(block->len - start);
-    }
+    const VvSlice ending = type.is_utc && cell.text != NULL ? (VvSlice){"+00", 3} : (VvSlice){0};
+    const uint32_t length =
+        cell.text != NULL ? (uint32_t)(cell.length + ending.length) : VV_SPOOL_NULL;
+    append_text(block, cell);
+    append_text(block, ending);
     g_string_append_c(block, ',');
     memcpy(block->str + spool->record_start + spool->column * sizeof length, &length,
            sizeof length);

@@ -159,29 +159,25 @@ static inline Column *find_or_add(Inference *inference, const VvJsonRecord *reco
     return column_at(columns, (size_t)position);
 }
 
-static VvOk note_member(void *context, const VvJsonRecord *record, const VvJsonMember *member,
-                        VarveError *error) {
-    Inference *inference = context;
-    const VvJsonColumns *columns = inference->columns;
-    Column *column = find_or_add(inference, record, member->name, error);
-    if (column == NULL) {
-        return false;
-    }
+static void note_with_branches(const Inference *inference, Column *column,
+                               const VvJsonMember *member) {
     note_value(inference, column, member);
     for (guint i = 0; i < column->read.branches->len; i++) {
         const VvJsonBranch *branch = &g_array_index(column->read.branches, VvJsonBranch, i);
         VvJsonMember inner;
         if (vv_json_follow(member, branch->rest, inference->arena, &inner)) {
-            note_value(inference, column_at(columns, branch->column), &inner);
+            note_value(inference, column_at(inference->columns, branch->column), &inner);
         }
     }
-    return true;
 }
 
-static VvOk note_record(Inference *inference, const VvJsonRecord *record, VarveError *error) {
-    inference->likely = 0;
-    g_string_chunk_clear(inference->arena);
-    return vv_json_visit_members(record, note_member, inference, error);
+static VvOk note_member(void *context, const VvJsonRecord *record, const VvJsonMember *member,
+                        VarveError *error) {
+    Column *column = find_or_add(context, record, member->name, error);
+    if (column != NULL) {
+        note_with_branches(context, column, member);
+    }
+    return column != NULL;
 }
 
 static VvOk note_records(Inference *inference, const VvSource *source, VvJsonBody body,
@@ -196,37 +192,83 @@ static VvOk note_records(Inference *inference, const VvSource *source, VvJsonBod
                    vv_json_refuse(source, record.line, "all JSON objects are empty", error);
         }
         record.text = (VvSlice){records.text->str, records.text->len};
-        if (!note_record(inference, &record, error)) {
+        inference->likely = 0;
+        g_string_chunk_clear(inference->arena);
+        if (!vv_json_visit_members(&record, note_member, inference, error)) {
             return false;
         }
     }
     return false;
 }
 
-/* Lines are studied on all cores: each block by itself, on a desk that is an Inference. */
+/* Lines are studied on all cores, each block by itself. */
 typedef struct {
     Inference *whole;
     const VvSource *source;
     VvPassFindings found;
 } Lines;
 
+typedef struct {
+    Inference inference;
+    /* The layout of the last record that was taken apart, which the next mostly shares. */
+    size_t count;
+    VvSlice leads[VV_MAX_COLUMNS + 1];
+    size_t positions[VV_MAX_COLUMNS];
+    VvJsonMember members[VV_MAX_COLUMNS];
+} Desk;
+
 static void *new_desk(G_GNUC_UNUSED void *context) {
-    return g_new0(Inference, 1);
+    Desk *desk = g_new(Desk, 1);
+    desk->inference = (Inference){0};
+    return desk;
 }
 
 static void free_desk(void *desk) {
-    clear_inference(desk);
+    clear_inference(&((Desk *)desk)->inference);
     g_free(desk);
 }
 
-static bool note_block(void *context, void *desk, VvBlock *block) {
+static VvOk note_layout(void *context, const VvJsonRecord *record, const VvJsonMember *member,
+                        VarveError *error) {
+    Desk *desk = context;
+    if (desk->count == VV_MAX_COLUMNS || !note_member(&desk->inference, record, member, error)) {
+        return false;
+    }
+    VvSlice *lead = &desk->leads[desk->count];
+    lead[1] = *lead;
+    lead->length = (size_t)(member->value.text - lead->text);
+    vv_skip(&lead[1], lead->length + member->value.length);
+    desk->positions[desk->count++] = desk->inference.likely - 1;
+    return true;
+}
+
+/* One more string where strings were seen says nothing new, nor does a null. */
+static void note_matched(Desk *desk) {
+    for (size_t i = 0; i < desk->count; i++) {
+        Column *column = column_at(desk->inference.columns, desk->positions[i]);
+        const VvJsonKind kind = desk->members[i].kind;
+        if (column->read.branches->len > 0 || kind == VV_JSON_NUMBER ||
+            (kind != column->evidence.kind && kind != VV_JSON_NULL)) {
+            note_with_branches(&desk->inference, column, &desk->members[i]);
+        }
+    }
+}
+
+static bool note_block(void *context, void *data, VvBlock *block) {
     const Lines *lines = context;
-    clear_inference(desk);
-    *(Inference *)desk = new_inference(lines->whole->expected);
+    Desk *desk = data;
+    clear_inference(&desk->inference);
+    desk->inference = new_inference(lines->whole->expected);
     VarveError for_note_records_to_find;
     for (size_t i = 0; i < block->span_count; i++) {
         const VvJsonRecord record = {lines->source, vv_span_bytes(block, &block->spans[i]), 0};
-        if (!note_record(desk, &record, &for_note_records_to_find)) {
+        if (i > 0 && vv_json_match_members(record.text, desk->leads, desk->count, desk->members)) {
+            note_matched(desk);
+            continue;
+        }
+        desk->count = desk->inference.likely = 0;
+        desk->leads[0] = record.text;
+        if (!vv_json_visit_members(&record, note_layout, desk, &for_note_records_to_find)) {
             return false;
         }
     }
@@ -235,7 +277,7 @@ static bool note_block(void *context, void *desk, VvBlock *block) {
 
 static bool join_block(void *context, void *desk, const VvBlock *block, VvBlockPlace place) {
     Lines *lines = context;
-    const VvJsonColumns *seen = ((const Inference *)desk)->columns;
+    const VvJsonColumns *seen = ((const Desk *)desk)->inference.columns;
     VarveError for_note_records_to_find;
     for (guint i = 0; i < seen->list->len; i++) {
         const Column *own = column_at(seen, i);

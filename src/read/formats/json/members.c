@@ -206,6 +206,30 @@ VvOk vv_json_visit_members(const VvJsonRecord *record, VvJsonVisitor visit, void
            vv_json_refuse_at(record, cursor.next, "expected a comma or }, but found", error);
 }
 
+static inline bool take_lead(Cursor *cursor, VvSlice lead) {
+    const bool is_there = (size_t)(cursor->end - cursor->next) >= lead.length &&
+                          memcmp(cursor->next, lead.text, lead.length) == 0;
+    cursor->next += is_there ? lead.length : 0;
+    return is_there;
+}
+
+/* Only a cursor that no call can reach stays in registers. */
+__attribute__((flatten)) bool vv_json_match_members(VvSlice record, const VvSlice *leads,
+                                                    size_t count, VvJsonMember *members) {
+    Cursor cursor = {record.text, record.text + record.length};
+    for (size_t i = 0; i < count; i++) {
+        if (!take_lead(&cursor, leads[i])) {
+            return false;
+        }
+        const char *value = cursor.next;
+        if (!take_value(&cursor, &members[i].kind)) {
+            return false;
+        }
+        members[i].value = (VvSlice){value, (size_t)(cursor.next - value)};
+    }
+    return take_lead(&cursor, leads[count]) && cursor.next == cursor.end;
+}
+
 /* Takes the name of a member, or gives an array's item its number from 0. */
 static VvSlice take_label(Cursor *cursor, bool is_object, GStringChunk *arena, size_t index) {
     if (!is_object) {

@@ -83,6 +83,11 @@ typedef VvOk (*VvJsonVisitor)(void *context, const VvJsonRecord *record, const V
 /* Broken JSON is VARVE_REFUSED, at its own line. */
 VvOk vv_json_visit_members(const VvJsonRecord *record, VvJsonVisitor visit, void *context,
                            VarveError *error);
+/* A shorter way for a record that is laid out like a sound one. `leads` has that one's text before
+ * each of its values, and then after the last. False unless this has the same texts around as many
+ * sound values, which go into `members`, without names. */
+bool vv_json_match_members(VvSlice record, const VvSlice *leads, size_t count,
+                           VvJsonMember *members);
 /* Refuses the record for a `problem` at the byte `at`, and shows the text from there. */
 bool vv_json_refuse_at(const VvJsonRecord *record, const char *at, const char *problem,
                        VarveError *error);
