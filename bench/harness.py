@@ -63,9 +63,8 @@ class Bench:
 
     def sql(self, *names: str, **values: object) -> Command:
         """Runs each sql/NAME.sql on the database in the working folder."""
-        is_parquet = str(values.get("file")).endswith(".parquet")
-        values |= {"reader": "read_parquet" if is_parquet else "read_csv",
-                   "options": "" if is_parquet else ", all_varchar = true"}
+        reader = {".parquet": "read_parquet", ".jsonl": "read_json"}.get(Path(str(values.get("file"))).suffix)
+        values |= {"reader": reader or "read_csv", "options": "" if reader else ", all_varchar = true"}
         text = "".join(sql_text(name, **values) for name in names)
         return [sys.executable, "-I", "-S", str(HERE / "duck.py"), self.library, DATABASE, text]
 

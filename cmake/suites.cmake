@@ -65,8 +65,9 @@ set(long 1000000)
 function(add_fault_suite name engines)
   add_suite(tests/faults/${name} ENGINES ${engines} COST ${long} COMMAND python3 tests/faults/run.py ${ARGN})
 endfunction()
-add_fault_suite(failures "duckdb;postgres" fail load "late load" undo erase --every 12)
-add_fault_suite(withdrawals "duckdb;postgres" fail "undo of columns" "retyping correction" "snapshot drop" --every 9)
+add_fault_suite(failures "duckdb;postgres" fail load "late load" "timed load" undo erase --every 13)
+add_fault_suite(withdrawals "duckdb;postgres" fail "undo of columns" "undo of the first" "retyping correction"
+                "snapshot drop" --every 10)
 add_fault_suite(repairs "duckdb;postgres" fail drop rename rebuild "new key" prune cascade "erase of a column"
                 --every 40)
 add_fault_suite(init "duckdb;postgres" fail init)

@@ -4,7 +4,7 @@ BEGIN;
 CREATE TEMP TABLE moved AS
 WITH live AS (SELECT * FROM versions WHERE ends IS NULL)
 SELECT live.id AS ending_id, arrived.*
-FROM read_csv('$file', all_varchar = true) AS arrived
+FROM $reader('$file'$options) AS arrived
 FULL JOIN live ON live.id = arrived.id
 WHERE live.id IS DISTINCT FROM arrived.id
    OR live.given_name IS DISTINCT FROM arrived.given_name

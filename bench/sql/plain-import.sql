@@ -2,6 +2,6 @@
 BEGIN;
 CREATE TABLE IF NOT EXISTS versions AS
 SELECT *, TIMESTAMP '$at' AS starts, CAST(NULL AS TIMESTAMP) AS ends
-FROM read_csv('$file', all_varchar = true) LIMIT 0;
-INSERT INTO versions SELECT *, TIMESTAMP '$at', NULL FROM read_csv('$file', all_varchar = true);
+FROM $reader('$file'$options) LIMIT 0;
+INSERT INTO versions SELECT *, TIMESTAMP '$at', NULL FROM $reader('$file'$options);
 COMMIT;

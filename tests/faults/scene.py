@@ -27,7 +27,8 @@ contracts:
 """
 SETUP = ("load t 2024-01-01.csv 2024-01-03.csv --at name", "snapshot create --date 2024-01-02",
          "erase t 7 --yes", "load t 2024-01-04.csv --at name",
-         "load w narrow.csv --key id --at 2024-01-01", "load w wrong.json --at 2024-01-02 --mode delta")
+         "load w narrow.csv --key id --at 2024-01-01", "load w wrong.json --at 2024-01-02 --mode delta",
+         "load e timed-1.csv --key id --time-column at --at 2024-01-01", "load e timed-2.csv --at 2024-01-03 --no-cache")
 # The first runs on an empty warehouse, and the others after SETUP.
 COMMANDS = {
     "first load": "load t 2024-01-01.csv --at name",
@@ -36,7 +37,9 @@ COMMANDS = {
     "new column": "load t wider.csv --at 2024-01-06",
     "series": "load t 2024-01-05.csv 2024-01-06.csv --at name",
     "correction": "load t 2024-01-05.csv --replaces 2",
+    "timed load": "load e timed-3.csv --at 2024-01-05",
     "undo": "undo t 2",
+    "undo of the first": "undo t 1",
     "undo of columns": "undo w",
     "retyping correction": "load w right.csv --replaces 6",
     "apply": "apply --model next.yml",
@@ -48,8 +51,8 @@ COMMANDS = {
     "init": "init 2024-01-01.csv --model new.yml",
 }
 # These may be repeated whatever became of them. The others only if they changed nothing.
-REPEATABLE = {"first load", "load", "late load", "new column", "series", "erase"}
-QUESTIONS = ("log", "history t", "history u", "history w", "errors t", "model", "objects", "snapshot list")
+REPEATABLE = {"first load", "load", "late load", "new column", "series", "timed load", "erase"}
+QUESTIONS = ("log", "history t", "history u", "history w", "history e", "errors t", "model", "objects", "snapshot list")
 PERSISTED = "SELECT 1 AS part, v, versions FROM exposed.tally UNION ALL SELECT 2, v, n FROM his.t_current ORDER BY 1, 2, 3"
 CLOCK_COLUMNS = {"loaded_at", "dropped_at", "recorded_at", "technical_time"}
 
@@ -75,6 +78,9 @@ class Scene:
         self.folder.mkdir(parents=True)
         files = {f"2024-01-0{day}.csv": extract(day, rows) for day in range(1, 7)} | {
             "wider.csv": extract(6, rows, ",more"),
+            "timed-1.csv": "id,v,at\n1,a,2023-12-01\n2,a,2023-12-01\n3,a,2023-12-01\n4,a,2023-12-01\n",
+            "timed-2.csv": "id,v,at\n1,a,2023-12-01\n2,b,2024-01-02\n3,a,2023-12-01\n4,a,2023-12-01\n",
+            "timed-3.csv": "id,v,at\n1,a,2023-12-01\n2,b,2024-01-02\n3,c,2024-01-04\n5,a,2024-01-04\n",
             "narrow.csv": "id,v\n1,a\n",
             "wrong.json": '[{"id": "1", "v": "a", "zip": 7, "junk": true}]',
             "right.csv": "id,v,zip\n1,a,007\n",

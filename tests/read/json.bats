@@ -159,3 +159,14 @@ expect_refusal() {
     load_t a.jsonl b.csv c.json
     expect_versions 1,a,1, 2,b,1,
 }
+
+@test "the lines of a large file give their columns the types that one reading would" {
+    seq -f '{"id":%.0f,"wider":1,"mixed":2,"late":null,"doc":{"a":1}}' 30000 |
+        sed -e '9000s/"wider":1/"wider":1.5/' -e '20000s/"mixed":2/"mixed":"two"/' -e '29000s/null/true/' \
+            -e '25000s/}$/,"last":"x"}/' >large.jsonl
+    load_t large.jsonl
+    expect_types 'id, wider, mixed, late, "last"' BIGINT DOUBLE VARCHAR BOOLEAN VARCHAR
+    sed -i '15000s/"mixed":2/"mixed":02/' large.jsonl
+    try_refused varve load t large.jsonl
+    expect_stderr "line 15000"
+}

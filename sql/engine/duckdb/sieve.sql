@@ -4,9 +4,9 @@
 -- inputs: ids
 -- makes: unticked
 {{! Each id follows a comma. One text is parsed far faster than as many numbers, and split faster as a
-    column than as a constant. }}
+    column than as a constant. It is copied for each chunk of its ids, and so split into groups first. }}
 SELECT CAST(unnest(string_split(ids, ',')[2:]) AS BIGINT) AS _key_id
-FROM (VALUES ({{ids}})) AS listed (ids)
+FROM (SELECT unnest(string_split(groups, ';')) AS ids FROM (VALUES ({{ids}})) AS listed (groups))
 
 -- name: ticked
 -- inputs: ids

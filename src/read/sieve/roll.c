@@ -201,11 +201,16 @@ static void append_id(GString *list, size_t id) {
 }
 
 bool vv_roll_list_unticked(const VvRoll *roll, GString *list, size_t most_bytes) {
+    enum { GROUP_IDS = 2048 };
+    size_t listed = 0;
     for (size_t word = 0; word < tick_words(roll->keys) && list->len <= most_bytes; word++) {
         for (uint64_t gaps = ~roll->ticks[word]; gaps != 0; gaps &= gaps - 1) {
             size_t id = word * WORD_BITS + (size_t)__builtin_ctzll(gaps);
             if (id <= roll->keys && vv_fingerprint_has_row(roll->fingerprints[id])) {
                 append_id(list, id);
+                if (++listed % GROUP_IDS == 0) {
+                    g_string_append_c(list, ';');
+                }
             }
         }
     }

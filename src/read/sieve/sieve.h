@@ -44,10 +44,10 @@ bool vv_roll_strike_doubles(VvRoll *roll);
 void vv_roll_forget(VvRoll *roll, int64_t id, bool is_open);
 /* How many keys have an open version. */
 int64_t vv_roll_alive(const VvRoll *roll);
-/* Appends the ids of the open versions without a tick, each after a comma. False if they take more
- * than `most_bytes`. */
+/* Appends the ids of the open versions without a tick, each after a comma, in groups that a
+ * semicolon ends. False if they take more than `most_bytes`. */
 bool vv_roll_list_unticked(const VvRoll *roll, GString *list, size_t most_bytes);
-/* The same for the ticked ones, as the first and the last id of each run. */
+/* The same for the ticked ones, as the first and the last id of each run, in one group. */
 bool vv_roll_list_ticked(const VvRoll *roll, GString *list, size_t most_bytes);
 
 /* The file that keeps a roll between loads: a header, then a fingerprint for each key id from 1 on.

@@ -2,35 +2,7 @@
 # The sieve and its cache, on files big enough to use them. tests/property/sieve.py tries far more.
 # shellcheck disable=SC2154  # bats's `run` sets stderr
 
-load ../../helpers
-
-# extract FILE [SED_SCRIPT]: 30,000 rows, over 1 MB.
-extract() {
-    seq 30000 | sed -E '1i id,v,n' | sed -E '2,$s/$/,"the same long text, every day",7/' | sed -E "${2-}" >"$1"
-}
-
-setup() {
-    common_setup
-    extract 1.csv
-    extract 2.csv '/^20000,/s/same/new/; /^5,/d'
-}
-
-cache_file() {
-    find "$BATS_TEST_TMPDIR" -name '*.cache*'
-}
-
-# load_day N FILE [FLAG...]
-load_day() {
-    VARVE_TRACE=1 try varve load t "$2" --key id --at "2024-01-0$1" --format csv "${@:3}"
-}
-
-expect_sieved() {
-    expect_status 0 && expect_stderr sieve/unticked && expect_stdout "$1"
-}
-
-expect_unsieved() {
-    expect_status 0 && refute_stderr sieve/unticked && expect_stdout "$1"
-}
+load sieving
 
 @test "each day's load is sieved, and keeps the file's lines" {
     load_day 1 1.csv
@@ -68,14 +40,58 @@ expect_unsieved() {
     expect_equal "$(cksum "$(cache_file)")" "$before"
 }
 
-@test "after a write that the cache did not see, one load makes it good again" {
+@test "the cache outlives an undo" {
     load_day 1 1.csv
     load_day 2 2.csv
     varve undo t
     load_day 3 2.csv
-    expect_unsieved ,29999,0,1,1,
+    expect_sieved ,29999,0,1,1,
+    varve undo t
     load_day 4 1.csv
+    expect_sieved ,30000,0,0,0,
+    varve verify
+}
+
+@test "it outlives deltas, and a load that did not see it" {
+    load_day 1 1.csv
+    write_lines delta.csv id,v,n 7,other,7 new,row,7
+    load_day 2 delta.csv --mode delta
+    load_day 3 1.csv
+    expect_sieved ,30000,0,1,1,
+    load_day 4 2.csv --no-cache
+    load_day 5 1.csv
     expect_sieved ,30000,1,1,0,
+    varve verify
+}
+
+@test "a late file is sieved against its own time, and the next day against the last" {
+    load_day 1 1.csv
+    load_day 5 2.csv
+    load_day 3 2.csv
+    expect_sieved ,29999,0,1,1,
+    expect_query "SELECT extract(day FROM _valid_from) FROM his.t WHERE id = '20000' ORDER BY _version" 1 3
+    load_day 6 1.csv
+    expect_sieved ,30000,1,1,0,
+    varve verify
+}
+
+@test "it outlives a late file that rewrites every version" {
+    load_day 2 1.csv
+    load_day 1 1.csv
+    load_day 3 2.csv
+    expect_sieved ,29999,0,1,1,
+    refute_stderr sieve/outdated
+}
+
+@test "it does not outlive an erasure that another machine made" {
+    load_day 1 1.csv
+    local cache
+    cache=$(cache_file)
+    cp "$cache" kept
+    varve erase t 7 --yes
+    cp kept "$cache"
+    load_day 2 1.csv
+    expect_unsieved ,30000,0,0,0,0,0,1,
 }
 
 @test "the cache of a copy that went another way is not used" {

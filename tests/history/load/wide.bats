@@ -1,11 +1,11 @@
 #!/usr/bin/env bats
 load ../../helpers
 
-# One row per argument KEY:VALUE, with that value in each of 1,200 columns.
+# One row per argument KEY:VALUE, with that value in each of 1,200 columns, or of $COLUMN_COUNT.
 wide_file() {
-    echo "id,$(seq -s, -f 'c%g' 1200)"
+    echo "id,$(seq -s, -f 'c%g' "${COLUMN_COUNT:-1200}")"
     for row in "$@"; do
-        echo "${row%:*}$(seq 1200 | sed "s/.*/,${row#*:}/" | tr -d "\n")"
+        echo "${row%:*}$(seq "${COLUMN_COUNT:-1200}" | sed "s/.*/,${row#*:}/" | tr -d "\n")"
     done
 }
 
@@ -16,4 +16,13 @@ wide_file() {
     expect_query "SELECT count(*) AS n FROM his.t_errors" 2
     try varve verify
     expect_status 0
+}
+
+@test "the widest table loads twice within the default memory" {
+    only_on duckdb "a server holds fewer columns"
+    COLUMN_COUNT=1999 wide_file {1..10}:a_value_that_is_not_inlined >1.csv
+    COLUMN_COUNT=1999 wide_file {2..6}:a_value_that_is_not_inlined {7..11}:b >2.csv
+    varve load t 1.csv --key id --at 2024-01-01
+    try varve load t 2.csv --at 2024-01-02 --format csv
+    expect_stdout ,10,1,4,1,
 }

@@ -112,3 +112,29 @@ load_series() {
         expect_stderr overwrit
     done
 }
+
+@test "without the first load, what the second repeated begins with it, as its own" {
+    write_lines 1.csv id,v 1,A 2,A 3,A 4,A
+    write_lines 2.csv id,v 1,A 2,B 4,A
+    write_lines 3.csv id,v 1,A 2,B 4,C
+    for day in 1 2 3; do
+        varve load t $day.csv --key id --at 2024-01-0$day
+    done
+    VARVE_TRACE=1 try varve undo t 1
+    expect_stderr undo/begin_later
+    expect_versions 1,A,2, 2,B,2, 4,A,2,3 4,C,3,
+    expect_query "SELECT _version, _load, _source, _line FROM his.t ORDER BY id, _version" \
+        1,2,2.csv, 1,2,2.csv,3 1,2,2.csv, 2,3,3.csv,4
+    varve verify
+}
+
+@test "a version that begins there a second time has its _row_id again" {
+    write_lines 1.csv id,v 1,A
+    varve load t 1.csv --key id --at 2024-01-02
+    varve load t 1.csv --at 2024-01-01
+    varve undo t 2
+    varve load t 1.csv --at 2024-01-01
+    varve load t 1.csv --at 2024-01-03
+    varve undo t 4
+    expect_query "SELECT _row_id, _load FROM his.t" 1,1
+}

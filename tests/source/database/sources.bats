@@ -310,3 +310,15 @@ AS dbt_valid_from, CASE id WHEN 1 THEN timestamp '2024-01-02' END AS dbt_valid_t
         expect_query "SELECT id FROM his.t ORDER BY id" 1 2
     done
 }
+
+@test "a large result is sieved, and a row keeps its number" {
+    postgresql_sql "INSERT INTO t SELECT g, repeat('x', 50), NULL FROM generate_series(3, 20000) g"
+    write_source url "$URL" "SELECT id, v, n FROM t ORDER BY id"
+    varve load t --at 2024-01-01
+    postgresql_sql "DELETE FROM t WHERE id = 3; UPDATE t SET v = NULL WHERE id = 15000; UPDATE t SET v = '' WHERE id = 9"
+    VARVE_TRACE=1 try varve load t --at 2024-01-02
+    expect_stderr sieve/prior
+    postgresql_sql "UPDATE t SET v = NULL WHERE id = 9"
+    varve load t --at 2024-01-03
+    expect_query "SELECT id, v, _line FROM his.t WHERE _load > 1 ORDER BY _load, id" '9,"",8' 15000,,14999 9,,8
+}

@@ -31,6 +31,20 @@ setup() {
     done
 }
 
+@test "a gzip header may have every optional part, and be longer than one read" {
+    python3 - <<'EOF' >a.gz
+import struct, sys, zlib
+for text in b"id,v\n1,a\n", b"2,b\n":
+    header = b"\x1f\x8b\x08\x1c" + bytes(6) + b"\xff\xff" + bytes(65535) + b"n" * 200000 + b"\0" + b"c" * 200000 + b"\0"
+    sys.stdout.buffer.write(header + zlib.compress(text, wbits=-15) + struct.pack("<II", zlib.crc32(text), len(text)))
+small = b"\x1f\x8b\x08\x02" + bytes(6)
+sys.stdout.buffer.write(small + struct.pack("<H", zlib.crc32(small) & 0xFFFF) + zlib.compress(b"", wbits=-15) + bytes(8))
+EOF
+    gzip --test a.gz
+    first_load a.gz
+    expect_current "id, v" 1,a 2,b
+}
+
 @test "bzip2 and xz may hold any format" {
     write_lines a.jsonl '{"id": 1, "v": "a"}' '{"id": 2, "v": "b"}'
     make_parquet a.parquet a.csv

@@ -49,7 +49,7 @@ RESET threads
 -- step: sieve/unticked
 CREATE OR REPLACE TEMP TABLE "work_unticked" AS
 SELECT CAST(unnest(string_split(ids, ',')[2:]) AS BIGINT) AS _key_id
-FROM (VALUES (',7,9')) AS listed (ids)
+FROM (SELECT unnest(string_split(groups, ';')) AS ids FROM (VALUES (',7,9')) AS listed (groups))
 
 -- step: sieve/mark
 SELECT varve_clear_marks(30);
@@ -179,7 +179,7 @@ FROM "work_difference"
 SELECT varve_clear_marks(30);
 SELECT COUNT(varve_mark(_key_id)) FROM (SELECT _key_id FROM "work_difference" WHERE _change <> 'added') m
 
--- step: write/close_few
+-- step: write/close_marked
 -- Close the versions that the delivery ends.
 UPDATE "varve_store"."customer__versions" SET _valid_to = TIMESTAMP '2024-01-02 00:00:00.000000', _closed = 2
 WHERE _retired IS NULL AND _valid_to IS NULL
