@@ -22,7 +22,8 @@ def write_extract(path: Path, rows: int, day: int) -> Path:
 
 def run(bench: Bench) -> Iterator[Result]:
     for rows in (10, 10_000):
-        folder = None
+        folder = bench.scratch / f"empty-{rows}"
+        folder.mkdir()
         for day, (name, at) in enumerate((("first", FIRST_DAY), ("daily", NEXT_DAY))):
             command = load(bench, "varve", write_extract(bench.scratch / "wide.csv", rows, day), at, ())
             result, folder = bench.measure(f"{name}, {rows:,} rows", "varve", command, folder)

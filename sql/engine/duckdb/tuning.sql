@@ -14,8 +14,9 @@ SET memory_limit = '{{engine_bytes}}B'
 SET preserve_insertion_order = {{on}}
 
 -- name: threads
--- inputs: one
-{{#one}}SET threads = 1{{/one}}{{^one}}RESET threads{{/one}}
+-- inputs: one, is_wide, most_threads
+{{#one}}SET threads = 1{{/one}}{{^one}}RESET threads{{#is_wide}};
+SET threads = least(current_setting('threads'), {{most_threads}}){{/is_wide}}{{/one}}
 
 -- name: light_commit
 {{! The next transaction resets both. }}

@@ -38,7 +38,7 @@
 {{! While `on`, one thread fills each table. }}
 
 -- name: threads
-{{! With `one`, a single thread does all the work. }}
+{{! With `one`, a single thread does all the work. Else all do, or if the table `is_wide`, `most_threads`. }}
 
 -- name: light_commit
 {{! The commit is to leave new rows as they are, for a later one to compress. }}

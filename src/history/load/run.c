@@ -60,7 +60,8 @@ static bool is_slight(const VvLoad *load) {
 
 static VvOk run_steps(VvLoad *load) {
     const bool is_frugal = load->facts.is_slight;
-    const bool done = (!is_frugal || vv_tuning_be_frugal(&load->sql, true)) &&
+    const bool done = vv_tuning_fit_threads(&load->sql, load->table->columns->len) &&
+                      (!is_frugal || vv_tuning_be_frugal(&load->sql, true)) &&
                       vv_plan_run(&load->sql, vv_load_plan, load);
     const VvSql afterwards = {load->sql.engine, NULL, done ? load->sql.error : &(VarveError){0}};
     return (!is_frugal || vv_tuning_be_frugal(&afterwards, false)) && done;

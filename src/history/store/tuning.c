@@ -72,6 +72,16 @@ VvOk vv_tuning_be_frugal(const VvSql *sql, bool on) {
     return vv_sql_run(sql, SQL(tuning, frugal, VV_FLAG("on", on)));
 }
 
+VvOk vv_tuning_fit_threads(const VvSql *sql, int64_t columns) {
+    enum { COLUMN_BYTES = 256 * 1024 }; /* that a writing thread holds, and cannot spill */
+    const int64_t share = vv_embedded_share(vv_engine_memory(sql->engine));
+    const int64_t most = MAX(share / COLUMN_BYTES / MAX(columns, 1), 1);
+    const bool is_wide = most < (int64_t)g_get_num_processors();
+    vv_scope_flag(sql->scope, "is_wide", is_wide);
+    vv_scope_int(sql->scope, "most_threads", most);
+    return !is_wide || vv_sql_run(sql, SQL(tuning, threads, VV_FLAG("one", false)));
+}
+
 /* DuckDB starts a group of rows for each write, compresses it on one core, and does so again each
  * time that it joins the next one to it. It leaves alone a group that is over half full, so only a
  * smaller one may wait. What waits is about a twentieth of a table. */

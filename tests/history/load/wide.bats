@@ -26,3 +26,11 @@ wide_file() {
     try varve load t 2.csv --at 2024-01-02 --format csv
     expect_stdout ,10,1,4,1,
 }
+
+@test "where the memory is too small for every core to write so many columns, fewer do" {
+    only_on duckdb "a server holds fewer columns"
+    COLUMN_COUNT=1999 wide_file 1:some_value >one.csv
+    { head -n 1 one.csv && seq -f "%g$(tail -n 1 one.csv | cut -c 2-)" 100; } >many.csv
+    try varve load t many.csv --key id --memory 700MB --format csv
+    expect_stdout ,100,100,0,0,
+}

@@ -2,17 +2,18 @@
 SELECT COALESCE(MAX(_key_id), 0) FROM "varve_store"."customer__keys"
 
 -- step: sieve/stamp
--- What tells this state of the table from every other, also in a copy of the warehouse.
+-- What tells the table's history up to that load, and its present definition, from every other,
+-- also in a copy of the warehouse.
 SELECT *
 FROM (
     SELECT COUNT(*) AS entries, MAX(load_id) AS last_load
     FROM varve_meta.loads
-    WHERE table_name = 'customer'
+    WHERE table_name = 'customer' AND load_id <= 1
 ) logged
 CROSS JOIN (
     SELECT loaded_at, digest
     FROM varve_meta.loads
-    WHERE table_name = 'customer'
+    WHERE table_name = 'customer' AND load_id <= 1
     ORDER BY load_id DESC
     LIMIT 1
 ) latest
@@ -37,7 +38,7 @@ FROM "varve_input"() AS delivered
 
 -- step: sieve/unticked
 SELECT CAST(unnest(string_split(ids, ',')[2:]) AS BIGINT) AS _key_id
-FROM (VALUES (',7,9')) AS listed (ids)
+FROM (SELECT unnest(string_split(groups, ';')) AS ids FROM (VALUES (',7,9')) AS listed (groups))
 
 -- step: sieve/prior
 CREATE OR REPLACE TABLE "varve_work"."work_prior" AS
@@ -46,7 +47,7 @@ SELECT *
 FROM (
     SELECT _key_id, "id", _version, _hash
     FROM (SELECT * FROM "varve_store"."customer__versions" WHERE _retired IS NULL AND _valid_to IS NULL) held
-    WHERE _key_id IN (SELECT _key_id FROM "varve_work"."work_unticked")
+    WHERE _key_id IN (SELECT _key_id FROM "varve_work"."work_unticked" m)
 ) v
 
 -- step: sieve/others
@@ -60,7 +61,8 @@ WHERE "id" IN (
     LEFT JOIN "varve_work"."work_prior" v ON v."id" = s."id"
     WHERE v._key_id IS NULL)
 
--- step: sieve/other_ids
+-- step: sieve/suspects
+-- The staged keys that may have been ticked as well.
 SELECT _key_id FROM "varve_work"."work_others"
 
 -- step: validate/bad_rows
@@ -143,11 +145,11 @@ SELECT COUNT(CASE WHEN _change = 'added' THEN 1 END) AS added,
        COUNT(CASE WHEN _change = 'refreshed' THEN 1 END) AS refreshed
 FROM "varve_work"."work_difference"
 
--- step: write/close_few
+-- step: write/close_marked
 -- Close the versions that the delivery ends.
 UPDATE "varve_store"."customer__versions" SET _valid_to = TIMESTAMP '2024-01-02 00:00:00.000000', _closed = 2
 WHERE _retired IS NULL AND _valid_to IS NULL
-  AND _key_id IN (SELECT _key_id FROM "varve_work"."work_difference" WHERE _change <> 'added')
+  AND _key_id IN (SELECT _key_id FROM (SELECT _key_id FROM "varve_work"."work_difference" WHERE _change <> 'added') m)
 
 -- step: write/insert
 -- Open the versions that it begins.
