@@ -67,11 +67,11 @@ static void work_tables_are_counted_and_end_with_the_transaction(void **state) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     const VvSql sql = {subject->engine, scope, &subject->error};
     int64_t count = 0;
-    vv_scope_sql(scope, "difference", "(SELECT 1 AS _key_id, 1 AS _place, 'changed' AS _change) d");
-    assert_true(vv_sql_make(&sql, SQL(notices, sample, VV_INT("stride", 1)), &count));
+    vv_scope_sql(scope, "sample", "(SELECT 1 AS _key_id)");
+    assert_true(vv_sql_make(&sql, SQL(notices, sample_after, VV_INT("stride", 1)), &count));
     assert_int_equal(count, 1);
-    g_autofree char *query =
-        g_strconcat("SELECT _key_id FROM ", vv_engine_work_table(subject->engine, "sample"), NULL);
+    g_autofree char *query = g_strconcat(
+        "SELECT _key_id FROM ", vv_engine_work_table(subject->engine, "sampled_after"), NULL);
     expect_rows(subject, query, "1|\n");
     assert_true(vv_engine_commit(subject->engine, sql.error));
     assert_null(vv_engine_fetch(subject->engine, query, sql.error));

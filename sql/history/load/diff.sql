@@ -216,4 +216,4 @@ WHERE NOT EXISTS (
 
 -- name: span
 -- inputs: statements
-SELECT MIN(_at), MAX(_at) FROM {{statements}}
+SELECT MIN(_at), MAX(_at) FROM {{statements}} s

@@ -152,6 +152,7 @@ VvOk vv_session_end(VvSession *session, bool succeeded, VarveError *error) {
         well = (session->defers_objects || vv_objects_record(session->engine, session->is_load,
                                                              session->owes_objects, error)) &&
                vv_engine_commit(session->engine, error);
+        session->has_committed |= well;
         session->owes_objects = well ? session->defers_objects : session->owes_objects;
     }
     vv_engine_rollback(session->engine);

@@ -27,7 +27,8 @@ typedef struct {
     VvAccess access;
     bool is_stand_in;
     bool is_sharing; /* loads of other tables may commit during this transaction */
-    bool is_load;    /* so its commits must be quick; see vv_objects_record */
+    bool has_committed;
+    bool is_load; /* so its commits must be quick; see vv_objects_record */
     /* While the first is set, commits leave the history of definitions to a later one. */
     bool defers_objects, owes_objects;
 } VvSession;

@@ -138,6 +138,17 @@ static VvOk unpin(const VvSql *sql, const VvTable *table, const GArray *revision
                                VV_FLAG("tracked_contract", then->tracks_contract)));
 }
 
+/* Whether every boundary in the history lies at the time of a delivery. */
+static bool has_plain_past(const VvTable *table, const VvLog *log) {
+    for (guint i = 0; i < log->entries->len; i++) {
+        const VvLogEntry *entry = vv_log_entry(log, i);
+        if (vv_entry_stands(log, entry) && (entry->has_row_times || vv_entry_is(entry, "import"))) {
+            return false;
+        }
+    }
+    return table->horizon.rewritten_by == 0;
+}
+
 /* Without the first delivery, nearly every version just begins with the second. A restatement would
  * come to the same, in many times as long, and so gets only the other keys. */
 static VvOk begin_with_successor(const VvSql *sql, const VvLogEntry *target, VvLogEntry *entry) {
@@ -315,11 +326,11 @@ VvOk vv_undo(VvEngine *engine, const VvTable *applied, const VvTable *table, int
     const VvSql sql = {engine, scope, error};
     bool done =
         vv_tuning_expect(&sql, entry.last_row_id) && vv_sql_run(&sql, SQL(undo, mark)) &&
-        (is_exact ? reinstate(&sql, target)
-                  : unpin(&sql, table, revisions, target) &&
-                        (table->horizon.rewritten_by != 0 ||
-                         begin_with_successor(&sql, target, &entry)) &&
-                        restate_without(&sql, log, target, &entry)) &&
+        (is_exact
+             ? reinstate(&sql, target)
+             : unpin(&sql, table, revisions, target) &&
+                   (!has_plain_past(table, log) || begin_with_successor(&sql, target, &entry)) &&
+                   restate_without(&sql, log, target, &entry)) &&
         vv_log_count_changes(&sql, &entry) &&
         vv_tuning_finish(&sql, entry.counts.added + entry.counts.changed + entry.counts.removed,
                          entry.last_row_id) &&

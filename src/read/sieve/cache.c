@@ -265,7 +265,12 @@ static void *write_rest(void *data) {
 }
 
 void vv_cache_seal(VvCacheDraft *draft, const VvCacheState *state, int64_t alive) {
-    draft->header.state = *state;
+    VvCacheState *own = &draft->header.state; /* whose padding is written too, and stays zero */
+    own->seed = state->seed;
+    own->load = state->load;
+    own->stamp = state->stamp;
+    own->bound = state->bound;
+    own->latest = state->latest;
     draft->due_alive = alive;
     draft->has_written = true;
     draft->writer = g_thread_try_new("cache", write_rest, draft, NULL);

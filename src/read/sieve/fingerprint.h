@@ -14,7 +14,7 @@ struct VvFingerprinter {
 
 /* For one file of the layout, before any of its rows are validated. */
 VvFingerprinter *vv_fingerprinter_new(const VvLayout *layout, const VvPartLayout *part,
-                                      const VvSieveTerms *terms);
+                                      const VvSieveTerms *given);
 void vv_fingerprinter_free(VvFingerprinter *fingerprinter);
 /* Unless it has `heeded`, this needs no more than the bytes. */
 void vv_fingerprint_block(const VvFingerprinter *fingerprinter, const VvBlock *block,

@@ -32,6 +32,14 @@ expect_uncompressed() {
     expect_query "SELECT count(*) FROM his.t" 890000
 }
 
+@test "nothing waits after a series, whose rows the engine stores together" {
+    for day in 2 3 4; do
+        { echo id,v && seq -f "%.0f,night $day" 25000; } >"t-2024-01-0$day.csv"
+    done
+    varve load t t-*.csv --mode delta --at name
+    expect_uncompressed varve_store.t__versions v 0
+}
+
 @test "nothing waits beside a persisted view, which no later load would compress" {
     write_lines varve.yml "tables: {t: {key: [id], persist: true}}"
     varve apply

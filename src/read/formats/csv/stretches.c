@@ -105,7 +105,8 @@ static bool finish_stretch(void *context, size_t item, size_t slot) {
 }
 
 bool vv_csv_split_all(const VvCsvSplitter *from, const VvBlockReader *reader) {
-    const size_t stretch_bytes = vv_forced_stretch() > 0 ? vv_forced_stretch() : STRETCH_BYTES;
+    const size_t forced = vv_forced_stretch();
+    const size_t stretch_bytes = forced > 0 ? forced : STRETCH_BYTES;
     const size_t bytes = (size_t)(from->source->size - from->offset);
     const size_t items = (bytes + stretch_bytes - 1) / stretch_bytes;
     const size_t slots = vv_relay_slots(items);
