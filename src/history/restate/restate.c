@@ -1,5 +1,7 @@
 #include "history/restate/restate.h"
 
+#include "history/store/store.h"
+
 VvRestatement vv_restatement_of(const VvLog *log, const VvLogEntry *entry, VvTime earliest) {
     VvRestatement restatement = {
         .withdrawn = entry->undoes,
@@ -17,6 +19,19 @@ VvRestatement vv_restatement_of(const VvLog *log, const VvLogEntry *entry, VvTim
     return restatement;
 }
 
+/* It joins two relations of whole rows. Once those spill, DuckDB's threads may between them pin
+ * more than its memory, and fail. */
+static void choose_versions(VvPlan *plan, const VvRestatement *restatement) {
+    const bool is_large = restatement->old > VV_GROUP_ROWS;
+    if (is_large) {
+        RUN(plan, SQL(tuning, threads, VV_FLAG("one", true)));
+    }
+    RUN(plan, SQL(restate, wanted, VV_INT("withdrawn", restatement->withdrawn)));
+    if (is_large) {
+        RUN(plan, SQL(tuning, threads, VV_FLAG("one", false)));
+    }
+}
+
 void vv_restate_plan(VvPlan *plan, VvRestatement *restatement) {
     const int64_t withdrawn = restatement->withdrawn;
     RUN(plan, SQL(restate, affected));
@@ -31,7 +46,7 @@ void vv_restate_plan(VvPlan *plan, VvRestatement *restatement) {
                   VV_FLAG("has_reloads", restatement->has_reloads)));
     RUN(plan, SQL(restate, keep_apart));
     RUN(plan, SQL(restate, runs));
-    RUN(plan, SQL(restate, wanted, VV_INT("withdrawn", withdrawn)));
+    choose_versions(plan, restatement);
     if (restatement->old > 0) {
         RUN(plan, SQL(restate, retire), .count = &restatement->retired);
         RUN(plan, SQL(restate, close), .count = &restatement->closed);

@@ -325,6 +325,7 @@ VvOk vv_undo(VvEngine *engine, const VvTable *applied, const VvTable *table, int
     vv_scope_flag(scope, "has_row_times", table->horizon.rewritten_by != 0);
     const VvSql sql = {engine, scope, error};
     bool done =
+        vv_tuning_fit_threads(&sql, table->columns->len) &&
         vv_tuning_expect(&sql, entry.last_row_id) && vv_sql_run(&sql, SQL(undo, mark)) &&
         (is_exact
              ? reinstate(&sql, target)
