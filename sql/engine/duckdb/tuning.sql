@@ -19,6 +19,7 @@ SET preserve_insertion_order = {{on}}
 SET threads = least(current_setting('threads'), {{most_threads}}){{/is_wide}}{{/one}}
 
 -- name: light_commit
+-- inputs: skips_compression
 {{! The next transaction resets both. }}
-SET max_vacuum_tasks = 0;
-SET disabled_compression_methods = 'fsst,dictionary'
+SET max_vacuum_tasks = 0{{#skips_compression}};
+SET disabled_compression_methods = 'fsst,dictionary'{{/skips_compression}}

@@ -278,7 +278,7 @@ WHERE b._present
 
 -- name: wanted
 -- inputs: columns(column), tracks_source, tracks_contract, withdrawn, untracked(column), runs,
---         statements, old, has_overwritten, has_retired, points
+--         statements, old, has_overwritten, has_retired, points, is_split, are_new
 -- makes: wanted
 -- The versions that should exist, each with what it takes to get there from the stored row.
 -- One that resumes takes its provenance from the delivery that covers its start.
@@ -288,11 +288,11 @@ SELECT
 {{/columns}}
        r._key_id, r._valid_from, r._valid_to, r._version, r._hash, r._delivered_at,
        r._refreshed_at, r._pinned,
-       CASE WHEN r._is_new THEN s._load ELSE COALESCE(l.load_id, o._load) END AS _load,
+       CASE WHEN {{>restate/is_new}} THEN s._load ELSE COALESCE(l.load_id, o._load) END AS _load,
        CASE WHEN l.load_id IS NULL OR {{tracks_source}} THEN r._source ELSE l.source END AS _source,
        CASE WHEN l.load_id IS NULL OR {{tracks_contract}} THEN r._contract ELSE l.contract END AS _contract,
-       CASE WHEN r._is_new THEN s._line WHEN l.load_id IS NULL THEN o._line END AS _line,
-       CASE WHEN r._is_new THEN s._place WHEN l.load_id IS NULL THEN o._place END AS _place,
+       CASE WHEN {{>restate/is_new}} THEN s._line WHEN l.load_id IS NULL THEN o._line END AS _line,
+       CASE WHEN {{>restate/is_new}} THEN s._place WHEN l.load_id IS NULL THEN o._place END AS _place,
        CASE WHEN o._valid_from = r._valid_from AND o._version = r._version AND o._hash = r._hash
              AND o._pinned = r._pinned AND o._load <> {{withdrawn}}
 {{#tracks_source}}
@@ -328,7 +328,20 @@ LEFT JOIN (
 LEFT JOIN {{old}} ko ON ko._key_id = r._key_id AND ko._valid_from = k._kept_start
 {{/has_retired}}
 LEFT JOIN varve_meta.loads l
-  ON l.load_id = CASE WHEN NOT r._is_new AND r._old_start < r._valid_from THEN r._covering_load END
+  ON l.load_id = CASE WHEN NOT {{>restate/is_new}} AND r._old_start < r._valid_from THEN r._covering_load END
+{{#is_split}}
+WHERE r._is_new = {{are_new}}
+{{/is_split}}
+
+-- name: is_new
+-- inputs: is_split, are_new
+{{! As a constant, it lets the engine leave out the columns of the other kind of row. }}
+{{#is_split}}{{are_new}}{{/is_split}}{{^is_split}}r._is_new{{/is_split}}
+
+-- name: wanted_in_halves
+-- inputs: stated, wanted
+-- makes: wanted
+SELECT * FROM {{stated}} stated UNION ALL SELECT * FROM {{wanted}} kept
 
 -- name: retire
 -- inputs: versions, load, old, wanted
@@ -376,4 +389,4 @@ SELECT COUNT(*) FROM {{wanted}} WHERE _action = 'write' AND _load = {{load}}
 
 -- name: value
 -- inputs: is_overwritten, column, is_retired
-{{#is_overwritten}}CASE WHEN r._last_is_new THEN ls.{{column}} ELSE lo.{{column}} END{{/is_overwritten}}{{^is_overwritten}}{{#is_retired}}COALESCE({{/is_retired}}CASE WHEN r._is_new THEN s.{{column}} ELSE o.{{column}} END{{#is_retired}}, ko.{{column}}){{/is_retired}}{{/is_overwritten}}
+{{#is_overwritten}}CASE WHEN r._last_is_new THEN ls.{{column}} ELSE lo.{{column}} END{{/is_overwritten}}{{^is_overwritten}}{{#is_retired}}COALESCE({{/is_retired}}CASE WHEN {{>restate/is_new}} THEN s.{{column}} ELSE o.{{column}} END{{#is_retired}}, ko.{{column}}){{/is_retired}}{{/is_overwritten}}

@@ -41,4 +41,4 @@
 {{! With `one`, a single thread does all the work. Else all do, or if the table `is_wide`, `most_threads`. }}
 
 -- name: light_commit
-{{! The commit is to leave new rows as they are, for a later one to compress. }}
+{{! The commit is to leave new rows apart, and with `skips_compression` as they are, for a later one. }}

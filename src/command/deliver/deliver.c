@@ -120,9 +120,8 @@ static bool persists_any(const VvModel *model) {
 /* So would what other loads have written, which the engine may not have stored for good yet. */
 static VvOk tune_commit(const VvSession *session, const VvOrder *order,
                         const VvLoadOutcome *outcome, VarveError *error) {
-    return !outcome->is_light || order->written != NULL || session->has_committed ||
-           persists_any(session->applied) ||
-           vv_tuning_commit_lightly(&(VvSql){session->engine, NULL, error});
+    return order->written != NULL || session->has_committed || persists_any(session->applied) ||
+           vv_tuning_prepare_commit(&(VvSql){session->engine, NULL, error}, outcome->commit);
 }
 
 VvOk vv_deliver(VvSession *session, VvTable *table, const VvOrder *order, VvLoadOutcome *outcome,

@@ -5,6 +5,7 @@
 #include "base/options.h"
 #include "engine/engine.h"
 #include "history/steps/steps.h"
+#include "history/store/store.h"
 #include "model/model.h"
 #include "read/sieve/sieve.h"
 #include "source/database/database.h"
@@ -38,8 +39,7 @@ typedef struct {
     bool is_repeat;                 /* `load` is an earlier one, and there is nothing to commit */
     bool was_undone, was_corrected; /* that earlier one */
     bool table_changed;
-    bool
-        is_light; /* as far as its own writes go, the commit may be; see vv_tuning_commit_lightly */
+    VvCommitKind commit; /* as far as its own writes go */
     VvCacheDraft *cache; /* or NULL; the caller publishes it after the commit, and frees it */
 } VvLoadOutcome;
 

@@ -92,12 +92,14 @@ static VvOk gather_facts(VvLoad *load) {
 }
 
 /* An undo may be of the same transaction. */
-static bool is_light(const VvLoad *load) {
+static VvCommitKind choose_commit(const VvLoad *load) {
     const guint turn = load->log->entries->len;
-    return turn > 0 && !vv_entry_is(vv_log_entry(load->log, turn - 1), "undo") &&
-           !load->outcome->table_changed &&
-           vv_tuning_may_commit_lightly(load->facts.stored_rows,
-                                        load->entry.last_row_id + load->entry.rejected, turn);
+    if (turn == 0 || vv_entry_is(vv_log_entry(load->log, turn - 1), "undo") ||
+        load->outcome->table_changed) {
+        return VV_COMMIT_TIDY;
+    }
+    return vv_tuning_choose_commit(load->facts.stored_rows,
+                                   load->entry.last_row_id + load->entry.rejected, turn);
 }
 
 static VvOk run_plan(VvLoad *load) {
@@ -111,7 +113,7 @@ static VvOk run_plan(VvLoad *load) {
         vv_load_warn_of_oddities(load);
     }
     load->outcome->load = load->entry.load;
-    load->outcome->is_light = is_light(load);
+    load->outcome->commit = choose_commit(load);
     vv_load_close_cache(load);
     return done;
 }

@@ -19,17 +19,22 @@ VvRestatement vv_restatement_of(const VvLog *log, const VvLogEntry *entry, VvTim
     return restatement;
 }
 
-/* It joins two relations of whole rows. Once those spill, DuckDB's threads may between them pin
- * more than its memory, and fail. */
+static VvStatement wanted(const VvRestatement *restatement, bool is_split, bool are_new) {
+    return SQL(restate, wanted, VV_INT("withdrawn", restatement->withdrawn),
+               VV_FLAG("is_split", is_split), VV_FLAG("are_new", are_new));
+}
+
+/* A version takes its values from a statement or from an old row. Joining it to many whole rows of
+ * both kinds at once would hold more than DuckDB can spill. */
 static void choose_versions(VvPlan *plan, const VvRestatement *restatement) {
-    const bool is_large = restatement->old > VV_GROUP_ROWS;
-    if (is_large) {
-        RUN(plan, SQL(tuning, threads, VV_FLAG("one", true)));
+    if (restatement->old <= VV_GROUP_ROWS) {
+        RUN(plan, wanted(restatement, false, false));
+        return;
     }
-    RUN(plan, SQL(restate, wanted, VV_INT("withdrawn", restatement->withdrawn)));
-    if (is_large) {
-        RUN(plan, SQL(tuning, threads, VV_FLAG("one", false)));
-    }
+    VIEW(plan, wanted(restatement, true, true));
+    ALIAS(plan, "stated", "wanted");
+    VIEW(plan, wanted(restatement, true, false));
+    RUN(plan, SQL(restate, wanted_in_halves));
 }
 
 void vv_restate_plan(VvPlan *plan, VvRestatement *restatement) {

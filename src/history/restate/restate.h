@@ -1,7 +1,6 @@
 /* The general way to change a timeline; restate.sql tells what it needs in the work table
  * `statements`. The scope describes the table, and has `load`, `last_row_id` and `earliest_at`,
- * before which no statement lies, and has been given to vv_tuning_fit_threads. The work tables
- * `points` and `wanted` stay. */
+ * before which no statement lies. The work tables `points` and `wanted` stay. */
 #ifndef VV_HISTORY_RESTATE_RESTATE_H
 #define VV_HISTORY_RESTATE_RESTATE_H
 

@@ -124,11 +124,13 @@ VvOk vv_tuning_be_frugal(const VvSql *sql, bool on);
 /* Until the transaction ends, no more threads work than can each write so many columns within the
  * memory. It gives the scope what the statement tuning/threads needs. */
 VvOk vv_tuning_fit_threads(const VvSql *sql, int64_t columns);
-/* Whether a write that takes a table from `before` rows to `after` may have a light commit, as the
- * table's `turn`th. Every so often it may not, so that those before it are compressed together. */
-bool vv_tuning_may_commit_lightly(int64_t before, int64_t after, int64_t turn);
-/* Last before a commit whose every write may be light. */
-VvOk vv_tuning_commit_lightly(const VvSql *sql);
+/* What a commit leaves to a later one: nothing, joining its rows to the others, or also their
+ * compression. */
+typedef enum { VV_COMMIT_TIDY, VV_COMMIT_UNJOINED, VV_COMMIT_UNCOMPRESSED } VvCommitKind;
+/* For a write that takes a table from `before` rows to `after`, as the table's `turn`th. */
+VvCommitKind vv_tuning_choose_commit(int64_t before, int64_t after, int64_t turn);
+/* Last before a commit that has no other write. */
+VvOk vv_tuning_prepare_commit(const VvSql *sql, VvCommitKind kind);
 /* Makes an embedded engine leave `bytes` of the process's memory to varve, until called with 0. */
 VvOk vv_tuning_set_aside(const VvSql *sql, int64_t bytes);
 

@@ -82,19 +82,28 @@ VvOk vv_tuning_fit_threads(const VvSql *sql, int64_t columns) {
     return !is_wide || vv_sql_run(sql, SQL(tuning, threads, VV_FLAG("one", false)));
 }
 
-/* DuckDB starts a group of rows for each write, compresses it on one core, and does so again each
- * time that it joins the next one to it. It leaves alone a group that is over half full, so only a
- * smaller one may wait. What waits is about a twentieth of a table. */
-bool vv_tuning_may_commit_lightly(int64_t before, int64_t after, int64_t turn) {
-    enum { FEWEST_GROUPS = 6, WAITING_PART = 20, MOST_TURNS = 32 };
+/* DuckDB starts a group of rows for each write, and compresses it on one core. To join small groups
+ * it compresses them again, with up to two full ones, so that is best done seldom. It leaves alone
+ * a group that is over half full, so only a smaller one may wait uncompressed, and only in a table
+ * of which all that waits is a small part. */
+VvCommitKind vv_tuning_choose_commit(int64_t before, int64_t after, int64_t turn) {
+    enum { SMALL_GROUPS = 6, LARGE_GROUPS = 16, JOINED_GROUPS = 4, WAITING_PART = 8, TURNS = 64 };
     const int64_t groups = before / VV_GROUP_ROWS;
-    const int64_t waiting = (int64_t)VV_GROUP_ROWS << (g_bit_storage(groups / WAITING_PART) - 1);
-    return groups >= FEWEST_GROUPS && after - before <= VV_GROUP_ROWS / 2 &&
-           before / waiting == after / waiting && turn % MOST_TURNS != 0;
+    const bool is_large = groups >= LARGE_GROUPS;
+    const int64_t waiting =
+        VV_GROUP_ROWS *
+        (is_large ? INT64_C(1) << (g_bit_storage(groups / WAITING_PART) - 1) : JOINED_GROUPS);
+    if (groups < SMALL_GROUPS || after - before > VV_GROUP_ROWS / 2 ||
+        before / waiting != after / waiting || turn % TURNS == 0) {
+        return VV_COMMIT_TIDY;
+    }
+    return is_large ? VV_COMMIT_UNCOMPRESSED : VV_COMMIT_UNJOINED;
 }
 
-VvOk vv_tuning_commit_lightly(const VvSql *sql) {
-    return vv_sql_run(sql, SQL(tuning, light_commit));
+VvOk vv_tuning_prepare_commit(const VvSql *sql, VvCommitKind kind) {
+    return kind == VV_COMMIT_TIDY ||
+           vv_sql_run(sql, SQL(tuning, light_commit,
+                               VV_FLAG("skips_compression", kind == VV_COMMIT_UNCOMPRESSED)));
 }
 
 VvOk vv_tuning_set_aside(const VvSql *sql, int64_t bytes) {

@@ -116,12 +116,14 @@ VvFingerprinter *vv_fingerprinter_new(const VvLayout *layout, const VvPartLayout
     describe_settings(terms, layout);
     vv_inference_describe(layout->inference, terms);
 
-    const VvFingerprinter fingerprinter = {
-        .seed = XXH3_64bits_withSeed(terms->str, terms->len, given->seed),
-        .width = part->part->header.width,
-        .heeded = find_heeded(layout, part, given->table),
-        .time_slot = find_time_slot(layout),
-        .stated_at = given->stated_at};
+    VvFingerprinter fingerprinter = {.seed =
+                                         XXH3_64bits_withSeed(terms->str, terms->len, given->seed),
+                                     .width = part->part->header.width,
+                                     .heeded = find_heeded(layout, part, given->table),
+                                     .time_slot = find_time_slot(layout),
+                                     .stated_at = given->stated_at};
+    G_STATIC_ASSERT(sizeof fingerprinter.secret == XXH3_SECRET_DEFAULT_SIZE);
+    XXH3_generateSecret_fromSeed(fingerprinter.secret, fingerprinter.seed);
     return g_memdup2(&fingerprinter, sizeof fingerprinter);
 }
 
@@ -130,8 +132,10 @@ void vv_fingerprinter_free(VvFingerprinter *fingerprinter) {
     g_free(fingerprinter);
 }
 
-static inline VvFingerprint hash(const char *bytes, size_t length, uint64_t seed) {
-    XXH128_hash_t whole = XXH3_128bits_withSeed(bytes, length, seed);
+static inline VvFingerprint hash(const VvFingerprinter *fingerprinter, VvSlice bytes) {
+    XXH128_hash_t whole =
+        XXH3_128bits_withSecretandSeed(bytes.text, bytes.length, fingerprinter->secret,
+                                       sizeof fingerprinter->secret, fingerprinter->seed);
     return (VvFingerprint){{(uint32_t)whole.low64, (uint32_t)(whole.low64 >> 32),
                             MAX((uint32_t)whole.high64, VV_FINGERPRINT_UNKNOWN.words[2] + 1)}};
 }
@@ -139,8 +143,7 @@ static inline VvFingerprint hash(const char *bytes, size_t length, uint64_t seed
 void vv_fingerprint_block(const VvFingerprinter *fingerprinter, const VvBlock *block,
                           VvFingerprint *fingerprints) {
     for (size_t i = 0; i < block->span_count; i++) {
-        const VvSlice bytes = vv_span_bytes(block, &block->spans[i]);
-        fingerprints[i] = hash(bytes.text, bytes.length, fingerprinter->seed);
+        fingerprints[i] = hash(fingerprinter, vv_span_bytes(block, &block->spans[i]));
     }
 }
 
@@ -158,7 +161,6 @@ static size_t append_cell(GString *scratch, size_t length, VvSlice cell, bool is
     return end;
 }
 
-/* The other seed keeps these apart from the fingerprints of bytes. */
 static VvFingerprint fingerprint_cells(const VvFingerprinter *fingerprinter, const VvRecord *record,
                                        GString *scratch) {
     size_t length = 0;
@@ -170,7 +172,9 @@ static VvFingerprint fingerprint_cells(const VvFingerprinter *fingerprinter, con
             length = append_cell(scratch, length, record->as_json[field], false);
         }
     }
-    return hash(scratch->str, length, ~fingerprinter->seed);
+    VvFingerprint fingerprint = hash(fingerprinter, (VvSlice){scratch->str, length});
+    fingerprint.words[0] = ~fingerprint.words[0]; /* apart from a record of these very bytes */
+    return fingerprint;
 }
 
 static bool is_flawless(const VvRecord *record, size_t width) {
@@ -186,7 +190,7 @@ VvFingerprint vv_fingerprint_record(const VvFingerprinter *fingerprinter, const 
                                     GString *scratch) {
     return fingerprinter->heeded != NULL && is_flawless(record, fingerprinter->width)
                ? fingerprint_cells(fingerprinter, record, scratch)
-               : hash(record->bytes.text, record->bytes.length, fingerprinter->seed);
+               : hash(fingerprinter, record->bytes);
 }
 
 VvFingerprint vv_fingerprint_row(const VvFingerprinter *fingerprinter, const VvRecord *record,

@@ -6,6 +6,7 @@
 
 struct VvFingerprinter {
     uint64_t seed;
+    unsigned char secret[192]; /* XXH3 would derive it from the seed for each long record */
     size_t width;
     GArray *heeded;   /* int: the fields that have a say; NULL if all have */
     int time_slot;    /* of the row's own time, or -1 */

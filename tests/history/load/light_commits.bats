@@ -6,12 +6,12 @@ load ../../helpers
 setup() {
     common_setup
     only_on duckdb "a server compresses as it sees fit"
-    { echo id,v && seq -f "%.0f,the first value" 740000; } >first.csv
+    { echo id,v && seq -f "%.0f,the first value" 1970000; } >first.csv
     varve load t first.csv --key id --at 2024-01-01
 }
 
 night() {
-    { echo id,v && seq -f "%.0f,the value of night $1" 30000; } >delta.csv
+    { echo id,v && seq -f "%.0f,the value of night $1" 60000; } >delta.csv
     varve load t delta.csv --mode delta --at "2024-01-0$1"
 }
 
@@ -26,10 +26,10 @@ expect_uncompressed() {
     night 3
     night 4
     night 5
-    expect_uncompressed varve_store.t__versions v 120000
+    expect_uncompressed varve_store.t__versions v 240000
     night 6
     expect_uncompressed varve_store.t__versions v 0
-    expect_query "SELECT count(*) FROM his.t" 890000
+    expect_query "SELECT count(*) FROM his.t" 2270000
 }
 
 @test "nothing waits after a series, whose rows the engine stores together" {

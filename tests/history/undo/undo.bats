@@ -139,14 +139,13 @@ load_series() {
     expect_query "SELECT _row_id, _load FROM his.t" 1,1
 }
 
-@test "a late file and its undo may each restate more versions than one group of rows holds" {
-    only_on duckdb "only it then changes how many threads work"
+@test "a late file and its undo may each restate so many versions that it takes two halves" {
     { echo id,v && seq -f %.0f,A 125000; } >a.csv
     { echo id,v && seq -f %.0f,B 125000; } >b.csv
     varve load t a.csv --key id --at 2024-01-01
     varve load t a.csv --at 2024-01-03
     VARVE_TRACE=1 try varve load t b.csv --at 2024-01-02
-    expect_stderr tuning/threads
+    expect_stderr restate/wanted_in_halves
     expect_query "SELECT count(*) FROM his.t" 375000
     varve undo t 3
     expect_query "SELECT count(*), count(_valid_to) FROM his.t" 125000,0
