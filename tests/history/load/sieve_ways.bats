@@ -21,6 +21,7 @@ convert() {
         empty_warehouse
         convert "$ending"
         load_day 1 "1.$ending"
+        expect_status 0
         load_day 2 "2.$ending"
         expect_sieved ,29999,0,1,1,
         expect_query "SELECT _line, _place FROM varve_store.t__versions WHERE _load = 2" "${line[$ending]},19999"
@@ -110,6 +111,7 @@ starts_of() {
 }
 
 @test "an ignored column that refers to an erased key is not overlooked" {
+    only_on duckdb postgres "Trino refuses the repairs by name"
     write_lines varve.yml "tables:" "  person: {key: [id]}" \
         "  t: {key: [id], references: {person: [n]}, columns: {n: {on_change: ignore}}}"
     load_days person "id 7 8"
