@@ -85,7 +85,8 @@ VvOk vv_tuning_fit_threads(const VvSql *sql, int64_t columns) {
 /* DuckDB starts a group of rows for each write, and compresses it on one core. To join small groups
  * it compresses them again, with up to two full ones, so that is best done seldom. It leaves alone
  * a group that is over half full, so only a smaller one may wait uncompressed, and only in a table
- * of which all that waits is a small part. */
+ * of which all that waits is a small part. A write of no versions would gain nothing, and its log
+ * rows would take blocks of their own. */
 VvCommitKind vv_tuning_choose_commit(int64_t before, int64_t after, int64_t turn) {
     enum { SMALL_GROUPS = 6, LARGE_GROUPS = 16, JOINED_GROUPS = 4, WAITING_PART = 8, TURNS = 64 };
     const int64_t groups = before / VV_GROUP_ROWS;
@@ -93,7 +94,7 @@ VvCommitKind vv_tuning_choose_commit(int64_t before, int64_t after, int64_t turn
     const int64_t waiting =
         VV_GROUP_ROWS *
         (is_large ? INT64_C(1) << (g_bit_storage(groups / WAITING_PART) - 1) : JOINED_GROUPS);
-    if (groups < SMALL_GROUPS || after - before > VV_GROUP_ROWS / 2 ||
+    if (groups < SMALL_GROUPS || after <= before || after - before > VV_GROUP_ROWS / 2 ||
         before / waiting != after / waiting || turn % TURNS == 0) {
         return VV_COMMIT_TIDY;
     }

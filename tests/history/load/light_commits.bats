@@ -46,3 +46,10 @@ expect_uncompressed() {
     night 2
     expect_uncompressed his.t_current v 0
 }
+
+@test "nothing waits after a load that adds no version" {
+    night 2
+    expect_uncompressed varve_store.t__versions v 60000
+    varve load t delta.csv --mode delta --at 2024-01-03
+    expect_uncompressed varve_store.t__versions v 0
+}
