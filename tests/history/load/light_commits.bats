@@ -47,9 +47,10 @@ expect_uncompressed() {
     expect_uncompressed his.t_current v 0
 }
 
-@test "nothing waits after a load that adds no version" {
+@test "a load that adds no version joins the rows of the log" {
+    groups="SELECT count(DISTINCT row_group_id) FROM pragma_storage_info('varve_meta.loads')"
     night 2
-    expect_uncompressed varve_store.t__versions v 60000
+    expect_query "$groups" 2
     varve load t delta.csv --mode delta --at 2024-01-03
-    expect_uncompressed varve_store.t__versions v 0
+    expect_query "$groups" 1
 }
