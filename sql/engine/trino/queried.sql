@@ -26,7 +26,3 @@ bitwise_and(bitwise_right_shift(from_big_endian_64(substr(_digest, ({{start}} + 
 -- name: truncated
 -- inputs: column, scale
 truncate({{column}}, {{scale}})
-
--- name: encoding
--- inputs: fields()
-(''{{#fields}}{{>hash/append}}{{/fields}})

@@ -32,12 +32,12 @@ FROM (
 ) AS asked ({{#fields}}{{column}}{{^last}}, {{/last}}{{/fields}})
 
 -- name: summary
--- inputs: halves(), queried
+-- inputs: halves(), fields(), queried
 -- What tells this result from another, whatever the order of its rows.
 SELECT MIN(_rounded), COUNT(*){{#halves}}, SUM(CAST({{>queried/hex_number}} AS DECIMAL(38, 0))){{/halves}}
 FROM (
     SELECT _rounded, {{>queried/md5}} AS _digest
-    FROM (SELECT _rounded, {{>queried/encoding}} AS _encoding FROM {{queried}}) encoded
+    FROM (SELECT _rounded, (''{{#fields}}{{>hash/append}}{{/fields}}) AS _encoding FROM {{queried}}) encoded
 {{>queried/once}}
 ) hashed
 
@@ -102,11 +102,6 @@ CAST(CAST({{column}} AS VARCHAR) AS {{type}})
 -- inputs: column
 {{! Whether a time has an offset. }}
 LOWER(typeof({{column}})) LIKE '% with time zone'
-
--- name: encoding
--- inputs: fields()
-{{! A row's fields in the hash encoding. }}
-''{{#fields}} || {{>hash/part}}{{/fields}}
 
 -- name: md5
 md5(_encoding)

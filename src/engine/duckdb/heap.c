@@ -10,14 +10,19 @@ extern int duckdb_je_mallctl(const char *name, void *old, size_t *old_size, void
 
 static const char *const DELAYS[] = {"dirty_decay_ms", "muzzy_decay_ms"};
 
+static void set_option(const char *name, ssize_t value) {
+    duckdb_je_mallctl(name, NULL, NULL, &value, sizeof value);
+}
+
 /* An arena that is not in use yet refuses, and takes the default once it is. */
 static void set_delay(const char *delay, ssize_t milliseconds) {
+    g_autofree char *by_default = g_strconcat("arenas.", delay, NULL);
+    set_option(by_default, milliseconds);
     unsigned arenas = 0;
     duckdb_je_mallctl("arenas.narenas", &arenas, &(size_t){sizeof arenas}, NULL, 0);
-    for (unsigned i = 0; i <= arenas; i++) {
-        g_autofree char *name = i == 0 ? g_strconcat("arenas.", delay, NULL)
-                                       : g_strdup_printf("arena.%u.%s", i - 1, delay);
-        duckdb_je_mallctl(name, NULL, NULL, &milliseconds, sizeof milliseconds);
+    for (unsigned i = 0; i < arenas; i++) {
+        g_autofree char *of_arena = g_strdup_printf("arena.%u.%s", i, delay);
+        set_option(of_arena, milliseconds);
     }
 }
 
