@@ -1,4 +1,5 @@
--- A transfer between engines that share no binary form. Its rows pass through the embedded DuckDB.
+-- Rows on their way to another engine. Where the two share no binary form, they pass through the
+-- embedded DuckDB.
 
 -- name: typed_cells
 -- inputs: columns(is_binary, cell, type, column)

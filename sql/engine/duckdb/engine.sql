@@ -127,11 +127,6 @@ FROM (
 {{query}}
 )
 
--- name: insert_taken
--- inputs: table, columns(column), rows
-INSERT INTO {{table}} ({{#columns}}{{column}}{{^last}}, {{/last}}{{/columns}})
-SELECT * FROM {{rows}}
-
 -- name: copy_warehouse
 -- inputs: path
 SET preserve_insertion_order = true;
@@ -156,15 +151,8 @@ DETACH varve_copy
 CREATE OR REPLACE TEMP TABLE cells ({{#columns}}{{column}} VARCHAR{{^last}}, {{/last}}{{/columns}})
 
 -- name: write_parquet
--- inputs: columns(is_binary, column, type, name), path
-COPY (
-  SELECT
-    {{#columns}}
-    {{#is_binary}}unhex(cells.{{column}}){{/is_binary}}
-    {{^is_binary}}CAST(cells.{{column}} AS {{type}}){{/is_binary}} AS {{name}}{{^last}},{{/last}}
-    {{/columns}}
-  FROM cells
-) TO {{path}} (FORMAT parquet, USE_TMP_FILE false)
+-- inputs: path
+COPY ({{>transfer/typed_cells}}) TO {{path}} (FORMAT parquet, USE_TMP_FILE false)
 
 -- name: storage_version
 {{! Pinned, so that a newer DuckDB does not lock older ones out. }}

@@ -56,10 +56,10 @@ static void describe_columns(const VvSql *sql, const VarveRows *rows) {
         }
         VvTypeText spelling =
             type.kind == VARVE_JSON ? (VvTypeText){"JSON"} : vv_engine_type(sql->engine, type);
-        g_autofree char *column = g_strdup_printf("cell%zu", i);
+        g_autofree char *cell = g_strdup_printf("cell%zu", i);
         VvScope *item = vv_scope_item(sql->scope, "columns");
-        vv_scope_name(item, "column", column);
-        vv_scope_name(item, "name", varve_rows_name(rows, i));
+        vv_scope_name(item, "cell", cell);
+        vv_scope_name(item, "column", varve_rows_name(rows, i));
         vv_scope_sql(item, "type", spelling.text);
         vv_scope_flag(item, "is_binary", type.kind == VARVE_BINARY);
     }

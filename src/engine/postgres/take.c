@@ -112,7 +112,7 @@ static VvOk insert(const VvSql *sql, const VvLayout *layout) {
         return false;
     }
     const bool inserted =
-        vv_sql_run(sql, SQL(engine, insert_taken, VV_SQL("rows", vv_relation_sql(relation))));
+        vv_sql_run(sql, SQL(transfer, insert, VV_SQL("rows", vv_relation_sql(relation))));
     const bool is_read = vv_relation_check(relation, sql->error);
     vv_relation_free(relation);
     return inserted && is_read;
