@@ -14,7 +14,7 @@
 #   make bench          the benchmarks; ONLY=scenario, ROWS=n and RUNS=n narrow them
 #   make install        into /usr/local, or PREFIX
 #   make package        a .deb and a tarball, in build-package
-#   make stress         a fault at every step of every writing command, and KILLS=1000 kills
+#   make stress         a fault at every step of every writing command, KILLS=1000 kills, and new stories
 #   make fuzz           each parser under libFuzzer for SECONDS=600; ONLY=target
 #   make coverage       the share of lines that the tests run on DuckDB and PostgreSQL
 #   make clean

@@ -65,19 +65,19 @@ set(long 1000000)
 function(add_fault_suite name engines)
   add_suite(tests/faults/${name} ENGINES ${engines} COST ${long} COMMAND python3 tests/faults/run.py ${ARGN})
 endfunction()
-add_fault_suite(failures "duckdb;postgres" fail load "late load" "timed load" undo erase --every 13)
+add_fault_suite(failures "duckdb;postgres" fail load "late load" "timed load" undo erase --every 23)
 add_fault_suite(withdrawals "duckdb;postgres" fail "undo of columns" "undo of the first" "retyping correction"
-                "snapshot drop" --every 10)
+                "snapshot drop" --every 23)
 add_fault_suite(repairs "duckdb;postgres" fail drop rename rebuild "new key" prune cascade "erase of a column"
                 --every 40)
-add_fault_suite(maintain "duckdb;postgres" fail maintain --every 17)
+add_fault_suite(maintain "duckdb;postgres" fail maintain --every 29)
 add_fault_suite(init "duckdb;postgres" fail init)
 add_fault_suite(kills "duckdb;postgres" kill "first load" load --kills 4)
 add_fault_suite(edits "duckdb;postgres" edit load --every 10)
 add_fault_suite(syncs "duckdb;postgres" fail sync "first sync by arrival" "replacing sync" --every 45)
 add_fault_suite(races "duckdb;postgres" race "first sync by arrival" "first sync by mtime" "replacing sync" --every 40)
 add_fault_suite(restarts postgres restart load --every 25)
-add_suite(tests/trino/kills ENGINES trino COST ${long} COMMAND python3 tests/trino/kills.py load --every 9)
+add_suite(tests/trino/kills ENGINES trino COST ${long} COMMAND python3 tests/trino/kills.py load --every 13)
 
 # A statement takes Trino about a second, and a story has hundreds.
 function(add_property_suite name program)

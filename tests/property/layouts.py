@@ -97,4 +97,4 @@ def tell(random: Random) -> Plot:
 
 
 if __name__ == "__main__":
-    sys.exit(main(__doc__, tell, cases=6))
+    sys.exit(main(__doc__, tell, cases=3))

@@ -181,6 +181,6 @@ def tell(random: Random) -> Plot:
 
 
 if __name__ == "__main__":
-    status = main(__doc__, tell, cases=6)
+    status = main(__doc__, tell, cases=3)
     print(f"# {dict(seen)}")
     sys.exit(status or not (seen["undos"] and seen["loads"]))

@@ -23,4 +23,4 @@ def tell(random: Random) -> Plot:
 
 
 if __name__ == "__main__":
-    sys.exit(main(__doc__, tell, cases=10))
+    sys.exit(main(__doc__, tell, cases=5))

@@ -14,10 +14,10 @@ Plot = tuple[str, Callable[[Terminal], None]]
 Teller = Callable[[Random], Plot]
 
 
-def play(tell: Teller, options: argparse.Namespace, case: int) -> bool:
+def play(tell: Teller, options: argparse.Namespace, number: int, case: int) -> bool:
     seed = options.seed
     name, story = tell(Random(f"{seed}/{case}"))
-    title = f"{case} - seed {seed}: {name}"
+    title = f"{number} - seed {seed}, story {case}: {name}"
     with tempfile.TemporaryDirectory(prefix="varve-property-") as folder:
         terminal = Terminal(options.varve.resolve(), Path(folder), options.fresh_db)
         if options.sieve:
@@ -43,7 +43,8 @@ def main(description: str, tell: Teller, cases: int) -> int:
     parser.add_argument("--fresh-db", metavar="COMMAND", default=os.getenv("VARVE_TEST_FRESH_DB"),
                         help="prints the URL of an empty warehouse on a server")
     options = parser.parse_args()
-    chosen = [options.only] if options.only else range(1, options.cases + 1)
+    first = options.cases + 1 if options.fresh_db else 1  # a server plays the stories after DuckDB's
+    chosen = [options.only] if options.only else range(first, first + options.cases)
     print(f"1..{len(chosen)}")
-    results = [play(tell, options, case) for case in chosen]
+    results = [play(tell, options, number, case) for number, case in enumerate(chosen, 1)]
     return 0 if all(results) else 1

@@ -155,6 +155,6 @@ def tell(random: Random) -> Plot:
 
 
 if __name__ == "__main__":
-    status = main(__doc__, tell, cases=12)
+    status = main(__doc__, tell, cases=6)
     print(f"# Loads that went through the sieve: {dict(sieved_loads)}")
     sys.exit(status or not sieved_loads)

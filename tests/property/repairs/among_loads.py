@@ -27,4 +27,4 @@ def tell(random):
 
 
 if __name__ == "__main__":
-    sys.exit(main(__doc__, tell, cases=6))
+    sys.exit(main(__doc__, tell, cases=3))

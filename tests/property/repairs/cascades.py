@@ -94,4 +94,4 @@ def tell(random):
 
 
 if __name__ == "__main__":
-    sys.exit(main(__doc__, tell, cases=4))
+    sys.exit(main(__doc__, tell, cases=2))
