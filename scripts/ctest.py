@@ -38,6 +38,8 @@ def run_tests(folder: Path, options: list[str], variables: dict[str, str]) -> in
     # A version manager's shim takes longer to start than most of the tests' scripts take to run.
     if shutil.which("python3") != sys.executable:
         environment["PATH"] = f"{Path(sys.executable).parent}:{environment['PATH']}"
+    # On busy cores DuckDB spins while it waits for a thread that was woken, took a task, and lost its core.
+    os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     pairs = catalog_pairs()
     jobs = "1" if ENGINE == "trino" and not pairs else os.getenv("JOBS") or str(len(os.sched_getaffinity(0)))
     command = ["ctest", "--parallel", jobs, "--output-on-failure", "--no-tests=error", "--no-label-summary", *options]

@@ -9,7 +9,6 @@ Usage: warehouse.py sql URL STATEMENT...    runs each, and prints the rows with 
 import json
 import subprocess
 import sys
-import urllib.request
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -46,6 +45,8 @@ def run_on_postgres(url: str, script: str) -> list[str]:
 
 
 def run_on_trino(url: str, statement: str, session: str = "") -> list[list]:
+    import urllib.request  # only here, as it takes longer than a statement on PostgreSQL
+
     parts = urlsplit(url)
     headers = {
         "X-Trino-User": parts.username,
