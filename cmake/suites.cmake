@@ -77,7 +77,7 @@ add_fault_suite(edits "duckdb;postgres" edit load --every 10)
 add_fault_suite(syncs "duckdb;postgres" fail sync "first sync by arrival" "replacing sync" --every 45)
 add_fault_suite(races "duckdb;postgres" race "first sync by arrival" "first sync by mtime" "replacing sync" --every 40)
 add_fault_suite(restarts postgres restart load --every 25)
-add_suite(tests/trino/kills ENGINES trino COST ${long} COMMAND python3 tests/trino/kills.py load --every 13)
+add_suite(tests/trino/kills ENGINES trino COST ${long} COMMAND python3 tests/trino/kills.py load --every 9)
 
 # A statement takes Trino about a second, and a story has hundreds.
 function(add_property_suite name program)
