@@ -86,7 +86,8 @@ VarveStatus varve_load(Varve *varve, const char *table, const char *const *files
                        const char *const *options, VarveRows **report, VarveError *error);
 /* Loads what is new in the sources and tables that `names` lists, or for NULL in all. *report has
  * the new loads whatever the status, and is NULL if there are none. Each refusal or failure comes
- * as a VARVE_PASSED_OVER notice, and `error` sums them up. */
+ * as a VARVE_PASSED_OVER notice, and `error` sums them up. With the option follow it returns only
+ * after varve_interrupt or a refusal, and tells of the loads in notes alone. */
 VarveStatus varve_sync(Varve *varve, const char *const *names, const char *const *options,
                        VarveRows **report, VarveError *error);
 /* Options: load (default: the table's latest that stands), dry-run. */

@@ -47,9 +47,12 @@ typedef enum {
     X(TRIM, "trim", FLAG, NULL)                                                                    \
     X(ROWS, "rows", TEXT, NULL)                                                                    \
     X(MEMBER, "member", TEXT, NULL)                                                                \
+    X(ENVELOPE, "envelope", CHOICE, VV_WORDS("none", "debezium"))                                  \
     X(FINER_TIMES, "finer-times", CHOICE, VV_WORDS("refuse", "cut"))                               \
     /* Delivery settings, which varve.yml can give too */                                          \
-    X(MODE, "mode", CHOICE, VV_WORDS("full", "delta", "reload", "overwrite"))                      \
+    X(MODE, "mode", CHOICE, VV_WORDS("full", "delta", "reload", "overwrite", "window", "append"))  \
+    X(WINDOW, "window", TEXT, NULL)                                                                \
+    X(UNCHANGED, "unchanged", LIST, NULL)                                                          \
     X(TIME_COLUMN, "time-column", TEXT, NULL)                                                      \
     X(BATCH_COLUMN, "batch-column", TEXT, NULL)                                                    \
     X(DELETE_MARKER, "delete-marker", TEXT, NULL)                                                  \
@@ -74,6 +77,7 @@ typedef enum {
     X(CONTRACT, "contract", SERIAL, NULL)                                                          \
     X(REPLACES, "replaces", SERIAL, NULL)                                                          \
     X(EXPECT_ROWS, "expect-rows", COUNT, NULL)                                                     \
+    X(WINDOW_FROM, "window-from", TEXT, NULL)                                                      \
     X(KEEP_GOING, "keep-going", FLAG, NULL)                                                        \
     X(NO_CACHE, "no-cache", FLAG, NULL)                                                            \
     X(IMPORT_MODE, "mode", CHOICE, VV_WORDS("full", "delta"))                                      \
@@ -82,6 +86,8 @@ typedef enum {
     X(LIFT, "lift", FLAG, NULL)                                                                    \
     X(SYNC_MODE, "mode", CHOICE, VV_WORDS("full", "delta"))                                        \
     X(DISMISS, "dismiss", TEXT, NULL)                                                              \
+    X(FOLLOW, "follow", FLAG, NULL)                                                                \
+    X(RELEASE, "release", TEXT, NULL)                                                              \
     X(DATE, "date", TEXT, NULL)                                                                    \
     /* Repairing */                                                                                \
     X(CASCADE, "cascade", FLAG, NULL)                                                              \

@@ -38,6 +38,7 @@ typedef struct {
     char *name, *url, *odbc;
     GPtrArray *tables; /* patterns; "!" before one leaves its matches out */
     char *prefix;      /* or NULL */
+    bool follows_log;  /* capture: log */
     VvSchedule schedule;
 } VvDatabaseSource;
 

@@ -9,6 +9,7 @@ struct VvInput {
     GPtrArray *files, *parts;
     VvFileLayout *reading;
     VvTable *table; /* as it was given */
+    GPtrArray *unchanged;
     VvExpected expected;
     VvDigestText digest_text; /* of the files that it was opened with */
 
@@ -110,7 +111,10 @@ VvInput *vv_input_open_files(VvEngine *engine, GPtrArray *files, const VvForekno
     input->parts = g_ptr_array_new_with_free_func((GDestroyNotify)vv_part_close);
     input->reading = vv_file_layout_new(known->read, error);
     input->table = vv_table_copy(known->table);
+    input->unchanged =
+        known->unchanged != NULL ? vv_strings_copy(known->unchanged) : vv_strings_new();
     input->expected = (VvExpected){
+        .unchanged = input->unchanged,
         .reading = input->reading,
         .table = input->table,
         .known_names = names_of(input->table),
@@ -157,6 +161,7 @@ void vv_input_close(VvInput *input) {
     g_ptr_array_unref(input->files);
     g_hash_table_unref(input->expected.known_names);
     g_ptr_array_unref(input->expected.known_rows);
+    g_ptr_array_unref(input->unchanged);
     vv_table_free(input->table);
     g_clear_pointer(&input->reading, vv_file_layout_free);
     g_free(input);

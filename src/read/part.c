@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "read/formats/csv/csv.h"
+#include "read/formats/json/debezium/debezium.h"
 #include "read/formats/json/json.h"
 #include "read/formats/parquet/parquet.h"
 #include "read/formats/spool/spool.h"
@@ -82,11 +83,13 @@ static bool is_known(const VvExpected *expected, const char *name) {
 }
 
 /* Some writers keep such a column in the file too, which then has the say. A folder that dates the
- * delivery would start a version of every key each time, so the table has to ask for that. */
+ * delivery would start a version of every key each time, so the table has to ask for that. It has
+ * to for any folder of events, which tells only where they were put. */
 static void add_folder_columns(VvPart *part, const VvExpected *expected) {
     for (char **pair = part->source->columns; pair != NULL && pair[0] != NULL; pair += 2) {
         const bool only_dates =
-            g_strcmp0(pair[0], expected->dating_column) == 0 && !is_known(expected, pair[0]);
+            (g_strcmp0(pair[0], expected->dating_column) == 0 || expected->reading->has_envelope) &&
+            !is_known(expected, pair[0]);
         if (!only_dates && !has_field(part, expected->table, pair[0])) {
             vv_header_add(&part->header, (VvSlice){pair[0], strlen(pair[0])})->constant =
                 (VvSlice){pair[1][0] != '\0' ? pair[1] : NULL, strlen(pair[1])};
@@ -111,12 +114,13 @@ static VvOk read_header(VvPart *part, const VvExpected *expected, VarveError *er
 }
 
 VvPart *vv_part_open(const VvSource *source, const VvExpected *expected, VarveError *error) {
-    if (source->size == 0 && expected->reading->header_rows > 0) {
+    const bool has_envelope = expected->reading->has_envelope && !source->is_query_result;
+    if (source->size == 0 && expected->reading->header_rows > 0 && !has_envelope) {
         vv_fail(error, VARVE_REFUSED, "%s is empty: it has not even a header", source->name);
         vv_hint(error, "check the export; an extract without rows still needs its header line");
         return NULL;
     }
-    const VvFormat *format = choose_format(source, error);
+    const VvFormat *format = has_envelope ? &vv_debezium_format : choose_format(source, error);
     if (format == NULL) {
         return NULL;
     }

@@ -12,7 +12,11 @@
  *   _record VARCHAR     a bad row as it arrived, else NULL
  *   _fingerprint BLOB   NULL unless there is a sieve; see sieve/sieve.h
  *   _row_time TIMESTAMP, _batch_time TIMESTAMP, _sequence DECIMAL(38, 9), _deleted BOOLEAN
- *                       each only if the settings name its column; NULL only in a bad row
+ *                       each only if the settings name its column, and the first and last for
+ *                       events too; NULL only in a bad row
+ *   _event VARCHAR      only for events: 'truncation', 'departure', 'arrival' or NULL
+ *   _unchanged VARCHAR  only if the settings may fill: NULL, or the numbers of the columns that are
+ *                       as before and NULL here, as in ',3,5,'
  * A row is bad for its width, a value of the wrong type, a key that is wholly NULL, or a missing
  * required value (unless _deleted). It keeps the values that could be read; if a part of its key
  * could not, the whole key is NULL. Times are in UTC. */
@@ -29,6 +33,7 @@ typedef struct VvInput VvInput;
 typedef struct {
     const VvTable *table; /* whose names are evidence of the separator, the header and the rows */
     VvOptions read;       /* as in VvSettings */
+    const GPtrArray *unchanged; /* likewise, or NULL */
     /* The paths from which standing loads took the rows of JSON documents, the latest first, and
      * the latest of those loads that took them from an array. May be NULL and 0. */
     const GPtrArray *known_rows;

@@ -113,7 +113,7 @@ SELECT ({{>log/next_load}}) AS load_id,
 {{#has_row_times}}
        (SELECT MAX(l.stated_at) FROM (
             {{>script/standing}}
-        ) l, {{>script/delivery}} d WHERE l.mode <> 'delta' AND l.stated_at < d.delivered_at) AS previous_full,
+        ) l, {{>script/delivery}} d WHERE l.mode NOT IN ('delta', 'window') AND l.stated_at < d.delivered_at) AS previous_full,
 {{/has_row_times}}
        CASE WHEN p.stated_at <= (SELECT MAX(latest_at) FROM varve_meta.loads WHERE table_name = {{table_name}} AND mode <> 'undo')
             THEN 0 ELSE 1 END AS is_newest

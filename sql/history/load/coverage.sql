@@ -52,6 +52,22 @@ FROM {{stage}} s
 -- makes: keyed
 SELECT _place AS _key_id, _delivered_at, TRUE AS _good{{>coverage/timing}} FROM {{stage}} s
 
+-- name: add_appended_keys
+-- inputs: keys, stores_key_hash, last_key_id, stage, match
+-- Each appended row gets an id of its own, a rejected one too.
+INSERT INTO {{keys}} ({{>coverage/key_columns}}{{#stores_key_hash}}_key_hash, {{/stores_key_hash}}_key_id)
+SELECT {{>coverage/key_columns}}{{#stores_key_hash}}{{>hash/key_hash}}, {{/stores_key_hash}}{{last_key_id}} + _place
+FROM {{stage}} s
+WHERE {{match}} IS NOT NULL
+
+-- name: keyed_as_appended
+-- inputs: last_key_id, untracked(column), stage, match
+-- makes: keyed
+SELECT {{last_key_id}} + s._place AS _key_id, s._place, s._part, s._hash, s._delivered_at, s._deleted,
+       s._problem IS NULL AS _good{{#untracked}}, s.{{column}}{{/untracked}}
+FROM {{stage}} s
+WHERE s.{{match}} IS NOT NULL
+
 -- name: timing
 -- inputs: is_timed, sequenced
 {{#is_timed}}, {{>write/moment}} AS _at, {{#sequenced}}s._sequence{{/sequenced}}{{^sequenced}}CAST(NULL AS DECIMAL(38, 9)){{/sequenced}} AS _sequence{{/is_timed}}
@@ -115,11 +131,11 @@ FROM (
 ) entity
 
 -- name: keep_rejects
--- inputs: rejects, load, stage, keys, match
+-- inputs: rejects, load, stage, keys, match, appends, last_key_id
 INSERT INTO {{rejects}} (_load, _key_id, _source, _line, _reason, _record)
 SELECT {{load}}, k._key_id, {{>write/source}}, s._line, s._problem, s._record
 FROM {{stage}} s
-LEFT JOIN {{keys}} k ON k.{{match}} = s.{{match}}
+LEFT JOIN {{keys}} k ON k.{{match}} = s.{{match}}{{#appends}} AND k._key_id = {{last_key_id}} + s._place{{/appends}}
 WHERE s._problem IS NOT NULL
 
 -- name: add_spared
@@ -133,13 +149,18 @@ JOIN varve_meta.deliveries d
 WHERE NOT s._good
 
 -- name: add_events
--- inputs: events, load, statements, is_full
+-- inputs: events, load, statements, is_full, has_absences
 -- Remember every row time: a boundary can be merged away and be needed again.
 INSERT INTO {{events}} (_load, _key_id, _at, _sequence)
 SELECT {{load}}, _key_id, _at, _sequence
 FROM {{statements}} s
 {{#is_full}}
 WHERE _at <> _delivered_at
+{{/is_full}}
+{{^is_full}}
+{{#has_absences}}
+WHERE _place IS NOT NULL
+{{/has_absences}}
 {{/is_full}}
 
 -- name: key_columns

@@ -3,9 +3,10 @@
 -- restate.sql has them.
 
 -- name: absent
--- inputs: unmatched, keyed, partitioned, partitions, load
+-- inputs: unmatched, keyed, partitioned, partitions, load, window(column, type, lowest),
+--         entity_filter(column, type), entity
 -- makes: absent
-{{! The keys that a full delivery speaks for and lacks. }}
+{{! The keys that a full delivery or a window speaks for and lacks. }}
 SELECT v._key_id
 FROM {{unmatched}} v
 LEFT JOIN (SELECT _key_id FROM {{keyed}} k) s ON s._key_id = v._key_id
@@ -13,10 +14,16 @@ WHERE s._key_id IS NULL
 {{#partitioned}}
   AND {{>hash/partition}} IN (SELECT _partition FROM {{partitions}} WHERE _load = {{load}})
 {{/partitioned}}
+{{#window}}
+  AND v.{{column}}{{>common/by_bytes}} >= COALESCE(CAST({{lowest}} AS {{type}}), v.{{column}})
+{{#entity_filter}}
+  AND v.{{column}} = CAST({{entity}} AS {{type}})
+{{/entity_filter}}
+{{/window}}
 
 -- name: label
 -- inputs: is_timed, is_reload, tracks_source, tracks_contract, contract, overwritten(column),
---         may_correct, ignored(column), at, keyed, prior, is_full, absent, sifts_changes, repeats
+--         may_correct, ignored(column), at, keyed, prior, has_absences, absent, sifts_changes, repeats
 -- makes: difference
 -- Label the rows that differ from the table at the delivery's time. The others change nothing.
 SELECT * FROM (
@@ -47,10 +54,10 @@ SELECT * FROM (
     WHERE s._good
 ) labelled
 WHERE _change IS NOT NULL
-{{#is_full}}
+{{#has_absences}}
 UNION ALL
 SELECT _key_id, NULL, NULL, {{#is_timed}}{{at}}, {{/is_timed}}'removed' FROM {{absent}} absent
-{{/is_full}}
+{{/has_absences}}
 {{#sifts_changes}}
 UNION ALL
 SELECT _key_id, _place, _changed_version, 'changed' FROM {{repeats}} r WHERE _changed_version IS NOT NULL
@@ -136,8 +143,8 @@ WHERE s._key_id IS NULL
 
 -- name: statements
 -- inputs: previous_full, load, has_row_times, sequenced, stage, keyed, skips_repeats, is_full,
---         absences, sequence_spans_loads, columns(column), contract, batched, events, corrects,
---         corrected_load
+--         has_absences, absences, sequence_spans_loads, has_events, columns(column), contract,
+--         batched, events, corrects, corrected_load
 -- makes: statements
 -- What the input says about each key at each time.
 WITH times AS (
@@ -178,16 +185,18 @@ said AS (
     FROM good
     WHERE _row_time < stated_at AND (previous_full IS NULL OR _row_time > previous_full)
 {{/has_row_times}}
+{{/is_full}}
+{{#has_absences}}
     UNION ALL
     SELECT _key_id, _at, _delivered_at, NULL, NULL, NULL FROM {{absences}}
-{{/is_full}}
+{{/has_absences}}
 ),
 winners AS (
     SELECT * FROM (
         SELECT x.*, ROW_NUMBER() OVER (
             PARTITION BY _key_id, _at
             ORDER BY {{#sequence_spans_loads}}_sequence DESC NULLS LAST, {{/sequence_spans_loads}}_delivered_at DESC,
-                     _row_time DESC NULLS LAST) AS _rank
+                     _row_time DESC NULLS LAST{{#has_events}}, _place DESC{{/has_events}}) AS _rank
         FROM said x
     ) ranked
     WHERE _rank = 1
@@ -211,9 +220,14 @@ WHERE NOT EXISTS (
     FROM {{events}} e
     JOIN varve_meta.loads l ON l.load_id = e._load
     WHERE e._key_id = w._key_id AND e._at = w._at AND e._sequence > w._sequence
-      AND l.undone_by IS NULL AND l.mode = 'delta')
+      AND l.undone_by IS NULL AND l.mode IN ('delta', 'window'))
 {{/sequence_spans_loads}}
 
 -- name: span
--- inputs: statements
+-- inputs: truncates, statements, truncations
+{{^truncates}}
 SELECT MIN(_at), MAX(_at) FROM {{statements}} s
+{{/truncates}}
+{{#truncates}}
+SELECT MIN(_at), MAX(_at) FROM (SELECT _at FROM {{statements}} UNION ALL SELECT _at FROM {{truncations}}) s
+{{/truncates}}

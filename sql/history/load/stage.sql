@@ -216,8 +216,8 @@ ORDER BY _delivered_at
 DELETE FROM {{stage}} WHERE _delivered_at < {{delivered_at}}
 
 -- name: row
--- inputs: columns(column), composite, batched, delivered_at, has_row_times, sequenced, marked,
---         has_fingerprints
+-- inputs: columns(column), composite, batched, delivered_at, has_row_times, sequenced, has_events,
+--         may_fill, marked, has_fingerprints
 {{! A row of the input (src/read/read.h) as it is staged. _place counts through the delivery. }}
 {{#columns}}{{column}}, {{/columns}}
 {{#composite}}
@@ -231,5 +231,11 @@ DELETE FROM {{stage}} WHERE _delivered_at < {{delivered_at}}
 {{#sequenced}}
        _sequence,
 {{/sequenced}}
+{{#has_events}}
+       _event,
+{{/has_events}}
+{{#may_fill}}
+       _unchanged,
+{{/may_fill}}
        {{#marked}}COALESCE(_deleted, FALSE){{/marked}}{{^marked}}FALSE{{/marked}} AS _deleted,
        _part, _line, _place, _problem, _record{{#has_fingerprints}}, _fingerprint{{/has_fingerprints}}

@@ -38,6 +38,16 @@ FROM (
     GROUP BY {{#key}}{{column}}{{^last}}, {{/last}}{{/key}}
 ) k
 
+-- name: appended_keys
+-- inputs: key(column), old_keys
+-- An appended row keeps its id under any key.
+{{>rebuild/insert_keys}}_key_id
+FROM (
+    SELECT DISTINCT {{#key}}r.{{column}}, {{/key}}o._key_id
+    FROM {{old_keys}} o
+    LEFT JOIN ({{>rebuild/remodelled}}) r ON r._key_id = o._key_id AND r._retired IS NULL
+) k
+
 -- name: marks
 -- inputs: rekeys, tracks_source, tracks_contract, has_lasting, lasting(), composite, keys, match
 -- makes: marks

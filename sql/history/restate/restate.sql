@@ -23,7 +23,7 @@ JOIN {{affected}} a ON a._key_id = v._key_id
 WHERE v._retired IS NULL AND (v._valid_to IS NULL OR v._valid_to >= a._first_at)
 
 -- name: covered
--- inputs: earliest_at, statements, events, affected, has_retired
+-- inputs: earliest_at, statements, events, affected, has_retired, windows()
 -- makes: covered
 -- The times at which standing loads spoke about those keys. A statement holds until the next one.
 WITH relevant AS (
@@ -69,6 +69,10 @@ FROM {{events}} e
 JOIN {{affected}} a ON a._key_id = e._key_id
 JOIN varve_meta.loads l ON l.load_id = e._load
 WHERE e._at >= a._first_at AND e._at >= {{earliest_at}} AND l.undone_by IS NULL
+{{#windows}}
+UNION ALL
+{{>window/covered}}
+{{/windows}}
 
 -- name: points
 -- inputs: old, statements, may_be_covered, covered, has_overwritten, withdrawn, withdraws_reload,

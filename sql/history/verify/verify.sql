@@ -53,12 +53,12 @@ GROUP BY _row_id
 HAVING count(*) > 1
 
 -- name: keys
--- inputs: keys, match, key(column), has_former, versions, composite, stores_key_hash, key_digest
-{{! Keys and their ids match one to one, and the stored encodings are right. }}
+-- inputs: appends, keys, match, key(column), has_former, versions, composite, stores_key_hash, key_digest
+{{! Keys and their ids match one to one, unless rows are appended, and the stored encodings are right. }}
 SELECT 'key id' AS _check, min(_key_id) AS _key_id,
        'the key is listed ' || CAST(count(*) AS VARCHAR) || ' times' AS _detail
 FROM {{keys}}
-WHERE {{match}} IS NOT NULL
+WHERE {{match}} IS NOT NULL AND NOT {{appends}}
 GROUP BY {{#key}}{{column}}{{^last}}, {{/last}}{{/key}}
 HAVING count(*) > 1
 UNION ALL

@@ -19,8 +19,8 @@ SELECT * FROM ({{query}}
 WHERE 1 = 0
 
 -- name: since
--- inputs: column, parameter
-{{column}} >= {{parameter}}
+-- inputs: column, is_strict, parameter
+{{column}} >{{^is_strict}}={{/is_strict}} {{parameter}}
 
 -- name: relation
 -- inputs: has_schema, schema, table

@@ -22,7 +22,11 @@ static const Flag flags[] = {
     {VV_OPT_MODE, "MODE",
      "A full delivery (the default) removes the keys that it lacks; a delta leaves "
      "them alone. Reload also starts a new version of every key. Overwrite deletes the history "
-     "first."},
+     "first. A window removes only the keys that it lacks from a value on. Append makes each row a "
+     "new record."},
+    {VV_OPT_WINDOW, "COLUMN", "The column that bounds a window."},
+    {VV_OPT_WINDOW_FROM, "VALUE",
+     "The lowest value of the window in that column. Default: the source's watermark."},
     {VV_OPT_QUERY, "SQL",
      "In place of files: a query on the warehouse's own engine. Its rows stay there."},
     {VV_OPT_YES, NULL,
@@ -50,6 +54,11 @@ static const Flag flags[] = {
      "A row with one of these values states that its key is gone."},
     {VV_OPT_SEQUENCE, "COLUMN",
      "Among rows with one key and time, the highest number in this column wins."},
+    {VV_OPT_UNCHANGED, "TEXT,...",
+     "Values that mean \"as before\", and are filled from the key's previous state. `null` stands "
+     "for NULL, and `none` for no value."},
+    {VV_OPT_ENVELOPE, "KIND",
+     "The files hold change events, which tell their own times and removals."},
     {VV_OPT_EXPECT_ROWS, "N", "Refuse a delivery with any other number of rows."},
     {VV_OPT_MAX_DELETES, "LIMIT",
      "Refuse a full delivery that removes more keys than this: a count or "

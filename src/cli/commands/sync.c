@@ -19,11 +19,16 @@ static const Flag flags[] = {
     {VV_OPT_KEEP_GOING, NULL,
      "Land the tables of a database that are not refused. The exit status is still 3."},
     {VV_OPT_DISMISS, "FILE", "Give up a refused file, and sync only its table."},
+    {VV_OPT_FOLLOW, NULL,
+     "Keep taking the changes of the sources with `capture: log`, until interrupted."},
+    {VV_OPT_RELEASE, "SOURCE",
+     "Sync nothing, and drop that source's replication slot and publication."},
     DRY_RUN_FLAG,
     {VV_OPT_NO_CACHE, NULL, "Parse every row, as for `load`."},
     {VV_OPT_SYNC_MODE, "MODE",
-     "With full, tables with a watermark are read whole, and so see deletions. It holds for files "
+     "With full, tables with a watermark or a log are read whole. It holds for files "
      "only if their table is named."},
+    {VV_OPT_WINDOW_FROM, "VALUE", "Where the window starts, for the tables that have one."},
     {VV_OPT_MAX_DELETES, "LIMIT",
      "As for `load`, like the flags below: in place of the model's setting, for this run."},
     {VV_OPT_MAX_CHANGES, "LIMIT", "The most keys that a delivery may change."},
@@ -39,6 +44,7 @@ static const Example examples[] = {
     {"Load all that is new, as cron would", "varve sync"},
     {"See what one source would change", "varve sync crm --dry-run"},
     {"Let one large removal through", "varve sync price --max-deletes 100%"},
+    {"Take each commit of a PostgreSQL source as it comes", "varve sync crm --follow"},
     {"Give up a file that will never be mended", "varve sync --dismiss price_2024-01-03.csv"},
     {0},
 };

@@ -5,8 +5,9 @@
 
 static const char *const PART_NAMES[VV_COPY_PARTS] = {"versions", "keys",   "ranges", "partitions",
                                                       "spared",   "events", "rejects"};
-/* The copy has its own format and views, and the stamp is of one server's catalogue. */
-static const char *const UNCARRIED[] = {"format", "behind", "objects_stamp", "catalog_stamp", NULL};
+/* The copy has its own format, views and slots, and the stamp is of one server's catalogue. */
+static const char *const UNCARRIED[] = {"format",        "behind",        "captures",
+                                        "objects_stamp", "catalog_stamp", NULL};
 
 typedef struct {
     const VvCopy *copy;

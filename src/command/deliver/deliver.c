@@ -23,7 +23,9 @@ static VvDelivery describe_delivery(const VvSession *session, const VvOrder *ord
         .query = vv_option_text(options, VV_OPT_QUERY),
         .source = vv_option_text(options, VV_OPT_SOURCE),
         .entity = vv_option_text(options, VV_OPT_ENTITY),
-        .number = vv_option_text(options, VV_OPT_DELIVERY),
+        .number =
+            order->position != NULL ? order->position : vv_option_text(options, VV_OPT_DELIVERY),
+        .is_captured = order->position != NULL,
         .expected_rows = vv_option_integer(options, VV_OPT_EXPECT_ROWS, -1),
         .contract = vv_option_integer(options, VV_OPT_CONTRACT, 0),
         .is_one_of_many = order->written != NULL,
@@ -80,11 +82,38 @@ static VvSettings *settings_of(const VvTable *table, VvOptions options, bool rea
     return settings;
 }
 
+/* Debezium's files and the changes in a database's log are streams of events. */
+static VvOk take_events(const VvTable *table, const VvOrder *order, VvSettings *settings,
+                        VarveError *error) {
+    const bool unwraps = vv_settings_unwrap(settings) && order->item->files->len > 0;
+    if (unwraps && (table->key->len == 0 || vv_table_is_keyless(table))) {
+        vv_fail(error, VARVE_USAGE, "%s has no key, which events need", table->name);
+        return vv_hint(error, "give it the source table's primary key, with `key` (--key)");
+    }
+    if (unwraps) {
+        g_ptr_array_add(settings->unchanged, g_strdup(VV_DEBEZIUM_PLACEHOLDER));
+    }
+    if (unwraps || (order->readout != NULL && order->readout->extract->has_events)) {
+        vv_settings_take_events(settings);
+    }
+    return true;
+}
+
+static char *list_flags(const VvOrder *order) {
+    g_autofree char *given = vv_request_flags(order->options);
+    GString *flags = g_string_new("");
+    if (order->position != NULL) {
+        vv_flags_append(flags, VV_CAPTURED_FLAG, "");
+    }
+    return g_string_free(g_string_append(flags, given), FALSE);
+}
+
 VvOk vv_deliver_read(const VvSession *session, const VvTable *table, VvOptions options,
                      VvOrigin origin, VvReadout *readout, VarveError *error) {
     g_autoptr(VvSettings) settings = settings_of(table, options, true, error);
-    return settings != NULL && vv_readout_take(session->engine, table, origin,
-                                               &(VvDelivery){.settings = settings}, readout, error);
+    return settings != NULL &&
+           vv_readout_take(session->engine, table, origin,
+                           &(VvDelivery){.options = options, .settings = settings}, readout, error);
 }
 
 static VvOk load(const VvSession *session, VvTable *table, VvDelivery delivery,
@@ -135,13 +164,16 @@ VvOk vv_deliver(VvSession *session, VvTable *table, const VvOrder *order, VvLoad
     if (settings == NULL) {
         return false;
     }
-    g_autofree char *flags = vv_request_flags(order->options);
+    g_autofree char *flags = list_flags(order);
     g_autofree char *cache_path = vv_session_cache_path(session, table);
-    delivery.cache_path = vv_option_flag(order->options, VV_OPT_NO_CACHE) ? NULL : cache_path;
+    const bool has_cache =
+        !vv_option_flag(order->options, VV_OPT_NO_CACHE) && !delivery.is_captured;
+    delivery.cache_path = has_cache ? cache_path : NULL;
     delivery.settings = settings;
     delivery.flags = flags;
     g_autofree char *entity = NULL;
-    if (!inherit_from_replaced(session, table->name, &delivery, settings, &entity, error)) {
+    if (!inherit_from_replaced(session, table->name, &delivery, settings, &entity, error) ||
+        !take_events(table, order, settings, error)) {
         return false;
     }
     g_autoptr(GPtrArray) delivers =

@@ -5,6 +5,7 @@
 
 #include "command/session/session.h"
 #include "history/load/load.h"
+#include "history/readout/readout.h"
 
 /* series.c */
 
@@ -53,6 +54,7 @@ typedef struct {
     const VvSeriesItem *item; /* without files, it is --query or the table's source */
     GPtrArray *opened;        /* VvFile, in place of the item's files; or NULL */
     const VvReadout *readout; /* the source's rows, if they have been read; else NULL */
+    const char *position;     /* in the database's log that the readout follows; else NULL */
     VvWritten *written;       /* as for vv_finish_delivery */
     bool is_last;             /* no other delivery of the command will meet this one */
 } VvOrder;

@@ -185,12 +185,19 @@ static VvOk take_key(VvTable *table, const char *list, VarveError *error) {
 }
 
 static VvMode remembered_mode(VvOptions options) {
-    return vv_option_choice(options, VV_OPT_MODE, VV_FULL) == VV_DELTA ? VV_DELTA : VV_FULL;
+    const VvMode mode = (VvMode)vv_option_choice(options, VV_OPT_MODE, VV_FULL);
+    return mode == VV_DELTA || mode == VV_APPEND || mode == VV_WINDOW ? mode : VV_FULL;
+}
+
+static void remember_mode(VvTable *table, VvOptions options) {
+    table->settings.mode = remembered_mode(options);
+    g_free(table->settings.window);
+    table->settings.window = g_strdup(vv_option_text(options, VV_OPT_WINDOW));
 }
 
 static VvTable *undescribed_table(const char *name, VvOptions options) {
     VvTable *table = vv_table_new(name);
-    table->settings.mode = remembered_mode(options);
+    remember_mode(table, options);
     return table;
 }
 
@@ -217,10 +224,11 @@ static VvTable *stored_table(const VvSession *session, const VvTable *applied, V
     VvTable *table = standing_table(session, applied, occasion, replaced, &standing, error);
     const bool sets_mode = (standing.is_bare && vv_option_is_given(options, VV_OPT_KEY)) ||
                            (standing.loses_first && vv_option_is_given(options, VV_OPT_MODE));
-    /* Any other mode can only have come from a model. */
+    /* Any other mode has come from a model, or has left rows that share their keys. */
     if (table != NULL && sets_mode && vv_model_table(session->wanted, table->name) == NULL &&
-        (table->settings.mode == VV_FULL || table->settings.mode == VV_DELTA)) {
-        table->settings.mode = remembered_mode(options);
+        (table->settings.mode == VV_FULL || table->settings.mode == VV_DELTA ||
+         table->settings.mode == VV_WINDOW)) {
+        remember_mode(table, options);
     }
     return table;
 }

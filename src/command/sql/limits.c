@@ -8,6 +8,12 @@ static const char *unsupported_anywhere(const VvTable *table, const VvSettings *
     if (settings->mode == VV_OVERWRITE) {
         return "the mode overwrite";
     }
+    if (settings->mode == VV_WINDOW || vv_table_appends(table)) {
+        return vv_table_appends(table) ? "the mode append" : "the mode window";
+    }
+    if (vv_settings_unwrap(settings) || vv_settings_may_fill(settings)) {
+        return vv_settings_unwrap(settings) ? "an envelope" : "`unchanged`";
+    }
     if (settings->batch_column != NULL) {
         return "a batch_column";
     }

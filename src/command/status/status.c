@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "command/deliver/deliver.h"
 #include "command/status/schedule.h"
+#include "command/status/slots.h"
 #include "history/runs/runs.h"
 #include "publish/lag/lag.h"
 
@@ -19,6 +20,7 @@ typedef struct {
     GHashTable *deliveries; /* from a time in question to read_deliveries for it */
     VarveRows *rows;
     GArray *lags; /* VvLag */
+    VvSlots *slots;
     guint troubled, behind;
     const VvRun *advice; /* the first trouble that has a hint or a file, or NULL */
     VarveError *error;
@@ -213,6 +215,13 @@ static VvOk add_table(Report *report, const char *name, VvTime now) {
     if (times == NULL) {
         return false;
     }
+    const VvSlotReport slot =
+        vv_slots_report(report->slots, vv_model_table(report->session->applied, name));
+    /* A log gives no load to a table that has not changed. The two clocks may differ. */
+    if (slot.checked_at != VV_NO_TIME && (slot.checked_at <= now || report->at == NULL)) {
+        g_array_unref(times);
+        times = g_array_append_val(g_array_new(FALSE, FALSE, sizeof(VvTime)), slot.checked_at);
+    }
     const VvDatabaseSource *source = source_of(report->session, name);
     const VvSchedule schedule = schedule_of(table, source);
     g_autoptr(GTimeZone) zone = vv_zone_new(table->settings.time_zone);
@@ -223,6 +232,11 @@ static VvOk add_table(Report *report, const char *name, VvTime now) {
         find_troubles(report, name, source != NULL ? source->name : NULL);
     const char *state = table->retired ? NULL : tell_troubles(report, troubles, detail);
     tell_punctuality(found, gaps, detail);
+    if (slot.clause != NULL) {
+        start_clause(detail);
+        g_string_append(detail, slot.clause);
+        state = state == NULL && slot.has_failed ? vv_outcome_name(VV_FAILED) : state;
+    }
     const char *lag = tell_lags(report, name, detail);
     state = state != NULL || found.is_late ? state : lag;
     g_autofree char *missing = g_strdup_printf("%" PRId64, found.missing);
@@ -379,14 +393,16 @@ VarveRows *vv_command_status(Varve *varve, const char *table, VvOptions options,
                                                              (GDestroyNotify)g_hash_table_unref);
     g_autoptr(VarveRows) rows = new_rows();
     g_autoptr(GArray) lags = runs != NULL ? vv_lags_read(session->engine, error) : NULL;
+    g_autoptr(VvSlots) slots = lags != NULL ? vv_slots_read(session, error) : NULL;
     Report report = {.session = session,
                      .at = vv_option_text(options, VV_OPT_AT),
                      .runs = runs,
                      .deliveries = deliveries,
                      .rows = rows,
                      .lags = lags,
+                     .slots = slots,
                      .error = error};
-    if (lags == NULL || !add_rows(&report, table)) {
+    if (slots == NULL || !add_rows(&report, table)) {
         return NULL;
     }
     if (report.troubled > 0) {

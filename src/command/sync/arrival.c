@@ -141,7 +141,7 @@ static VvOk undo(const Arrival *arrival, int64_t load) {
     const VvSession *session = ledger_of(arrival->feed)->session;
     const VvTable *table = vv_model_table(session->applied, arrival->feed->memory->table);
     return vv_engine_take_turn(session->engine, arrival->error) &&
-           vv_undo(session->engine, table, table, load, &(int64_t){0}, arrival->error);
+           vv_undo(session->engine, table, table, load, true, &(int64_t){0}, arrival->error);
 }
 
 static VvOk replace(const Arrival *arrival, const VvReplacement *replacement) {

@@ -2,7 +2,7 @@
 #ifndef VV_COMMAND_SYNC_ARRIVAL_H
 #define VV_COMMAND_SYNC_ARRIVAL_H
 
-#include "command/sync/job.h"
+#include "command/sync/job/job.h"
 #include "command/sync/memory.h"
 
 /* A table whose source is files. */

@@ -1,6 +1,7 @@
 /* One of `sources`: reads its tables in one snapshot, and lands them in one transaction. */
 #include "base/text.h"
-#include "command/sync/members.h"
+#include "command/sync/capture/capture.h"
+#include "command/sync/kinds.h"
 #include "publish/views/views.h"
 
 /* Of a job's progress. */
@@ -11,7 +12,9 @@ typedef struct {
     VvLedger *ledger;
     bool is_whole; /* no names narrow it */
     VvTime at;
-    VarveError *error; /* of the source as a whole */
+    VarveError *error;  /* of the source as a whole */
+    VvCapture *capture; /* or NULL */
+    bool has_landed;
 } Landing;
 
 static VvMonitor *monitor_of(const Landing *landing) {
@@ -30,11 +33,17 @@ static bool is_sound(const VvMember *member) {
     return !member->is_left_out && member->trouble == NULL;
 }
 
-/* The first member that has a trouble, or NULL. */
-static const VvMember *find_troubled(const Landing *landing) {
+static bool is_loaded(const VvMember *member) {
+    return is_sound(member) && (member->readout.extract != NULL || member->changes.extract != NULL);
+}
+
+/* The first member that has a trouble that holds the others back, or NULL. */
+static const VvMember *find_culprit(const Landing *landing) {
+    const bool keeps_going = vv_option_flag(landing->members.job->options, VV_OPT_KEEP_GOING);
     for (guint i = 0; i < count_members(landing); i++) {
         const VvMember *member = member_at(landing, i);
-        if (!member->is_left_out && member->trouble != NULL) {
+        if (!member->is_left_out && member->trouble != NULL &&
+            (!keeps_going || member->holds_log)) {
             return member;
         }
     }
@@ -80,8 +89,14 @@ static VvRun describe(const Landing *landing, const VvMember *member) {
                    .delivered_at = landing->at};
 }
 
+/* What is followed is read whole or not at all. */
+static GStrv options_for(const Landing *landing, const VvMember *member) {
+    return vv_job_options_for(landing->members.job, member->name,
+                              VV_OPTION_LIST(member->is_followed ? VV_OPT_MODE : VV_NO_OPTION));
+}
+
 /* A watermark holds only for the table that it was read from, and an undo may bring back another's.
- * What is read from the start is still loaded as a delta. */
+ * What is read from the start is still loaded as a delta, so rows that are appended never are. */
 static VvOk read_rows(const Landing *landing, VvDatabase *database, VvMember *member,
                       const VvTable *table) {
     const VvRun run = describe(landing, member);
@@ -90,8 +105,8 @@ static VvOk read_rows(const Landing *landing, VvDatabase *database, VvMember *me
         !vv_runs_last_came_from(landing->ledger->session->engine, &run, &goes_on, landing->error)) {
         return false;
     }
-    g_auto(GStrv) options = vv_job_options(landing->members.job, VV_OPTION_LIST(VV_NO_OPTION));
-    if (!goes_on) {
+    g_auto(GStrv) options = options_for(landing, member);
+    if (!goes_on && !vv_table_appends(table)) {
         vv_options_set(&options, VV_OPT_MODE, "full");
     }
     return vv_deliver_read(landing->ledger->session, table, (VvOptions)options,
@@ -127,10 +142,10 @@ static VvOk read_member(Landing *landing, VvDatabase *database, VvMember *member
 
 static VvOk read_members(Landing *landing, VvDatabase *database) {
     const bool is_dated = vv_option_is_given(landing->members.job->options, VV_OPT_AT);
-    landing->at = is_dated ? VV_NO_TIME : vv_database_time(database);
+    landing->at = is_dated || landing->capture != NULL ? VV_NO_TIME : vv_database_time(database);
     for (guint i = 0; i < count_members(landing); i++) {
         show_progress(landing, 0, READING_SHARE, i);
-        if (is_sound(member_at(landing, i)) &&
+        if (is_sound(member_at(landing, i)) && !member_at(landing, i)->is_current &&
             !read_member(landing, database, member_at(landing, i))) {
             return false;
         }
@@ -138,20 +153,38 @@ static VvOk read_members(Landing *landing, VvDatabase *database) {
     return true;
 }
 
-static VvOk load_member(const Landing *landing, VvMember *member, VvWritten *written) {
+static VvOk load_readout(const Landing *landing, VvMember *member, const VvReadout *readout,
+                         VvWritten *written) {
+    VvRun run = describe(landing, member);
+    g_auto(GStrv) options = options_for(landing, member);
+    if (readout->extract->has_events) {
+        run.delivered_at = landing->members.changed_at;
+    }
+    if (readout->extract->has_events && member->readout.extract != NULL) {
+        vv_options_set(&options, VV_OPT_BAD_ROWS, "reject"); /* the snapshot makes up for them */
+    }
     g_autoptr(GArray) series = vv_series_new();
-    const VvOrder order = {.options = landing->members.job->options,
-                           .item = vv_series_append(series, landing->at),
-                           .readout = &member->readout,
+    const VvOrder order = {.options = (VvOptions)options,
+                           .item = vv_series_append(series, run.delivered_at),
+                           .readout = readout,
+                           .position = member->is_followed ? landing->members.position : NULL,
                            .written = written};
     VvLoadOutcome outcome = {0};
-    vv_notices_hold(monitor_of(landing), &member->notices);
     const bool loaded =
         vv_member_deliver(&landing->members, member, &order, &outcome, landing->error);
-    vv_notices_resume(monitor_of(landing), &member->notices);
     if (loaded) {
-        vv_ledger_note_load(landing->ledger, describe(landing, member), &outcome);
+        vv_ledger_note_load(landing->ledger, run, &outcome);
     }
+    return loaded;
+}
+
+static VvOk load_member(const Landing *landing, VvMember *member, VvWritten *written) {
+    vv_notices_hold(monitor_of(landing), &member->notices);
+    const bool loaded = (member->changes.extract == NULL ||
+                         load_readout(landing, member, &member->changes, written)) &&
+                        (member->readout.extract == NULL ||
+                         load_readout(landing, member, &member->readout, written));
+    vv_notices_resume(monitor_of(landing), &member->notices);
     return loaded;
 }
 
@@ -161,7 +194,7 @@ static VvOk load_each(const Landing *landing, VvWritten *written, bool *is_clean
     *is_clean = true;
     for (guint i = 0; i < count_members(landing); i++) {
         VvMember *member = member_at(landing, i);
-        if (!is_sound(member)) {
+        if (!is_loaded(member)) {
             continue;
         }
         show_progress(landing, READING_SHARE, 1 - READING_SHARE, i);
@@ -227,10 +260,13 @@ static void hold_back(const Landing *landing, const VvMember *culprit) {
     const guint sound = note_troubles(landing, culprit);
     vv_ledger_record(landing->ledger, source);
     if (sound > 0) {
-        vv_notify(monitor_of(landing), VARVE_WARNING,
-                  "--keep-going lands the tables that are not refused",
-                  "%s: its tables land together, so %u more %s held back", source, sound,
-                  sound == 1 ? "is" : "are");
+        vv_notify(
+            monitor_of(landing), VARVE_WARNING,
+            culprit->holds_log
+                ? "the source's log keeps their changes until it is mended, retired or left out"
+                : "--keep-going lands the tables that are not refused",
+            "%s: its tables land together, so %u more %s held back", source, sound,
+            sound == 1 ? "is" : "are");
     }
 }
 
@@ -238,46 +274,47 @@ static void give_notices(const Landing *landing) {
     const VvSession *session = landing->ledger->session;
     for (guint i = 0; i < count_members(landing); i++) {
         const VvMember *member = member_at(landing, i);
-        if (is_sound(member)) {
+        if (is_loaded(member)) {
             vv_notices_give(monitor_of(landing), &member->notices);
             vv_checks_warn(session->engine, vv_model_table(session->applied, member->name));
         }
     }
 }
 
-static VvOk land(const Landing *landing) {
+static VvOk land(Landing *landing) {
     VvLedger *ledger = landing->ledger;
     if (landing->is_whole) { /* which ends the troubles of tables that it no longer has */
         vv_ledger_note(ledger,
                        (VvRun){.source = landing->members.source->name, .outcome = VV_LISTED});
     }
     bool is_clean = false;
-    if (!load_members(landing, &is_clean)) {
-        return false;
-    }
-    const VvMember *culprit = find_troubled(landing);
-    if (culprit != NULL && !vv_option_flag(landing->members.job->options, VV_OPT_KEEP_GOING)) {
-        hold_back(landing, culprit);
-        return true;
-    }
     while (!is_clean) {
-        vv_ledger_abandon(ledger);
         if (!load_members(landing, &is_clean)) {
             return false;
+        }
+        const VvMember *culprit = find_culprit(landing);
+        if (culprit != NULL) {
+            hold_back(landing, culprit);
+            return true;
+        }
+        if (!is_clean) {
+            vv_ledger_abandon(ledger);
         }
     }
     note_troubles(landing, NULL);
     /* A source's former name goes with the last table that it had brought. */
     if (!vv_ledger_begin(ledger, NULL, landing->error) ||
         !vv_save_sources(ledger->session, NULL, &(bool){false}, landing->error) ||
+        (landing->capture != NULL && !vv_capture_save(landing->capture, landing->error)) ||
         !vv_ledger_commit(ledger, landing->error)) {
         return false;
     }
+    landing->has_landed = true;
     give_notices(landing);
     return true;
 }
 
-/* Whether any is left. */
+/* Whether any is left. A log has one position for all its tables, so there all stay. */
 static bool keep_named(const Landing *landing, const GPtrArray *only, GPtrArray *unmet) {
     bool has_any = false;
     for (guint i = 0; i < count_members(landing); i++) {
@@ -286,61 +323,67 @@ static bool keep_named(const Landing *landing, const GPtrArray *only, GPtrArray 
         if (place >= 0) {
             g_ptr_array_remove_index(unmet, (guint)place);
         }
-        member->is_left_out |= only != NULL && vv_names_find(only, member->name) < 0;
-        has_any |= !member->is_left_out;
+        const bool is_named = only == NULL || vv_names_find(only, member->name) >= 0;
+        has_any |= is_named && !member->is_left_out;
+        member->is_left_out |= !is_named && landing->capture == NULL;
     }
     return has_any || only == NULL;
 }
 
-/* As on MariaDB, where a table's schema is the name of its database. */
-static bool has_no_schemas(const VvDatabaseSource *source, const VvDatabase *database) {
-    const GPtrArray *relations = vv_database_relations(database);
-    bool has_none = source->odbc != NULL;
-    for (guint i = 0; has_none && i < relations->len; i++) {
-        const VvSourceRelation *relation = relations->pdata[i];
-        has_none = g_str_equal(relation->schema, vv_database_name(database));
-    }
-    return has_none;
-}
-
 static VvOk take_source(Landing *landing, const GPtrArray *only, GPtrArray *unmet) {
     VvMembers *members = &landing->members;
+    VvCapture *capture = landing->capture;
     VarveError *error = landing->error;
     /* The lock comes first, so that snapshots land in the order in which they were taken. */
     g_autoptr(VvDatabase) database =
         vv_ledger_begin(landing->ledger, NULL, error)
             ? vv_database_open(members->source, monitor_of(landing), error)
             : NULL;
-    if (database == NULL) {
+    if (database == NULL || !vv_members_find(members, database, error)) {
         return false;
-    }
-    g_autoptr(GPtrArray) relations = g_ptr_array_ref((GPtrArray *)vv_database_relations(database));
-    members->has_no_schemas = has_no_schemas(members->source, database);
-    members->relations = relations;
-    g_autoptr(GPtrArray) all = vv_members_find(members);
-    if (all->len == 0) {
-        vv_fail(error, VARVE_FAILURE, "the database has no table that `tables` selects");
-        return vv_hint(error, "check the patterns, such as \"public.*\", and the user's rights");
     }
     if (!keep_named(landing, only, unmet)) {
         return true;
     }
-    if (!read_members(landing, database)) {
+    if ((capture != NULL && !vv_capture_open(capture, members, &database, error)) ||
+        !read_members(landing, database)) {
         return false;
     }
     g_clear_pointer(&database, vv_database_close); /* its locks hold up the source's own changes */
-    return land(landing);
+    return (capture == NULL || vv_capture_drain(capture, &landing->at, error)) && land(landing);
+}
+
+/* Returns whether its capture asks for another round. */
+static bool sync_once(Landing landing, const GPtrArray *only, GPtrArray *unmet) {
+    VarveError error = {0};
+    landing.error = &error;
+    if (take_source(&landing, only, unmet)) {
+        vv_ledger_abandon(landing.ledger);
+    } else {
+        vv_ledger_fail(landing.ledger, (VvRun){.source = landing.members.source->name}, &error);
+    }
+    const bool goes_again =
+        landing.capture != NULL && vv_capture_end(landing.capture, landing.has_landed);
+    vv_members_clear(&landing.members);
+    return goes_again;
 }
 
 void vv_sync_database(const VvJob *job, const VvDatabaseSource *source, const GPtrArray *only,
                       GPtrArray *unmet) {
-    VarveError error = {0};
-    Landing landing = {
-        {.job = job, .source = source}, job->ledger, only == NULL, VV_NO_TIME, &error};
+    VvCapture *kept =
+        job->captures != NULL ? g_hash_table_lookup(job->captures, source->name) : NULL;
+    g_autoptr(VvCapture) own =
+        source->follows_log && kept == NULL ? vv_capture_new(source, job->captures != NULL) : NULL;
+    const Landing landing = {.members = {.job = job, .source = source},
+                             .ledger = job->ledger,
+                             .is_whole = only == NULL || source->follows_log,
+                             .at = VV_NO_TIME,
+                             .capture = kept != NULL ? kept : own};
+    if (own != NULL && job->captures != NULL) {
+        g_hash_table_insert(job->captures, g_strdup(source->name), g_steal_pointer(&own));
+    }
     vv_job_progress(job, 0, source->name);
-    if (take_source(&landing, only, unmet)) {
-        vv_ledger_abandon(job->ledger);
-    } else {
-        vv_ledger_fail(job->ledger, (VvRun){.source = source->name}, &error);
+    if (sync_once(landing, only, unmet)) {
+        sync_once(landing, only, unmet);
     }
 }

@@ -1,6 +1,6 @@
 /* Gives up a file that was refused, or that keeps failing. */
 #include "base/text.h"
-#include "command/sync/job.h"
+#include "command/sync/kinds.h"
 
 /* Whether `path` ends in the whole names of `ending`. */
 static bool ends_in(const char *path, const char *ending) {

@@ -1,6 +1,7 @@
 /* A table whose source is files: lists them, gives them their times, and takes those in order. */
 #include "base/text.h"
 #include "command/sync/arrival.h"
+#include "command/sync/kinds.h"
 #include "model/document/document.h"
 #include "model/settings/settings.h"
 #include "publish/views/views.h"
@@ -57,7 +58,8 @@ static bool must_come_in_order(const Folder *folder, VvTime at) {
         }
         has_row_times |= vv_entry_stands(log, entry) && entry->has_row_times;
     }
-    return settings->mode != VV_DELTA && (settings->mode != VV_FULL || has_row_times);
+    return vv_settings_may_fill(settings) || vv_settings_unwrap(settings) ||
+           (vv_mode_is_full(settings->mode) && (settings->mode != VV_FULL || has_row_times));
 }
 
 static bool has_refused(const VvMemory *memory, const GPtrArray *files) {
@@ -269,9 +271,10 @@ static VvOk take_table(const VvJob *job, const VvTable *table, GStrv options, Va
 }
 
 /* --at is for databases. So is --mode, unless it can only be meant for this table. */
-static GStrv options_for(const VvJob *job, VvDating dating, bool is_named) {
-    GStrv options =
-        vv_job_options(job, VV_OPTION_LIST(VV_OPT_AT, is_named ? VV_NO_OPTION : VV_OPT_MODE));
+static GStrv options_for(const VvJob *job, const VvTable *table, bool is_named) {
+    const VvDating dating = table->source.dating;
+    GStrv options = vv_job_options_for(
+        job, table->name, VV_OPTION_LIST(VV_OPT_AT, is_named ? VV_NO_OPTION : VV_OPT_MODE));
     if (dating != VV_BY_ARRIVAL) {
         vv_options_set(&options, VV_OPT_AT, dating == VV_BY_NAME ? "name" : "mtime");
     }
@@ -284,7 +287,7 @@ void vv_sync_files(const VvJob *job, const VvTable *described, bool is_named) {
     const int64_t loads_before = ledger->loads;
     VarveError error = {0};
     vv_job_progress(job, 0, described->name);
-    g_auto(GStrv) options = options_for(job, described->source.dating, is_named);
+    g_auto(GStrv) options = options_for(job, described, is_named);
     g_autofree char *name = vv_job_begin(job, described->name, &error);
     g_autoptr(VvTable) table =
         ledger->is_open ? vv_request_table(session, name, (VvOptions)options, &error) : NULL;

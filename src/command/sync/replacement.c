@@ -99,7 +99,7 @@ static bool is_outdated_too(const Search *search, const VvLogEntry *load) {
     for (guint i = 0; i < parts->len; i++) {
         has_own_part |= find_part(search, load, parts->pdata[i], taken) < 0;
     }
-    return has_old && (!has_own_part || vv_entry_is(load, "delta"));
+    return has_old && (!has_own_part || !vv_mode_removes(vv_entry_mode(load)));
 }
 
 static VvOk take_earlier_loads(const Search *search, const VvLogEntry *last) {

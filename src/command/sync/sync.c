@@ -2,7 +2,8 @@
 #include "command/sync/sync.h"
 
 #include "base/text.h"
-#include "command/sync/job.h"
+#include "command/sync/capture/capture.h"
+#include "command/sync/kinds.h"
 #include "history/store/store.h"
 #include "model/settings/settings.h"
 
@@ -80,6 +81,17 @@ static VvOk sort_names(Sync *sync, VarveError *error) {
            refuse_name(sync, sync->picks->pdata[0], error);
 }
 
+static VvOk check_followed(const Sync *sync, VarveError *error) {
+    for (guint i = 0; i < sync->sources->len; i++) {
+        if (((const VvDatabaseSource *)sync->sources->pdata[i])->follows_log) {
+            return true;
+        }
+    }
+    vv_fail(error, VARVE_USAGE, "--follow needs a source with `capture: log`");
+    return vv_hint(error, "give a PostgreSQL source that setting; for others, run `varve sync` "
+                          "from a scheduler");
+}
+
 static VvOk choose_jobs(Sync *sync, VarveError *error) {
     const VvModel *model = sync->job.model;
     if (!sort_names(sync, error)) {
@@ -102,7 +114,7 @@ static VvOk choose_jobs(Sync *sync, VarveError *error) {
     sync->job.count = sync->sources->len + sync->tables->len;
     g_ptr_array_extend(sync->unmet, sync->picks, NULL, NULL);
     if (has_any) {
-        return true;
+        return sync->job.captures == NULL || check_followed(sync, error);
     }
     vv_fail(error, VARVE_USAGE, "there is nothing to sync: the model has no source");
     return vv_hint(error, "`varve init URL` writes a varve.yml for a database; for files, give a "
@@ -155,6 +167,13 @@ static void run_jobs(Sync *sync) {
 
 static VvOk run(Sync *sync, VarveError *error) {
     VvLedger *ledger = sync->job.ledger;
+    const char *released = vv_option_text(sync->job.options, VV_OPT_RELEASE);
+    if (released != NULL) {
+        return vv_capture_release(&sync->job, released, error) && vv_ledger_commit(ledger, error);
+    }
+    if (sync->job.captures == NULL || g_hash_table_size(sync->job.captures) == 0) {
+        vv_capture_warn_of_idle_slots(&sync->job);
+    }
     if ((vv_option_is_given(sync->job.options, VV_OPT_DISMISS) &&
          !vv_sync_dismiss(&sync->job, sync->names, error)) ||
         !choose_jobs(sync, error) || !prepare(sync, error)) {
@@ -176,6 +195,23 @@ static VvOk run(Sync *sync, VarveError *error) {
            (sync->unmet->len == 0 || refuse_name(sync, sync->unmet->pdata[0], error));
 }
 
+static VvOk check_company(const char *const *names, VvOptions options, VarveError *error) {
+    const VvOption once =
+        vv_options_first(options, VV_OPTION_LIST(VV_OPT_AT, VV_OPT_DRY_RUN, VV_OPT_DISMISS,
+                                                 VV_OPT_MODE, VV_OPT_WINDOW_FROM, VV_OPT_RELEASE));
+    if (vv_option_flag(options, VV_OPT_FOLLOW) && once != VV_NO_OPTION) {
+        vv_fail(error, VARVE_USAGE, "--%s is for one sync, and cannot go with --follow",
+                vv_option_name(once));
+        return vv_hint(error, "run that sync first, and then follow");
+    }
+    if (vv_option_is_given(options, VV_OPT_RELEASE) &&
+        ((names != NULL && names[0] != NULL) || vv_option_is_given(options, VV_OPT_DISMISS))) {
+        vv_fail(error, VARVE_USAGE, "--release syncs nothing, and takes only its own source");
+        return vv_hint(error, "run `varve sync --release SOURCE` by itself");
+    }
+    return true;
+}
+
 /* Finds every mistake in the options before anything is written. */
 static VvOk check_options(VvOptions options, VarveError *error) {
     const char *at = vv_option_text(options, VV_OPT_AT);
@@ -188,17 +224,26 @@ static VvOk check_options(VvOptions options, VarveError *error) {
     return settings != NULL;
 }
 
-VarveRows *vv_command_sync(Varve *varve, const char *const *names, VvOptions options,
+typedef struct {
+    Varve *varve;
+    const char *const *names;
+    VvOptions options;
+    /* Without a model file. A copy, since each transaction reads the session's anew, and the
+     * captures of a follower keep its sources. */
+    VvModel *applied;
+} Request;
+
+static VarveRows *sync_all(Request *request, const char *const *names, GHashTable *captures,
                            VarveError *error) {
-    g_autoptr(VvSession) session =
-        check_options(options, error) ? vv_session_open_to_write(varve, options, error) : NULL;
+    Varve *varve = request->varve;
+    g_autoptr(VvSession) session = vv_session_open_to_write(varve, request->options, error);
     g_autoptr(VvLedger) ledger = session != NULL ? vv_ledger_new(session) : NULL;
     if (ledger == NULL || !vv_ledger_begin(ledger, RECORDS, error)) {
         return NULL;
     }
-    /* A copy, since each transaction reads the session's anew. */
-    g_autoptr(VvModel) applied =
-        varve->model_path == NULL ? vv_catalogue_open(session->engine, false, error) : NULL;
+    if (varve->model_path == NULL && request->applied == NULL) {
+        request->applied = vv_catalogue_open(session->engine, false, error);
+    }
     g_autoptr(GPtrArray) asked = vv_strings_new();
     for (; names != NULL && *names != NULL; names++) {
         g_ptr_array_add(asked, g_strdup(*names));
@@ -208,9 +253,33 @@ VarveRows *vv_command_sync(Varve *varve, const char *const *names, VvOptions opt
     g_autoptr(GPtrArray) picks = g_ptr_array_new();
     g_autoptr(GPtrArray) unmet = g_ptr_array_new();
     const VvJob job = {.ledger = ledger,
-                       .model = varve->model_path != NULL ? varve->wanted : applied,
-                       .options = options};
+                       .model = varve->model_path != NULL ? varve->wanted : request->applied,
+                       .options = request->options,
+                       .captures = captures};
     /* The report is delivered either way, beside the error. */
     vv_ignore(job.model != NULL && run(&(Sync){job, asked, sources, tables, picks, unmet}, error));
     return g_steal_pointer(&ledger->report);
+}
+
+/* A report would grow without end, so a follower has only the note that sums up each round. */
+static void run_round(void *context, const char *const *names, GHashTable *captures,
+                      VarveError *error) {
+    Request *request = context;
+    varve_rows_free(sync_all(request, names != NULL ? names : request->names, captures, error));
+}
+
+VarveRows *vv_command_sync(Varve *varve, const char *const *names, VvOptions options,
+                           VarveError *error) {
+    if (!check_company(names, options, error) || !check_options(options, error)) {
+        return NULL;
+    }
+    Request request = {varve, names, options, NULL};
+    VarveRows *report = NULL;
+    if (vv_option_flag(options, VV_OPT_FOLLOW)) {
+        vv_follow(varve, run_round, &request, error);
+    } else {
+        report = sync_all(&request, names, NULL, error);
+    }
+    g_clear_pointer(&request.applied, vv_model_free);
+    return report;
 }

@@ -19,7 +19,7 @@ static VvOk undo(VvSession *session, const char *name, int64_t load, VarveError 
     int64_t number = 0;
     if (table == NULL ||
         !vv_storage_sync(engine, applied, table, &write.definitions_changed, error) ||
-        !vv_undo(engine, applied, table, target.load, &number, error) ||
+        !vv_undo(engine, applied, table, target.load, false, &number, error) ||
         (write.definitions_changed &&
          !vv_views_follow(engine, applied, table, VV_MAY_LAG, error))) {
         return false;

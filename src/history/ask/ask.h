@@ -56,8 +56,10 @@ VarveRows *vv_ask_log(VvEngine *engine, int64_t format, const VvTable *table, Va
  * present format. */
 VarveRows *vv_ask_log_from(VvEngine *engine, int64_t load, VarveError *error);
 
-/* For each of a user's texts, one that every engine casts to that key column's type without loss;
- * NULL for an empty one. VARVE_USAGE if there is none, or their number is wrong. */
+/* For a user's text, one that every engine casts to the column's type without loss; or NULL. */
+char *vv_value_as_typed(const VvTable *table, const VvColumn *column, const char *text);
+/* The same for each part of a key, with NULL for an empty one. VARVE_USAGE if there is none, or
+ * their number is wrong. */
 GPtrArray *vv_key_parse(const VvTable *table, const char *const *key, VarveError *error);
 /* Lists question->key, so converted, as `wanted_key`. */
 VvOk vv_ask_scope_key(const VvQuestion *question);

@@ -64,8 +64,7 @@ static char *exact_text(const VvColumn *column, const char *text) {
     return g_strdup(is_unified ? unified->str : text);
 }
 
-/* Text that every engine casts to the column's type without loss, or NULL if there is none. */
-static char *exact_value(const VvTable *table, const VvColumn *column, const char *text) {
+char *vv_value_as_typed(const VvTable *table, const VvColumn *column, const char *text) {
     const VvType type = column->type;
     switch (type.kind) {
     case VARVE_INTEGER:
@@ -92,7 +91,7 @@ static char *exact_value(const VvTable *table, const VvColumn *column, const cha
 static VvOk add_part(const VvTable *table, const VvColumn *column, const char *text,
                      GPtrArray *values, VarveError *error) {
     const bool is_null = *text == '\0';
-    char *value = is_null ? NULL : exact_value(table, column, text);
+    char *value = is_null ? NULL : vv_value_as_typed(table, column, text);
     if (!is_null && value == NULL) {
         g_autofree char *shown = vv_excerpt(text, -1);
         vv_fail(error, VARVE_USAGE, "key column %s: %s is not a valid %s", column->name, shown,

@@ -37,6 +37,8 @@ static VvTable *table_for_reading(const VvTable *table, const char *time_zone) {
     g_clear_pointer(&settings->batch_column, g_free);
     g_clear_pointer(&settings->sequence, g_free);
     g_clear_pointer(&settings->marker_column, g_free);
+    g_ptr_array_set_size(settings->unchanged, 0);
+    settings->null_is_unchanged = false;
     g_free(settings->time_zone);
     settings->time_zone = g_strdup(time_zone);
     settings->pads_short_rows = false;

@@ -62,6 +62,10 @@ VvOk vv_load_find_span(VvLoad *load, const VvStep *step) {
     const VvTime earliest = vv_rows_time(row, 0);
     entry->earliest_at = load->is_full ? MIN(entry->earliest_at, earliest) : earliest;
     entry->latest_at = load->is_full ? entry->latest_at : vv_rows_time(row, 1);
+    if (load->settings->mode == VV_WINDOW) { /* which speaks at its own time too */
+        entry->earliest_at = MIN(entry->earliest_at, entry->stated_at);
+        entry->latest_at = MAX(entry->latest_at, entry->stated_at);
+    }
     return load->settings->mode == VV_OVERWRITE || vv_load_check_earliest(load);
 }
 

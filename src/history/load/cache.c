@@ -18,7 +18,7 @@ static int64_t most_patches(const VvLoad *load) {
 }
 
 static bool has_row_times(const VvLoad *load) {
-    return load->settings->time_column != NULL;
+    return vv_settings_have_row_times(load->settings);
 }
 
 /* Whether its rows' fingerprints are to go into the cache. */
@@ -75,6 +75,8 @@ static VvOk find_cache(VvLoad *load) {
 static bool has_fingerprints(const VvLoad *load) {
     const VvTable *table = load->table;
     return load->queried == NULL && load->settings->batch_column == NULL &&
+           !vv_settings_may_fill(load->settings) && !vv_table_appends(table) &&
+           load->settings->mode != VV_WINDOW &&
            (!table->tracks_source || vv_load_has_one_source(load)) &&
            (table->key_kind != VV_KEY_ALL_COLUMNS || table->brought_by != NULL);
 }

@@ -1,4 +1,5 @@
 /* A load's entry in the log: what it says, its number, and whether the log has it already. */
+#include <inttypes.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -42,6 +43,11 @@ static char *digest_rules(const VvTable *table, const VvSettings *settings) {
     append_rule(rules, "zone", settings->time_zone);
     for (guint i = 0; i < settings->marker_values->len; i++) {
         append_rule(rules, "deletes", settings->marker_values->pdata[i]);
+    }
+    append_rule(rules, "window", settings->window);
+    append_rule(rules, "unchanged", settings->null_is_unchanged ? "" : NULL);
+    for (guint i = 0; i < settings->unchanged->len; i++) {
+        append_rule(rules, "as before", settings->unchanged->pdata[i]);
     }
     /* The model's own: what flags put in its place is compared as flags. */
     for (char **pair = table->settings.read; pair != NULL && pair[0] != NULL; pair += 2) {
@@ -110,11 +116,10 @@ void vv_load_start_entry(VvLoad *load) {
     entry->contract = delivery->contract;
     entry->flags = delivery->flags;
     entry->rules = keep(load, digest_rules(load->table, load->settings));
-    entry->roles = keep(load, vv_roles_encode(load->settings, load->recalled_roles));
     entry->parts = keep(load, load->files != NULL ? vv_parts_encode(load->files, load->input)
                                                   : g_strdup("[]"));
     entry->named_at = find_named_time(load);
-    entry->has_row_times = load->settings->time_column != NULL;
+    entry->has_row_times = vv_settings_have_row_times(load->settings);
     entry->ends_with_line_end = vv_input_ends_with_line_end(load->input);
     if (delivery->replaces != 0) {
         entry->compared_with--; /* before the undo too */
@@ -123,9 +128,13 @@ void vv_load_start_entry(VvLoad *load) {
 
 static bool is_same_delivery(const VvLoad *load, const VvLogEntry *past) {
     const VvLogEntry *entry = &load->entry;
-    /* Batches carry their times within the bytes. */
-    bool same_time =
-        load->settings->batch_column != NULL || past->delivered_at == load->delivery->at;
+    /* Batches and events carry their times within the bytes. And a file that is appended twice for
+     * want of a time would double its rows. */
+    const bool is_rerun = load->settings->mode == VV_APPEND && load->delivery->at_is_now &&
+                          load->files != NULL && g_strcmp0(past->source, entry->source) == 0;
+    bool same_time = load->settings->batch_column != NULL || is_rerun ||
+                     (load->settings->has_events && load->delivery->at_is_now) ||
+                     past->delivered_at == load->delivery->at;
     return vv_entry_is_delivery(past) && same_time && g_strcmp0(past->digest, entry->digest) == 0 &&
            g_strcmp0(past->flags, entry->flags) == 0 &&
            g_strcmp0(past->entity, entry->entity) == 0 && past->contract == entry->contract &&
@@ -142,8 +151,9 @@ static bool has_more_to_give(const VvLog *log, const VvLogEntry *past) {
 
 VvOk vv_load_find_repeat(VvLoad *load, int64_t *repeated) {
     *repeated = 0;
-    if (load->delivery->replaces != 0 || load->delivery->at_is_from_file) {
-        return true; /* the one has undone a load already, and the other is known to be new */
+    const VvDelivery *delivery = load->delivery;
+    if (delivery->replaces != 0 || delivery->at_is_from_file || delivery->is_captured) {
+        return true; /* the one has undone a load already, and the others are known to be new */
     }
     for (guint i = load->log->entries->len; i-- > 0;) {
         const VvLogEntry *past = vv_log_entry(load->log, i);
@@ -155,7 +165,8 @@ VvOk vv_load_find_repeat(VvLoad *load, int64_t *repeated) {
                            SQL(validate, overruled, VV_TEXT("table_name", load->table->name),
                                VV_INT("repeated", past->load)),
                            &later);
-            *repeated = later > 0 || has_more_to_give(load->log, past) ? 0 : past->load;
+            const bool is_due = later > 0 || has_more_to_give(load->log, past);
+            *repeated = is_due && load->settings->mode != VV_APPEND ? 0 : past->load;
             return done;
         }
     }
@@ -191,8 +202,29 @@ VvOk vv_load_bind_number(VvLoad *load) {
     return done;
 }
 
+/* Once its rejected rows are counted. */
+static void record_watermark(VvLoad *load) {
+    if (load->delivery->read_from == NULL) {
+        return;
+    }
+    VvWatermark highest = load->delivery->extract->highest;
+    if (load->entry.rejected > 0 && load->settings->mode != VV_APPEND) {
+        vv_notify(vv_engine_monitor(load->sql.engine), VARVE_WARNING,
+                  "mend them in the source, or leave them out in its query",
+                  "the watermark stays where it was, so that the next load asks again for the "
+                  "rejected rows (%" PRId64 ")",
+                  load->entry.rejected);
+        load->entry.watermark = load->delivery->read_from;
+    } else if (highest.value != NULL || load->is_full) {
+        g_autofree char *reached =
+            g_strconcat(highest.column, VV_WATERMARK_SEPARATOR, highest.value, NULL);
+        load->entry.watermark = g_string_chunk_insert(load->log->texts, reached);
+    }
+}
+
 VvOk vv_load_append_entry(VvLoad *load) {
     load->entry.inferences = keep(load, vv_inferences_between(load->unbound, load->table));
-    vv_watermark_record(load);
+    load->entry.roles = keep(load, vv_roles_encode(load->settings, load->recalled_roles));
+    record_watermark(load);
     return vv_log_append(&load->sql, &load->entry);
 }

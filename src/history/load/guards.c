@@ -82,12 +82,13 @@ static VvOk check(VvLoad *load, Removal removal) {
 
 static VvOk check_count(VvLoad *load, int64_t removed) {
     const VvLogEntry *entry = &load->entry;
-    if (!load->is_full || removed == 0) {
+    if (!vv_mode_removes(load->settings->mode) || removed == 0) {
         return true;
     }
+    /* A query that finds its window empty was not cut short. */
+    const bool is_empty = entry->rows == entry->rejected && (load->is_full || load->files != NULL);
     return vv_load_count_alive(load) &&
-           check(load, (Removal){entry->stated_at, removed, load->found.alive,
-                                 entry->rows == entry->rejected});
+           check(load, (Removal){entry->stated_at, removed, load->found.alive, is_empty});
 }
 
 VvOk vv_load_check_removals(VvLoad *load) {

@@ -73,13 +73,13 @@ static bool closes_key(const VvLoad *load) {
 
 /* A source's tables are loaded every night, by nobody who could pass a key. */
 bool vv_load_proposes_key(const VvLoad *load) {
-    return load->table->key_kind == VV_KEY_ALL_COLUMNS &&
+    return load->table->key_kind == VV_KEY_ALL_COLUMNS && !vv_table_appends(load->table) &&
            (load->table->brought_by == NULL || vv_log_latest_standing(load->log) == NULL);
 }
 
 VvOk vv_load_warn_if_keyless(VvLoad *load) {
     const VvTable *table = load->table;
-    if (table->key_kind == VV_KEY_FIRST_COLUMNS && closes_key(load)) {
+    if (table->key_kind == VV_KEY_FIRST_COLUMNS && !vv_table_appends(table) && closes_key(load)) {
         g_autofree char *later = vv_load_list_later_columns(load);
         vv_notify(
             vv_engine_monitor(load->sql.engine), VARVE_WARNING,

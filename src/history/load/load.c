@@ -19,7 +19,9 @@ static VvOk open_input(VvLoad *load) {
     const VvDelivery *delivery = load->delivery;
     VvEngine *engine = load->sql.engine;
     VarveError *error = load->sql.error;
-    VvForeknowledge known = {.table = load->table, .read = (VvOptions)load->settings->read};
+    VvForeknowledge known = {.table = load->table,
+                             .read = (VvOptions)load->settings->read,
+                             .unchanged = load->settings->unchanged};
     if (delivery->query != NULL &&
         (load->queried = vv_queried_run(engine, delivery->query, known.read, error)) == NULL) {
         return false;
@@ -29,7 +31,7 @@ static VvOk open_input(VvLoad *load) {
     known.known_rows = known_rows;
     if (delivery->at_is_from_file &&
         g_strcmp0(vv_option_text(delivery->options, VV_OPT_AT), "name") == 0 &&
-        load->settings->batch_column == NULL && load->settings->time_column == NULL) {
+        load->settings->batch_column == NULL && !vv_settings_have_row_times(load->settings)) {
         known.dating_column = vv_files_dating_column(load->files, delivery->named_at);
     }
     const VvExtract *extract = load->queried != NULL ? load->queried->extract : delivery->extract;
@@ -45,16 +47,16 @@ static VvOk deliver(VvLoad *load, const VvTable *applied) {
     g_autoptr(GTimeZone) zone = vv_zone_new(settings->time_zone);
     load->settings = settings;
     load->zone = zone;
-    load->is_full = settings->mode != VV_DELTA;
+    load->is_full = vv_mode_is_full(settings->mode);
     bool done = open_input(load);
     g_autofree char *name = done ? name_for_messages(load) : NULL;
     load->name = name;
-    if (done) {
+    if (done && !settings->has_events && !delivery->is_captured) {
         load->recalled_roles =
             vv_steering_recall(settings, delivery->options, load->table, load->log, load->input,
                                name, vv_engine_monitor(load->sql.engine));
-        done = vv_load_run(load, applied);
     }
+    done = done && vv_load_run(load, applied);
     g_clear_pointer(&load->input, vv_input_close);
     g_clear_pointer(&load->queried, vv_queried_free);
     return done;

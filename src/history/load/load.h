@@ -22,6 +22,7 @@ typedef struct {
     bool at_is_from_file; /* by name or mtime: it is one time of a series */
     VvTime named_at;      /* then that time as it is spelled, in no zone */
     bool at_is_now;       /* for want of --at */
+    bool is_captured;     /* it follows a database's log, with the changes or a snapshot */
     bool is_confirmed;    /* by --yes */
     const char *flags;    /* the given flags that alter its meaning, as text to compare */
     const char *source, *entity, *number; /* --source, --entity and --delivery, or NULL */
@@ -52,22 +53,5 @@ VvOk vv_load(VvEngine *engine, const VvTable *applied, VvTable *table, const VvD
 /* The same plan for a load that runs without varve, and so must suit any day. Only the steps that
  * are printed may be taken. Adds what the settings say to the scope, which is the table's. */
 VvPlan *vv_load_plan_for_print(const VvSql *sql, VvTable *table, const VvSettings *settings);
-
-/* A table of a database that is open, or with both NULL the table's own query. */
-typedef struct {
-    VvDatabase *database;
-    const VvSourceRelation *relation;
-} VvOrigin;
-
-typedef struct {
-    VvExtract *extract;
-    char *from; /* the log's text for where it started; NULL if the source has no watermark */
-} VvReadout;
-
-/* Reads the table's source: for a delta, from the standing watermark on. */
-VvOk vv_readout_take(VvEngine *engine, const VvTable *table, VvOrigin origin,
-                     const VvDelivery *delivery, VvReadout *readout, VarveError *error);
-void vv_readout_clear(VvReadout *readout);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VvReadout, vv_readout_clear)
 
 #endif

@@ -32,6 +32,28 @@ static bool refuse_before(const VvLoad *load, const VvLogEntry *barrier, VvTime 
                    vv_time_text(until).text);
 }
 
+/* A database's log has told every state from its first snapshot on. */
+static VvOk guard_captured(const VvLoad *load) {
+    const VvLogEntry *first = NULL;
+    const VvLogEntry *last = NULL;
+    for (guint i = 0; !load->delivery->is_captured && i < load->log->entries->len; i++) {
+        const VvLogEntry *past = vv_log_entry(load->log, i);
+        if (vv_entry_is_captured(past) && vv_entry_stands(load->log, past)) {
+            first = first != NULL ? first : past;
+            last = past;
+        }
+    }
+    if (first == NULL || load->entry.latest_at < first->earliest_at ||
+        load->entry.earliest_at > last->latest_at) {
+        return true;
+    }
+    vv_fail(load->sql.error, VARVE_REFUSED,
+            "%s speaks of %s, but the source's log has fixed the history from %s to %s", load->name,
+            vv_time_text(MAX(load->entry.earliest_at, first->earliest_at)).text,
+            vv_time_text(first->earliest_at).text, vv_time_text(last->latest_at).text);
+    return vv_hint(load->sql.error, "only a delivery for an earlier or a later time can be added");
+}
+
 VvOk vv_load_check_earliest(VvLoad *load) {
     for (guint i = 0; i < load->log->entries->len; i++) {
         const VvLogEntry *past = vv_log_entry(load->log, i);
@@ -43,7 +65,8 @@ VvOk vv_load_check_earliest(VvLoad *load) {
             return refuse_before(load, past, past->stated_at);
         }
     }
-    return vv_horizon_check_statement(load->table, load->name, load->entry.earliest_at,
+    return guard_captured(load) &&
+           vv_horizon_check_statement(load->table, load->name, load->entry.earliest_at,
                                       load->sql.error);
 }
 
@@ -85,8 +108,8 @@ static VvOk guard_late_full(const VvLoad *load) {
     const bool can_change = load->is_full && !vv_load_is_within_import(load);
     for (guint i = 0; can_change && i < load->log->entries->len; i++) {
         const VvLogEntry *past = vv_log_entry(load->log, i);
-        if (vv_entry_stands(load->log, past) && (has_row_times || past->has_row_times) &&
-            past->stated_at > load->entry.earliest_at) {
+        if (vv_entry_stands(load->log, past) && !vv_entry_is_captured(past) &&
+            (has_row_times || past->has_row_times) && past->stated_at > load->entry.earliest_at) {
             vv_fail(load->sql.error, VARVE_REFUSED,
                     "%s is a full delivery for %s, but load %" PRId64 " is for %s, and a table "
                     "with a time_column takes full deliveries only in time order",

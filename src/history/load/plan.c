@@ -12,6 +12,9 @@ static void validate_rows(VvPlan *plan, const VvLoad *load) {
     CALL(plan, vv_load_check_row_count);
     if (load->staging != VV_STAGE_IN_PLACE) {
         CALL(plan, vv_load_suppress);
+        if (vv_settings_may_fill(load->settings)) {
+            CALL(plan, vv_load_fill);
+        }
         CHECK(plan, SQL(validate, bad_rows), .with = vv_load_check_bad_rows);
     }
 }
@@ -39,12 +42,22 @@ static void settle_duplicates(VvPlan *plan, VvLoad *load) {
 }
 
 static void validate_delivery(VvPlan *plan, VvLoad *load) {
-    if (load->staging != VV_STAGE_IN_PLACE) {
-        CALL(plan, vv_load_respell);
-        settle_duplicates(plan, load);
+    if (vv_load_truncates(load)) {
+        RUN(plan, SQL(events, truncations));
+        RUN(plan, SQL(events, drop_truncated));
+        CALL(plan, vv_load_bind_truncations);
     }
-    /* Events stand each for themselves: a bad one takes no good one with it. */
-    if (load->entry.rejected > 0 && (load->is_full || !has_row_times(load))) {
+    if (is_window(load)) {
+        CALL(plan, vv_load_check_window);
+    }
+    if (load->staging != VV_STAGE_IN_PLACE && !appends(load)) {
+        CALL(plan, vv_load_respell);
+        if (!load->settings->has_events) { /* of which the last wins, when they are restated */
+            settle_duplicates(plan, load);
+        }
+    }
+    /* Events and appended rows stand each for themselves: a bad one takes no good one with it. */
+    if (load->entry.rejected > 0 && !appends(load) && (load->is_full || !has_row_times(load))) {
         RUN(plan, SQL(validate, reject_companions), .with = vv_load_reject);
     }
     CHECK(plan, SQL(validate, order), .call = vv_load_check_order);
@@ -82,6 +95,9 @@ static void identify_keys(VvPlan *plan, const VvLoad *load) {
     if (load->writing == VV_WRITE_FIRST) {
         RUN(plan, SQL(coverage, add_first_keys));
         VIEW(plan, SQL(coverage, keyed_by_place));
+    } else if (appends(load)) {
+        RUN(plan, SQL(coverage, add_appended_keys));
+        VIEW(plan, SQL(coverage, keyed_as_appended));
     } else {
         use_one_thread(plan, load, true);
         RUN(plan, SQL(coverage, add_keys));
@@ -119,7 +135,7 @@ static void record_coverage(VvPlan *plan, const VvLoad *load) {
     if (has_rejects) {
         RUN(plan, SQL(coverage, keep_rejects));
     }
-    if (has_rejects && load->is_full) {
+    if (has_rejects && vv_mode_removes(load->settings->mode)) {
         RUN(plan, SQL(coverage, add_spared));
     }
 }
@@ -154,16 +170,22 @@ void vv_load_plan(VvPlan *plan, void *job) {
     load->writing = choose_writing(plan, load);
     record_coverage(plan, load);
     vv_plan_write(plan, load);
+    if (vv_load_truncates(load)) {
+        RUN(plan, SQL(events, cover_truncations));
+    }
+    CALL(plan, vv_load_keep_fills);
+    CALL(plan, vv_load_check_later_windows);
     CALL(plan, vv_load_warn_if_keyless);
     RUN(plan, SQL(log, append), .call = vv_load_append_entry);
 }
 
 VvPlan *vv_load_plan_for_print(const VvSql *sql, VvTable *table, const VvSettings *settings) {
+    g_autoptr(VvSettings) own = vv_settings_copy(settings);
     VvLoad load = {
         .sql = *sql,
         .table = table,
-        .settings = settings,
-        .is_full = settings->mode != VV_DELTA,
+        .settings = own,
+        .is_full = vv_mode_is_full(settings->mode),
         .facts = {.is_printed = true},
         .found = {.duplicates = 1, .differing = 1, .statements = 1},
         .restatement = {.is_reload = settings->mode == VV_RELOAD,

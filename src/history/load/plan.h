@@ -18,7 +18,15 @@ static inline const VvDialect *dialect_of(const VvLoad *load) {
 }
 
 static inline bool has_row_times(const VvLoad *load) {
-    return load->settings->time_column != NULL;
+    return vv_settings_have_row_times(load->settings);
+}
+
+static inline bool is_window(const VvLoad *load) {
+    return load->settings->mode == VV_WINDOW;
+}
+
+static inline bool appends(const VvLoad *load) {
+    return load->settings->mode == VV_APPEND;
 }
 
 static inline bool is_batched(const VvLoad *load) {

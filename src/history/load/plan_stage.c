@@ -6,7 +6,8 @@
 static bool may_sift(const VvLoad *load) {
     const VvTable *table = load->table;
     return load->settings->mode == VV_FULL && !has_row_times(load) && !is_batched(load) &&
-           !vv_table_is_keyless(table) && !table->tracks_source && !table->tracks_contract &&
+           !vv_settings_may_fill(load->settings) && !vv_table_is_keyless(table) &&
+           !table->tracks_source && !table->tracks_contract &&
            (load->facts.in_order || !vv_table_has_policy(table, VV_ON_IGNORE));
 }
 
@@ -26,7 +27,7 @@ static VvStaging stage_in_place(VvPlan *plan, VvLoad *load) {
     read_input(plan, load, SQL(stage, insert_unchecked));
     VIEW(plan, SQL(stage, inserted));
     ASK(plan, SQL(stage, count_misfits), .count = &found->misfits);
-    if (found->misfits == 0) {
+    if (found->misfits == 0 && !appends(load)) {
         ASK(plan, SQL(validate, has_duplicates, VV_FLAG("has_row_times", false)),
             .count = &found->first_duplicates);
     }
@@ -171,7 +172,7 @@ static void view_held(VvPlan *plan, const VvLoad *load) {
 static bool may_stage_in_place(const VvLoad *load) {
     const VvFacts *facts = &load->facts;
     return facts->is_empty && (facts->reads_in_place || facts->stays_in_lake) &&
-           !is_batched(load) &&
+           !is_batched(load) && !vv_settings_may_fill(load->settings) &&
            (!has_row_times(load) || (facts->is_timed && load->settings->sequence == NULL));
 }
 

@@ -16,6 +16,7 @@ static void wipe_history(VvPlan *plan) {
 
 static void restate(VvPlan *plan, VvLoad *load) {
     CALL(plan, vv_load_prepare_restatement);
+    CALL(plan, vv_load_bind_later_windows);
     vv_restate_plan(plan, &load->restatement);
     ASK(plan, SQL(restate, count_begun), .count = &load->entry.versions);
 }
@@ -24,9 +25,10 @@ static void restate(VvPlan *plan, VvLoad *load) {
  * insert's time goes into compressing, so for the bulk of a large delivery it pays to
  * parse again. */
 static void insert_difference(VvPlan *plan, VvLoad *load) {
-    const bool rereads = load->staging == VV_STAGE_UNMATCHED ||
-                         (load->facts.reads_in_place && load->staging != VV_STAGE_SIEVED &&
-                          load->found.differing > MAX(REREAD_ROWS, load->entry.rows / 2));
+    const bool rereads =
+        load->staging == VV_STAGE_UNMATCHED ||
+        (load->facts.reads_in_place && load->staging != VV_STAGE_SIEVED &&
+         load->found.filled == 0 && load->found.differing > MAX(REREAD_ROWS, load->entry.rows / 2));
     if (rereads) {
         VIEW(plan, SQL(write, reread));
     } else {
@@ -162,8 +164,10 @@ static void make_statements(VvPlan *plan, VvLoad *load) {
     VvFindings *found = &load->found;
     if (load->is_full && is_batched(load)) {
         RUN(plan, SQL(diff, absences, VV_FLAG("has_rejects", load->entry.rejected > 0)));
-    } else if (load->is_full) {
+    } else if (load->is_full || is_window(load)) {
         RUN(plan, SQL(diff, absent_now));
+    } else if (vv_load_truncates(load)) {
+        RUN(plan, SQL(events, absences));
     }
     RUN(plan,
         SQL(diff, statements, VV_FLAG("skips_repeats", may_skip_repeated_batches(load)),
@@ -180,7 +184,7 @@ static void make_statements(VvPlan *plan, VvLoad *load) {
 
 /* One full delivery shows beforehand what it makes of the table. */
 static void guard_before_restating(VvPlan *plan, const VvLoad *load) {
-    if (load->is_full) {
+    if (load->is_full || is_window(load)) {
         VIEW(plan, SQL(diff, absent));
         CALL(plan, vv_load_warn_of_zeros);
         ASK(plan, SQL(validate, count_absent), .with = vv_load_check_absences);

@@ -33,7 +33,8 @@ static VvOk withdraw_replaced(VvLoad *load, const VvTable *applied) {
     load->entry.load = load->log->next_load + 1;
     int64_t undo = 0;
     if (!adapt_table(load, applied) ||
-        !vv_undo(engine, applied, load->table, load->delivery->replaces, &undo, load->sql.error)) {
+        !vv_undo(engine, applied, load->table, load->delivery->replaces, true, &undo,
+                 load->sql.error)) {
         return false;
     }
     vv_log_free(load->log);
@@ -92,7 +93,7 @@ static VvOk gather_facts(VvLoad *load) {
     vv_scope_int(load->sql.scope, "last_key_id", load->facts.last_key_id);
     vv_load_bind_settings(load);
     vv_load_bind_delivery(load);
-    return true;
+    return vv_load_find_window(load);
 }
 
 /* An undo may be of the same transaction. */

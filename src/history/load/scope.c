@@ -18,13 +18,18 @@ void vv_load_bind_settings(const VvLoad *load) {
     vv_scope_flag(scope, "is_full", load->is_full);
     vv_scope_flag(scope, "is_reload", settings->mode == VV_RELOAD);
     vv_scope_flag(scope, "batched", settings->batch_column != NULL);
-    vv_scope_flag(scope, "has_row_times", settings->time_column != NULL);
+    vv_scope_flag(scope, "has_row_times", vv_settings_have_row_times(settings));
+    vv_scope_flag(scope, "has_events", settings->has_events);
+    vv_scope_flag(scope, "may_fill", vv_settings_may_fill(settings));
+    vv_scope_flag(scope, "has_absences", vv_mode_removes(settings->mode));
+    vv_scope_flag(scope, "truncates", false);
+    vv_scope_list(scope, "window");
     vv_scope_flag(scope, "is_sieved", false);
     vv_scope_flag(scope, "is_timed", load->facts.is_timed);
     vv_scope_flag(scope, "sequenced", settings->sequence != NULL);
     vv_scope_flag(scope, "sequence_spans_loads",
                   !load->is_full && settings->time_column != NULL && settings->sequence != NULL);
-    vv_scope_flag(scope, "marked", settings->marker_column != NULL);
+    vv_scope_flag(scope, "marked", vv_settings_mark_removals(settings));
     vv_scope_flag(scope, "partitioned", vv_load_is_partitioned(load));
     vv_scope_flag(scope, "keyless", vv_load_refuses_equal_rows(load));
     vv_scope_flag(scope, "has_fingerprints",
@@ -77,7 +82,7 @@ static VvTime on_grain(const VvLoad *load, VvTime time) {
 /* Whether it is a full delivery that stands, and that this load does not wipe. */
 static bool is_lasting_full(const VvLoad *load, const VvLogEntry *past) {
     return load->settings->mode != VV_OVERWRITE && vv_entry_stands(load->log, past) &&
-           !vv_entry_is(past, "delta");
+           vv_mode_is_full(vv_entry_mode(past));
 }
 
 static VvTime previous_full(const VvLoad *load) {

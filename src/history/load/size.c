@@ -18,7 +18,7 @@ static bool has_fixed_scope(const VvLoad *load) {
 
 static bool is_comparable(const VvLoad *load, const VvLogEntry *past) {
     const bool had_batches = !past->has_row_times && past->earliest_at != past->latest_at;
-    return !vv_entry_is(past, "import") && vv_entry_is(past, "delta") != load->is_full &&
+    return !vv_entry_is(past, "import") && vv_mode_is_full(vv_entry_mode(past)) == load->is_full &&
            !had_batches && g_strcmp0(past->entity, load->entry.entity) == 0 &&
            past->delivered_at <= load->entry.delivered_at;
 }

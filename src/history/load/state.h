@@ -56,6 +56,8 @@ typedef struct {
     VvCounts difference;
     int64_t statements, imported; /* how many, and how many of those repeat an import */
     int64_t inserted;
+    int64_t filled, unfilled; /* unchanged values; the others have no previous state */
+    bool meets_windows;       /* which it is late for */
     bool knows_alive, has_sample;
     int64_t alive; /* keys at the delivery's time and of its entity, before it is written */
     bool warned_of_removals, warned_of_emptied; /* so that no other warning repeats it */
@@ -93,9 +95,9 @@ struct VvLoad {
     const VvTable *unbound; /* as it was before it met the input */
     const VvTable *saved;   /* as the catalogue has it, before staging */
     const VvDelivery *delivery;
-    const VvSettings *settings; /* the delivery's, with the roles that earlier loads left */
-    unsigned recalled_roles;    /* a bit for each of those */
-    bool is_full;               /* any mode but delta */
+    VvSettings *settings;    /* the delivery's, with the roles that earlier loads left */
+    unsigned recalled_roles; /* a bit for each of those */
+    bool is_full;            /* see vv_mode_is_full */
     GTimeZone *zone;
     GPtrArray *files; /* VvFile, or NULL for a query */
     VvInput *input;
@@ -146,8 +148,6 @@ VvOk vv_load_find_repeat(VvLoad *load, int64_t *repeated);
 VvOk vv_load_take_number(VvLoad *load);
 VvOk vv_load_bind_number(VvLoad *load);
 VvOk vv_load_append_entry(VvLoad *load);
-/* watermark.c. Sets the watermark of the entry, once its rejected rows are counted. */
-void vv_watermark_record(VvLoad *load);
 
 /* columns.c. Matches the input's columns with the table's, and notes them in the entry. */
 VvOk vv_load_match_columns(VvLoad *load, const VvTable *applied);
@@ -180,6 +180,20 @@ VvOk vv_load_reject(VvLoad *load, const VvStep *step);
 /* respell.c */
 bool vv_load_may_respell(const VvLoad *load);
 VvOk vv_load_respell(VvLoad *load);
+
+/* events.c has the steps for unchanged values and truncations. */
+VvOk vv_load_fill(VvLoad *load);
+VvOk vv_load_keep_fills(VvLoad *load);
+/* Once the input is read. */
+bool vv_load_truncates(const VvLoad *load);
+VvOk vv_load_bind_truncations(VvLoad *load);
+
+/* window.c. Gives the settings the start of the window, and binds it. */
+VvOk vv_load_find_window(VvLoad *load);
+VvOk vv_load_check_window(VvLoad *load);
+/* These two are for a delivery of any mode that windows follow. */
+VvOk vv_load_bind_later_windows(VvLoad *load);
+VvOk vv_load_check_later_windows(VvLoad *load);
 
 /* order.c refuses times that the timeline cannot take. */
 VvOk vv_load_check_order(VvLoad *load);

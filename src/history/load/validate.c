@@ -49,10 +49,21 @@ VvOk vv_load_check_bad_rows(VvLoad *load, const VvStep *step) {
     }
     vv_fail(load->sql.error, VARVE_REFUSED, "%s has %" PRId64 " bad row%s:%s", load->name, bad,
             bad == 1 ? "" : "s", list->str);
-    return vv_input_hint_at_bad_rows(
-        load->input,
-        ", or pass --bad-rows reject to load the other rows and keep these in the errors view",
-        load->sql.error);
+    const char *remedy =
+        ", or pass --bad-rows reject to load the other rows and keep these in the errors view";
+    if (load->delivery->is_captured && load->settings->has_events) {
+        return vv_hint(load->sql.error,
+                       "the log keeps them, even once they are mended in the source: give the "
+                       "column a type that holds them%s",
+                       remedy);
+    }
+    if (load->found.unfilled > 0) {
+        return vv_hint(load->sql.error, "first load what came before them%s%s", remedy,
+                       load->settings->null_is_unchanged
+                           ? "\nfor a first state, in which NULL is a value, pass --unchanged none"
+                           : "");
+    }
+    return vv_input_hint_at_bad_rows(load->input, remedy, load->sql.error);
 }
 
 static void append_key(GString *list, const VvTable *table, const VarveRows *rows) {

@@ -117,8 +117,16 @@ bool vv_entry_is(const VvLogEntry *entry, const char *mode) {
 }
 
 bool vv_entry_is_delivery(const VvLogEntry *entry) {
-    static const char *const MODES[] = {"full", "delta", "reload", "overwrite", "import", NULL};
-    return g_strv_contains(MODES, entry->mode);
+    return vv_entry_is(entry, "import") ||
+           g_strv_contains(vv_option_choices(VV_OPT_MODE), entry->mode);
+}
+
+VvMode vv_entry_mode(const VvLogEntry *entry) {
+    return (VvMode)MAX(vv_choice_find(vv_option_choices(VV_OPT_MODE), entry->mode), VV_FULL);
+}
+
+bool vv_entry_is_captured(const VvLogEntry *entry) {
+    return entry->flags != NULL && g_str_has_prefix(entry->flags, VV_CAPTURED_FLAG "=");
 }
 
 bool vv_entry_shares_entity(const VvLogEntry *entry, const char *entity) {

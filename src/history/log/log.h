@@ -11,6 +11,10 @@ typedef struct {
     int64_t added, changed, removed;
 } VvCounts;
 
+/* A load's `watermark` is "COLUMN >= VALUE", or "COLUMN >= " for the very start. Since each load
+ * has its own, an undo winds it back by itself. */
+#define VV_WATERMARK_SEPARATOR " >= "
+
 /* One row; the statement catalogue/create_loads explains the members. Absent numbers are 0. */
 typedef struct {
     int64_t load;
@@ -48,6 +52,11 @@ const VvLogEntry *vv_log_find(const VvLog *log, int64_t load);
 bool vv_entry_is(const VvLogEntry *entry, const char *mode);
 /* False for undos and other entries that state nothing themselves. */
 bool vv_entry_is_delivery(const VvLogEntry *entry);
+/* Of a delivery. An import is full. */
+VvMode vv_entry_mode(const VvLogEntry *entry);
+/* The first of the flags of a load that follows a database's log, a snapshot too. */
+#define VV_CAPTURED_FLAG "captured"
+bool vv_entry_is_captured(const VvLogEntry *entry);
 /* A delivery with no entity speaks for all of them, and so does a NULL `entity`. */
 bool vv_entry_shares_entity(const VvLogEntry *entry, const char *entity);
 /* True for a delivery that was neither undone nor wiped by an overwrite. */

@@ -251,6 +251,9 @@ static const char *describe_value(VvScope *item, const VvLayout *layout, const V
     const bool is_cleaned =
         from != NULL && (slot->null_count > 0 || (slot->trims && from->kind == VARVE_TEXT));
     bool is_as_asked = from != NULL && from->kind == to.kind && !is_cleaned;
+    if (slot->kind == VV_SLOT_UNCHANGED) {
+        return NULL;
+    }
     if (slot->kind == VV_SLOT_MARKER) {
         return is_as_asked && describe_marker(item, layout, to.kind) ? "is_marker" : NULL;
     }

@@ -17,8 +17,7 @@ static bool has_same_partition(const VvTable *old, const VvTable *next) {
 
 /* Whether the record of which keys each delivery spoke for, and when, loses its meaning. */
 static bool loses_coverage(const VvRebuild *rebuild) {
-    return vv_rebuild_changes_key(rebuild->old, rebuild->next) ||
-           rebuild->old->by_day != rebuild->next->by_day ||
+    return vv_rebuild_renumbers(rebuild) || rebuild->old->by_day != rebuild->next->by_day ||
            !has_same_partition(rebuild->old, rebuild->next);
 }
 
@@ -46,10 +45,12 @@ static void move_horizon(VvRebuild *rebuild) {
 }
 
 static VvOk write_keys(const VvSql *sql, VvRebuild *rebuild) {
-    const bool rekeys = vv_rebuild_changes_key(rebuild->old, rebuild->next);
+    const bool changes_key = vv_rebuild_changes_key(rebuild->old, rebuild->next);
+    const bool rekeys = vv_rebuild_renumbers(rebuild);
+    const VvStatement kept = changes_key ? SQL(rebuild, appended_keys) : SQL(rebuild, copy_keys);
     return vv_sql_run(sql, SQL(storage, create_keys)) &&
-           (!rekeys || vv_rebuild_check_key_is_filled(sql, rebuild)) &&
-           vv_sql_run(sql, rekeys ? SQL(rebuild, new_keys) : SQL(rebuild, copy_keys)) &&
+           (!changes_key || vv_rebuild_check_key_is_filled(sql, rebuild)) &&
+           vv_sql_run(sql, rekeys ? SQL(rebuild, new_keys) : kept) &&
            vv_sql_make(sql, SQL(rebuild, marks), &rebuild->entry.rows) &&
            (!rekeys || vv_rebuild_check_key_is_unique(sql, rebuild));
 }
@@ -59,14 +60,12 @@ static VvOk write_versions(const VvSql *sql, VvRebuild *rebuild) {
            vv_sql_make(sql, SQL(rebuild, runs), NULL) && vv_tuning_join_as_written(sql, true) &&
            vv_sql_run_counted(sql, SQL(rebuild, insert), &rebuild->entry.versions) &&
            vv_tuning_join_as_written(sql, false) &&
-           (vv_rebuild_changes_key(rebuild->old, rebuild->next) ||
-            vv_sql_run(sql, SQL(rebuild, copy_remnants)));
+           (vv_rebuild_renumbers(rebuild) || vv_sql_run(sql, SQL(rebuild, copy_remnants)));
 }
 
 static VvOk follow_with_rejects(const VvSql *sql, const VvRebuild *rebuild) {
     return vv_sql_run(sql, SQL(rebuild, forget_withdrawn_rejects)) &&
-           (!vv_rebuild_changes_key(rebuild->old, rebuild->next) ||
-            vv_sql_run(sql, SQL(rebuild, rekey_rejects)));
+           (!vv_rebuild_renumbers(rebuild) || vv_sql_run(sql, SQL(rebuild, rekey_rejects)));
 }
 
 VvOk vv_rebuild_beside(VvEngine *engine, VvRebuild *rebuild, VarveError *error) {

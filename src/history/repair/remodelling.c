@@ -15,7 +15,8 @@ GPtrArray *vv_rebuild_sources(const VvTable *old, const VvTable *next, const VvC
 
 /* A column without values adds nothing to a key's encoding, as long as it comes last. */
 bool vv_rebuild_changes_key(const VvTable *old, const VvTable *next) {
-    bool changes = next->key->len < old->key->len;
+    bool changes =
+        next->key->len < old->key->len || (vv_table_appends(old) && !vv_table_appends(next));
     for (guint i = 0; !changes && i < next->key->len; i++) {
         g_autoptr(GPtrArray) sources =
             vv_rebuild_sources(old, next, vv_table_column(next, next->key->pdata[i]));
@@ -23,6 +24,10 @@ bool vv_rebuild_changes_key(const VvTable *old, const VvTable *next) {
         changes = sources->len > 1 || (sources->len > 0 ? sources->pdata[0] : NULL) != was;
     }
     return changes;
+}
+
+bool vv_rebuild_renumbers(const VvRebuild *rebuild) {
+    return vv_rebuild_changes_key(rebuild->old, rebuild->next) && !vv_table_appends(rebuild->next);
 }
 
 VvStorageName vv_rebuild_draft(const VvTable *table, const char *part) {
@@ -80,7 +85,7 @@ VvScope *vv_rebuild_scope(VvEngine *engine, const VvRebuild *rebuild, VarveError
     vv_scope_sql(scope, "old_keys", vv_storage_table(next, "keys").sql);
     vv_scope_sql(scope, "versions", vv_rebuild_draft(next, "versions").sql);
     vv_scope_sql(scope, "keys", vv_rebuild_draft(next, "keys").sql);
-    vv_scope_flag(scope, "rekeys", vv_rebuild_changes_key(rebuild->old, next));
+    vv_scope_flag(scope, "rekeys", vv_rebuild_renumbers(rebuild));
     add_columns(&(VvSql){engine, scope, error}, rebuild);
     return scope;
 }

@@ -8,6 +8,8 @@
 
 /* The stored columns of `old` (VvColumn, borrowed) that become `column` of `next`. */
 GPtrArray *vv_rebuild_sources(const VvTable *old, const VvTable *next, const VvColumn *column);
+/* Whether keys get new ids. Appended rows keep theirs under any key. */
+bool vv_rebuild_renumbers(const VvRebuild *rebuild);
 /* The scope that rebuild.sql describes, or NULL. */
 VvScope *vv_rebuild_scope(VvEngine *engine, const VvRebuild *rebuild, VarveError *error);
 /* The table beside the one that the table's scope calls `part`. */

@@ -21,7 +21,7 @@ static const VvLogEntry *find_standing(const VvSeriesTime *time, bool only_full)
     for (guint i = time->log->entries->len; i-- > 0;) {
         const VvLogEntry *past = vv_log_entry(time->log, i);
         if (vv_entry_stands(time->log, past) && vv_series_is_same_time(time, past) &&
-            !vv_entry_is(past, "import") && !(only_full && vv_entry_is(past, "delta"))) {
+            !vv_entry_is(past, "import") && (!only_full || vv_mode_removes(vv_entry_mode(past)))) {
             return past;
         }
     }
@@ -33,7 +33,7 @@ static bool is_superseded(const VvLog *log, const VvLogEntry *entry) {
     for (guint i = log->entries->len; i-- > 0 && vv_log_entry(log, i) != entry;) {
         const VvLogEntry *later = vv_log_entry(log, i);
         const bool keeps_order =
-            !vv_entry_is(entry, "delta") && (entry->has_row_times || later->has_row_times);
+            vv_mode_is_full(vv_entry_mode(entry)) && (entry->has_row_times || later->has_row_times);
         const bool overrules =
             later->stated_at == entry->stated_at && g_strcmp0(later->entity, entry->entity) == 0;
         const bool fixes = vv_entry_is(later, "prune") || vv_entry_is(later, "rebuild");
@@ -220,7 +220,7 @@ static VvOk leave_out(const VvSeriesTime *time, Stale stale, const GPtrArray *fr
 }
 
 VvOk vv_series_choose(const VvSeriesTime *time, VvSeriesChoice *choice) {
-    const bool is_full = time->delivery->settings->mode != VV_DELTA;
+    const bool is_full = vv_mode_removes(time->delivery->settings->mode);
     *choice = (VvSeriesChoice){.joined = find_standing(time, is_full)};
     g_autoptr(GArray) stale = g_array_new(FALSE, FALSE, sizeof(Stale));
     g_autoptr(GPtrArray) fresh = g_ptr_array_new();

@@ -112,7 +112,8 @@ VvOk vv_catalogue_exists(VvEngine *engine, bool *exists, VarveError *error) {
 }
 
 const char *const vv_catalogue_extras[] = {
-    "runs", "erased_keys", "erased_counts", "erased_references", "purges", NULL};
+    "runs",   "erased_keys", "erased_counts", "erased_references",
+    "purges", "fills",       "captures",      NULL};
 
 VvOk vv_catalogue_ensure(VvEngine *engine, const char *name, VarveError *error) {
     const VvTypeText binary = vv_engine_type(engine, (VvType){.kind = VARVE_BINARY});
@@ -122,7 +123,9 @@ VvOk vv_catalogue_ensure(VvEngine *engine, const char *name, VarveError *error) 
                                          {SQL(erase, create_keys, binary_type)},
                                          {SQL(erase, create_counts)},
                                          {SQL(erase, create_references, binary_type)},
-                                         {SQL(catalogue, create_purges)}};
+                                         {SQL(catalogue, create_purges)},
+                                         {SQL(fill, create)},
+                                         {SQL(captures, create)}};
     const VvStatement *create = statements[vv_choice_find(vv_catalogue_extras, name)];
     const VvSql sql = {engine, NULL, error};
     bool has = false;

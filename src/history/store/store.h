@@ -74,6 +74,8 @@ bool vv_storage_is_abandoned(const VvTable *table, const VvColumn *former);
  *   match                         name: _key, or the only key column
  *   algorithm                     text; the flags sha256_128, sha256, sha512 and md5 say the same
  *   stores_key_hash               flag: the engine cannot compute _key_hash in a view
+ *   appends                       flag: many _key_ids may share a key
+ *   windows                       empty, until vv_windows_bind fills it
  *   shows_json                    flag: it has `json: native`
  *   as_json                       flag: off, for the items that vv_scope_as_shown has not seen
  *   is_in_function                flag: off, until the body of a table function turns it on

@@ -182,7 +182,7 @@ static void add_horizon(VvScope *scope, const VvHorizon *horizon) {
 VvScope *vv_table_scope(const VvEngine *engine, const VvTable *table) {
     static const char *const LISTS[] = {"columns",   "key",     "partition",   "tracked",
                                         "untracked", "ignored", "overwritten", "former",
-                                        "abandoned", "retired"};
+                                        "abandoned", "retired", "windows"};
     VvScope *scope = vv_scope_new(NULL);
     for (const char *const *part = vv_storage_parts; *part != NULL; part++) {
         vv_scope_sql(scope, *part, vv_storage_table(table, *part).sql);
@@ -197,6 +197,7 @@ VvScope *vv_table_scope(const VvEngine *engine, const VvTable *table) {
         }
     }
     vv_scope_text(scope, "table_name", table->name);
+    vv_scope_flag(scope, "appends", vv_table_appends(table));
     vv_scope_flag(scope, "shows_json", table->shows_json);
     vv_scope_flag(scope, "as_json", false);
     vv_scope_flag(scope, "is_in_function", false);

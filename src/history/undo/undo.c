@@ -3,8 +3,10 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "history/fill/fill.h"
 #include "history/restate/restate.h"
 #include "history/store/store.h"
+#include "history/window/window.h"
 #include "read/columns/columns.h"
 
 static const char *way_back(const VvLogEntry *entry) {
@@ -29,6 +31,14 @@ static VvOk check_standing(const VvLog *log, const VvLogEntry *target, VarveErro
         vv_fail(error, VARVE_USAGE, "load %" PRId64 " was already undone by load %" PRId64,
                 target->load, target->undone_by);
         return vv_hint(error, "`varve log` shows which loads stand");
+    }
+    if (vv_entry_is_captured(target)) {
+        vv_fail(error, VARVE_REFUSED,
+                "load %" PRId64 " cannot be undone: it came from the source's log, which tells "
+                "each change only once",
+                target->load);
+        return vv_hint(error, "mend the rows in the source, and the next sync brings that; "
+                              "`varve erase` and `varve prune` remove values from the history");
     }
     if (target->load <= log->last_overwrite) {
         vv_fail(error, VARVE_REFUSED,
@@ -98,6 +108,12 @@ static VvOk check_order(const VvLog *log, const VvTable *table, const VvLogEntry
         target == vv_log_latest_standing(log) ? NULL : reason_for_order(log, table, target);
     if (reason == NULL) {
         return true;
+    }
+    if (vv_entry_is_captured(vv_log_latest_standing(log))) {
+        vv_fail(error, VARVE_REFUSED,
+                "load %" PRId64 " cannot be undone: loads from the source's log follow it",
+                target->load);
+        return vv_hint(error, "load the right rows for its time, with --at TIME");
     }
     g_autofree char *loads = vv_log_list_standing(log, target->load);
     vv_fail(error, VARVE_REFUSED, "load %" PRId64 " cannot be undone before the later loads: %s",
@@ -286,10 +302,15 @@ static VvLogEntry undo_entry(const VvLog *log, const VvLogEntry *target) {
 }
 
 static VvMode mode_of(const VvLogEntry *entry) {
-    if (vv_entry_is(entry, "delta")) {
-        return VV_DELTA;
-    }
-    return vv_entry_is(entry, "reload") ? VV_RELOAD : VV_FULL;
+    return vv_entry_is(entry, "overwrite") ? VV_FULL : vv_entry_mode(entry);
+}
+
+/* What later loads made of its rows would now have been made otherwise. */
+static VvOk check_followers(const VvSql *sql, const VvTable *table, const VvLog *log,
+                            const VvLogEntry *target, bool has_windows) {
+    g_autofree char *subject = g_strdup_printf("the undo of load %" PRId64, target->load);
+    return vv_fills_check(sql, table, log, subject, target->earliest_at) &&
+           (!has_windows || vv_windows_check(sql, log, subject, log->next_load));
 }
 
 VvOk vv_undo_find(VvEngine *engine, const VvTable *table, int64_t number, VvUndoTarget *found,
@@ -306,7 +327,7 @@ VvOk vv_undo_find(VvEngine *engine, const VvTable *table, int64_t number, VvUndo
 }
 
 VvOk vv_undo(VvEngine *engine, const VvTable *applied, const VvTable *table, int64_t number,
-             int64_t *undo, VarveError *error) {
+             bool is_replaced, int64_t *undo, VarveError *error) {
     g_autoptr(VvLog) log = vv_log_read(engine, table->name, error);
     const VvLogEntry *target = log == NULL ? NULL : find_target(log, table, number, error);
     if (target == NULL || !check_order(log, applied, target, error)) {
@@ -324,6 +345,7 @@ VvOk vv_undo(VvEngine *engine, const VvTable *applied, const VvTable *table, int
     /* Until then, a load with row times is the latest when it goes, and its undo is exact. */
     vv_scope_flag(scope, "has_row_times", table->horizon.rewritten_by != 0);
     const VvSql sql = {engine, scope, error};
+    const bool has_windows = vv_windows_bind(&sql, table, log, target, target->earliest_at - 1);
     bool done =
         vv_tuning_fit_threads(&sql, table->columns->len) &&
         vv_tuning_expect(&sql, entry.last_row_id) && vv_sql_run(&sql, SQL(undo, mark)) &&
@@ -332,6 +354,7 @@ VvOk vv_undo(VvEngine *engine, const VvTable *applied, const VvTable *table, int
              : unpin(&sql, table, revisions, target) &&
                    (!has_plain_past(table, log) || begin_with_successor(&sql, target, &entry)) &&
                    restate_without(&sql, log, target, &entry)) &&
+        (is_exact || is_replaced || check_followers(&sql, table, log, target, has_windows)) &&
         vv_log_count_changes(&sql, &entry) &&
         vv_tuning_finish(&sql, entry.counts.added + entry.counts.changed + entry.counts.removed,
                          entry.last_row_id) &&

@@ -20,9 +20,10 @@ VvOk vv_undo_find(VvEngine *engine, const VvTable *table, int64_t number, VvUndo
 
 /* Runs inside a transaction. `number` 0 is the table's latest load that still stands. Sets *undo
  * to the undo's own number. `applied` is the definition that the load left, and `table` the one
- * that the storage has now, without what only that load brought. */
+ * that the storage has now, without what only that load brought. With `is_replaced`, it is for the
+ * delivery that follows to check that later fills and windows still hold. */
 VvOk vv_undo(VvEngine *engine, const VvTable *applied, const VvTable *table, int64_t number,
-             int64_t *undo, VarveError *error);
+             bool is_replaced, int64_t *undo, VarveError *error);
 
 /* Before a prune or a rebuild forgets what was known: keeps what undos will need of that. */
 VvOk vv_undo_keep_overruled(VvEngine *engine, const VvTable *table, VarveError *error);

@@ -261,6 +261,14 @@ static void compare_tables(const Reconciling *work) {
                                 ? "key: all columns -> the present columns only"
                                 : "key: none -> the columns that stood in for one"));
     }
+    if (vv_table_appends(before) && !vv_table_appends(result) && vv_table_has_past(before)) {
+        g_autofree char *name = vv_shell_word(before->name);
+        add_change(work->changes, VV_IMPOSSIBLE, NULL,
+                   g_strdup("rows: appended -> one for each key"))
+            ->why = g_strdup_printf("appended rows may share a key; keep `mode: append`, or "
+                                    "rewrite the history with `varve rebuild %s`",
+                                    name);
+    }
     compare_settings(work, vv_table_settings, before, result);
     compare_settings(work, vv_delivery_settings, &before->settings, &result->settings);
 }

@@ -111,6 +111,12 @@ static VvOk read_source_settings(const VvNode *node, VvDatabaseSource *source, V
           vv_settings_read(vv_source_settings, node, source, error))) {
         return false;
     }
+    if (source->follows_log && source->odbc != NULL) {
+        vv_node_fail(vv_node_get(node, "capture"), error,
+                     "source %s cannot follow a log through odbc", source->name);
+        return vv_hint(error, "give it a postgresql:// url; for another database, Debezium's "
+                              "files can be loaded with `read: {envelope: debezium}`");
+    }
     if ((source->url == NULL) != (source->odbc == NULL)) {
         return true;
     }

@@ -1,5 +1,6 @@
-/* The setting `read`. Its entries are kept as the options that say the same, which the reader
- * takes. Their names are part of the stored format. */
+/* The settings that say what a file's cells mean: `read`, `nulls` and `unchanged`. The first's
+ * entries are kept as the options that say the same, which the reader takes. Their names are part
+ * of the stored format. */
 #include "base/text.h"
 #include "model/settings/kinds.h"
 
@@ -108,6 +109,7 @@ const VvSetting vv_read_settings[] = {
     READ("widths", WIDTHS), READ("skip_rows", SKIP_ROWS), READ("header", HEADER),
     READ("names", NAMES), READ("skip_footer", SKIP_FOOTER), READ("trailer", TRAILER),
     READ("trim", TRIM), READ("nulls", NULLS), READ("finer_times", FINER_TIMES),
+    READ("envelope", ENVELOPE),
     {0},
 };
 /* clang-format on */
@@ -144,5 +146,54 @@ static VvNode *write_nulls(G_GNUC_UNUSED const VvSetting *setting, const void *o
     return column->nulls != NULL ? write_texts(column->nulls, false) : NULL;
 }
 
+/* Unlike in `nulls`, YAML's null stands for NULL here. */
+static VvOk read_unchanged(const VvSetting *setting, const VvNode *node, void *owner,
+                           VarveError *error) {
+    VvSettings *settings = owner;
+    g_ptr_array_set_size(settings->unchanged, 0);
+    settings->null_is_unchanged = false;
+    for (guint i = 0; i < vv_node_length(node); i++) {
+        const VvNode *item = vv_node_item(node, i);
+        if (!check_scalar(setting, item, true, error)) {
+            return false;
+        }
+        if (item->kind == VV_NODE_NULL) {
+            settings->null_is_unchanged = true;
+        } else {
+            g_ptr_array_add(settings->unchanged, g_strdup(item->text));
+        }
+    }
+    return true;
+}
+
+static VvNode *null_node(void) {
+    VvNode *node = vv_node_literal("null");
+    node->kind = VV_NODE_NULL;
+    return node;
+}
+
+static VvNode *write_unchanged(G_GNUC_UNUSED const VvSetting *setting, const void *owner) {
+    const VvSettings *settings = owner;
+    g_autoptr(VvNode) list = write_texts(settings->unchanged, false);
+    if (settings->null_is_unchanged) {
+        g_ptr_array_add(list->items, null_node());
+    }
+    return list->items->len > 0 ? g_steal_pointer(&list) : NULL;
+}
+
+static VvNode *unchanged_from_flag(const char *value, G_GNUC_UNUSED VarveError *error) {
+    g_autoptr(GPtrArray) texts = vv_option_list(
+        g_str_equal(value, "none") ? NULL : VV_WORDS(vv_option_name(VV_OPT_UNCHANGED), value),
+        VV_OPT_UNCHANGED);
+    VvNode *list = vv_node_new(VV_NODE_LIST);
+    for (guint i = 0; i < texts->len; i++) {
+        const char *text = texts->pdata[i];
+        g_ptr_array_add(list->items, g_str_equal(text, "null") ? null_node() : vv_node_text(text));
+    }
+    return list;
+}
+
+const VvValueKind vv_unchanged_kind = {
+    .read = read_unchanged, .write = write_unchanged, .from_flag = unchanged_from_flag};
 const VvValueKind vv_read_kind = {.read = read_block, .write = write_block};
 const VvValueKind vv_nulls_kind = {.read = read_nulls, .write = write_nulls};

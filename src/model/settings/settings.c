@@ -24,6 +24,8 @@ const VvSetting vv_source_settings[] = {
     {"url", .kind = &vv_url_kind, SOURCE(url)},
     {"odbc", .kind = &vv_location_kind, SOURCE(odbc)},
     {"tables", .kind = &vv_names_kind, SOURCE(tables)},
+    {"capture", .kind = &vv_switch_kind, SOURCE(follows_log), .choices = VV_WORDS("tables", "log"),
+     .standard = "tables"},
     {"prefix", .kind = &vv_text_kind, SOURCE(prefix)},
     {"every", .kind = &vv_period_kind, SOURCE(schedule.every)},
     {"grace", .kind = &vv_span_kind, SOURCE(schedule.grace)},
@@ -82,6 +84,8 @@ const VvSetting vv_delivery_settings[] = {
     {"batch_column", .kind = &vv_name_kind, .option = VV_OPT_BATCH_COLUMN, DELIVERY(batch_column)},
     {"delete_marker", .kind = &vv_marker_kind, .option = VV_OPT_DELETE_MARKER},
     {"sequence", .kind = &vv_name_kind, .option = VV_OPT_SEQUENCE, DELIVERY(sequence)},
+    {"window", .kind = &vv_name_kind, .option = VV_OPT_WINDOW, DELIVERY(window)},
+    {"unchanged", .kind = &vv_unchanged_kind, .option = VV_OPT_UNCHANGED, .describes_input = true},
     {"duplicates", .kind = &vv_choice_kind, .option = VV_OPT_DUPLICATES, DELIVERY(duplicates),
      .first_choice = VV_DUPLICATES_REFUSE},
     {"max_deletes", .kind = &vv_limit_kind, .option = VV_OPT_MAX_DELETES, DELIVERY(max_deletes)},
@@ -197,6 +201,10 @@ char *vv_roles_encode(const VvSettings *settings, unsigned recalled) {
     }
     g_autoptr(VvNode) node = vv_node_new(VV_NODE_MAP);
     vv_settings_write(vv_delivery_settings, roles, node);
+    if (settings->mode == VV_WINDOW) {
+        vv_node_put(node, "window", vv_node_text(settings->window));
+        vv_node_put(node, "window_from", vv_node_text(settings->window_from));
+    }
     vv_node_put(node, "recalled", vv_node_strings(flags));
     return vv_node_to_json(node);
 }
@@ -205,6 +213,9 @@ VvOk vv_roles_decode(const char *text, VvSettings *settings, unsigned *recalled,
                      VarveError *error) {
     g_autoptr(VvNode) node = vv_node_from_json(text, strlen(text), NULL, error);
     const VvNode *flags = vv_node_get(node, "recalled");
+    const VvNode *from = vv_node_get(node, "window_from");
+    g_free(settings->window_from);
+    settings->window_from = from != NULL ? g_strdup(from->text) : NULL;
     *recalled = 0;
     for (guint i = 0; flags != NULL && flags->kind == VV_NODE_LIST && i < flags->items->len; i++) {
         for (int role = 0; role < VV_STEERING_ROLES; role++) {

@@ -64,8 +64,8 @@ VvSettings *vv_settings_override(const VvSettings *settings, VvOptions options, 
 /* The same for one option, in place. */
 VvOk vv_settings_take(VvSettings *settings, VvOption option, const char *value, VarveError *error);
 
-/* The roles alone, as JSON. Part of the stored format. `recalled` has a bit for each role that no
- * flag or model gave, but an earlier load. */
+/* The roles and a window's bounds, as JSON. Part of the stored format. `recalled` has a bit for
+ * each role that no flag or model gave, but an earlier load. */
 char *vv_roles_encode(const VvSettings *settings, unsigned recalled);
 VvOk vv_roles_decode(const char *text, VvSettings *settings, unsigned *recalled, VarveError *error);
 

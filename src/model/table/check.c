@@ -198,6 +198,79 @@ static VvOk check_steering(const Check *check) {
     return true;
 }
 
+/* The first setting that a mode or an envelope has no use for, or NULL. */
+static const char *find_misfit(const VvTable *table, const VvSettings *settings) {
+    const bool unwraps = vv_settings_unwrap(settings);
+    const bool appends = settings->mode == VV_APPEND;
+    const bool is_window = settings->mode == VV_WINDOW;
+    const struct {
+        const char *name;
+        bool misfits;
+    } candidates[] = {
+        {"time_column", settings->time_column != NULL && unwraps},
+        {"batch_column", settings->batch_column != NULL && (unwraps || is_window)},
+        {"sequence", settings->sequence != NULL && unwraps},
+        {"delete_marker", settings->marker_column != NULL && (unwraps || appends)},
+        {"grain", table->by_day && unwraps},
+        {"mode", settings->mode != VV_FULL && settings->mode != VV_DELTA && unwraps},
+        {"partition", table->partition->len > 0 && is_window},
+        {"unchanged", vv_settings_may_fill(settings) && appends},
+        {"persist", table->persists && appends},
+        {"lookback", table->source.lookback.unit != VV_NO_SPAN && appends},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(candidates); i++) {
+        if (candidates[i].misfits) {
+            return candidates[i].name;
+        }
+    }
+    return NULL;
+}
+
+static VvOk check_mode(const Check *check) {
+    const VvSettings *settings = check->settings;
+    const char *misfit = find_misfit(check->table, settings);
+    if (misfit == NULL) {
+        return true;
+    }
+    const bool unwraps = vv_settings_unwrap(settings);
+    g_autofree char *after = g_strconcat("cannot go with ", unwraps ? "an envelope" : "mode: ",
+                                         unwraps ? "" : vv_mode_name(settings->mode), NULL);
+    blame(check, (VvCulprit){NULL, g_str_equal(misfit, "lookback") ? "source" : misfit},
+          "the setting", misfit, after);
+    return vv_hint(check->error, "remove one of the two: %s",
+                   unwraps ? "events are a delta, and tell their own times and removals"
+                   : settings->mode == VV_APPEND
+                       ? "each row that arrives is a new record, which stays open"
+                       : "a window speaks at one time, for every key from a value on");
+}
+
+static VvOk check_window(const Check *check) {
+    const VvTable *table = check->table;
+    const char *name = check->settings->window;
+    const char *watermark = table->source.watermark;
+    if (check->settings->mode != VV_WINDOW) {
+        return true;
+    }
+    if (name == NULL) {
+        blame(check, (VvCulprit){NULL, "mode"}, "the mode", "window", "needs a column");
+        return vv_hint(check->error, "name it with `window: COLUMN` (--window COLUMN)");
+    }
+    const VvColumn *column = vv_table_column(table, name);
+    if (column != NULL &&
+        (vv_table_on_change(table, column) == VV_ON_IGNORE || vv_table_leaves_out(table, column))) {
+        blame(check, (VvCulprit){NULL, "window"}, "the window's column", name,
+              "is ignored, retired or erased, so the history lacks its latest values");
+        return vv_hint(check->error, "choose another column, or give it `on_change: overwrite`");
+    }
+    if (watermark != NULL && !vv_name_equal(watermark, name) &&
+        (column == NULL || !vv_column_answers_to(column, watermark))) {
+        blame(check, (VvCulprit){NULL, "window"}, "the window's column", name,
+              "is not the watermark, so a read would lack rows of the window");
+        return vv_hint(check->error, "give `window` and `watermark` the same column");
+    }
+    return true;
+}
+
 static VvOk check_styles(const Check *check) {
     for (VvStyle style = 0; style < VV_STYLE_COUNT; style++) {
         if (vv_table_has_style(check->table, style) &&
@@ -213,7 +286,8 @@ VvOk vv_table_find_fault(const VvTable *table, const VvSettings *settings, VvCul
                          VarveError *error) {
     Check check = {table, settings, culprit, error};
     return check_schema(&check) && check_columns(&check) && check_key(&check) &&
-           check_steering(&check) && check_styles(&check);
+           check_steering(&check) && check_mode(&check) && check_window(&check) &&
+           check_styles(&check);
 }
 
 VvOk vv_table_check(const VvTable *table, const VvSettings *settings, VarveError *error) {

@@ -148,6 +148,7 @@ VvFileLayout *vv_file_layout_new(VvOptions options, VarveError *error) {
     reading->nulls = vv_option_list(options, VV_OPT_NULLS);
     reading->trims = vv_option_flag(options, VV_OPT_TRIM);
     reading->cuts_finer_times = vv_option_choice(options, VV_OPT_FINER_TIMES, 0) == CUT;
+    reading->has_envelope = vv_option_choice(options, VV_OPT_ENVELOPE, 0) != 0;
     reading->rows = g_strdup(text_if_any(options, VV_OPT_ROWS));
     if (!vv_file_layout_character(options, VV_OPT_ESCAPE, &reading->escape, error) ||
         !parse_header(options, &reading->header_rows, error) || !check_names(options, error) ||

@@ -37,7 +37,8 @@ bool vv_column_only_steers(const VvTable *table, const VvSettings *settings,
         steers = steers || vv_column_answers_to(column, vv_role_column(settings, role));
     }
     return steers && column->on_change == VV_AS_TABLE && !vv_table_is_key(table, column) &&
-           !vv_column_answers_to(column, table->entity_column);
+           !vv_column_answers_to(column, table->entity_column) &&
+           !vv_column_answers_to(column, settings->window);
 }
 
 static char *respelled(char *name, const VvTable *speller) {

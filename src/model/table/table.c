@@ -15,6 +15,14 @@ const char *vv_mode_name(VvMode mode) {
     return vv_option_choices(VV_OPT_MODE)[mode];
 }
 
+bool vv_mode_is_full(VvMode mode) {
+    return mode == VV_FULL || mode == VV_RELOAD || mode == VV_OVERWRITE;
+}
+
+bool vv_mode_removes(VvMode mode) {
+    return vv_mode_is_full(mode) || mode == VV_WINDOW;
+}
+
 static void copy_settings(VvSettings *copy, const VvSettings *settings) {
     *copy = *settings;
     copy->time_column = g_strdup(settings->time_column);
@@ -24,6 +32,9 @@ static void copy_settings(VvSettings *copy, const VvSettings *settings) {
     copy->marker_values = vv_strings_copy(settings->marker_values);
     copy->time_zone = g_strdup(settings->time_zone);
     copy->read = g_strdupv(settings->read);
+    copy->window = g_strdup(settings->window);
+    copy->unchanged = vv_strings_copy(settings->unchanged);
+    copy->window_from = g_strdup(settings->window_from);
 }
 
 static void clear_settings(VvSettings *settings) {
@@ -34,11 +45,15 @@ static void clear_settings(VvSettings *settings) {
     g_ptr_array_unref(settings->marker_values);
     g_free(settings->time_zone);
     g_strfreev(settings->read);
+    g_free(settings->window);
+    g_ptr_array_unref(settings->unchanged);
+    g_free(settings->window_from);
 }
 
 VvSettings *vv_settings_new(void) {
     VvSettings *settings = g_new0(VvSettings, 1);
     settings->marker_values = vv_strings_new();
+    settings->unchanged = vv_strings_new();
     return settings;
 }
 
@@ -58,6 +73,27 @@ void vv_settings_free(VvSettings *settings) {
 bool vv_settings_limit_effects(const VvSettings *settings) {
     return settings->max_changes.kind != VV_LIMIT_DEFAULT ||
            settings->max_adds.kind != VV_LIMIT_DEFAULT;
+}
+
+bool vv_settings_have_row_times(const VvSettings *settings) {
+    return settings->time_column != NULL || settings->has_events;
+}
+
+bool vv_settings_mark_removals(const VvSettings *settings) {
+    return settings->marker_column != NULL || settings->has_events;
+}
+
+bool vv_settings_may_fill(const VvSettings *settings) {
+    return settings->unchanged->len > 0 || settings->null_is_unchanged || settings->has_events;
+}
+
+void vv_settings_take_events(VvSettings *settings) {
+    settings->has_events = true;
+    settings->mode = VV_DELTA;
+}
+
+bool vv_settings_unwrap(const VvSettings *settings) {
+    return vv_option_choice((VvOptions)settings->read, VV_OPT_ENVELOPE, 0) != 0;
 }
 
 VvColumn *vv_column_copy(const VvColumn *column) {
@@ -192,6 +228,7 @@ VvTable *vv_table_new(const char *name) {
     table->columns = g_ptr_array_new_with_free_func(free_column);
     table->former = g_ptr_array_new_with_free_func(free_column);
     table->settings.marker_values = vv_strings_new();
+    table->settings.unchanged = vv_strings_new();
     table->on_change = VV_ON_VERSION;
     table->partition = vv_strings_new();
     table->style_renames = vv_strings_new();
@@ -308,6 +345,10 @@ bool vv_table_has_past(const VvTable *table) {
 
 bool vv_table_is_keyless(const VvTable *table) {
     return table->key_kind == VV_KEY_ALL_COLUMNS || table->key_kind == VV_KEY_FIRST_COLUMNS;
+}
+
+bool vv_table_appends(const VvTable *table) {
+    return table->settings.mode == VV_APPEND;
 }
 
 bool vv_table_is_key(const VvTable *table, const VvColumn *column) {

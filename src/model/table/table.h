@@ -8,7 +8,7 @@
 #include "base/type.h"
 
 /* In the order of the choices of VV_OPT_MODE. */
-typedef enum { VV_FULL, VV_DELTA, VV_RELOAD, VV_OVERWRITE } VvMode;
+typedef enum { VV_FULL, VV_DELTA, VV_RELOAD, VV_OVERWRITE, VV_WINDOW, VV_APPEND } VvMode;
 typedef enum { VV_AS_TABLE, VV_ON_VERSION, VV_ON_IGNORE, VV_ON_OVERWRITE } VvOnChange;
 typedef enum {
     VV_DUPLICATES_UNSET, /* refuses; in a table without a key, identical rows too */
@@ -69,6 +69,13 @@ typedef struct {
     bool empties_missing;  /* missing_columns: empty */
     char *time_zone;       /* NULL for UTC */
     GStrv read;            /* how its files are laid out, as options; see VvFileLayout */
+    char *window;          /* the column that bounds a window, or NULL */
+    GPtrArray *unchanged;  /* the texts that mean "as before" */
+    bool null_is_unchanged;
+
+    /* Of one delivery, and never in a model. */
+    char *window_from; /* as `show` prints it; NULL for a window from the very start */
+    bool has_events;   /* its records tell their own times and removals; see VvEvent */
 } VvSettings;
 
 /* In the order of the choices of `at`. */
@@ -183,6 +190,8 @@ VvColumn *vv_columns_find_number(const GPtrArray *columns, int number);
 VvColumn *vv_columns_find_stored(const GPtrArray *columns, const char *stored);
 /* Whether its columns stand in for a key that it was not given. */
 bool vv_table_is_keyless(const VvTable *table);
+/* Whether each of its rows has a _key_id of its own, so that many may share a key. */
+bool vv_table_appends(const VvTable *table);
 bool vv_table_is_key(const VvTable *table, const VvColumn *column);
 /* The place of the column among erased_columns, or -1. */
 int vv_table_find_erased(const VvTable *table, const VvColumn *column);
@@ -237,7 +246,19 @@ void vv_settings_free(VvSettings *settings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvSettings, vv_settings_free)
 /* Whether max_changes or max_adds is set. */
 bool vv_settings_limit_effects(const VvSettings *settings);
+bool vv_settings_have_row_times(const VvSettings *settings);
+bool vv_settings_mark_removals(const VvSettings *settings);
+/* Whether a value may be missing, and have to be filled from the key's previous state. */
+bool vv_settings_may_fill(const VvSettings *settings);
+/* Makes them those of a stream of events: a delta in which no column steers. */
+void vv_settings_take_events(VvSettings *settings);
+/* Whether `read` has an envelope. */
+bool vv_settings_unwrap(const VvSettings *settings);
 const char *vv_mode_name(VvMode mode);
+/* Whether it speaks for the keys that it lacks, whatever their values. */
+bool vv_mode_is_full(VvMode mode);
+/* Whether it may remove a key by lacking it: a full mode, or a window. */
+bool vv_mode_removes(VvMode mode);
 const char *vv_hash_name(VvHash hash);
 extern const char *const vv_hash_names[]; /* by VvHash; NULL-terminated */
 
@@ -364,6 +385,9 @@ VvOk vv_style_check(const VvTable *table, const VvSettings *settings, VvStyle st
 /* As the path to its rows. */
 #define VV_DOCUMENT_ITSELF "."
 
+/* What Debezium sends for a value that the database's log left out. */
+#define VV_DEBEZIUM_PLACEHOLDER "__debezium_unavailable_value"
+
 enum { VV_MOST_HEADER_ROWS = 20 };
 
 typedef struct {
@@ -378,7 +402,8 @@ typedef struct {
     GRegex *trailer;      /* or NULL */
     GPtrArray *nulls;
     bool trims, cuts_finer_times;
-    char *rows; /* or NULL */
+    bool has_envelope; /* Debezium's, the only one */
+    char *rows;        /* or NULL */
 } VvFileLayout;
 
 /* VARVE_USAGE for options that make no sense, alone or together. */

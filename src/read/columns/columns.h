@@ -47,13 +47,23 @@ bool vv_matches_have(const GPtrArray *matches, const VvColumn *column);
 /* For a message: quoted, and cut short if there are many. */
 char *vv_list_names(const GPtrArray *names);
 
-typedef enum { VV_SLOT_STORED, VV_SLOT_ENTITY, VV_SLOT_STEERING, VV_SLOT_MARKER } VvSlotKind;
+typedef enum {
+    VV_SLOT_STORED,
+    VV_SLOT_ENTITY,
+    VV_SLOT_STEERING,
+    VV_SLOT_MARKER,
+    /* These come from no cell, and stand last. */
+    VV_SLOT_EVENT_TIME,
+    VV_SLOT_EVENT_REMOVAL,
+    VV_SLOT_EVENT_KIND,
+    VV_SLOT_UNCHANGED
+} VvSlotKind;
 
 typedef struct VvInference VvInference;
 typedef struct VvAdvice VvAdvice;
 typedef struct VvFingerprinter VvFingerprinter; /* the sieve's */
 
-/* A column of the relation that comes from a cell. */
+/* A column of the relation, other than the bookkeeping. */
 typedef struct {
     VvSlotKind kind;
     char *name;  /* in the relation */
@@ -66,7 +76,8 @@ typedef struct {
     bool is_key, is_required;
     bool is_plain_text; /* stored as it stands, once it is clean */
     bool trims;
-    VvSlice *nulls;
+    bool may_be_unchanged;
+    VvSlice *nulls; /* with the texts that mean "as before" */
     size_t null_count;
 } VvSlot;
 
@@ -107,6 +118,12 @@ typedef struct {
     const VvPart *sieved;       /* what a scan reads in the part's place */
 } VvPartLayout;
 
+/* What the readings have met so far, so that a load can leave out the steps for the rest. */
+typedef struct {
+    atomic_bool truncation, departure;
+    atomic_bool unchanged[]; /* by slot */
+} VvSightings;
+
 /* Built once, then only read, by all threads. */
 typedef struct VvLayout {
     VvSlot *slots;
@@ -122,6 +139,7 @@ typedef struct VvLayout {
     const VvSettings *settings;
     VvInference *inference;
     VvAdvice *advice;
+    VvSightings *sightings;
     GTimeZone *zone;
     GStringChunk *arena;
 } VvLayout;

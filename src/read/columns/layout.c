@@ -7,7 +7,7 @@
 #include "read/columns/missing.h"
 #include "read/columns/sequence.h"
 
-enum { MOST_STEERING_SLOTS = 4, ARENA_BYTES = 256 };
+enum { MOST_STEERING_SLOTS = 5, ARENA_BYTES = 256 };
 
 static const VvType time_type = {.kind = VARVE_TIMESTAMP};
 static const VvType sequence_type = {.kind = VARVE_DECIMAL, .precision = 38, .scale = 9};
@@ -18,18 +18,21 @@ typedef struct {
     const VvBinding *binding;
 } Builder;
 
-static void prepare_cleaning(VvLayout *layout, VvSlot *slot, const VvFileLayout *reading) {
-    const GPtrArray *nulls = vv_file_layout_nulls(reading, slot->column);
-    slot->trims = reading->trims;
-    slot->null_count = nulls->len;
-    slot->nulls = g_new(VvSlice, nulls->len);
+static void add_nulls(VvLayout *layout, VvSlot *slot, const GPtrArray *nulls) {
+    slot->nulls = g_renew(VvSlice, slot->nulls, slot->null_count + nulls->len);
     for (guint i = 0; i < nulls->len; i++) {
-        slot->nulls[i] = (VvSlice){g_string_chunk_insert(layout->arena, nulls->pdata[i]),
-                                   strlen(nulls->pdata[i])};
+        slot->nulls[slot->null_count++] = (VvSlice){
+            g_string_chunk_insert(layout->arena, nulls->pdata[i]), strlen(nulls->pdata[i])};
     }
 }
 
-/* `column` is NULL for a marker column that no file has. */
+static void prepare_cleaning(VvLayout *layout, VvSlot *slot, const VvFileLayout *reading) {
+    const GPtrArray *nulls = vv_file_layout_nulls(reading, slot->column);
+    slot->trims = reading->trims;
+    add_nulls(layout, slot, nulls);
+}
+
+/* `column` is NULL for a marker column that no file has, and for what comes from no cell. */
 static VvSlot *add_slot(const Builder *builder, VvSlotKind kind, const char *name, VvColumn *column,
                         VvType type) {
     VvLayout *layout = builder->layout;
@@ -97,6 +100,11 @@ static VvOk add_stored(const Builder *builder, VvColumn *column, VarveError *err
     slot->is_key = vv_table_is_key(binding->table, column);
     slot->is_required = column->required && !vv_table_leaves_out(binding->table, column);
     slot->is_plain_text = !is_entity && column->type.kind == VARVE_TEXT;
+    slot->may_be_unchanged = vv_settings_may_fill(binding->settings) && !slot->is_key &&
+                             !vv_table_leaves_out(binding->table, column);
+    if (slot->may_be_unchanged) {
+        add_nulls(layout, slot, binding->settings->unchanged);
+    }
     if (!is_entity) {
         return true;
     }
@@ -150,6 +158,19 @@ static VvOk add_marker(const Builder *builder, VarveError *error) {
     return true;
 }
 
+static void add_cellless(const Builder *builder) {
+    const VvSettings *settings = builder->binding->settings;
+    const VvType text = {.kind = VARVE_TEXT};
+    if (settings->has_events) {
+        add_slot(builder, VV_SLOT_EVENT_TIME, "_row_time", NULL, time_type);
+        add_slot(builder, VV_SLOT_EVENT_REMOVAL, "_deleted", NULL, (VvType){.kind = VARVE_BOOLEAN});
+        add_slot(builder, VV_SLOT_EVENT_KIND, "_event", NULL, text);
+    }
+    if (vv_settings_may_fill(settings)) {
+        add_slot(builder, VV_SLOT_UNCHANGED, "_unchanged", NULL, text);
+    }
+}
+
 static bool has_written_cells(const VvLayout *layout, size_t slot) {
     for (size_t i = 0; i < layout->part_count; i++) {
         int field = layout->parts[i].fields[slot];
@@ -188,7 +209,11 @@ static VvOk add_slots(const Builder *builder, VarveError *error) {
     add_time(builder, "_row_time", settings->time_column);
     add_time(builder, "_batch_time", settings->batch_column);
     add_sequence(builder);
-    return add_marker(builder, error);
+    if (!add_marker(builder, error)) {
+        return false;
+    }
+    add_cellless(builder);
+    return true;
 }
 
 static bool uses_format(const VvLayout *layout, const VvColumn *column) {
@@ -263,6 +288,7 @@ VvLayout *vv_layout_new(const GPtrArray *parts, const GPtrArray *matches, const 
     }
     layout->marker_slot = -1;
     layout->advice = vv_advice_new(parts->len);
+    layout->sightings = g_malloc0(sizeof(VvSightings) + most_slots * sizeof(atomic_bool));
     layout->markers = g_array_new(FALSE, FALSE, sizeof(VvValue));
     layout->entity_text = binding->entity;
     layout->settings = binding->settings;
@@ -299,6 +325,7 @@ void vv_layout_free(VvLayout *layout) {
         g_free(layout->parts[i].fields);
     }
     vv_advice_free(layout->advice);
+    g_free(layout->sightings);
     g_free(layout->slots);
     g_free(layout->parts);
     g_free(layout->key_label);

@@ -202,6 +202,14 @@ static VvOk check_steering(const Review *review, VarveError *error) {
     return true;
 }
 
+static VvOk check_window(const Review *review, VarveError *error) {
+    const VvBinding *binding = review->binding;
+    const char *name = binding->settings->mode == VV_WINDOW ? binding->settings->window : NULL;
+    return name == NULL ||
+           vv_match_find(review->match, vv_table_column(binding->table, name)) >= 0 ||
+           refuse_needed(review, "window's column", name, error);
+}
+
 static bool is_in(GHashTable *numbers, const VvColumn *column) {
     return numbers != NULL && g_hash_table_contains(numbers, GINT_TO_POINTER(column->number));
 }
@@ -263,7 +271,7 @@ static VvOk check_values(const Review *review, VarveError *error) {
         }
     }
     const VvSettings *settings = review->binding->settings;
-    if (settings->marker_column == NULL || settings->mode != VV_DELTA ||
+    if (!vv_settings_mark_removals(settings) || vv_mode_is_full(settings->mode) ||
         vv_table_is_keyless(review->binding->table)) {
         return false;
     }
@@ -295,7 +303,8 @@ static VvOk review_part(Review *review, const GPtrArray *matches, VarveError *er
             return false;
         }
     }
-    return check_steering(review, error) && check_values(review, error);
+    return check_steering(review, error) && check_window(review, error) &&
+           check_values(review, error);
 }
 
 VvOk vv_check_missing_columns(const GPtrArray *parts, const GPtrArray *matches,

@@ -17,6 +17,7 @@ typedef struct {
     VarveError *error;
     bool is_misshapen, is_refused, is_removal, needs_other_rows;
     bool has_key_value, has_unreadable_key, lacks_required;
+    GString *unchanged; /* the value of _unchanged, or NULL */
 } Row;
 
 G_GNUC_PRINTF(2, 3) static void object(Row *row, const char *format, ...) {
@@ -251,7 +252,8 @@ static VvOk read_faulty(Row *row, const VvSlot *slot, int field, VvValue *value,
     const VvRecord *record = row->record;
     value->is_null = true;
     value->integer = 0;
-    if (!slot->is_key) {
+    if (!slot->is_key || record->event.kind != VV_NO_EVENT) {
+        row->has_unreadable_key |= slot->is_key;
         vv_advise_on_cell(as_bad(row), slot, record->cells[field], NULL);
         object_to_cell(row, slot->label, record->cells[field], record->faults[field]);
         return true;
@@ -264,6 +266,52 @@ static VvOk read_faulty(Row *row, const VvSlot *slot, int field, VvValue *value,
     return place_error(row, error);
 }
 
+/* Of a slot that has no value in this row. A column that the file lacks is NULL by the settings. */
+static bool is_unchanged(const Row *row, const VvSlot *slot, int field) {
+    const VvRecord *record = row->record;
+    const VvSettings *settings = row->layout->settings;
+    const bool is_own = (size_t)field < row->trusted_cells;
+    if (!slot->may_be_unchanged || row->is_removal || field < 0) {
+        return false;
+    }
+    if (is_own && record->event.is_unchanged != NULL && record->event.is_unchanged[field]) {
+        return true;
+    }
+    const VvSlice cell = is_own ? record->cells[field] : (VvSlice){0};
+    /* Where a format has no empty text, an empty cell is both. */
+    const bool is_text = cell.text != NULL || !row->part->part->header.has_empty_text;
+    return (is_text && vv_cell_is_among(cell, settings->unchanged)) ||
+           (settings->null_is_unchanged && record->event.kind != VV_CREATION);
+}
+
+static void note_unchanged(Row *row, const VvSlot *slot) {
+    row->unchanged = row->unchanged != NULL ? row->unchanged : g_string_new(",");
+    g_string_append_printf(row->unchanged, "%d,", slot->column->number);
+    row->layout->sightings->unchanged[slot - row->layout->slots] = true;
+}
+
+static VvValue text_value(const char *text) {
+    return (VvValue){.is_null = text == NULL, .bytes = {text, text != NULL ? strlen(text) : 0}};
+}
+
+static VvValue read_cellless(const Row *row, const VvSlot *slot) {
+    static const char *const KINDS[] = {
+        [VV_TRUNCATION] = "truncation", [VV_DEPARTURE] = "departure", [VV_ARRIVAL] = "arrival"};
+    const VvEvent *event = &row->record->event;
+    switch (slot->kind) {
+    case VV_SLOT_EVENT_TIME:
+        return (VvValue){.integer = event->at};
+    case VV_SLOT_EVENT_REMOVAL:
+        return (VvValue){.integer = row->is_removal};
+    case VV_SLOT_EVENT_KIND:
+        return text_value(KINDS[event->kind]);
+    default:
+        return text_value(row->unchanged != NULL
+                              ? g_string_chunk_insert_const(row->arena, row->unchanged->str)
+                              : NULL);
+    }
+}
+
 static VvOk read_slots(Row *row, VarveError *error) {
     const VvLayout *layout = row->layout;
     for (size_t i = 0; i < layout->slot_count && !row->is_refused; i++) {
@@ -273,7 +321,13 @@ static VvOk read_slots(Row *row, VarveError *error) {
         bool is_faulty = false;
         const bool is_needless = row->is_removal && slot->kind == VV_SLOT_STORED && !slot->is_key;
         VvSlice cell = is_needless ? (VvSlice){0} : cell_for(row, slot, field, &is_faulty);
-        if (is_faulty) {
+        if (slot->kind >= VV_SLOT_EVENT_TIME) {
+            *value = read_cellless(row, slot);
+        } else if (cell.text == NULL && !is_faulty && is_unchanged(row, slot, field)) {
+            *value = (VvValue){.is_null = true};
+            note_unchanged(row, slot);
+            continue;
+        } else if (is_faulty) {
             if (!read_faulty(row, slot, field, value, error)) {
                 return false;
             }
@@ -313,9 +367,47 @@ static void validate_required(Row *row) {
         return;
     }
     for (size_t i = 0; i < layout->slot_count; i++) {
-        if (layout->slots[i].is_required && row->values[i].is_null && row->part->fields[i] >= 0) {
+        if (layout->slots[i].is_required && row->values[i].is_null && row->part->fields[i] >= 0 &&
+            !is_unchanged(row, &layout->slots[i], row->part->fields[i])) {
             object(row, "%s is empty, but it is required", layout->slots[i].label);
         }
+    }
+}
+
+static VvOk read_row(Row *row, VarveError *error) {
+    const VvEventKind kind = row->record->event.kind;
+    if (kind == VV_DEPARTURE) {
+        row->layout->sightings->departure = true;
+    }
+    row->is_removal = kind == VV_REMOVAL || kind == VV_DEPARTURE ||
+                      (row->layout->marker_slot >= 0 && has_marker(row));
+    if (row->part->shortfall != NULL && !row->is_removal) {
+        *error = *row->part->shortfall;
+        return vv_hint(error, "only removals may lack columns, and line %" PRId64 " is none\n%s",
+                       row->record->line, error->hint);
+    }
+    if (!validate_shape(row, error) || !read_slots(row, error)) {
+        return false;
+    }
+    validate_key(row);
+    validate_required(row);
+    if (row->problem != NULL) {
+        vv_advise_on_record(as_bad(row));
+    }
+    return true;
+}
+
+/* A truncation, or an event that cannot be decoded. */
+static void read_without_cells(Row *row) {
+    const VvLayout *layout = row->layout;
+    for (size_t i = 0; i < layout->slot_count; i++) {
+        const VvSlot *slot = &layout->slots[i];
+        row->values[i] = slot->kind >= VV_SLOT_EVENT_TIME ? read_cellless(row, slot)
+                                                          : (VvValue){.is_null = true};
+    }
+    row->problem = row->record->event.fault;
+    if (row->problem == NULL) {
+        layout->sightings->truncation = true;
     }
 }
 
@@ -329,20 +421,15 @@ VvOk vv_validate(const VvLayout *layout, const VvPartLayout *part, const VvRecor
                .values = values,
                .trusted_cells = MIN(record->count, part->part->header.width),
                .error = error};
-    row.is_removal = layout->marker_slot >= 0 && has_marker(&row);
-    if (part->shortfall != NULL && !row.is_removal) {
-        *error = *part->shortfall;
-        return vv_hint(error, "only removals may lack columns, and line %" PRId64 " is none\n%s",
-                       record->line, error->hint);
+    bool is_read = true;
+    if (record->event.fault != NULL || record->event.kind == VV_TRUNCATION) {
+        read_without_cells(&row);
+    } else {
+        is_read = read_row(&row, error);
     }
-    if (!validate_shape(&row, error) || !read_slots(&row, error)) {
-        return false;
-    }
-    validate_key(&row);
-    validate_required(&row);
-    if (row.problem != NULL) {
-        vv_advise_on_record(as_bad(&row));
+    if (row.unchanged != NULL) {
+        g_string_free(row.unchanged, TRUE);
     }
     *validation = (VvValidation){row.problem, row.needs_other_rows};
-    return true;
+    return is_read;
 }

@@ -14,6 +14,7 @@
 
 #include "model/table/table.h"
 #include "read/formats/blocks.h"
+#include "source/event/event.h"
 #include "source/files/files.h"
 
 enum { VV_MAX_COLUMNS = 2000 };
@@ -31,6 +32,7 @@ typedef struct {
 typedef struct {
     const VvFileLayout *reading;
     const VvTable *table;
+    const GPtrArray *unchanged; /* as in VvSettings; such a cell says nothing of its type */
     GHashTable *known_names; /* the folded names that a header may have for the table's columns */
     /* The paths from which earlier JSON documents gave their rows, the latest first. */
     GPtrArray *known_rows;
@@ -74,6 +76,7 @@ typedef struct {
     bool may_be_cut;     /* the file stops in it */
     const char *damage;  /* NULL, or what is wrong with `damaged_cell`; makes the row bad */
     size_t damaged_cell; /* this cell and those after it cannot be trusted */
+    VvEvent event;       /* if the settings have has_events */
 } VvRecord;
 
 typedef struct {

@@ -33,9 +33,14 @@ VvOk vv_catalog_complete(VvClient *client, GPtrArray *entries, VarveError *error
 /* Gives the scope what source/relation takes. */
 void vv_entry_describe(const VvEntry *entry, const VvClient *client, VvScope *scope);
 
-/* Takes the snapshot, and lists its entries. *time is when. */
-GPtrArray *vv_snapshot_take(VvClient *client, const VvDatabaseSource *source, VvTime *time,
-                            VarveError *error);
+/* An array is read as JSON into a json column, which under `json: native` a new one becomes. */
+bool vv_array_is_read_as_json(const VvTable *table, const char *array);
+/* The connection that holds its snapshot. */
+VvClient *vv_database_client(const VvDatabase *database);
+
+/* Takes the snapshot, and lists its entries. *time is when. `exporter` may be NULL. */
+GPtrArray *vv_snapshot_take(VvClient *client, const VvDatabaseSource *source,
+                            const VvExporter *exporter, VvTime *time, VarveError *error);
 /* After reading an entry: fails if the rows were not those of the snapshot. */
 VvOk vv_snapshot_confirm(VvClient *client, const VvEntry *entry, VarveError *error);
 /* Makes the snapshot usable again, however a statement has ended. Fails if it is gone. */

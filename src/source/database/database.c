@@ -37,12 +37,17 @@ static void warn_of_loose_reading(const VvDatabase *database) {
 
 VvDatabase *vv_database_open(const VvDatabaseSource *source, VvMonitor *monitor,
                              VarveError *error) {
+    return vv_database_import(source, NULL, monitor, error);
+}
+
+VvDatabase *vv_database_import(const VvDatabaseSource *source, const VvExporter *exporter,
+                               VvMonitor *monitor, VarveError *error) {
     g_autoptr(VvDatabase) database = g_new0(VvDatabase, 1);
     VvClient *client = vv_client_open(source->url, source->odbc, VV_FOR_SNAPSHOT, monitor, error);
     database->source = source;
     database->client = client;
     if (client != NULL) {
-        database->entries = vv_snapshot_take(client, source, &database->time, error);
+        database->entries = vv_snapshot_take(client, source, exporter, &database->time, error);
     }
     if (database->entries != NULL && vv_catalog_complete(client, database->entries, error)) {
         warn_of_loose_reading(database);
@@ -84,8 +89,11 @@ static VvExtract *new_extract(const VvDatabase *database, const VvSourceRelation
     return extract;
 }
 
-/* An array is read as JSON into a json column, which under `json: native` a new one becomes. */
-static bool wants_json(const VvTable *table, const char *array) {
+VvClient *vv_database_client(const VvDatabase *database) {
+    return database->client;
+}
+
+bool vv_array_is_read_as_json(const VvTable *table, const char *array) {
     const VvColumn *column = vv_table_column(table, array);
     return table->shows_json ? vv_table_takes_type(table, array, VARVE_JSON)
                              : column != NULL && column->type.kind == VARVE_JSON;
@@ -99,7 +107,7 @@ static bool convert_arrays(const VvClient *client, const VvEntry *entry, const V
     for (guint i = 0; i < entry->columns->len; i++) {
         const char *name = entry->columns->pdata[i];
         const bool is_converted =
-            vv_names_find(entry->arrays, name) >= 0 && wants_json(table, name);
+            vv_names_find(entry->arrays, name) >= 0 && vv_array_is_read_as_json(table, name);
         VvScope *item = vv_scope_item(scope, "listed");
         vv_client_name(client, item, "column", name);
         vv_scope_flag(item, "is_converted", is_converted);

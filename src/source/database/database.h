@@ -27,13 +27,16 @@ typedef struct {
     char *name;          /* for messages */
     char *label;         /* for the log: the connection without its passwords */
     int descriptor;      /* of the result */
+    char *lowest;        /* the value from which rows were asked for, or NULL */
     VvWatermark highest; /* no column without the setting; no value if no row had one */
     GArray *fields;      /* VvResultField: the result's columns */
+    bool has_events;     /* its rows are changes; see VV_SPOOL_EVENT */
 } VvExtract;
 
 /* One without a result yet. */
 VvExtract *vv_extract_new(const char *name);
-/* Asks for the rows at or after `from` less the table's lookback, or for all if it has no value.
+/* Asks for the rows at or after `from` less the table's lookback, or for all if it has no value. A
+ * table that appends gets only those after it.
  * Whatever the database reports is VARVE_FAILURE, and never shows a password. */
 VvExtract *vv_extract_run(const VvTable *table, VvWatermark from, VvOptions read,
                           VvMonitor *monitor, VarveError *error);
@@ -55,6 +58,16 @@ typedef struct VvDatabase VvDatabase;
 /* Waits for whoever holds one of the tables exclusively, and keeps them from being truncated or
  * altered until it is closed. `source` must outlive it. */
 VvDatabase *vv_database_open(const VvDatabaseSource *source, VvMonitor *monitor, VarveError *error);
+
+/* Gives the name of a new snapshot that another session of a PostgreSQL server has exported. */
+typedef struct {
+    char *(*export)(void *context, VarveError *error);
+    void *context;
+} VvExporter;
+
+/* The same in such a snapshot. It asks for another each time that it has to start over. */
+VvDatabase *vv_database_import(const VvDatabaseSource *source, const VvExporter *exporter,
+                               VvMonitor *monitor, VarveError *error);
 void vv_database_close(VvDatabase *database);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvDatabase, vv_database_close)
 /* VvSourceRelation: those that the source selects, readable or not, sorted by `qualified`. */
@@ -92,6 +105,9 @@ typedef struct {
     int64_t first_line; /* the others follow on */
 } VvSpoolBlock;
 
+/* As the `kind` of a last field, which is no column: its cell is what vv_event_write gives. */
+#define VV_SPOOL_EVENT (-1)
+
 typedef struct {
     int32_t has_type, kind, precision, scale, name_length;
 } VvSpoolField;
@@ -111,6 +127,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvSpool, vv_spool_free)
 
 /* Call order: each column, end_columns, each row's cells from left to right, finish. */
 void vv_spool_column(VvSpool *spool, const char *name, VvResultType type);
+/* After the last column: each row will end with its event, as one more cell. */
+void vv_spool_add_events(VvSpool *spool);
 VvOk vv_spool_end_columns(VvSpool *spool);
 /* Before a row, for a part of a result: its number in the whole, which must rise. */
 VvOk vv_spool_skip_to(VvSpool *spool, int64_t row);

@@ -73,6 +73,7 @@ VvScope *vv_fetch_scope(const VvFetch *fetch, const char *parameter) {
     vv_scope_sql(scope, "query", fetch->query);
     vv_scope_sql(scope, "parameter", parameter);
     vv_scope_flag(scope, "has_value", fetch->from.value != NULL);
+    vv_scope_flag(scope, "is_strict", fetch->table != NULL && vv_table_appends(fetch->table));
     vv_scope_list(scope, "columns");
     vv_scope_list(scope, "watermark");
     if (fetch->from.column != NULL) {

@@ -9,8 +9,9 @@
 /* MySQL stands for MariaDB too. */
 typedef enum { VV_OTHER_PRODUCT, VV_MYSQL, VV_POSTGRESQL } VvProduct;
 /* For a table's own query, a client starts in a read-only transaction. For a snapshot it does so
- * only with another product, since snapshot.c begins those of the known ones. */
-typedef enum { VV_FOR_QUERY, VV_FOR_SNAPSHOT } VvClientUse;
+ * only with another product, since snapshot.c begins those of the known ones. For the log it is a
+ * connection for replication. */
+typedef enum { VV_FOR_QUERY, VV_FOR_SNAPSHOT, VV_FOR_LOG } VvClientUse;
 typedef enum { VV_CONNECTING, VV_ASKING, VV_READING } VvFetchStage;
 /* The statements of catalog.sql, which says what their rows hold. */
 typedef enum { VV_LIST_RELATIONS, VV_LIST_KEYS, VV_LIST_REFERENCES } VvListing;
@@ -36,6 +37,13 @@ typedef struct {
     GPtrArray *(*list)(VvClient *client, VvListing listing, const VvSourceRelation *of,
                        VarveError *error);
     void (*close)(VvClient *client);
+
+    /* Only libpq has these, for a copy in both directions. A failure ends it. */
+    bool (*start_copy)(VvClient *client, const char *command, VarveError *error);
+    /* The frame lasts until the next call, and has no text if none came in that time. */
+    bool (*receive)(VvClient *client, int milliseconds, VvSlice *frame, VarveError *error);
+    bool (*send)(VvClient *client, VvSlice frame, VarveError *error);
+    bool (*end_copy)(VvClient *client, VarveError *error);
 } VvSourceDriver;
 
 struct VvClient {
@@ -50,6 +58,7 @@ struct VvClient {
     char *database;
     char *quote;          /* surrounds a name */
     bool is_serializable; /* the transaction of another product */
+    char *frame;          /* the last that it has received */
 
     /* Of the last failure that the database reported. */
     VvFetchStage failed_stage;

@@ -75,6 +75,7 @@ static VvOk fetch_since(VvExtract *extract, VvFetch fetch, const VvFileLayout *r
         return false;
     }
     fetch.from = (VvWatermark){field->name, value};
+    extract->lowest = g_strdup(value);
     const VvColumn *column = vv_table_column(table, table->source.watermark);
     return spool_into(extract, fetch, vv_file_layout_nulls(reading, column)) &&
            (value != NULL || rehearse_next(extract, fetch));
@@ -135,6 +136,7 @@ void vv_extract_free(VvExtract *extract) {
     }
     g_free(extract->name);
     g_free(extract->label);
+    g_free(extract->lowest);
     g_free(extract->highest.column);
     g_free(extract->highest.value);
     g_array_unref(extract->fields);

@@ -123,7 +123,8 @@ static void disconnect(VvClient *client) {
 }
 
 VvOk vv_odbc_connect(VvClient *client, VarveError *error) {
-    static const VvSourceDriver DRIVER = {vv_odbc_ask, vv_odbc_fetch, vv_odbc_list, disconnect};
+    static const VvSourceDriver DRIVER = {
+        .ask = vv_odbc_ask, .fetch = vv_odbc_fetch, .list = vv_odbc_list, .close = disconnect};
     VvOdbc *odbc = g_new0(VvOdbc, 1);
     odbc->watch = vv_odbc_watch_new(client->monitor);
     client->handle = odbc;

@@ -175,6 +175,61 @@ static VvOk ask(VvClient *client, const char *statement, GPtrArray *rows, VarveE
     return false;
 }
 
+static VvOk start_copy(VvClient *client, const char *command, VarveError *error) {
+    if (!PQsendQuery(client->handle, command)) {
+        return fail(client, VV_ASKING, NULL, error);
+    }
+    if (!await_result(client, error)) {
+        return false;
+    }
+    g_autoptr(PGresult) result = PQgetResult(client->handle);
+    return PQresultStatus(result) == PGRES_COPY_BOTH || fail(client, VV_ASKING, result, error);
+}
+
+/* The length of the next frame; 0 if none came in that time, and below that at the copy's end. */
+static int await_frame(VvClient *client, int milliseconds) {
+    PGconn *connection = client->handle;
+    g_clear_pointer(&client->frame, PQfreemem);
+    int length = PQgetCopyData(connection, &client->frame, true);
+    for (struct pollfd waiting = {.fd = PQsocket(connection), .events = POLLIN};
+         length == 0 && poll(&waiting, 1, milliseconds) > 0;) {
+        length = PQconsumeInput(connection) ? PQgetCopyData(connection, &client->frame, true) : -2;
+    }
+    return length;
+}
+
+static VvOk receive(VvClient *client, int milliseconds, VvSlice *frame, VarveError *error) {
+    const int length = await_frame(client, milliseconds);
+    *frame = (VvSlice){client->frame, (size_t)MAX(length, 0)};
+    if (length >= 0) {
+        return true;
+    }
+    g_autoptr(PGresult) result =
+        length == -1 && await_result(client, error) ? PQgetResult(client->handle) : NULL;
+    return PQerrorMessage(client->handle)[0] != '\0'
+               ? fail(client, VV_READING, result, error)
+               : vv_client_fail(client, VV_READING, "the server has ended it", error);
+}
+
+static VvOk send_frame(VvClient *client, VvSlice frame, VarveError *error) {
+    return (PQputCopyData(client->handle, frame.text, (int)frame.length) == 1 &&
+            PQflush(client->handle) == 0) ||
+           fail(client, VV_READING, NULL, error);
+}
+
+static VvOk end_copy(VvClient *client, VarveError *error) {
+    if (PQputCopyEnd(client->handle, NULL) != 1) {
+        return fail(client, VV_READING, NULL, error);
+    }
+    while (await_frame(client, INTERRUPT_CHECK_MILLISECONDS) >= 0) {
+        if (!vv_may_continue(client->monitor, error)) {
+            return false;
+        }
+    }
+    end_statement(client, false);
+    return true;
+}
+
 /* A pooler would have to give up a session that is left in a transaction. */
 static void disconnect(VvClient *client) {
     VarveError ignored = {0};
@@ -182,6 +237,7 @@ static void disconnect(VvClient *client) {
         vv_may_continue(client->monitor, &ignored)) {
         vv_ignore(vv_client_run(client, SQL(hold, end), NULL, &ignored));
     }
+    g_clear_pointer(&client->frame, PQfreemem);
     PQfinish(client->handle);
 }
 
@@ -201,13 +257,21 @@ static VvOk check_url(const char *url, VarveError *error) {
 }
 
 VvOk vv_postgresql_connect(VvClient *client, VarveError *error) {
-    static const VvSourceDriver DRIVER = {.ask = ask, .fetch = fetch_rows, .close = disconnect};
+    static const VvSourceDriver DRIVER = {.ask = ask,
+                                          .fetch = fetch_rows,
+                                          .close = disconnect,
+                                          .start_copy = start_copy,
+                                          .receive = receive,
+                                          .send = send_frame,
+                                          .end_copy = end_copy};
     if (!check_url(client->connection, error)) {
         return false;
     }
     /* The URL overrides what comes before it. */
-    const char *names[] = {"connect_timeout", "fallback_application_name", "dbname", NULL};
-    const char *values[] = {"30", "varve", client->connection, NULL};
+    const char *names[] = {"connect_timeout", "fallback_application_name", "dbname", "replication",
+                           NULL};
+    const char *values[] = {"30", "varve", client->connection,
+                            client->use == VV_FOR_LOG ? "database" : NULL, NULL};
     client->handle = PQconnectdbParams(names, values, 1);
     client->driver = &DRIVER;
     client->product = VV_POSTGRESQL;
@@ -217,8 +281,7 @@ VvOk vv_postgresql_connect(VvClient *client, VarveError *error) {
     }
     client->database = g_strdup(PQdb(client->handle));
     PQsetNoticeProcessor(client->handle, ignore_notice, NULL);
-    return client->use == VV_FOR_SNAPSHOT ||
-           vv_client_run(client, SQL(source, session), NULL, error);
+    return client->use != VV_FOR_QUERY || vv_client_run(client, SQL(source, session), NULL, error);
 }
 
 #else

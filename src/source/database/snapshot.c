@@ -78,21 +78,30 @@ static GPtrArray *list_moved(VvClient *client, const VvEntry *entry, VarveError 
                : vv_answer_new();
 }
 
-static VvOk begin(VvClient *client, VarveError *error) {
+/* `exported` names the snapshot to begin in, or is NULL. */
+static VvOk begin(VvClient *client, const char *exported, VarveError *error) {
     return (client->product != VV_MYSQL ||
             (vv_client_run(client, SQL(hold, isolate), NULL, error) &&
              vv_client_run(client, SQL(hold, settings), NULL, error))) &&
            vv_client_run(client, SQL(hold, begin), NULL, error) &&
+           (exported == NULL ||
+            vv_client_run(client, SQL(hold, import, VV_TEXT("exported", exported)), NULL, error)) &&
            vv_client_run(client, SQL(hold, mark), NULL, error);
 }
 
 /* Leaves the transaction open with the entries held, whether or not they are still the same. */
-static GPtrArray *list_and_hold(VvClient *client, const VvDatabaseSource *source, VvTime *time,
-                                VarveError *error) {
+static GPtrArray *list_and_hold(VvClient *client, const VvDatabaseSource *source,
+                                const VvExporter *exporter, VvTime *time, VarveError *error) {
     g_autoptr(GPtrArray) entries =
-        begin(client, error) ? vv_catalog_list(client, source, error) : NULL;
-    if (entries == NULL || !vv_client_run(client, SQL(hold, end), NULL, error) ||
-        !begin(client, error) || !hold(client, BEFORE_SNAPSHOT, entries, error) ||
+        begin(client, NULL, error) ? vv_catalog_list(client, source, error) : NULL;
+    if (entries == NULL || !vv_client_run(client, SQL(hold, end), NULL, error)) {
+        return NULL;
+    }
+    /* An export waits for the open transactions, which must not be waiting for these locks. */
+    g_autofree char *exported =
+        exporter != NULL ? exporter->export(exporter->context, error) : NULL;
+    if ((exporter != NULL && exported == NULL) || !begin(client, exported, error) ||
+        !hold(client, BEFORE_SNAPSHOT, entries, error) ||
         !vv_client_run(client, SQL(hold, pin), NULL, error)) {
         return NULL;
     }
@@ -100,10 +109,11 @@ static GPtrArray *list_and_hold(VvClient *client, const VvDatabaseSource *source
     return hold(client, AFTER_SNAPSHOT, entries, error) ? g_steal_pointer(&entries) : NULL;
 }
 
-static Outcome try_once(VvClient *client, const VvDatabaseSource *source, GPtrArray **entries,
-                        VvTime *time, VarveError *error) {
+static Outcome try_once(VvClient *client, const VvDatabaseSource *source,
+                        const VvExporter *exporter, GPtrArray **entries, VvTime *time,
+                        VarveError *error) {
     client->is_contended = false;
-    g_autoptr(GPtrArray) held = list_and_hold(client, source, time, error);
+    g_autoptr(GPtrArray) held = list_and_hold(client, source, exporter, time, error);
     g_autoptr(GPtrArray) listed = held != NULL ? vv_catalog_list(client, source, error) : NULL;
     g_autoptr(GPtrArray) moved = listed != NULL ? list_moved(client, NULL, error) : NULL;
     if (moved != NULL && (moved->len > 0 || !are_same(held, listed))) {
@@ -117,8 +127,8 @@ static Outcome try_once(VvClient *client, const VvDatabaseSource *source, GPtrAr
     return TAKEN;
 }
 
-GPtrArray *vv_snapshot_take(VvClient *client, const VvDatabaseSource *source, VvTime *time,
-                            VarveError *error) {
+GPtrArray *vv_snapshot_take(VvClient *client, const VvDatabaseSource *source,
+                            const VvExporter *exporter, VvTime *time, VarveError *error) {
     GPtrArray *entries = NULL;
     if (client->product == VV_OTHER_PRODUCT) {
         entries = vv_catalog_list(client, source, error);
@@ -126,7 +136,7 @@ GPtrArray *vv_snapshot_take(VvClient *client, const VvDatabaseSource *source, Vv
         return entries;
     }
     for (int changes = 0, waits = 0; changes < MOST_CHANGES;) {
-        const Outcome outcome = try_once(client, source, &entries, time, error);
+        const Outcome outcome = try_once(client, source, exporter, &entries, time, error);
         if (outcome == TAKEN || outcome == FAILED ||
             !vv_client_run(client, SQL(hold, end), NULL, error)) {
             return entries;

@@ -98,6 +98,7 @@ struct VvSpool {
     size_t record_start; /* in the block */
     guint column;        /* of the next cell */
     int64_t rows;
+    bool has_events;
 
     const VvTable *table; /* or NULL */
     const char *watermark;
@@ -126,7 +127,7 @@ VvSpool *vv_spool_new(const VvTable *table, const char *watermark, const GPtrArr
     spool->monitor = monitor;
     spool->error = error;
     spool->names = vv_strings_new();
-    spool->types = g_array_new(FALSE, FALSE, sizeof(VvResultType));
+    spool->types = g_array_new(FALSE, TRUE, sizeof(VvResultType));
     spool->block = g_string_sized_new(BLOCK_BYTES);
     spool->respelled = g_string_new("");
     spool->table = table;
@@ -184,6 +185,15 @@ void vv_spool_column(VvSpool *spool, const char *name, VvResultType type) {
     spool->block_records++;
 }
 
+void vv_spool_add_events(VvSpool *spool) {
+    const VvSpoolField field = {.kind = VV_SPOOL_EVENT};
+    g_ptr_array_add(spool->names, g_strdup(""));
+    g_array_set_size(spool->types, spool->types->len + 1);
+    g_string_append_len(spool->block, (const char *)&field, sizeof field);
+    spool->block_records++;
+    spool->has_events = true;
+}
+
 VvOk vv_spool_end_columns(VvSpool *spool) {
     if (spool->names->len == 0) {
         vv_fail(spool->error, VARVE_USAGE, "the query returns no columns");
@@ -219,7 +229,8 @@ static double magnitude(VvResultType type, const char *value) {
     return is_number ? g_ascii_strtod(value, NULL) : 0;
 }
 
-/* NULL for no value. A time is cut to the microsecond, and so a load from there misses no row. */
+/* NULL for no value. A time is cut to the microsecond, and so a load from there misses no row.
+ * But a table that appends would get that row twice. */
 static char *as_watermark(const VvSpool *spool, VvResultType type, VvSlice cell) {
     enum { MICRO_DIGITS = 6 };
     g_autofree char *value = g_strndup(cell.text, cell.length);
@@ -230,7 +241,7 @@ static char *as_watermark(const VvSpool *spool, VvResultType type, VvSlice cell)
     }
     char *point = is_time(type) ? strchr(value, '.') : NULL;
     const size_t digits = point != NULL ? strspn(point + 1, "0123456789") : 0;
-    if (digits > MICRO_DIGITS) {
+    if (digits > MICRO_DIGITS && !vv_table_appends(spool->table)) {
         memmove(point + 1 + MICRO_DIGITS, point + 1 + digits, strlen(point + 1 + digits) + 1);
     }
     return g_steal_pointer(&value);
@@ -365,7 +376,8 @@ VvOk vv_spool_finish(VvSpool *spool, VvExtract *extract) {
         extract->highest.value = g_strdup(spool->highest);
         warn_of_watermark(spool, extract);
     }
-    for (guint i = 0; i < spool->names->len; i++) {
+    extract->has_events = spool->has_events;
+    for (guint i = 0; i < spool->names->len - spool->has_events; i++) {
         VvResultField field = {g_strdup(spool->names->pdata[i]),
                                g_array_index(spool->types, VvResultType, i)};
         g_array_append_val(extract->fields, field);

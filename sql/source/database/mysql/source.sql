@@ -18,7 +18,7 @@ SET @varve = NULL /*M! , SESSION optimizer_switch = 'derived_merge=off' */
 IF(UNIX_TIMESTAMP({{column}}) > 0, TIMESTAMP '1970-01-01 00:00:00' + INTERVAL UNIX_TIMESTAMP({{column}}) SECOND, {{column}})
 
 -- name: since
--- inputs: is_recast, column, time, parameter
+-- inputs: is_recast, column, time, is_strict, parameter
 {{! The watermark of a TIMESTAMP is in UTC, and the column compares in local time. The first condition
     is for an index. }}
-{{#is_recast}}{{column}} >= {{time}} - INTERVAL 1 DAY AND {{>source/recast}}{{/is_recast}}{{^is_recast}}{{column}}{{/is_recast}} >= {{parameter}}
+{{#is_recast}}{{column}} >= {{time}} - INTERVAL 1 DAY AND {{>source/recast}}{{/is_recast}}{{^is_recast}}{{column}}{{/is_recast}} >{{^is_strict}}={{/is_strict}} {{parameter}}

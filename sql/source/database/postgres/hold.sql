@@ -8,6 +8,10 @@ SET LOCAL lock_timeout = '400ms';
 SET LOCAL idle_in_transaction_session_timeout = 0;
 {{>source/spelling}}
 
+-- name: import
+-- inputs: exported
+SET TRANSACTION SNAPSHOT {{exported}}
+
 -- name: be_patient
 SET LOCAL lock_timeout TO DEFAULT;
 {{>source/take_time}}

@@ -133,11 +133,13 @@ static VvOk add_member(const Inference *inference, const VvJsonRecord *record, V
 
 static void note_value(const Inference *inference, Column *column, const VvJsonMember *member) {
     column->is_seen = true;
-    if (column->nulls->len > 0) {
+    const GPtrArray *unchanged = inference->expected->unchanged;
+    if (column->nulls->len + unchanged->len > 0) {
         const VvSlice text = member->kind == VV_JSON_STRING
                                  ? vv_json_unquote(member->value, inference->arena)
                                  : member->value;
-        if (text.text != NULL && vv_cell_is_among(text, column->nulls)) {
+        if (text.text != NULL &&
+            (vv_cell_is_among(text, column->nulls) || vv_cell_is_among(text, unchanged))) {
             return;
         }
     }
@@ -165,7 +167,8 @@ static void note_with_branches(const Inference *inference, Column *column,
     for (guint i = 0; i < column->read.branches->len; i++) {
         const VvJsonBranch *branch = &g_array_index(column->read.branches, VvJsonBranch, i);
         VvJsonMember inner;
-        if (vv_json_follow(member, branch->rest, inference->arena, &inner)) {
+        if (vv_json_reach(member, branch->rest, inference->expected->unchanged, inference->arena,
+                          &inner)) {
             note_value(inference, column_at(inference->columns, branch->column), &inner);
         }
     }

@@ -14,6 +14,7 @@ typedef struct {
     VvSource text; /* the source, less its footer; owns nothing */
     VvJsonBody body;
     VvJsonColumns *columns;
+    const GPtrArray *unchanged;
     size_t width;
 } JsonFile;
 
@@ -82,6 +83,7 @@ static void *open_file(const VvSource *source, const VvExpected *expected, VvHea
     VvSlice first_bytes = {bytes, (size_t)MIN(source->size, MARK_BYTES)};
     g_autofree JsonFile *file = g_new0(JsonFile, 1);
     file->text = *source;
+    file->unchanged = expected->unchanged;
     VvFooter footer;
     if (!vv_source_read(source, 0, bytes, first_bytes.length, error) ||
         !vv_footer_cut(&file->text, expected->reading, &footer, error) ||
@@ -224,7 +226,7 @@ static VvOk read_branches(JsonBatch *batch, const VvJsonColumn *root, const VvJs
         const VvJsonBranch *branch = &g_array_index(root->branches, VvJsonBranch, i);
         const VvJsonColumn *column = vv_json_column(batch->file->columns, branch->column);
         VvJsonMember inner;
-        if (!vv_json_follow(member, branch->rest, batch->arena, &inner)) {
+        if (!vv_json_reach(member, branch->rest, batch->file->unchanged, batch->arena, &inner)) {
             continue;
         }
         if (!read_value(batch, column, record, &inner, error)) {

@@ -273,3 +273,12 @@ bool vv_json_follow(const VvJsonMember *from, const char *rest, GStringChunk *ar
     *found = (VvJsonMember){.value = {"null", strlen("null")}};
     return is_item && wanted >= index;
 }
+
+bool vv_json_reach(const VvJsonMember *from, const char *rest, const GPtrArray *unchanged,
+                   GStringChunk *arena, VvJsonMember *found) {
+    const VvSlice text = from->kind == VV_JSON_STRING && unchanged->len > 0
+                             ? vv_json_unquote(from->value, arena)
+                             : (VvSlice){0};
+    const bool is_unchanged = text.text != NULL && vv_cell_is_among(text, unchanged);
+    return vv_json_follow(from, is_unchanged ? "" : rest, arena, found);
+}

@@ -97,6 +97,10 @@ bool vv_json_refuse_at(const VvJsonRecord *record, const char *at, const char *p
 bool vv_json_follow(const VvJsonMember *from, const char *rest, GStringChunk *arena,
                     VvJsonMember *found);
 
+/* The same, but whatever lies within a value that is among `unchanged` is that value too. */
+bool vv_json_reach(const VvJsonMember *from, const char *rest, const GPtrArray *unchanged,
+                   GStringChunk *arena, VvJsonMember *found);
+
 /* Where a `from` leads into a member. */
 typedef struct {
     const char *rest; /* as for vv_json_follow */

@@ -6,7 +6,8 @@
 
 typedef struct {
     const VvSource *source;
-    size_t columns;
+    size_t columns; /* with that of the events */
+    bool has_events;
     bool is_native[VV_MAX_COLUMNS]; /* a wide number is text, but never ambiguous */
     int64_t first_rows;             /* the offset of the block after the header */
 } File;
@@ -21,6 +22,9 @@ typedef struct {
     VvBlock own;
     const VvBlock *block; /* that one, or one that it was given */
     size_t next_span;
+    /* For events. */
+    VvSlice cells[VV_MAX_COLUMNS];
+    bool is_unchanged[VV_MAX_COLUMNS];
 } Batch;
 
 static bool probe(const VvSource *source, G_GNUC_UNUSED VvSlice first_bytes) {
@@ -54,6 +58,10 @@ static void *open_spool(const VvSource *source, G_GNUC_UNUSED const VvExpected *
         VvSpoolField stored;
         memcpy(&stored, next, sizeof stored);
         next += sizeof stored;
+        file.has_events = stored.kind == VV_SPOOL_EVENT;
+        if (file.has_events) {
+            break;
+        }
         VvField *field = vv_header_add(header, (VvSlice){next, (size_t)stored.name_length});
         field->has_type = stored.has_type != 0;
         file.is_native[i] = field->has_type && stored.kind == VARVE_TEXT;
@@ -165,9 +173,17 @@ bool vv_spool_pack(VvBlock *block, const VvCell *cells, size_t columns, int64_t 
 
 static VvOk next(void *data, VvRecord *record, G_GNUC_UNUSED VarveError *error) {
     Batch *batch = data;
-    vv_spool_unpack(batch->block, &batch->block->spans[batch->next_span++], batch->file->columns,
-                    record);
-    record->is_native = batch->file->is_native;
+    const File *file = batch->file;
+    VvSlice *cells = record->cells;
+    record->cells = file->has_events ? batch->cells : cells;
+    vv_spool_unpack(batch->block, &batch->block->spans[batch->next_span++], file->columns, record);
+    record->is_native = file->is_native;
+    if (file->has_events) {
+        VvSlice event = batch->cells[--record->count];
+        record->raw.length -= event.length + 1;
+        record->event = vv_event_take(&event, record->count, batch->is_unchanged);
+        record->cells = memcpy(cells, batch->cells, record->count * sizeof *cells);
+    }
     return true;
 }
 

@@ -6,7 +6,7 @@ enum { EXACT_DOUBLE_DIGITS = 15 };
 typedef struct {
     guint kinds; /* a bit for each VvCellKind */
     bool has_long_integer;
-    const GPtrArray *nulls;
+    const GPtrArray *nulls, *unchanged;
 } Tally;
 
 static bool has_only(Tally tally, VvCellKind one, VvCellKind other) {
@@ -33,7 +33,8 @@ static VarveType type_of(Tally tally) {
 
 static void count_cell(Tally *tally, VvSheetCell cell) {
     const bool is_blank = cell.kind == VV_CELL_TEXT && vv_slice_strip(cell.text).text == NULL;
-    if (cell.kind >= VV_CELL_ERROR || is_blank || vv_cell_is_among(cell.text, tally->nulls)) {
+    if (cell.kind >= VV_CELL_ERROR || is_blank || vv_cell_is_among(cell.text, tally->nulls) ||
+        vv_cell_is_among(cell.text, tally->unchanged)) {
         return;
     }
     tally->kinds |= 1U << cell.kind;
@@ -44,6 +45,7 @@ static void count_cell(Tally *tally, VvSheetCell cell) {
 void vv_sheet_infer_types(const VvSheetTable *table, const VvExpected *expected, VvHeader *header) {
     g_autofree Tally *tallies = g_new0(Tally, table->width);
     for (guint i = 0; i < table->width; i++) {
+        tallies[i].unchanged = expected->unchanged;
         tallies[i].nulls =
             vv_expected_nulls(expected, g_array_index(header->fields, VvField, i).name);
     }

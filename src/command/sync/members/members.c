@@ -1,4 +1,4 @@
-#include "command/sync/members.h"
+#include "command/sync/members/members.h"
 
 #include "base/connection.h"
 #include "base/text.h"
@@ -7,6 +7,7 @@ static void free_member(void *data) {
     VvMember *member = data;
     g_free(member->name);
     vv_readout_clear(&member->readout);
+    vv_readout_clear(&member->changes);
     vv_notices_drop(&member->notices);
     g_free(member->trouble);
     g_free(member);
@@ -271,8 +272,18 @@ static void add_vanished(const VvMembers *members, const VvTable *applied) {
     vv_member_blame(add_member(members, g_strdup(applied->name), NULL), &error);
 }
 
-GPtrArray *vv_members_find(VvMembers *members) {
-    members->all = g_ptr_array_new_with_free_func(free_member);
+/* As on MariaDB, where a table's schema is the name of its database. */
+static bool has_no_schemas(const VvDatabaseSource *source, const VvDatabase *database) {
+    const GPtrArray *relations = vv_database_relations(database);
+    bool has_none = source->odbc != NULL;
+    for (guint i = 0; has_none && i < relations->len; i++) {
+        const VvSourceRelation *relation = relations->pdata[i];
+        has_none = g_str_equal(relation->schema, vv_database_name(database));
+    }
+    return has_none;
+}
+
+static void add_members(const VvMembers *members) {
     g_autoptr(GHashTable) named = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < members->relations->len; i++) {
         const VvSourceRelation *relation = members->relations->pdata[i];
@@ -297,5 +308,22 @@ GPtrArray *vv_members_find(VvMembers *members) {
             add_vanished(members, applied);
         }
     }
-    return members->all;
+}
+
+VvOk vv_members_find(VvMembers *members, const VvDatabase *database, VarveError *error) {
+    vv_members_clear(members);
+    members->relations = g_ptr_array_ref((GPtrArray *)vv_database_relations(database));
+    members->has_no_schemas = has_no_schemas(members->source, database);
+    members->all = g_ptr_array_new_with_free_func(free_member);
+    add_members(members);
+    if (members->all->len > 0) {
+        return true;
+    }
+    vv_fail(error, VARVE_FAILURE, "the database has no table that `tables` selects");
+    return vv_hint(error, "check the patterns, such as \"public.*\", and the user's rights");
+}
+
+void vv_members_clear(VvMembers *members) {
+    g_clear_pointer(&members->all, g_ptr_array_unref);
+    g_clear_pointer(&members->relations, g_ptr_array_unref);
 }

@@ -1,42 +1,17 @@
-/* What the jobs share, and the simplest one: a table with a query of its own. */
-#include "command/sync/job.h"
-
+/* A table with a query of its own. */
+#include "command/sync/kinds.h"
 #include "publish/views/views.h"
-
-enum { STEPS_IN_JOB = 1000 };
-
-void vv_job_progress(const VvJob *job, double share, const char *task) {
-    vv_series_progress(&job->ledger->session->varve->monitor, task,
-                       (int64_t)((job->place + share) * STEPS_IN_JOB),
-                       (int64_t)job->count * STEPS_IN_JOB);
-}
-
-char *vv_job_begin(const VvJob *job, const char *table, VarveError *error) {
-    const VvTable *applied = vv_ledger_begin(job->ledger, table, error)
-                                 ? vv_model_table(job->ledger->session->applied, table)
-                                 : NULL;
-    return g_strdup(applied != NULL ? applied->name : table);
-}
-
-GStrv vv_job_options(const VvJob *job, const VvOption *left_out) {
-    g_autoptr(GStrvBuilder) options = g_strv_builder_new();
-    for (VvOptions pair = job->options; pair != NULL && pair[0] != NULL; pair += 2) {
-        if (vv_option_find(left_out, pair[0]) == VV_NO_OPTION) {
-            g_strv_builder_add_many(options, pair[0], pair[1], NULL);
-        }
-    }
-    return g_strv_builder_end(options);
-}
 
 static VvOk load_query(const VvJob *job, VvRun *run, VvHeld *notices, VarveError *error) {
     VvSession *session = job->ledger->session;
-    g_autoptr(VvTable) table = vv_request_table(session, run->table, job->options, error);
+    g_auto(GStrv) options = vv_job_options_for(job, run->table, VV_OPTION_LIST(VV_NO_OPTION));
+    g_autoptr(VvTable) table = vv_request_table(session, run->table, (VvOptions)options, error);
     if (table == NULL || !vv_given_time(vv_option_text(job->options, VV_OPT_AT),
                                         table->settings.time_zone, &run->delivered_at, error)) {
         return false;
     }
     g_autoptr(GArray) series = vv_series_new();
-    const VvOrder order = {.options = job->options,
+    const VvOrder order = {.options = (VvOptions)options,
                            .item = vv_series_append(series, run->delivered_at)};
     VvLoadOutcome outcome = {0};
     vv_notices_hold(&session->varve->monitor, notices);

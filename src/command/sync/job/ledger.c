@@ -1,4 +1,4 @@
-#include "command/sync/ledger.h"
+#include "command/sync/job/ledger.h"
 
 #include <inttypes.h>
 

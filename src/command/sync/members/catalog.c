@@ -1,6 +1,6 @@
 /* What a source's catalog adds to a table's definition: its key, its references, wider types. */
 #include "base/text.h"
-#include "command/sync/members.h"
+#include "command/sync/members/members.h"
 #include "history/migrate/migrate.h"
 
 enum { WIDEST_DECIMAL = 38, INTEGER_DIGITS = 19, OPEN_SCALE = 18, DOUBLE_DIGITS = 15 };
@@ -161,11 +161,17 @@ static VvOk widen_types(const VvMembers *members, const VvTable *described, cons
                                    table, error);
 }
 
+/* Whichever has its fields, or NULL. */
+static const VvExtract *extract_of(const VvMember *member) {
+    return member->readout.extract != NULL ? member->readout.extract : member->changes.extract;
+}
+
 VvTable *vv_member_table(const VvMembers *members, const VvMember *member, VarveError *error) {
     const VvSession *session = session_of(members);
     const VvTable *described = vv_model_table(session->wanted, member->name);
     /* A new table would remember the mode, which is meant for this sync alone. */
-    g_auto(GStrv) options = vv_job_options(members->job, VV_OPTION_LIST(VV_OPT_MODE));
+    g_auto(GStrv) options =
+        vv_job_options(members->job, VV_OPTION_LIST(VV_OPT_MODE, VV_OPT_WINDOW_FROM));
     g_autoptr(VvTable) table =
         vv_member_check_name(members, member, error)
             ? vv_request_table(session, member->name, (VvOptions)options, error)
@@ -178,7 +184,7 @@ VvTable *vv_member_table(const VvMembers *members, const VvMember *member, Varve
     if (described == NULL || described->references->len == 0) {
         take_references(members, member->relation, table);
     }
-    const VvExtract *extract = member->readout.extract;
+    const VvExtract *extract = extract_of(member);
     return extract == NULL || widen_types(members, described, extract->fields, table, error)
                ? g_steal_pointer(&table)
                : NULL;
@@ -203,7 +209,7 @@ void vv_member_warn_of_drift(const VvMembers *members, const VvMember *member,
                              const VvTable *table) {
     const VvSession *session = session_of(members);
     const VvTable *described = vv_model_table(session->wanted, member->name);
-    const GArray *fields = member->readout.extract->fields;
+    const GArray *fields = extract_of(member)->fields;
     if (session->varve->model_path != NULL && (described == NULL || described->key->len == 0)) {
         warn_of_other_key(members, member->relation, table);
     }
@@ -217,7 +223,7 @@ void vv_member_warn_of_drift(const VvMembers *members, const VvMember *member,
 static GString *list_narrow_columns(const VvMembers *members, const VvMember *member) {
     const VvTable *described = vv_model_table(session_of(members)->wanted, member->name);
     const VvTable *applied = vv_model_table(session_of(members)->applied, member->name);
-    const GArray *fields = member->readout.extract->fields;
+    const GArray *fields = extract_of(member)->fields;
     GString *list = g_string_new("");
     for (guint i = 0; applied != NULL && i < fields->len; i++) {
         const VvResultField *field = &g_array_index(fields, VvResultField, i);
