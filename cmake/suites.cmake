@@ -86,6 +86,8 @@ function(add_property_suite name program)
 endfunction()
 add_property_suite(run tests/property/run.py)
 add_property_suite(run_sieved tests/property/run.py --seed 2 --sieve 24)
+add_suite(tests/property/run_sliced ENGINES duckdb COST ${long}
+          COMMAND env VARVE_CAPACITY=12 python3 tests/property/run.py --varve ${PROJECT_BINARY_DIR}/varve --seed 3 --cases 4)
 add_property_suite(sieve tests/property/sieve.py)
 add_property_suite(layouts tests/property/layouts.py)
 add_property_suite(mistakes tests/property/mistakes.py)
@@ -93,6 +95,11 @@ add_property_suite(snapshots tests/property/snapshots.py)
 add_property_suite(drops tests/property/drops.py)
 add_property_suite(repairs/among_loads tests/property/repairs/among_loads.py)
 add_property_suite(repairs/cascades tests/property/repairs/cascades.py)
+add_property_suite(streams/events tests/property/streams/events.py)
+add_property_suite(streams/modes tests/property/streams/modes.py)
+# It kills at random, and tests/trino has its own kills.
+add_suite(tests/property/streams/capture ENGINES duckdb postgres COST ${long}
+          COMMAND python3 tests/property/streams/capture.py --varve ${PROJECT_BINARY_DIR}/varve)
 
 add_suite(tests/web/page ENGINES ${every_engine} COST ${long}
           COMMAND node --test-reporter=tap tests/web/page.test.js)

@@ -26,6 +26,9 @@ VvEngine *vv_embedded_open_scratch(VvMonitor *monitor, VarveError *error);
  * the text columns cell0, cell1, ... */
 VvOk vv_cells_fill(VvEngine *embedded, VarveRows *rows, VarveError *error);
 
+/* From true until false, freed memory goes back to the system at once, and so returns as zeros. */
+void vv_embedded_forget_freed(bool at_once);
+
 /* varve_pace() calls this for each chunk of rows, on any thread. Meanwhile the others wait, so that
  * the statement cannot run ahead of it. */
 typedef struct {

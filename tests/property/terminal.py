@@ -66,13 +66,19 @@ class Terminal:
             return warehouse.contents(self.settings["VARVE_DB"])
         return [path.read_bytes() for path in sorted(self.folder.glob("*.duckdb*"))]
 
-    def attempt(self, *words: str) -> subprocess.CompletedProcess[str]:
-        self.script.append(shlex.join([self.program.name, *words]))
-        environment = os.environ | self.settings | {"XDG_CACHE_HOME": str(self.folder / "cache")}
-        return subprocess.run(
-            [self.program, *words], cwd=self.folder, env=environment, check=False,
-            stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8",
+    def start(self, *words: str, **settings: str) -> subprocess.Popen[str]:
+        assignments = [f"{name}={value}" for name, value in settings.items()]
+        self.script.append(" ".join([*assignments, shlex.join([self.program.name, *words])]))
+        environment = os.environ | self.settings | settings | {"XDG_CACHE_HOME": str(self.folder / "cache")}
+        return subprocess.Popen(
+            [self.program, *words], cwd=self.folder, env=environment,
+            stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8",
         )
+
+    def attempt(self, *words: str) -> subprocess.CompletedProcess[str]:
+        process = self.start(*words)
+        output, errors = process.communicate()
+        return subprocess.CompletedProcess(process.args, process.returncode, output, errors)
 
     def run(self, *words: str, status: int = 0) -> str:
         done = self.attempt(*words)

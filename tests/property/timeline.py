@@ -84,11 +84,12 @@ class Timeline:
 
     def check_order(self, delivery: Delivery) -> None:
         """Refuses a delivery whose time the timeline cannot take."""
+        if delivery.mode == "overwrite":
+            return
         grain = self.rules.on_grain
         has_row_times = self.rules.has("time_column")
         times = [] if has_row_times and delivery.mode == "delta" else [grain(delivery.at)]
-        if delivery.mode != "overwrite":
-            times += [each.time for each in self.statements_of(delivery, 0)]
+        times += [each.time for each in self.statements_of(delivery, 0)]
         for past in self.deliveries:
             if past.mode in ("reload", "overwrite") and any(time < grain(past.at) for time in times):
                 raise Refused(f"a statement before the {past.mode}")

@@ -8,7 +8,8 @@ CREATE TABLE varve_meta.fills (
     load_id BIGINT NOT NULL,
     key_id BIGINT NOT NULL,
     filled_at TIMESTAMP(6) NOT NULL,
-    column_number BIGINT NOT NULL
+    column_number BIGINT NOT NULL,
+    former_key_id BIGINT NOT NULL -- of that state; another one if the row has changed its key
 )
 
 -- name: chain
@@ -93,10 +94,11 @@ WHEN MATCHED THEN UPDATE SET _head = m._origin
 -- inputs: chain, fillable(number)
 -- makes: donors
 -- For each unchanged value: the staged row that has it, or else the stored one.
-SELECT w._place, w._number, w._is_last, d._place AS _donor, w._base, w._base_key,
+SELECT w._place, w._number, w._is_last, w._first_place, d._place AS _donor, w._base, w._base_key,
        COALESCE(d._at, w._base_at) AS _donor_at
 FROM (
     SELECT _place, _number, _is_last, _is_unchanged,
+           FIRST_VALUE(_place) OVER (PARTITION BY _head, _number, _at ORDER BY _ordinal) AS _first_place,
            MAX(CASE WHEN NOT _deleted AND NOT _is_unchanged THEN _ordinal END) OVER so_far AS _ordinal,
            MAX(_base) OVER so_far AS _base, MAX(_base_key) OVER so_far AS _base_key,
            MAX(_base_at) OVER so_far AS _base_at
@@ -141,30 +143,35 @@ SET _problem = CASE lacking._number{{#fillable}} WHEN {{number}} THEN {{problem}
 -- name: remember
 -- inputs: table_name, load, donors, stage, keyed, has_events
 -- A value from a row of the same time owes nothing to the time before, unless that one was filled.
-INSERT INTO varve_meta.fills (table_name, load_id, key_id, filled_at, column_number)
-SELECT {{table_name}}, {{load}}, m._key_id, m._at, m._number
+INSERT INTO varve_meta.fills (table_name, load_id, key_id, filled_at, column_number, former_key_id)
+SELECT {{table_name}}, {{load}}, m._key_id, m._at, m._number, COALESCE(f.former_key_id, m._former_id)
 FROM (
-    SELECT k._key_id, d._number, d._donor_at, {{>fill/stated_moment}} AS _at
+    SELECT k._key_id, COALESCE(o._key_id, k._key_id) AS _former_id, d._number, d._donor_at, {{>fill/stated_moment}} AS _at
     FROM {{donors}} d
     JOIN {{stage}} s ON s._place = d._place
     JOIN {{keyed}} k ON k._place = d._place
+    LEFT JOIN {{keyed}} o ON o._place = d._first_place
     JOIN varve_meta.deliveries t ON t.load_id = {{load}} AND t.delivered_at = s._delivered_at
     WHERE k._good{{#has_events}} AND d._is_last AND t.scope = 'events'{{/has_events}}
 ) m
-LEFT JOIN (SELECT DISTINCT key_id, filled_at, column_number FROM varve_meta.fills WHERE table_name = {{table_name}}) f
-  ON f.key_id = m._key_id AND f.filled_at = m._at AND f.column_number = m._number
+LEFT JOIN (
+    SELECT DISTINCT key_id, filled_at, column_number, former_key_id FROM varve_meta.fills
+    WHERE table_name = {{table_name}} AND load_id NOT IN (SELECT load_id FROM varve_meta.loads WHERE undone_by IS NOT NULL)
+) f ON f.key_id = m._former_id AND f.filled_at = m._at AND f.column_number = m._number
 WHERE m._donor_at < m._at OR f.key_id IS NOT NULL
 
 -- name: broken
 -- inputs: keys, versions, table_name, since, tracked(number, column)
--- The first fill that began a version, and is not what the version before it has.
+-- The first fill that began a version, and is not what the state before it has.
 SELECT f.load_id, f.filled_at, f.column_number, (SELECT {{>verify/key_text}} FROM {{keys}} k WHERE k._key_id = f.key_id)
 FROM (
     SELECT f.load_id, f.filled_at, f.column_number, f.key_id
     FROM varve_meta.fills f
     JOIN {{versions}} v
       ON v._key_id = f.key_id AND v._valid_from = f.filled_at AND v._load = f.load_id AND v._retired IS NULL
-    LEFT JOIN {{versions}} b ON b._key_id = f.key_id AND b._valid_to = f.filled_at AND b._retired IS NULL
+    LEFT JOIN {{versions}} b
+      ON b._key_id = f.former_key_id AND b._valid_from < f.filled_at AND b._retired IS NULL
+     AND (b._valid_to IS NULL OR b._valid_to >= f.filled_at)
     WHERE f.table_name = {{table_name}} AND f.filled_at >= {{since}} AND (b._key_id IS NULL
 {{#tracked}}
        OR f.column_number = {{number}} AND b.{{column}} IS DISTINCT FROM v.{{column}}
@@ -177,6 +184,11 @@ FROM (
 -- name: forget
 -- inputs: table_name, before
 DELETE FROM varve_meta.fills WHERE table_name = {{table_name}} AND filled_at <= {{before}}
+
+-- name: erase
+-- inputs: table_name
+DELETE FROM varve_meta.fills
+WHERE table_name = {{table_name}} AND (key_id IN ({{>erase/key_ids}}) OR former_key_id IN ({{>erase/key_ids}}))
 
 -- name: moment
 -- inputs: has_row_times, is_full

@@ -50,8 +50,6 @@ void vv_watcher_stop(VvWatcher *watcher);
 
 VvDuck *vv_duck_open(const VvEngineConfig *config, VarveError *error);
 void vv_duck_close(VvDuck *duck);
-/* From true until false, freed memory goes back to the system at once, and so returns as zeros. */
-void vv_duck_forget_freed(bool at_once);
 /* Writes the whole warehouse into the new file `copy`. */
 VvOk vv_duck_copy_to(VvDuck *duck, const char *copy, VarveError *error);
 VvOk vv_duck_scrub(VvDuck *duck, VarveError *error);

@@ -161,9 +161,9 @@ VvOk vv_duck_copy_to(VvDuck *duck, const char *copy, VarveError *error) {
         vv_scope_name(item, "table", json_string_value(json_array_get(pair, 1)));
     }
     json_decref(pairs);
-    vv_duck_forget_freed(true);
+    vv_embedded_forget_freed(true);
     const bool done = row != NULL && vv_duck_run_template(duck, statement, scope, error);
-    vv_duck_forget_freed(false);
+    vv_embedded_forget_freed(false);
     return done;
 }
 

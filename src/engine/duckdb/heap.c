@@ -26,7 +26,7 @@ static void set_delay(const char *delay, ssize_t milliseconds) {
     }
 }
 
-void vv_duck_forget_freed(bool at_once) {
+void vv_embedded_forget_freed(bool at_once) {
     static GMutex lock;
     static int askers;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);

@@ -1,5 +1,6 @@
 /* Deletes the keys that were found, and lifts erasures. */
 #include "history/erase/private.h"
+#include "history/fill/fill.h"
 #include "history/runs/runs.h"
 
 VvOk vv_erasure_count(VvErasure *erasure) {
@@ -35,7 +36,7 @@ static VvOk delete_rows(const VvSql *sql, const VvTable *table) {
             return false;
         }
     }
-    return true;
+    return vv_fills_erase(sql);
 }
 
 /* An entity is named in the log anyway, and its deliveries speak for it even when empty. */

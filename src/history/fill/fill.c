@@ -87,8 +87,16 @@ VvOk vv_fills_check(const VvSql *sql, const VvTable *table, const VvLog *log, co
                                             : vv_rows_ok(broken);
 }
 
-VvOk vv_fills_forget(const VvSql *sql, VvTime before) {
+static VvOk delete_fills(const VvSql *sql, VvStatement deletion) {
     bool has_fills = false;
     return vv_catalogue_has(sql->engine, "fills", &has_fills, sql->error) &&
-           (!has_fills || vv_sql_run(sql, SQL(fill, forget, VV_TIME("before", before))));
+           (!has_fills || vv_sql_run(sql, deletion));
+}
+
+VvOk vv_fills_forget(const VvSql *sql, VvTime before) {
+    return delete_fills(sql, SQL(fill, forget, VV_TIME("before", before)));
+}
+
+VvOk vv_fills_erase(const VvSql *sql) {
+    return delete_fills(sql, SQL(fill, erase));
 }

@@ -21,5 +21,7 @@ VvOk vv_fills_check(const VvSql *sql, const VvTable *table, const VvLog *log, co
                     VvTime since);
 /* For a prune. */
 VvOk vv_fills_forget(const VvSql *sql, VvTime before);
+/* Those of the keys that are being erased. */
+VvOk vv_fills_erase(const VvSql *sql);
 
 #endif

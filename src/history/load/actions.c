@@ -1,6 +1,7 @@
 /* The steps in C that only carry something between the engine and the load. */
+#include "engine/embedded.h"
 #include "history/erase/erase.h"
-#include "history/load/state.h"
+#include "history/load/plan.h"
 #include "history/store/store.h"
 
 VvOk vv_load_read(VvLoad *load, const VvStep *step) {
@@ -69,9 +70,22 @@ VvOk vv_load_find_span(VvLoad *load, const VvStep *step) {
     return load->settings->mode == VV_OVERWRITE || vv_load_check_earliest(load);
 }
 
+/* That takes a third more time. Without it, what the allocator keeps of so much work would take the
+ * process past --memory. */
+VvOk vv_load_tighten(VvLoad *load) {
+    load->is_tight = load->entry.rows > vv_restatement_capacity(load->sql.engine, load->table) / 2;
+    if (load->is_tight) {
+        vv_embedded_forget_freed(true);
+    }
+    return true;
+}
+
 VvOk vv_load_prepare_restatement(VvLoad *load) {
     vv_scope_time(load->sql.scope, "earliest_at", load->entry.earliest_at);
-    load->restatement = vv_restatement_of(load->log, &load->entry, load->entry.earliest_at);
+    load->restatement = vv_restatement_of(load->sql.engine, load->table, load->log, &load->entry,
+                                          load->entry.earliest_at);
+    load->restatement.statements = MAX(load->found.statements, load->found.differing);
+    load->restatement.keeps_points = load->facts.has_batches || limits_effects(load);
     return true;
 }
 

@@ -166,6 +166,9 @@ static void stage_and_number(VvPlan *plan, VvLoad *load) {
 void vv_load_plan(VvPlan *plan, void *job) {
     VvLoad *load = job;
     stage_and_number(plan, load);
+    if (load->facts.has_batches || (has_row_times(load) && !load->is_full)) {
+        CALL(plan, vv_load_tighten);
+    }
     validate_delivery(plan, load);
     load->writing = choose_writing(plan, load);
     record_coverage(plan, load);
@@ -191,6 +194,7 @@ VvPlan *vv_load_plan_for_print(const VvSql *sql, VvTable *table, const VvSetting
         .restatement = {.is_reload = settings->mode == VV_RELOAD,
                         .may_be_covered = true,
                         .has_reloads = true,
+                        .most_rows = INT64_MAX,
                         .old = 1},
     };
     VvPlan *plan = vv_plan_new();

@@ -1,4 +1,5 @@
 /* Readies the table for an open delivery, gathers the facts, and runs the plan. */
+#include "engine/embedded.h"
 #include "history/load/state.h"
 #include "history/migrate/migrate.h"
 #include "history/store/store.h"
@@ -64,6 +65,9 @@ static VvOk run_steps(VvLoad *load) {
     const bool done = vv_tuning_fit_threads(&load->sql, load->table->columns->len) &&
                       (!is_frugal || vv_tuning_be_frugal(&load->sql, true)) &&
                       vv_plan_run(&load->sql, vv_load_plan, load);
+    if (load->is_tight) {
+        vv_embedded_forget_freed(false);
+    }
     const VvSql afterwards = {load->sql.engine, NULL, done ? load->sql.error : &(VarveError){0}};
     return (!is_frugal || vv_tuning_be_frugal(&afterwards, false)) && done;
 }

@@ -111,6 +111,7 @@ struct VvLoad {
     VvFacts facts;
     VvFindings found;
     VvRestatement restatement;
+    bool is_tight;     /* the embedded engine gives back its memory at once */
     VvStaging staging; /* these two are the plan's decisions */
     VvWriting writing;
 };
@@ -251,6 +252,7 @@ VvOk vv_load_count_changes(VvLoad *load);
 VvOk vv_load_count_begun(VvLoad *load);
 VvOk vv_load_count_queried(VvLoad *load);
 VvOk vv_load_find_span(VvLoad *load, const VvStep *step);
+VvOk vv_load_tighten(VvLoad *load);
 VvOk vv_load_prepare_restatement(VvLoad *load);
 VvOk vv_load_join_as_written(VvLoad *load);
 VvOk vv_load_join_freely(VvLoad *load);

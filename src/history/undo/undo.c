@@ -188,15 +188,15 @@ static VvOk begin_with_successor(const VvSql *sql, const VvLogEntry *target, VvL
     return done;
 }
 
-static VvOk restate_without(const VvSql *sql, const VvLog *log, const VvLogEntry *target,
-                            VvLogEntry *entry) {
+static VvOk restate_without(const VvSql *sql, const VvTable *table, const VvLog *log,
+                            const VvLogEntry *target, VvLogEntry *entry) {
     int64_t statements = 0;
     g_autofree char *all_keys =
         vv_sql_render(sql, SQL(undo, all_keys, VV_TIME("earliest_at", target->earliest_at)));
     return all_keys != NULL &&
            vv_sql_make(sql, SQL(undo, heirs, VV_SQL("affected", all_keys)), NULL) &&
            vv_sql_make(sql, SQL(undo, statements), &statements) &&
-           (statements == 0 || vv_restate(sql, log, entry, target->earliest_at, &(bool){false}));
+           (statements == 0 || vv_restate(sql, table, log, entry, target->earliest_at, statements));
 }
 
 /* What an undo cannot take back once other loads have built on the withdrawn one. */
@@ -353,7 +353,7 @@ VvOk vv_undo(VvEngine *engine, const VvTable *applied, const VvTable *table, int
              ? reinstate(&sql, target)
              : unpin(&sql, table, revisions, target) &&
                    (!has_plain_past(table, log) || begin_with_successor(&sql, target, &entry)) &&
-                   restate_without(&sql, log, target, &entry)) &&
+                   restate_without(&sql, table, log, target, &entry)) &&
         (is_exact || is_replaced || check_followers(&sql, table, log, target, has_windows)) &&
         vv_log_count_changes(&sql, &entry) &&
         vv_tuning_finish(&sql, entry.counts.added + entry.counts.changed + entry.counts.removed,
