@@ -36,6 +36,9 @@ static void finds_times_in_names(void **state G_GNUC_UNUSED) {
     check(vv_time_in_name, "20240102_0900.csv", "2024-01-02 08:00:00");
     check(vv_time_in_name, "2024-01-02_2024-01-03.csv", "none");
     check(vv_time_in_name, "customers.csv", "none");
+    check(vv_time_in_name, "hr/20141029-1134010000.csv", "2014-10-29 10:34:01");
+    check(vv_time_in_name, "20241202-1733119200.csv", "none");
+    check(vv_time_in_name, "20241202-0000000001.csv", "2024-12-01 23:00:00");
 }
 
 /* Each case is what follows the date 2024-12-02, and the clock in UTC that it spells. */

@@ -21,7 +21,7 @@ days() {
 
 # Sets $CRM to the URL of the demo's database.
 crm_database() {
-    [[ -n ${SERVERS-} ]] || start_postgresql
+    [[ -n ${SERVERS-} ]] || start_postgresql -c wal_level=logical
     postgresql_sql "$(<"$PROJECT_ROOT/examples/crm.sql")"
     CRM="postgresql://admin@/postgres?host=$SERVERS/postgresql"
 }
@@ -47,7 +47,27 @@ agreements() {
     run_sql docs/sync.md
 }
 
+@test "docs/capture.md" {
+    crm_database
+    blocks yaml docs/capture.md | sed "s|postgresql://.*|'$CRM'|" >varve.yml
+    run_page docs/capture.md
+    expect_stderr "following the log" "dropped the slot"
+}
+
+@test "docs/events.md" {
+    blocks yaml docs/events.md | sed -n '/^  employee:/,$p' | sed '1i tables:' >varve.yml
+    mkdir -p hr/employee
+    write_lines hr/employee/LOAD00000001.csv 1,Ada,Oslo
+    write_lines hr/employee/LOAD00000002.csv 2,Bo,Rome
+    write_lines hr/employee/20141029-1134010000.csv I,3,Cy,Bern U,1,Ada,Riga U,1,Ada,Kyiv D,2,Bo,Rome
+    write_lines hr/employee/20141029-113502123.csv D,3,,
+    run_page docs/events.md
+    expect_query "SELECT id, city, _valid_to FROM his.employee ORDER BY id, _version" "1,Oslo,2014-10-29 11:34:01" \
+        1,Kyiv, "2,Rome,2014-10-29 11:34:01" "3,Bern,2014-10-29 11:35:02.123"
+}
+
 @test "docs/timeline.md, docs/styles.md and docs/web.md" {
+    write_lines recent.csv id,sold_on 1,2024-03-02
     days customer 7
     days shop 3
     run_page docs/timeline.md
@@ -195,6 +215,7 @@ add_nightly_sources() {
         "tables: {price: {key: [id], source: {files: 'price_*.csv', at: name}}}"
     rm -f price_*.csv
     write_lines price_2024-01-02.csv id,v 1,a
+    [[ $1 != *--follow ]] || sed -i 's/tables: \[product\]/&, capture: log/' varve.yml
     if [[ $1 == *--dismiss* ]]; then
         write_lines price_2024-01-03.csv id,v 1,a 1,b
         run -3 varve sync

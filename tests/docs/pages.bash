@@ -43,11 +43,22 @@ serve_once() {
     kill $! && wait $! && [[ -n $address ]]
 }
 
+# So does `varve sync --follow`.
+follow_once() {
+    local told=$BATS_TEST_TMPDIR/told.$$
+    varve sync --follow "$@" 2>"$told" 3>&- &
+    until grep "following the log" "$told" >&2; do
+        kill -0 $! && sleep 0.1 || return
+    done
+    kill $!
+    wait $! || (($? == 143))
+}
+
 run_lines() {
     [[ -n $1 ]] || fail_test "there are no commands" || return
     [[ $1 != *example.com* ]] || fail_test "point this at the test's own server, in servers.bats:" "$1" || return
-    export -f serve_once
-    bash -o pipefail -exc "${1//varve serve/serve_once}"
+    export -f serve_once follow_once
+    bash -o pipefail -exc "$(sed -E 's/varve serve/serve_once/; s/varve sync(.*) --follow/follow_once\1/' <<<"$1")"
 }
 
 # run_page PAGE [SED_SCRIPT]: its commands, so rewritten, succeed and print what the page shows.

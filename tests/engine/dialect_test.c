@@ -68,9 +68,9 @@ static int drivers_with(const char *name) {
 static bool is_asked_of_drivers(const char *name) {
     const bool is_own = g_str_has_prefix(name, "engine/") || g_str_has_prefix(name, "upkeep/") ||
                         g_str_has_prefix(name, "transaction/");
-    const bool is_for_source = g_str_has_prefix(name, "source/") ||
-                               g_str_has_prefix(name, "catalog/") ||
-                               g_str_has_prefix(name, "hold/");
+    const bool is_for_source =
+        g_str_has_prefix(name, "source/") || g_str_has_prefix(name, "catalog/") ||
+        g_str_has_prefix(name, "hold/") || g_str_has_prefix(name, "replication/");
     return (!is_own || g_str_has_suffix(name, "_work_table")) && !is_for_source &&
            vv_template_find("any/script", name) == NULL;
 }

@@ -53,9 +53,15 @@ void fuzz_read_whole(const VvSource *source, VvOptions read) {
     g_autoptr(VvTable) table = new_table();
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) known_rows = g_ptr_array_new();
+    g_autoptr(GPtrArray) unchanged = g_ptr_array_new();
+    g_ptr_array_add(unchanged, "same");
     g_hash_table_add(names, "id");
     g_ptr_array_add(known_rows, "data");
-    const VvExpected expected = {reading, table, names, known_rows, false, 0};
+    const VvExpected expected = {.reading = reading,
+                                 .table = table,
+                                 .unchanged = unchanged,
+                                 .known_names = names,
+                                 .known_rows = known_rows};
     VvPart *part = reading != NULL ? vv_part_open(source, &expected, &error) : NULL;
     bool is_read = part != NULL;
     if (is_read) {

@@ -32,11 +32,12 @@ FROM (
 ) unseen
 
 -- name: keyed
--- inputs: untracked(column), has_fingerprints, stage, known, match
+-- inputs: untracked(column), has_fingerprints, may_succeed, stage, known, match
 -- makes: keyed
 -- Each row's key id, with just what it takes to tell whether the row is news.
 SELECT k._key_id, s._place, s._part, s._hash, s._delivered_at, s._deleted,
-       s._problem IS NULL AS _good{{#untracked}}, s.{{column}}{{/untracked}}{{#has_fingerprints}}, s._fingerprint{{/has_fingerprints}}{{>coverage/timing}}
+       s._problem IS NULL AS _good{{#untracked}}, s.{{column}}{{/untracked}}{{#has_fingerprints}}, s._fingerprint{{/has_fingerprints}}{{>coverage/timing}}{{!
+       }}{{#may_succeed}}, s._row_time{{/may_succeed}}
 FROM {{stage}} s
 JOIN {{known}} k ON k.{{match}} = s.{{match}}
 

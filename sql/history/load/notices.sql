@@ -40,12 +40,12 @@ WHERE d._change NOT IN ('added', 'removed')
 -- name: old_rows
 -- inputs: old, at
 -- makes: before
-SELECT * FROM {{old}} WHERE _valid_from <= {{at}} AND (_valid_to IS NULL OR _valid_to > {{at}})
+SELECT * FROM {{old}} o WHERE _valid_from <= {{at}} AND (_valid_to IS NULL OR _valid_to > {{at}})
 
 -- name: restated_rows
 -- inputs: wanted, at
 -- makes: after
-SELECT * FROM {{wanted}} WHERE _valid_from <= {{at}} AND (_valid_to IS NULL OR _valid_to > {{at}})
+SELECT * FROM {{wanted}} w WHERE _valid_from <= {{at}} AND (_valid_to IS NULL OR _valid_to > {{at}})
 
 -- name: count_emptied
 -- inputs: watched(column, is_text), of_sample, sampled_before, before, sampled_after, after

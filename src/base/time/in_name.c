@@ -36,6 +36,10 @@ static const char *const CLOCKS[] = {
     "(?:[Tt]|" GAP "(?=\\d\\dZ" WORD_END "))" HOUR "(?!\\d)",
     NULL};
 
+/* AWS DMS gives its files no name but a date and a clock, which may have four decimals. */
+static const char DMS_CLOCK[] =
+    "(?<=^\\d{8})-(?!0000)" HOUR MINUTE SECOND "(?<fraction>\\d{4})(?=\\.[A-Za-z])";
+
 /* Other digits are a fraction only where a zone closes them. */
 static const char *const FRACTIONS[] = {"[.,](?<fraction>\\d{3,9})(?!\\d)",
                                         "[-_.,](?<fraction>\\d{1,9})(?=Z|\\+\\d\\d|-\\d\\d:\\d\\d)",
@@ -199,12 +203,22 @@ static bool to_time(const Reading *reading, GTimeZone *zone, VvTime *time) {
     return vv_time_parse(text, strlen(text), zone, time);
 }
 
+/* Its ten digits must not be the Unix time of about that day. */
+static bool read_dms_time(const Reading *reading, GTimeZone *zone, VvTime *time) {
+    const VvTime as_unix =
+        g_ascii_strtoll(strchr(reading->name, '-') + 1, NULL, 10) * G_USEC_PER_SEC;
+    return to_time(reading, zone, time) && ABS(*time - as_unix) > 2 * VV_DAY;
+}
+
 /* `reading` stands after a date. Gives VV_NO_TIME where that is only the start of a
  * longer number. */
 static bool read_time(Reading *reading, GTimeZone *zone, VvTime *time) {
     bool has_t = sees(reading, "[-_ ]?[Tt]");
     bool has_zone = false;
     *time = VV_NO_TIME;
+    if (take(reading, DMS_CLOCK)) {
+        return read_dms_time(reading, zone, time);
+    }
     if (!sees(reading, NEXT_DATE) && take_any(reading, CLOCKS)) {
         return take_ending(reading, has_t, &has_zone) &&
                to_time(reading, has_zone ? NULL : zone, time);

@@ -101,7 +101,7 @@ static void identify_keys(VvPlan *plan, const VvLoad *load) {
     } else {
         use_one_thread(plan, load, true);
         RUN(plan, SQL(coverage, add_keys));
-        RUN(plan, SQL(coverage, keyed));
+        RUN(plan, SQL(coverage, keyed, VV_FLAG("may_succeed", vv_plan_may_succeed(load))));
         use_one_thread(plan, load, false);
     }
 }

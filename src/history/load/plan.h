@@ -10,6 +10,8 @@
 VvStaging vv_plan_stage(VvPlan *plan, VvLoad *load);
 /* Once the rows are validated: defines what that way of staging did not. */
 void vv_plan_complete_stage(VvPlan *plan, const VvLoad *load);
+/* Whether its events need no restatement, if they prove to follow all earlier times. */
+bool vv_plan_may_succeed(const VvLoad *load);
 /* Finds the difference and writes it. It may find a cheaper way of writing than the chosen one. */
 void vv_plan_write(VvPlan *plan, VvLoad *load);
 

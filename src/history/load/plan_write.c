@@ -240,7 +240,40 @@ static void write_first(VvPlan *plan, VvLoad *load) {
     }
 }
 
+bool vv_plan_may_succeed(const VvLoad *load) {
+    const VvTable *table = load->table;
+    return load->settings->mode == VV_DELTA && has_row_times(load) && !is_batched(load) &&
+           load->settings->sequence == NULL && !load->facts.is_printed &&
+           load->facts.import == NULL && !vv_load_truncates(load) && !limits_effects(load) &&
+           !vv_table_has_policy(table, VV_ON_OVERWRITE) && !table->tracks_source &&
+           !table->tracks_contract;
+}
+
+/* Returns false if the events prove to need a restatement. */
+static bool write_succession(VvPlan *plan, VvLoad *load) {
+    VIEW(plan, SQL(succession, times));
+    ASK(plan, SQL(diff, span), .with = vv_load_find_span);
+    CALL(plan, vv_load_check_succession);
+    if (!load->found.succeeds) {
+        return false;
+    }
+    RUN(plan, SQL(coverage, add_events));
+    EXPECT(plan, load->entry.rows, load->facts.stored_rows);
+    RUN(plan, SQL(succession, turns), .count = &load->found.differing);
+    if (load->found.differing > 0) {
+        VIEW(plan, SQL(succession, ended));
+        RUN(plan, SQL(write, close_timed), .count = &load->restatement.closed);
+        RUN(plan, SQL(succession, insert), .count = &load->found.inserted);
+        VIEW(plan, SQL(succession, closed));
+        VIEW(plan, SQL(succession, begun));
+    }
+    return true;
+}
+
 static void write_many_times(VvPlan *plan, VvLoad *load) {
+    if (vv_plan_may_succeed(load) && write_succession(plan, load)) {
+        return;
+    }
     if (!load->facts.has_batches) {
         guard_before_restating(plan, load);
     }
@@ -275,7 +308,8 @@ void vv_plan_write(VvPlan *plan, VvLoad *load) {
     if (load->writing == VV_WRITE_STATEMENTS || load->facts.replaces) {
         RUN(plan, SQL(log, count_changes), .call = vv_load_count_changes);
     }
-    if (load->writing == VV_WRITE_STATEMENTS && load->restatement.old > 0) {
+    if (load->writing == VV_WRITE_STATEMENTS &&
+        load->restatement.old + load->restatement.closed > 0) {
         VIEW(plan, SQL(notices, old_rows));
         VIEW(plan, SQL(notices, restated_rows));
         ALIAS(plan, "sample", "after");

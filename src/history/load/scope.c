@@ -119,6 +119,11 @@ static bool has_spoken_after(const VvLoad *load, VvTime time, bool even_undone) 
     return false;
 }
 
+VvOk vv_load_check_succession(VvLoad *load) {
+    load->found.succeeds = !has_spoken_after(load, load->entry.earliest_at - 1, true);
+    return true;
+}
+
 static bool is_timed(const VvLoad *load) {
     const VvSettings *settings = load->settings;
     return settings->time_column != NULL && settings->batch_column == NULL &&

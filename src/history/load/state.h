@@ -56,6 +56,7 @@ typedef struct {
     VvCounts difference;
     int64_t statements, imported; /* how many, and how many of those repeat an import */
     int64_t inserted;
+    bool succeeds;            /* its rows' times all follow those that any delivery spoke of */
     int64_t filled, unfilled; /* unchanged values; the others have no previous state */
     bool meets_windows;       /* which it is late for */
     bool knows_alive, has_sample;
@@ -76,7 +77,7 @@ typedef enum {
     VV_WRITE_FIRST,      /* insert: the table's very first load, with one good row per key */
     VV_WRITE_OVER,       /* wipe, and insert */
     VV_WRITE_DIFFERENCE, /* of a delivery with one time for each key: close and insert if exact */
-    VV_WRITE_STATEMENTS, /* restate a delivery with many times */
+    VV_WRITE_STATEMENTS, /* restate a delivery with many times, or add them if they succeed */
 } VvWriting;
 
 typedef struct {
@@ -252,6 +253,7 @@ VvOk vv_load_count_changes(VvLoad *load);
 VvOk vv_load_count_begun(VvLoad *load);
 VvOk vv_load_count_queried(VvLoad *load);
 VvOk vv_load_find_span(VvLoad *load, const VvStep *step);
+VvOk vv_load_check_succession(VvLoad *load);
 VvOk vv_load_tighten(VvLoad *load);
 VvOk vv_load_prepare_restatement(VvLoad *load);
 VvOk vv_load_join_as_written(VvLoad *load);

@@ -186,11 +186,16 @@ static VvOk start_copy(VvClient *client, const char *command, VarveError *error)
     return PQresultStatus(result) == PGRES_COPY_BOTH || fail(client, VV_ASKING, result, error);
 }
 
+enum { GATHERING_MICROSECONDS = 100 };
+
 /* The length of the next frame; 0 if none came in that time, and below that at the copy's end. */
 static int await_frame(VvClient *client, int milliseconds) {
     PGconn *connection = client->handle;
     g_clear_pointer(&client->frame, PQfreemem);
     int length = PQgetCopyData(connection, &client->frame, true);
+    if (length == 0) { /* to be woken for each of its small frames would halve the server's pace */
+        g_usleep(GATHERING_MICROSECONDS);
+    }
     for (struct pollfd waiting = {.fd = PQsocket(connection), .events = POLLIN};
          length == 0 && poll(&waiting, 1, milliseconds) > 0;) {
         length = PQconsumeInput(connection) ? PQgetCopyData(connection, &client->frame, true) : -2;

@@ -1,8 +1,8 @@
 # A PostgreSQL server as the source db, with the tables a and b: `load source`.
 # shellcheck disable=SC2016,SC2154  # ${NAME} is for varve to expand; bats sets output
 
-load ../../helpers
-load ../../servers
+load "${BASH_SOURCE[0]%/*}/../../helpers"
+load "${BASH_SOURCE[0]%/*}/../../servers"
 
 URL='postgresql://reader:${SERVER_PASSWORD}@/postgres?host=${SERVERS}/postgresql'
 
