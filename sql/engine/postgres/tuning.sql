@@ -74,6 +74,10 @@ CREATE INDEX IF NOT EXISTS loads_by_id ON varve_meta.loads (load_id);
 CREATE INDEX IF NOT EXISTS loads_by_table ON varve_meta.loads USING hash (table_name);
 CREATE INDEX IF NOT EXISTS objects_by_name ON varve_meta.objects (name)
 
+-- name: index_rounds
+CREATE INDEX IF NOT EXISTS loads_of_rounds ON varve_meta.loads (table_name, load_id) WHERE {{>log/is_round}};
+CREATE INDEX IF NOT EXISTS loads_but_rounds ON varve_meta.loads (load_id) WHERE NOT {{>log/is_round}}
+
 -- name: identify
 -- inputs: is_published
 -- PostgreSQL refuses to update a published table that has no replica identity.

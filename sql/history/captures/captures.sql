@@ -36,5 +36,12 @@ SELECT table_name,
        MAX(CASE WHEN flags LIKE {{mark}} THEN CASE WHEN has_row_times AND rejected > 0 THEN load_id END
                 WHEN mode NOT IN ('erase', 'prune', 'rename', 'drop') THEN load_id END),
        MAX(CASE WHEN undone_by IS NULL THEN latest_at END)
-FROM varve_meta.loads
+FROM (
+    SELECT * FROM varve_meta.loads WHERE NOT {{>log/is_round}}
+    UNION ALL
+    SELECT * FROM varve_meta.loads
+    WHERE load_id IN (
+        SELECT (SELECT MAX(load_id) FROM varve_meta.loads r WHERE {{>log/is_round}} AND r.table_name = t.table_name)
+        FROM (SELECT DISTINCT table_name FROM varve_meta.loads WHERE NOT {{>log/is_round}}) t)
+) abridged
 GROUP BY table_name

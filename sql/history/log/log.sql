@@ -1,15 +1,32 @@
 -- The log, varve_meta.loads. catalogue/create_loads explains its columns.
 
 -- name: entries
--- inputs: table_name
+-- inputs: table_name, is_abridged
 {{! One table's log; a drop was of an earlier table of that name. read_entry in log.c takes the columns in this order. }}
 SELECT load_id, contract, undone_by, undoes, compared_with, last_row_id, suppressed, row_count,
        delivered_at, stated_at, earliest_at, latest_at, loaded_at, named_at,
        mode, source, digest, entity, delivery, column_numbers, flags, rules, watermark,
        roles, inferences, parts, has_row_times, ends_with_line_end
-FROM varve_meta.loads
+FROM {{^is_abridged}}varve_meta.loads{{/is_abridged}}{{#is_abridged}}({{>log/abridged}}) loads{{/is_abridged}}
 WHERE table_name = {{table_name}} AND mode <> 'drop'
 ORDER BY load_id
+
+-- name: is_round
+{{! Whether the entry is just some changes from a database's log, of which there may be millions.
+    Its flags start with VV_CAPTURED_FLAG. }}
+COALESCE(has_row_times AND rejected = 0 AND flags LIKE 'captured=%', FALSE)
+
+-- name: abridged
+-- inputs: table_name
+{{! A table's log with only the last of those. }}
+SELECT * FROM varve_meta.loads
+WHERE load_id IN (
+    SELECT load_id FROM varve_meta.loads WHERE table_name = {{table_name}} AND NOT {{>log/is_round}}
+    UNION ALL
+    SELECT MAX(load_id) FROM varve_meta.loads WHERE table_name = {{table_name}} AND {{>log/is_round}})
+
+-- name: tables_with_undos
+SELECT DISTINCT table_name FROM varve_meta.loads WHERE undone_by IS NOT NULL AND NOT {{>log/is_round}}
 
 -- name: next_load
 {{! Loads are numbered across the warehouse. }}

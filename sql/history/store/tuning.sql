@@ -31,6 +31,9 @@
 -- name: analyze
 {{! Renews the statistics of a table's storage. }}
 
+-- name: index_rounds
+{{! Those by which the log is abridged without reading it all. }}
+
 -- name: index_catalogue
 {{! Makes the indexes of varve_meta that are missing. }}
 

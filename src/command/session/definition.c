@@ -74,12 +74,28 @@ static bool has_say_before(const VvLog *log, int64_t load) {
     return has;
 }
 
+static bool is_followed(const VvSession *session, const VvTable *applied) {
+    const VvDatabaseSource *source =
+        applied->brought_by != NULL ? vv_model_source(session->applied, applied->brought_by) : NULL;
+    return source != NULL && source->follows_log;
+}
+
 static VvTable *standing_table(const VvSession *session, const VvTable *applied,
                                VvOccasion occasion, int64_t leaving, Standing *standing,
                                VarveError *error) {
+    /* Each round of a capture asks for all its tables, though it loads few. */
+    const bool is_brief = leaving == 0 && is_followed(session, applied);
+    bool has_undo = true;
+    if (is_brief && !vv_log_has_undo(session->engine, applied->name, &has_undo, error)) {
+        return NULL;
+    }
+    if (!has_undo) {
+        *standing = (Standing){0};
+        return vv_table_copy(applied);
+    }
     /* The undo's number goes into the definition, so it must not be a guess. */
     g_autoptr(VvLog) log = leaving == 0 || vv_engine_take_turn(session->engine, error)
-                               ? vv_log_read(session->engine, applied->name, error)
+                               ? vv_log_read_as(session->engine, applied->name, is_brief, error)
                                : NULL;
     if (log == NULL) {
         return NULL;

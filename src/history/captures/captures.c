@@ -103,11 +103,16 @@ VvOk vv_captures_forget(VvEngine *engine, const char *source, VarveError *error)
                       SQL(captures, forget, VV_TEXT("source", source)));
 }
 
+static VvOk prepare(VvEngine *engine, VarveError *error) {
+    return vv_catalogue_ensure(engine, "captures", error) &&
+           vv_sql_run(&(VvSql){engine, NULL, error}, SQL(tuning, index_rounds));
+}
+
 VvOk vv_captures_save(VvEngine *engine, const VvCaptured *captured, const char *replaced,
                       VarveError *error) {
     g_autofree char *threads = encode_threads(captured);
     return (replaced != NULL ? vv_captures_forget(engine, replaced, error)
-                             : vv_catalogue_ensure(engine, "captures", error)) &&
+                             : prepare(engine, error)) &&
            vv_sql_run(&(VvSql){engine, NULL, error},
                       SQL(captures, add, VV_TEXT("source", captured->source),
                           VV_TEXT("url", captured->url), VV_TEXT("home", captured->home),

@@ -113,7 +113,7 @@ VvOk vv_load(VvEngine *engine, const VvTable *applied, VvTable *table, const VvD
         .table = table,
         .delivery = delivery,
         .outcome = outcome,
-        .log = vv_log_read(engine, table->name, error),
+        .log = vv_log_read_as(engine, table->name, delivery->is_captured, error),
     };
     if (load.log == NULL) {
         return false;

@@ -9,10 +9,12 @@ enum { FEWEST_FULLS = 3, RECENT_FULLS = 7, FULL_FACTOR = 2 };
 /* Deltas follow the week and the month, however often they come. */
 enum { FEWEST_DELTAS = 7, RECENT_DELTAS = 30, RECENT_DAYS = 35, DELTA_FACTOR = 4 };
 
-/* Otherwise its size depends on which batches, partitions or entities it happens to hold. */
+/* Otherwise its size depends on which batches, partitions, entities or commits it happens to hold.
+ */
 static bool has_fixed_scope(const VvLoad *load) {
     const VvTable *table = load->table;
-    return load->settings->batch_column == NULL && (table->partition->len == 0 || !load->is_full) &&
+    return !load->delivery->is_captured && load->settings->batch_column == NULL &&
+           (table->partition->len == 0 || !load->is_full) &&
            (table->entity_column == NULL || load->entry.entity != NULL);
 }
 

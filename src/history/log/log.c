@@ -37,7 +37,8 @@ static VvLogEntry read_entry(VvLog *log, const VarveRows *rows) {
 
 static VvOk read_entries(VvLog *log, const VvSql *sql, const char *table_name) {
     g_autoptr(VarveRows) rows =
-        vv_sql_stream(sql, SQL(log, entries, VV_TEXT("table_name", table_name)));
+        vv_sql_stream(sql, SQL(log, entries, VV_TEXT("table_name", table_name),
+                               VV_FLAG("is_abridged", log->is_abridged)));
     while (vv_rows_next(rows, sql->error)) {
         VvLogEntry entry = read_entry(log, rows);
         g_array_append_val(log->entries, entry);
@@ -52,8 +53,10 @@ static VvOk read_entries(VvLog *log, const VvSql *sql, const char *table_name) {
     return vv_rows_ok(rows);
 }
 
-static VvLog *fetch_log(VvEngine *engine, const char *table_name, VarveError *error) {
+static VvLog *fetch_log(VvEngine *engine, const char *table_name, bool is_abridged,
+                        VarveError *error) {
     g_autoptr(VvLog) log = g_rc_box_new0(VvLog);
+    log->is_abridged = is_abridged;
     log->entries = g_array_new(FALSE, FALSE, sizeof(VvLogEntry));
     log->texts = g_string_chunk_new(1024);
     log->table_name = g_string_chunk_insert(log->texts, table_name);
@@ -72,18 +75,45 @@ static VvLog *copy_log(VvLog *original) {
 }
 
 /* A series asks twice for each of its files, and writes nothing for those that it knows. */
-VvLog *vv_log_read(VvEngine *engine, const char *table_name, VarveError *error) {
+VvLog *vv_log_read_as(VvEngine *engine, const char *table_name, bool is_abridged,
+                      VarveError *error) {
     VvLog *known = vv_engine_recall(engine, "log");
-    if (known != NULL && g_str_equal(known->table_name, table_name)) {
+    if (known != NULL && g_str_equal(known->table_name, table_name) &&
+        known->is_abridged == is_abridged) {
         return copy_log(known);
     }
-    VvLog *fetched = fetch_log(engine, table_name, error);
+    VvLog *fetched = fetch_log(engine, table_name, is_abridged, error);
     if (fetched == NULL) {
         return NULL;
     }
     VvLog *log = copy_log(fetched);
     vv_engine_remember(engine, "log", fetched, (GDestroyNotify)vv_log_free);
     return log;
+}
+
+VvLog *vv_log_read(VvEngine *engine, const char *table_name, VarveError *error) {
+    return vv_log_read_as(engine, table_name, false, error);
+}
+
+VvOk vv_log_has_undo(VvEngine *engine, const char *table_name, bool *has_undo, VarveError *error) {
+    GHashTable *known = vv_engine_recall(engine, "undos");
+    if (known != NULL) {
+        *has_undo = g_hash_table_contains(known, table_name);
+        return true;
+    }
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(VarveRows) rows =
+        vv_sql_all(&(VvSql){engine, NULL, error}, SQL(log, tables_with_undos));
+    while (vv_rows_next(rows, error)) {
+        g_hash_table_add(names, g_strdup(varve_rows_text(rows, 0, NULL)));
+    }
+    if (!vv_rows_ok(rows)) {
+        return false;
+    }
+    *has_undo = g_hash_table_contains(names, table_name);
+    vv_engine_remember(engine, "undos", g_steal_pointer(&names),
+                       (GDestroyNotify)g_hash_table_unref);
+    return true;
 }
 
 static void clear_log(void *data) {

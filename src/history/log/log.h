@@ -39,12 +39,20 @@ typedef struct VvLog {
     int64_t last_overwrite; /* or 0 */
     /* Of keys, and not wholly lifted. The other erase and lift entries have `flags`. */
     int64_t erasures;
+    bool is_abridged;
 } VvLog;
 
 /* The caller's own, to change and to free. */
 VvLog *vv_log_read(VvEngine *engine, const char *table_name, VarveError *error);
+/* With `is_abridged`, of the loads that are just changes from a database's log it has only the
+ * last. They cannot be undone, so that is all which another of them needs. */
+VvLog *vv_log_read_as(VvEngine *engine, const char *table_name, bool is_abridged,
+                      VarveError *error);
 void vv_log_free(VvLog *log);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvLog, vv_log_free)
+
+/* Whether any load of the table was undone. Asked of many tables in a row, it takes one query. */
+VvOk vv_log_has_undo(VvEngine *engine, const char *table_name, bool *has_undo, VarveError *error);
 
 const VvLogEntry *vv_log_entry(const VvLog *log, guint index);
 /* NULL if the table has no such load. */

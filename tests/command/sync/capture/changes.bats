@@ -20,6 +20,19 @@ load log
     varve verify
 }
 
+@test "many rounds keep row ids apart, and their sizes are no cause for a warning" {
+    sync 0
+    for round in 1 2 3 4 5 6 7 8; do
+        commits "UPDATE t SET v = $round WHERE id = 1" "INSERT INTO t SELECT $round * 100 + i FROM generate_series(1, 80) i"
+        sync 0
+    done
+    commits "DELETE FROM t WHERE id = 2"
+    sync 0
+    refute_stderr warning
+    expect_query "SELECT count(DISTINCT _row_id), max(_version) FROM his.t" 650,9
+    varve verify
+}
+
 @test "a long value that an update leaves out is kept, also under another key" {
     source_sql "ALTER TABLE t ADD long text, ALTER long SET STORAGE EXTERNAL; UPDATE t SET long = repeat(v, 9000)"
     sync 0
