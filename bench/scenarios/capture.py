@@ -52,7 +52,8 @@ def decode(load: str, url: str, folder: Path) -> Result:
 def catch_up(bench: Bench, source: Server, server: Server | None, engine: str) -> Iterator[Result]:
     load = f"{engine}, {TRANSACTIONS:,} transactions"
     with captured(bench, source, server, SCALE) as (url, warehouse):
-        making = pgbench(url, "--no-vacuum", "--client", CLIENTS, "--jobs", 2, "--transactions", TRANSACTIONS // CLIENTS)
+        making = pgbench(url, "--no-vacuum", "--client", CLIENTS, "--jobs", 2,
+                         "--transactions", TRANSACTIONS // CLIENTS)
         yield Result(load, "pgbench", *run_once(making, bench.scratch), 0)
         yield decode(load, url, bench.scratch)
         yield warehouse.time(load, "varve", "sync")

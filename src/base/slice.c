@@ -40,3 +40,10 @@ size_t vv_utf8_valid_length(const char *text, size_t length) {
     }
     return length;
 }
+
+bool vv_slice_equal(VvSlice a, VvSlice b) {
+    if (a.text == NULL || b.text == NULL) {
+        return a.text == b.text;
+    }
+    return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
+}

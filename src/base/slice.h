@@ -95,4 +95,7 @@ static inline bool vv_take_spaces(VvSlice *rest) {
     return found;
 }
 
+/* No text equals only no text. */
+bool vv_slice_equal(VvSlice a, VvSlice b);
+
 #endif

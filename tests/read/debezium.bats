@@ -97,7 +97,7 @@ story() {
     local same=__debezium_unavailable_value
     local fields=('{"field":"v","type":"string"}' '{"field":"bytes","type":"bytes"}' '{"field":"tags","type":"array"}')
     event c 1 null '{"id":1,"v":"a","bytes":"AP8=","tags":["x"]}' | wrap "${fields[@]}" >a.json
-    event u 2 '{"id":1}' "{\"id\":2,\"v\":\"$same\",\"bytes\":\"$(printf $same | base64)\",\"tags\":[\"$same\"]}" |
+    event u 2 '{"id":1}' "{\"id\":2,\"v\":\"$same\",\"bytes\":\"$(printf %s $same | base64)\",\"tags\":[\"$same\"]}" |
         wrap "${fields[@]}" >b.json
     varve load t a.json
     varve load t b.json

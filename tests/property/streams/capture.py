@@ -141,7 +141,7 @@ class Watch:
 
     def end(self, process, *statuses):
         errors = process.communicate()[1]
-        that(process.returncode in statuses, f"the sync ends with one of {statuses}, not {process.returncode}\n{errors}")
+        that(process.returncode in statuses, f"the status is among {statuses}, not {process.returncode}\n{errors}")
 
     def restart_source(self, after):
         time.sleep(after)

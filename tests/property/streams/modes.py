@@ -76,7 +76,8 @@ class Table:
 
     def deliver(self, day, others, *flags):
         delivery = self.invent(day)
-        self.terminal.write("t.csv", "id,n,v\n" + "".join(f"{r['id']},{r['n'] or ''},{r['v']}\n" for r in delivery.rows))
+        lines = [f"{row['id']},{row['n'] or ''},{row['v']}\n" for row in delivery.rows]
+        self.terminal.write("t.csv", "".join(["id,n,v\n", *lines]))
         start = ["--window-from", str(delivery.lowest)] * (delivery.mode == "window")
         self.attempt(others | {0: delivery}, day, "load", "t", "t.csv", "--mode", delivery.mode, *start, *flags)
 

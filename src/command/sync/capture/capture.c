@@ -218,9 +218,9 @@ static void hand_out(const VvCapture *capture, const GArray *all) {
     }
 }
 
-static VvOk take_changes(VvCapture *capture, bool is_exact, VarveError *error) {
+static VvOk take_changes(VvCapture *capture, VvLsn from, bool is_exact, VarveError *error) {
     g_autoptr(GArray) followed = list_followed(capture);
-    const bool done = open_stream(capture, vv_lsn_parse(capture->stored->position), error) &&
+    const bool done = open_stream(capture, from, error) &&
                       vv_stream_drain(capture->stream, &capture->position, is_exact, error) &&
                       vv_stream_unpack(capture->stream, followed, &capture->last_at, error);
     hand_out(capture, followed);
@@ -248,13 +248,13 @@ VvOk vv_capture_drain(VvCapture *capture, VvTime *at, VarveError *error) {
     const bool is_exact = capture->draft != NULL;
     capture->position = is_exact ? vv_slot_draft_position(capture->draft) : capture->survey->end;
     capture->last_at = capture->stored != NULL ? capture->stored->last_at : VV_NO_TIME;
-    if (capture->loss != NULL) {
+    if (capture->stored == NULL || capture->loss != NULL) {
         close_stream(capture, false);
     } else {
         g_clear_pointer(&capture->draft, vv_slot_draft_free);
-    }
-    if (capture->loss == NULL && !take_changes(capture, is_exact, error)) {
-        return false;
+        if (!take_changes(capture, vv_lsn_parse(capture->stored->position), is_exact, error)) {
+            return false;
+        }
     }
     capture->members->changed_at = capture->last_at;
     g_strlcpy(capture->members->position, vv_lsn_text(capture->position).text,

@@ -44,9 +44,10 @@ VvClient *vv_replication_connect(const VvDatabaseSource *source, VvClientUse use
 VvOk vv_slot_read(VvClient *client, const char *name, VvSlotState *slot, VarveError *error) {
     g_autoptr(GPtrArray) rows =
         vv_client_ask(client, SQL(replication, slot, VV_TEXT("slot", name)), NULL, error);
-    *slot = (VvSlotState){.exists = rows != NULL && rows->len > 0};
-    if (slot->exists) {
+    *slot = (VvSlotState){0};
+    if (rows != NULL && rows->len > 0) {
         GStrv row = rows->pdata[0];
+        slot->exists = true;
         slot->is_lost = vv_answer_flag(row[IS_LOST]);
         slot->confirmed = vv_lsn_parse(row[CONFIRMED]);
         slot->reader = (int)g_ascii_strtoll(row[READER], NULL, 10);

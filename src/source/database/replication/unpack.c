@@ -32,7 +32,7 @@ typedef struct {
     GHashTable *strands; /* by oid */
     VvMonitor *monitor;
     VarveError *error;
-    GArray *old, *new; /* VvTupleCell */
+    GArray *old, *fresh; /* VvTupleCell */
     GString *event;
     VvTime last_at, committed_at;
     bool is_dated; /* the transaction at hand has become last_at */
@@ -159,7 +159,7 @@ static VvTupleCell *read_tuple(GArray *room, const Strand *strand, VvMessage *me
 }
 
 /* Takes what the old row has of the unchanged values. Returns whether the key is another. */
-static bool complete_from_old(const Strand *strand, const VvTupleCell *old, VvTupleCell *new) {
+static bool complete_from_old(const Strand *strand, const VvTupleCell *old, VvTupleCell *fresh) {
     bool changes_key = false;
     for (size_t i = 0; i < strand->count; i++) {
         const int place = strand->fields[i].place;
@@ -167,11 +167,8 @@ static bool complete_from_old(const Strand *strand, const VvTupleCell *old, VvTu
             continue;
         }
         const VvSlice was = old[place].text;
-        new[place] = new[place].is_unchanged &&was.text != NULL ? old[place] : new[place];
-        const VvSlice is = new[place].text;
-        changes_key |= strand->fields[i].is_key &&
-                       ((was.text == NULL) != (is.text == NULL) || was.length != is.length ||
-                        (is.length > 0 && memcmp(was.text, is.text, is.length) != 0));
+        fresh[place] = fresh[place].is_unchanged && was.text != NULL ? old[place] : fresh[place];
+        changes_key |= strand->fields[i].is_key && !vv_slice_equal(was, fresh[place].text);
     }
     return changes_key;
 }
@@ -208,13 +205,13 @@ static VvOk take_change(Unpacking *unpacking, uint64_t kind, VvMessage *message)
         return message->is_cut || write_event(unpacking, strand, VV_REMOVAL, old);
     }
     vv_message_bytes(message, has_old ? 1 : 0);
-    VvTupleCell *new = read_tuple(unpacking->new, strand, message);
-    const bool changes_key = has_old && complete_from_old(strand, old, new);
-    const bool moves = review(strand, new) && changes_key;
+    VvTupleCell *fresh = read_tuple(unpacking->fresh, strand, message);
+    const bool changes_key = has_old && complete_from_old(strand, old, fresh);
+    const bool moves = review(strand, fresh) && changes_key;
     return message->is_cut || strand->followed->gap != NULL ||
            ((!changes_key ||
              write_event(unpacking, strand, moves ? VV_DEPARTURE : VV_REMOVAL, old)) &&
-            write_event(unpacking, strand, moves ? VV_ARRIVAL : VV_UPDATE, new));
+            write_event(unpacking, strand, moves ? VV_ARRIVAL : VV_UPDATE, fresh));
 }
 
 static VvOk take_truncation(Unpacking *unpacking, VvMessage *message) {
@@ -291,9 +288,9 @@ VvOk vv_backlog_unpack(FILE *backlog, GHashTable *shapes, GArray *followed, VvTi
                        VvMonitor *monitor, VarveError *error) {
     g_autoptr(GHashTable) strands = g_hash_table_new_full(NULL, NULL, NULL, free_strand);
     g_autoptr(GArray) old = g_array_new(FALSE, TRUE, sizeof(VvTupleCell));
-    g_autoptr(GArray) new = g_array_new(FALSE, TRUE, sizeof(VvTupleCell));
+    g_autoptr(GArray) fresh = g_array_new(FALSE, TRUE, sizeof(VvTupleCell));
     g_autoptr(GString) event = g_string_new("");
-    Unpacking unpacking = {shapes, strands, monitor, error, old, new, event, .last_at = *last_at};
+    Unpacking unpacking = {shapes, strands, monitor, error, old, fresh, event, .last_at = *last_at};
     for (guint i = 0; i < followed->len; i++) {
         add_strand(&unpacking, &g_array_index(followed, VvFollowed, i));
     }

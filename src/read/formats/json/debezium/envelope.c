@@ -226,8 +226,7 @@ static bool changes_key(const VvUnwrapper *unwrapper, const Envelope *envelope) 
         if (was.text == NULL && is.text != NULL) {
             return false; /* `before` has only a part of the row */
         }
-        differs |= was.length != is.length ||
-                   (was.length > 0 && memcmp(was.text, is.text, was.length) != 0);
+        differs |= !vv_slice_equal(was, is);
     }
     return differs;
 }
