@@ -44,24 +44,24 @@ class Event:
 
 
 def play_in_order(events):
-    """The versions; or None if a value that is unchanged has no previous state."""
-    rows, versions, current = {}, [], {}
+    """The versions, and whether a value that is unchanged had no previous state. It then stays as it is."""
+    rows, versions, current, lacks = {}, [], {}, False
     for at, together in groupby(sorted(events, key=lambda event: event.at), key=lambda event: event.at):
         for event in together:
             before = rows.pop(event.old_key, None)
             if event.op == "t":
                 rows.clear()
             elif event.op != "d":
-                if event.w == SAME and not before:
-                    return None
-                rows[event.key] = {"id": event.key, "v": event.v, "w": before["w"] if event.w == SAME else event.w}
+                w = before["w"] if before and event.w == SAME else event.w
+                rows[event.key] = {"id": event.key, "v": event.v, "w": w}
+                lacks |= w == SAME
         for key in KEYS:
             if key in current and only(["id", "v", "w"], [current[key]]) != [rows.get(key)]:
                 current.pop(key)["_valid_to"] = str(at)
             if key in rows and key not in current:
                 current[key] = rows[key] | {"_valid_from": str(at), "_valid_to": None}
                 versions.append(current[key])
-    return versions
+    return versions, lacks
 
 
 class Stream:
@@ -112,14 +112,14 @@ class Stream:
         done = self.terminal.attempt(*words, "--format", "json")
         if done.returncode != 0:
             that(done.returncode == 3 and self.fills and "unchanged" in done.stderr, f"a fill is why\n{done.stderr}")
-            that(not is_in_order or self.expected(places) is None, f"events in order are taken\n{done.stderr}")
+            that(not is_in_order or self.expected(places)[1], f"events in order are taken\n{done.stderr}")
         self.check(places if done.returncode == 0 else self.standing)
         return done.returncode == 0 and json.loads(done.stdout)[0]["load"]
 
     def check(self, places):
         if places or self.standing:
-            expected = self.expected(places)
-            that(expected is not None, "a value without a previous state is refused")
+            expected = self.expected(places)[0]
+            that(all(row["w"] != SAME for row in expected), "a value without a previous state is refused")
             columns = ["id", "v", "w", "_valid_from", "_valid_to"]
             same("the history", only(columns, self.terminal.ask("history", "t")), expected)
 
