@@ -131,6 +131,9 @@ story() {
     write_lines plain.csv id,v 1,a
     try_refused varve load t plain.csv
     expect_stderr "--envelope none"
+    echo '{"id":1,"v":"a"}' >plain.jsonl
+    try_refused varve load t plain.jsonl
+    expect_stderr "line 1" "it has no op" "--envelope none"
     try_unwritten varve load t mixed.jsonl --time-column v
     expect_status 2
     varve load t plain.csv --envelope none --at 2024-01-01

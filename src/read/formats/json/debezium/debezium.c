@@ -153,7 +153,8 @@ static VvOk write_rows(Writing *writing) {
         return false;
     }
     g_string_append(writing->lines, writing->written == 0 && writing->lines->len == 0 ? "[]" : "");
-    return flush(writing) && vv_source_check_unchanged(writing->source, writing->error);
+    return vv_unwrapper_finish(writing->unwrapper, writing->error) && flush(writing) &&
+           vv_source_check_unchanged(writing->source, writing->error);
 }
 
 static VvSource *unwrap_file(const VvSource *source, const VvExpected *expected, VvSchemas *schemas,

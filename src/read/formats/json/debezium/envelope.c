@@ -18,6 +18,8 @@ struct VvUnwrapper {
     VvDecoder decoder;
     GString *table_name; /* in the source, of the last event that had a row */
     guint columns;       /* a hash of that row's names */
+    bool has_rows;
+    char *first_fault; /* with its file and line, or NULL */
 
     /* Of the event at hand. */
     const VvJsonRecord *record;
@@ -36,6 +38,7 @@ VvUnwrapper *vv_unwrapper_new(const VvExpected *expected, VvSchemas *schemas) {
 void vv_unwrapper_free(VvUnwrapper *unwrapper) {
     vv_decoder_clear(&unwrapper->decoder);
     g_string_free(unwrapper->table_name, TRUE);
+    g_free(unwrapper->first_fault);
     g_free(unwrapper);
 }
 
@@ -296,10 +299,31 @@ VvOk vv_unwrap(VvUnwrapper *unwrapper, const VvJsonRecord *record, GString *line
     vv_error_clear(&fault);
     if (open_envelope(unwrapper, &envelope, &fault) &&
         (is_tombstone(&envelope) || append_rows(unwrapper, &envelope, &event, &fault))) {
+        unwrapper->has_rows |= lines->len > start && event.kind != VV_TRUNCATION;
         return (event.kind != VV_CREATION && event.kind != VV_UPDATE) ||
                check_table(unwrapper, &envelope, error);
     }
     g_string_truncate(lines, start);
     append_fault(unwrapper, fault.message);
+    if (unwrapper->first_fault == NULL) {
+        unwrapper->first_fault =
+            g_strdup_printf("%s, line %" PRId64 ": the event cannot be decoded: %s",
+                            record->source->name, record->line, fault.message);
+    }
     return true;
+}
+
+VvOk vv_unwrapper_finish(const VvUnwrapper *unwrapper, VarveError *error) {
+    const GPtrArray *columns = unwrapper->table->columns;
+    bool has_columns = unwrapper->has_rows;
+    for (guint i = 0; i < columns->len; i++) {
+        has_columns |= ((const VvColumn *)columns->pdata[i])->since_load != 0;
+    }
+    if (has_columns || unwrapper->first_fault == NULL) {
+        return true;
+    }
+    vv_fail(error, VARVE_REFUSED, "%s; nor can any other that has a row", unwrapper->first_fault);
+    return vv_hint(error,
+                   "have Debezium's events written whole, as JsonConverter does; for a plain "
+                   "extract, pass --envelope none");
 }

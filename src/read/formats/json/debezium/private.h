@@ -72,5 +72,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvUnwrapper, vv_unwrapper_free)
  * the event is of another table than those before it. */
 VvOk vv_unwrap(VvUnwrapper *unwrapper, const VvJsonRecord *record, GString *lines,
                VarveError *error);
+/* After the last event. VARVE_REFUSED, with the first fault, if a table that is yet without columns
+ * has met only events that cannot be decoded. */
+VvOk vv_unwrapper_finish(const VvUnwrapper *unwrapper, VarveError *error);
 
 #endif
