@@ -25,6 +25,8 @@ CHANGES = {"source.db": """
     CREATE TABLE c (v text); INSERT INTO c VALUES ('c')"""}
 LOST_COLUMN = {"source.db": """
     UPDATE a SET v = 'c'; DROP TABLE b; CREATE TABLE b (id int PRIMARY KEY); INSERT INTO b VALUES (1)"""}
+TOPIC = "tables: {a: {key: [id], read: {envelope: debezium}, source: {files: 'drop_*.jsonl', at: name}}}\n"
+EVENT = '{"op": "%s", "after": {"id": 1, "v": "%s", "w": "%s"}, "source": {"ts_ms": %d}}\n'
 LOADED = "SELECT table_name, file, load_id FROM varve_meta.runs WHERE outcome = 'loaded' ORDER BY entry_id"
 CLOCK = re.compile(r"\b(?!2024)\d{4}-\d\d-\d\d[ T][\d:.]+")
 JANUARY = 1704067200
@@ -33,6 +35,10 @@ DAY = 86400
 
 def drop(day: int, rows: int = 12) -> Delivery:
     return {f"drop_2024-01-0{day}.csv": extract(day, rows).replace(",x", ",0")}
+
+
+def event(day: int, op: str, w: str = "x") -> Delivery:
+    return {f"drop_2024-01-0{day}.jsonl": EVENT % (op, day, w, 1000 * (JANUARY + DAY * day))}
 
 
 @dataclass
@@ -51,6 +57,8 @@ SYNCS = {
     "sync of a query": Story(QUERY, [{"source.db": "UPDATE a SET v = 'c'"}], TABLES),
     "first sync by mtime": Story(FOLDER % "mtime", [drop(1), drop(2)]),
     "first sync by arrival": Story(FOLDER % "now", [drop(1), drop(2)]),
+    "sync of events": Story(TOPIC, [event(2, "u", "__debezium_unavailable_value"), event(3, "t")], event(1, "c")),
+    "sync that appends": Story((FOLDER % "name").replace("persist: true", "mode: append"), [drop(2)], drop(1)),
     "replacing sync": Story(FOLDER % "name", [drop(1, rows=13), drop(3)], drop(1) | drop(2)),
 }
 

@@ -112,7 +112,7 @@ static VvOk guard_late_full(const VvLoad *load) {
             (has_row_times || past->has_row_times) && past->stated_at > load->entry.earliest_at) {
             vv_fail(load->sql.error, VARVE_REFUSED,
                     "%s is a full delivery for %s, but load %" PRId64 " is for %s, and a table "
-                    "with a time_column takes full deliveries only in time order",
+                    "with a time_column or events takes full deliveries only in time order",
                     load->name, vv_time_text(load->entry.earliest_at).text, past->load,
                     vv_time_text(past->stated_at).text);
             return hint_at_undoing(load, past->load);

@@ -77,7 +77,7 @@ static const char *reason_for_order(const VvLog *log, const VvTable *table,
             continue;
         }
         if (other->has_row_times || table->settings.time_column != NULL) {
-            return "the table has a time_column";
+            return "the table has a time_column or events";
         }
         if (vv_entry_is(other, "reload") && other->load > target->load) {
             return "a reload follows it";
