@@ -28,12 +28,11 @@ INSERT INTO varve_meta.captures (source, url, home, slot, position, last_at, che
 VALUES ({{source}}, {{url}}, {{home}}, {{slot}}, {{position}}, {{last_at}}, {{checked_at}}, {{threads}})
 
 -- name: standings
--- inputs: mark
 {{! Of each table: its last load from a log, the last entry that may have made it differ from its
     source, and the last time that it speaks of. Only a snapshot makes up for a rejected change. }}
 SELECT table_name,
-       MAX(CASE WHEN flags LIKE {{mark}} THEN load_id END),
-       MAX(CASE WHEN flags LIKE {{mark}} THEN CASE WHEN has_row_times AND rejected > 0 THEN load_id END
+       MAX(CASE WHEN {{>log/is_captured}} THEN load_id END),
+       MAX(CASE WHEN {{>log/is_captured}} THEN CASE WHEN has_row_times AND rejected > 0 THEN load_id END
                 WHEN mode NOT IN ('erase', 'prune', 'rename', 'drop') THEN load_id END),
        MAX(CASE WHEN undone_by IS NULL THEN latest_at END)
 FROM (

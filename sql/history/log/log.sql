@@ -11,10 +11,13 @@ FROM {{^is_abridged}}varve_meta.loads{{/is_abridged}}{{#is_abridged}}({{>log/abr
 WHERE table_name = {{table_name}} AND mode <> 'drop'
 ORDER BY load_id
 
+-- name: is_captured
+{{! As vv_entry_is_captured: its flags start with VV_CAPTURED_FLAG. }}
+flags LIKE 'captured=%'
+
 -- name: is_round
-{{! Whether the entry is just some changes from a database's log, of which there may be millions.
-    Its flags start with VV_CAPTURED_FLAG. }}
-COALESCE(has_row_times AND rejected = 0 AND flags LIKE 'captured=%', FALSE)
+{{! Whether the entry is just some changes from a database's log, of which there may be millions. }}
+COALESCE(has_row_times AND rejected = 0 AND {{>log/is_captured}}, FALSE)
 
 -- name: abridged
 -- inputs: table_name

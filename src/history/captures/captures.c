@@ -1,6 +1,5 @@
 #include "history/captures/captures.h"
 
-#include "history/log/log.h"
 #include "history/store/store.h"
 #include "model/node/node.h"
 
@@ -126,8 +125,7 @@ GHashTable *vv_captures_standings(VvEngine *engine, VarveError *error) {
     g_autoptr(GHashTable) standings =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(VarveRows) rows =
-        vv_sql_stream(&(VvSql){engine, NULL, error},
-                      SQL(captures, standings, VV_TEXT("mark", VV_CAPTURED_FLAG "=%")));
+        vv_sql_stream(&(VvSql){engine, NULL, error}, SQL(captures, standings));
     while (vv_rows_next(rows, error)) {
         const VvStanding standing = {vv_rows_int(rows, 1), vv_rows_int(rows, 2),
                                      vv_rows_time(rows, 3)};

@@ -43,7 +43,7 @@ void vv_unwrapper_free(VvUnwrapper *unwrapper) {
 }
 
 static bool is_text(VvSlice text, const char *wanted) {
-    return text.length == strlen(wanted) && memcmp(text.text, wanted, text.length) == 0;
+    return vv_slice_equal(text, (VvSlice){wanted, strlen(wanted)});
 }
 
 static bool is_object(const VvJsonMember *member) {
@@ -107,7 +107,7 @@ static VvOk read_kind(const Envelope *envelope, VvEventKind *kind, VarveError *f
                {"\"d\"", VV_REMOVAL},
                {"\"t\"", VV_TRUNCATION}};
     const VvSlice op = envelope->op.value;
-    for (size_t i = 0; op.text != NULL && i < G_N_ELEMENTS(OPS); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(OPS); i++) {
         if (is_text(op, OPS[i].op)) {
             *kind = OPS[i].kind;
             return true;

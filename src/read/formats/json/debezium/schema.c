@@ -154,8 +154,7 @@ static bool read_schema(VvSchemas *schemas, VvSlice text) {
 bool vv_schemas_use(VvSchemas *schemas, VvSlice schema) {
     const GString *last = schemas->text;
     schemas->is_in_use = schema.text != NULL;
-    return schema.text == NULL ||
-           (schema.length == last->len && memcmp(schema.text, last->str, last->len) == 0) ||
+    return schema.text == NULL || vv_slice_equal(schema, (VvSlice){last->str, last->len}) ||
            read_schema(schemas, schema);
 }
 
