@@ -96,6 +96,7 @@ add_property_suite(snapshots tests/property/snapshots.py)
 add_property_suite(drops tests/property/drops.py)
 add_property_suite(repairs/among_loads tests/property/repairs/among_loads.py)
 add_property_suite(repairs/cascades tests/property/repairs/cascades.py)
+add_property_suite(repairs/styles tests/property/repairs/styles.py)
 add_property_suite(streams/events tests/property/streams/events.py)
 add_property_suite(streams/modes tests/property/streams/modes.py)
 # It kills at random, and tests/trino has its own kills.

@@ -163,6 +163,9 @@ VarveStatus varve_objects(Varve *varve, const char *name, const char *const *opt
                           VarveRows **rows, VarveError *error);
 /* The applied model as YAML. Release *yaml with free(). */
 VarveStatus varve_model(Varve *varve, char **yaml, VarveError *error);
+/* The published views, as another tool declares them: for "dbt", a sources.yml. Release *yaml with
+ * free(). */
+VarveStatus varve_model_for(Varve *varve, const char *tool, char **yaml, VarveError *error);
 /* The table's tables, views and load as SQL that runs without varve. Options: dialect, part, mode.
  * Release *sql with free(). */
 VarveStatus varve_sql(Varve *varve, const char *table, const char *const *options, char **sql,

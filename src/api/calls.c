@@ -287,6 +287,12 @@ VarveStatus varve_model(Varve *varve, char **yaml, VarveError *error) {
     return give_text(vv_command_model(varve, error), yaml, error);
 }
 
+VarveStatus varve_model_for(Varve *varve, const char *tool, char **yaml, VarveError *error) {
+    const bool ok = start(varve, VV_WORDS(vv_option_name(VV_OPT_FOR), tool != NULL ? tool : ""),
+                          VV_OPTION_LIST(VV_OPT_FOR), error);
+    return give_text(ok ? vv_command_dbt_sources(varve, error) : NULL, yaml, error);
+}
+
 VarveStatus varve_sql(Varve *varve, const char *table, const char *const *options, char **sql,
                       VarveError *error) {
     const bool ok = start(varve, options, vv_sql_options, error);

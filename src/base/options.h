@@ -82,6 +82,7 @@ typedef enum {
     X(NO_CACHE, "no-cache", FLAG, NULL)                                                            \
     X(IMPORT_MODE, "mode", CHOICE, VV_WORDS("full", "delta"))                                      \
     X(OVERLAPS, "overlaps", CHOICE, VV_WORDS("refuse", "trim"))                                    \
+    X(SURROGATE_KEYS, "surrogate-keys", TEXT, NULL)                                                \
     X(UNDO_LOAD, "load", SERIAL, NULL)                                                             \
     X(LIFT, "lift", FLAG, NULL)                                                                    \
     X(SYNC_MODE, "mode", CHOICE, VV_WORDS("full", "delta"))                                        \
@@ -120,6 +121,7 @@ typedef enum {
     X(OFFSET, "offset", COUNT, NULL)                                                               \
     X(COUNT, "count", FLAG, NULL)                                                                  \
     /* The program alone */                                                                        \
+    X(FOR, "for", CHOICE, VV_WORDS("dbt"))                                                         \
     X(FORMAT, "format", CHOICE, VV_WORDS("table", "csv", "json", "jsonl", "parquet"))              \
     X(OUTPUT, "output", TEXT, NULL)                                                                \
     X(PORT, "port", COUNT, NULL)                                                                   \

@@ -126,12 +126,24 @@ static bool is_view_of(const char *name, const char *table) {
            g_strv_contains(vv_view_suffixes + 1, name + strlen(table));
 }
 
+const char *const vv_helper_prefixes[] = {VV_POINT_IN_TIME_PREFIX, VV_CHANGES_PREFIX, NULL};
+
+static bool is_helper_of(const char *name, const VvTable *table) {
+    bool is = false;
+    for (const char *const *prefix = vv_helper_prefixes;
+         !is && *prefix != NULL && vv_table_has_helpers(table); prefix++) {
+        g_autofree char *helper = g_strconcat(*prefix, table->name, NULL);
+        is = vv_name_equal(name, helper);
+    }
+    return is;
+}
+
 const VvTable *vv_model_owner(const VvModel *model, const char *schema, const char *name) {
     g_autofree char *folded = vv_name_fold(name);
     for (guint i = 0; i < model->tables->len; i++) {
         const VvTable *table = model->tables->pdata[i];
         g_autofree char *own = vv_name_fold(table->name);
-        if ((g_str_equal(folded, own) || is_view_of(folded, own)) &&
+        if ((g_str_equal(folded, own) || is_view_of(folded, own) || is_helper_of(name, table)) &&
             vv_name_equal(table->schema, schema)) {
             return table;
         }

@@ -60,6 +60,8 @@ VvTable *vv_model_table(const VvModel *model, const char *name);
 VvTable *vv_model_need_table(const VvModel *model, const char *name, VarveError *error);
 /* What follows a table's name in those of its views, from "" on. NULL-terminated. */
 extern const char *const vv_view_suffixes[];
+/* What comes before it in those of its functions for Bragi. NULL-terminated. */
+extern const char *const vv_helper_prefixes[];
 /* The table to which the object of this name belongs, as T or one of its views; or NULL. */
 const VvTable *vv_model_owner(const VvModel *model, const char *schema, const char *name);
 /* Takes `table`, and frees the one that had its name. */

@@ -12,7 +12,7 @@ tables:
 views:
   tally: {sql: "SELECT count(*) AS versions FROM his.p", persist: true}
 """
-CHILD = "%s: {key: [id], styles: [dbt], references: {p: [p]}}"
+CHILD = "%s: {key: [id], styles: {dbt: {}, vault: {persist: true}, yres: {surrogate_keys: true}}, references: {p: [p]}}"
 FILES = {
     "varve.yml": MODEL % ("id", "", CHILD % "c"),
     "renamed.yml": MODEL % ("id", "", CHILD % "d"),
@@ -22,11 +22,12 @@ FILES = {
     "p1.csv": "id,n,v,seen\nQuixote,1,Dulcinea,1\n2,2,b,1\n3,3,Rocinante,1\n",
     "p2.csv": "id,n,v,seen\nQuixote,1,x,2\n2,2,b,2\n4,x,Windmill,2\n",
     "p3.csv": "id,n,w,seen\nQuixote,1,Sancho,3\n2,2,b,3\n",
-    "c1.csv": "id,p,what\n1,2,Basin\n2,2,b\n3,Quixote,Lance\n",
+    "c1.csv": "id,p,what,dbt_scd_id,dbt_valid_from,dbt_valid_to\n"
+              "1,2,Basin,1,2024-01-01,\n2,2,b,2,2024-01-01,\n3,Quixote,Lance,Lance,2024-01-01,\n",
     "keys.csv": "id\nQuixote\n3\n",
 }
 SETUP = ("load p p1.csv --at 2024-01-01", "load p p2.csv --at 2024-01-02", "load p p3.csv --at 2024-01-02",
-         "load c c1.csv --at 2024-01-01")
+         "import c c1.csv --style dbt")
 SNAPSHOT = "snapshot create --date 2024-01-02"
 # Each has a command, the values that it deletes, and whether a snapshot stands when it runs.
 REPAIRS = {
@@ -39,7 +40,7 @@ REPAIRS = {
     "erase of a column": ("erase p --column v --yes", ["Dulcinea", "Windmill"], True),
     "snapshot drop": ("snapshot drop 1 --yes", [], True),
 }
-QUESTIONS = ("log", "history p", "history c", "history d", "errors p", "objects", "snapshot list", "snapshot list 1",
+QUESTIONS = ("log", "history p", "history c --style dbt", "history d --style dbt", "errors p", "objects", "snapshot list", "snapshot list 1",
              "SELECT * FROM exposed.tally, his.p_current ORDER BY id")
 
 

@@ -19,7 +19,7 @@ PROGRAM = str(Path(os.getenv("VARVE_BUILD", "build"), "varve").resolve())
 SECRET = "Quixote"
 MODEL = """\
 tables:
-  t: {key: [id], persist: true, bad_rows: reject, columns: {n: {type: %s}}}
+  t: {key: [id], persist: true, styles: {vault: {persist: true}, yres: {surrogate_keys: true}}, bad_rows: reject, columns: {n: {type: %s}}}
 views:
   tally: {sql: "SELECT v, count(*) AS versions FROM his.t GROUP BY v", persist: true}
 contracts:
@@ -52,8 +52,9 @@ COMMANDS = {
 }
 # These may be repeated whatever became of them. The others only if they changed nothing.
 REPEATABLE = {"first load", "load", "late load", "new column", "series", "timed load", "erase"}
-QUESTIONS = ("log", "history t", "history u", "history w", "history e", "errors t", "model", "objects", "snapshot list")
-PERSISTED = "SELECT 1 AS part, v, versions FROM exposed.tally UNION ALL SELECT 2, v, n FROM his.t_current ORDER BY 1, 2, 3"
+QUESTIONS = ("log", "history t", "history u --style dbt", "history w", "history e", "errors t", "model", "objects", "snapshot list")
+PERSISTED = "SELECT 1 AS part, v, versions FROM exposed.tally UNION ALL SELECT 2, v, n FROM his.t_current " \
+    "UNION ALL SELECT 3, v, count(*) FROM his.t_vault GROUP BY v ORDER BY 1, 2, 3"
 CLOCK_COLUMNS = {"loaded_at", "dropped_at", "recorded_at", "technical_time"}
 
 
@@ -84,7 +85,7 @@ class Scene:
             "narrow.csv": "id,v\n1,a\n",
             "wrong.json": '[{"id": "1", "v": "a", "zip": 7, "junk": true}]',
             "right.csv": "id,v,zip\n1,a,007\n",
-            "dbt.csv": "id,v,dbt_valid_from,dbt_valid_to\n1,a,2024-01-01,2024-01-02\n1,b,2024-01-02,\n",
+            "dbt.csv": "id,v,dbt_scd_id,dbt_valid_from,dbt_valid_to\n1,a,x,2024-01-01,2024-01-02\n1,b,y,2024-01-02,\n",
             "varve.yml": MODEL % "integer",
             "retired.yml": MODEL % "integer, retired: true",
             "next.yml": MODEL % '"decimal(20,2)"' + "  - {version: 2, tables: {t: {columns: [id, n]}}}\n",

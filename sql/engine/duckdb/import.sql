@@ -56,7 +56,7 @@ SELECT {{#columns}}{{column}}, {{/columns}}
        {{>import/midnight}} AS {{day}},
 {{/days}}
        _from, _to, _until, _delivered, _updated, COALESCE(_deleted, FALSE) AS _deleted,
-       _origin_text AS _origin, _position, _given_id, _part, _line, _place,
+       _origin_text AS _origin, _scd_id_text AS _scd_id, _position, _given_id, _part, _line, _place,
        CASE WHEN _problem IS NOT NULL THEN _problem
 {{#roles}}
 {{#is_checked}}
@@ -75,6 +75,60 @@ SELECT {{#columns}}{{column}}, {{/columns}}
 {{/required}}
        END AS _problem
 FROM ticked
+
+-- name: given_keys
+-- inputs: int_key, json_key, input, has_table_name, table_name_column, table_name,
+--         members(text, column, is_text, is_integer, is_decimal, is_timestamp, is_binary, type),
+--         member_count, composite, expected
+-- makes: given_keys
+-- Stage the table's rows of Yres's SurrogateKeys. SQL Server may put an object in brackets.
+WITH listed AS (
+    SELECT {{int_key}} AS _key_id, {{json_key}} AS _json, _line, _problem,
+           map_entries(TRY_CAST(TRY_CAST(trim({{json_key}}, '[] ') AS JSON) AS MAP(VARCHAR, VARCHAR))) AS _members
+    FROM {{input}} AS delivered
+{{#has_table_name}}
+    WHERE lower(trim({{table_name_column}})) = lower({{table_name}}) OR {{table_name_column}} IS NULL
+{{/has_table_name}}
+),
+texts AS (
+    SELECT *{{#members}}, NULLIF({{>import/member}}.value, '') AS {{text}}{{/members}} FROM listed
+),
+typed AS (
+    SELECT *
+{{#members}}
+         , {{#is_timestamp}}{{>import/time}}{{/is_timestamp}}{{#is_binary}}TRY(from_base64({{text}})){{/is_binary}}{{!
+         }}{{^is_timestamp}}{{^is_binary}}TRY_CAST({{text}} AS {{type}}){{/is_binary}}{{/is_timestamp}} AS {{column}}
+{{/members}}
+    FROM texts
+)
+SELECT {{#members}}{{column}}, {{/members}}{{#composite}}NULLIF({{>hash/key}}, '') AS _key, {{/composite}}_key_id, _line,
+       CASE WHEN _problem IS NOT NULL THEN _problem
+            WHEN _key_id < 1 THEN 'intKey ' || _key_id || ' is below 1'
+            WHEN len(_members) IS DISTINCT FROM {{member_count}}
+{{#members}}
+                 OR {{>import/member}} IS NULL
+{{^is_text}}
+                 OR {{text}} IS NOT NULL AND {{column}} IS NULL
+{{/is_text}}
+{{#is_integer}}
+                 OR {{>import/was_rounded}}
+{{/is_integer}}
+{{#is_decimal}}
+                 OR {{>import/was_rounded}}
+{{/is_decimal}}
+{{/members}}
+                 OR ({{#members}}{{column}} IS NULL{{^last}} AND {{/last}}{{/members}})
+                THEN 'jsonKey ' || left(_json, 60) || ' is no value of the key ' || {{expected}}
+       END AS _problem
+FROM typed
+
+-- name: was_rounded
+-- inputs: text, column
+TRY_CAST({{text}} AS DOUBLE) <> CAST(CAST({{column}} AS VARCHAR) AS DOUBLE)
+
+-- name: member
+-- inputs: member
+list_filter(_members, lambda entry: lower(entry.key) = lower({{member}}))[1]
 
 -- name: time
 -- inputs: is_utc, text, distant_past, far_future

@@ -9,6 +9,38 @@ WHERE _problem IS NOT NULL
 ORDER BY _place
 LIMIT {{shown}}
 
+-- name: bad_given_keys
+-- inputs: given_keys, match, keys, shown
+-- The rows of SurrogateKeys that cannot be read, or that contradict another or an earlier import.
+SELECT _line, _problem, COUNT(*) OVER () AS _total
+FROM (
+    SELECT g._line,
+           CASE WHEN g._problem IS NOT NULL THEN g._problem
+                WHEN COUNT(*) OVER (PARTITION BY g._key_id) > 1 THEN 'another row has this intKey too'
+                WHEN COUNT(*) OVER (PARTITION BY g.{{match}}) > 1 THEN 'another row has this jsonKey too'
+                WHEN by_key._key_id IS DISTINCT FROM by_id._key_id
+                    THEN 'an undone load has given this key another id, or this id to another key'
+           END AS _problem
+    FROM {{given_keys}} g
+    LEFT JOIN {{keys}} by_key ON by_key.{{match}} = g.{{match}}
+    LEFT JOIN {{keys}} by_id ON by_id._key_id = g._key_id
+) judged
+WHERE _problem IS NOT NULL
+ORDER BY _line
+LIMIT {{shown}}
+
+-- name: add_given_keys
+-- inputs: keys, stores_key_hash, given_keys
+-- An intKey becomes the key's id, also where an overwrite has left the key without versions.
+INSERT INTO {{keys}} ({{>coverage/key_columns}}{{#stores_key_hash}}_key_hash, {{/stores_key_hash}}_key_id)
+SELECT {{>coverage/key_columns}}{{#stores_key_hash}}{{>hash/key_hash}}, {{/stores_key_hash}}_key_id
+FROM {{given_keys}} g
+WHERE NOT EXISTS (SELECT 1 FROM {{keys}} k WHERE k._key_id = g._key_id)
+
+-- name: count_removals
+-- inputs: stage
+SELECT COUNT(*) FROM {{stage}} WHERE _deleted
+
 -- name: add_keys
 -- inputs: keys, key(column), composite, stores_key_hash, stage, match
 -- Give each new key its id.

@@ -3,10 +3,10 @@
 
 -- name: yres
 -- inputs: yres_row_id, yres_date, yres_end_date, yres_key_hash, yres_row_hash, yres_delta,
---         yres_is_current
+--         yres_is_current, restarts_row_ids
 {{>styles/ended}}
 SELECT {{>ask/shown_columns}},
-       v._row_id AS {{yres_row_id}},
+       v._row_id{{#restarts_row_ids}} - ({{>styles/wiped_row_ids}}){{/restarts_row_ids}} AS {{yres_row_id}},
        v._began_at AS {{yres_date}},
        coalesce(v._ended_at, TIMESTAMP '2999-01-01 00:00:00') AS {{yres_end_date}},
        v._key_hash AS {{yres_key_hash}},
@@ -81,14 +81,79 @@ WHERE v._is_last
 {{/last_only}}
 
 -- name: dbt
--- inputs: dbt_scd_id, dbt_updated_at, dbt_valid_from, dbt_valid_to
+-- inputs: dbt_scd_id, update_time(), dbt_updated_at, dbt_valid_from, dbt_valid_to
 SELECT {{>ask/shown_columns}},
        {{>styles/scd_id}} AS {{dbt_scd_id}},
-       v._valid_from AS {{dbt_updated_at}},
+       {{#update_time}}coalesce({{>styles/updated_at}}, {{/update_time}}v._valid_from{{#update_time}}){{/update_time}} AS {{dbt_updated_at}},
        v._valid_from AS {{dbt_valid_from}},
-       v._valid_to AS {{dbt_valid_to}}
+       {{>styles/valid_to}} AS {{dbt_valid_to}}
 FROM (
     {{>styles/versions}}
+) AS v
+
+-- name: dbt_in_pieces
+-- inputs: has_imported_ids, table_name, columns(column), dbt_scd_id, dbt_updated_at,
+--         dbt_valid_from, dbt_valid_to, shows_removals, dbt_is_deleted, update_time()
+{{! Cuts each key's timeline wherever a version, a gap or an imported row starts. The history alone
+    says what a piece holds, so no repair can leave an id with values that are not the key's. }}
+WITH linked AS (
+    SELECT v.*, lead(_valid_from) OVER (PARTITION BY _key_id ORDER BY _valid_from) AS _next_from
+    FROM (
+        {{>styles/versions}}
+    ) AS v
+),
+bounds AS (
+    SELECT _key_id, _row_id, _valid_from AS _at FROM linked
+    UNION ALL
+    SELECT _key_id, _row_id, _valid_to FROM linked
+    WHERE _valid_to < _next_from OR _valid_to IS NOT NULL AND _next_from IS NULL
+),
+{{#has_imported_ids}}
+imported AS (
+    SELECT i.*
+    FROM varve_meta.imported_ids AS i
+    JOIN varve_meta.loads AS l ON l.load_id = i.load_id
+    WHERE i.table_name = {{table_name}} AND {{>styles/load_stands}}
+),
+{{/has_imported_ids}}
+cuts AS (
+    SELECT b._key_id, b._row_id, b._at, CAST(NULL AS VARCHAR) AS _scd_id,
+           CAST(NULL AS TIMESTAMP(6)) AS _updated_at, CAST(NULL AS VARCHAR) AS _empty
+    FROM bounds AS b
+{{#has_imported_ids}}
+    WHERE NOT EXISTS (SELECT 1 FROM imported AS i
+                      WHERE i.key_id = b._key_id AND i.valid_from = b._at AND i.empty_kind IS NULL)
+    UNION ALL
+    SELECT v._key_id, v._row_id, i.valid_from, i.scd_id, i.updated_at, i.empty_kind
+    FROM imported AS i
+    JOIN linked AS v ON v._key_id = i.key_id AND v._valid_from <= i.valid_from
+    WHERE v._next_from IS NULL OR i.valid_from < v._next_from
+{{/has_imported_ids}}
+),
+pieces AS (
+    SELECT {{#columns}}v.{{column}}, {{/columns}}c._scd_id, c._updated_at, c._at AS _valid_from,
+           lead(c._at) OVER (
+               PARTITION BY c._key_id
+               ORDER BY c._at, CASE WHEN c._empty IS NULL THEN 1 ELSE 0 END, c._scd_id) AS _next_at,
+           c._empty,
+           CASE WHEN c._empty = 'removal' OR c._empty IS NULL AND c._at >= v._valid_to
+                THEN 'True' ELSE 'False' END AS _is_deleted
+    FROM cuts AS c
+    JOIN linked AS v ON v._row_id = c._row_id
+)
+SELECT {{>ask/shown_columns}},
+       coalesce(v._scd_id, {{>styles/scd_id}}) AS {{dbt_scd_id}},
+       coalesce({{#update_time}}CASE WHEN v._is_deleted = 'False' THEN {{>styles/updated_at}} END, {{/update_time}}{{!
+       }}v._updated_at, v._valid_from) AS {{dbt_updated_at}},
+       v._valid_from AS {{dbt_valid_from}},
+       {{>styles/valid_to}} AS {{dbt_valid_to}}{{#shows_removals}},
+       CAST(v._is_deleted AS VARCHAR) AS {{dbt_is_deleted}}{{/shows_removals}}
+FROM (
+    SELECT p.*, CASE WHEN _empty IS NULL THEN _next_at ELSE _valid_from END AS _valid_to
+    FROM pieces AS p
+{{^shows_removals}}
+    WHERE _is_deleted = 'False'
+{{/shows_removals}}
 ) AS v
 
 -- name: history
@@ -119,7 +184,7 @@ FROM (
 {{>ask/key_filter}}
 
 -- name: ended
--- inputs: events, table_name, looks_back, known_at
+-- inputs: events, table_name
 {{! Opens a query with `ended`: the versions, with the full time and the source of their end. }}
 WITH linked AS (
     {{! The versions, each with what it needs to know of the key's others. }}
@@ -156,12 +221,7 @@ removals AS (
         WHERE v._succeeded_at IS NULL
     ) AS s
     JOIN varve_meta.loads AS l ON l.load_id = s._load
-{{#looks_back}}
-    WHERE l.load_id <= {{known_at}} AND (l.undone_by IS NULL OR l.undone_by > {{known_at}})
-{{/looks_back}}
-{{^looks_back}}
-    WHERE l.undone_by IS NULL
-{{/looks_back}}
+    WHERE {{>styles/load_stands}}
 ),
 ended AS (
     SELECT v.*, coalesce(v._succeeded_at, r._delivered_at, v._valid_to) AS _ended_at,
@@ -169,6 +229,27 @@ ended AS (
     FROM linked AS v
     LEFT JOIN removals AS r ON r._row_id = v._row_id AND r._rank = 1
 )
+
+-- name: load_stands
+-- inputs: looks_back, known_at
+{{! Whether the load `l` has run, and was not undone. }}
+{{#looks_back}}l.load_id <= {{known_at}} AND (l.undone_by IS NULL OR l.undone_by > {{known_at}}){{/looks_back}}{{!
+}}{{^looks_back}}l.undone_by IS NULL{{/looks_back}}
+
+-- name: wiped_row_ids
+-- inputs: table_name
+{{! How many _row_ids were given out before the last overwrite. }}
+SELECT coalesce(max(last_row_id), 0) FROM varve_meta.loads
+WHERE table_name = {{table_name}}
+  AND load_id < (SELECT max(load_id) FROM varve_meta.loads WHERE table_name = {{table_name}} AND mode = 'overwrite')
+
+-- name: updated_at
+-- inputs: column
+CAST(v.{{column}} AS TIMESTAMP(6))
+
+-- name: valid_to
+-- inputs: has_open_end, open_end
+{{#has_open_end}}coalesce(v._valid_to, {{open_end}}){{/has_open_end}}{{^has_open_end}}v._valid_to{{/has_open_end}}
 
 -- name: last_moment
 {{! A microsecond before the end. }}

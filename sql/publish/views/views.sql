@@ -13,6 +13,24 @@ SELECT _key_id,
 FROM {{keys}}
 WHERE {{match}} IS NOT NULL
 
+-- name: surrogates
+-- inputs: parts(part)
+{{#parts}}
+{{part}}
+{{^last}}
+UNION ALL
+{{/last}}
+{{/parts}}
+
+-- name: surrogates_of
+-- inputs: table_name, text_type, body
+{{! One table's part of SurrogateKeys. `body` is its `keys`. }}
+SELECT _key_id AS "intKey", _key_hash AS "hashKey", _key_json AS "jsonKey",
+       CAST({{table_name}} AS {{text_type}}) AS "TableName"
+FROM (
+{{body}}
+) AS listed
+
 -- name: versions
 -- inputs: versions
 {{! The stored versions, as a table function reads them. }}

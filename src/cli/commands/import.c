@@ -17,6 +17,10 @@ static VarveStatus run(const Call *call, VarveError *error) {
 static const Flag flags[] = {
     {VV_OPT_STYLE, "STYLE", "The tool that kept the history. Required."},
     {VV_OPT_KEY, "COLUMN,...", "The columns that identify a row, unless the model gives them."},
+    {VV_OPT_QUERY, "SQL",
+     "Read the history from the warehouse's own database, in place of a file."},
+    {VV_OPT_SURROGATE_KEYS, "FILE",
+     "An export of Yres's SurrogateKeys. Each intKey becomes its key's _key_id."},
     {VV_OPT_OVERLAPS, "RULE",
      "Whether overlapping versions refuse the file (the default), or each ends where the next "
      "one starts."},
@@ -48,7 +52,7 @@ const Command import_command = {
     .summary = "Adopt a history that another tool kept",
     .description =
         "FILE holds every version, with the tool's own columns; - is standard input. Without a "
-        "file, it reads the table's source in varve.yml. The table "
+        "file or --query, it reads the table's source in varve.yml. The table "
         "must have no standing load. Later loads go on from the history's last start or end, and "
         "before it they can only repeat what it holds.\n"
         "An end that is empty, or in 2099 or later, leaves its version open. Empty versions are "

@@ -12,6 +12,15 @@ static VarveRows *list_objects(VvEngine *engine, VarveError *error) {
     return vv_sql_all(&(VvSql){engine, NULL, error}, SQL(copy, objects));
 }
 
+static bool is_surrogates(const VvModel *model, const char *schema, const char *name) {
+    bool has_view = false;
+    for (guint i = 0; i < model->tables->len; i++) {
+        has_view |= vv_table_lists_keys(model->tables->pdata[i]);
+    }
+    return has_view && vv_name_equal(schema, VV_SURROGATES_SCHEMA) &&
+           vv_name_equal(name, VV_SURROGATES_VIEW);
+}
+
 /* A database may hold others' objects. These the applied model takes for its own, and replaces. */
 static VvOk check_none_in_the_way(const VvCopy *copy) {
     g_autoptr(VarveRows) objects = list_objects(copy->engine, copy->error);
@@ -19,6 +28,7 @@ static VvOk check_none_in_the_way(const VvCopy *copy) {
         const char *schema = varve_rows_text(objects, 0, NULL);
         const char *name = varve_rows_text(objects, 1, NULL);
         if (vv_model_owner(copy->model, schema, name) != NULL ||
+            is_surrogates(copy->model, schema, name) ||
             (g_str_equal(schema, VV_EXPOSED_SCHEMA) && vv_model_view(copy->model, name) != NULL) ||
             (vv_schema_version(schema) >= 0 && copy->model->contracts->len > 0)) {
             vv_fail(copy->error, VARVE_USAGE, "%s.%s is in the way in %s", schema, name,

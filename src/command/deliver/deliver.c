@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "history/imported/imported.h"
 #include "history/store/store.h"
 #include "history/undo/undo.h"
 #include "model/contract/contract.h"
@@ -128,7 +129,7 @@ static VvOk load(const VvSession *session, VvTable *table, VvDelivery delivery,
         readout = readout != NULL ? readout : &own;
         delivery.extract = readout->extract;
         delivery.read_from = readout->from;
-        label = readout->extract->label;
+        label = vv_extract_label(readout->extract, table);
     }
     delivery.source = delivery.source != NULL ? delivery.source : label;
     return vv_load(session->engine, vv_model_table(session->applied, table->name), table, &delivery,
@@ -139,7 +140,8 @@ static VvOk load(const VvSession *session, VvTable *table, VvDelivery delivery,
 static bool persists_any(const VvModel *model) {
     bool persists = false;
     for (guint i = 0; i < model->tables->len; i++) {
-        persists |= ((const VvTable *)model->tables->pdata[i])->persists;
+        const VvTable *table = model->tables->pdata[i];
+        persists |= table->persists || vv_table_persists_vault(table);
     }
     for (guint i = 0; i < model->views->len; i++) {
         persists |= ((const VvView *)model->views->pdata[i])->persists;
@@ -187,7 +189,8 @@ VvOk vv_deliver(VvSession *session, VvTable *table, const VvOrder *order, VvLoad
     /* Only now is it known that this repeats no load, and so deletes something. */
     return outcome->is_repeat ||
            ((settings->mode != VV_OVERWRITE ||
-             vv_snapshots_allow_overwrite(session->engine, table, error)) &&
+             (vv_snapshots_allow_overwrite(session->engine, table, error) &&
+              vv_imported_ids_forget(session->engine, table, error))) &&
             vv_finish_delivery(session, g_steal_pointer(&taken), outcome->table_changed,
                                order->written, error) &&
             tune_commit(session, order, outcome, error));

@@ -1,19 +1,32 @@
 #include "command/import/import.h"
 
 #include "history/import/import.h"
+#include "history/queried/queried.h"
 #include "model/settings/settings.h"
 #include "source/database/database.h"
 
 enum { REFUSE, TRIM }; /* the choices of VV_OPT_OVERLAPS */
 
-/* Points the request at the whole result of the table's source, which the caller frees. */
-static VvOk read_source(VvEngine *engine, const VvTable *table, VvImportRequest *request,
-                        VvExtract **extract, VarveError *error) {
-    if (!vv_table_need_source(table, error)) {
+static VvExtract *read_query(VvEngine *engine, const char *query, VvOptions read,
+                             VarveError *error) {
+    g_autoptr(VvQueried) queried = vv_queried_run(engine, query, read, error);
+    if (queried == NULL || !vv_queried_fetch(queried)) {
+        return NULL;
+    }
+    queried->extract->label = g_strdup("query");
+    return g_steal_pointer(&queried->extract);
+}
+
+/* Points the request at the whole result of `query`, or for NULL of the table's source. The caller
+ * frees it. */
+static VvOk read_rows(VvEngine *engine, const VvTable *table, const char *query,
+                      VvImportRequest *request, VvExtract **extract, VarveError *error) {
+    if (query == NULL && !vv_table_need_source(table, error)) {
         return false;
     }
-    *extract =
-        vv_extract_run(table, (VvWatermark){0}, request->read, vv_engine_monitor(engine), error);
+    *extract = query != NULL ? read_query(engine, query, request->read, error)
+                             : vv_extract_run(table, (VvWatermark){0}, request->read,
+                                              vv_engine_monitor(engine), error);
     if (*extract == NULL) {
         return false;
     }
@@ -39,22 +52,38 @@ static VvOk import_file(VvSession *session, const char *name, const char *file, 
         .path = file,
         .read = (VvOptions)settings->read,
         .source = vv_option_text(options, VV_OPT_SOURCE),
+        .keys_path = vv_option_text(options, VV_OPT_SURROGATE_KEYS),
         .time_zone = settings->time_zone,
         .trims_overlaps = vv_option_choice(options, VV_OPT_OVERLAPS, REFUSE) == TRIM,
         .style = vv_option_choice(options, VV_OPT_STYLE, 0),
     };
     g_autoptr(VvExtract) extract = NULL;
     VvLoadOutcome outcome;
-    return (file != NULL || read_source(engine, table, &request, &extract, error)) &&
+    return (file != NULL || read_rows(engine, table, vv_option_text(options, VV_OPT_QUERY),
+                                      &request, &extract, error)) &&
            vv_import(engine, applied, table, &request, &outcome, error) &&
            (outcome.is_repeat || vv_finish_delivery(session, g_steal_pointer(&table),
                                                     outcome.table_changed, NULL, error)) &&
            vv_session_report(session, outcome.load, error);
 }
 
+static VvOk check_inputs(const char *file, VvOptions options, VarveError *error) {
+    if (file != NULL && vv_option_is_given(options, VV_OPT_QUERY)) {
+        vv_fail(error, VARVE_USAGE, "an import reads either a file or --query, not both");
+        return vv_hint(error, "leave one of them out");
+    }
+    if (vv_option_is_given(options, VV_OPT_SURROGATE_KEYS) &&
+        vv_option_choice(options, VV_OPT_STYLE, 0) != VV_YRES) {
+        vv_fail(error, VARVE_USAGE, "--surrogate-keys reads a table that only Yres has");
+        return vv_hint(error, "leave it out, or pass --style yres");
+    }
+    return true;
+}
+
 VarveRows *vv_command_import(Varve *varve, const char *table, const char *file, VvOptions options,
                              VarveError *error) {
-    g_autoptr(VvSession) session = vv_session_start(varve, options, error);
+    g_autoptr(VvSession) session =
+        check_inputs(file, options, error) ? vv_session_start(varve, options, error) : NULL;
     const bool done =
         session != NULL &&
         vv_session_end(session, import_file(session, table, file, options, error), error);

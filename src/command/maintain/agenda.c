@@ -112,6 +112,10 @@ static void add_persisted(const Reading *reading) {
         if (table->persists && vv_storage_exists(table)) {
             add_table(reading, table->schema, current, table);
         }
+        g_autofree char *satellite = g_strconcat(table->name, "_vault", NULL);
+        if (vv_table_persists_vault(table) && vv_storage_exists(table)) {
+            add_table(reading, table->schema, satellite, table);
+        }
     }
     const bool takes_views = reading->names[0] == NULL || reading->agenda->erasures->len > 0;
     for (guint i = 0; takes_views && i < model->views->len; i++) {

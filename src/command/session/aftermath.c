@@ -35,7 +35,8 @@ static VvOk follow_snapshots(VvSession *session, const VvWrite *write, VarveErro
 
 static VvOk follow_views(VvSession *session, const VvWrite *write, VarveError *error) {
     for (const char *const *name = write->tables; name != NULL && *name != NULL; name++) {
-        if (!vv_current_refresh(session->engine, vv_model_table(session->applied, *name), error)) {
+        if (!vv_persisted_refresh(session->engine, vv_model_table(session->applied, *name),
+                                  error)) {
             return false;
         }
     }

@@ -63,7 +63,7 @@ VvOk vv_script_record_load(const VvScript *script) {
     for (guint i = 0; done && i < plan->len; i++) {
         done = record_step(script, &g_array_index(plan, VvStep, i), work_tables);
     }
-    done = done && vv_current_refresh(sql->engine, script->table, sql->error) &&
+    done = done && vv_persisted_refresh(sql->engine, script->table, sql->error) &&
            (script->dialect->script.has_procedures || vv_sql_run(sql, SQL(script, take_delivery)));
     for (guint i = 0; done && i < work_tables->len; i++) {
         done = vv_sql_run(sql, SQL(script, drop, VV_SQL("table", work_tables->pdata[i])));

@@ -77,8 +77,28 @@ static VvOk append_recorded(const VvScript *script, bool is_setup, GString *text
 static VvOk record_catalogue(VvScript *script) {
     script->recording.answer = "0"; /* there is none yet */
     g_autoptr(VvModel) empty = vv_catalogue_open(script->sql.engine, true, script->sql.error);
+    const bool done = empty != NULL &&
+                      (!script->table->has_imported_ids || script->table->styles == 0 ||
+                       vv_catalogue_ensure(script->sql.engine, "imported_ids", script->sql.error));
     script->recording.answer = NULL;
-    return empty != NULL;
+    return done;
+}
+
+/* SurrogateKeys is of all tables, which the SQL for one cannot know. */
+static VvOk record_views(const VvScript *script) {
+    VvEngine *engine = script->sql.engine;
+    g_autoptr(VvTable) table = vv_table_copy(script->table);
+    if (vv_table_lists_keys(table)) {
+        vv_notify(vv_engine_monitor(engine), VARVE_WARNING, "the view T_keys has the same ids",
+                  "%s: the SQL leaves out the view SurrogateKeys", table->name);
+    }
+    if (vv_table_has_helpers(table) && !vv_engine_dialect(engine)->has_table_functions) {
+        vv_notify(vv_engine_monitor(engine), VARVE_WARNING, NULL,
+                  "%s: the SQL leaves out Bragi's helpers, since %s has no table functions",
+                  table->name, script->dialect->title);
+    }
+    table->style_options.lists_keys = false;
+    return vv_views_publish(engine, NULL, table, script->sql.error);
 }
 
 static VvOk record_stage(const VvScript *script) {
@@ -98,8 +118,7 @@ static VvOk print_setup(VvScript *script, GString *text) {
            vv_script_record_check(script, SQL(validate, other_table), false) &&
            vv_sql_run(sql, identify) && vv_upgrade_layout(sql->engine, sql->error) &&
            vv_storage_sync(sql->engine, NULL, recorded, &changed, sql->error) &&
-           vv_sql_run(sql, SQL(script, redefine)) &&
-           vv_views_publish(sql->engine, NULL, script->table, sql->error) && record_stage(script) &&
+           vv_sql_run(sql, SQL(script, redefine)) && record_views(script) && record_stage(script) &&
            vv_sql_run(sql, identify) && append_recorded(script, true, text);
 }
 

@@ -1,6 +1,7 @@
 /* Deletes the keys that were found, and lifts erasures. */
 #include "history/erase/private.h"
 #include "history/fill/fill.h"
+#include "history/imported/imported.h"
 #include "history/runs/runs.h"
 
 VvOk vv_erasure_count(VvErasure *erasure) {
@@ -36,7 +37,7 @@ static VvOk delete_rows(const VvSql *sql, const VvTable *table) {
             return false;
         }
     }
-    return vv_fills_erase(sql);
+    return vv_fills_erase(sql) && vv_imported_ids_erase(sql, table);
 }
 
 /* An entity is named in the log anyway, and its deliveries speak for it even when empty. */

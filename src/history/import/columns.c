@@ -4,8 +4,8 @@
 #include "history/store/store.h"
 #include "model/model.h"
 
-/* Tools write "since ever" and "still open" as dates beyond these years. */
-enum { FIRST_REAL_YEAR = 1901, FIRST_UNREAL_YEAR = 2099 };
+/* Tools write "since ever" as a date before this year. */
+enum { FIRST_REAL_YEAR = 1901 };
 
 typedef enum { AS_TEXT, AS_TIME, AS_FLAG, AS_NUMBER } Reading;
 
@@ -19,6 +19,7 @@ static const struct {
     [VV_ROLE_UPDATED] = {"_updated", AS_TIME},     [VV_ROLE_DELETED] = {"_deleted", AS_FLAG},
     [VV_ROLE_CURRENT] = {"_current", AS_FLAG},     [VV_ROLE_ORIGIN] = {"_origin", AS_TEXT},
     [VV_ROLE_POSITION] = {"_position", AS_NUMBER}, [VV_ROLE_ROW_ID] = {"_given_id", AS_NUMBER},
+    [VV_ROLE_SCD_ID] = {"_scd_id", AS_TEXT},
 };
 
 /* A history has no columns that steer deliveries. Its removals may lack required values, so the
@@ -145,6 +146,7 @@ VvOk vv_import_bind(VvImport *import) {
     }
     adopt_business_columns(import);
     note_columns_left_out(import);
+    table->has_imported_ids |= import->style.by_role[VV_ROLE_SCD_ID] != NULL;
     return vv_table_check(table, &table->settings, import->sql.error);
 }
 
@@ -230,6 +232,6 @@ void vv_import_describe_columns(const VvImport *import) {
     vv_scope_flag(scope, "ends_early", import->style.ends_early);
     describe_days(scope, table);
     describe_year(scope, "distant_past", FIRST_REAL_YEAR);
-    describe_year(scope, "far_future", FIRST_UNREAL_YEAR);
+    describe_year(scope, "far_future", VV_FIRST_UNREAL_YEAR);
     describe_zone(scope, import->request->time_zone);
 }

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "history/erase/erase.h"
 #include "history/import/private.h"
+#include "history/imported/imported.h"
 #include "history/migrate/migrate.h"
 
 enum { PROBLEMS_SHOWN = 10 };
@@ -121,14 +122,29 @@ static VvOk stage(VvImport *import, const VvLog *log) {
            check_rows(import);
 }
 
+static VvOk add_keys(const VvImport *import, const VvLog *log) {
+    const bool are_given = import->request->keys_path != NULL;
+    int64_t added = 0;
+    if ((are_given && !vv_import_surrogate_keys(import, log)) ||
+        !vv_sql_run_counted(&import->sql, SQL(import, add_keys), &added)) {
+        return false;
+    }
+    if (are_given && added > 0) {
+        vv_notify(vv_engine_monitor(import->sql.engine), VARVE_WARNING,
+                  "if Yres had them, check that jsonKey spells their values as the history does",
+                  "%s has %s without an intKey; they count on from the highest", import->name,
+                  vv_count(added, "key").text);
+    }
+    return true;
+}
+
 static VvOk build_timeline(const VvImport *import) {
     const VvSql *sql = &import->sql;
     const VvStatement spans =
         import->style.by_role[VV_ROLE_END] != NULL
             ? SQL(import, spans)
             : SQL(import, spans_without_ends, VV_FLAG("is_timeline", import->style.is_timeline));
-    if (!vv_sql_run(sql, SQL(import, add_keys)) || !vv_sql_make(sql, spans, NULL) ||
-        !check_overlaps(import)) {
+    if (!vv_sql_make(sql, spans, NULL) || !check_overlaps(import)) {
         return false;
     }
     return import->table->by_day ? vv_sql_make(sql, SQL(import, midnights), NULL) &&
@@ -152,6 +168,36 @@ static void tell_outcome(const VvImport *import, int64_t versions, int64_t dropp
                   "%s speaks of %s, more than a day ahead, and no load can be dated before that",
                   import->name, vv_time_text(entry->latest_at).text);
     }
+}
+
+/* `dropped` counts the empty versions. */
+static VvOk keep_ids(const VvImport *import, int64_t dropped) {
+    const VvSql *sql = &import->sql;
+    VvMonitor *monitor = vv_engine_monitor(sql->engine);
+    int64_t lost = 0;
+    int64_t removals = 0;
+    if (!vv_catalogue_ensure(sql->engine, "imported_ids", sql->error) ||
+        !vv_imported_ids_keep(sql, import->table, &lost) ||
+        !vv_sql_int(sql, SQL(import, count_removals), &removals)) {
+        return false;
+    }
+    if (removals > 0 && !import->table->style_options.shows_removals) {
+        vv_notify(monitor, VARVE_NOTE,
+                  "to show them, with their ids, set styles: {dbt: {hard_deletes: new_record}}",
+                  "%s has %s with dbt_is_deleted, which the style dbt leaves out", import->name,
+                  vv_count(removals, "row").text);
+    }
+    if (dropped > 0) {
+        vv_notify(monitor, VARVE_NOTE, NULL,
+                  "the style dbt shows an empty version's id with the key's values at that time");
+    }
+    if (lost > 0) {
+        vv_notify(monitor, VARVE_WARNING, NULL,
+                  "%s has %s before any version of the key; "
+                  "their ids are not kept",
+                  import->name, vv_count(lost, "row").text);
+    }
+    return true;
 }
 
 static VvOk write_versions(VvImport *import) {
@@ -178,14 +224,15 @@ static VvOk write_versions(VvImport *import) {
         !vv_sql_run(sql, SQL(import, add_delivery, VV_TIME("at", entry->stated_at)))) {
         return false;
     }
-    tell_outcome(import, versions, vv_rows_int(summary, OFFERED) - versions);
+    const int64_t dropped = vv_rows_int(summary, OFFERED) - versions;
+    tell_outcome(import, versions, dropped);
     if (!keeps_row_ids && import->style.by_role[VV_ROLE_ROW_ID] != NULL) {
         vv_notify(vv_engine_monitor(sql->engine), VARVE_WARNING, NULL,
                   "the row ids in %s are missing, repeated or used before; the versions got new "
                   "ones",
                   import->name);
     }
-    return true;
+    return import->style.by_role[VV_ROLE_SCD_ID] == NULL || keep_ids(import, dropped);
 }
 
 static VvOk run_steps(VvImport *import, const VvLog *log, const VvTable *applied,
@@ -206,9 +253,10 @@ static VvOk run_steps(VvImport *import, const VvLog *log, const VvTable *applied
     vv_scope_int(sql->scope, "load", entry->load);
     vv_scope_int(sql->scope, "last_row_id", entry->last_row_id);
     vv_import_describe_columns(import);
-    return stage(import, log) && vv_tuning_expect(sql, entry->rows) && build_timeline(import) &&
-           write_versions(import) && vv_tuning_finish(sql, entry->rows, 0) &&
-           vv_log_count_changes(sql, entry) && vv_log_append(sql, entry);
+    return stage(import, log) && vv_tuning_expect(sql, entry->rows) && add_keys(import, log) &&
+           build_timeline(import) && write_versions(import) &&
+           vv_tuning_finish(sql, entry->rows, 0) && vv_log_count_changes(sql, entry) &&
+           vv_log_append(sql, entry);
 }
 
 VvOk vv_import(VvEngine *engine, const VvTable *applied, VvTable *table,

@@ -18,6 +18,7 @@ typedef enum {
     VV_ROLE_ORIGIN,   /* its source */
     VV_ROLE_POSITION, /* its place in its delivery */
     VV_ROLE_ROW_ID,
+    VV_ROLE_SCD_ID,
     VV_ROLE_DERIVED, /* nothing that varve does not work out again */
     VV_ROLES
 } VvRole;
@@ -49,5 +50,8 @@ VvOk vv_import_find_style_columns(VvImport *import);
 VvOk vv_import_bind(VvImport *import);
 /* Tells the statements where each value of the input is, and how to read its times. */
 void vv_import_describe_columns(const VvImport *import);
+/* Gives the keys in request->keys_path their intKeys as ids. VARVE_REFUSED for a row that names no
+ * key, and for an id or a key that is taken. */
+VvOk vv_import_surrogate_keys(const VvImport *import, const VvLog *log);
 
 #endif

@@ -28,6 +28,8 @@ static const struct {
     {VV_DBT_VALID_FROM, VV_ROLE_START},
     {VV_DBT_VALID_TO, VV_ROLE_END},
     {VV_DBT_UPDATED_AT, VV_ROLE_DELIVERED},
+    {VV_DBT_SCD_ID, VV_ROLE_SCD_ID},
+    {VV_DBT_IS_DELETED, VV_ROLE_DELETED},
 };
 
 static VvRole role_of(VvStyleColumn column) {
@@ -154,9 +156,6 @@ VvOk vv_import_find_style_columns(VvImport *import) {
             return refuse_missing(import, wanted);
         }
         take_column(import, role, column);
-    }
-    if (style == VV_DBT) {
-        take_column(import, VV_ROLE_DELETED, in_file(import, "dbt_is_deleted"));
     }
     return true;
 }

@@ -76,9 +76,9 @@ static char *source_of_delivery(const VvLoad *load) {
     if (load->delivery->source != NULL) {
         return g_strdup(load->delivery->source);
     }
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_autoptr(GPtrArray) names = vv_strings_new();
     for (guint i = 0; i < load->files->len; i++) {
-        g_ptr_array_add(names, ((const VvFile *)load->files->pdata[i])->label);
+        g_ptr_array_add(names, vv_file_record_source(load->files->pdata[i], NULL, load->table));
     }
     return vv_join(names, ", ");
 }

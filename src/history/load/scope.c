@@ -36,9 +36,20 @@ void vv_load_bind_settings(const VvLoad *load) {
                   load->sieving.sieve != NULL && load->facts.is_newest && !load->facts.is_empty);
 }
 
+static char *source_of_part(const VvLoad *load, size_t part) {
+    const VvSource *source = vv_input_part(load->input, part)->source;
+    for (guint i = 0; load->table->names_source_in_full && i < load->files->len; i++) {
+        const VvFile *file = load->files->pdata[i];
+        if (g_ptr_array_find(file->sources, source, NULL)) {
+            return vv_file_record_source(file, source, load->table);
+        }
+    }
+    return g_strdup(source->label);
+}
+
 bool vv_load_has_one_source(const VvLoad *load) {
-    return load->delivery->source != NULL ||
-           g_str_equal(vv_input_part(load->input, 0)->source->label, load->entry.source);
+    g_autofree char *first = load->delivery->source == NULL ? source_of_part(load, 0) : NULL;
+    return first == NULL || g_str_equal(first, load->entry.source);
 }
 
 static void bind_sources(VvScope *scope, const VvLoad *load) {
@@ -50,7 +61,8 @@ static void bind_sources(VvScope *scope, const VvLoad *load) {
     for (size_t part = 0; !is_one && part < count; part++) {
         VvScope *item = vv_scope_item(scope, "parts");
         vv_scope_int(item, "part", (int64_t)part);
-        vv_scope_text(item, "file", vv_input_part(load->input, part)->source->label);
+        g_autofree char *file = source_of_part(load, part);
+        vv_scope_text(item, "file", file);
     }
 }
 

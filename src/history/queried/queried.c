@@ -326,6 +326,13 @@ static VvOk fetch_doubtful(VvQueried *queried, int64_t *count) {
     return rows != NULL && spool_rows(queried, rows, count);
 }
 
+VvOk vv_queried_fetch(VvQueried *queried) {
+    vv_scope_flag(queried->sql.scope, "doubts_all", true);
+    vv_scope_flag(queried->sql.scope, "has_key", false);
+    vv_scope_list(queried->sql.scope, "slots");
+    return fetch_doubtful(queried, &(int64_t){0});
+}
+
 static VvOk validate(VvQueried *queried, VvInput *input) {
     const VvSql *sql = &queried->sql;
     if (!vv_input_refill(input, queried->extract, sql->error)) {

@@ -26,6 +26,8 @@ VvQueried *vv_queried_run(VvEngine *engine, const char *query, VvOptions read, V
 void vv_queried_free(VvQueried *queried);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvQueried, vv_queried_free)
 
+/* In place of settling: puts every row into the extract. */
+VvOk vv_queried_fetch(VvQueried *queried);
 VvOk vv_queried_settle(VvQueried *queried, VvInput *input);
 
 #endif

@@ -34,15 +34,12 @@ VvOk vv_drop_count(VvEngine *engine, const VvTable *table, VvLogEntry *entry, Va
 }
 
 VvOk vv_drop(VvEngine *engine, const VvTable *table, VarveError *error) {
-    const Step steps[] = {{"deliveries", SQL(names, forget)},
-                          {"runs", SQL(names, forget)},
-                          {"erased_keys", SQL(names, forget)},
-                          {"erased_references", SQL(names, forget)},
-                          {"erased_counts", SQL(names, forget_counts)},
-                          {"loads", SQL(names, forget_loads)},
-                          {"models", SQL(names, forget_definitions)},
-                          {"fills", SQL(names, forget)},
-                          {0}};
+    const Step steps[] = {
+        {"deliveries", SQL(names, forget)},           {"runs", SQL(names, forget)},
+        {"erased_keys", SQL(names, forget)},          {"erased_references", SQL(names, forget)},
+        {"erased_counts", SQL(names, forget_counts)}, {"loads", SQL(names, forget_loads)},
+        {"models", SQL(names, forget_definitions)},   {"fills", SQL(names, forget)},
+        {"imported_ids", SQL(names, forget)},         {0}};
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     vv_scope_text(scope, "table_name", table->name);
     return vv_storage_drop(engine, table, error) &&
@@ -77,6 +74,7 @@ VvOk vv_rename(VvEngine *engine, const VvTable *table, const VvTable *renamed, V
     const Step steps[] = {{"deliveries", SQL(names, move)},
                           {"runs", SQL(names, move)},
                           {"fills", SQL(names, move)},
+                          {"imported_ids", SQL(names, move)},
                           {"erased_keys", SQL(names, move)},
                           {"erased_references", SQL(names, move)},
                           {"erased_references", SQL(names, move_targets)},

@@ -1,5 +1,6 @@
 #include "history/ask/ask.h"
 #include "history/fill/fill.h"
+#include "history/imported/imported.h"
 #include "history/repair/repair.h"
 #include "history/runs/runs.h"
 #include "history/undo/undo.h"
@@ -54,6 +55,7 @@ VvOk vv_prune(VvEngine *engine, VvTable *table, VvTime before, VvLogEntry *entry
         !vv_undo_keep_overruled(engine, table, error) || !delete_versions(&sql, table, entry) ||
         !vv_sql_run_counted(&sql, SQL(prune, delete_rejects), &entry->rejected) ||
         !delete_coverage(&sql, table) || !vv_fills_forget(&sql, before) ||
+        !vv_imported_ids_prune(&sql, table) ||
         !vv_runs_forget_messages(engine, table->name, before, error) ||
         !vv_tuning_finish(&sql, entry->rows, entry->last_row_id)) {
         return false;

@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "history/dependants/dependants.h"
+#include "history/imported/imported.h"
 #include "history/migrate/migrate.h"
 #include "history/repair/remodelling.h"
 #include "history/undo/undo.h"
@@ -77,6 +78,7 @@ VvOk vv_rebuild_beside(VvEngine *engine, VvRebuild *rebuild, VarveError *error) 
            (loses_coverage(rebuild) || vv_undo_keep_overruled(engine, rebuild->old, error)) &&
            write_keys(&sql, rebuild) && write_versions(&sql, rebuild) &&
            follow_with_rejects(&sql, rebuild) &&
+           (!vv_rebuild_renumbers(rebuild) || vv_imported_ids_rekey(&sql, rebuild->next)) &&
            vv_verify_draft(&sql, rebuild->next, SQL(rebuild, lost));
 }
 

@@ -113,7 +113,8 @@ VvOk vv_catalogue_exists(VvEngine *engine, bool *exists, VarveError *error) {
 
 const char *const vv_catalogue_extras[] = {
     "runs",   "erased_keys", "erased_counts", "erased_references",
-    "purges", "fills",       "captures",      NULL};
+    "purges", "fills",       "captures",      "imported_ids",
+    NULL};
 
 VvOk vv_catalogue_ensure(VvEngine *engine, const char *name, VarveError *error) {
     const VvTypeText binary = vv_engine_type(engine, (VvType){.kind = VARVE_BINARY});
@@ -125,7 +126,8 @@ VvOk vv_catalogue_ensure(VvEngine *engine, const char *name, VarveError *error) 
                                          {SQL(erase, create_references, binary_type)},
                                          {SQL(catalogue, create_purges)},
                                          {SQL(fill, create)},
-                                         {SQL(captures, create)}};
+                                         {SQL(captures, create)},
+                                         {SQL(imported, create)}};
     const VvStatement *create = statements[vv_choice_find(vv_catalogue_extras, name)];
     const VvSql sql = {engine, NULL, error};
     bool has = false;

@@ -318,6 +318,7 @@ VvTable *vv_table_reconcile(const VvTable *applied, const VvTable *wanted, GPtrA
     g_ptr_array_unref(result->erased_columns);
     result->erased_columns = vv_strings_copy(applied->erased_columns);
     result->horizon = applied->horizon;
+    result->has_imported_ids = applied->has_imported_ids;
     keep_origin(applied, result);
     Reconciling work = {applied, result, vv_table_is_shaped(applied), changes};
     merge_columns(&work, wanted);

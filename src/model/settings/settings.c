@@ -46,6 +46,8 @@ const VvSetting vv_table_settings[] = {
      .fixed_because = "the stored times have the old grain"},
     {"track", .kind = &vv_track_kind, .choices = VV_WORDS("source", "contract")},
     {"styles", .kind = &vv_styles_kind},
+    {"record_source", .kind = &vv_switch_kind, TABLE(names_source_in_full),
+     .choices = VV_WORDS("short", "full"), .standard = "short"},
     {"checks", .kind = &vv_checks_kind},
     {"source", .kind = &vv_source_kind},
     {"every", .kind = &vv_period_kind, TABLE(schedule.every), .describes_input = true},
@@ -75,6 +77,8 @@ const VvSetting vv_table_state[] = {
     {"rekeyed_by", .kind = &vv_int64_kind, TABLE(horizon.rekeyed_by), .standard = "0"},
     {"rekeyed_to", .kind = &vv_time_kind, TABLE(horizon.rekeyed_to)},
     {"erased_columns", .kind = &vv_names_kind, TABLE(erased_columns)},
+    {"has_imported_ids", .kind = &vv_switch_kind, TABLE(has_imported_ids), .choices = booleans,
+     .standard = "false"},
     {0},
 };
 

@@ -215,7 +215,7 @@ static const char *find_misfit(const VvTable *table, const VvSettings *settings)
         {"mode", settings->mode != VV_FULL && settings->mode != VV_DELTA && unwraps},
         {"partition", table->partition->len > 0 && is_window},
         {"unchanged", vv_settings_may_fill(settings) && appends},
-        {"persist", table->persists && appends},
+        {"persist", (table->persists || vv_table_persists_vault(table)) && appends},
         {"lookback", table->source.lookback.unit != VV_NO_SPAN && appends},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(candidates); i++) {

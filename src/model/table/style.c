@@ -40,6 +40,7 @@ static const struct {
     [VV_DBT_UPDATED_AT] = {VV_DBT, "dbt_updated_at", "dbt_updated_at"},
     [VV_DBT_VALID_FROM] = {VV_DBT, "dbt_valid_from", "dbt_valid_from"},
     [VV_DBT_VALID_TO] = {VV_DBT, "dbt_valid_to", "dbt_valid_to"},
+    [VV_DBT_IS_DELETED] = {VV_DBT, "dbt_is_deleted", "dbt_is_deleted"},
 };
 
 VvOk vv_style_parse(const char *name, VvStyle *style, VarveError *error) {
@@ -55,6 +56,18 @@ VvOk vv_style_parse(const char *name, VvStyle *style, VarveError *error) {
 
 bool vv_table_has_style(const VvTable *table, VvStyle style) {
     return (table->styles & (1U << style)) != 0;
+}
+
+bool vv_table_lists_keys(const VvTable *table) {
+    return vv_table_has_style(table, VV_YRES) && table->style_options.lists_keys;
+}
+
+bool vv_table_persists_vault(const VvTable *table) {
+    return vv_table_has_style(table, VV_VAULT) && table->style_options.persists_vault;
+}
+
+bool vv_table_has_helpers(const VvTable *table) {
+    return vv_table_has_style(table, VV_BRAGI) && table->style_options.has_helpers;
 }
 
 bool vv_table_is_traditional_archive(const VvTable *table) {
@@ -98,6 +111,10 @@ char *vv_style_column_name(const VvTable *table, VvStyleColumn column) {
                : vv_style_column_default(table, column);
 }
 
+char *vv_column_json_member(const VvColumn *column) {
+    return g_strdelimit(g_strdup(column->name), ".", '_');
+}
+
 static bool is_business_column(const VvTable *table, const VvSettings *settings, const char *name) {
     const VvColumn *column = vv_table_column(table, name);
     if (column == NULL) {
@@ -112,6 +129,7 @@ static bool is_shown(const VvTable *table, VvStyle style, VvStyleColumn column) 
     const bool is_tracker_only =
         style == VV_BRAGI && column != VV_ARC_ARRIVAL && column != VV_ARC_UPDATE;
     return COLUMNS[column].style == style &&
+           (column != VV_DBT_IS_DELETED || table->style_options.shows_removals) &&
            !(is_tracker_only && vv_table_is_traditional_archive(table));
 }
 
@@ -126,6 +144,22 @@ static bool refuse_name(const VvTable *table, VvStyleColumn column, const char *
             shown, other);
     return vv_hint(error, "rename it in varve.yml, as in styles: {%s: {%s: another_name}}", style,
                    standard);
+}
+
+/* A version's start cannot stand in for a time column: a full delivery may start it later. */
+static VvOk check_updated_at(const VvTable *table, VarveError *error) {
+    const char *name = table->style_options.updated_at;
+    const VvColumn *column = name != NULL ? vv_table_column(table, name) : NULL;
+    if (name == NULL ||
+        (column != NULL && vv_is_time(column->type.kind) &&
+         (column->retired || !vv_column_only_steers(table, &table->settings, column)))) {
+        return true;
+    }
+    g_autofree char *shown_table = vv_excerpt(table->name, -1);
+    g_autofree char *shown = vv_excerpt(name, -1);
+    vv_fail(error, VARVE_USAGE, "table %s: dbt's updated_at, %s, is no stored timestamp or date",
+            shown_table, shown);
+    return vv_hint(error, "list it as columns: {%s: {type: timestamp, on_change: version}}", shown);
 }
 
 VvOk vv_style_check(const VvTable *table, const VvSettings *settings, VvStyle style,
@@ -144,5 +178,5 @@ VvOk vv_style_check(const VvTable *table, const VvSettings *settings, VvStyle st
         }
         g_ptr_array_add(names, g_steal_pointer(&name));
     }
-    return true;
+    return style != VV_DBT || check_updated_at(table, error);
 }

@@ -257,6 +257,7 @@ VvTable *vv_table_copy(const VvTable *table) {
     copy->partition = vv_strings_copy(table->partition);
     copy->erased_columns = vv_strings_copy(table->erased_columns);
     copy->style_renames = vv_strings_copy(table->style_renames);
+    copy->style_options.updated_at = g_strdup(table->style_options.updated_at);
     copy->check_names = vv_strings_copy(table->check_names);
     copy->check_conditions = vv_strings_copy(table->check_conditions);
     copy_source(&copy->source, &table->source);
@@ -282,6 +283,7 @@ void vv_table_free(VvTable *table) {
     g_ptr_array_unref(table->partition);
     g_ptr_array_unref(table->erased_columns);
     g_ptr_array_unref(table->style_renames);
+    g_free(table->style_options.updated_at);
     g_ptr_array_unref(table->check_names);
     g_ptr_array_unref(table->check_conditions);
     g_free(table->entity_column);

@@ -121,6 +121,17 @@ typedef enum {
     VV_KEY_FIRST_COLUMNS /* all that it had until one of `sources` added another */
 } VvKeyKind;
 
+/* What `styles` says besides the names of columns. Each counts only while its style is listed. */
+typedef struct {
+    bool lists_keys;       /* yres: the table is in the view SurrogateKeys */
+    bool restarts_row_ids; /* yres: after an overwrite */
+    bool persists_vault;   /* T_vault is a table */
+    bool has_helpers;      /* bragi: getPointInTime_T and getChanges_T */
+    bool shows_removals;   /* dbt: hard_deletes: new_record */
+    VvTime open_end;       /* dbt: the end of an open version; 0 for NULL */
+    char *updated_at;      /* dbt: the column behind dbt_updated_at, or NULL */
+} VvStyleOptions;
+
 typedef struct {
     char *name;
     char *schema; /* never NULL */
@@ -140,6 +151,8 @@ typedef struct {
     VvTableSource source;
     unsigned styles;          /* a bit per VvStyle */
     GPtrArray *style_renames; /* by VvStyleColumn; a missing or NULL item keeps its default */
+    VvStyleOptions style_options;
+    bool names_source_in_full;                 /* record_source: full */
     GPtrArray *check_names, *check_conditions; /* side by side; a condition is SQL */
     VvSchedule schedule;
     bool retired;          /* its source has dropped it */
@@ -150,6 +163,7 @@ typedef struct {
     /* Known to the applied model alone. */
     VvHorizon horizon;
     GPtrArray *erased_columns; /* names; a column may leave the table and come back */
+    bool has_imported_ids;     /* see history/imported/imported.h */
 
     /* Known to the applied model alone, for a table that one of `sources` brings. Else NULL. */
     char *brought_by; /* that source's name */
@@ -356,13 +370,27 @@ typedef enum {
     VV_DBT_UPDATED_AT,
     VV_DBT_VALID_FROM,
     VV_DBT_VALID_TO,
+    VV_DBT_IS_DELETED,
     VV_STYLE_COLUMN_COUNT
 } VvStyleColumn;
+
+/* Tools write "still open" as a date from this year on. */
+enum { VV_FIRST_UNREAL_YEAR = 2099 };
+/* What Bragi's two functions have before the table's name. */
+#define VV_POINT_IN_TIME_PREFIX "getPointInTime_"
+#define VV_CHANGES_PREFIX "getChanges_"
+/* Where Yres has the keys of all tables. */
+#define VV_SURROGATES_SCHEMA "LoadManagement"
+#define VV_SURROGATES_VIEW "SurrogateKeys"
 
 /* VARVE_USAGE, with the choices as a hint, for an unknown name. */
 VvOk vv_style_parse(const char *name, VvStyle *style, VarveError *error);
 /* Whether the table's `styles` has it. */
 bool vv_table_has_style(const VvTable *table, VvStyle style);
+/* Whether it lists the style that each is an option of, with that option. */
+bool vv_table_lists_keys(const VvTable *table);
+bool vv_table_persists_vault(const VvTable *table);
+bool vv_table_has_helpers(const VvTable *table);
 /* A delta table in which no change starts a version. */
 bool vv_table_is_traditional_archive(const VvTable *table);
 
@@ -373,7 +401,10 @@ const char *vv_style_column_key(VvStyleColumn column);
  * either. */
 char *vv_style_column_name(const VvTable *table, VvStyleColumn column);
 char *vv_style_column_default(const VvTable *table, VvStyleColumn column);
-/* VARVE_USAGE if a column of the style is named like a business column or another of its own. */
+/* The name of a key column in _key_json and jsonKey. The caller frees it. */
+char *vv_column_json_member(const VvColumn *column);
+/* VARVE_USAGE if a column of the style is named like a business column or another of its own, or
+ * if one of its options does not suit the table. */
 VvOk vv_style_check(const VvTable *table, const VvSettings *settings, VvStyle style,
                     VarveError *error);
 

@@ -3,7 +3,7 @@
 #include "history/ask/ask.h"
 #include "history/store/store.h"
 #include "model/model.h"
-#include "publish/objects/objects.h"
+#include "publish/styles/private.h"
 
 typedef struct {
     const char *suffix;
@@ -16,40 +16,6 @@ static const View VIEWS[] = {
     {"_bragi", VV_BRAGI, false}, {"_latest", VV_BRAGI, true},           {"_dbt", VV_DBT, false},
 };
 
-/* Engines disagree about the sign of an offset given as a zone, so that becomes an interval. */
-static void scope_zone(VvScope *scope, const char *name) {
-    const bool is_offset = name != NULL && (name[0] == '+' || name[0] == '-');
-    vv_scope_flag(scope, "has_zone_name", name != NULL && !is_offset);
-    vv_scope_flag(scope, "has_offset", is_offset);
-    vv_scope_text(scope, "zone", name);
-    if (is_offset) {
-        g_autoptr(GTimeZone) zone = vv_zone_new(name);
-        g_autofree char *seconds = g_strdup_printf("%d", g_time_zone_get_offset(zone, 0));
-        vv_scope_text(scope, "offset_seconds", seconds);
-    }
-}
-
-/* The scope must have the table, what is known, and `wanted_key`. The style's values are added. */
-static char *style_query(const VvSql *sql, const VvTable *table, VvStyle style, bool last_only) {
-    const bool is_traditional = vv_table_is_traditional_archive(table);
-    for (VvStyleColumn column = 0; column < VV_STYLE_COLUMN_COUNT; column++) {
-        g_autofree char *name = vv_style_column_name(table, column);
-        vv_scope_name(sql->scope, vv_style_column_key(column), name);
-    }
-    scope_zone(sql->scope, table->settings.time_zone);
-    vv_scope_flag(sql->scope, "by_day", table->by_day);
-    vv_scope_name(vv_scope_item(sql->scope, "start"), "column", "_valid_from");
-    const VvStatement queries[] = {
-        [VV_YRES] = SQL(styles, yres),
-        [VV_WHERESCAPE] = SQL(styles, wherescape),
-        [VV_VAULT] = SQL(styles, vault),
-        [VV_BRAGI] = SQL(styles, bragi, VV_FLAG("is_tracker", !is_traditional),
-                         VV_FLAG("last_only", last_only || is_traditional)),
-        [VV_DBT] = SQL(styles, dbt),
-    };
-    return vv_define_key_digest(sql) ? vv_sql_render(sql, queries[style]) : NULL;
-}
-
 VarveRows *vv_styles_history(const VvQuestion *question) {
     const VvSql *sql = &question->sql;
     const VvTable *table = question->table;
@@ -58,7 +24,7 @@ VarveRows *vv_styles_history(const VvQuestion *question) {
         !vv_ask_scope_history(question)) {
         return NULL;
     }
-    g_autofree char *body = style_query(sql, table, style, false);
+    g_autofree char *body = vv_style_query(sql, table, style, false);
     VarveRows *rows =
         body != NULL ? vv_sql_stream(sql, SQL(styles, history, VV_SQL("body", body))) : NULL;
     return vv_ask_mark_json(rows, table);
@@ -76,18 +42,21 @@ void vv_styles_list_suffixes(const VvTable *table, GPtrArray *suffixes) {
     }
 }
 
+static VvObjectKind kind_of(const VvTable *table, const View *view) {
+    return view->style == VV_VAULT && vv_table_persists_vault(table) ? VV_OBJECT_TABLE
+                                                                     : VV_OBJECT_VIEW;
+}
+
 static VvOk drop_view(const VvSql *sql, const VvTable *table, const View *view) {
     g_autofree char *name = g_strconcat(table->name, view->suffix, NULL);
-    return vv_object_drop(sql, (VvObject){VV_OBJECT_VIEW, table->schema, name});
+    return vv_object_drop(sql, (VvObject){kind_of(table, view), table->schema, name});
 }
 
 static char *view_query(const VvSql *outer, const VvTable *table, const void *context) {
     const View *view = context;
     g_autoptr(VvScope) scope = vv_table_scope(outer->engine, table);
-    const VvSql sql = {outer->engine, scope, outer->error};
-    vv_scope_views(&sql, table);
-    vv_scope_list(scope, "wanted_key");
-    return style_query(&sql, table, view->style, view->last_only);
+    return vv_style_object_query(&(VvSql){outer->engine, scope, outer->error}, table, view->style,
+                                 view->last_only);
 }
 
 /* `replaced` is the definition whose view stands in the same schema, or NULL. */
@@ -95,7 +64,7 @@ static VvOk create_view(const VvSql *sql, const VvTable *replaced, const VvTable
                         const void *context) {
     const View *view = context;
     g_autofree char *name = g_strconcat(table->name, view->suffix, NULL);
-    const VvObject object = {VV_OBJECT_VIEW, table->schema, name};
+    const VvObject object = {kind_of(table, view), table->schema, name};
     if (replaced != NULL && !vv_object_follow_names(sql, object, replaced, table)) {
         return false;
     }
@@ -103,19 +72,34 @@ static VvOk create_view(const VvSql *sql, const VvTable *replaced, const VvTable
     g_autofree char *hint =
         g_strdup_printf("if another object has that name, rename it, or take %s out of `styles`",
                         vv_style_names[view->style]);
-    return (body != NULL && vv_object_create(sql, object, body, replaced != NULL)) ||
+    return (body != NULL && vv_object_create(sql, object, body, replaced != NULL) &&
+            (object.kind != VV_OBJECT_TABLE || vv_satellite_identify(sql, object))) ||
            vv_object_explain_failure(sql, object, hint);
 }
 
+/* As create_view, for a table that is refreshed before the commit. */
+static VvOk widen_or_create(const VvSql *sql, const VvTable *replaced, const VvTable *table,
+                            const void *context) {
+    const View *view = context;
+    g_autofree char *name = g_strconcat(table->name, view->suffix, NULL);
+    return vv_satellite_can_stay(sql->engine, replaced, table)
+               ? vv_satellite_widen(sql, (VvObject){VV_OBJECT_TABLE, table->schema, name}, replaced,
+                                    table)
+               : create_view(sql, replaced, table, view);
+}
+
+/* Only loads and undos may lag. They change no option of a style, and end with a refresh. */
 static VvOk follow_view(const VvSql *sql, const VvTable *applied, const VvTable *table,
                         const View *view, VvLagging lagging) {
     g_autofree char *name = g_strconcat(table->name, view->suffix, NULL);
-    const VvRecipe recipe = {.object = {VV_OBJECT_VIEW, table->schema, name},
-                             .shows_columns = true,
-                             .needs_key = true,
-                             .query = view_query,
-                             .replace = create_view,
-                             .context = view};
+    const VvObjectKind kind = kind_of(table, view);
+    const VvRecipe recipe = {
+        .object = {kind, table->schema, name},
+        .shows_columns = true,
+        .needs_key = true,
+        .query = view_query,
+        .replace = kind == VV_OBJECT_TABLE && lagging == VV_MAY_LAG ? widen_or_create : create_view,
+        .context = view};
     return vv_lag_follow(sql, &recipe, applied, table, lagging);
 }
 
@@ -125,7 +109,8 @@ VvOk vv_styles_publish(VvEngine *engine, const VvTable *applied, const VvTable *
     for (const View *view = VIEWS; view < VIEWS + G_N_ELEMENTS(VIEWS); view++) {
         const bool had = has_view(applied, view);
         const bool has = has_view(table, view);
-        const bool stays = had && has && g_str_equal(applied->schema, table->schema);
+        const bool stays = had && has && g_str_equal(applied->schema, table->schema) &&
+                           kind_of(applied, view) == kind_of(table, view);
         if ((had && !stays && !drop_view(&sql, applied, view)) ||
             (has && !(stays ? follow_view(&sql, applied, table, view, lagging)
                             : create_view(&sql, NULL, table, view)))) {

@@ -86,14 +86,22 @@ static bool is_varves(const VvModel *applied, const char *schema, const char *na
            (g_str_equal(schema, VV_EXPOSED_SCHEMA) && vv_model_view(applied, name) != NULL);
 }
 
+static void list_view(VvScope *scope, VvEngine *engine, const char *start, const char *end) {
+    g_autofree char *name = g_strconcat(start, end, NULL);
+    g_autofree char *spelling = vv_engine_name(engine, name);
+    vv_scope_text(vv_scope_item(scope, "views"), "view", spelling);
+}
+
 static VvOk add_foreign_views(Mentions *mentions, VvEngine *engine, const VvModel *applied,
                               VarveError *error) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     g_autofree char *schema = vv_engine_name(engine, mentions->table->schema);
     for (const char *const *suffix = vv_view_suffixes; *suffix != NULL; suffix++) {
-        g_autofree char *name = g_strconcat(mentions->table->name, *suffix, NULL);
-        g_autofree char *spelling = vv_engine_name(engine, name);
-        vv_scope_text(vv_scope_item(scope, "views"), "view", spelling);
+        list_view(scope, engine, mentions->table->name, *suffix);
+    }
+    for (const char *const *prefix = vv_helper_prefixes;
+         *prefix != NULL && vv_table_has_helpers(mentions->table); prefix++) {
+        list_view(scope, engine, *prefix, mentions->table->name);
     }
     g_autoptr(VarveRows) rows = vv_sql_stream(&(VvSql){engine, scope, error},
                                               SQL(views, readers, VV_TEXT("root_schema", schema)));

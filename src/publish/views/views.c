@@ -8,9 +8,7 @@
 #include "publish/styles/styles.h"
 #include "publish/views/checks.h"
 #include "publish/views/current_index.h"
-
-/* DuckDB writes a decimal of up to this many digits into JSON as a double. */
-enum { DOUBLE_DIGITS = 15 };
+#include "publish/views/keys.h"
 
 static const VvViewpoint NOW = {.at = VV_NO_TIME, .known_at = VV_KNOWN_NOW};
 
@@ -23,35 +21,6 @@ static char *current_query(const VvSql *sql, const VvTable *table) {
         vv_scope_knowledge(sql, table, VV_KNOWN_NOW);
     }
     return vv_define_rows(sql, "rows", NOW) ? vv_sql_render(sql, SQL(ask, rows)) : NULL;
-}
-
-static char *json_member(const VvColumn *column) {
-    return g_strdelimit(g_strdup(column->name), ".", '_');
-}
-
-static int compare_members(const void *a, const void *b) {
-    g_autofree char *member_a = json_member(*(const VvColumn *const *)a);
-    g_autofree char *member_b = json_member(*(const VvColumn *const *)b);
-    g_autofree char *folded_a = vv_name_fold(member_a);
-    g_autofree char *folded_b = vv_name_fold(member_b);
-    return g_strcmp0(folded_a, folded_b);
-}
-
-static char *keys_query(const VvSql *sql, const VvTable *table) {
-    g_autoptr(GPtrArray) key = g_ptr_array_new();
-    for (guint i = 0; i < table->key->len; i++) {
-        g_ptr_array_add(key, vv_table_column(table, table->key->pdata[i]));
-    }
-    g_ptr_array_sort(key, compare_members);
-    for (guint i = 0; i < key->len; i++) {
-        g_autofree char *member = json_member(key->pdata[i]);
-        VvScope *item =
-            vv_scope_add_column(sql->scope, "json_key", sql->engine, table, key->pdata[i]);
-        vv_scope_text(item, "member", member);
-        vv_scope_flag(item, "fits_double",
-                      ((const VvColumn *)key->pdata[i])->type.precision <= DOUBLE_DIGITS);
-    }
-    return vv_define_key_digest(sql) ? vv_sql_render(sql, SQL(views, keys)) : NULL;
 }
 
 /* No stored column starts with "_", so none clashes with a parameter. */
@@ -91,24 +60,33 @@ typedef struct {
     VvObjectKind kind;
     /* Gets a scope of its own, where it also puts the inputs of replace/create_function. */
     char *(*query)(const VvSql *sql, const VvTable *table);
-    bool reads_timeline; /* and so cannot have a column that the view T lacks */
+    bool reads_timeline;       /* and so cannot have a column that the view T lacks */
+    const char *helper_prefix; /* NULL unless it is one of Bragi's functions */
 } Object;
 
 static const Object OBJECTS[] = {
-    {"", VV_OBJECT_VIEW, timeline_query, false},
-    {"_current", VV_OBJECT_VIEW, current_query, false},
-    {"_keys", VV_OBJECT_VIEW, keys_query, false},
-    {"_errors", VV_OBJECT_VIEW, vv_errors_query, true},
-    {"_as_of", VV_OBJECT_FUNCTION, as_of_query, true},
-    {"_changes", VV_OBJECT_FUNCTION, changes_query, true},
+    {"", VV_OBJECT_VIEW, timeline_query, false, NULL},
+    {"_current", VV_OBJECT_VIEW, current_query, false, NULL},
+    {"_keys", VV_OBJECT_VIEW, vv_keys_query, false, NULL},
+    {"_errors", VV_OBJECT_VIEW, vv_errors_query, true, NULL},
+    {"_as_of", VV_OBJECT_FUNCTION, as_of_query, true, NULL},
+    {"_changes", VV_OBJECT_FUNCTION, changes_query, true, NULL},
+    {"", VV_OBJECT_FUNCTION, as_of_query, true, VV_POINT_IN_TIME_PREFIX},
+    {"", VV_OBJECT_FUNCTION, changes_query, true, VV_CHANGES_PREFIX},
 };
 
 static bool shows_columns(const Object *object) {
     return object->query == timeline_query || object->query == current_query;
 }
 
-static bool engine_has(const VvEngine *engine, const Object *object) {
-    return object->kind != VV_OBJECT_FUNCTION || vv_engine_dialect(engine)->has_table_functions;
+static bool has_object(const VvEngine *engine, const VvTable *table, const Object *object) {
+    return (object->kind != VV_OBJECT_FUNCTION || vv_engine_dialect(engine)->has_table_functions) &&
+           (object->helper_prefix == NULL || vv_table_has_helpers(table));
+}
+
+static char *name_of(const VvTable *table, const Object *object) {
+    return g_strconcat(object->helper_prefix != NULL ? object->helper_prefix : "", table->name,
+                       object->suffix, NULL);
 }
 
 static VvObjectKind kind_of(const VvTable *table, const Object *object) {
@@ -116,7 +94,7 @@ static VvObjectKind kind_of(const VvTable *table, const Object *object) {
 }
 
 static VvOk drop_object(const VvSql *sql, const VvTable *table, const Object *object) {
-    g_autofree char *name = g_strconcat(table->name, object->suffix, NULL);
+    g_autofree char *name = name_of(table, object);
     return vv_object_drop(sql, (VvObject){kind_of(table, object), table->schema, name});
 }
 
@@ -170,10 +148,15 @@ static char *object_query(const VvSql *outer, const VvTable *table, const void *
     return object->query(&(VvSql){outer->engine, scope, outer->error}, table);
 }
 
-static VvOk unseat(const VvSql *sql, const VvTable *table, const char *suffix) {
-    g_autofree char *name = g_strconcat(table->name, suffix, NULL);
-    return vv_dependants_unseat(sql->engine, (VvObject){VV_OBJECT_FUNCTION, table->schema, name},
-                                sql->error);
+static VvOk unseat_functions(const VvSql *sql, const VvTable *table) {
+    bool ok = true;
+    for (const Object *object = OBJECTS; ok && object < OBJECTS + G_N_ELEMENTS(OBJECTS); object++) {
+        g_autofree char *name = name_of(table, object);
+        ok = object->kind != VV_OBJECT_FUNCTION || !has_object(sql->engine, table, object) ||
+             vv_dependants_unseat(sql->engine, (VvObject){object->kind, table->schema, name},
+                                  sql->error);
+    }
+    return ok;
 }
 
 /* Before the object is replaced: lets what depends on it follow the table's columns. */
@@ -184,7 +167,7 @@ static VvOk follow_columns(const VvSql *sql, const VvTable *applied, const VvTab
     }
     return object->query != timeline_query || keeps_places(applied, table) ||
            (vv_engine_seize(sql->engine, view.schema, view.name, sql->error) &&
-            unseat(sql, table, "_as_of") && unseat(sql, table, "_changes"));
+            unseat_functions(sql, applied));
 }
 
 /* `replaced` is the definition whose objects stand in the same schema, or NULL. */
@@ -193,7 +176,7 @@ static VvOk publish_object(const VvSql *outer, const VvTable *replaced, const Vv
     const Object *object = context;
     g_autoptr(VvScope) scope = object_scope(outer, table);
     const VvSql sql = {outer->engine, scope, outer->error};
-    g_autofree char *name = g_strconcat(table->name, object->suffix, NULL);
+    g_autofree char *name = name_of(table, object);
     const VvObject made = {kind_of(table, object), table->schema, name};
     if (replaced != NULL && !follow_columns(&sql, replaced, table, object, made)) {
         return false;
@@ -212,10 +195,15 @@ static VvOk publish_object(const VvSql *outer, const VvTable *replaced, const Vv
 
 static VvOk follow_object(const VvSql *sql, const VvTable *applied, const VvTable *table,
                           const Object *object, VvLagging lagging) {
-    if (object->kind == VV_OBJECT_FUNCTION || kind_of(applied, object) != kind_of(table, object)) {
-        return lagging == VV_ONLY_CATCH_UP || publish_object(sql, applied, table, object);
+    const bool had = has_object(sql->engine, applied, object);
+    if (!has_object(sql->engine, table, object)) {
+        return !had || drop_object(sql, applied, object);
     }
-    g_autofree char *name = g_strconcat(table->name, object->suffix, NULL);
+    if (object->kind == VV_OBJECT_FUNCTION || kind_of(applied, object) != kind_of(table, object)) {
+        return lagging == VV_ONLY_CATCH_UP ||
+               publish_object(sql, had ? applied : NULL, table, object);
+    }
+    g_autofree char *name = name_of(table, object);
     const VvRecipe recipe = {.object = {kind_of(table, object), table->schema, name},
                              .shows_columns = shows_columns(object),
                              .needs_key = kind_of(table, object) == VV_OBJECT_TABLE,
@@ -238,10 +226,9 @@ static VvOk follow_objects(const VvSql *sql, const VvTable *applied, const VvTab
         ok && lagging == VV_ONLY_CATCH_UP && has->columns->len > had->columns->len;
     for (const Object *object = OBJECTS + 1; ok && object < OBJECTS + G_N_ELEMENTS(OBJECTS);
          object++) {
-        ok = !engine_has(sql->engine, object) ||
-             (object->reads_timeline
-                  ? follow_object(sql, had, has, object, has_caught_up ? VV_MAY_LAG : lagging)
-                  : follow_object(sql, applied, table, object, lagging));
+        ok = object->reads_timeline
+                 ? follow_object(sql, had, has, object, has_caught_up ? VV_MAY_LAG : lagging)
+                 : follow_object(sql, applied, table, object, lagging);
     }
     return ok;
 }
@@ -249,7 +236,8 @@ static VvOk follow_objects(const VvSql *sql, const VvTable *applied, const VvTab
 static VvOk create_objects(const VvSql *sql, const VvTable *table) {
     bool ok = true;
     for (size_t i = 0; ok && i < G_N_ELEMENTS(OBJECTS); i++) {
-        ok = !engine_has(sql->engine, &OBJECTS[i]) || publish_object(sql, NULL, table, &OBJECTS[i]);
+        ok = !has_object(sql->engine, table, &OBJECTS[i]) ||
+             publish_object(sql, NULL, table, &OBJECTS[i]);
     }
     return ok;
 }
@@ -257,15 +245,16 @@ static VvOk create_objects(const VvSql *sql, const VvTable *table) {
 static VvOk drop_objects(VvEngine *engine, const VvTable *table, VarveError *error) {
     const VvSql sql = {engine, NULL, error};
     for (size_t i = 0; i < G_N_ELEMENTS(OBJECTS); i++) {
-        if (engine_has(engine, &OBJECTS[i]) && !drop_object(&sql, table, &OBJECTS[i])) {
+        if (has_object(engine, table, &OBJECTS[i]) && !drop_object(&sql, table, &OBJECTS[i])) {
             return false;
         }
     }
     return true;
 }
 
-VvOk vv_views_follow(VvEngine *engine, const VvTable *applied, const VvTable *table,
-                     VvLagging lagging, VarveError *error) {
+/* The objects that are the table's alone. */
+static VvOk follow_own(VvEngine *engine, const VvTable *applied, const VvTable *table,
+                       VvLagging lagging, VarveError *error) {
     const VvSql sql = {engine, NULL, error};
     const bool had_views = applied != NULL && vv_storage_exists(applied);
     const bool has_views = vv_storage_exists(table);
@@ -284,6 +273,12 @@ VvOk vv_views_follow(VvEngine *engine, const VvTable *applied, const VvTable *ta
     return vv_styles_publish(engine, applied, table, lagging, error);
 }
 
+VvOk vv_views_follow(VvEngine *engine, const VvTable *applied, const VvTable *table,
+                     VvLagging lagging, VarveError *error) {
+    return follow_own(engine, applied, table, lagging, error) &&
+           vv_surrogates_follow(&(VvSql){engine, NULL, error}, applied, table);
+}
+
 VvOk vv_views_publish(VvEngine *engine, const VvTable *applied, const VvTable *table,
                       VarveError *error) {
     return vv_views_follow(engine, applied, table, VV_NO_NEW_LAG, error);
@@ -295,34 +290,40 @@ VvOk vv_views_drop(VvEngine *engine, const VvTable *table, VarveError *error) {
 }
 
 static VvOk rename_object(const VvSql *sql, const VvTable *table, const VvTable *renamed,
-                          VvObjectKind kind, const char *suffix) {
-    g_autofree char *name = g_strconcat(table->name, suffix, NULL);
-    g_autofree char *new_name = g_strconcat(renamed->name, suffix, NULL);
+                          const Object *object) {
+    g_autofree char *name = name_of(table, object);
+    g_autofree char *new_name = name_of(renamed, object);
     g_autofree char *spelling = vv_engine_name(sql->engine, name);
     g_autofree char *new_spelling = vv_engine_name(sql->engine, new_name);
-    return g_str_equal(spelling, new_spelling) ||
-           vv_object_rename(sql, (VvObject){kind, table->schema, name}, new_name);
+    return !has_object(sql->engine, table, object) || g_str_equal(spelling, new_spelling) ||
+           vv_object_rename(sql, (VvObject){kind_of(table, object), table->schema, name}, new_name);
 }
 
 /* Where objects have grants and owners, they keep them by being renamed before they are replaced.
  */
-VvOk vv_views_rename(VvEngine *engine, const VvTable *table, const VvTable *renamed,
-                     VarveError *error) {
-    if (!vv_dependants_are_tied(engine) || !vv_storage_exists(table)) {
-        return vv_views_drop(engine, table, error) &&
-               vv_views_publish(engine, NULL, renamed, error);
+static VvOk rename_own(const VvSql *sql, const VvTable *table, const VvTable *renamed) {
+    if (!vv_dependants_are_tied(sql->engine) || !vv_storage_exists(table)) {
+        g_autoptr(VvTable) nothing = vv_table_new(table->name);
+        return follow_own(sql->engine, table, nothing, VV_NO_NEW_LAG, sql->error) &&
+               follow_own(sql->engine, NULL, renamed, VV_NO_NEW_LAG, sql->error);
     }
-    const VvSql sql = {engine, NULL, error};
     g_autoptr(GPtrArray) styled = g_ptr_array_new();
     vv_styles_list_suffixes(table, styled);
     bool ok = true;
     for (size_t i = 0; ok && i < G_N_ELEMENTS(OBJECTS); i++) {
-        ok = rename_object(&sql, table, renamed, kind_of(table, &OBJECTS[i]), OBJECTS[i].suffix);
+        ok = rename_object(sql, table, renamed, &OBJECTS[i]);
     }
     for (guint i = 0; ok && i < styled->len; i++) {
-        ok = rename_object(&sql, table, renamed, VV_OBJECT_VIEW, styled->pdata[i]);
+        ok = rename_object(sql, table, renamed,
+                           &(Object){.suffix = styled->pdata[i], .kind = VV_OBJECT_VIEW});
     }
-    return ok && vv_views_publish(engine, renamed, renamed, error);
+    return ok && follow_own(sql->engine, renamed, renamed, VV_NO_NEW_LAG, sql->error);
+}
+
+VvOk vv_views_rename(VvEngine *engine, const VvTable *table, const VvTable *renamed,
+                     VarveError *error) {
+    const VvSql sql = {engine, NULL, error};
+    return rename_own(&sql, table, renamed) && vv_surrogates_follow(&sql, table, renamed);
 }
 
 /* Lists the places outside the key as `values`, and tells whether there are any. */
@@ -360,31 +361,39 @@ static VvOk define_persisted_rows(const VvSql *sql, const VvTable *table) {
     return vv_sql_define(sql, "rows", SQL(views, rows_as_shown));
 }
 
-VvOk vv_current_refresh(VvEngine *engine, const VvTable *applied, VarveError *error) {
-    if (!vv_storage_exists(applied) || !applied->persists) {
-        return true;
-    }
-    g_autofree char *name = g_strconcat(applied->name, "_current", NULL);
-    g_autoptr(VvTable) table = vv_lag_as_shown(
-        &(VvSql){engine, NULL, error}, (VvObject){VV_OBJECT_TABLE, applied->schema, name}, applied);
+static VvOk refresh_current(const VvSql *sql, const VvTable *table, VvObject object) {
+    vv_scope_qualified(sql->scope, "object", object.schema, object.name);
+    vv_scope_knowledge(sql, table, VV_KNOWN_NOW);
+    const bool has_values = list_values(sql, table);
+    return vv_current_index_fit(sql, table, object) && define_persisted_rows(sql, table) &&
+           vv_sql_run(sql, SQL(views, current_merge, VV_FLAG("has_values", has_values))) &&
+           vv_sql_run(sql, SQL(views, current_delete));
+}
+
+static VvOk refresh(const VvSql *outer, const VvTable *applied, const char *suffix,
+                    VvOk (*rewrite)(const VvSql *, const VvTable *, VvObject)) {
+    g_autofree char *name = g_strconcat(applied->name, suffix, NULL);
+    const VvObject object = {VV_OBJECT_TABLE, applied->schema, name};
+    g_autoptr(VvTable) table = vv_lag_as_shown(outer, object, applied);
     if (table == NULL) {
         return false;
     }
-    g_autoptr(VvScope) scope = vv_table_scope(engine, table);
-    const VvSql sql = {engine, scope, error};
-    vv_scope_qualified(scope, "object", table->schema, name);
-    vv_scope_knowledge(&sql, table, VV_KNOWN_NOW);
-    const bool has_values = list_values(&sql, table);
-    if (vv_current_index_fit(&sql, table, (VvObject){VV_OBJECT_TABLE, table->schema, name}) &&
-        define_persisted_rows(&sql, table) &&
-        vv_sql_run(&sql, SQL(views, current_merge, VV_FLAG("has_values", has_values))) &&
-        vv_sql_run(&sql, SQL(views, current_delete))) {
+    g_autoptr(VvScope) scope = vv_table_scope(outer->engine, table);
+    if (rewrite(&(VvSql){outer->engine, scope, outer->error}, table, object)) {
         return true;
     }
-    if (!vv_was_interrupted(engine) && !vv_was_blocked(error)) {
-        vv_error_prefix(error, "cannot refresh %s.%s", table->schema, name);
-        vv_hint(error,
+    if (!vv_was_interrupted(outer->engine) && !vv_was_blocked(outer->error)) {
+        vv_error_prefix(outer->error, "cannot refresh %s.%s", table->schema, name);
+        vv_hint(outer->error,
                 "nothing was written; remove `persist` from the table and run `varve apply`");
     }
     return false;
+}
+
+VvOk vv_persisted_refresh(VvEngine *engine, const VvTable *table, VarveError *error) {
+    const VvSql sql = {engine, NULL, error};
+    return !vv_storage_exists(table) ||
+           ((!table->persists || refresh(&sql, table, "_current", refresh_current)) &&
+            (!vv_table_persists_vault(table) ||
+             refresh(&sql, table, "_vault", vv_satellite_refresh)));
 }

@@ -17,9 +17,9 @@ VvOk vv_views_drop(VvEngine *engine, const VvTable *table, VarveError *error);
 /* After the storage was renamed. */
 VvOk vv_views_rename(VvEngine *engine, const VvTable *table, const VvTable *renamed,
                      VarveError *error);
-/* Inside a transaction. With `persist`, T_current is a table: this rewrites those of its rows that
- * differ from the open versions. */
-VvOk vv_current_refresh(VvEngine *engine, const VvTable *table, VarveError *error);
+/* Inside a transaction. With `persist`, T_current or T_vault is a table: this rewrites those of its
+ * rows that differ from the history. */
+VvOk vv_persisted_refresh(VvEngine *engine, const VvTable *table, VarveError *error);
 /* Warns of each check that current rows fail, and of one that cannot be evaluated. That may spoil
  * an open transaction, so commit first. */
 void vv_checks_warn(VvEngine *engine, const VvTable *table);

@@ -86,6 +86,9 @@ static VvExtract *new_extract(const VvDatabase *database, const VvSourceRelation
     g_autofree char *name = g_strdup_printf("%s: %s", source->name, relation->qualified);
     VvExtract *extract = vv_extract_new(name);
     extract->label = vv_connection_redact(source->url != NULL ? source->url : source->odbc);
+    const char *path = vv_database_name(database);
+    const char *own = strrchr(path, '/') != NULL ? strrchr(path, '/') + 1 : path;
+    extract->full_label = g_strdup_printf("%s.%s.%s", source->name, own, relation->qualified);
     return extract;
 }
 

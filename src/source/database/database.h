@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     char *name;          /* for messages */
     char *label;         /* for the log: the connection without its passwords */
+    char *full_label;    /* SOURCE.DATABASE.SCHEMA.TABLE, for a table of `sources`; else NULL */
     int descriptor;      /* of the result */
     char *lowest;        /* the value from which rows were asked for, or NULL */
     VvWatermark highest; /* no column without the setting; no value if no row had one */
@@ -40,6 +41,8 @@ VvExtract *vv_extract_new(const char *name);
  * Whatever the database reports is VARVE_FAILURE, and never shows a password. */
 VvExtract *vv_extract_run(const VvTable *table, VvWatermark from, VvOptions read,
                           VvMonitor *monitor, VarveError *error);
+/* One of its two labels, as the table's `record_source` says. */
+const char *vv_extract_label(const VvExtract *extract, const VvTable *table);
 void vv_extract_free(VvExtract *extract);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvExtract, vv_extract_free)
 

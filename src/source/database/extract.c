@@ -127,6 +127,11 @@ VvExtract *vv_extract_run(const VvTable *table, VvWatermark from, VvOptions read
     return NULL;
 }
 
+const char *vv_extract_label(const VvExtract *extract, const VvTable *table) {
+    return table->names_source_in_full && extract->full_label != NULL ? extract->full_label
+                                                                      : extract->label;
+}
+
 void vv_extract_free(VvExtract *extract) {
     if (extract == NULL) {
         return;
@@ -136,6 +141,7 @@ void vv_extract_free(VvExtract *extract) {
     }
     g_free(extract->name);
     g_free(extract->label);
+    g_free(extract->full_label);
     g_free(extract->lowest);
     g_free(extract->highest.column);
     g_free(extract->highest.value);

@@ -26,6 +26,16 @@ static VvFile *add_file(GPtrArray *files, const VvListedFile *listed) {
     return file;
 }
 
+char *vv_file_record_source(const VvFile *file, const VvSource *part, const VvTable *table) {
+    const char *name = file->listed.name;
+    while (g_str_has_prefix(name, "./")) {
+        name += strlen("./");
+    }
+    const bool is_full = table->names_source_in_full && !g_str_equal(file->listed.path, "-");
+    return g_strconcat(is_full ? name : file->label,
+                       part != NULL ? part->label + strlen(file->label) : "", NULL);
+}
+
 /* Equal bytes in two partitions are two things. */
 static VvOk add_to_digest(VvSource *source, VvDigest *digest, VarveError *error) {
     for (char **text = source->columns; text != NULL && *text != NULL; text++) {

@@ -120,6 +120,10 @@ typedef struct {
     VarveError *problem; /* or NULL; why the sources cannot be had */
 } VvFile;
 
+/* What _source calls the file, or with `part` one of its sources: by its label, or for
+ * `record_source: full` by its name with all its folders. The caller frees it. */
+char *vv_file_record_source(const VvFile *file, const VvSource *part, const VvTable *table);
+
 /* An empty array that owns its VvFile items. */
 GPtrArray *vv_files_new(void);
 /* Appends the file. Of `options` it reads "encoding" and "member". */

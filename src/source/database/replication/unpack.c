@@ -276,6 +276,7 @@ static VvOk finish_strands(const Unpacking *unpacking) {
         if (strand->spool != NULL) {
             followed->changes = vv_extract_new(followed->shape->name);
             followed->changes->label = g_strdup(followed->shape->label);
+            followed->changes->full_label = g_strdup(followed->shape->full_label);
             if (!vv_spool_finish(strand->spool, followed->changes)) {
                 return false;
             }
