@@ -14,12 +14,18 @@ CREATE TABLE varve_meta.imported_ids (
 
 -- name: insert
 -- inputs: table_name, load, by_day, stage, keys, match, timeline
+-- An empty row is kept only for an id that no other has, so that trimmed duplicates join once.
 INSERT INTO varve_meta.imported_ids (table_name, load_id, key_id, valid_from, scd_id, updated_at, empty_kind)
-SELECT {{table_name}}, {{load}}, k._key_id, s._from{{#by_day}}_day{{/by_day}}, s._scd_id, s._delivered,
-       CASE WHEN t._place IS NOT NULL THEN NULL WHEN s._deleted THEN 'removal' ELSE 'version' END
-FROM {{stage}} s
-JOIN {{keys}} k ON k.{{match}} = s.{{match}}
-LEFT JOIN {{timeline}} t ON t._place = s._place
+SELECT {{table_name}}, {{load}}, _key_id, _start, _scd_id, _delivered, _empty_kind
+FROM (
+    SELECT k._key_id, s._from{{#by_day}}_day{{/by_day}} AS _start, s._scd_id, s._delivered,
+           CASE WHEN t._place IS NOT NULL THEN NULL WHEN s._deleted THEN 'removal' ELSE 'version' END AS _empty_kind,
+           ROW_NUMBER() OVER (PARTITION BY k._key_id, s._scd_id ORDER BY t._place NULLS LAST, s._place) AS _rank
+    FROM {{stage}} s
+    JOIN {{keys}} k ON k.{{match}} = s.{{match}}
+    LEFT JOIN {{timeline}} t ON t._place = s._place
+) ranked
+WHERE _empty_kind IS NULL OR _rank = 1 AND _scd_id IS NOT NULL
 
 -- name: forget_unfounded
 -- inputs: table_name, versions
@@ -27,8 +33,9 @@ LEFT JOIN {{timeline}} t ON t._place = s._place
 DELETE FROM varve_meta.imported_ids
 WHERE table_name = {{table_name}}
   AND NOT EXISTS (
-    SELECT 1 FROM {{versions}} v
-    WHERE v._key_id = key_id AND v._valid_from <= valid_from AND v._retired IS DISTINCT FROM v._created)
+    SELECT 1
+    FROM (SELECT _key_id, _valid_from FROM {{versions}} WHERE _retired IS DISTINCT FROM _created) v
+    WHERE v._key_id = key_id AND v._valid_from <= valid_from)
 
 -- name: forget
 -- inputs: table_name

@@ -49,8 +49,8 @@ static VvOk check_name(const Reading *reading, const char *name) {
             (drop != 0 || vv_model_need_table(reading->model, name, reading->sql.error) != NULL));
 }
 
-/* Of the catalogue, an erasure touches only the messages of syncs, and a drop nearly all. A
- * persisted view may once have read any table. */
+/* Of the catalogue, an erasure touches only the messages of syncs and imported ids, and a drop
+ * nearly all. A persisted view may once have read any table. */
 bool vv_agenda_concerns(const VvUnfinished *erasure, const VvUpkeepTable *table) {
     if (erasure->was_purged) {
         return false;
@@ -59,7 +59,7 @@ bool vv_agenda_concerns(const VvUnfinished *erasure, const VvUpkeepTable *table)
         return vv_name_equal(table->owner, erasure->table);
     }
     return !g_str_equal(table->schema, "varve_meta") || erasure->is_drop ||
-           g_str_equal(table->name, "runs");
+           g_strv_contains(VV_WORDS("runs", "imported_ids"), table->name);
 }
 
 /* `owner` is NULL for a table that serves several. */

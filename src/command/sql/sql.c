@@ -123,6 +123,11 @@ static VvOk print_setup(VvScript *script, GString *text) {
 }
 
 static VvOk print_load(const VvScript *script, GString *text) {
+    if (script->table->names_source_in_full) {
+        vv_notify(vv_engine_monitor(script->sql.engine), VARVE_WARNING,
+                  "give each load its record source in the parameter `source`",
+                  "%s: the SQL leaves out record_source", script->table->name);
+    }
     return append(script, SQL(script, load_title), text) && vv_script_record_load(script) &&
            append_recorded(script, false, text);
 }

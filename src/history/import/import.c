@@ -27,10 +27,15 @@ static VvOk check_table_is_empty(const VvLog *log, const VvTable *table, VarveEr
                    name);
 }
 
-static char *source_of(const VvImportRequest *request) {
+static char *source_of(const VvImportRequest *request, const VvTable *table) {
+    if (request->source != NULL) {
+        return g_strdup(request->source);
+    }
     g_autofree char *path = vv_location_shown(request->path);
-    return request->source != NULL ? g_strdup(request->source)
-                                   : vv_file_label(&(VvListedFile){.path = path});
+    g_autofree char *name = g_utf8_make_valid(path, -1);
+    const VvListedFile listed = {.path = path, .name = name};
+    g_autofree char *label = vv_file_label(&listed);
+    return vv_file_record_source(&(VvFile){.listed = listed, .label = label}, NULL, table);
 }
 
 static char *column_numbers(const VvImport *import) {
@@ -242,7 +247,7 @@ static VvOk run_steps(VvImport *import, const VvLog *log, const VvTable *applied
         !vv_storage_sync(sql->engine, applied, import->table, table_changed, sql->error)) {
         return false;
     }
-    g_autofree char *source = source_of(import->request);
+    g_autofree char *source = source_of(import->request, import->table);
     g_autofree char *numbers = column_numbers(import);
     VvLogEntry *entry = &import->entry;
     entry->mode = "import";

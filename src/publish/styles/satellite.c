@@ -24,8 +24,20 @@ static bool is_new(const VvTable *replaced, const VvColumn *column) {
            vv_columns_find_stored(replaced->columns, column->stored) == NULL;
 }
 
+static bool has_same_style_names(const VvTable *replaced, const VvTable *table) {
+    bool has = true;
+    for (VvStyleColumn column = VV_VAULT_KEY; has && column <= VV_VAULT_IS_DELETED; column++) {
+        g_autofree char *old = vv_style_column_name(replaced, column);
+        g_autofree char *name = vv_style_column_name(table, column);
+        has = g_str_equal(old, name);
+    }
+    return has;
+}
+
 bool vv_satellite_can_stay(const VvEngine *engine, const VvTable *replaced, const VvTable *table) {
-    bool can = vv_table_is_shaped(replaced) && !vv_engine_dialect(engine)->publishes_afterwards;
+    bool can = vv_table_is_shaped(replaced) && !vv_engine_dialect(engine)->publishes_afterwards &&
+               replaced->shows_json == table->shows_json && replaced->hash == table->hash &&
+               has_same_style_names(replaced, table);
     for (guint i = 0; can && i < replaced->columns->len; i++) {
         const VvColumn *old = replaced->columns->pdata[i];
         can = old->stored == NULL ||

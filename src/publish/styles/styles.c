@@ -88,18 +88,30 @@ static VvOk widen_or_create(const VvSql *sql, const VvTable *replaced, const VvT
                : create_view(sql, replaced, table, view);
 }
 
-/* Only loads and undos may lag. They change no option of a style, and end with a refresh. */
+static VvOk catch_up(const VvSql *sql, const VvTable *replaced, const VvTable *table,
+                     const void *context) {
+    const View *view = context;
+    g_autofree char *name = g_strconcat(table->name, view->suffix, NULL);
+    g_autoptr(VvScope) scope = vv_table_scope(sql->engine, table);
+    return widen_or_create(sql, replaced, table, view) &&
+           vv_satellite_refresh(&(VvSql){sql->engine, scope, sql->error}, table,
+                                (VvObject){VV_OBJECT_TABLE, table->schema, name});
+}
+
+/* Only loads and undos may lag, and they end with a refresh. */
 static VvOk follow_view(const VvSql *sql, const VvTable *applied, const VvTable *table,
                         const View *view, VvLagging lagging) {
     g_autofree char *name = g_strconcat(table->name, view->suffix, NULL);
     const VvObjectKind kind = kind_of(table, view);
-    const VvRecipe recipe = {
-        .object = {kind, table->schema, name},
-        .shows_columns = true,
-        .needs_key = true,
-        .query = view_query,
-        .replace = kind == VV_OBJECT_TABLE && lagging == VV_MAY_LAG ? widen_or_create : create_view,
-        .context = view};
+    const VvRecipe recipe = {.object = {kind, table->schema, name},
+                             .shows_columns = true,
+                             .needs_key = true,
+                             .query = view_query,
+                             .replace = kind != VV_OBJECT_TABLE || lagging == VV_NO_NEW_LAG
+                                            ? create_view
+                                        : lagging == VV_MAY_LAG ? widen_or_create
+                                                                : catch_up,
+                             .context = view};
     return vv_lag_follow(sql, &recipe, applied, table, lagging);
 }
 

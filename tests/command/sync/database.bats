@@ -211,3 +211,10 @@ load source
     night 0 --memory 300MB
     expect_query "SELECT sum(changed) FROM varve_meta.loads" 25
 }
+
+@test "record_source: full names the source, its database, the schema and the table" {
+    model tables: "  a: {record_source: full}"
+    night 0
+    expect_query "SELECT DISTINCT _source FROM his.a" db.postgres.public.a
+    expect_query "SELECT count(*) FROM his.b WHERE _source LIKE 'postgresql:%'" 1
+}

@@ -359,3 +359,20 @@ fall_behind() {
     expect_stderr "session $REPORT (user admin, application open report, since a time that takes pg_read_all_stats"
     close_report
 }
+
+@test "a persisted satellite that a report held back catches up in place, also under a publication" {
+    write_lines varve.yml "tables: {t: {key: [id], styles: {vault: {persist: true}}}}"
+    as_admin sql "SET client_min_messages = error; CREATE PUBLICATION everything FOR ALL TABLES"
+    first_load
+    local before
+    before=$(sql "SELECT 'his.t_vault'::regclass::oid, xmin FROM his.t_vault WHERE v = 'b'")
+    open_report "SELECT count(*) FROM his.t_vault"
+    try varve load t wider.csv --at 2024-01-02 --wait 0
+    expect_status 0
+    expect_stderr his.t_vault
+    expect_equal "$(sql "SELECT count(*) FROM his.t_vault")" 4
+    close_report
+    varve load t wider.csv --at 2024-01-02
+    expect_equal "$(sql "SELECT w FROM his.t_vault ORDER BY w" | xargs)" "x y"
+    expect_equal "$(sql "SELECT 'his.t_vault'::regclass::oid, xmin FROM his.t_vault WHERE v = 'b'")" "$before"
+}

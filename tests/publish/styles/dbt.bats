@@ -70,10 +70,10 @@ expect_snapshot() {
 
 @test "the ids of empty versions join too, or the import says that they do not" {
     model "t: {key: [id], grain: day, styles: [dbt]}"
-    write_lines snapshot.csv id,v,dbt_scd_id,dbt_valid_from,dbt_valid_to 1,a,morning,2024-01-01T08:00,2024-01-01T20:00 \
-        1,b,evening,2024-01-01T20:00, 2,c,alone,2024-01-01,2024-01-01
-    try varve import t snapshot.csv --style dbt
-    expect_stderr "dropped 2 empty versions" "the key's values at that time" "1 row before any version"
+    write_lines snapshot.csv id,key_id,dbt_scd_id,dbt_valid_from,dbt_valid_to 1,a,morning,2024-01-01T08:00,2024-01-01T20:00 \
+        1,twin,evening,2024-01-01T20:00, 1,b,evening,2024-01-01T20:00, 2,c,alone,2024-01-01,2024-01-01
+    try varve import t snapshot.csv --style dbt --overlaps trim
+    expect_stderr "dropped 3 empty versions" "the key's values at that time" "1 row before any version"
     expect_snapshot t 1,b,morning,2024-01-01,2024-01-01,2024-01-01 1,b,evening,2024-01-01,2024-01-01,
 }
 

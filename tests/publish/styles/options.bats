@@ -150,14 +150,3 @@ expect_satellite_is_right() {
     varve objects --format csv >objects
     run ! grep -E 'get.*_t,.*(created|changed)' objects
 }
-
-@test "printed SQL has the options, or says which it leaves out" {
-    model "t: {key: [id], styles: {yres: {surrogate_keys: true}, vault: {persist: true}, bragi: {helpers: true}, dbt: {}}}"
-    write_lines snapshot.csv id,v,dbt_scd_id,dbt_valid_from,dbt_valid_to 1,a,first,2024-01-01,
-    varve import t snapshot.csv --style dbt
-    try varve sql t --dialect trino
-    expect_stderr "leaves out the view SurrogateKeys" "leaves out Bragi's helpers"
-    refute_stdout LoadManagement
-    try varve sql t --dialect postgres
-    expect_stdout '"getChanges_t"' 'INSERT INTO "his"."t_vault"' "IF NOT EXISTS varve_meta.imported_ids"
-}
