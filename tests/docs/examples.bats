@@ -190,12 +190,14 @@ old_history() {
     blocks yaml docs/moving-from/bragi.md >varve.yml
     run_page docs/moving-from/bragi.md
     old_history dbt id orders_snapshot.csv
+    blocks yaml docs/moving-from/dbt.md >varve.yml
     run_page docs/moving-from/dbt.md
     old_history vault CustomerCode sat_customer.csv
     run_page docs/moving-from/vault.md
     old_history wherescape shop_code hist_shop.csv
     run_page docs/moving-from/wherescape.md
     old_history yres Id ods_customer.csv
+    write_lines SurrogateKeys.csv intKey,jsonKey '7,"{""Id"":1}"'
     run_page docs/moving-from/yres.md
 }
 

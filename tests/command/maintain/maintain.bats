@@ -146,3 +146,13 @@ answers() {
     varve undo t
     expect_versions 1,a,1, 2,b,1,
 }
+
+@test "an erased key's imported ids and satellite rows leave the files" {
+    write_lines varve.yml "tables: {t: {key: [id], styles: {vault: {persist: true}}}}"
+    write_lines snapshot.csv id,dbt_scd_id,dbt_valid_from,dbt_valid_to Zquixote,Zwindmill,2024-01-01, k2,b,2024-01-01,
+    varve import t snapshot.csv --style dbt
+    expect_in_files Zquixote Zwindmill
+    varve erase t Zquixote --yes
+    varve maintain
+    refute_in_files Zquixote Zwindmill
+}
