@@ -103,7 +103,7 @@ typed AS (
 )
 SELECT {{#members}}{{column}}, {{/members}}{{#composite}}NULLIF({{>hash/key}}, '') AS _key, {{/composite}}_key_id, _line,
        CASE WHEN _problem IS NOT NULL THEN _problem
-            WHEN _key_id < 1 THEN 'intKey ' || _key_id || ' is below 1'
+            WHEN _key_id NOT BETWEEN 1 AND 2147483647 THEN 'intKey ' || _key_id || ' is not from 1 to 2147483647'
             WHEN len(_members) IS DISTINCT FROM {{member_count}}
 {{#members}}
                  OR {{>import/member}} IS NULL

@@ -109,7 +109,7 @@ VvOk vv_import_surrogate_keys(const VvImport *import, const VvLog *log) {
         return false;
     }
     if (count == 0) {
-        vv_fail(sql.error, VARVE_REFUSED, "%s has no row with the TableName %s", name,
+        vv_fail(sql.error, VARVE_REFUSED, "%s has no row for the table %s", name,
                 import->table->name);
         return vv_hint(sql.error, "import under the name that Yres gave the table, or export only "
                                   "its rows, without TableName");

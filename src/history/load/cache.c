@@ -108,9 +108,11 @@ static void start_sieve(VvLoad *load) {
 
 VvOk vv_load_open_cache(VvLoad *load) {
     VvFacts *facts = &load->facts;
-    /* A delta that is smaller than the cache is not worth its reading. */
+    /* A delta that is smaller than the cache is not worth its reading. Nor is a full delivery that
+     * is far smaller: the cache has room for every id, and imported ones may have wide gaps. */
+    enum { MOST_GROWTH = 64 };
     const int64_t least_bytes =
-        load->is_full ? 0 : facts->last_key_id * (int64_t)sizeof(VvFingerprint);
+        facts->last_key_id * (int64_t)sizeof(VvFingerprint) / (load->is_full ? MOST_GROWTH : 1);
     if (load->delivery->cache_path == NULL || !has_fingerprints(load) ||
         !(facts->is_empty || may_skip_records(load)) ||
         !vv_sieve_suits(vv_input_layout(load->input), least_bytes)) {

@@ -54,7 +54,7 @@ yres_history() {
         "line 6: intKey -1" 'line 7: jsonKey {"n":5} is no value of the key n, a.day'
     write_lines keys.csv 'intKey;jsonKey;TableName' '8;{"a_day":"2024-02-03","n":7};other'
     try_refused varve import t history.csv --style yres --surrogate-keys keys.csv
-    expect_stderr "no row with the TableName t"
+    expect_stderr "no row for the table t"
     sed -i s/other/t/ keys.csv
     varve import t history.csv --style yres --surrogate-keys keys.csv
     expect_query "SELECT n, _key_id FROM his.t" 7,8
@@ -62,6 +62,16 @@ yres_history() {
     sed -i s/^8/9/ keys.csv
     try_refused varve import t history.csv --style yres --surrogate-keys keys.csv
     expect_stderr "an undone load" "varve drop"
+}
+
+@test "intKeys with wide gaps make no huge cache" {
+    model "t: {key: [id]}"
+    yres_history
+    write_lines keys.csv 'intKey;jsonKey' '1;{"id":"Ada"}' '20000000;{"id":"Bob"}'
+    varve import t history.csv --style yres --surrogate-keys keys.csv
+    FIRST_DAY=2 load_days t "id,v Ada,c Bob,b Cy,$(printf %01200000d 0)"
+    expect_query "SELECT id, _key_id FROM his.t WHERE _is_current ORDER BY id" Ada,1 Bob,20000000 Cy,20000001
+    expect_equal "$(find "$BATS_TEST_TMPDIR" -name '*.cache' -size +1M)" ""
 }
 
 @test "_RowID starts again after an overwrite" {
