@@ -40,8 +40,8 @@ REPAIRS = {
     "erase of a column": ("erase p --column v --yes", ["Dulcinea", "Windmill"], True),
     "snapshot drop": ("snapshot drop 1 --yes", [], True),
 }
-QUESTIONS = ("log", "history p", "history c --style dbt", "history d --style dbt", "errors p", "objects", "snapshot list", "snapshot list 1",
-             "SELECT * FROM exposed.tally, his.p_current ORDER BY id")
+QUESTIONS = ("log", "history p", "history c --style dbt", "history d --style dbt", "errors p", "objects",
+             "snapshot list", "snapshot list 1", "SELECT * FROM exposed.tally, his.p_current ORDER BY id")
 
 
 class RepairScene(Scene):

@@ -32,7 +32,8 @@ class Satellite(Feature):
     def take_turn(self, story):
         if story.loads:
             stored = story.terminal.ask("query", f'SELECT * FROM his."{story.table}_vault"')
-            same("the satellite", folded(stored), folded(story.terminal.ask("history", story.table, "--style", "vault")))
+            wanted = story.terminal.ask("history", story.table, "--style", "vault")
+            same("the satellite", folded(stored), folded(wanted))
         return False
 
 
@@ -120,8 +121,8 @@ class Adoption:
         """A row goes with the version whose values it has."""
         self.terminal.run("prune", self.table, "--before", day(3), "--yes")
         versions = self.terminal.ask("history", self.table)
-        self.rows = [row for row in self.rows
-                     if any(each["id"] == row["id"] and each["_valid_from"] <= row["dbt_valid_from"] for each in versions)]
+        starts = {each["id"]: each["_valid_from"] for each in reversed(versions)}
+        self.rows = [row for row in self.rows if row["id"] in starts and starts[row["id"]] <= row["dbt_valid_from"]]
 
 
 def tell(random: Random):

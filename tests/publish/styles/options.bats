@@ -155,8 +155,8 @@ expect_satellite_is_right() {
     model "u: {key: [id], styles: [bragi]}"
     echo "views: {moved: null}" >>varve.yml
     varve apply
-    try varve query "SELECT * FROM his.\"getPointInTime_u\"('2024-01-01')"
-    expect_stderr "does not exist"
-    varve objects --format csv >objects
-    run ! grep -E 'get.*_t,.*(created|changed)' objects
+    for table in t u; do
+        try varve query "SELECT * FROM his.\"getPointInTime_$table\"('2024-01-01')"
+        expect_stderr "does not exist"
+    done
 }
