@@ -216,6 +216,7 @@ static const char *find_misfit(const VvTable *table, const VvSettings *settings)
         {"partition", table->partition->len > 0 && is_window},
         {"unchanged", vv_settings_may_fill(settings) && appends},
         {"persist", (table->persists || vv_table_persists_vault(table)) && appends},
+        {"surrogate_keys", vv_table_lists_keys(table) && appends},
         {"lookback", table->source.lookback.unit != VV_NO_SPAN && appends},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(candidates); i++) {

@@ -160,3 +160,13 @@ expect_satellite_is_right() {
         expect_stderr "does not exist"
     done
 }
+
+@test "a table that appends has neither surrogate keys nor a satellite" {
+    local option
+    for option in "yres surrogate_keys" "vault persist"; do
+        model "t: {key: [id], mode: append, styles: {${option% *}: {${option#* }: true}}}"
+        try varve apply
+        expect_status 2
+        expect_stderr "${option#* }" "mode: append" hint:
+    done
+}
