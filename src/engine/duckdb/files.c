@@ -14,6 +14,8 @@
 enum { MAGIC_AT = 8, MAGIC_BYTES = 4 };
 enum { WRITER = -1, FOLDER_LOCK_TRIES = 400, FOLDER_LOCK_PAUSE_MICROSECONDS = 5000 };
 
+#define DESCRIPTORS "/proc/self/fdinfo"
+
 static GMutex claims_lock;
 static GData *claims; /* path -> int: the number of readers, or WRITER */
 
@@ -67,6 +69,32 @@ void vv_path_release(const char *path) {
         g_datalist_remove_data(&claims, path);
     }
     g_mutex_unlock(&claims_lock);
+}
+
+static bool holds_lock(const char *descriptor, const struct stat *file, bool any_kind) {
+    struct stat status;
+    if (fstat((int)g_ascii_strtoll(descriptor, NULL, 10), &status) != 0 ||
+        status.st_dev != file->st_dev || status.st_ino != file->st_ino) {
+        return false;
+    }
+    g_autofree char *path = g_build_filename(DESCRIPTORS, descriptor, NULL);
+    g_autofree char *info = NULL;
+    return g_file_get_contents(path, &info, NULL, NULL) &&
+           g_regex_match_simple(any_kind ? "POSIX" : "POSIX.*WRITE", info, G_REGEX_RAW, 0);
+}
+
+/* It cannot ask fcntl: closing any descriptor of a file drops all locks that the process has on it.
+ */
+bool vv_path_is_locked_here(const char *path, bool writes) {
+    struct stat file;
+    g_autoptr(GDir) descriptors = stat(path, &file) == 0 ? g_dir_open(DESCRIPTORS, 0, NULL) : NULL;
+    const char *name = NULL;
+    while (descriptors != NULL && (name = g_dir_read_name(descriptors)) != NULL) {
+        if (holds_lock(name, &file, writes)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 bool vv_is_stub(const char *path) {

@@ -18,6 +18,9 @@ char *vv_private_spill_path(void);
  * or many readers. False if the path is taken. */
 bool vv_path_claim(const char *path, bool writes);
 void vv_path_release(const char *path);
+/* For one who has claimed it: whether another DuckDB in this process, such as Python's, holds a
+ * lock that another process would have to wait for. */
+bool vv_path_is_locked_here(const char *path, bool writes);
 
 /* Whether the file is a warehouse whose creation was cut off: it ends before its headers do. */
 bool vv_is_stub(const char *path);

@@ -9,7 +9,7 @@
 
 #define RETRY_EVERY (50 * G_TIME_SPAN_MILLISECOND)
 
-typedef enum { ATTACHED, BUSY, REPLACED, FAILED } Outcome;
+typedef enum { ATTACHED, BUSY, BUSY_HERE, REPLACED, FAILED } Outcome;
 
 static VvOk attach(VvDuck *duck, const char *path, bool read_only, VarveError *error) {
     const VvArgument file = VV_TEXT("path", path);
@@ -83,10 +83,13 @@ static Outcome attach_claimed(VvDuck *duck, const VvEngineConfig *config, const 
 
 static Outcome try_attach(VvDuck *duck, const VvEngineConfig *config, const char *path,
                           VarveError *error) {
-    if (!vv_path_claim(path, config->access != VV_READ)) {
-        return BUSY;
+    const bool writes = config->access != VV_READ;
+    if (!vv_path_claim(path, writes)) {
+        return BUSY_HERE;
     }
-    Outcome outcome = attach_claimed(duck, config, path, error);
+    const Outcome outcome = vv_path_is_locked_here(path, writes)
+                                ? BUSY_HERE
+                                : attach_claimed(duck, config, path, error);
     if (outcome != ATTACHED) {
         vv_path_release(path);
     }
@@ -138,15 +141,20 @@ static VvOk attach_patiently(VvDuck *duck, const VvEngineConfig *config, const c
         if (outcome == ATTACHED || outcome == FAILED) {
             return outcome == ATTACHED;
         }
+        const char *holder =
+            outcome == BUSY_HERE ? "another connection of this process" : "another process";
         if ((double)(g_get_monotonic_time() - started) >= config->wait_seconds * G_USEC_PER_SEC) {
-            vv_fail(error, VARVE_FAILURE, "the warehouse %s is locked: another process is using it",
-                    config->location);
-            return vv_hint(error, "close that process, or wait longer with --wait SECONDS");
+            vv_fail(error, VARVE_FAILURE, "the warehouse %s is locked: %s is using it",
+                    config->location, holder);
+            return vv_hint(error, "%s, or wait longer with --wait SECONDS",
+                           outcome == BUSY_HERE
+                               ? "close that connection or the rows that are still open"
+                               : "close that process");
         }
-        if (outcome == BUSY && !has_told) {
+        if (outcome != REPLACED && !has_told) {
             vv_notify(config->monitor, VARVE_NOTE, NULL,
-                      "waiting up to %g s for another process that is using %s",
-                      config->wait_seconds, config->location);
+                      "waiting up to %g s for %s that is using %s", config->wait_seconds, holder,
+                      config->location);
             has_told = true;
         }
         g_usleep(RETRY_EVERY);
