@@ -66,13 +66,50 @@ typedef struct {
     void *context;
 } VarveListener;
 
+/* Apache Arrow's C data and stream interfaces, under the guards that their specification gives. */
+#ifndef ARROW_C_DATA_INTERFACE
+#define ARROW_C_DATA_INTERFACE
+#define ARROW_FLAG_DICTIONARY_ORDERED 1
+#define ARROW_FLAG_NULLABLE 2
+#define ARROW_FLAG_MAP_KEYS_SORTED 4
+
+struct ArrowSchema {
+    const char *format, *name, *metadata;
+    int64_t flags, n_children;
+    struct ArrowSchema **children, *dictionary;
+    void (*release)(struct ArrowSchema *);
+    void *private_data;
+};
+
+struct ArrowArray {
+    int64_t length, null_count, offset, n_buffers, n_children;
+    const void **buffers;
+    struct ArrowArray **children, *dictionary;
+    void (*release)(struct ArrowArray *);
+    void *private_data;
+};
+#endif
+
+#ifndef ARROW_C_STREAM_INTERFACE
+#define ARROW_C_STREAM_INTERFACE
+struct ArrowArrayStream {
+    int (*get_schema)(struct ArrowArrayStream *, struct ArrowSchema *);
+    int (*get_next)(struct ArrowArrayStream *, struct ArrowArray *);
+    const char *(*get_last_error)(struct ArrowArrayStream *);
+    void (*release)(struct ArrowArrayStream *);
+    void *private_data;
+};
+#endif
+
 typedef struct Varve Varve;
 typedef struct VarveRows VarveRows;
+typedef struct VarveFrame VarveFrame;
 
 const char *varve_version(void);
 
 /* Options: db, model, wait, memory. Reads the model file, but opens no warehouse yet. */
 VarveStatus varve_open(const char *const *options, Varve **varve, VarveError *error);
+/* Rows that are still open may be read on, and must still be freed. */
 void varve_close(Varve *varve);
 void varve_listen(Varve *varve, const VarveListener *listener);
 
@@ -84,6 +121,10 @@ void varve_interrupt(Varve *varve);
  * varve_import read the table's database source. */
 VarveStatus varve_load(Varve *varve, const char *table, const char *const *files,
                        const char *const *options, VarveRows **report, VarveError *error);
+/* As varve_load for one delivery, which is a stream of record batches. It reads the stream once,
+ * from any thread, and releases it whatever the status. */
+VarveStatus varve_load_arrow(Varve *varve, const char *table, struct ArrowArrayStream *stream,
+                             const char *const *options, VarveRows **report, VarveError *error);
 /* Loads what is new in the sources and tables that `names` lists, or for NULL in all. *report has
  * the new loads whatever the status, and is NULL if there are none. Each refusal or failure comes
  * as a VARVE_PASSED_OVER notice, and `error` sums them up. With the option follow it returns only
@@ -199,7 +240,20 @@ bool varve_rows_next(VarveRows *rows, VarveError *error);
 const char *varve_rows_text(const VarveRows *rows, size_t column, size_t *length);
 /* Writes the rows not yet read to a Parquet file. */
 VarveStatus varve_rows_write_parquet(VarveRows *rows, const char *path, VarveError *error);
+/* Gives the rows not yet read as a stream, and takes them over whatever the status. They count as
+ * open until the stream has ended or is released. Times are marked as UTC, and JSON and uuids are
+ * strings. A report that is NULL has no columns. */
+VarveStatus varve_rows_to_arrow(VarveRows *rows, struct ArrowArrayStream *stream,
+                                VarveError *error);
+/* Reads them into memory instead, and frees them whatever the status. */
+VarveStatus varve_rows_to_frame(VarveRows *rows, VarveFrame **frame, VarveError *error);
 void varve_rows_free(VarveRows *rows);
+
+/* A frame never changes, and needs neither the warehouse nor the handle. It gives any number of
+ * streams, which share its memory and may outlive it. */
+int64_t varve_frame_length(const VarveFrame *frame);
+void varve_frame_to_arrow(const VarveFrame *frame, struct ArrowArrayStream *stream);
+void varve_frame_free(VarveFrame *frame);
 
 #ifdef __cplusplus
 }

@@ -58,8 +58,27 @@ static const char *or_empty(const char *name) {
 VarveStatus varve_load(Varve *varve, const char *table, const char *const *files,
                        const char *const *options, VarveRows **report, VarveError *error) {
     const bool ok = start(varve, options, vv_load_options, error);
-    return give_rows(ok ? vv_command_load(varve, table, files, options, error) : NULL, report,
+    return give_rows(ok ? vv_command_load(varve, table, files, NULL, options, error) : NULL, report,
                      error);
+}
+
+static VvOk check_stream(const struct ArrowArrayStream *stream, VarveError *error) {
+    return (stream != NULL && stream->release != NULL) ||
+           refuse(error, "the Arrow stream has been released", "a stream can be read only once");
+}
+
+static void release_stream(struct ArrowArrayStream *stream) {
+    if (stream != NULL && stream->release != NULL) {
+        stream->release(stream);
+    }
+}
+
+VarveStatus varve_load_arrow(Varve *varve, const char *table, struct ArrowArrayStream *stream,
+                             const char *const *options, VarveRows **report, VarveError *error) {
+    const bool ok = start(varve, options, vv_load_options, error) && check_stream(stream, error);
+    VarveRows *rows = ok ? vv_command_load(varve, table, NULL, stream, options, error) : NULL;
+    release_stream(stream);
+    return give_rows(rows, report, error);
 }
 
 VarveStatus varve_sync(Varve *varve, const char *const *names, const char *const *options,

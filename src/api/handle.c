@@ -40,7 +40,7 @@ static VvOk choose_location(Varve *varve, const char *db, VarveError *error) {
 
 VarveStatus varve_open(const char *const *options, Varve **varve, VarveError *error) {
     vv_error_clear(error);
-    Varve *handle = g_new0(Varve, 1);
+    Varve *handle = g_atomic_rc_box_new0(Varve);
     g_mutex_init(&handle->monitor.progress_lock);
     if (vv_options_check(options, vv_open_options, error) &&
         read_model(handle, vv_option_text(options, VV_OPT_MODEL), error) &&
@@ -56,14 +56,10 @@ VarveStatus varve_open(const char *const *options, Varve **varve, VarveError *er
 }
 
 void varve_close(Varve *varve) {
-    if (varve == NULL) {
-        return;
+    if (varve != NULL) {
+        varve_listen(varve, NULL);
+        vv_handle_release(varve);
     }
-    g_clear_pointer(&varve->wanted, vv_model_free);
-    g_mutex_clear(&varve->monitor.progress_lock);
-    g_free(varve->location);
-    g_free(varve->model_path);
-    g_free(varve);
 }
 
 void varve_listen(Varve *varve, const VarveListener *listener) {

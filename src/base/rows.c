@@ -44,6 +44,10 @@ void vv_rows_add_column(VarveRows *rows, const char *name, VvType type) {
     g_array_set_size(rows->cells, rows->columns->len);
 }
 
+void vv_rows_mark_json(VarveRows *rows, size_t column) {
+    g_array_index(rows->columns, Column, column).type = (VvType){.kind = VARVE_JSON};
+}
+
 void vv_rows_keep(VarveRows *rows, void *owner, GDestroyNotify release) {
     Kept kept = {owner, release};
     g_array_append_val(rows->kept, kept);
@@ -112,6 +116,21 @@ bool vv_rows_ok(const VarveRows *rows) {
     return rows != NULL && !rows->has_failed;
 }
 
+bool vv_rows_have_chunks(const VarveRows *rows) {
+    return rows->methods.next_chunk != NULL;
+}
+
+bool vv_rows_next_chunk(VarveRows *rows, VvChunk *chunk, VarveError *error) {
+    vv_error_clear(error);
+    const bool has_chunk = rows->methods.next_chunk(rows->source, chunk, error);
+    rows->has_failed = rows->has_failed || error->status != VARVE_OK;
+    return has_chunk;
+}
+
+void vv_rows_deny_chunks(VarveRows *rows) {
+    rows->methods.next_chunk = NULL;
+}
+
 const char *varve_rows_text(const VarveRows *rows, size_t column, size_t *length) {
     VvCell cell = {NULL, 0};
     if (column < rows->cells->len) {
@@ -168,7 +187,7 @@ static void memory_add(Memory *memory, const char *text, size_t length) {
 }
 
 VarveRows *vv_rows_in_memory(void) {
-    static const VvRowSource methods = {memory_next, memory_free};
+    static const VvRowSource methods = {.next = memory_next, .free = memory_free};
     Memory *memory = g_new0(Memory, 1);
     memory->cells = g_array_new(FALSE, FALSE, sizeof(VvCell));
     memory->texts = g_string_chunk_new(4096);

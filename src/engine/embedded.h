@@ -14,6 +14,7 @@
 
 #include <duckdb.h>
 
+#include "base/value.h"
 #include "engine/engine.h"
 
 /* The engine itself where that is DuckDB, else one that it opens on first use and owns. */
@@ -25,6 +26,9 @@ VvEngine *vv_embedded_open_scratch(VvMonitor *monitor, VarveError *error);
 /* Replaces the temporary table `cells` by the rest of `rows`, which may be of any origin, as
  * the text columns cell0, cell1, ... */
 VvOk vv_cells_fill(VvEngine *embedded, VarveRows *rows, VarveError *error);
+/* The rest of such rows in their order, as rows that have chunks and are named as those cells. An
+ * unbounded decimal gets the scale of its values, or else is text. */
+VarveRows *vv_cells_typed(VarveRows *rows, VarveError *error);
 
 /* From true until false, freed memory goes back to the system at once, and so returns as zeros. */
 void vv_embedded_forget_freed(bool at_once);
@@ -38,23 +42,29 @@ typedef struct {
 
 void vv_embedded_set_pacer(VvEngine *embedded, VvPacer pacer);
 
-/* Consecutive rows of text cells. */
+/* Consecutive rows. */
 typedef struct {
     int64_t first; /* the number of the first */
     size_t rows, columns;
     const struct VvVector *vectors;
-} VvTextChunk;
+    const size_t *value_sizes;
+} VvVisitedChunk;
 
-/* Fills a cell for each column. */
-void vv_text_chunk_row(const VvTextChunk *chunk, size_t row, VvCell *cells);
+/* Fills a cell for each column, with a text or else the bytes in which its value is stored. */
+void vv_visited_row(const VvVisitedChunk *chunk, size_t row, VvCell *cells);
+/* What such bytes hold, unchecked: a time may be any count. Not for text and JSON. */
+VvValue vv_stored_value(VarveType kind, VvSlice bytes);
+/* Replaces `text` by their spelling, as a cast to text has it. Binary values are in hex. */
+void vv_stored_text(VvType type, bool counts_nanoseconds, VvSlice bytes, GString *text);
 
 typedef struct {
-    bool (*visit)(void *context, const VvTextChunk *chunk); /* false fails the statement */
+    bool (*visit)(void *context, const VvVisitedChunk *chunk); /* false fails the statement */
     void *context;
-} VvTextVisitor;
+} VvVisitor;
 
-/* Gives a scratch engine the function varve_visit(row number, text, text, ...), which shows its
- * arguments to the visitor, on any thread and in any order. */
-bool vv_embedded_define_visit(VvEngine *embedded, VvTextVisitor *visitor);
+/* Gives a scratch engine the function varve_visit(row number, value, value, ...), which shows its
+ * arguments to the visitor, on any thread and in any order. Each is of one of the model's types, a
+ * smaller integer, or a timestamp with a zone or in nanoseconds. */
+bool vv_embedded_define_visit(VvEngine *embedded, VvVisitor *visitor);
 
 #endif

@@ -72,12 +72,15 @@ static bool hint_at_members(const VvInput *input, VarveError *error) {
     return false;
 }
 
-static VvOk open_part(VvInput *input, const VvSource *source, VarveError *error) {
+static VvOk open_part(VvInput *input, VvFile *file, VvSource *source, VarveError *error) {
     VvPart *part = vv_part_open(source, &input->expected, error);
     if (part == NULL) {
         return false;
     }
     g_ptr_array_add(input->parts, part);
+    if (source->frame != NULL) {
+        file->bytes = file->text = source->frame_digest;
+    }
     note_title_rows(part, vv_engine_monitor(input->engine));
     const char *path = part->header.rows_path;
     GPtrArray *known_rows = input->expected.known_rows;
@@ -89,13 +92,13 @@ static VvOk open_part(VvInput *input, const VvSource *source, VarveError *error)
 
 static VvOk open_parts(VvInput *input, VarveError *error) {
     for (guint i = 0; i < input->files->len; i++) {
-        const VvFile *file = input->files->pdata[i];
+        VvFile *file = input->files->pdata[i];
         if (file->problem != NULL) {
             *error = *file->problem;
             return false;
         }
         for (guint j = 0; j < file->sources->len; j++) {
-            if (!open_part(input, file->sources->pdata[j], error)) {
+            if (!open_part(input, file, file->sources->pdata[j], error)) {
                 return hint_at_members(input, error);
             }
         }

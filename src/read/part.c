@@ -1,10 +1,10 @@
 #include "read/part.h"
 
 #include "base/text.h"
+#include "read/formats/columnar/columnar.h"
 #include "read/formats/csv/csv.h"
 #include "read/formats/json/debezium/debezium.h"
 #include "read/formats/json/json.h"
-#include "read/formats/parquet/parquet.h"
 #include "read/formats/spool/spool.h"
 #include "read/formats/xlsx/xlsx.h"
 
@@ -13,7 +13,7 @@ static const VvFormat *const formats[] = {
     &vv_spool_format, &vv_xlsx_format, &vv_parquet_format, &vv_json_format, &vv_csv_format,
 };
 
-static const VvFormat *choose_format(const VvSource *source, VarveError *error) {
+static const VvFormat *probe_format(const VvSource *source, VarveError *error) {
     char room[VV_PROBED_BYTES];
     VvSlice first_bytes;
     if (!vv_read_first_bytes(source, room, &first_bytes, error) ||
@@ -27,6 +27,22 @@ static const VvFormat *choose_format(const VvSource *source, VarveError *error) 
     }
     vv_refuse_binary(source, first_bytes, error);
     return NULL;
+}
+
+static const VvFormat *choose_format(const VvSource *source, const VvFileLayout *reading,
+                                     VarveError *error) {
+    if (source->frame != NULL) {
+        return &vv_frame_format;
+    }
+    if (reading->has_envelope && !source->is_query_result) {
+        return &vv_debezium_format;
+    }
+    if (source->size == 0 && reading->header_rows > 0) {
+        vv_fail(error, VARVE_REFUSED, "%s is empty: it has not even a header", source->name);
+        vv_hint(error, "check the export; an extract without rows still needs its header line");
+        return NULL;
+    }
+    return probe_format(source, error);
 }
 
 static void clear_field(void *field) {
@@ -97,8 +113,10 @@ static void add_folder_columns(VvPart *part, const VvExpected *expected) {
     }
 }
 
-static VvOk read_header(VvPart *part, const VvExpected *expected, VarveError *error) {
-    part->file = part->format->open(part->source, expected, &part->header, error);
+static VvOk read_header(VvPart *part, VvSource *source, const VvExpected *expected,
+                        VarveError *error) {
+    part->file = source->frame != NULL ? vv_frame_open(source, expected, &part->header, error)
+                                       : part->format->open(source, expected, &part->header, error);
     if (part->file == NULL) {
         return false;
     }
@@ -113,14 +131,8 @@ static VvOk read_header(VvPart *part, const VvExpected *expected, VarveError *er
     return vv_check_column_count(part->source, part->header.fields->len, error);
 }
 
-VvPart *vv_part_open(const VvSource *source, const VvExpected *expected, VarveError *error) {
-    const bool has_envelope = expected->reading->has_envelope && !source->is_query_result;
-    if (source->size == 0 && expected->reading->header_rows > 0 && !has_envelope) {
-        vv_fail(error, VARVE_REFUSED, "%s is empty: it has not even a header", source->name);
-        vv_hint(error, "check the export; an extract without rows still needs its header line");
-        return NULL;
-    }
-    const VvFormat *format = has_envelope ? &vv_debezium_format : choose_format(source, error);
+VvPart *vv_part_open(VvSource *source, const VvExpected *expected, VarveError *error) {
+    const VvFormat *format = choose_format(source, expected->reading, error);
     if (format == NULL) {
         return NULL;
     }
@@ -131,7 +143,7 @@ VvPart *vv_part_open(const VvSource *source, const VvExpected *expected, VarveEr
     part->header.fields = g_array_new(FALSE, TRUE, sizeof(VvField));
     part->header.oddities = vv_oddities_new();
     g_array_set_clear_func(part->header.fields, clear_field);
-    if (!read_header(part, expected, error)) {
+    if (!read_header(part, source, expected, error)) {
         vv_part_close(part);
         return NULL;
     }

@@ -5,7 +5,7 @@
 #include "read/formats/formats.h"
 
 /* Chooses the format and reads the header. The source and `expected` must outlive the part. */
-VvPart *vv_part_open(const VvSource *source, const VvExpected *expected, VarveError *error);
+VvPart *vv_part_open(VvSource *source, const VvExpected *expected, VarveError *error);
 void vv_part_close(VvPart *part);
 
 #endif

@@ -163,11 +163,13 @@ static VvOk fill(VvCursor *cursor, VvScan *scan, size_t *ready, VarveError *erro
 }
 
 /* A record may be bad for holding a NUL, which not every engine can store. */
-static VvSlice without_nul(VvSlice record, GStringChunk *arena) {
-    if (record.length == 0 || memchr(record.text, '\0', record.length) == NULL) {
-        return record;
+static VvSlice raw_text(const VvRecord *record, GStringChunk *arena) {
+    const VvSpeller *speller = &record->speller;
+    const VvSlice raw = speller->spell != NULL ? speller->spell(speller->batch) : record->raw;
+    if (raw.length == 0 || memchr(raw.text, '\0', raw.length) == NULL) {
+        return raw;
     }
-    g_autofree char *marked = g_utf8_make_valid(record.text, (gssize)record.length);
+    g_autofree char *marked = g_utf8_make_valid(raw.text, (gssize)raw.length);
     return (VvSlice){g_string_chunk_insert(arena, marked), strlen(marked)};
 }
 
@@ -200,8 +202,9 @@ static void set_fingerprint(VvCursor *cursor, VvValidation validation, VvValue *
 
 static const VvValue *next_row(VvCursor *cursor, VarveError *error) {
     const VvLayout *layout = cursor->layout;
+    /* Formats fill only what they use. */
     cursor->record =
-        (VvRecord){.cells = cursor->record.cells}; /* formats fill only what they use */
+        (VvRecord){.cells = cursor->record.cells, .converters = cursor->part->converters};
     if (!to_read(cursor->part)->format->next(cursor->batch, &cursor->record, error)) {
         return NULL;
     }
@@ -220,7 +223,7 @@ static const VvValue *next_row(VvCursor *cursor, VarveError *error) {
     bookkeeping[VV_PROBLEM].is_null = bookkeeping[VV_RECORD].is_null = problem == NULL;
     if (problem != NULL) {
         bookkeeping[VV_PROBLEM].bytes = (VvSlice){problem, strlen(problem)};
-        bookkeeping[VV_RECORD].bytes = without_nul(cursor->record.raw, cursor->arena);
+        bookkeeping[VV_RECORD].bytes = raw_text(&cursor->record, cursor->arena);
     }
     set_fingerprint(cursor, validation, &bookkeeping[VV_FINGERPRINT]);
     return cursor->values;

@@ -150,6 +150,25 @@ DETACH varve_copy
 -- inputs: columns(column)
 CREATE OR REPLACE TEMP TABLE cells ({{#columns}}{{column}} VARCHAR{{^last}}, {{/last}}{{/columns}})
 
+-- name: scan_whole
+{{! The C API's scan of an Arrow stream ignores the columns and filters that the optimizer pushes
+    down to it, and would then give one column for another. }}
+PRAGMA disable_optimizer
+
+-- name: scale_of_cells
+-- inputs: cell
+{{! The most decimals among a column's numbers, or -1 if no decimal of that scale holds them all. }}
+SELECT CASE WHEN count(*) = 0 THEN 0
+            WHEN bool_and(is_plain) AND max(digits) + max(decimals) <= 38 THEN max(decimals)
+            ELSE -1 END
+FROM (
+  SELECT regexp_full_match({{cell}}, '-?[0-9]+(\.[0-9]+)?') AS is_plain,
+         length(ltrim(split_part({{cell}}, '.', 1), '-0')) AS digits,
+         length(split_part({{cell}}, '.', 2)) AS decimals
+  FROM cells
+  WHERE {{cell}} IS NOT NULL
+)
+
 -- name: write_parquet
 -- inputs: path
 COPY ({{>transfer/typed_cells}}) TO {{path}} (FORMAT parquet, USE_TMP_FILE false)

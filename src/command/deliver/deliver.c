@@ -87,6 +87,11 @@ static VvSettings *settings_of(const VvTable *table, VvOptions options, bool rea
 static VvOk take_events(const VvTable *table, const VvOrder *order, VvSettings *settings,
                         VarveError *error) {
     const bool unwraps = vv_settings_unwrap(settings) && order->item->files->len > 0;
+    if (unwraps && ((const VvListedFile *)order->item->files->pdata[0])->frame != NULL) {
+        vv_fail(error, VARVE_USAGE, "%s takes Debezium's events, and a frame holds plain rows",
+                table->name);
+        return vv_hint(error, "to load them as an extract, pass --envelope none");
+    }
     if (unwraps && (table->key->len == 0 || vv_table_is_keyless(table))) {
         vv_fail(error, VARVE_USAGE, "%s has no key, which events need", table->name);
         return vv_hint(error, "give it the source table's primary key, with `key` (--key)");

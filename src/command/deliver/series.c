@@ -14,8 +14,9 @@ bool vv_series_is_dated_by_files(VvOptions options) {
 static VvOk time_of_file(const VvListedFile *file, const char *at, GTimeZone *zone, int *part,
                          VvTime *time, VarveError *error) {
     const char *path = file->path;
-    if (g_str_equal(path, "-")) {
-        vv_fail(error, VARVE_USAGE, "standard input has no %s to take a time from", at);
+    if (file->frame != NULL || g_str_equal(path, "-")) {
+        vv_fail(error, VARVE_USAGE, "%s has no %s to take a time from",
+                file->frame != NULL ? path : "standard input", at);
         return vv_hint(error, "give the time itself, as in --at 2024-01-31");
     }
     if (g_str_equal(at, "mtime") && vv_file_is_part(file)) {

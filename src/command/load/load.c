@@ -7,6 +7,7 @@
 typedef struct {
     Varve *varve;
     const char *table_name;
+    struct ArrowArrayStream *frame; /* or NULL */
     VvOptions options;
     VvSession *session;
     GArray *series; /* VvSeriesItem */
@@ -164,12 +165,14 @@ static VvOk take_series(Run *run) {
     return true;
 }
 
-static VvOk check_input(const VvTable *table, const char *const *files, VvOptions options,
-                        VarveError *error) {
-    const bool has_files = files != NULL && files[0] != NULL;
+static VvOk check_input(const Run *run, const VvTable *table, const char *const *files) {
+    VvOptions options = run->options;
+    VarveError *error = run->error;
+    const bool has_files = run->frame != NULL || (files != NULL && files[0] != NULL);
     const bool has_query = vv_option_is_given(options, VV_OPT_QUERY);
     if (has_files && has_query) {
-        vv_fail(error, VARVE_USAGE, "a delivery is either files or --query, not both");
+        vv_fail(error, VARVE_USAGE, "a delivery is either %s or --query, not both",
+                run->frame != NULL ? "a frame" : "files");
         return vv_hint(error, "leave one of them out");
     }
     if (!has_files && !has_query && !vv_table_need_source(table, error)) {
@@ -192,19 +195,21 @@ static GArray *plan_series(const Run *run, const char *const *files, GPtrArray *
     g_autoptr(VvTable) table = vv_request_table(run->session, run->table_name, run->options, error);
     g_autoptr(VvSettings) settings =
         table == NULL ? NULL : vv_settings_override(&table->settings, run->options, error);
-    if (settings == NULL || !check_input(table, files, run->options, error)) {
+    if (settings == NULL || !check_input(run, table, files)) {
         return NULL;
     }
-    *listed = vv_files_list(files, &run->varve->monitor, error);
+    *listed = run->frame != NULL ? vv_files_list_frame(run->frame)
+                                 : vv_files_list(files, &run->varve->monitor, error);
     return *listed != NULL ? vv_series_plan(*listed, run->options, settings->time_zone, error)
                            : NULL;
 }
 
 VarveRows *vv_command_load(Varve *varve, const char *table, const char *const *files,
-                           VvOptions options, VarveError *error) {
+                           struct ArrowArrayStream *frame, VvOptions options, VarveError *error) {
     g_autoptr(VvSession) session = vv_session_open_to_write(varve, options, error);
     Run run = {.varve = varve,
                .table_name = table,
+               .frame = frame,
                .options = options,
                .session = session,
                .error = error};

@@ -9,6 +9,18 @@
 #include "model/contract/contract.h"
 #include "publish/objects/objects.h"
 
+static void clear_handle(void *data) {
+    Varve *varve = data;
+    g_clear_pointer(&varve->wanted, vv_model_free);
+    g_mutex_clear(&varve->monitor.progress_lock);
+    g_free(varve->location);
+    g_free(varve->model_path);
+}
+
+void vv_handle_release(Varve *varve) {
+    g_atomic_rc_box_release_full(varve, clear_handle);
+}
+
 static VvSession *new_session(Varve *varve, VvAccess access) {
     VvSession *session = g_new0(VvSession, 1);
     session->varve = varve;
@@ -174,6 +186,8 @@ const VvTable *vv_session_stored_table(const VvSession *session, const char *nam
 VarveRows *vv_session_stream(VvSession *session, VarveRows *rows) {
     if (rows != NULL) {
         vv_rows_keep(rows, session, (GDestroyNotify)vv_session_close);
+        vv_rows_keep(rows, g_atomic_rc_box_acquire(session->varve),
+                     (GDestroyNotify)vv_handle_release);
     } else {
         vv_session_close(session);
     }

@@ -8,6 +8,7 @@
 #include "history/store/store.h"
 #include "model/model.h"
 
+/* In a reference-counted box, which rows that are still open share. */
 struct Varve {
     char *location;
     char *model_path; /* NULL without a model file */
@@ -16,6 +17,8 @@ struct Varve {
     int64_t memory_bytes;
     VvMonitor monitor;
 };
+
+void vv_handle_release(Varve *varve);
 
 typedef struct {
     Varve *varve;

@@ -1,4 +1,5 @@
-/* Takes rows of any origin into a table of text cells, and by way of that into Parquet. */
+/* Takes rows of any origin into a table of text cells, and by way of that into Parquet or vectors.
+ */
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
@@ -48,21 +49,57 @@ VvOk vv_cells_fill(VvEngine *embedded, VarveRows *rows, VarveError *error) {
     return vv_sql_run(&sql, SQL(engine, create_cells)) && fill_cells(&sql, rows);
 }
 
-static void describe_columns(const VvSql *sql, const VarveRows *rows) {
+static bool is_unbounded(VvType type) {
+    return type.kind == VARVE_DECIMAL && type.precision == 0;
+}
+
+/* For transfer/typed_cells. */
+static void describe_column(const VvSql *sql, size_t position, const char *name, VvType type) {
+    if (is_unbounded(type)) {
+        type.kind = VARVE_TEXT; /* no decimal is sure to hold it */
+    }
+    VvTypeText spelling =
+        type.kind == VARVE_JSON ? (VvTypeText){"JSON"} : vv_engine_type(sql->engine, type);
+    g_autofree char *cell = g_strdup_printf("cell%zu", position);
+    VvScope *item = vv_scope_item(sql->scope, "columns");
+    vv_scope_name(item, "cell", cell);
+    vv_scope_name(item, "column", name != NULL ? name : cell);
+    vv_scope_sql(item, "type", spelling.text);
+    vv_scope_flag(item, "is_binary", type.kind == VARVE_BINARY);
+}
+
+/* Gives an unbounded decimal the scale of its values, if one decimal holds them all. */
+static VvOk bound(const VvSql *sql, size_t position, VvType *type) {
+    enum { WIDEST_DECIMAL = 38 };
+    g_autofree char *cell = g_strdup_printf("cell%zu", position);
+    int64_t scale = 0;
+    if (!vv_sql_int(sql, SQL(engine, scale_of_cells, VV_NAME("cell", cell)), &scale)) {
+        return false;
+    }
+    *type = scale >= 0 ? (VvType){VARVE_DECIMAL, WIDEST_DECIMAL, (int)scale} : *type;
+    return true;
+}
+
+VarveRows *vv_cells_typed(VarveRows *rows, VarveError *error) {
+    static VvMonitor never_interrupted;
+    g_autoptr(VvEngine) engine = vv_embedded_open_scratch(&never_interrupted, error);
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    const VvSql sql = {engine, scope, error};
+    if (engine == NULL || !vv_cells_fill(engine, rows, error)) {
+        return NULL;
+    }
     for (size_t i = 0; i < varve_rows_width(rows); i++) {
         VvType type = vv_rows_full_type(rows, i);
-        if (type.kind == VARVE_DECIMAL && type.precision == 0) {
-            type.kind = VARVE_TEXT; /* no decimal is sure to hold it */
+        if (is_unbounded(type) && !bound(&sql, i, &type)) {
+            return NULL;
         }
-        VvTypeText spelling =
-            type.kind == VARVE_JSON ? (VvTypeText){"JSON"} : vv_engine_type(sql->engine, type);
-        g_autofree char *cell = g_strdup_printf("cell%zu", i);
-        VvScope *item = vv_scope_item(sql->scope, "columns");
-        vv_scope_name(item, "cell", cell);
-        vv_scope_name(item, "column", varve_rows_name(rows, i));
-        vv_scope_sql(item, "type", spelling.text);
-        vv_scope_flag(item, "is_binary", type.kind == VARVE_BINARY);
+        describe_column(&sql, i, NULL, type);
     }
+    VarveRows *typed = vv_sql_stream(&sql, SQL(transfer, typed_cells));
+    if (typed != NULL) {
+        vv_rows_keep(typed, g_steal_pointer(&engine), (GDestroyNotify)vv_engine_close);
+    }
+    return typed;
 }
 
 static VvOk write_rows(VarveRows *rows, const char *path, VarveError *error) {
@@ -73,7 +110,9 @@ static VvOk write_rows(VarveRows *rows, const char *path, VarveError *error) {
     }
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     VvSql sql = {engine, scope, error};
-    describe_columns(&sql, rows);
+    for (size_t i = 0; i < varve_rows_width(rows); i++) {
+        describe_column(&sql, i, varve_rows_name(rows, i), vv_rows_full_type(rows, i));
+    }
     return vv_cells_fill(engine, rows, error) &&
            vv_sql_run(&sql, SQL(engine, write_parquet, VV_TEXT("path", path)));
 }

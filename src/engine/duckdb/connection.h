@@ -5,7 +5,8 @@
  *   scrub.c       rewrites the file without what was deleted
  *   heap.c        keeps freed memory out of a new file
  *   fetch.c       streams of rows, also for users' SQL
- *   cells.c       takes rows in, and writes Parquet
+ *   cells.c       takes rows in, for Parquet or vectors
+ *   stored.c      reads a value that has left its vector
  *   functions.c   varve's own SQL functions, with hash.c, marks.c, pace.c and visit.c
  *   driver.c      the driver's table */
 #ifndef VV_ENGINE_DUCKDB_CONNECTION_H

@@ -1,5 +1,5 @@
-/* What a server's driver needs to bring rows out of the embedded DuckDB: its errors, and the values
- * of a flat vector. Code above engine/ uses engine/embedded.h. */
+/* What a server's driver and Arrow need to bring rows out of the embedded DuckDB: its errors, and
+ * the values of a flat vector. Code above engine/ uses engine/embedded.h. */
 #ifndef VV_ENGINE_DUCKDB_DUCKDB_H
 #define VV_ENGINE_DUCKDB_DUCKDB_H
 
@@ -37,6 +37,8 @@ bool vv_vector_prints(duckdb_type type);
 /* The text of a value that is not NULL. It lies in the vector or in `buffer`, and is not always
  * NUL-terminated. */
 VvCell vv_vector_text(const VvVector *vector, idx_t row, VvTextForm form, GString *buffer);
+/* The bytes of each value of such a type, or of a timestamp in nanoseconds. 0 for strings. */
+size_t vv_vector_value_size(const VvVector *vector);
 /* An integer, or a decimal without its point. */
 VvWide vv_vector_whole(const VvVector *vector, idx_t row);
 /* DuckDB keeps a uuid with this bit flipped, so that it sorts as a signed number. */
@@ -44,6 +46,9 @@ VvWide vv_vector_whole(const VvVector *vector, idx_t row);
 VvUuid vv_vector_uuid(const VvVector *vector, idx_t row);
 /* The shortest text that reads back as the same number, NUL-terminated in `buffer`. */
 VvCell vv_double_text(double number, GString *buffer);
+VvCell vv_hex_text(VvCell bytes, GString *buffer);
+/* For the rare value that only DuckDB can spell. Destroys it. */
+VvCell vv_engine_text(duckdb_value value, GString *buffer);
 
 static inline bool vv_vector_is_null(const VvVector *vector, idx_t row) {
     return vector->validity != NULL && ((vector->validity[row / 64] >> (row % 64)) & 1U) == 0;

@@ -1,12 +1,8 @@
-/* Streams a query's result as rows of text. A user's SQL gets through only if it is one query. */
+/* Streams a query's result, as rows of text or in chunks. A user's SQL gets through only if it is
+ * one query. */
 #include "engine/duckdb/connection.h"
 
 enum { WIDEST_DECIMAL = 38 };
-
-typedef struct {
-    VvVector vector;
-    GString *text;
-} Column;
 
 typedef struct {
     VvDuck *duck;
@@ -15,7 +11,8 @@ typedef struct {
     duckdb_result result;
     duckdb_data_chunk chunk;
     idx_t row, chunk_size, width;
-    Column *columns;
+    VvVector *vectors;
+    GString **texts;
     GString *buffer;
     bool is_finished;
 } Stream;
@@ -46,7 +43,7 @@ static Delivery delivery_of(duckdb_logical_type logical) {
         {DUCKDB_TYPE_USMALLINT, {{.kind = VARVE_INTEGER}, "BIGINT"}},
         {DUCKDB_TYPE_UTINYINT, {{.kind = VARVE_INTEGER}, "BIGINT"}},
         {DUCKDB_TYPE_HUGEINT, {{VARVE_DECIMAL, WIDEST_DECIMAL, 0}, NULL}},
-        {DUCKDB_TYPE_UBIGINT, {{VARVE_DECIMAL, WIDEST_DECIMAL, 0}, "VARCHAR"}},
+        {DUCKDB_TYPE_UBIGINT, {{VARVE_DECIMAL, WIDEST_DECIMAL, 0}, "HUGEINT"}},
         {DUCKDB_TYPE_UHUGEINT, {{VARVE_DECIMAL, WIDEST_DECIMAL, 0}, "VARCHAR"}},
         {DUCKDB_TYPE_DOUBLE, {{.kind = VARVE_DOUBLE}, NULL}},
         {DUCKDB_TYPE_FLOAT, {{.kind = VARVE_DOUBLE}, "VARCHAR"}},
@@ -96,30 +93,46 @@ static VvOk next_chunk(Stream *stream, VarveError *error) {
     stream->row = 0;
     stream->chunk_size = duckdb_data_chunk_get_size(stream->chunk);
     for (idx_t i = 0; i < stream->width; i++) {
-        stream->columns[i].vector = vv_vector_open(duckdb_data_chunk_get_vector(stream->chunk, i));
+        stream->vectors[i] = vv_vector_open(duckdb_data_chunk_get_vector(stream->chunk, i));
+    }
+    return true;
+}
+
+static VvOk find_rows(Stream *stream, VarveError *error) {
+    while (stream->row == stream->chunk_size) {
+        if (!next_chunk(stream, error)) {
+            return false;
+        }
     }
     return true;
 }
 
 static VvOk stream_next(void *source, VvCell *cells, VarveError *error) {
     Stream *stream = source;
-    while (stream->row == stream->chunk_size) {
-        if (!next_chunk(stream, error)) {
-            return false;
-        }
+    if (!find_rows(stream, error)) {
+        return false;
     }
     for (idx_t i = 0; i < stream->width; i++) {
-        Column *column = &stream->columns[i];
+        const VvVector *vector = &stream->vectors[i];
         cells[i] = (VvCell){NULL, 0};
-        if (!vv_vector_is_null(&column->vector, stream->row)) {
-            VvCell cell =
-                vv_vector_text(&column->vector, stream->row, VV_FOR_PEOPLE, stream->buffer);
-            g_string_truncate(column->text, 0);
-            g_string_append_len(column->text, cell.text, (gssize)cell.length);
-            cells[i] = (VvCell){column->text->str, cell.length};
+        if (!vv_vector_is_null(vector, stream->row)) {
+            VvCell cell = vv_vector_text(vector, stream->row, VV_FOR_PEOPLE, stream->buffer);
+            g_string_truncate(stream->texts[i], 0);
+            g_string_append_len(stream->texts[i], cell.text, (gssize)cell.length);
+            cells[i] = (VvCell){stream->texts[i]->str, cell.length};
         }
     }
     stream->row++;
+    return true;
+}
+
+static VvOk stream_next_chunk(void *source, VvChunk *chunk, VarveError *error) {
+    Stream *stream = source;
+    if (!find_rows(stream, error)) {
+        return false;
+    }
+    *chunk = (VvChunk){stream->row, stream->chunk_size - stream->row, stream->vectors};
+    stream->row = stream->chunk_size;
     return true;
 }
 
@@ -141,10 +154,11 @@ static void stream_free(void *source) {
     duckdb_destroy_result(&stream->result);
     duckdb_destroy_prepare(&stream->prepared);
     for (idx_t i = 0; i < stream->width; i++) {
-        g_string_free(stream->columns[i].text, TRUE);
+        g_string_free(stream->texts[i], TRUE);
     }
     g_string_free(stream->buffer, TRUE);
-    g_free(stream->columns);
+    g_free(stream->texts);
+    g_free(stream->vectors);
     g_free(stream);
 }
 
@@ -162,7 +176,8 @@ static VvOk prepare(Stream *stream, const char *sql, VarveError *error) {
 static bool declare_columns(Stream *stream, VarveRows *rows, VvScope *scope) {
     bool needs_casts = false;
     stream->width = duckdb_prepared_statement_column_count(stream->prepared);
-    stream->columns = g_new0(Column, stream->width);
+    stream->vectors = g_new0(VvVector, stream->width);
+    stream->texts = g_new0(GString *, stream->width);
     for (idx_t i = 0; i < stream->width; i++) {
         const char *name = duckdb_prepared_statement_column_name(stream->prepared, i);
         duckdb_logical_type logical =
@@ -171,7 +186,10 @@ static bool declare_columns(Stream *stream, VarveRows *rows, VvScope *scope) {
         vv_rows_add_column(rows, name, delivery.type);
         duckdb_destroy_logical_type(&logical);
         duckdb_free((void *)name);
-        stream->columns[i].text = g_string_new("");
+        stream->texts[i] = g_string_new("");
+        if (delivery.type.kind != VARVE_TEXT && g_strcmp0(delivery.cast, "VARCHAR") == 0) {
+            vv_rows_deny_chunks(rows);
+        }
 
         g_autofree char *alias = g_strdup_printf("column%" G_GUINT64_FORMAT, i);
         VvScope *item = vv_scope_item(scope, "columns");
@@ -195,7 +213,7 @@ static VvOk check_result(Stream *stream, VarveError *error) {
 }
 
 VarveRows *vv_duck_fetch(VvDuck *duck, const char *sql, VarveError *error) {
-    static const VvRowSource methods = {stream_next, stream_free};
+    static const VvRowSource methods = {stream_next, stream_free, stream_next_chunk};
     Stream *stream = g_new0(Stream, 1);
     stream->duck = duck;
     stream->buffer = g_string_new("");

@@ -43,6 +43,27 @@ bool vv_vector_prints(duckdb_type type) {
     }
 }
 
+size_t vv_vector_value_size(const VvVector *vector) {
+    switch (vector->storage) {
+    case DUCKDB_TYPE_BOOLEAN:
+    case DUCKDB_TYPE_TINYINT:
+        return sizeof(int8_t);
+    case DUCKDB_TYPE_SMALLINT:
+        return sizeof(int16_t);
+    case DUCKDB_TYPE_INTEGER:
+    case DUCKDB_TYPE_DATE:
+        return sizeof(int32_t);
+    case DUCKDB_TYPE_HUGEINT:
+    case DUCKDB_TYPE_UUID:
+        return sizeof(VvWide);
+    case DUCKDB_TYPE_VARCHAR:
+    case DUCKDB_TYPE_BLOB:
+        return 0;
+    default:
+        return sizeof(int64_t);
+    }
+}
+
 VvWide vv_vector_whole(const VvVector *vector, idx_t row) {
     switch (vector->storage) {
     case DUCKDB_TYPE_TINYINT:
@@ -96,7 +117,7 @@ static VvCell number_text(VvWide number, int scale, VvTextForm form, GString *bu
     return (VvCell){start, (size_t)(end - start)};
 }
 
-static VvCell hex_text(VvCell bytes, GString *buffer) {
+VvCell vv_hex_text(VvCell bytes, GString *buffer) {
     char *text = reserve(buffer, bytes.length * 2);
     for (size_t i = 0; i < bytes.length; i++) {
         text[2 * i] = hex_digits[(unsigned char)bytes.text[i] / 16];
@@ -113,7 +134,7 @@ static VvCell bits_text(double number, GString *buffer) {
         memcpy(&bits, &number, sizeof bits);
     }
     bits = GUINT64_TO_BE(bits);
-    return hex_text((VvCell){(const char *)&bits, sizeof bits}, buffer);
+    return vv_hex_text((VvCell){(const char *)&bits, sizeof bits}, buffer);
 }
 
 VvCell vv_double_text(double number, GString *buffer) {
@@ -131,8 +152,7 @@ VvCell vv_double_text(double number, GString *buffer) {
     return (VvCell){text, strlen(text)};
 }
 
-/* For the rare value that only DuckDB can spell. Destroys it. */
-static VvCell engine_text(duckdb_value value, GString *buffer) {
+VvCell vv_engine_text(duckdb_value value, GString *buffer) {
     char *text = duckdb_get_varchar(value);
     g_string_assign(buffer, text);
     duckdb_free(text);
@@ -147,14 +167,14 @@ static VvCell copied(VvTimeText time, size_t length, GString *buffer) {
 static VvCell date_text(duckdb_date date, GString *buffer) {
     VvTime midnight = 0;
     if (__builtin_mul_overflow(date.days, VV_DAY, &midnight) || !vv_time_in_range(midnight)) {
-        return engine_text(duckdb_create_date(date), buffer);
+        return vv_engine_text(duckdb_create_date(date), buffer);
     }
     return copied(vv_time_full_text(midnight), DATE_LENGTH, buffer);
 }
 
 static VvCell timestamp_text(duckdb_timestamp time, VvTextForm form, GString *buffer) {
     if (!vv_time_in_range(time.micros)) {
-        return engine_text(duckdb_create_timestamp(time), buffer);
+        return vv_engine_text(duckdb_create_timestamp(time), buffer);
     }
     VvTimeText text =
         form == VV_CANONICAL ? vv_time_full_text(time.micros) : vv_time_text(time.micros);
@@ -171,7 +191,7 @@ VvCell vv_vector_text(const VvVector *vector, idx_t row, VvTextForm form, GStrin
     case DUCKDB_TYPE_VARCHAR:
         return vv_vector_string(vector, row);
     case DUCKDB_TYPE_BLOB:
-        return hex_text(vv_vector_string(vector, row), buffer);
+        return vv_hex_text(vv_vector_string(vector, row), buffer);
     case DUCKDB_TYPE_BOOLEAN:
         return ((const bool *)vector->data)[row] ? (VvCell){"true", 4} : (VvCell){"false", 5};
     case DUCKDB_TYPE_DOUBLE: {

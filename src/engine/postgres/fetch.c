@@ -122,7 +122,7 @@ static void stream_free(void *source) {
 }
 
 static VarveRows *new_rows(VvPg *pg, Stream **stream) {
-    static const VvRowSource methods = {stream_next, stream_free};
+    static const VvRowSource methods = {.next = stream_next, .free = stream_free};
     *stream = g_new0(Stream, 1);
     (*stream)->pg = pg;
     (*stream)->buffers = g_ptr_array_new_with_free_func(free_buffer);

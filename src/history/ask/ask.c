@@ -60,21 +60,6 @@ VvTable *vv_ask_known_table(const VvQuestion *question) {
                : NULL;
 }
 
-static bool next_row(void *source, VvCell *cells, VarveError *error) {
-    VarveRows *rows = source;
-    if (!varve_rows_next(rows, error)) {
-        return false;
-    }
-    for (size_t i = 0; i < varve_rows_width(rows); i++) {
-        cells[i].text = varve_rows_text(rows, i, &cells[i].length);
-    }
-    return true;
-}
-
-static void free_rows(void *source) {
-    varve_rows_free(source);
-}
-
 static bool is_json(const VvTable *table, const char *name) {
     const VvColumn *column = vv_table_column(table, name);
     if (column == NULL && g_str_has_prefix(name, "_old_")) {
@@ -83,20 +68,14 @@ static bool is_json(const VvTable *table, const char *name) {
     return column != NULL && column->type.kind == VARVE_JSON;
 }
 
-/* A stream that passes `rows` on, under other types. */
 VarveRows *vv_ask_mark_json(VarveRows *rows, const VvTable *table) {
-    static const VvRowSource METHODS = {next_row, free_rows};
-    if (rows == NULL) {
-        return NULL;
+    for (size_t i = 0; rows != NULL && i < varve_rows_width(rows); i++) {
+        if (varve_rows_exact_type(rows, i) == VARVE_TEXT &&
+            is_json(table, varve_rows_name(rows, i))) {
+            vv_rows_mark_json(rows, i);
+        }
     }
-    VarveRows *marked = vv_rows_new(&METHODS, rows);
-    for (size_t i = 0; i < varve_rows_width(rows); i++) {
-        const char *name = varve_rows_name(rows, i);
-        vv_rows_add_column(marked, name,
-                           is_json(table, name) ? (VvType){.kind = VARVE_JSON}
-                                                : vv_rows_full_type(rows, i));
-    }
-    return marked;
+    return rows;
 }
 
 VarveRows *vv_ask_answer(const VvQuestion *question, VvStatement query) {

@@ -65,7 +65,7 @@ GPtrArray *vv_key_parse(const VvTable *table, const char *const *key, VarveError
 VvOk vv_ask_scope_key(const VvQuestion *question);
 /* The same, and vv_scope_knowledge for the option "known-at". */
 VvOk vv_ask_scope_history(const VvQuestion *question);
-/* Takes `rows` (NULL after a failure) and types the table's json columns, which engines hold as
+/* Returns `rows` (NULL after a failure), and types the table's json columns, which engines hold as
  * text. */
 VarveRows *vv_ask_mark_json(VarveRows *rows, const VvTable *table);
 

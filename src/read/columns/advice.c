@@ -223,10 +223,11 @@ static bool ends_in_bad_row(const VvLayout *layout) {
 }
 
 char *vv_layout_advise(const VvLayout *layout, const char *remedy) {
-    GString *hint =
-        g_string_new(layout->parts[0].part->source->is_query_result
-                         ? "mend the rows at their source, or convert them in a query or view"
-                         : "mend the file");
+    const VvPart *first = layout->parts[0].part;
+    GString *hint = g_string_new("mend the ");
+    g_string_append(hint, first->source->is_query_result
+                              ? "rows at their source, or convert them in a query or view"
+                              : vv_part_noun(first));
     g_string_append(hint, remedy);
     if (ends_in_bad_row(layout)) {
         g_string_append(hint, "\n" FOOTER_HINT);

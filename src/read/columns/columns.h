@@ -108,10 +108,11 @@ enum { VV_PART, VV_LINE, VV_PLACE, VV_PROBLEM, VV_RECORD, VV_FINGERPRINT, VV_BOO
 
 typedef struct {
     const VvPart *part;
-    int *fields;                 /* by slot; -1 where the file lacks it */
-    size_t key_reach;            /* the cells that a record needs to show all of its key */
-    size_t removal_reach;        /* those that it needs to state a removal */
-    const VarveError *shortfall; /* as in VvMatch */
+    int *fields;                    /* by slot; -1 where the file lacks it */
+    const VvConverter **converters; /* by field, as in VvRecord */
+    size_t key_reach;               /* the cells that a record needs to show all of its key */
+    size_t removal_reach;           /* those that it needs to state a removal */
+    const VarveError *shortfall;    /* as in VvMatch */
     /* These belong to a sieve, and are NULL without one. */
     VvFingerprinter *fingerprinter;
     struct VvCacheDraft *draft; /* gets each row's fingerprint, with its place as the key id */

@@ -259,6 +259,26 @@ static void measure_reaches(const VvLayout *layout, VvPartLayout *part) {
     }
 }
 
+/* A cell that is compared with `nulls`, or that a message may show though it is good, needs its
+ * text. */
+static void find_converters(const VvLayout *layout, VvPartLayout *part) {
+    const size_t width = part->part->header.width;
+    g_autofree bool *is_read = g_new0(bool, width + 1);
+    part->converters = g_new0(const VvConverter *, width + 1);
+    for (size_t i = 0; i < layout->slot_count; i++) {
+        const VvSlot *slot = &layout->slots[i];
+        const size_t field = MIN((size_t)part->fields[i], width);
+        const VvConverter *other = part->converters[field];
+        const bool takes_values =
+            (slot->kind == VV_SLOT_STORED || slot->kind == VV_SLOT_STEERING) &&
+            slot->null_count == 0 &&
+            (!is_read[field] ||
+             (other != NULL && vv_type_equal(other->type, slot->converter.type)));
+        part->converters[field] = takes_values ? &slot->converter : NULL;
+        is_read[field] = true;
+    }
+}
+
 static void describe_key(VvLayout *layout) {
     g_autoptr(GPtrArray) labels = g_ptr_array_new();
     for (size_t i = 0; i < layout->slot_count; i++) {
@@ -305,6 +325,9 @@ VvLayout *vv_layout_new(const GPtrArray *parts, const GPtrArray *matches, const 
         return NULL;
     }
     describe_key(layout);
+    for (guint i = 0; i < parts->len; i++) {
+        find_converters(layout, &layout->parts[i]);
+    }
     choose_spellings(layout);
     if (!check_formats(layout, error)) {
         return NULL;
@@ -323,6 +346,7 @@ void vv_layout_free(VvLayout *layout) {
     }
     for (size_t i = 0; i < layout->part_count; i++) {
         g_free(layout->parts[i].fields);
+        g_free((void *)layout->parts[i].converters);
     }
     vv_advice_free(layout->advice);
     g_free(layout->sightings);

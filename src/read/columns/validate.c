@@ -118,6 +118,12 @@ static const char *convert(Row *row, const VvSlot *slot, VvSlice cell, VvValue *
     int field = row->part->fields[index];
     VvSpelling spelling = slot->spelling;
     VvClue clue;
+    const VvValue *given = row->record->values;
+    if (given != NULL && cell.text != NULL && (size_t)field < row->trusted_cells &&
+        !given[field].is_null) {
+        *value = given[field];
+        return NULL;
+    }
     if (cell.text != NULL && field >= 0 && vv_cell_is_native(row->part->part, row->record, field)) {
         spelling = (VvSpelling){.reading = vv_is_number(converter->type.kind) ? VV_DECIMAL_POINT
                                                                               : VV_UNSETTLED,

@@ -12,6 +12,7 @@
 #ifndef VV_READ_FORMATS_FORMATS_H
 #define VV_READ_FORMATS_FORMATS_H
 
+#include "base/value.h"
 #include "model/table/table.h"
 #include "read/formats/blocks.h"
 #include "source/event/event.h"
@@ -56,9 +57,19 @@ typedef struct {
     VvOddities *oddities;
 } VvHeader;
 
+typedef struct {
+    VvSlice (*spell)(void *batch);
+    void *batch;
+} VvSpeller;
+
 /* The cells are valid UTF-8. The texts last until the batch is taken again or freed. */
 typedef struct {
     VvSlice *cells; /* the caller's, with room for one per field of the header */
+    /* The caller's too: NULL, or for each field NULL or the only converter that its cell will meet.
+     * A format that has values may then give them, in place of texts to convert. The cell of each
+     * one that is not NULL holds only its bytes. */
+    const struct VvConverter *const *converters;
+    const VvValue *values;
     /* NULL, or the batch's own flag for each field: the cell was a number, date or time in the
      * file, and has its plain spelling (-1234.5, 1e-7, 2024-03-04, 2024-03-04 05:06:07.8). Such a
      * cell is never ambiguous, and no `format` applies to it. For formats whose columns mix such
@@ -72,6 +83,7 @@ typedef struct {
     int64_t line;
     int64_t place;       /* in the delivery, if records before it were left out; else 0 */
     VvSlice raw;         /* as it arrived */
+    VvSpeller speller;   /* gives that instead, in a record with `values` */
     VvSlice bytes;       /* of its span, in a format that has `as_bytes` */
     bool may_be_cut;     /* the file stops in it */
     const char *damage;  /* NULL, or what is wrong with `damaged_cell`; makes the row bad */
@@ -124,8 +136,11 @@ static inline bool vv_field_is_native(const VvField *field) {
     return field->has_type && kind != VARVE_TEXT && kind != VARVE_JSON && kind != VARVE_UUID;
 }
 
-/* For hints: "file" or "query". */
+/* For hints: "file", "frame" or "query". */
 static inline const char *vv_part_noun(const VvPart *part) {
+    if (part->source->frame != NULL) {
+        return "frame";
+    }
     return part->source->is_query_result ? "query" : "file";
 }
 

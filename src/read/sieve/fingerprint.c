@@ -166,6 +166,11 @@ static VvFingerprint fingerprint_cells(const VvFingerprinter *fingerprinter, con
     size_t length = 0;
     for (guint i = 0; i < fingerprinter->heeded->len; i++) {
         const int field = g_array_index(fingerprinter->heeded, int, i);
+        if (record->values != NULL) { /* whose bytes may hold anything */
+            const size_t *bytes = &record->cells[field].length;
+            length = append_cell(scratch, length, (VvSlice){(const char *)bytes, sizeof *bytes},
+                                 !record->values[field].is_null);
+        }
         length = append_cell(scratch, length, record->cells[field],
                              record->is_native != NULL && record->is_native[field]);
         if (record->as_json != NULL) {

@@ -94,17 +94,17 @@ static void free_desk(void *data) {
     g_free(desk);
 }
 
-static bool fingerprint_by_cells(const VvFingerprinter *fingerprinter, const Desk *desk,
-                                 const VvBlock *block, VvFingerprint *fingerprints) {
+static bool fingerprint_by_cells(const VvPartLayout *part, const Desk *desk, const VvBlock *block,
+                                 VvFingerprint *fingerprints) {
     const VvFormat *format = desk->part->format;
     VarveError for_the_reading_to_find;
-    VvRecord record = {.cells = desk->cells};
+    VvRecord record = {.cells = desk->cells, .converters = part->converters};
     format->as_bytes->give(desk->batch, block);
     for (size_t i = 0; i < block->span_count; i++) {
         if (!format->next(desk->batch, &record, &for_the_reading_to_find)) {
             return false;
         }
-        fingerprints[i] = vv_fingerprint_record(fingerprinter, &record, desk->scratch);
+        fingerprints[i] = vv_fingerprint_record(part->fingerprinter, &record, desk->scratch);
     }
     return true;
 }
@@ -118,7 +118,7 @@ static bool look_up(void *context, void *data, VvBlock *block) {
         (VvFingerprint *)g_array_set_size(desk->fingerprints, count)->data;
     if (fingerprinter->heeded == NULL) {
         vv_fingerprint_block(fingerprinter, block, fingerprints);
-    } else if (!fingerprint_by_cells(fingerprinter, desk, block, fingerprints)) {
+    } else if (!fingerprint_by_cells(shaking->part, desk, block, fingerprints)) {
         return false;
     }
     vv_roll_find(shaking->roll, fingerprints, count,

@@ -8,7 +8,7 @@
 #include "base/value.h"
 #include "model/table/table.h"
 
-typedef struct {
+typedef struct VvConverter {
     VvType type;
     GTimeZone *zone; /* for times without an offset; NULL for UTC */
     bool cuts_finer_times;

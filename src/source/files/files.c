@@ -108,8 +108,23 @@ static VvOk unpack(VvFile *file, VvSource *packed, VvOptions options, VarveError
     return true;
 }
 
+static VvOk add_frame(GPtrArray *files, const VvListedFile *listed, VvMonitor *monitor,
+                      VarveError *error) {
+    VvSource *source = vv_source_new_spool(listed->path, monitor, error);
+    if (source != NULL) {
+        VvFile *file = add_file(files, listed);
+        source->frame = listed->frame;
+        source->label = g_strdup(file->label);
+        g_ptr_array_add(file->sources, source);
+    }
+    return source != NULL;
+}
+
 VvOk vv_files_add(GPtrArray *files, const VvListedFile *listed, VvOptions options,
                   VvMonitor *monitor, VarveError *error) {
+    if (listed->frame != NULL) {
+        return add_frame(files, listed, monitor, error);
+    }
     const gint64 started = g_get_monotonic_time();
     g_autoptr(VvSource) packed = vv_source_open(listed, monitor, error);
     if (packed == NULL) {

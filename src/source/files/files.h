@@ -30,15 +30,20 @@ typedef struct {
     int64_t size;
     struct timespec modified;
     bool is_query_result; /* a spool; see source/database/database.h */
-    bool is_skimmed;      /* these very bytes have been digested */
-    bool is_utf8;         /* they are known to be valid, and without a NUL */
-    VvMonitor *monitor;   /* outlives the source */
+    /* NULL, or the stream from which its format fills it, and what that then makes its digest. */
+    struct ArrowArrayStream *frame;
+    VvDigestText frame_digest;
+    bool is_skimmed;    /* these very bytes have been digested */
+    bool is_utf8;       /* they are known to be valid, and without a NUL */
+    VvMonitor *monitor; /* outlives the source */
 } VvSource;
 
 /* For a regular file that is open already. The descriptor stays the caller's. */
 VvSource *vv_source_of(int descriptor, const char *name, VvMonitor *monitor, VarveError *error);
 void vv_source_close(VvSource *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvSource, vv_source_close)
+/* For one in a temporary file. */
+VvOk vv_source_append(VvSource *spool, VvSlice bytes, VarveError *error);
 /* Whether the name ends in .EXTENSION, in any case and before that of a compression. */
 bool vv_source_has_extension(const VvSource *source, const char *extension);
 /* Reads exactly `length` bytes, which lie within `size`. */
@@ -81,12 +86,15 @@ typedef struct {
     bool is_pinned;    /* opening it is VARVE_REFUSED unless it is still as it was listed */
     VvRemote *remote;  /* where it lies; NULL on this machine. A remote file is always pinned. */
     VvDigestText etag; /* see VvFileInfo */
+    struct ArrowArrayStream *frame; /* NULL, or what stands in the file's place; not owned */
 } VvListedFile;
 
 /* The VvListedFile items that `arguments`, which end with NULL, stand for. A folder is the files
  * in it and in its name=value folders. A path that does not exist may be a pattern, or an
  * address of remote files, and may hold ${NAME}. Nothing is downloaded yet. */
 GPtrArray *vv_files_list(const char *const *arguments, VvMonitor *monitor, VarveError *error);
+/* The same for a frame, which can be opened once. */
+GPtrArray *vv_files_list_frame(struct ArrowArrayStream *frame);
 /* The files that source->files holds now, as pinned VvListedFile items in the order of their names.
  * A relative path starts at `folder`. With source->ready, only those whose marker lies beside them.
  * It gives no notices, and may find none. VARVE_FAILURE if the place itself cannot be read. */
@@ -94,8 +102,8 @@ GPtrArray *vv_files_in_source(const VvTableSource *source, const char *folder, V
                               VarveError *error);
 /* Its `modified`. VARVE_FAILURE if it has none. */
 VvOk vv_file_modified(const VvListedFile *file, VvTime *time, VarveError *error);
-/* What the log calls it, as valid UTF-8: "stdin", its base name, or its path within the folder
- * that was named. The caller frees it. */
+/* What the log calls it, as valid UTF-8: "stdin", "frame", its base name, or its path within the
+ * folder that was named. The caller frees it. */
 char *vv_file_label(const VvListedFile *file);
 /* The folder in which that label starts. The caller frees it. */
 char *vv_file_folder(const VvListedFile *file);

@@ -60,6 +60,14 @@ GPtrArray *vv_listed_array_new(void) {
     return g_ptr_array_new_with_free_func(free_listed);
 }
 
+GPtrArray *vv_files_list_frame(struct ArrowArrayStream *frame) {
+    const VvListedFile file = {
+        .path = g_strdup("the frame"), .size = -1, .modified = VV_NO_TIME, .frame = frame};
+    GPtrArray *files = vv_listed_array_new();
+    g_ptr_array_add(files, g_memdup2(&file, sizeof file));
+    return files;
+}
+
 char *vv_file_argument(const VvListedFile *file, const char *path) {
     return file->remote != NULL ? vv_remote_location(file->remote, path) : g_strdup(path);
 }

@@ -81,8 +81,8 @@ void vv_add_folder_columns(GStrv *columns, const char *path) {
 }
 
 char *vv_file_label(const VvListedFile *file) {
-    if (g_str_equal(file->path, "-")) {
-        return g_strdup("stdin");
+    if (file->frame != NULL || g_str_equal(file->path, "-")) {
+        return g_strdup(file->frame != NULL ? "frame" : "stdin");
     }
     const char *start = file->path + strlen(file->path);
     for (guint slashes = 0; start > file->path; start--) {

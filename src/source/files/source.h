@@ -53,7 +53,6 @@ VvOk vv_source_decode(VvSource *source, VvOptions options, VarveError *error);
 
 /* An empty source in a temporary file, to be appended to. */
 VvSource *vv_source_new_spool(const char *name, VvMonitor *monitor, VarveError *error);
-VvOk vv_source_append(VvSource *spool, VvSlice bytes, VarveError *error);
 
 /* One step of a filter: it reads from `in`, writes to `out`, and says how much of each. */
 typedef struct {

@@ -1,4 +1,4 @@
--- Reading a Parquet file, in a scratch DuckDB.
+-- Reading a Parquet file or a frame, in a scratch DuckDB.
 -- dialect: duckdb
 
 -- name: parquet_schema
@@ -16,53 +16,56 @@ SELECT
     OR (nodes.logical_type IS NULL AND nodes.converted_type LIKE 'TIMESTAMP%') AS is_instant
 FROM parquet_schema({{path}}) AS nodes
 
--- name: parquet_types
--- inputs: path
-SELECT column_type
-FROM (DESCRIBE SELECT * FROM read_parquet({{path}}, hive_partitioning = false))
-
 -- name: parquet_count
 -- inputs: path
 SELECT num_rows FROM parquet_file_metadata({{path}})
 
--- name: parquet_file
--- inputs: path, given(root)
-{{! The file, with its columns named by their positions. }}
+-- name: parquet_relation
+-- inputs: path
 read_parquet({{path}}, hive_partitioning = false)
-  AS given ({{#given}}{{root}}{{^last}}, {{/last}}{{/given}})
 
--- name: parquet_value
+-- name: root_types
+-- inputs: given(root)
+SELECT column_type
+FROM (DESCRIBE SELECT {{#given}}{{root}}{{^last}}, {{/last}}{{/given}} FROM {{>read/given}})
+
+-- name: given
+-- inputs: relation, given(root)
+{{! The input, with its columns named by their positions. }}
+{{relation}} AS given ({{#given}}{{root}}{{^last}}, {{/last}}{{/given}})
+
+-- name: value
 -- inputs: root, steps(step)
 {{! One of those columns, or a value within it. }}
 {{root}}{{#steps}}[{{step}}]{{/steps}}
 
--- name: parquet_value_type
-SELECT column_type FROM (DESCRIBE SELECT {{>read/parquet_value}} FROM {{>read/parquet_file}})
+-- name: value_type
+SELECT column_type FROM (DESCRIBE SELECT {{>read/value}} FROM {{>read/given}})
 
--- name: parquet_rows
+-- name: rows
 -- inputs: columns(column)
-{{! Every cell, in the file's order. }}
-SELECT {{>read/parquet_cells}}
+{{! Every cell, in the input's order. }}
+SELECT {{>read/cells}}
 FROM (
-  SELECT {{#columns}}{{>read/parquet_value}} AS {{column}}{{^last}}, {{/last}}{{/columns}}
-  FROM {{>read/parquet_file}}
+  SELECT {{#columns}}{{>read/value}} AS {{column}}{{^last}}, {{/last}}{{/columns}}
+  FROM {{>read/given}}
 )
 
--- name: parquet_visit
+-- name: visit
 -- inputs: columns(column)
 {{! The same for a visitor, on all cores. It counts the rows. }}
-SELECT count(varve_visit(file_row_number, {{>read/parquet_cells}}))
+SELECT count(varve_visit(file_row_number, {{>read/cells}}))
 FROM (
-  SELECT given.file_row_number{{#columns}}, {{>read/parquet_value}} AS {{column}}{{/columns}}
-  FROM {{>read/parquet_file}}
+  SELECT given.file_row_number{{#columns}}, {{>read/value}} AS {{column}}{{/columns}}
+  FROM {{>read/given}}
 )
 
--- name: parquet_cells
--- inputs: columns(column, is_plain, is_nested, is_binary, has_zone)
-{{! Each in its plain spelling. A float gets its shortest text, and empty bytes get a prefix, without
-    which they would be an empty cell. }}
+-- name: cells
+-- inputs: columns(column, is_cast, type, is_nested, is_binary, has_zone)
+{{! Each in its plain spelling, unless it is packed as another `type` than text. A float gets its
+    shortest text, and empty bytes get a prefix, without which they would be an empty cell. }}
   {{#columns}}
-  {{#is_plain}}CAST({{column}} AS VARCHAR){{/is_plain}}
+  {{#is_cast}}CAST({{column}} AS {{type}}){{/is_cast}}
   {{#is_nested}}CAST(CAST({{column}} AS JSON) AS VARCHAR){{/is_nested}}
   {{#is_binary}}CASE octet_length({{column}}) WHEN 0 THEN '0x' ELSE lower(hex({{column}})) END{{/is_binary}}
   {{#has_zone}}

@@ -189,7 +189,7 @@ static VvOk next_row(void *source, VvCell *cells, VarveError *error) {
 }
 
 VarveRows *vv_trino_fetch(VvTrino *trino, const char *sql, VarveError *error) {
-    static const VvRowSource methods = {next_row, statement_free};
+    static const VvRowSource methods = {.next = next_row, .free = statement_free};
     g_autoptr(Statement) statement = start(trino, sql, error);
     if (statement == NULL) {
         return NULL;

@@ -106,15 +106,26 @@ static void find_spans(VvBlock *block, VvSpoolBlock head, size_t columns) {
     }
 }
 
-static VvOk read_records(Pass *pass, VvBlock *block, VarveError *error) {
-    const VvSource *source = pass->file->source;
+VvOk vv_spool_append(VvSource *spool, const VvBlock *block, VarveError *error) {
+    const VvSpoolBlock head = {(uint32_t)block->length, (uint32_t)block->span_count,
+                               block->spans[0].line};
+    return vv_source_append(spool, (VvSlice){(const char *)&head, sizeof head}, error) &&
+           vv_source_append(spool, (VvSlice){block->bytes, block->length}, error);
+}
+
+VvOk vv_spool_read(const VvSource *spool, int64_t *offset, size_t columns, VvBlock *block,
+                   VarveError *error) {
     VvSpoolBlock head = {0};
     vv_block_reset(block, 0);
-    if (pass->offset < source->size && !read_block(source, &pass->offset, block, &head, error)) {
+    if (*offset < spool->size && !read_block(spool, offset, block, &head, error)) {
         return false;
     }
-    find_spans(block, head, pass->file->columns);
+    find_spans(block, head, columns);
     return true;
+}
+
+static VvOk read_records(Pass *pass, VvBlock *block, VarveError *error) {
+    return vv_spool_read(pass->file->source, &pass->offset, pass->file->columns, block, error);
 }
 
 static void give(void *data, const VvBlock *block) {
