@@ -14,6 +14,8 @@
 #   make bench          the benchmarks; ONLY=scenario, ROWS=n and RUNS=n narrow them
 #   make install        into /usr/local, or PREFIX
 #   make package        a .deb and a tarball, in build-package
+#   make wheel          the Python package with the library and the program, in dist;
+#                       make test-wheel also installs it, and the last commit, with pip
 #   make stress         a fault at every step of every writing command, KILLS=1000 kills, and new stories
 #   make fuzz           each parser under libFuzzer for SECONDS=600; ONLY=target
 #   make coverage       the share of lines that the tests run on DuckDB and PostgreSQL
@@ -31,7 +33,7 @@ MAKEFLAGS += --no-print-directory
 generator = $(if $(wildcard $(BUILD)/CMakeCache.txt),,$(if $(shell command -v ninja),-G Ninja))
 
 .PHONY: all configure demo test test-postgres test-trino accept accept-postgres accept-trino
-.PHONY: sanitize lint format bench install package stress fuzz coverage clean
+.PHONY: sanitize lint format bench install package wheel test-wheel stress fuzz coverage clean
 .NOTPARALLEL:
 
 all: configure
@@ -91,6 +93,13 @@ package: packages-package
 	@$(MAKE) all BUILD=build-package CMAKE_FLAGS="$(CMAKE_FLAGS) -DVARVE_PINNED_DUCKDB=ON"
 	@cd build-package && cpack
 
+wheel: packages-build
+	@rm -rf dist
+	@scripts/python-env -m build --wheel --no-isolation --config-setting build-dir=build-wheel
+
+test-wheel: packages-test wheel
+	@tests/python/install dist/*.whl
+
 stress: packages-test all
 	@VARVE_BUILD=$(BUILD) scripts/stress $(KILLS)
 
@@ -105,4 +114,4 @@ coverage: packages-coverage
 	@gcovr build-coverage --filter src/ --print-summary --output build-coverage/lines.txt
 
 clean:
-	rm -rf build build-sanitize build-package build-fuzz build-coverage
+	rm -rf build build-sanitize build-package build-wheel dist build-fuzz build-coverage

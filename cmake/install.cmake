@@ -1,19 +1,22 @@
 # What `make install` and `make package` carry. Paths are relative, so the tree can be moved.
+# The component `runtime` is what the wheel has of it.
 set(CMAKE_INSTALL_LIBDIR lib CACHE PATH "Where libraries go, below the prefix")
 include(GNUInstallDirs)
 set(share ${CMAKE_INSTALL_DATADIR})
 
 # The pinned DuckDB goes into a private folder, where it cannot shadow another.
 if(duckdb_licence)
-  install(FILES ${duckdb_library} DESTINATION ${CMAKE_INSTALL_LIBDIR}/varve)
-  install(FILES ${duckdb_licence} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences RENAME duckdb.txt)
+  install(FILES ${duckdb_library} DESTINATION ${CMAKE_INSTALL_LIBDIR}/varve COMPONENT runtime)
+  install(FILES ${duckdb_licence} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences RENAME duckdb.txt
+          COMPONENT runtime)
   file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
   set_target_properties(varve PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}/varve")
   set_target_properties(varve_shared PROPERTIES INSTALL_RPATH "$ORIGIN/varve")
 else()
   set_target_properties(varve varve_shared PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 endif()
-install(TARGETS varve varve_shared)
+install(TARGETS varve varve_shared RUNTIME COMPONENT runtime
+        LIBRARY COMPONENT runtime NAMELINK_COMPONENT Unspecified)
 
 file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 configure_file(packaging/varve.pc.in varve.pc @ONLY)
@@ -23,7 +26,7 @@ install(FILES ${manual}/bash DESTINATION ${share}/bash-completion/completions RE
 install(FILES ${manual}/zsh DESTINATION ${share}/zsh/site-functions RENAME _varve)
 install(FILES ${manual}/fish DESTINATION ${share}/fish/vendor_completions.d RENAME varve.fish)
 install(FILES packaging/varve.schema.json DESTINATION ${share}/varve)
-install(FILES packaging/libraries.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences)
+install(FILES packaging/libraries.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences COMPONENT runtime)
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 

@@ -103,5 +103,15 @@ add_property_suite(streams/modes tests/property/streams/modes.py)
 add_suite(tests/property/streams/capture ENGINES duckdb postgres COST ${long}
           COMMAND python3 tests/property/streams/capture.py --varve ${PROJECT_BINARY_DIR}/varve)
 
+function(add_python_suite name engines)
+  add_suite(tests/python/${name} ENGINES ${engines} COST ${long}
+            COMMAND scripts/python-env ${PROJECT_BINARY_DIR} -m pytest tests/python/test_${name}.py)
+endfunction()
+# A frame is read in the embedded DuckDB, whatever the warehouse.
+add_python_suite(frames duckdb)
+add_python_suite(calls duckdb)
+add_python_suite(results "${every_engine}")
+add_python_suite(stories "duckdb;postgres")
+
 add_suite(tests/web/page ENGINES ${every_engine} COST ${long}
           COMMAND node --test-reporter=tap tests/web/page.test.js)
