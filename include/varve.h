@@ -142,6 +142,9 @@ VarveStatus varve_erase(Varve *varve, const char *table, const char *const *key,
 /* Adopts the history that another tool kept. The option "style" names the tool. */
 VarveStatus varve_import(Varve *varve, const char *table, const char *file,
                          const char *const *options, VarveRows **report, VarveError *error);
+/* The same from a stream, as for varve_load_arrow. */
+VarveStatus varve_import_arrow(Varve *varve, const char *table, struct ArrowArrayStream *stream,
+                               const char *const *options, VarveRows **report, VarveError *error);
 VarveStatus varve_apply(Varve *varve, const char *const *options, VarveRows **plan,
                         VarveError *error);
 /* Writes a model that suits the extracts `files`, or the database whose URL or ODBC string is the

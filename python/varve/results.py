@@ -63,7 +63,8 @@ class Stream:
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         capsule, error = _arrow.new_capsule(), CError()
         rows, stream = self._take(), _arrow.stream_in(capsule)
-        if self._call.run(lambda: library.varve_rows_to_arrow(rows, byref(stream), byref(error))):
+        self._call.run(lambda: int(library.varve_rows_to_arrow(rows, byref(stream), byref(error))))
+        if error.status:
             raise error_of(error)
         return capsule
 

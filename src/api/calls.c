@@ -181,8 +181,17 @@ static VvOk check_import(VvOptions options, VarveError *error) {
 VarveStatus varve_import(Varve *varve, const char *table, const char *file,
                          const char *const *options, VarveRows **report, VarveError *error) {
     const bool ok = start(varve, options, vv_import_options, error) && check_import(options, error);
-    return give_rows(ok ? vv_command_import(varve, table, file, options, error) : NULL, report,
-                     error);
+    return give_rows(ok ? vv_command_import(varve, table, file, NULL, options, error) : NULL,
+                     report, error);
+}
+
+VarveStatus varve_import_arrow(Varve *varve, const char *table, struct ArrowArrayStream *stream,
+                               const char *const *options, VarveRows **report, VarveError *error) {
+    const bool ok = start(varve, options, vv_import_options, error) &&
+                    check_import(options, error) && check_stream(stream, error);
+    VarveRows *rows = ok ? vv_command_import(varve, table, NULL, stream, options, error) : NULL;
+    release_stream(stream);
+    return give_rows(rows, report, error);
 }
 
 VarveStatus varve_apply(Varve *varve, const char *const *options, VarveRows **plan,

@@ -132,13 +132,25 @@ VvInput *vv_input_open_files(VvEngine *engine, GPtrArray *files, const VvForekno
                : NULL;
 }
 
+/* Takes `list`, which is NULL after a failure. */
+static VvInput *open_listed(VvEngine *engine, GPtrArray *list, const VvForeknowledge *known,
+                            VarveError *error) {
+    g_autoptr(GPtrArray) listed = list;
+    g_autoptr(GPtrArray) files =
+        listed != NULL ? vv_files_open(listed, known->read, vv_engine_monitor(engine), error)
+                       : NULL;
+    return files != NULL ? vv_input_open_files(engine, files, known, error) : NULL;
+}
+
 VvInput *vv_input_open(VvEngine *engine, const char *const *paths, const VvForeknowledge *known,
                        VarveError *error) {
-    VvMonitor *monitor = vv_engine_monitor(engine);
-    g_autoptr(GPtrArray) listed = vv_files_list(paths, monitor, error);
-    g_autoptr(GPtrArray) files =
-        listed != NULL ? vv_files_open(listed, known->read, monitor, error) : NULL;
-    return files != NULL ? vv_input_open_files(engine, files, known, error) : NULL;
+    return open_listed(engine, vv_files_list(paths, vv_engine_monitor(engine), error), known,
+                       error);
+}
+
+VvInput *vv_input_open_frame(VvEngine *engine, struct ArrowArrayStream *frame,
+                             const VvForeknowledge *known, VarveError *error) {
+    return open_listed(engine, vv_files_list_frame(frame), known, error);
 }
 
 VvInput *vv_input_open_extract(VvEngine *engine, const VvExtract *extract,

@@ -49,6 +49,9 @@ VvInput *vv_input_open_files(VvEngine *engine, GPtrArray *files, const VvForekno
  * be opened is VARVE_FAILURE. */
 VvInput *vv_input_open(VvEngine *engine, const char *const *paths, const VvForeknowledge *known,
                        VarveError *error);
+/* The same for an Arrow stream, which it reads to its end. */
+VvInput *vv_input_open_frame(VvEngine *engine, struct ArrowArrayStream *frame,
+                             const VvForeknowledge *known, VarveError *error);
 /* The same for the result of a query. */
 VvInput *vv_input_open_extract(VvEngine *engine, const VvExtract *extract,
                                const VvForeknowledge *known, VarveError *error);

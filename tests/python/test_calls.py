@@ -91,7 +91,12 @@ def test_files_and_a_model_that_is_written_after_opening(w):
 
 def test_a_history_is_imported_from_a_frame(two_days):
     w = two_days
+    Path("varve.yml").write_text("tables: {again: {key: id, record_source: full}}")
     w.import_("again", w.history("t", style="dbt"), style="dbt", key="id")
+    w.load("again", TUESDAY, at="2024-01-05")
+    assert column(w.log("again"), "source") == ["frame", "frame"]
+    assert "again_current" in w.model(for_="dbt")
+    assert column(w.history("again", style="dbt"), "dbt_scd_id") == column(w.history("t", style="dbt"), "dbt_scd_id")
     for name in ("city", "_valid_from", "_valid_to"):
         assert column(w.history("again"), name) == column(w.history("t"), name)
 

@@ -37,8 +37,8 @@ static VvOk read_rows(VvEngine *engine, const VvTable *table, const char *query,
 }
 
 /* Inside a transaction. */
-static VvOk import_file(VvSession *session, const char *name, const char *file, VvOptions options,
-                        VarveError *error) {
+static VvOk import_file(VvSession *session, const char *name, const char *file,
+                        struct ArrowArrayStream *frame, VvOptions options, VarveError *error) {
     VvEngine *engine = session->engine;
     const VvTable *applied = vv_model_table(session->applied, name);
     g_autoptr(VvTable) table =
@@ -50,6 +50,7 @@ static VvOk import_file(VvSession *session, const char *name, const char *file, 
     }
     VvImportRequest request = {
         .path = file,
+        .frame = frame,
         .read = (VvOptions)settings->read,
         .source = vv_option_text(options, VV_OPT_SOURCE),
         .keys_path = vv_option_text(options, VV_OPT_SURROGATE_KEYS),
@@ -80,12 +81,13 @@ static VvOk check_inputs(const char *file, VvOptions options, VarveError *error)
     return true;
 }
 
-VarveRows *vv_command_import(Varve *varve, const char *table, const char *file, VvOptions options,
-                             VarveError *error) {
+VarveRows *vv_command_import(Varve *varve, const char *table, const char *file,
+                             struct ArrowArrayStream *frame, VvOptions options, VarveError *error) {
+    file = frame != NULL ? VV_FRAME_PATH : file;
     g_autoptr(VvSession) session =
         check_inputs(file, options, error) ? vv_session_start(varve, options, error) : NULL;
     const bool done =
         session != NULL &&
-        vv_session_end(session, import_file(session, table, file, options, error), error);
+        vv_session_end(session, import_file(session, table, file, frame, options, error), error);
     return done ? g_steal_pointer(&session->report) : NULL;
 }

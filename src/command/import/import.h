@@ -4,8 +4,9 @@
 
 #include "command/session/session.h"
 
-/* The log's row of the import. The options hold a style. Without `file` it reads the source. */
-VarveRows *vv_command_import(Varve *varve, const char *table, const char *file, VvOptions options,
-                             VarveError *error);
+/* The log's row of the import. The options hold a style. It reads `frame`, which stays the
+ * caller's, else `file`, else the source. */
+VarveRows *vv_command_import(Varve *varve, const char *table, const char *file,
+                             struct ArrowArrayStream *frame, VvOptions options, VarveError *error);
 
 #endif

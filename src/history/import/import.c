@@ -33,7 +33,7 @@ static char *source_of(const VvImportRequest *request, const VvTable *table) {
     }
     g_autofree char *path = vv_location_shown(request->path);
     g_autofree char *name = g_utf8_make_valid(path, -1);
-    const VvListedFile listed = {.path = path, .name = name};
+    const VvListedFile listed = {.path = path, .name = name, .frame = request->frame};
     g_autofree char *label = vv_file_label(&listed);
     return vv_file_record_source(&(VvFile){.listed = listed, .label = label}, NULL, table);
 }
@@ -264,23 +264,29 @@ static VvOk run_steps(VvImport *import, const VvLog *log, const VvTable *applied
            vv_log_append(sql, entry);
 }
 
+static VvInput *open_input(VvEngine *engine, const VvTable *table, const VvImportRequest *request,
+                           VarveError *error) {
+    const VvForeknowledge known = {.table = table, .read = request->read};
+    if (request->frame != NULL) {
+        return vv_input_open_frame(engine, request->frame, &known, error);
+    }
+    return request->extract != NULL ? vv_input_open_extract(engine, request->extract, &known, error)
+                                    : vv_input_open(engine, VV_WORDS(request->path), &known, error);
+}
+
 VvOk vv_import(VvEngine *engine, const VvTable *applied, VvTable *table,
                const VvImportRequest *request, VvLoadOutcome *outcome, VarveError *error) {
     g_autoptr(VvLog) log = vv_log_read(engine, table->name, error);
     if (log == NULL || !check_table_is_empty(log, table, error)) {
         return false;
     }
-    const char *paths[] = {request->path, NULL};
     g_autofree char *shown = vv_location_shown(request->path);
-    const VvForeknowledge known = {.table = table, .read = request->read};
     VvImport import = {
         .sql = {engine, NULL, error},
         .request = request,
         .name = g_str_equal(request->path, "-") ? "standard input" : shown,
         .table = table,
-        .input = request->extract != NULL
-                     ? vv_input_open_extract(engine, request->extract, &known, error)
-                     : vv_input_open(engine, paths, &known, error),
+        .input = open_input(engine, table, request, error),
         .style.all = g_ptr_array_new(),
         .entry = vv_log_start_entry(log),
     };

@@ -8,10 +8,11 @@
 #include "model/model.h"
 
 typedef struct {
-    const char *path;         /* "-" is standard input */
-    VvOptions read;           /* as in VvSettings */
-    const VvExtract *extract; /* or NULL; read in place of `path`, which then only names it */
-    const char *keys_path;    /* an export of Yres's SurrogateKeys, or NULL */
+    const char *path;               /* "-" is standard input */
+    VvOptions read;                 /* as in VvSettings */
+    const VvExtract *extract;       /* or NULL; read in place of `path`, which then only names it */
+    struct ArrowArrayStream *frame; /* or NULL; likewise */
+    const char *keys_path;          /* an export of Yres's SurrogateKeys, or NULL */
     VvStyle style;
     const char *source;    /* the log's label; NULL for the file's name */
     const char *time_zone; /* of the file's times without an offset; NULL for UTC */

@@ -31,7 +31,8 @@ char *vv_file_record_source(const VvFile *file, const VvSource *part, const VvTa
     while (g_str_has_prefix(name, "./")) {
         name += strlen("./");
     }
-    const bool is_full = table->names_source_in_full && !g_str_equal(file->listed.path, "-");
+    const bool is_full = table->names_source_in_full && file->listed.frame == NULL &&
+                         !g_str_equal(file->listed.path, "-");
     return g_strconcat(is_full ? name : file->label,
                        part != NULL ? part->label + strlen(file->label) : "", NULL);
 }

@@ -93,6 +93,7 @@ typedef struct {
  * in it and in its name=value folders. A path that does not exist may be a pattern, or an
  * address of remote files, and may hold ${NAME}. Nothing is downloaded yet. */
 GPtrArray *vv_files_list(const char *const *arguments, VvMonitor *monitor, VarveError *error);
+#define VV_FRAME_PATH "the frame"
 /* The same for a frame, which can be opened once. */
 GPtrArray *vv_files_list_frame(struct ArrowArrayStream *frame);
 /* The files that source->files holds now, as pinned VvListedFile items in the order of their names.

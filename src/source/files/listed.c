@@ -61,8 +61,11 @@ GPtrArray *vv_listed_array_new(void) {
 }
 
 GPtrArray *vv_files_list_frame(struct ArrowArrayStream *frame) {
-    const VvListedFile file = {
-        .path = g_strdup("the frame"), .size = -1, .modified = VV_NO_TIME, .frame = frame};
+    const VvListedFile file = {.path = g_strdup(VV_FRAME_PATH),
+                               .name = g_strdup(VV_FRAME_PATH),
+                               .size = -1,
+                               .modified = VV_NO_TIME,
+                               .frame = frame};
     GPtrArray *files = vv_listed_array_new();
     g_ptr_array_add(files, g_memdup2(&file, sizeof file));
     return files;
