@@ -17,10 +17,7 @@ Option: TypeAlias = Value | Sequence[Value]
 
 
 def spell(value: object) -> str:
-    """NULL is the empty text, as it is in a key on the command line."""
     match value:
-        case None:
-            return ""
         case bool():
             return str(value).lower()
         case Decimal():
@@ -38,17 +35,20 @@ def spell(value: object) -> str:
     raise UsageError(f"a {type(value).__name__} is no value for varve", "give a text, a number, a time or a path")
 
 
-def c_text(value: object) -> bytes | None:
-    if value is None:
-        return None
+def c_text(value: object) -> bytes:
     text = spell(value)
     if "\0" in text:
         raise UsageError(f"{text!r} has a NUL character", "leave it out")
     return text.encode(errors="surrogateescape")
 
 
+def c_optional(value: object) -> bytes | None:
+    return None if value is None else c_text(value)
+
+
 def c_list(values: Iterable[object]) -> "ctypes.Array[ctypes.c_char_p]":
-    texts = [c_text(spell(value)) for value in values]
+    """None is the empty text, as NULL is in a key on the command line."""
+    texts = [b"" if value is None else c_text(value) for value in values]
     return (ctypes.c_char_p * (len(texts) + 1))(*texts, None)
 
 

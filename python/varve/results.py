@@ -62,8 +62,8 @@ class Stream:
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         capsule, error = _arrow.new_capsule(), CError()
-        rows, stream = self._take(), _arrow.stream_in(capsule)
-        self._call.run(lambda: int(library.varve_rows_to_arrow(rows, byref(stream), byref(error))))
+        stream = _arrow.stream_in(capsule)
+        self._call.run(lambda: int(library.varve_rows_to_arrow(self._take(), byref(stream), byref(error))))
         if error.status:
             raise error_of(error)
         return capsule
@@ -74,9 +74,10 @@ class Stream:
         return map(row_maker(names), _arrow.read_rows(capsule, self._uuids))
 
     def write_parquet(self, path: FilePath) -> None:
-        target, rows, error = c_text(path), self._take(), CError()
+        target, error = c_text(path), CError()
 
         def write() -> None:
+            rows = self._take()
             library.varve_rows_write_parquet(rows, target, byref(error))
             library.varve_rows_free(rows)
 

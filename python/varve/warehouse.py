@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 
 from . import _arrow
-from ._arguments import FilePath, Option, Value, c_list, c_options, c_text
+from ._arguments import FilePath, Option, Value, c_list, c_optional, c_options, c_text
 from ._call import Progress
 from ._caller import Caller
 from .errors import UsageError
@@ -70,7 +70,7 @@ class Warehouse(Questions[Result]):
         options["style"] = style
         if hasattr(data, "__arrow_c_stream__"):
             return self._load_frame("import_arrow", table, data, options)
-        return self._ask("import", c_text(table), c_text(data), c_options(options))
+        return self._ask("import", c_text(table), c_optional(data), c_options(options))
 
     def sync(self, *names: str, **options: Option) -> Result:
         """Loads what is new in these sources and tables, or in all."""
@@ -107,7 +107,7 @@ class Warehouse(Questions[Result]):
 
     def prune(self, table: str | None = None, **options: Option) -> Result:
         """Removes the versions that ended before `before`, or before each table's retention."""
-        return self._ask("prune", c_text(table), c_options(options))
+        return self._ask("prune", c_optional(table), c_options(options))
 
     def maintain(self, *tables: str, **options: Option) -> Result:
         """Compacts the files of these tables, or of all."""
@@ -126,19 +126,19 @@ class Warehouse(Questions[Result]):
         return self._ask("contracts")
 
     def log(self, table: str | None = None) -> Result:
-        return self._ask("log", c_text(table))
+        return self._ask("log", c_optional(table))
 
     def objects(self, name: str | None = None, **options: Option) -> Result:
         """The history of definitions. diff=(1, 2) compares two versions."""
-        return self._ask("objects", c_text(name), c_options(options))
+        return self._ask("objects", c_optional(name), c_options(options))
 
     def status(self, table: str | None = None, *, check: bool = True, **options: Option) -> Result:
         """A row for each table. With `check`, a Failure unless every state is "ok"."""
-        return self._ask("status", c_text(table), c_options(options), check=check)
+        return self._ask("status", c_optional(table), c_options(options), check=check)
 
     def verify(self, table: str | None = None, *, check: bool = True) -> Result:
         """A row for each finding. With `check`, a Failure if there is any."""
-        return self._ask("verify", c_text(table), check=check)
+        return self._ask("verify", c_optional(table), check=check)
 
     def model(self, *, for_: str | None = None) -> str:
         """The applied model as YAML, or what the tool `for_` needs to know of it."""
@@ -158,10 +158,10 @@ class Warehouse(Questions[Result]):
 
     def snapshot_list(self, snapshot: int | None = None) -> Result:
         """All snapshots, or the deliveries and digests of one."""
-        return self._ask("snapshot_list", c_text(snapshot))
+        return self._ask("snapshot_list", c_optional(snapshot))
 
     def snapshot_verify(self, snapshot: int | None = None, *, check: bool = True) -> Result:
-        return self._ask("snapshot_verify", c_text(snapshot), check=check)
+        return self._ask("snapshot_verify", c_optional(snapshot), check=check)
 
     def _load_frame(self, name: str, table: str, frame: Any, options: dict[str, Option]) -> Result:
         capsule = _without_row_labels(frame).__arrow_c_stream__()

@@ -42,6 +42,12 @@ def test_each_command_of_varve_h_has_a_method():
     assert {re.sub("_(arrow|for)$", "", call) for call in calls} - methods == set()
 
 
+def test_the_examples_of_the_manual(capsys):
+    exec("".join(re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)), {})
+    assert capsys.readouterr().out == "Bern 2024-01-01 00:00:00+00:00\nGenf 2024-01-02 00:00:00+00:00\n"
+    assert len(pl.read_parquet("history.parquet")) == 3
+
+
 def test_the_reading_methods(two_days):
     w = two_days
     page = w.show("t", at=dt.date(2024, 1, 1), sort="city", descending=True, limit=2)
@@ -106,6 +112,7 @@ def test_each_kind_of_error_has_a_hint_and_can_be_pickled(two_days):
     for call, kind, hint in [(lambda: w.load("t", MONDAY.clear()), varve.Refused, "--max-deletes"),
                              (lambda: w.show("t", kown_at=1), varve.UsageError, "--known-at"),
                              (lambda: w.show("t\0u"), varve.UsageError, "leave it out"),
+                             (lambda: w.load(None, MONDAY), varve.UsageError, "give a text"),
                              (lambda: w.show("t", at={}), varve.UsageError, "give a text"),
                              (lambda: w.erase("t", 1), varve.UsageError, "--yes"),
                              (lambda: varve.open("none.duckdb").show("t"), varve.Failure, "creates one"),

@@ -117,6 +117,14 @@ def test_bad_rows_have_the_reasons_and_records_of_parquet(w):
     assert [line for line, _, _ in framed] == [1, 2, 3, 4, 5, 6, 7]
 
 
+def test_nan_is_null_only_if_that_is_asked_for(w):
+    frame = pl.DataFrame({"id": [1, 2], "x": [float("nan"), 0.5]})
+    with pytest.raises(varve.Refused, match="--nulls 'nan'"):
+        w.load("t", frame, key="id")
+    w.load("t", frame, key="id", nulls="nan")
+    assert list(w.show("t")) == [(1, None), (2, 0.5)]
+
+
 def test_the_same_rows_in_other_batches_are_a_repeat_and_other_rows_are_not(w):
     table = pa.table({"id": range(5000), "v": map(str, range(5000))})
     w.load("t", table, key="id", at=DAY)
