@@ -57,6 +57,7 @@ SELECT {{#columns}}{{column}}, {{/columns}}
 {{/days}}
        _from, _to, _until, _delivered, _updated, COALESCE(_deleted, FALSE) AS _deleted,
        _origin_text AS _origin, _scd_id_text AS _scd_id, _position, _given_id, _part, _line, _place,
+       CAST(NULL AS VARCHAR) AS _record,
        CASE WHEN _problem IS NOT NULL THEN _problem
 {{#roles}}
 {{#is_checked}}

@@ -83,3 +83,15 @@ load repair
     expect_shrinking varve erase t --column v --yes
     refute_stored day1- day2-
 }
+
+@test "it stays out of an import" {
+    model "key: [id]"
+    load_days t "id,v,phone 1,a,Dulcinea"
+    varve erase t --column phone --yes
+    varve undo t
+    write_lines old.csv id,v,phone,dbt_valid_from,dbt_valid_to 2,b,Sancho,2023-01-01,
+    varve import t old.csv --style dbt
+    expect_query "SELECT id, v FROM his.t" 2,b
+    refute_stored Dulcinea Sancho
+    varve verify
+}
