@@ -338,7 +338,7 @@ static struct ArrowArray *copy_rows(GPtrArray *blocks, const struct ArrowSchema 
                                     const struct ArrowArray *from, const int64_t *rows,
                                     size_t count) {
     enum { MOST_BUFFERS = 3 };
-    g_autofree int64_t *places = g_new(int64_t, count + 1);
+    g_autofree int64_t *places = g_new0(int64_t, count + 1);
     Copy copy = {blocks, field, from, type_of(field->format), places, count, NULL};
     int64_t nulls = 0;
     for (size_t i = 0; i < count; i++) {
@@ -364,7 +364,7 @@ static struct ArrowArray *copy_rows(GPtrArray *blocks, const struct ArrowSchema 
 struct ArrowArray *vv_plain_column(GPtrArray *blocks, const struct ArrowSchema *field,
                                    const struct ArrowArray *column, int64_t first, int64_t length) {
     if (is_copied(field)) {
-        g_autofree int64_t *rows = g_new(int64_t, (size_t)length);
+        g_autofree int64_t *rows = g_new0(int64_t, (size_t)length);
         for (int64_t i = 0; i < length; i++) {
             rows[i] = first + i;
         }

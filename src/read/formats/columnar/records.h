@@ -19,11 +19,11 @@ VvOk vv_columnar_pack(const VvColumnarFile *file, const VvCell *cells, int64_t l
                       VarveError *error);
 
 void *vv_columnar_batch_new(void *file);
-void vv_columnar_batch_free(void *batch);
+void vv_columnar_batch_free(void *data);
 /* The batch's own, which its `take` fills and then gives it. */
 VvBlock *vv_columnar_block(void *batch);
-void vv_columnar_give(void *batch, const VvBlock *block);
-VvOk vv_columnar_next(void *batch, VvRecord *record, VarveError *error);
+void vv_columnar_give(void *data, const VvBlock *block);
+VvOk vv_columnar_next(void *data, VvRecord *record, VarveError *error);
 void vv_columnar_describe(const void *file, const int *fields, size_t count, GString *terms);
 
 #endif
