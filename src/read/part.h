@@ -4,7 +4,8 @@
 
 #include "read/formats/formats.h"
 
-/* Chooses the format and reads the header. The source and `expected` must outlive the part. */
+/* Chooses the format and reads the header, and a frame into its source. The source and `expected`
+ * must outlive the part. */
 VvPart *vv_part_open(VvSource *source, const VvExpected *expected, VarveError *error);
 void vv_part_close(VvPart *part);
 

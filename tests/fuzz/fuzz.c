@@ -47,7 +47,7 @@ static VvTable *new_table(void) {
     return table;
 }
 
-void fuzz_read_whole(const VvSource *source, VvOptions read) {
+void fuzz_read_whole(VvSource *source, VvOptions read) {
     VarveError error = {0};
     g_autoptr(VvFileLayout) reading = vv_file_layout_new(read, &error);
     g_autoptr(VvTable) table = new_table();
@@ -79,7 +79,7 @@ void fuzz_read_whole(const VvSource *source, VvOptions read) {
     REQUIRE(is_read || (error.status != VARVE_OK && *error.message != '\0'));
 }
 
-void fuzz_read_in_layouts(const VvSource *source) {
+void fuzz_read_in_layouts(VvSource *source) {
     const VvOptions layouts[] = {
         NULL,
         VV_WORDS("header", "0", "names", "id,v,w", "escape", "\\", "nulls", "\\N,NA"),

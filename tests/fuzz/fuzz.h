@@ -13,8 +13,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 /* A source that holds these bytes. */
 VvSource *fuzz_source(const char *name, const void *bytes, size_t size);
 /* Reads every record, and checks that each cell is text. A refusal must have a message. */
-void fuzz_read_whole(const VvSource *source, VvOptions read);
+void fuzz_read_whole(VvSource *source, VvOptions read);
 /* The same with each of a few layouts, which between them use every setting of `read`. */
-void fuzz_read_in_layouts(const VvSource *source);
+void fuzz_read_in_layouts(VvSource *source);
 
 #endif
