@@ -16,8 +16,6 @@ const VvDialect vv_duckdb_dialect = {
                .work_start = "work_",
                .has_transactions = true,
                .has_if_not_exists = true,
-               .restates = true,
-               .merges_duplicates = true,
                .has_extras = true},
 };
 
@@ -48,8 +46,6 @@ const VvDialect vv_postgres_dialect = {
                .has_procedures = true,
                .has_transactions = true,
                .has_if_not_exists = true,
-               .restates = true,
-               .merges_duplicates = true,
                .has_extras = true},
 };
 
@@ -64,11 +60,7 @@ const VvDialect vv_trino_dialect = {
     .has_try_cast = true,
     .publishes_afterwards = true,
     .has_slow_statements = true,
-    .script = {.name = "trino/script",
-               .has_if_not_exists = true,
-               .restates = true,
-               .merges_duplicates = true,
-               .has_extras = true},
+    .script = {.name = "trino/script", .has_if_not_exists = true, .has_extras = true},
 };
 
 /* It has no driver. The types that the statements also name are respelled with their text. */
@@ -79,6 +71,8 @@ static const VvDialect TSQL = {
               [VARVE_TIMESTAMP] = "TIMESTAMP(6)",
               [VARVE_BINARY] = "VARBINARY(MAX)",
               [VARVE_UUID] = "UNIQUEIDENTIFIER"},
+    .longest_name = 128,
+    .counts_utf16 = true,
     .has_table_functions = true,
     .has_sha512 = true,
     .has_try_cast = true,

@@ -25,8 +25,6 @@ typedef struct {
     bool has_transactions;
     bool has_if_not_exists; /* and OR REPLACE; else a CREATE needs an IF, or OR ALTER */
     bool needs_respelling;  /* of the types, literals and operators in the standard texts */
-    bool restates;          /* which late deliveries, row times and on_change: overwrite need */
-    bool merges_duplicates; /* rows that are equal throughout; else they are refused */
     bool has_extras;        /* styles, checks and persist */
 } VvScriptFacts;
 
@@ -36,7 +34,8 @@ typedef struct {
     const char *schemes[2]; /* of its warehouses' URLs */
     VvTypeNames types;
     const char *json_type; /* its own, for views; or NULL */
-    size_t longest_name;   /* in bytes, where the engine would cut a longer one; else 0 */
+    size_t longest_name;   /* in bytes, where the engine would cut or refuse a longer one; else 0 */
+    bool counts_utf16;     /* longest_name is in units of UTF-16 instead */
     int max_columns;       /* of a history table; 0 if it holds whatever can be read */
     bool is_embedded;      /* it reads input itself; a server has it brought */
     bool has_table_functions;

@@ -78,6 +78,78 @@ static const char *respell_word(const char *word, char next, bool defines_column
     return word;
 }
 
+/* The end of the qualified name or the bracketed expression at `start`; `start` if it has neither.
+ */
+static const char *skip_operand(const char *start) {
+    VvToken token = vv_sql_token(start, VV_SYNTAX_STANDARD);
+    if (token.kind == VV_TOKEN_WORD && *vv_token_end(token) == '.') {
+        return vv_token_end(vv_sql_token(vv_token_end(token) + 1, VV_SYNTAX_STANDARD));
+    }
+    for (int depth = 0; token.kind != VV_TOKEN_END && (depth > 0 || *token.start == '(');
+         token = vv_sql_token(vv_token_end(token), VV_SYNTAX_STANDARD)) {
+        depth += (*token.start == '(') - (*token.start == ')');
+        if (depth == 0) {
+            return vv_token_end(token);
+        }
+    }
+    return start;
+}
+
+/* Appends what stands for a comparison by IS [NOT] DISTINCT FROM at the cursor, and moves past it.
+ * Returns false if no such comparison begins there. */
+static bool take_distinction(const VvDialect *dialect, const char **cursor, GString *text) {
+    const char *left_end = skip_operand(*cursor);
+    const char *rest = left_end;
+    const bool is_negated = vv_sql_take(&rest, "IS NOT DISTINCT FROM", VV_SYNTAX_STANDARD);
+    if (left_end == *cursor ||
+        (!is_negated && !vv_sql_take(&rest, "IS DISTINCT FROM", VV_SYNTAX_STANDARD))) {
+        return false;
+    }
+    rest = vv_sql_code(rest, VV_SYNTAX_STANDARD).start;
+    g_autofree char *left = g_strndup(*cursor, (size_t)(left_end - *cursor));
+    g_autofree char *right = g_strndup(rest, (size_t)(skip_operand(rest) - rest));
+    const VvStatement differs = SQL(script, differs, VV_FLAG("is_negated", is_negated),
+                                    VV_SQL("left", left), VV_SQL("right", right));
+    g_autofree char *test =
+        *right != '\0' ? vv_template_render(dialect->script.name, differs, NULL, &(VarveError){0})
+                       : NULL;
+    if (test != NULL) {
+        g_string_append(text, g_strchomp(test));
+        *cursor = rest + strlen(right);
+    }
+    return test != NULL;
+}
+
+/* The same for a literal that follows its type. */
+static bool take_typed_literal(const char **cursor, GString *text) {
+    const char *rest = *cursor;
+    const bool is_date = vv_sql_take(&rest, "DATE", VV_SYNTAX_STANDARD);
+    if (!is_date && !vv_sql_take(&rest, "TIMESTAMP", VV_SYNTAX_STANDARD)) {
+        return false;
+    }
+    const VvToken literal = vv_sql_code(rest, VV_SYNTAX_STANDARD);
+    if (literal.kind == VV_TOKEN_STRING) {
+        g_string_append_printf(text, "CAST(%.*s AS %s)", (int)literal.length, literal.start,
+                               is_date ? "DATE" : "TIMESTAMP(6)");
+        *cursor = vv_token_end(literal);
+    }
+    return literal.kind == VV_TOKEN_STRING;
+}
+
+/* Says in plainer standard SQL what takes more than another word. */
+static char *rephrase(const VvDialect *dialect, const char *code) {
+    GString *text = g_string_new("");
+    for (const char *next = code; *next != '\0';) {
+        const VvToken token = vv_sql_token(next, VV_SYNTAX_STANDARD);
+        if (token.kind != VV_TOKEN_WORD ||
+            !(take_distinction(dialect, &next, text) || take_typed_literal(&next, text))) {
+            g_string_append_len(text, token.start, (gssize)token.length);
+            next = vv_token_end(token);
+        }
+    }
+    return g_string_free(text, FALSE);
+}
+
 static void append_respelled(GString *text, const char *code) {
     const bool defines_columns = g_str_has_prefix(code, "IF OBJECT_ID(");
     for (const char *next = code; *next != '\0';) {
@@ -98,7 +170,8 @@ char *vv_respell(const VvDialect *dialect, const char *statement, bool repeatabl
     }
     GString *text = g_string_new_len(statement, start - statement);
     if (dialect->script.needs_respelling) {
-        append_respelled(text, code);
+        g_autofree char *plain = rephrase(dialect, code);
+        append_respelled(text, plain);
     } else {
         g_string_append(text, code);
     }

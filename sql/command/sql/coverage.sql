@@ -2,8 +2,8 @@
 -- dialect: any/script
 
 -- name: add_deliveries
--- inputs: table_name, scope, this
+-- inputs: load, table_name, scope
 -- Record when the load speaks, and for which keys.
 INSERT INTO varve_meta.deliveries (load_id, table_name, delivered_at, stated_at, scope, spares_keys)
-SELECT load_id, {{table_name}}, delivered_at, stated_at, {{scope}}, FALSE
-FROM {{this}}
+SELECT {{load}}, {{table_name}}, delivered_at, stated_at, {{scope}}, FALSE
+FROM {{>script/times}}

@@ -3,7 +3,7 @@
 
 -- name: append
 -- inputs: table_name, mode, stage, earliest_at, latest_at, has_row_times, column_numbers, versions,
---         load, this, counts
+--         load, this, counts, wipes
 -- Log what was done.
 INSERT INTO varve_meta.loads (
     load_id, table_name, mode, delivered_at, stated_at, loaded_at, user_name, source,
@@ -13,6 +13,6 @@ INSERT INTO varve_meta.loads (
 SELECT load_id, {{table_name}}, {{mode}}, delivered_at, stated_at, {{>script/now}}, {{>script/user}}, source,
        row_count, added, changed, removed, row_count - (SELECT COUNT(*) FROM {{stage}}), 0, 0,
        load_id - 1, {{earliest_at}}, {{latest_at}}, {{has_row_times}}, FALSE, {{column_numbers}},
-       last_row_id + (SELECT COUNT(*) FROM {{versions}} WHERE _created = {{load}}),
+       last_row_id + {{#wipes}}row_count{{/wipes}}{{^wipes}}(SELECT COUNT(*) FROM {{versions}} WHERE _created = {{load}}){{/wipes}},
        (SELECT COUNT(*) FROM {{versions}} WHERE _created = {{load}} AND _load = {{load}})
 FROM {{this}}, {{counts}}

@@ -43,6 +43,11 @@ WHERE load_id NOT IN (SELECT load_id FROM varve_meta.loads)
 -- inputs: stage
 -- Refuse bad rows.
 SELECT 'the stage has a bad row: ' || _problem AS problem FROM {{stage}} WHERE _problem IS NOT NULL
+{{>validate/unfit_keys}}
+
+-- name: unfit_keys
+-- dialect: any
+{{! Further problems, each after UNION ALL, where the storage cannot hold every key. }}
 
 -- name: clashes
 -- inputs: keyless, shown_key(label), duplicates
@@ -52,8 +57,8 @@ SELECT 'the stage has a duplicate key{{^keyless}} with differing values{{/keyles
 FROM {{duplicates}}{{^keyless}} WHERE _kinds > 1{{/keyless}}
 
 -- name: order
--- inputs: earliest_at, is_pruned, pruned_to, is_rekeyed, rekeyed_to, is_full, at, has_row_times,
---         by_day, delivered_at, restates, this
+-- inputs: earliest_at, is_pruned, pruned_to, is_rekeyed, rekeyed_to, is_full, first_at,
+--         has_row_times, by_day, this
 -- Refuse a time that the history cannot take.
 SELECT 'the ' || mode || ' in load ' || CAST(load_id AS VARCHAR) || ' fixed the history up to '
        || CAST(stated_at AS VARCHAR) || ', and the delivery speaks of an earlier time' AS problem
@@ -77,25 +82,32 @@ SELECT 'load ' || CAST(load_id AS VARCHAR) || ' is for a later time, and with ro
 FROM (
     {{>script/standing}}
 ) past
-WHERE stated_at > {{at}}{{^has_row_times}} AND has_row_times = TRUE{{/has_row_times}}
+WHERE stated_at > {{first_at}}{{^has_row_times}} AND has_row_times = TRUE{{/has_row_times}}
 {{/is_full}}
 {{#by_day}}
 UNION ALL
-SELECT 'load ' || CAST(load_id AS VARCHAR) || ' is for later that day, and a day keeps its last state'
+SELECT 'load ' || CAST(past.load_id AS VARCHAR) || ' is for later that day, and a day keeps its last state'
 FROM (
     {{>coverage/standing}}
 ) past
-WHERE stated_at = {{at}} AND delivered_at > {{delivered_at}}
+JOIN {{>script/times}} t ON t.stated_at = past.stated_at
+WHERE past.delivered_at > t.delivered_at
 {{/by_day}}
-{{^restates}}
+
+-- name: overwrite
+-- inputs: this, table_name
+-- Refuse an overwrite that would delete a later delivery, or what a snapshot shows.
+SELECT 'the overwrite would delete load ' || CAST(past.load_id AS VARCHAR) || ', which is for a later time' AS problem
+FROM (
+    {{>script/standing}}
+) past, {{this}} t
+WHERE past.delivered_at > t.delivered_at
 UNION ALL
-SELECT 'the delivery is not newer than every earlier one, and this procedure takes them only in order'
-FROM {{this}} WHERE is_newest = 0
-{{/restates}}
+SELECT 'snapshot ' || CAST(snapshot_id AS VARCHAR) || ' reads the history that the overwrite would delete'
+FROM varve_meta.snapshot_sources WHERE source_table = {{table_name}}
 
 -- name: removals
--- inputs: this, held, stage, keys, match, partitioned, marked, has_row_times, limits_count, limit,
---         limits_share, limits_by_default
+-- inputs: this, held, stage, keys, match, partitioned, marked, has_row_times, batched, batches
 -- Refuse an extract that looks cut short.
 SELECT 'the delivery ' || CASE WHEN t.row_count = 0 THEN 'has no rows and ' ELSE '' END || 'would remove '
        || CAST(removed AS VARCHAR) || ' of ' || CAST(alive AS VARCHAR)
@@ -116,7 +128,21 @@ FROM {{this}} t, (
            AS removed,
            (SELECT COUNT(*) FROM {{held}} v) AS alive
 ) counted
-WHERE removed > COALESCE(t.max_deletes, {{!
+WHERE {{>validate/removes_too_many}}{{#batched}}
+  AND (SELECT COUNT(*) FROM {{batches}}) = 1{{/batched}}
+
+-- name: removals_of_batches
+-- inputs: this, effects, batches
+-- Refuse a batch that looks cut short.
+SELECT 'the batch of ' || CAST(_at AS VARCHAR) || ' would remove ' || CAST(removed AS VARCHAR) || ' of ' || CAST(alive AS VARCHAR)
+       || ' keys; if they are really gone, pass max_deletes' AS problem
+FROM {{this}} t, {{effects}} counted
+WHERE {{>validate/removes_too_many}}
+  AND (SELECT COUNT(*) FROM {{batches}}) > 1
+
+-- name: removes_too_many
+-- inputs: limits_count, limit, limits_share, limits_by_default
+removed > COALESCE(t.max_deletes, {{!
 }}{{#limits_count}}{{limit}}{{/limits_count}}{{!
 }}{{#limits_share}}alive * {{limit}} / 100.0{{/limits_share}}{{!
 }}{{#limits_by_default}}CASE WHEN alive >= 20 THEN alive / 2.0 WHEN t.row_count = 0 THEN 0 ELSE alive END{{/limits_by_default}})

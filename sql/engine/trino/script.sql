@@ -25,8 +25,9 @@ SELECT CAST(fail(MIN(problem)) AS VARCHAR) AS refusal FROM (
 -- THE LOAD IS NOT ATOMIC, because Trino commits each statement by itself, and it takes no lock.
 --   * Run one load at a time in the catalog, and no varve command that writes beside it.
 --   * While it writes, readers may see a version closed before its successor is open.
---   * A refusal comes before the first write. If the load stops later, before it is logged, the next
---     one refuses and gives its number N. Take it back, in this order, and run it again:
+--   * A refusal comes before the first write, except that of max_deletes for one of several batches.
+--     If the load stops later, before it is logged, the next one refuses and gives its number N.
+--     Take it back, in this order, and run it again:
 --       DELETE FROM {{store_comment}}__versions WHERE _created = N;
 --       UPDATE {{store_comment}}__versions SET _valid_to = NULL, _closed = NULL WHERE _closed = N;
 --       UPDATE {{store_comment}}__versions SET _retired = NULL WHERE _retired = N;

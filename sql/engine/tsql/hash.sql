@@ -19,6 +19,11 @@ DATALENGTH(CAST(CAST({{>hash/text}}{{>hash/utf8}})
 }}{{#is_timestamp}}CONVERT(NVARCHAR(26), {{column}}, 121){{/is_timestamp}}{{!
 }}{{#is_binary}}LOWER(CONVERT(NVARCHAR(MAX), {{column}}, 2)){{/is_binary}}
 
+-- name: partition
+-- inputs: partition()
+{{! Without a text column it would have the database's collation, and clash with the stored one. }}
+(''{{#partition}}{{>hash/append}}{{/partition}}){{>script/collation}}
+
 -- name: decimal
 -- inputs: column
 {{! RTRIM drops only spaces, so the zeros pass through being spaces. }}

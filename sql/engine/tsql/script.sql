@@ -2,14 +2,13 @@
 
 -- name: usage
 -- inputs: stage_comment, procedure_comment
--- THIS T-SQL IS UNRUN. It was written for SQL Server 2019 or later and has passed a parser, but no
--- server. Before you trust it, compare its history and hashes with those of varve load.
+-- THIS T-SQL IS UNRUN ON SQL SERVER. It was written for 2019 or later; docs/sql.md says how it was
+-- checked. Before you trust it, compare its history and hashes with those of varve load.
 --
 -- Run this file once: sqlcmd -b -x -I -f 65001 -i FILE. For each delivery:
 --   1. Fill {{stage_comment}} with its rows.
 --   2. EXEC {{procedure_comment}} '2024-01-02T09:00:00', N'crm';
--- A load is one transaction: one that is refused or fails leaves no trace. Deliveries must come in
--- time order, and hold each key once.
+-- A load is one transaction: one that is refused or fails leaves no trace.
 
 SET QUOTED_IDENTIFIER ON;
 SET ANSI_NULLS ON;
@@ -41,9 +40,10 @@ END;
 GO
 
 -- name: make
--- inputs: table, query
-SELECT * INTO {{table}} FROM (
-{{query}}
+-- inputs: with_clause, table, main_query
+{{! WITH must begin a statement. }}
+{{with_clause}}SELECT * INTO {{table}} FROM (
+{{main_query}}
 ) made
 
 -- name: drop
@@ -72,6 +72,11 @@ IF SCHEMA_ID(PARSENAME({{name}}, 1)) IS NULL
 IF OBJECT_ID({{name}}) IS NULL
 {{create}}
 
+-- name: differs
+-- inputs: is_negated, left, right
+{{! IS DISTINCT FROM came with 2022. Without the lengths, trailing spaces and zero bytes would not count. }}
+{{#is_negated}}NOT {{/is_negated}}EXISTS (SELECT {{left}}, DATALENGTH({{left}}) EXCEPT SELECT {{right}}, DATALENGTH({{right}}))
+
 -- name: delivery
 (SELECT @delivered_at AS delivered_at, @source AS source, @max_deletes AS max_deletes)
 
@@ -86,15 +91,25 @@ ORDER BY (SELECT NULL)
 
 -- name: exactly
 -- inputs: is_text, is_json
-{{#is_text}} COLLATE Latin1_General_100_BIN2{{/is_text}}{{#is_json}} COLLATE Latin1_General_100_BIN2{{/is_json}}
+{{#is_text}}{{>script/collation}}{{/is_text}}{{#is_json}}{{>script/collation}}{{/is_json}}
+
+-- name: collation
+ COLLATE Latin1_General_100_BIN2
 
 -- name: odd_key
--- inputs: composite, key(is_text, column)
+-- inputs: composite, key(is_text, is_json)
 {{! SQL Server compares text without its trailing spaces. A composite key's encoding has lengths. }}
 {{^composite}}
 {{#key}}
 {{#is_text}}
-WHEN DATALENGTH({{column}}) <> DATALENGTH(RTRIM({{column}})) THEN 'the key ends in a space, which SQL Server would ignore'
+{{>script/padded_key}}
 {{/is_text}}
+{{#is_json}}
+{{>script/padded_key}}
+{{/is_json}}
 {{/key}}
 {{/composite}}
+
+-- name: padded_key
+-- inputs: column
+WHEN DATALENGTH({{column}}) <> DATALENGTH(RTRIM({{column}})) THEN 'the key ends in a space, which SQL Server would ignore'

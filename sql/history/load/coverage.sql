@@ -36,7 +36,7 @@ FROM (
 -- makes: keyed
 -- Each row's key id, with just what it takes to tell whether the row is news.
 SELECT k._key_id, s._place, s._part, s._hash, s._delivered_at, s._deleted,
-       s._problem IS NULL AS _good{{#untracked}}, s.{{column}}{{/untracked}}{{#has_fingerprints}}, s._fingerprint{{/has_fingerprints}}{{>coverage/timing}}{{!
+       CASE WHEN s._problem IS NULL THEN TRUE ELSE FALSE END AS _good{{#untracked}}, s.{{column}}{{/untracked}}{{#has_fingerprints}}, s._fingerprint{{/has_fingerprints}}{{>coverage/timing}}{{!
        }}{{#may_succeed}}, s._row_time{{/may_succeed}}
 FROM {{stage}} s
 JOIN {{known}} k ON k.{{match}} = s.{{match}}
@@ -83,7 +83,7 @@ FROM (
            _key_id - ROW_NUMBER() OVER (ORDER BY _delivered_at, _key_id) AS _run
 {{^has_repeats}}
     FROM {{keyed}} s
-    WHERE _good
+    WHERE _good = TRUE
 {{/has_repeats}}
 {{#has_repeats}}
     FROM (

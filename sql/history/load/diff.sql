@@ -28,11 +28,11 @@ WHERE s._key_id IS NULL
 -- Label the rows that differ from the table at the delivery's time. The others change nothing.
 SELECT * FROM (
     SELECT s._key_id, s._place, v._version AS _held_version,{{#is_timed}} s._at,{{/is_timed}}
-           CASE WHEN s._deleted THEN CASE WHEN v._key_id IS NOT NULL THEN 'removed' END
+           CASE WHEN s._deleted = TRUE THEN CASE WHEN v._key_id IS NOT NULL THEN 'removed' END
                 WHEN v._key_id IS NULL THEN 'added'
                 WHEN s._hash <> v._hash THEN 'changed'
 {{#is_reload}}
-                WHEN TRUE THEN 'restarted'
+                WHEN 1 = 1 THEN 'restarted'
 {{/is_reload}}
 {{#tracks_source}}
                 WHEN v._source IS DISTINCT FROM {{>write/source}} THEN 'restarted'
@@ -51,7 +51,7 @@ SELECT * FROM (
            END AS _change
     FROM {{keyed}} s
     LEFT JOIN {{prior}} v ON v._key_id = s._key_id
-    WHERE s._good
+    WHERE s._good = TRUE
 ) labelled
 WHERE _change IS NOT NULL
 {{#has_absences}}
@@ -78,7 +78,8 @@ FROM {{difference}}
 -- makes: statements
 -- The difference as statements, for a delivery that is not simply the newest.
 SELECT {{#columns}}s.{{column}}, {{/columns}}d._key_id, {{at}} AS _at,
-       d._change <> 'removed' AS _present, FALSE AS _void, s._hash, {{load}} AS _load,
+       CASE WHEN d._change <> 'removed' THEN TRUE ELSE FALSE END AS _present,
+       FALSE AS _void, s._hash, {{load}} AS _load,
        {{>write/source}} AS _source, {{contract}} AS _contract, s._line, s._place,
        {{delivered_at}} AS _delivered_at
 FROM {{difference}} d
@@ -110,10 +111,10 @@ WITH scopes AS (
     WHERE d.load_id = {{load}}
 ),
 successors AS (
-    SELECT _partition, delivered_at, LEAD(delivered_at) OVER onward AS _next_delivered_at,
-           LEAD(stated_at) OVER onward AS _next_at
+    SELECT _partition, delivered_at,
+           LEAD(delivered_at) OVER (PARTITION BY _partition ORDER BY delivered_at) AS _next_delivered_at,
+           LEAD(stated_at) OVER (PARTITION BY _partition ORDER BY delivered_at) AS _next_at
     FROM scopes
-    WINDOW onward AS (PARTITION BY _partition ORDER BY delivered_at)
 ),
 key_scopes AS (
     SELECT _key_id, {{#partitioned}}{{>hash/partition}}{{/partitioned}}{{^partitioned}}''{{/partitioned}} AS _partition FROM {{keys}}
@@ -170,7 +171,7 @@ good AS (
       ON r._key_id = k._key_id AND r._delivered_at = t.previous
      AND r._hash = CASE WHEN NOT k._deleted THEN k._hash END
 {{/skips_repeats}}
-    WHERE k._good{{#skips_repeats}} AND r._key_id IS NULL{{/skips_repeats}}
+    WHERE k._good = TRUE{{#skips_repeats}} AND r._key_id IS NULL{{/skips_repeats}}
 ),
 said AS (
 {{^is_full}}
@@ -195,14 +196,15 @@ winners AS (
     SELECT * FROM (
         SELECT x.*, ROW_NUMBER() OVER (
             PARTITION BY _key_id, _at
-            ORDER BY {{#sequence_spans_loads}}_sequence DESC NULLS LAST, {{/sequence_spans_loads}}_delivered_at DESC,
-                     _row_time DESC NULLS LAST{{#has_events}}, _place DESC{{/has_events}}) AS _rank
+            ORDER BY {{#sequence_spans_loads}}_sequence DESC{{>diff/nulls_last}}, {{/sequence_spans_loads}}_delivered_at DESC,
+                     _row_time DESC{{>diff/nulls_last}}{{#has_events}}, _place DESC{{/has_events}}) AS _rank
         FROM said x
     ) ranked
     WHERE _rank = 1
 )
 SELECT {{#columns}}s.{{column}}, {{/columns}}w._key_id, w._at,
-       COALESCE(NOT s._deleted, FALSE) AS _present, FALSE AS _void, s._hash, {{load}} AS _load,
+       CASE WHEN s._deleted = FALSE THEN TRUE ELSE FALSE END AS _present,
+       FALSE AS _void, s._hash, {{load}} AS _load,
        {{>write/source}} AS _source, {{contract}} AS _contract, s._line,
        {{#batched}}n._place_in_batch AS _place{{/batched}}{{^batched}}s._place{{/batched}},
        w._delivered_at, w._sequence
@@ -222,6 +224,10 @@ WHERE NOT EXISTS (
     WHERE e._key_id = w._key_id AND e._at = w._at AND e._sequence > w._sequence
       AND l.undone_by IS NULL AND l.mode IN ('delta', 'window'))
 {{/sequence_spans_loads}}
+
+-- name: nulls_last
+{{! Follows DESC. }}
+ NULLS LAST
 
 -- name: span
 -- inputs: truncates, statements, truncations

@@ -2,12 +2,12 @@
 -- part of the stored format.
 
 -- name: create_versions
--- inputs: versions, columns(column, type), abandoned(column, type), binary_type, text_type
+-- inputs: versions, columns(column), abandoned(column, type), binary_type, text_type
 -- Every version, on two time axes: when it held (_valid_from, _valid_to), and which loads made it
 -- known (_created), gave it its end (_closed) and replaced it by another row (_retired).
 CREATE TABLE {{versions}} (
 {{#columns}}
-    {{column}} {{type}},
+    {{column}} {{>storage/column_type}},
 {{/columns}}
 {{#abandoned}}
     {{column}} {{type}},  -- of a former column
@@ -32,20 +32,29 @@ CREATE TABLE {{versions}} (
 )
 
 -- name: create_keys
--- inputs: keys, key(column, type), composite, text_type, stores_key_hash, binary_type
+-- inputs: keys, key(column), composite, stores_key_hash, binary_type
 -- Every key ever seen, with the id that it keeps for good. Of an erased one only the id is left.
 CREATE TABLE {{keys}} (
 {{#key}}
-    {{column}} {{type}},
+    {{column}} {{>storage/column_type}},
 {{/key}}
 {{#composite}}
-    _key {{text_type}},  -- the key's encoding, so that NULL parts match in a plain join
+    _key {{>storage/key_text_type}},  -- the key's encoding, so that NULL parts match in a plain join
 {{/composite}}
 {{#stores_key_hash}}
     _key_hash {{binary_type}},
 {{/stores_key_hash}}
     _key_id BIGINT NOT NULL
 )
+
+-- name: column_type
+-- inputs: type
+{{! This and the next are for a dialect that must bound a key to index it. }}
+{{type}}
+
+-- name: key_text_type
+-- inputs: text_type
+{{text_type}}
 
 -- name: create_ranges
 -- inputs: ranges

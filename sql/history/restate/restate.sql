@@ -4,6 +4,8 @@
 -- provenance (_load, _source, _contract, _line, _place, _delivered_at), and _void, which withdraws
 -- what was said at that time. A statement holds until the next time that a standing load, or another
 -- statement, covers its key. Equal neighbours merge, and only the difference is written.
+--
+-- These texts are printed for SQL Server too; CONTRIBUTING.md says what that rules out.
 
 -- name: affected
 -- inputs: statements
@@ -35,7 +37,7 @@ whole AS (SELECT * FROM relevant WHERE scope = 'all'),
 horizons AS (
     SELECT t._at, MIN(w.stated_at) AS _until
     FROM (SELECT DISTINCT _at FROM {{statements}}) t
-    LEFT JOIN whole w ON w.stated_at > t._at AND NOT w.spares_keys
+    LEFT JOIN whole w ON w.stated_at > t._at AND w.spares_keys = FALSE
     GROUP BY t._at
 ),
 reached AS (
@@ -87,7 +89,7 @@ WITH marks AS (
     UNION ALL
     SELECT _key_id, _valid_to, 0, 1, 0, 0, NULL, NULL FROM {{old}} WHERE _valid_to IS NOT NULL
     UNION ALL
-    SELECT _key_id, _at, 0, 0, 1, CASE WHEN _present THEN 1 ELSE 0 END, NULL, NULL
+    SELECT _key_id, _at, 0, 0, 1, CASE WHEN _present = TRUE THEN 1 ELSE 0 END, NULL, NULL
     FROM {{statements}}
 {{#may_be_covered}}
     UNION ALL
@@ -103,13 +105,13 @@ moments AS (
 ),
 ordered AS (
     SELECT m.*,
-           MAX(CASE WHEN _starts = 1 THEN _at END) OVER so_far AS _last_start,
-           MAX(CASE WHEN _ends = 1 THEN _at END) OVER so_far AS _last_end,
-           LAG(_new) OVER by_time AS _after_new,
-           LAG(_says_present) OVER by_time AS _after_present
+           MAX(CASE WHEN _starts = 1 THEN _at END)
+               OVER (PARTITION BY _key_id ORDER BY _at ROWS UNBOUNDED PRECEDING) AS _last_start,
+           MAX(CASE WHEN _ends = 1 THEN _at END)
+               OVER (PARTITION BY _key_id ORDER BY _at ROWS UNBOUNDED PRECEDING) AS _last_end,
+           LAG(_new) OVER (PARTITION BY _key_id ORDER BY _at) AS _after_new,
+           LAG(_says_present) OVER (PARTITION BY _key_id ORDER BY _at) AS _after_present
     FROM moments m
-    WINDOW by_time AS (PARTITION BY _key_id ORDER BY _at),
-           so_far AS (PARTITION BY _key_id ORDER BY _at ROWS UNBOUNDED PRECEDING)
 ),
 needed AS (
     SELECT m.*,
@@ -120,11 +122,12 @@ needed AS (
        OR _load IN ({{>restate/bringers}})
 {{/has_retired}}
 )
-SELECT p._key_id, p._at, p._new = 1 AS _is_new, p._old_start, p._load AS _covering_load,
-       COALESCE(s._void, FALSE) AS _void,
-       COALESCE(s._present, p._old_start IS NOT NULL) AS _present,
+SELECT p._key_id, p._at, CASE WHEN p._new = 1 THEN TRUE ELSE FALSE END AS _is_new,
+       p._old_start, p._load AS _covering_load, COALESCE(s._void, FALSE) AS _void,
+       COALESCE(s._present, CASE WHEN p._old_start IS NOT NULL THEN TRUE ELSE FALSE END) AS _present,
        CASE WHEN p._after_new = 1 AND p._starts + p._ends = 0 AND p._load IS NULL
-            THEN p._after_present = 1 ELSE p._old_start IS NOT NULL END AS _was_present,
+            THEN CASE WHEN p._after_present = 1 THEN TRUE ELSE FALSE END
+            WHEN p._old_start IS NOT NULL THEN TRUE ELSE FALSE END AS _was_present,
        CASE WHEN p._new = 1 THEN s._hash ELSE o._hash END AS _hash,
        CASE WHEN p._new = 1 THEN s._source ELSE o._source END AS _source,
        CASE WHEN p._new = 1 THEN s._contract ELSE o._contract END AS _contract,
@@ -143,16 +146,16 @@ SELECT p._key_id, p._at, p._new = 1 AS _is_new, p._old_start, p._load AS _coveri
             THEN o._retired_values END AS _kept,
        NULLIF(s._retired_values, '') AS _stated,
 {{/has_retired}}
-       COALESCE(p._starts = 1 AND o._pinned AND o._load <> {{withdrawn}}
-                AND (p._new = 0 OR s._hash = o._hash AND NOT {{withdraws_reload}})
+       CASE WHEN p._starts = 1 AND o._pinned = TRUE AND o._load <> {{withdrawn}}
+                 AND (p._new = 0{{^withdraws_reload}} OR s._hash = o._hash{{/withdraws_reload}})
 {{#is_reload}}
-           OR p._new = 1
-              AND p._at IN (SELECT stated_at FROM varve_meta.deliveries WHERE load_id = {{load}})
+              OR p._new = 1
+                 AND p._at IN (SELECT stated_at FROM varve_meta.deliveries WHERE load_id = {{load}})
 {{/is_reload}}
 {{#has_reloads}}
-           OR p._new = 1 AND r._key_id IS NOT NULL
+              OR p._new = 1 AND r._key_id IS NOT NULL
 {{/has_reloads}}
-           , FALSE) AS _pinned
+            THEN TRUE ELSE FALSE END AS _pinned
 FROM needed p
 LEFT JOIN (SELECT x.*{{#has_overwritten}}, {{>hash/overwritten}} AS _overwritten{{/has_overwritten}}{{>restate/retired_values}} FROM {{statements}} x) s
   ON s._key_id = p._key_id AND s._at = p._at
@@ -175,7 +178,7 @@ LEFT JOIN (
 -- name: bringers
 -- inputs: table_name, retired(number)
 {{! The loads that had a column that is now retired. }}
-SELECT load_id FROM varve_meta.loads WHERE table_name = {{table_name}} AND (FALSE{{#retired}} OR ',' || column_numbers || ',' LIKE '%,{{number}},%'{{/retired}})
+SELECT load_id FROM varve_meta.loads WHERE table_name = {{table_name}} AND (1 = 0{{#retired}} OR ',' || column_numbers || ',' LIKE '%,{{number}},%'{{/retired}})
 
 -- name: keep_apart
 -- inputs: has_retired, points
@@ -183,54 +186,71 @@ SELECT load_id FROM varve_meta.loads WHERE table_name = {{table_name}} AND (FALS
 -- No load can bring a retired column's values again, so points that differ in those do not merge.
 MERGE INTO {{points}} p
 USING (
-    SELECT _key_id, _at FROM (
-        SELECT _key_id, _at, _known, LAG(_known) OVER (PARTITION BY _key_id, _run ORDER BY _at) AS _known_before
-        FROM (
-            SELECT _key_id, _at, _known, SUM(_begins) OVER (PARTITION BY _key_id ORDER BY _at ROWS UNBOUNDED PRECEDING) AS _run
-            FROM (
-                SELECT _key_id, _at, COALESCE(_stated, _kept) AS _known,
-                       CASE WHEN _present AND NOT _pinned AND _hash = LAG(CASE WHEN _present THEN _hash END) OVER (PARTITION BY _key_id ORDER BY _at)
-                            THEN 0 ELSE 1 END AS _begins
-                FROM {{points}}
-                WHERE NOT _void
-            ) compared
-        ) numbered
-        WHERE _known IS NOT NULL
-    ) known
-    WHERE _known <> _known_before
+    {{>restate/apart}}
 ) d
 ON p._key_id = d._key_id AND p._at = d._at
 WHEN MATCHED THEN UPDATE SET _pinned = TRUE
 {{/has_retired}}
 
+-- name: apart
+-- inputs: points
+{{! The points at which what is known of the retired columns changes within a run. }}
+SELECT _key_id, _at FROM (
+    SELECT _key_id, _at, _known, LAG(_known) OVER (PARTITION BY _key_id, _run ORDER BY _at) AS _known_before
+    FROM (
+        SELECT _key_id, _at, _known, SUM(_begins) OVER (PARTITION BY _key_id ORDER BY _at ROWS UNBOUNDED PRECEDING) AS _run
+        FROM (
+            SELECT _key_id, _at, COALESCE(_stated, _kept) AS _known,
+                   CASE WHEN _present = TRUE AND _pinned = FALSE
+                         AND _hash = LAG(CASE WHEN _present = TRUE THEN _hash END) OVER (PARTITION BY _key_id ORDER BY _at)
+                        THEN 0 ELSE 1 END AS _begins
+            FROM {{points}}
+            WHERE _void = FALSE
+        ) compared
+    ) numbered
+    WHERE _known IS NOT NULL
+) known
+WHERE _known <> _known_before
+
 -- name: runs
 -- inputs: has_overwritten, tracks_source, tracks_contract, points, is_pruned, versions, affected
 -- makes: runs
 -- Collapse runs of equal points. Each run in which the key exists is one version.
-WITH compared AS (
+WITH preceded AS (
     SELECT p.*,
 {{#has_overwritten}}
-           LAG(_overwritten) OVER by_time AS _overwritten_before,
+           LAG(_overwritten) OVER (PARTITION BY _key_id ORDER BY _at) AS _overwritten_before,
 {{/has_overwritten}}
-           CASE WHEN _present = LAG(_present) OVER by_time
-                 AND (NOT _present OR NOT _pinned AND _hash = LAG(_hash) OVER by_time
 {{#tracks_source}}
-                      AND _source IS NOT DISTINCT FROM LAG(_source) OVER by_time
+           LAG(_source) OVER (PARTITION BY _key_id ORDER BY _at) AS _source_before,
 {{/tracks_source}}
 {{#tracks_contract}}
-                      AND _contract IS NOT DISTINCT FROM LAG(_contract) OVER by_time
+           LAG(_contract) OVER (PARTITION BY _key_id ORDER BY _at) AS _contract_before,
+{{/tracks_contract}}
+           LAG(_present) OVER (PARTITION BY _key_id ORDER BY _at) AS _present_before,
+           LAG(_hash) OVER (PARTITION BY _key_id ORDER BY _at) AS _hash_before
+    FROM {{points}} p
+    WHERE _void = FALSE
+),
+compared AS (
+    SELECT p.*,
+           CASE WHEN _present = _present_before
+                 AND (_present = FALSE OR _pinned = FALSE AND _hash = _hash_before
+{{#tracks_source}}
+                      AND p._source IS NOT DISTINCT FROM p._source_before
+{{/tracks_source}}
+{{#tracks_contract}}
+                      AND p._contract IS NOT DISTINCT FROM p._contract_before
 {{/tracks_contract}}
                  )
                 THEN 0 ELSE 1 END AS _begins
-    FROM {{points}} p
-    WHERE NOT _void
-    WINDOW by_time AS (PARTITION BY _key_id ORDER BY _at)
+    FROM preceded p
 ),
 {{#has_overwritten}}
 -- `overwrite` columns take their values from the run's last point.
 run_ends AS (
     SELECT _key_id, MIN(_at) AS _first, MAX(_at) AS _last,
-           MAX(CASE WHEN _begins = 0 AND _is_new AND _overwritten <> _overwritten_before
+           MAX(CASE WHEN _begins = 0 AND _is_new = TRUE AND _overwritten <> _overwritten_before
                     THEN _delivered_at ELSE _refreshed_at END) AS _refreshed_at
     FROM (
         SELECT c.*,
@@ -242,7 +262,7 @@ run_ends AS (
 {{/has_overwritten}}
 bounded AS (
     SELECT c.*, LEAD(_at) OVER (PARTITION BY _key_id ORDER BY _at) AS _valid_to,
-           COUNT(CASE WHEN _present THEN 1 END)
+           COUNT(CASE WHEN _present = TRUE THEN 1 END)
                OVER (PARTITION BY _key_id ORDER BY _at ROWS UNBOUNDED PRECEDING) AS _ordinal
     FROM compared c
     WHERE _begins = 1
@@ -278,7 +298,7 @@ LEFT JOIN earlier e ON e._key_id = b._key_id
 JOIN run_ends r ON r._key_id = b._key_id AND r._first = b._at
 JOIN {{points}} z ON z._key_id = r._key_id AND z._at = r._last
 {{/has_overwritten}}
-WHERE b._present
+WHERE b._present = TRUE
 
 -- name: wanted
 -- inputs: columns(column), tracks_source, tracks_contract, withdrawn, untracked(column), runs,
@@ -293,8 +313,8 @@ SELECT
        r._key_id, r._valid_from, r._valid_to, r._version, r._hash, r._delivered_at,
        r._refreshed_at, r._pinned,
        CASE WHEN {{>restate/is_new}} THEN s._load ELSE COALESCE(l.load_id, o._load) END AS _load,
-       CASE WHEN l.load_id IS NULL OR {{tracks_source}} THEN r._source ELSE l.source END AS _source,
-       CASE WHEN l.load_id IS NULL OR {{tracks_contract}} THEN r._contract ELSE l.contract END AS _contract,
+       {{#tracks_source}}r._source{{/tracks_source}}{{^tracks_source}}CASE WHEN l.load_id IS NULL THEN r._source ELSE l.source END{{/tracks_source}} AS _source,
+       {{#tracks_contract}}r._contract{{/tracks_contract}}{{^tracks_contract}}CASE WHEN l.load_id IS NULL THEN r._contract ELSE l.contract END{{/tracks_contract}} AS _contract,
        CASE WHEN {{>restate/is_new}} THEN s._line WHEN l.load_id IS NULL THEN o._line END AS _line,
        CASE WHEN {{>restate/is_new}} THEN s._place WHEN l.load_id IS NULL THEN o._place END AS _place,
        CASE WHEN o._valid_from = r._valid_from AND o._version = r._version AND o._hash = r._hash
@@ -306,7 +326,7 @@ SELECT
              AND o._contract IS NOT DISTINCT FROM r._contract
 {{/tracks_contract}}
 {{#untracked}}
-             AND o.{{column}} IS NOT DISTINCT FROM {{>restate/value}}
+             AND o.{{column}} IS NOT DISTINCT FROM ({{>restate/value}})
 {{/untracked}}
             THEN CASE WHEN o._valid_to IS NOT DISTINCT FROM r._valid_to THEN 'keep'
                       WHEN o._valid_to IS NULL THEN 'close' ELSE 'write' END
@@ -340,7 +360,7 @@ WHERE r._is_new = {{are_new}}
 -- name: is_new
 -- inputs: is_split, are_new
 {{! As a constant, it lets the engine leave out the columns of the other kind of row. }}
-{{#is_split}}{{are_new}}{{/is_split}}{{^is_split}}r._is_new{{/is_split}}
+{{#is_split}}{{are_new}}{{/is_split}}{{^is_split}}r._is_new = TRUE{{/is_split}}
 
 -- name: wanted_in_halves
 -- inputs: stated, wanted
@@ -393,4 +413,4 @@ SELECT COUNT(*) FROM {{wanted}} WHERE _action = 'write' AND _load = {{load}}
 
 -- name: value
 -- inputs: is_overwritten, column, is_retired
-{{#is_overwritten}}CASE WHEN r._last_is_new THEN ls.{{column}} ELSE lo.{{column}} END{{/is_overwritten}}{{^is_overwritten}}{{#is_retired}}COALESCE({{/is_retired}}CASE WHEN {{>restate/is_new}} THEN s.{{column}} ELSE o.{{column}} END{{#is_retired}}, ko.{{column}}){{/is_retired}}{{/is_overwritten}}
+{{#is_overwritten}}CASE WHEN r._last_is_new = TRUE THEN ls.{{column}} ELSE lo.{{column}} END{{/is_overwritten}}{{^is_overwritten}}{{#is_retired}}COALESCE({{/is_retired}}CASE WHEN {{>restate/is_new}} THEN s.{{column}} ELSE o.{{column}} END{{#is_retired}}, ko.{{column}}){{/is_retired}}{{/is_overwritten}}

@@ -5,7 +5,25 @@
 #include "history/load/load.h"
 #include "publish/views/views.h"
 
-/* Records `wrapper` around the query, which it gets as `query`, and under the query's comment. */
+/* Where the query goes on after its WITH clause, if it has one. */
+static const char *skip_with_clause(const char *query) {
+    const char *next = query;
+    if (!vv_sql_take(&next, "WITH", VV_SYNTAX_STANDARD)) {
+        return query;
+    }
+    for (int depth = 0;;) {
+        const VvToken token = vv_sql_code(next, VV_SYNTAX_STANDARD);
+        if (token.kind == VV_TOKEN_END ||
+            (depth == 0 && vv_sql_take(&next, "SELECT", VV_SYNTAX_STANDARD))) {
+            return token.start;
+        }
+        depth += (*token.start == '(') - (*token.start == ')');
+        next = vv_token_end(token);
+    }
+}
+
+/* Records `wrapper` around the query, and under the query's comment. It gets that as `query`, and
+ * in two pieces as `with_clause` and `main_query`. */
 static VvOk record_wrapped(const VvScript *script, VvStatement query, VvStatement wrapper) {
     g_autofree char *text = vv_sql_render(&script->sql, query);
     if (text == NULL) {
@@ -13,7 +31,11 @@ static VvOk record_wrapped(const VvScript *script, VvStatement query, VvStatemen
     }
     const char *code = vv_sql_code(g_strchomp(text), VV_SYNTAX_STANDARD).start;
     g_autoptr(VvScope) scope = vv_scope_new(script->sql.scope);
+    const char *main_query = skip_with_clause(code);
+    g_autofree char *with_clause = g_strndup(code, (size_t)(main_query - code));
     vv_scope_sql(scope, "query", code);
+    vv_scope_sql(scope, "with_clause", with_clause);
+    vv_scope_sql(scope, "main_query", main_query);
     g_autofree char *wrapped =
         vv_sql_render(&(VvSql){script->sql.engine, scope, script->sql.error}, wrapper);
     if (wrapped != NULL) {

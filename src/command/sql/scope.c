@@ -1,6 +1,7 @@
 /* The values of a printed load's statements, beside those of the table and the settings. */
 #include <string.h>
 
+#include "base/text.h"
 #include "command/sql/script.h"
 #include "history/ask/ask.h"
 #include "history/store/store.h"
@@ -55,16 +56,19 @@ static VvScope *add_column(VvScope *scope, const char *list, const VvScript *scr
     return item;
 }
 
-/* Puts a column that steers the load into the stage, unless it is there as a stored one. Returns
- * its name there, and changes *type to the model's if that gives one. */
-static const char *stage_steering(VvScope *scope, const VvScript *script, const char *name,
-                                  VvType *type) {
+/* Puts a column that steers the load into the stage, unless it is there as a stored one or
+ * among those `added` for another role. Returns its name there, and changes *type to the model's if
+ * that gives one. */
+static const char *stage_steering(VvScope *scope, const VvScript *script, GPtrArray *added,
+                                  const char *name, VvType *type) {
     const VvColumn *column = vv_table_column(script->table, name);
     if (column != NULL && (column->stored != NULL || column->type_is_declared)) {
         *type = column->type;
     }
     name = column != NULL ? column->name : name;
-    if (column == NULL || column->stored == NULL || column->retired) {
+    if ((column == NULL || column->stored == NULL || column->retired) &&
+        vv_names_find(added, name) < 0) {
+        g_ptr_array_add(added, (char *)name);
         add_column(scope, "staged", script, name, *type);
     }
     return name;
@@ -72,20 +76,26 @@ static const char *stage_steering(VvScope *scope, const VvScript *script, const 
 
 static void describe_steering(VvScope *scope, const VvScript *script) {
     const VvSettings *settings = script->settings;
+    g_autoptr(GPtrArray) added = g_ptr_array_new();
     vv_scope_list(scope, "marker");
     if (settings->time_column != NULL) {
         VvType type = {.kind = VARVE_TIMESTAMP};
         vv_scope_name(scope, "time_column",
-                      stage_steering(scope, script, settings->time_column, &type));
+                      stage_steering(scope, script, added, settings->time_column, &type));
+    }
+    if (settings->batch_column != NULL) {
+        VvType type = {.kind = VARVE_TIMESTAMP};
+        vv_scope_name(scope, "batch_column",
+                      stage_steering(scope, script, added, settings->batch_column, &type));
     }
     if (settings->sequence != NULL) {
         VvType type = {.kind = VARVE_DECIMAL, .precision = 38, .scale = 9};
         vv_scope_name(scope, "sequence_column",
-                      stage_steering(scope, script, settings->sequence, &type));
+                      stage_steering(scope, script, added, settings->sequence, &type));
     }
     if (settings->marker_column != NULL) {
         VvType type = {.kind = VARVE_TEXT};
-        const char *name = stage_steering(scope, script, settings->marker_column, &type);
+        const char *name = stage_steering(scope, script, added, settings->marker_column, &type);
         VvScope *marker = add_column(scope, "marker", script, name, type);
         for (guint i = 0; i < settings->marker_values->len; i++) {
             g_autofree char *value = g_strstrip(g_strdup(settings->marker_values->pdata[i]));
@@ -189,24 +199,33 @@ static void refer(const VvScript *script, const char *key, const char *table, co
     vv_scope_sql(script->sql.scope, key, query);
 }
 
+/* first_at is the time of the first delivery, which only rows' own times can precede. */
+static void refer_to_times(const VvScript *script) {
+    const bool is_batched = script->settings->batch_column != NULL;
+    const char *table = is_batched ? "batches" : "this";
+    const char *first = is_batched ? "MIN(stated_at)" : "stated_at";
+    refer(script, "first_at", table, first);
+    if (script->settings->time_column != NULL) {
+        refer(script, "earliest_at", "span", "earliest_at");
+        refer(script, "latest_at", "span", "latest_at");
+        refer(script, "previous_full", "this", "previous_full");
+    } else {
+        refer(script, "earliest_at", table, first);
+        refer(script, "latest_at", "this", "stated_at");
+        vv_scope_time(script->sql.scope, "previous_full", VV_NO_TIME);
+    }
+}
+
 /* What varve would know in C, the printed load finds in its work tables. */
 static void refer_to_this_load(const VvScript *script) {
     static const char *const COLUMNS[][2] = {
-        {"load", "load_id"},
-        {"known_at", "load_id - 1"},
-        {"at", "stated_at"},
-        {"source", "source"},
-        {"last_row_id", "last_row_id"},
-        {"last_key_id", "last_key_id"},
-        {"previous_full", "previous_full"},
+        {"load", "load_id"},  {"known_at", "load_id - 1"},    {"at", "stated_at"},
+        {"source", "source"}, {"last_row_id", "last_row_id"}, {"last_key_id", "last_key_id"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(COLUMNS); i++) {
         refer(script, COLUMNS[i][0], "this", COLUMNS[i][1]);
     }
-    const bool has_span = script->settings->time_column != NULL;
-    const char *table = has_span ? "span" : "this";
-    refer(script, "earliest_at", table, has_span ? "earliest_at" : "stated_at");
-    refer(script, "latest_at", table, has_span ? "latest_at" : "stated_at");
+    refer_to_times(script);
     vv_scope_flag(script->sql.scope, "one_source", true);
     vv_scope_id(script->sql.scope, "contract", 0);
 }
@@ -219,7 +238,7 @@ VvOk vv_script_bind(const VvScript *script, const VvTable *given) {
     vv_scope_sql(scope, "engine_title", script->dialect->title);
     vv_scope_flag(scope, "has_procedures", facts->has_procedures);
     vv_scope_flag(scope, "has_transactions", facts->has_transactions);
-    vv_scope_flag(scope, "restates", facts->restates);
+    vv_scope_flag(scope, "wipes", script->settings->mode == VV_OVERWRITE);
     vv_scope_text(scope, "mode", vv_mode_name(script->settings->mode));
     vv_scope_flag(scope, "by_day", script->table->by_day);
     name_objects(scope, script);

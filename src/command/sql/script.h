@@ -16,7 +16,7 @@ typedef struct {
 
 /* limits.c refuses what the printed load cannot do exactly. */
 VvOk vv_script_check(const VvScript *script);
-/* Refuses SQL with a name that the engine would cut short. */
+/* Refuses SQL with a name that the engine would cut short or refuse. */
 VvOk vv_script_check_names(const VvScript *script, const char *text);
 
 /* scope.c adds to the table's scope what the statements of a printed load need. */

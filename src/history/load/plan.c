@@ -21,24 +21,19 @@ static void validate_rows(VvPlan *plan, const VvLoad *load) {
 
 /* Leaves one good row per key and time in the stage. */
 static void settle_duplicates(VvPlan *plan, VvLoad *load) {
-    const bool is_printed = load->facts.is_printed;
-    const VvDuplicates policy = is_printed ? VV_DUPLICATES_REFUSE : load->settings->duplicates;
+    const VvDuplicates policy =
+        load->facts.is_printed ? VV_DUPLICATES_REFUSE : load->settings->duplicates;
     ASK(plan, SQL(validate, has_duplicates), .count = &load->found.duplicates);
     if (load->found.duplicates == 0) {
         return;
     }
-    const bool merges = !is_printed || dialect_of(load)->script.merges_duplicates;
-    if (merges) {
-        RUN(plan, SQL(validate, duplicates, VV_FLAG("last_wins", policy == VV_DUPLICATES_LAST)));
-    }
+    RUN(plan, SQL(validate, duplicates, VV_FLAG("last_wins", policy == VV_DUPLICATES_LAST)));
     if (policy == VV_DUPLICATES_UNSET || policy == VV_DUPLICATES_REFUSE) {
         CHECK(plan, SQL(validate, clashes), .with = vv_load_check_clashes);
     } else if (policy == VV_DUPLICATES_REJECT) {
         RUN(plan, SQL(validate, reject_duplicates), .with = vv_load_reject);
     }
-    if (merges) {
-        RUN(plan, SQL(validate, drop_duplicates), .count = &load->entry.duplicates);
-    }
+    RUN(plan, SQL(validate, drop_duplicates), .count = &load->entry.duplicates);
 }
 
 static void validate_delivery(VvPlan *plan, VvLoad *load) {
@@ -60,7 +55,9 @@ static void validate_delivery(VvPlan *plan, VvLoad *load) {
     if (load->entry.rejected > 0 && !appends(load) && (load->is_full || !has_row_times(load))) {
         RUN(plan, SQL(validate, reject_companions), .with = vv_load_reject);
     }
-    CHECK(plan, SQL(validate, order), .call = vv_load_check_order);
+    CHECK(plan,
+          load->settings->mode == VV_OVERWRITE ? SQL(validate, overwrite) : SQL(validate, order),
+          .call = vv_load_check_order);
     if (load->facts.is_printed && load->is_full) { /* now, since some engines cannot roll back */
         CHECK(plan, SQL(validate, removals));
     }
@@ -142,6 +139,16 @@ static void record_coverage(VvPlan *plan, const VvLoad *load) {
 
 /* The whole */
 
+static void find_facts_in_sql(VvPlan *plan, const VvLoad *load) {
+    if (is_batched(load)) {
+        RUN(plan, SQL(script, batches));
+    }
+    RUN(plan, SQL(script, this));
+    if (has_row_times(load)) {
+        RUN(plan, SQL(script, span));
+    }
+}
+
 /* Where it must take turns with other loads, it does so only once the slow part is done. */
 static void stage_and_number(VvPlan *plan, VvLoad *load) {
     const bool takes_turns = vv_engine_takes_turns(load->sql.engine);
@@ -150,10 +157,7 @@ static void stage_and_number(VvPlan *plan, VvLoad *load) {
     }
     load->staging = vv_plan_stage(plan, load);
     if (load->facts.is_printed) {
-        RUN(plan, SQL(script, this));
-    }
-    if (load->facts.is_printed && has_row_times(load)) {
-        RUN(plan, SQL(script, span));
+        find_facts_in_sql(plan, load);
     }
     validate_rows(plan, load);
     if (takes_turns) {
@@ -189,7 +193,7 @@ VvPlan *vv_load_plan_for_print(const VvSql *sql, VvTable *table, const VvSetting
         .table = table,
         .settings = own,
         .is_full = vv_mode_is_full(settings->mode),
-        .facts = {.is_printed = true},
+        .facts = {.is_printed = true, .has_batches = settings->batch_column != NULL},
         .found = {.duplicates = 1, .differing = 1, .statements = 1},
         .restatement = {.is_reload = settings->mode == VV_RELOAD,
                         .may_be_covered = true,

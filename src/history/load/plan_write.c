@@ -17,7 +17,13 @@ static void wipe_history(VvPlan *plan) {
 static void restate(VvPlan *plan, VvLoad *load) {
     CALL(plan, vv_load_prepare_restatement);
     CALL(plan, vv_load_bind_later_windows);
-    vv_restate_plan(plan, &load->restatement);
+    vv_restate_plan_work(plan, &load->restatement);
+    if (load->facts.is_printed && load->facts.has_batches && load->is_full) {
+        /* Now, since some engines cannot roll back. */
+        RUN(plan, SQL(script, batch_effects));
+        CHECK(plan, SQL(validate, removals_of_batches));
+    }
+    vv_restate_plan_write(plan, &load->restatement);
     ASK(plan, SQL(restate, count_begun), .count = &load->entry.versions);
 }
 
@@ -77,13 +83,13 @@ static void close_and_insert(VvPlan *plan, VvLoad *load) {
 }
 
 static void write_difference(VvPlan *plan, VvLoad *load) {
-    if (load->facts.is_printed && dialect_of(load)->script.restates) {
+    if (load->facts.is_printed) {
         /* It has the steps of both ways, and gives the rows to one. */
         RUN(plan, SQL(script, late));
         RUN(plan, SQL(script, leave_to_restatement));
         close_and_insert(plan, load);
         restate(plan, load);
-    } else if (load->facts.is_printed || (load->facts.in_order && load->found.refreshed == 0)) {
+    } else if (load->facts.in_order && load->found.refreshed == 0) {
         close_and_insert(plan, load);
     } else if (load->found.differing > 0) {
         RUN(plan, SQL(diff, as_statements));

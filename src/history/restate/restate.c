@@ -108,7 +108,7 @@ static void work_out_in_slices(VvPlan *plan, const VvRestatement *restatement, i
     }
 }
 
-void vv_restate_plan(VvPlan *plan, VvRestatement *restatement) {
+void vv_restate_plan_work(VvPlan *plan, VvRestatement *restatement) {
     const int64_t rows = restatement->statements + restatement->old;
     RUN(plan, SQL(restate, affected));
     RUN(plan, SQL(restate, old), .count = &restatement->old);
@@ -117,6 +117,9 @@ void vv_restate_plan(VvPlan *plan, VvRestatement *restatement) {
     } else {
         work_out(plan, restatement);
     }
+}
+
+void vv_restate_plan_write(VvPlan *plan, VvRestatement *restatement) {
     if (restatement->old > 0) {
         RUN(plan, SQL(restate, retire), .count = &restatement->retired);
         RUN(plan, SQL(restate, close), .count = &restatement->closed);
@@ -125,7 +128,8 @@ void vv_restate_plan(VvPlan *plan, VvRestatement *restatement) {
 }
 
 static void plan_alone(VvPlan *plan, void *restatement) {
-    vv_restate_plan(plan, restatement);
+    vv_restate_plan_work(plan, restatement);
+    vv_restate_plan_write(plan, restatement);
 }
 
 VvOk vv_restate(const VvSql *sql, const VvTable *table, const VvLog *log, VvLogEntry *entry,

@@ -26,9 +26,12 @@ int64_t vv_restatement_capacity(const VvEngine *engine, const VvTable *table);
 /* For `entry`, the running load or undo. `log` is the table's log before it. */
 VvRestatement vv_restatement_of(const VvEngine *engine, const VvTable *table, const VvLog *log,
                                 const VvLogEntry *entry, VvTime earliest);
-void vv_restate_plan(VvPlan *plan, VvRestatement *restatement);
+/* The steps that work out `wanted`, and change nothing stored. */
+void vv_restate_plan_work(VvPlan *plan, VvRestatement *restatement);
+/* Those that then write it. */
+void vv_restate_plan_write(VvPlan *plan, VvRestatement *restatement);
 
-/* Both at once, binding those three values itself. The entry's last_row_id advances. */
+/* All at once, binding those three values itself. The entry's last_row_id advances. */
 VvOk vv_restate(const VvSql *sql, const VvTable *table, const VvLog *log, VvLogEntry *entry,
                 VvTime earliest, int64_t statements);
 

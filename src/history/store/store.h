@@ -71,6 +71,7 @@ bool vv_storage_is_abandoned(const VvTable *table, const VvColumn *former);
  *   has_untracked, has_ignored, has_overwritten, has_partition, tracks_source, tracks_contract
  *   has_former                    flag: it has former columns, even if none had values
  *   composite                     flag: keys are matched by their encoding, in the column _key
+ *   is_keyless                    flag: all its columns, or its first, stand in for a key
  *   match                         name: _key, or the only key column
  *   algorithm                     text; the flags sha256_128, sha256, sha512 and md5 say the same
  *   stores_key_hash               flag: the engine cannot compute _key_hash in a view
@@ -89,7 +90,8 @@ bool vv_storage_is_abandoned(const VvTable *table, const VvColumn *former);
  * the flags is_key, is_overwritten, is_text, is_integer, is_decimal, is_double, is_boolean,
  * is_date, is_timestamp, is_binary, is_json and is_uuid. The flag ends_group is on for every
  * twentieth column, where a dialect may split an expression that would grow too long. The flag
- * is_loose is on for a decimal in a spare column, whose storage may lack the precision. */
+ * is_loose is on for a decimal in a spare column, whose storage may lack the precision.
+ * stored_label is the stored name as text. */
 VvScope *vv_table_scope(const VvEngine *engine, const VvTable *table);
 /* Appends one such column item to `list`, and returns it. */
 VvScope *vv_scope_add_column(VvScope *scope, const char *list, const VvEngine *engine,

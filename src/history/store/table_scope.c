@@ -56,6 +56,7 @@ VvScope *vv_scope_add_column(VvScope *scope, const char *list, const VvEngine *e
     vv_scope_name(item, "column", column->stored);
     vv_scope_name(item, "name", column->name);
     vv_scope_text(item, "label", column->name);
+    vv_scope_text(item, "stored_label", column->stored);
     vv_scope_sql(item, "type", vv_engine_type(engine, column->type).text);
     vv_scope_int(item, "number", column->number);
     vv_scope_flag(item, "ends_group", column->number % GROUP_COLUMNS == 0);
@@ -92,6 +93,7 @@ static void add_key(VvScope *scope, const VvEngine *engine, const VvTable *table
     g_autoptr(GPtrArray) partition = vv_table_partition(table);
     const bool composite = vv_storage_encodes_key(table);
     vv_scope_flag(scope, "composite", composite);
+    vv_scope_flag(scope, "is_keyless", vv_table_is_keyless(table));
     vv_scope_flag(scope, "stores_key_hash", vv_storage_keeps_key_hash(engine, table));
     vv_scope_flag(scope, "has_partition", partition->len > 0);
     for (guint i = 0; i < table->key->len; i++) {

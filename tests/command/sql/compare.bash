@@ -1,5 +1,5 @@
 # Runs printed SQL without varve, and `varve load` on the same deliveries into reference.duckdb.
-# The table is $TABLE, or t.
+# The table is $TABLE, or t. With DIALECT=tsql, PostgreSQL runs a translation of the T-SQL.
 #
 # shellcheck disable=SC2154  # helpers.bash sets ENGINE and PROJECT_ROOT
 
@@ -23,11 +23,21 @@ client() {
     esac
 }
 
+# print_part PART FLAG...: writes PART.sql from the model file alone, for this engine to run.
+print_part() {
+    varve sql "${TABLE:-t}" --db none.duckdb --dialect "${DIALECT:-$ENGINE}" --part "$@" --output "$1.sql" 2>print.log ||
+        fail_test "$(<print.log)" || return
+    if [[ ${DIALECT-} == tsql ]]; then
+        mv "$1.sql" "$1.tsql"
+        "$PROJECT_ROOT/tests/command/sql/tsql/translate.py" ${TYPE_OF_BIT:+"$TYPE_OF_BIT"} <"$1.tsql" >"$1.sql"
+    fi
+}
+
 # model LINE...: the table's settings. Prints its SQL from that file alone, and runs the setup.
 model() {
     local table=${TABLE:-t}
     write_lines varve.yml "tables:" "  '${table//\'/\'\'}':" "${@/#/    }"
-    varve sql "$table" --db none.duckdb --dialect "$ENGINE" --part setup --output setup.sql
+    print_part setup
     client setup.sql
 }
 
@@ -38,8 +48,7 @@ as_values() {
 
 # printed_load TIME VALUES: fills the stage and loads it. $MODE and $MAX_DELETES are optional.
 printed_load() {
-    varve sql "${TABLE:-t}" --db none.duckdb --dialect "$ENGINE" --part load ${MODE:+--mode $MODE} \
-        --output load.sql 2>/dev/null
+    print_part load ${MODE:+--mode "$MODE"}
     run_printed_load "$@"
 }
 

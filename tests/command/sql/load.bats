@@ -80,6 +80,29 @@ plain_model() {
     refused "must come in order" 07 1,a,2024-01-01 2,b,2024-01-02
 }
 
+@test "batches are deliveries of their own, late ones too, and each has the limit" {
+    HEADER=id,v,day
+    plain_model "batch_column: day" "max_deletes: 50%"
+    deliver 20 1,a,2024-01-01 2,b,2024-01-01 1,A,2024-01-05 1,A,2024-01-07 2,b,2024-01-07 3,c,2024-01-07
+    deliver 20 1,x,2024-01-03 2,b,2024-01-03 1,A,2024-01-09 2,b,2024-01-09
+    expect_same_history 6
+    refused "the time of the batch is empty" 20 1,a,
+    refused "would remove 2 of 2 keys" 20 7,a,2024-01-10
+    refused "2024-01-11 00:00:00 would remove 2 of 3 keys" 20 {1,2,3},a,2024-01-10 1,a,2024-01-11
+    MAX_DELETES=2 deliver 20
+    expect_same_history 6
+}
+
+@test "an overwrite deletes the history, unless it is late or a snapshot reads that" {
+    plain_model "mode: overwrite"
+    deliver 01 1,a 2,b
+    deliver 04 2,b 2,b 3,c
+    MODE=full deliver 05 1,a 2,B 3,c
+    expect_same_history 4
+    MODE=full refused "the overwrite in load 2 fixed the history" 03 1,a 2,b
+    refused "would delete load 3" 04 1,a 2,b
+}
+
 @test "grain: day keeps a day's last state" {
     plain_model "grain: day"
     printed_load "2024-01-01 09:00:00" "(1, 'a')" && reference_load 2024-01-01T09:00:00 1,a
