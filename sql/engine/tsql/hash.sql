@@ -16,7 +16,7 @@ DATALENGTH(CAST(CAST({{>hash/text}}{{>hash/utf8}})
 }}{{#is_date}}CONVERT(NVARCHAR(10), {{column}}, 23){{/is_date}}{{!
 }}{{#is_decimal}}{{>hash/decimal}}{{/is_decimal}}{{!
 }}{{#is_double}}{{>hash/double}}{{/is_double}}{{!
-}}{{#is_timestamp}}CONVERT(NVARCHAR(26), {{column}}, 121){{/is_timestamp}}{{!
+}}{{#is_timestamp}}{{>hash/timestamp}}{{/is_timestamp}}{{!
 }}{{#is_binary}}LOWER(CONVERT(NVARCHAR(MAX), {{column}}, 2)){{/is_binary}}
 
 -- name: partition
@@ -35,6 +35,10 @@ DATALENGTH(CAST(CAST({{>hash/text}}{{>hash/utf8}})
 {{! The IEEE 754 bits, with one zero. SQL Server has no NaN. }}
 (CASE WHEN {{column}} = 0 THEN '0000000000000000'
       ELSE LOWER(CONVERT(NVARCHAR(16), CAST({{column}} AS BINARY(8)), 2)) END)
+
+-- name: timestamp
+-- inputs: column
+CONVERT(NVARCHAR(26), {{column}}, 121)
 
 -- name: digest_open
 -- inputs: sha256_128, md5, sha512, sha256

@@ -1,3 +1,6 @@
+-- SQL Server gets the standard text of every statement that a printed load has, respelled by
+-- src/engine/respell.c. So such a text uses no condition as a value, compares a boolean with TRUE or
+-- FALSE, has no WINDOW clause, and has WITH only at its start. tests/command/sql/tsql.bats checks that.
 -- dialect: tsql
 
 -- name: usage
@@ -12,6 +15,7 @@
 
 SET QUOTED_IDENTIFIER ON;
 SET ANSI_NULLS ON;
+SET ANSI_PADDING ON;
 GO
 
 -- name: load

@@ -1,7 +1,8 @@
 -- dialect: tsql
 
 -- name: unfit_keys
--- inputs: key(is_text, is_json, is_binary, column), composite, stage, keys
+-- inputs: is_keyless, key(is_text, is_json, is_binary, column), composite, stage, keys
+{{^is_keyless}}
 {{#key}}
 {{#is_text}}
 {{>validate/long_key}}
@@ -20,20 +21,16 @@ GROUP BY {{column}} HAVING MIN(DATALENGTH({{column}})) <> MAX(DATALENGTH({{colum
 {{/is_binary}}
 {{/key}}
 {{#composite}}
-{{>validate/long_encoding}}
-{{/composite}}
-
--- name: long_key
--- inputs: label, stage, keys, stored_label, column
-{{! The storage has the say: an earlier release made it without a bound, for which COL_LENGTH is -1. }}
-UNION ALL
-SELECT 'the key column ' || {{label}} || ' has a value that is longer than its storage allows'
-FROM {{stage}}
-WHERE COL_LENGTH('{{keys}}', {{stored_label}}) > 0 AND DATALENGTH({{column}}) > COL_LENGTH('{{keys}}', {{stored_label}})
-
--- name: long_encoding
--- inputs: stage, keys
 UNION ALL
 SELECT 'the key columns together are longer than their storage allows'
-FROM {{stage}}
-WHERE COL_LENGTH('{{keys}}', '_key') > 0 AND DATALENGTH(_key) > COL_LENGTH('{{keys}}', '_key')
+FROM {{stage}} WHERE DATALENGTH(_key) > NULLIF(COALESCE(COL_LENGTH('{{keys}}', '_key'), 1700), -1)
+{{/composite}}
+{{/is_keyless}}
+
+-- name: long_key
+-- inputs: label, stage, column, keys, stored_label
+{{! The storage has the say, since an earlier release made it without a bound. COL_LENGTH is -1 for
+    that, and NULL for a caller who may run the procedure but not see the table. }}
+UNION ALL
+SELECT 'the key column ' || {{label}} || ' has a value that is longer than its storage allows'
+FROM {{stage}} WHERE DATALENGTH({{column}}) > NULLIF(COALESCE(COL_LENGTH('{{keys}}', {{stored_label}}), 1700), -1)

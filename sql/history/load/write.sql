@@ -125,7 +125,7 @@ SELECT {{#columns}}s.{{column}}, {{/columns}}k._key_id, {{last_row_id}} + s._pla
        {{>write/new_version}}
 FROM {{stage}} s
 JOIN {{keys}} k ON k.{{match}} = s.{{match}}
-WHERE s._problem IS NULL AND NOT s._deleted
+WHERE s._problem IS NULL AND s._deleted = FALSE
 
 -- name: insert_into
 -- inputs: versions

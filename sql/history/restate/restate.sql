@@ -5,7 +5,7 @@
 -- what was said at that time. A statement holds until the next time that a standing load, or another
 -- statement, covers its key. Equal neighbours merge, and only the difference is written.
 --
--- These texts are printed for SQL Server too; CONTRIBUTING.md says what that rules out.
+-- These texts are printed for SQL Server too; sql/engine/tsql/script.sql says what that rules out.
 
 -- name: affected
 -- inputs: statements

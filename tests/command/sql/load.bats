@@ -101,6 +101,8 @@ plain_model() {
     expect_same_history 4
     MODE=full refused "the overwrite in load 2 fixed the history" 03 1,a 2,b
     refused "would delete load 3" 04 1,a 2,b
+    varve snapshot create --date 2024-01-05
+    refused "snapshot 1 reads the history" 06 1,a 2,b
 }
 
 @test "grain: day keeps a day's last state" {

@@ -25,7 +25,7 @@ WORDS = [
     (r"@", "arg_"),
 ]
 STATEMENTS = [
-    (r"SET (QUOTED_IDENTIFIER|ANSI_NULLS|NOCOUNT|XACT_ABORT) ON|(BEGIN|COMMIT) TRANSACTION|DECLARE .*", ""),
+    (r"SET (QUOTED_IDENTIFIER|ANSI_\w+|NOCOUNT|XACT_ABORT) ON|(BEGIN|COMMIT) TRANSACTION|DECLARE .*", ""),
     (r"EXEC arg_lock = sp_getapplock .*", ""),
     (r"SET (arg_\w+) = (.*)", r"\1 := \2"),
     (r"IF ([^\n]*)\n +THROW 50000, (.*), 1", r"IF \1 THEN RAISE EXCEPTION '%', \2; END IF"),

@@ -122,7 +122,7 @@ SELECT "id", _key_id FROM "varve_store"."customer__keys" WHERE _key_id > 30) k) 
 CREATE TEMP TABLE work_in_the_making AS
 -- Each row's key id, with just what it takes to tell whether the row is news.
 SELECT k._key_id, s._place, s._part, s._hash, s._delivered_at, s._deleted,
-       s._problem IS NULL AS _good, s._fingerprint
+       CASE WHEN s._problem IS NULL THEN TRUE ELSE FALSE END AS _good, s._fingerprint
 FROM "work_stage" s
 JOIN (SELECT "id", _key_id FROM "work_prior"
 UNION ALL
@@ -140,13 +140,13 @@ CREATE TEMP TABLE work_in_the_making AS
 -- Label the rows that differ from the table at the delivery's time. The others change nothing.
 SELECT * FROM (
     SELECT s._key_id, s._place, v._version AS _held_version,
-           CASE WHEN s._deleted THEN CASE WHEN v._key_id IS NOT NULL THEN 'removed' END
+           CASE WHEN s._deleted = TRUE THEN CASE WHEN v._key_id IS NOT NULL THEN 'removed' END
                 WHEN v._key_id IS NULL THEN 'added'
                 WHEN s._hash <> v._hash THEN 'changed'
            END AS _change
     FROM "work_keyed" s
     LEFT JOIN "work_prior" v ON v._key_id = s._key_id
-    WHERE s._good
+    WHERE s._good = TRUE
 ) labelled
 WHERE _change IS NOT NULL
 UNION ALL
