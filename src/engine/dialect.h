@@ -25,7 +25,7 @@ typedef struct {
     bool has_transactions;
     bool has_if_not_exists; /* and OR REPLACE; else a CREATE needs an IF, or OR ALTER */
     bool needs_respelling;  /* of the types, literals and operators in the standard texts */
-    bool has_extras;        /* styles, checks and persist */
+    bool has_extras;        /* checks, persist, and the names of time zones */
 } VvScriptFacts;
 
 typedef struct {

@@ -77,7 +77,7 @@ SELECT {{>ask/shown_columns}},
        coalesce(v._ended_at, v._refreshed_at, v._began_at) AS {{arc_update}}
 FROM ended AS v
 {{#last_only}}
-WHERE v._is_last
+WHERE v._is_last{{>styles/holds}}
 {{/last_only}}
 
 -- name: dbt
@@ -190,14 +190,14 @@ WITH linked AS (
     {{! The versions, each with what it needs to know of the key's others. }}
     SELECT v.*,
            min(_valid_from) OVER (PARTITION BY _key_id) AS _arrived_at,
-           lead(_valid_from) OVER by_time IS NULL AS _is_last,
-           lag(_valid_to) OVER by_time AS _previous_end,
-           CASE WHEN lead(_valid_from) OVER by_time = _valid_to
-                THEN lead(_began_at) OVER by_time END AS _succeeded_at
+           {{>styles/is_last}} AS _is_last,
+           lag(_valid_to) OVER {{>styles/by_time}} AS _previous_end,
+           CASE WHEN lead(_valid_from) OVER {{>styles/by_time}} = _valid_to
+                THEN lead(_began_at) OVER {{>styles/by_time}} END AS _succeeded_at
     FROM (
         {{>styles/versions}}
     ) AS v
-    WINDOW by_time AS (PARTITION BY _key_id ORDER BY _valid_from)
+    {{>styles/windows}}
 ),
 removals AS (
     {{! For each of `linked` that ended without a successor, the standing loads that spoke at its
@@ -250,6 +250,19 @@ CAST(v.{{column}} AS TIMESTAMP(6))
 -- name: valid_to
 -- inputs: has_open_end, open_end
 {{#has_open_end}}coalesce(v._valid_to, {{open_end}}){{/has_open_end}}{{^has_open_end}}v._valid_to{{/has_open_end}}
+
+-- name: by_time
+{{! This and the next three keep the text that warehouses have stored, where SQL Server needs another. }}
+by_time
+
+-- name: windows
+WINDOW by_time AS (PARTITION BY _key_id ORDER BY _valid_from)
+
+-- name: is_last
+lead(_valid_from) OVER by_time IS NULL
+
+-- name: holds
+{{! Follows a boolean that is a condition. }}
 
 -- name: last_moment
 {{! A microsecond before the end. }}

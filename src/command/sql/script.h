@@ -12,6 +12,7 @@ typedef struct {
     const VvDialect *dialect;
     VvTable *table;
     const VvSettings *settings;
+    unsigned styles; /* whose objects are printed; `table` may be recorded without them */
 } VvScript;
 
 /* limits.c refuses what the printed load cannot do exactly. */

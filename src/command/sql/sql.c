@@ -22,15 +22,30 @@ static void mark_as_loaded(VvTable *table) {
     }
 }
 
-static void leave_out_extras(VvTable *table, VvMonitor *monitor) {
-    if (table->styles != 0 || table->persists || table->check_names->len > 0) {
-        vv_notify(monitor, VARVE_WARNING, NULL,
-                  "%s: the T-SQL leaves out styles, checks and persist", table->name);
+static bool has_named_zone(const VvTable *table) {
+    const char *zone = table->settings.time_zone;
+    return zone != NULL && zone[0] != '+' && zone[0] != '-' && !g_str_equal(zone, "UTC");
+}
+
+/* Returns the styles that can be printed all the same. The definition loses them too: earlier
+ * releases recorded it so, and their storage would else count as another table's. */
+static unsigned leave_out_extras(VvTable *table, VvMonitor *monitor) {
+    unsigned styles = table->styles;
+    if (table->persists || vv_table_persists_vault(table) || table->check_names->len > 0) {
+        vv_notify(monitor, VARVE_WARNING, NULL, "%s: the T-SQL leaves out checks and persist",
+                  table->name);
+    }
+    if (vv_table_has_style(table, VV_BRAGI) && has_named_zone(table)) {
+        vv_notify(monitor, VARVE_WARNING, "it is printed for UTC, and for an offset such as +01:00",
+                  "%s: the T-SQL leaves out the style bragi, whose dates need the time zone %s",
+                  table->name, table->settings.time_zone);
+        styles &= ~(1U << VV_BRAGI);
     }
     table->styles = 0;
-    table->persists = false;
+    table->persists = table->style_options.persists_vault = false;
     g_ptr_array_set_size(table->check_names, 0);
     g_ptr_array_set_size(table->check_conditions, 0);
+    return styles;
 }
 
 static bool ends_in_comment(const char *sql) {
@@ -78,7 +93,7 @@ static VvOk record_catalogue(VvScript *script) {
     script->recording.answer = "0"; /* there is none yet */
     g_autoptr(VvModel) empty = vv_catalogue_open(script->sql.engine, true, script->sql.error);
     const bool done = empty != NULL &&
-                      (!script->table->has_imported_ids || script->table->styles == 0 ||
+                      (!script->table->has_imported_ids || script->styles == 0 ||
                        vv_catalogue_ensure(script->sql.engine, "imported_ids", script->sql.error));
     script->recording.answer = NULL;
     return done;
@@ -88,6 +103,7 @@ static VvOk record_catalogue(VvScript *script) {
 static VvOk record_views(const VvScript *script) {
     VvEngine *engine = script->sql.engine;
     g_autoptr(VvTable) table = vv_table_copy(script->table);
+    table->styles = script->styles;
     if (vv_table_lists_keys(table)) {
         vv_notify(vv_engine_monitor(engine), VARVE_WARNING, "the view T_keys has the same ids",
                   "%s: the SQL leaves out the view SurrogateKeys", table->name);
@@ -139,9 +155,8 @@ char *vv_script_print(const VvScriptRequest *request, VvMonitor *monitor, VarveE
     }
     g_autoptr(VvTable) table = vv_table_copy(request->table);
     mark_as_loaded(table);
-    if (!dialect->script.has_extras) {
-        leave_out_extras(table, monitor);
-    }
+    const unsigned styles =
+        dialect->script.has_extras ? table->styles : leave_out_extras(table, monitor);
     g_autofree char *stem = vv_table_stem(table);
     g_autofree char *staged_work = g_strconcat("varve_stage.\"", stem, "__work_", NULL);
     g_autoptr(GPtrArray) statements = vv_strings_new();
@@ -152,7 +167,8 @@ char *vv_script_print(const VvScriptRequest *request, VvMonitor *monitor, VarveE
                       .work_end = is_staged ? "\"" : ""},
         .dialect = dialect,
         .table = table,
-        .settings = request->settings};
+        .settings = request->settings,
+        .styles = styles};
     g_autoptr(VvEngine) engine = vv_recorder_open(dialect->name, &script.recording, monitor);
     g_autoptr(VvScope) scope = vv_table_scope(engine, table);
     script.sql = (VvSql){engine, scope, error};

@@ -178,6 +178,7 @@ static VvOk publish_object(const VvSql *outer, const VvTable *replaced, const Vv
     const VvSql sql = {outer->engine, scope, outer->error};
     g_autofree char *name = name_of(table, object);
     const VvObject made = {kind_of(table, object), table->schema, name};
+    vv_scope_flag(scope, "is_helper", object->helper_prefix != NULL);
     if (replaced != NULL && !follow_columns(&sql, replaced, table, object, made)) {
         return false;
     }
