@@ -129,14 +129,16 @@ parse_tsql() {
     write_model "mode: delta" "delete_marker: {column: op, values: [D]}"
     varve sql t --dialect tsql --output t.sql
     grep -q "IS UNRUN" t.sql
-    # It also takes minutes over a long procedure, so the steps go apart from their frame.
+    # It also takes minutes over a long procedure, so each step goes apart from the frame.
     # The restatement's queries alone would take five, and are left to tsql.bats.
     sed '/^-- One load at a time/,/^DROP TABLE/d' t.sql >frame.sql
     sed -n '/^-- One load at a time/,/^DROP TABLE/{s/^$/GO/;p}' t.sql |
         sed '/^-- Their versions that the statements/,/^-- Retire the stored rows/d' >steps.sql
     grep -q "^INSERT" steps.sql
     parse_tsql frame.sql
-    parse_tsql steps.sql
+    mkdir steps
+    csplit -s -z -f steps/ -b %02d.sql steps.sql '/^GO$/+1' '{*}'
+    parse_tsql steps
     varve sql t --dialect postgres --part load | grep -A3 '^CREATE TEMP' | head -3 >other.sql
     run ! parse_tsql other.sql
 }
