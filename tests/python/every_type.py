@@ -9,7 +9,8 @@ from decimal import Decimal
 import pyarrow as pa
 
 EPOCH = dt.datetime(1970, 1, 1)
-WORDS = ["", " ", "a", "007", "1.50", "naïve", "a,b", "line\nbreak", '"quoted"', "🦆 " * 9, "longer than twelve bytes"]
+WORDS = ["", " ", "a", "007", "1.50", "naïve", "a,b", "line\nbreak", '"quoted"', "🦆 " * 9, "longer than twelve bytes",
+         *("x" * length for length in (253, 254, 255, 256))]
 
 
 def whole(low, high):

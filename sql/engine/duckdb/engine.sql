@@ -28,6 +28,10 @@ CREATE SCHEMA varve_warehouse.varve_recovery;
 DROP SCHEMA varve_warehouse.varve_recovery;
 COMMIT
 
+-- name: read_ahead
+{{! With the usual 1 MB, the engine's threads mostly wait for the reader of a stream, and it for them. }}
+SET streaming_buffer_size = '32MB'
+
 -- name: use_warehouse
 USE varve_warehouse
 

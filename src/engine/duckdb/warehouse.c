@@ -175,7 +175,9 @@ static VvOk open_warehouse(VvDuck *duck, const VvEngineConfig *config, const cha
     vv_error_clear(error);
     duck->path = g_strdup(path);
     duck->own_lock = config->access == VV_READ ? vv_lock_file(path, false) : -1;
-    return vv_duck_run_template(duck, SQL(engine, use_warehouse), NULL, error) &&
+    return (config->access != VV_READ ||
+            vv_duck_run_template(duck, SQL(engine, read_ahead), NULL, error)) &&
+           vv_duck_run_template(duck, SQL(engine, use_warehouse), NULL, error) &&
            vv_duck_run_template(duck, SQL(engine, detach_default), NULL, error);
 }
 

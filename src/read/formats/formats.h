@@ -83,7 +83,7 @@ typedef struct {
     int64_t line;
     int64_t place;       /* in the delivery, if records before it were left out; else 0 */
     VvSlice raw;         /* as it arrived */
-    VvSpeller speller;   /* gives that instead, in a record with `values` */
+    VvSpeller speller;   /* gives that instead, where it has to be made */
     VvSlice bytes;       /* of its span, in a format that has `as_bytes` */
     bool may_be_cut;     /* the file stops in it */
     const char *damage;  /* NULL, or what is wrong with `damaged_cell`; makes the row bad */

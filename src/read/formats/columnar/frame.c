@@ -8,10 +8,11 @@
 #include "engine/embedded.h"
 #include "read/formats/columnar/columnar.h"
 #include "read/formats/columnar/records.h"
-#include "read/formats/spool/spool.h"
 
+/* A block in the source: its bytes, then the length of each record. */
 typedef struct {
     int64_t offset, first_line;
+    size_t bytes, records;
 } Extent;
 
 typedef struct {
@@ -37,17 +38,23 @@ static void add_to_sum(XXH128_hash_t *sum, XXH128_hash_t hash) {
 
 static VvOk write_block(Keeping *keeping, VvBlock *block, VarveError *error) {
     XXH128_hash_t sum = {0};
+    g_autofree uint32_t *lengths = g_new(uint32_t, block->span_count);
     for (size_t i = 0; i < block->span_count; i++) {
         const VvSlice bytes = vv_span_bytes(block, &block->spans[i]);
+        lengths[i] = block->spans[i].length;
         const uint64_t line = (uint64_t)block->spans[i].line;
         const XXH128_hash_t record = XXH3_128bits(bytes.text, bytes.length);
         add_to_sum(&sum, XXH3_128bits_withSeed(&record, sizeof record, line));
     }
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&keeping->lock);
     add_to_sum(&keeping->sum, sum);
-    const Extent extent = {keeping->source->size, block->spans[0].line};
+    const Extent extent = {keeping->source->size, block->spans[0].line, block->length,
+                           block->span_count};
     g_array_append_val(keeping->frame->extents, extent);
-    return vv_spool_append(keeping->source, block, error);
+    return vv_source_append(keeping->source, (VvSlice){block->bytes, block->length}, error) &&
+           vv_source_append(keeping->source,
+                            (VvSlice){(const char *)lengths, extent.records * sizeof *lengths},
+                            error);
 }
 
 static VvOk write_chunk(Keeping *keeping, const VvVisitedChunk *chunk, VvBlock *block,
@@ -234,11 +241,22 @@ static VvOk read_block(Pass *pass, VvBlock *block, VarveError *error) {
     if (pass->next_extent == frame->extents->len) {
         return true;
     }
-    int64_t offset = g_array_index(frame->extents, Extent, pass->next_extent++).offset;
-    const bool is_read =
-        vv_spool_read(frame->columnar.source, &offset, frame->columnar.kinds->len, block, error);
-    pass->bytes_done += (int64_t)block->length;
-    return is_read;
+    const Extent extent = g_array_index(frame->extents, Extent, pass->next_extent++);
+    const size_t bytes = extent.bytes + extent.records * sizeof(uint32_t);
+    vv_block_reset(block, bytes);
+    if (!vv_source_read(frame->columnar.source, extent.offset, block->bytes, bytes, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < extent.records; i++) {
+        VvRecordSpan span = {.start = (uint32_t)block->length,
+                             .line = extent.first_line + (int64_t)i};
+        memcpy(&span.length, block->bytes + extent.bytes + i * sizeof span.length,
+               sizeof span.length);
+        *vv_block_add_span(block) = span;
+        block->length += span.length + 1;
+    }
+    pass->bytes_done += (int64_t)bytes;
+    return true;
 }
 
 static VvOk take(void *pass, void *batch, VvBatchSize *size, VarveError *error) {

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "read/formats/json/json.h"
-#include "read/formats/spool/spool.h"
 
 typedef struct {
     size_t width;
@@ -21,14 +20,52 @@ typedef struct {
     GString *buffer;
 } Batch;
 
+/* A cell is one byte and its text. That is its length, or one of these. */
+enum { LENGTH_FOLLOWS = 254, IS_NULL };
+
+static char *put_cell(char *next, VvCell cell) {
+    *next++ = (char)(cell.text != NULL ? MIN(cell.length, LENGTH_FOLLOWS) : IS_NULL);
+    if (cell.length >= LENGTH_FOLLOWS) {
+        next = mempcpy(next, &(uint32_t){(uint32_t)cell.length}, sizeof(uint32_t));
+    }
+    return cell.text != NULL ? mempcpy(next, cell.text, cell.length) : next;
+}
+
+static void take_cells(VvSlice record, size_t width, VvSlice *cells) {
+    const char *next = record.text;
+    for (size_t i = 0; i < width; i++) {
+        const unsigned char first = (unsigned char)*next++;
+        uint32_t length = first;
+        if (first == LENGTH_FOLLOWS) {
+            memcpy(&length, next, sizeof length);
+            next += sizeof length;
+        }
+        cells[i] = first != IS_NULL ? (VvSlice){next, length} : (VvSlice){0};
+        next += cells[i].length;
+    }
+}
+
 VvOk vv_columnar_pack(const VvColumnarFile *file, const VvCell *cells, int64_t line, VvBlock *block,
                       VarveError *error) {
-    if (vv_spool_pack(block, cells, file->kinds->len, line)) {
-        return true;
+    const size_t width = file->kinds->len;
+    size_t bytes = width;
+    size_t long_cells = 0;
+    for (size_t i = 0; i < width; i++) {
+        bytes += cells[i].length;
+        long_cells += cells[i].length >= LENGTH_FOLLOWS;
     }
-    vv_fail(error, VARVE_REFUSED, "%s, line %" PRId64 ": the record is beyond the limit of 64 MiB",
-            file->source->name, line);
-    return vv_hint(error, "export the rows without their largest values");
+    if (bytes - 1 > VV_MAX_RECORD_BYTES) {
+        vv_fail(error, VARVE_REFUSED,
+                "%s, line %" PRId64 ": the record is beyond the limit of 64 MiB",
+                file->source->name, line);
+        return vv_hint(error, "export the rows without their largest values");
+    }
+    bytes += long_cells * sizeof(uint32_t);
+    char *next = vv_block_add(block, (VvRecordSpan){.length = (uint32_t)bytes, .line = line});
+    for (size_t i = 0; i < width; i++) {
+        next = put_cell(next, cells[i]);
+    }
+    return true;
 }
 
 void *vv_columnar_batch_new(void *file) {
@@ -74,12 +111,12 @@ static VvSlice keep(Batch *batch, VvSlice text) {
                      text.length};
 }
 
-/* The last record, as that of a Parquet file is. */
+/* The cells of the last record, with commas between them. */
 static VvSlice spell_raw(void *data) {
     Batch *batch = data;
     g_autofree VvSlice *cells = g_new(VvSlice, batch->width);
-    vv_spool_unpack(batch->block, &batch->block->spans[batch->next_span - 1], batch->width,
-                    &(VvRecord){.cells = cells});
+    take_cells(vv_span_bytes(batch->block, &batch->block->spans[batch->next_span - 1]),
+               batch->width, cells);
     g_autoptr(GString) raw = g_string_new("");
     for (size_t i = 0; i < batch->width; i++) {
         const VvPacking *packing = &batch->kinds[i].packing;
@@ -121,7 +158,18 @@ static const char *find_fault(const Batch *batch, VvSlice text) {
 VvOk vv_columnar_next(void *data, VvRecord *record, G_GNUC_UNUSED VarveError *error) {
     Batch *batch = data;
     const struct VvConverter *const *converters = record->converters;
-    vv_spool_unpack(batch->block, &batch->block->spans[batch->next_span++], batch->width, record);
+    const VvRecordSpan *span = &batch->block->spans[batch->next_span++];
+    *record = (VvRecord){.cells = record->cells,
+                         .converters = converters,
+                         .values = batch->is_frame ? batch->values : NULL,
+                         .is_native = batch->is_native,
+                         .as_json = batch->as_json,
+                         .faults = batch->faults,
+                         .count = batch->width,
+                         .line = span->line,
+                         .speller = {spell_raw, batch},
+                         .bytes = vv_span_bytes(batch->block, span)};
+    take_cells(record->bytes, batch->width, record->cells);
     for (size_t i = 0; i < batch->width; i++) {
         VvSlice *cell = &record->cells[i];
         batch->as_json[i] = *cell;
@@ -137,21 +185,12 @@ VvOk vv_columnar_next(void *data, VvRecord *record, G_GNUC_UNUSED VarveError *er
             follow_within(batch, i, cell);
         }
     }
-    record->converters = converters;
-    record->is_native = batch->is_native;
-    record->as_json = batch->as_json;
-    record->faults = batch->faults;
-    if (batch->is_frame) {
-        record->values = batch->values;
-        record->raw = (VvSlice){0};
-        record->speller = (VvSpeller){spell_raw, batch};
-    }
     return true;
 }
 
 void vv_columnar_describe(const void *file, const int *fields, size_t count, GString *terms) {
     const GArray *kinds = ((const VvColumnarFile *)file)->kinds;
-    g_string_append_printf(terms, "parquet %u ", kinds->len);
+    g_string_append_printf(terms, "columnar %u ", kinds->len);
     for (size_t i = 0; i < count; i++) {
         const VvCellKind kind = (guint)fields[i] < kinds->len
                                     ? g_array_index(kinds, VvCellKind, fields[i])

@@ -1,4 +1,4 @@
-/* The records of a block of cells, as vv_spool_pack lays them out. The functions are a VvFormat's.
+/* Rows of cells as the records of a block, and back. Most of the functions are a VvFormat's.
  */
 #ifndef VV_READ_FORMATS_COLUMNAR_RECORDS_H
 #define VV_READ_FORMATS_COLUMNAR_RECORDS_H

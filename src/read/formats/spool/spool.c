@@ -106,26 +106,15 @@ static void find_spans(VvBlock *block, VvSpoolBlock head, size_t columns) {
     }
 }
 
-VvOk vv_spool_append(VvSource *spool, const VvBlock *block, VarveError *error) {
-    const VvSpoolBlock head = {(uint32_t)block->length, (uint32_t)block->span_count,
-                               block->spans[0].line};
-    return vv_source_append(spool, (VvSlice){(const char *)&head, sizeof head}, error) &&
-           vv_source_append(spool, (VvSlice){block->bytes, block->length}, error);
-}
-
-VvOk vv_spool_read(const VvSource *spool, int64_t *offset, size_t columns, VvBlock *block,
-                   VarveError *error) {
+static VvOk read_records(Pass *pass, VvBlock *block, VarveError *error) {
+    const VvSource *source = pass->file->source;
     VvSpoolBlock head = {0};
     vv_block_reset(block, 0);
-    if (*offset < spool->size && !read_block(spool, offset, block, &head, error)) {
+    if (pass->offset < source->size && !read_block(source, &pass->offset, block, &head, error)) {
         return false;
     }
-    find_spans(block, head, columns);
+    find_spans(block, head, pass->file->columns);
     return true;
-}
-
-static VvOk read_records(Pass *pass, VvBlock *block, VarveError *error) {
-    return vv_spool_read(pass->file->source, &pass->offset, pass->file->columns, block, error);
 }
 
 static void give(void *data, const VvBlock *block) {
@@ -142,8 +131,8 @@ static VvOk take(void *pass, void *data, VvBatchSize *size, VarveError *error) {
     return is_read;
 }
 
-void vv_spool_unpack(const VvBlock *block, const VvRecordSpan *span, size_t columns,
-                     VvRecord *record) {
+static void unpack(const VvBlock *block, const VvRecordSpan *span, size_t columns,
+                   VvRecord *record) {
     const VvSlice bytes = vv_span_bytes(block, span);
     const char *first = bytes.text + columns * sizeof(uint32_t);
     const char *text = first;
@@ -159,35 +148,12 @@ void vv_spool_unpack(const VvBlock *block, const VvRecordSpan *span, size_t colu
                          .bytes = bytes};
 }
 
-bool vv_spool_pack(VvBlock *block, const VvCell *cells, size_t columns, int64_t line) {
-    size_t bytes = columns - 1;
-    for (size_t i = 0; i < columns; i++) {
-        bytes += cells[i].length;
-    }
-    if (bytes > VV_MAX_RECORD_BYTES) {
-        return false;
-    }
-    bytes += columns * sizeof(uint32_t);
-    char *record = vv_block_add(block, (VvRecordSpan){.length = (uint32_t)bytes, .line = line});
-    char *text = record + columns * sizeof(uint32_t);
-    for (size_t i = 0; i < columns; i++) {
-        const uint32_t length = cells[i].text != NULL ? (uint32_t)cells[i].length : VV_SPOOL_NULL;
-        memcpy(record + i * sizeof length, &length, sizeof length);
-        if (cells[i].text != NULL) {
-            memcpy(text, cells[i].text, length);
-            text += length;
-        }
-        *text++ = ',';
-    }
-    return true;
-}
-
 static VvOk next(void *data, VvRecord *record, G_GNUC_UNUSED VarveError *error) {
     Batch *batch = data;
     const File *file = batch->file;
     VvSlice *cells = record->cells;
     record->cells = file->has_events ? batch->cells : cells;
-    vv_spool_unpack(batch->block, &batch->block->spans[batch->next_span++], file->columns, record);
+    unpack(batch->block, &batch->block->spans[batch->next_span++], file->columns, record);
     record->is_native = file->is_native;
     if (file->has_events) {
         VvSlice event = batch->cells[--record->count];
