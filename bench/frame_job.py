@@ -19,7 +19,6 @@ def prepare(job: str, *arguments: str) -> Callable[[], object]:
     if job == "load":
         contender, file, at = arguments
         data = file if contender == "parquet" else polars.read_parquet(file)
-        data = data.rechunk() if contender == "one-chunk" else data
         return lambda: w.load("account", data, key="id", at=at)
     if job == "client":
         return lambda: duckdb.connect(DATABASE, read_only=True).sql(*arguments).pl()

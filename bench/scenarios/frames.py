@@ -44,7 +44,7 @@ def run(bench: Bench) -> Iterator[Result]:
     for name, file, day in (("first", "first.parquet", FIRST_DAY), ("daily", "next.parquet", NEXT_DAY)):
         starts, ends = ends, {}
         yield from race(bench, name, {contender: (["load", contender, bench.scratch / file, day], starts.get(contender))
-                                      for contender in ("parquet", "varve", "one-chunk")}, ends)
+                                      for contender in ("parquet", "varve")}, ends)
     for name, query in (("show", SHOWN), ("query", CURRENT)):
         yield from race(bench, name, {"duckdb-client": (["client", query], ends["varve"]),
                                       "varve": ([name, "account" if name == "show" else query], ends["varve"])}, {})
