@@ -15,7 +15,7 @@
 #   make install        into /usr/local, or PREFIX
 #   make package        a .deb and a tarball, in build-package
 #   make wheel          the Python package with the library and the program, in dist;
-#                       make test-wheel also installs it, and the last commit, with pip
+#                       make test-wheel also has pip install it, and the checkout by a git URL
 #   make stress         a fault at every step of every writing command, KILLS=1000 kills, and new stories
 #   make fuzz           each parser under libFuzzer for SECONDS=600; ONLY=target
 #   make coverage       the share of lines that the tests run on DuckDB and PostgreSQL
@@ -98,7 +98,7 @@ wheel: packages-build
 	@scripts/python-env -m build --wheel --no-isolation --config-setting build-dir=build-wheel
 
 test-wheel: packages-test wheel
-	@tests/python/install dist/*.whl
+	@scripts/try-wheel dist/*.whl
 
 stress: packages-test all
 	@VARVE_BUILD=$(BUILD) scripts/stress $(KILLS)

@@ -10,8 +10,8 @@ from ctest import ROOT
 from tap import Result
 
 CODE = {".bash", ".bats", ".c", ".js", ".py", ".sh"}
-# cmake/tests.cmake finds these by their names.
-UNIT_TEST = re.compile(r"tests/(.*_test|fuzz/[^/]*_fuzz)\.c")
+# cmake/tests.cmake and pytest find these by their names.
+FOUND_BY_NAME = re.compile(r"tests/((.*_test|fuzz/[^/]*_fuzz)\.c|python/conftest\.py)")
 COMMENT = re.compile(r'^\s*(#|//|/\*|\* ).*|"""(?s:.*?)"""', re.MULTILINE)
 
 
@@ -68,7 +68,7 @@ def stray_files(commands: list[list[str]]) -> Iterator[str]:
     started = {ROOT / word for command in commands for word in command}
     for path in files:
         name = str(path.relative_to(ROOT))
-        if not (path in started or UNIT_TEST.fullmatch(name) or is_used(path, code)):
+        if not (path in started or FOUND_BY_NAME.fullmatch(name) or is_used(path, code)):
             yield f"{name}: it is no suite in cmake/suites.cmake, and no test uses it"
 
 

@@ -20,6 +20,7 @@ from .errors import Failure, Notice, decode, error_of
 Progress: TypeAlias = Callable[[str, int, int], object]
 Outcome = TypeVar("Outcome")
 LOOK_EVERY = 0.02  # seconds
+KEPT_NOTICES = 1000  # a sync that follows a log has no end
 log = logging.getLogger("varve")
 
 
@@ -78,6 +79,7 @@ class Call:
                 return
             if isinstance(event, Notice):
                 self.notices.append(event)
+                del self.notices[:-KEPT_NOTICES]
                 log.log(logging.INFO if event.kind == "note" else logging.WARNING, "%s", event)
             elif self._progress:
                 self._progress(*event)
