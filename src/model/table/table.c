@@ -261,6 +261,7 @@ VvTable *vv_table_copy(const VvTable *table) {
     copy->check_names = vv_strings_copy(table->check_names);
     copy->check_conditions = vv_strings_copy(table->check_conditions);
     copy_source(&copy->source, &table->source);
+    copy->derived = g_strdup(table->derived);
     copy->aliases = vv_strings_copy(table->aliases);
     copy->references = g_ptr_array_new_with_free_func(free_reference);
     vv_table_set_references(copy, table->references);
@@ -288,6 +289,7 @@ void vv_table_free(VvTable *table) {
     g_ptr_array_unref(table->check_conditions);
     g_free(table->entity_column);
     vv_table_clear_source(table);
+    g_free(table->derived);
     g_ptr_array_unref(table->aliases);
     g_ptr_array_unref(table->references);
     g_free(table->brought_by);
