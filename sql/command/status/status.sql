@@ -12,7 +12,7 @@ FROM (
         SELECT DISTINCT l.table_name, coalesce(d.delivered_at, l.delivered_at) AS delivered_at
         FROM varve_meta.loads AS l
         LEFT JOIN varve_meta.deliveries AS d ON d.load_id = l.load_id
-        WHERE l.undone_by IS NULL AND l.mode IN ('full', 'delta', 'reload', 'overwrite', 'window', 'append', 'import')
+        WHERE l.undone_by IS NULL AND l.mode IN ({{>log/delivery_modes}})
     ) AS standing
     WHERE delivered_at <= {{until}}
 ) AS aged

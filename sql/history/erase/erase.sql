@@ -39,10 +39,17 @@ CREATE TABLE varve_meta.erased_references (
 
 -- name: count
 -- inputs: versions, rejects
-{{! The keys, stored versions and rejected rows that go. }}
+{{! The keys, stored versions and rejected rows that go, and the first time that this changes. }}
 SELECT (SELECT COUNT(*) FROM ({{>erase/key_ids}}) ids),
        (SELECT COUNT(*) FROM {{versions}} WHERE _key_id IN ({{>erase/key_ids}}) AND _retired IS DISTINCT FROM _created),
-       (SELECT COUNT(*) FROM {{rejects}} WHERE _key_id IN ({{>erase/key_ids}}))
+       (SELECT COUNT(*) FROM {{rejects}} WHERE _key_id IN ({{>erase/key_ids}})),
+       (SELECT {{>erase/earliest}} FROM {{versions}} WHERE _key_id IN ({{>erase/key_ids}}))
+
+-- name: earliest
+-- inputs: is_pruned, pruned_to
+{{! Of some keys' versions. Where a prune has taken the first, it is the beginning of time. }}
+MIN({{#is_pruned}}CASE WHEN _valid_from <= {{pruned_to}} AND (_version > 1 OR _valid_to = _valid_from){{!
+}} THEN TIMESTAMP '0001-01-01 00:00:00.000000' ELSE _valid_from END{{/is_pruned}}{{^is_pruned}}_valid_from{{/is_pruned}})
 
 -- name: its_versions
 -- inputs: versions
@@ -74,11 +81,15 @@ WHERE _partition IN (
 {{/has_former}}
 
 -- name: blank_key
--- inputs: keys, key(column), composite, stores_key_hash
+-- inputs: keys
 -- The id stays taken, because the coverage of earlier deltas still names it.
 UPDATE {{keys}}
-SET {{#key}}{{column}} = NULL{{^last}}, {{/last}}{{/key}}{{#composite}}, _key = NULL{{/composite}}{{#stores_key_hash}}, _key_hash = NULL{{/stores_key_hash}}
+SET {{>erase/no_key}}
 WHERE _key_id IN ({{>erase/key_ids}})
+
+-- name: no_key
+-- inputs: key(column), composite, stores_key_hash
+{{#key}}{{column}} = NULL{{^last}}, {{/last}}{{/key}}{{#composite}}, _key = NULL{{/composite}}{{#stores_key_hash}}, _key_hash = NULL{{/stores_key_hash}}
 
 -- name: remember
 -- inputs: table_name, load, secret, fingerprint, erasing, place

@@ -16,6 +16,10 @@ WHERE _problem IS NOT NULL
 ORDER BY _place
 LIMIT {{shown}}
 
+-- name: first_bad_row
+-- inputs: stage
+SELECT _delivered_at, _problem FROM {{stage}} WHERE _problem IS NOT NULL ORDER BY _delivered_at, _place LIMIT 1
+
 -- name: has_duplicates
 -- inputs: stage
 SELECT COUNT(*) FROM (
@@ -87,6 +91,16 @@ FROM (
 ) disputed
 WHERE _nth_key <= {{shown}} AND _nth_row <= 4
 ORDER BY _group, _place
+
+-- name: first_clash
+-- inputs: key(column), duplicates, stage
+-- In the same columns: the first time with such keys, their number then, and one of them.
+SELECT s._delivered_at, COUNT(*) OVER (PARTITION BY s._delivered_at), d._rows, d._part, d._line{{#key}}, d.{{column}}{{/key}}
+FROM {{duplicates}} d
+JOIN {{stage}} s ON s._place = d._place
+WHERE d._place = d._group
+ORDER BY s._delivered_at{{#key}}, d.{{column}}{{>common/by_bytes}}{{/key}}
+LIMIT 1
 
 -- name: reject_duplicates
 -- inputs: stage, duplicates

@@ -11,6 +11,10 @@ FROM {{^is_abridged}}varve_meta.loads{{/is_abridged}}{{#is_abridged}}({{>log/abr
 WHERE table_name = {{table_name}} AND mode <> 'drop'
 ORDER BY load_id
 
+-- name: delivery_modes
+{{! As vv_entry_is_delivery. }}
+'full', 'delta', 'reload', 'overwrite', 'window', 'append', 'import'
+
 -- name: is_captured
 {{! As vv_entry_is_captured: its flags start with VV_CAPTURED_FLAG. }}
 flags LIKE 'captured=%'

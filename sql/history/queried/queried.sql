@@ -41,6 +41,11 @@ FROM (
 {{>queried/once}}
 ) hashed
 
+-- name: count
+-- inputs: queried
+{{! The same without the digest. }}
+SELECT MIN(_rounded), COUNT(*) FROM {{queried}}
+
 -- name: doubtful
 -- inputs: fields(column, is_timestamp, instant), queried
 -- The rows that varve's reader has to validate.

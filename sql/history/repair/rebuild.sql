@@ -1,6 +1,11 @@
 -- Writes a table's history anew, under another definition. The scope is that of the new one, whose
 -- `versions` and `keys` lie beside `old_versions` and `old_keys`. With `rekeys`, keys get new ids.
 
+-- name: start_anew
+-- inputs: old_versions
+-- A derived table's rows need not fit its new key, since they are all worked out again.
+DELETE FROM {{old_versions}}
+
 -- name: disagreement
 -- inputs: old_key_text, left, right, old_versions
 {{! The first version in which two columns that are to be merged have different values. }}

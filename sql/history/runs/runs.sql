@@ -68,6 +68,13 @@ WHERE source = {{source}} AND terms = {{origin}} AND entry_id = (
     JOIN varve_meta.loads AS l ON l.load_id = r.load_id
     WHERE r.table_name = {{table_name}} AND r.outcome = 'loaded' AND l.undone_by IS NULL)
 
+-- name: ended_in_trouble
+-- inputs: table_name
+SELECT count(*)
+FROM varve_meta.runs
+WHERE outcome IN ('refused', 'failed')
+  AND entry_id = (SELECT max(entry_id) FROM varve_meta.runs WHERE table_name = {{table_name}} AND file IS NULL)
+
 -- name: forget_messages
 -- inputs: prunes, table_name, before
 -- A refusal may quote any of the table's values.

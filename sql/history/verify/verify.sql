@@ -164,7 +164,8 @@ WITH logged AS (
     FROM varve_meta.loads
     WHERE table_name = {{table_name}} AND added IS NOT NULL AND stated_at IS NOT NULL
       AND load_id > (SELECT coalesce(max(load_id), 0) FROM varve_meta.loads
-                     WHERE table_name = {{table_name}} AND mode = 'overwrite')
+                     WHERE table_name = {{table_name}}
+                       AND (mode = 'overwrite' OR mode = 'erase' AND flags LIKE 'derived=%' AND earliest_at IS NOT NULL))
 {{#is_rewritten}}
       AND coalesce(compared_with, load_id - 1) >= {{known_from}}{{#is_pruned}} AND stated_at >= {{pruned_to}}{{/is_pruned}}
 {{/is_rewritten}}

@@ -9,6 +9,7 @@
 typedef int64_t VvTime;
 #define VV_NO_TIME INT64_MIN
 #define VV_DAY INT64_C(86400000000)
+#define VV_FIRST_TIME (-719162 * VV_DAY) /* 0001-01-01 */
 
 typedef struct {
     char text[32];

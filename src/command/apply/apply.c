@@ -1,5 +1,6 @@
 #include "command/apply/apply.h"
 
+#include "command/derive/derive.h"
 #include "history/migrate/migrate.h"
 #include "model/contract/contract.h"
 #include "model/difference/difference.h"
@@ -95,7 +96,9 @@ static VvOk apply_all(VvSession *session, VarveRows *plan, VarveError *error) {
                      .plan = plan};
     if (!vv_save_sources(session, plan, &(bool){false}, error) ||
         !apply_tables(session, contracts, &write, error) ||
-        !vv_save_contracts(session, contracts, error) || !vv_after_write(session, &write, error) ||
+        !vv_save_contracts(session, contracts, error) ||
+        !vv_derived_check_all(session->engine, session->applied, error) ||
+        !vv_after_write(session, &write, error) ||
         !vv_contracts_plan(session->engine, session->applied, previous, plan, error)) {
         return false;
     }

@@ -1,6 +1,7 @@
 /* Makes the copy's views anew from its applied model, in its engine's SQL. */
 #include "base/text.h"
 #include "command/copy/private.h"
+#include "command/derive/derive.h"
 #include "history/migrate/migrate.h"
 #include "publish/contracts/contracts.h"
 #include "publish/exposed/exposed.h"
@@ -104,6 +105,20 @@ static VvOk find_left(const VvCopy *copy) {
     return vv_rows_ok(objects);
 }
 
+/* Its history is whole in the copy, which may only be meant for reading. */
+static VvOk warn_of_derived(const VvCopy *copy) {
+    VarveError *error = copy->error;
+    if (vv_derived_check_all(copy->engine, copy->model, error) || error->status != VARVE_USAGE) {
+        return error->status == VARVE_OK;
+    }
+    vv_notify(vv_engine_monitor(copy->engine), VARVE_WARNING,
+              "before a sync or an erasure there, change the query and run `varve rebuild`",
+              "in the copy, on %s: %s", copy->dialect->title, error->message);
+    vv_error_clear(error);
+    return true;
+}
+
 VvOk vv_copy_publish(VvCopy *copy) {
-    return check_none_in_the_way(copy) && (publish_all(copy) || explain(copy)) && find_left(copy);
+    return check_none_in_the_way(copy) && (publish_all(copy) || explain(copy)) &&
+           warn_of_derived(copy) && find_left(copy);
 }

@@ -22,6 +22,7 @@ static VvDelivery describe_delivery(const VvSession *session, const VvOrder *ord
             vv_options_first(options, VV_OPTION_LIST(VV_OPT_AT, VV_OPT_REPLACES)) == VV_NO_OPTION,
         .is_confirmed = vv_option_flag(options, VV_OPT_YES),
         .query = vv_option_text(options, VV_OPT_QUERY),
+        .times = order->times,
         .source = vv_option_text(options, VV_OPT_SOURCE),
         .entity = vv_option_text(options, VV_OPT_ENTITY),
         .number =
@@ -106,6 +107,9 @@ static VvOk take_events(const VvTable *table, const VvOrder *order, VvSettings *
 }
 
 static char *list_flags(const VvOrder *order) {
+    if (order->derivation != NULL) {
+        return g_strdup(order->derivation);
+    }
     g_autofree char *given = vv_request_flags(order->options);
     GString *flags = g_string_new("");
     if (order->position != NULL) {

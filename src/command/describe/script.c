@@ -98,7 +98,9 @@ static VvTable *find_table(Varve *varve, const char *name, VarveError *error) {
 char *vv_command_sql(Varve *varve, const char *name, VvOptions options, VarveError *error) {
     g_autoptr(VvTable) table = find_table(varve, name, error);
     g_autoptr(VvSettings) settings =
-        table != NULL ? vv_settings_override(&table->settings, options, error) : NULL;
+        table != NULL && vv_table_refuse_derived(table, "delivery from a script", error)
+            ? vv_settings_override(&table->settings, options, error)
+            : NULL;
     if (settings == NULL || !vv_table_check(table, settings, error)) {
         return NULL;
     }

@@ -3,8 +3,10 @@
 #include <inttypes.h>
 
 #include "base/text.h"
+#include "command/derive/derive.h"
 #include "command/erase/subjects.h"
 #include "history/erase/erase.h"
+#include "model/lineage/lineage.h"
 #include "publish/snapshots/snapshots.h"
 
 enum { LINES_SHOWN = 10 };
@@ -12,11 +14,26 @@ enum { LINES_SHOWN = 10 };
 /* One run of the command. */
 typedef struct {
     VvSession *session;
-    VvTable *table;
+    VvTable *table; /* until the derived tables follow */
     VvOptions options;
     GPtrArray *concerned; /* the tables' names; NULL-terminated */
+    GPtrArray *derived;   /* the names of those that follow from them, in order */
     VarveError *error;
 } Request;
+
+static void add_derived(const Request *request) {
+    VvSession *session = request->session;
+    g_autoptr(GPtrArray) tables = vv_lineage_downstream(session->applied, request->concerned);
+    for (guint i = 0; i < tables->len; i++) {
+        const VvTable *table = tables->pdata[i];
+        if (vv_table_has_past(table)) {
+            vv_notify(&session->varve->monitor, VARVE_NOTE, NULL,
+                      "%s is derived from that, and is to be worked out again", table->name);
+            vv_names_add(request->derived, table->name);
+            vv_names_add(request->concerned, table->name);
+        }
+    }
+}
 
 /* Those that are sound, to be given to `follow`. */
 static GPtrArray *verify_snapshots(const Request *request) {
@@ -28,15 +45,29 @@ static GPtrArray *verify_snapshots(const Request *request) {
     return vv_snapshots_before_erasure(session->engine, session->applied, tables, request->error);
 }
 
+/* The model file has no say in an erasure. What is built on the tables follows only once the
+ * snapshots have their new digests. */
 static VvOk follow(const Request *request, const GPtrArray *snapshots) {
     VvSession *session = request->session;
+    VarveError *error = request->error;
+    const bool is_of_keys = !vv_option_is_given(request->options, VV_OPT_COLUMN);
+    g_autoptr(VvModel) no_file = vv_model_new();
+    g_autoptr(GArray) loads = g_array_new(FALSE, FALSE, sizeof(int64_t));
+    g_auto(VvWritten) written = {0};
+    session->wanted = no_file;
+    bool done = true;
+    for (guint i = 0; done && i < request->derived->len; i++) {
+        done = vv_derive_after_erasure(session, request->derived->pdata[i], is_of_keys, loads,
+                                       &written, error);
+    }
     const VvWrite write = {.tables = (const char *const *)request->concerned->pdata,
                            .ignores_model_file = true};
-    return vv_snapshots_after_erasure(session->engine, session->applied, snapshots,
-                                      vv_option_is_given(request->options, VV_OPT_COLUMN) ? "column"
-                                                                                          : "key",
-                                      request->error) &&
-           vv_after_write(session, &write, request->error);
+    done = done &&
+           vv_snapshots_after_erasure(session->engine, session->applied, snapshots,
+                                      is_of_keys ? "key" : "column", error) &&
+           (!written.definitions_changed || vv_written_follow(session, &written, error));
+    session->wanted = session->varve->wanted;
+    return done && vv_after_write(session, &write, error);
 }
 
 /* Without the keys themselves, which a log of the terminal would keep. */
@@ -71,9 +102,10 @@ static void tell_stakes(const Request *request, const VvErasure *erasure) {
                       vv_count(erased->rejected, "rejected row").text);
         }
         if (i > 0) {
-            g_ptr_array_add(request->concerned, erased->table->name);
+            vv_names_add(request->concerned, erased->table->name);
         }
     }
+    add_derived(request);
 }
 
 static VvOk report(const Request *request, const VvErasure *erasure) {
@@ -84,6 +116,13 @@ static VvOk report(const Request *request, const VvErasure *erasure) {
         done = load == 0 || vv_session_report(request->session, load, request->error);
     }
     return done;
+}
+
+/* The log keeps when the keys first came only where a derived table needs that. */
+static void forget_unneeded_times(const Request *request, const VvErasure *erasure) {
+    for (guint i = 0; request->derived->len == 0 && i < erasure->tables->len; i++) {
+        vv_erased(erasure, i)->earliest_at = VV_NO_TIME;
+    }
 }
 
 static VvOk erase_found(const Request *request, VvErasure *erasure) {
@@ -98,6 +137,7 @@ static VvOk erase_found(const Request *request, VvErasure *erasure) {
         return false;
     }
     tell_stakes(request, erasure);
+    forget_unneeded_times(request, erasure);
     g_autoptr(GPtrArray) snapshots =
         vv_repair_confirm(request->options, "an erasure removes a key's whole history",
                           request->error)
@@ -149,6 +189,7 @@ static VvOk erase_column(const Request *request, const VvLog *log, const char *n
                   "%s has %s with a value in %s, and %s whose text goes too", table->name,
                   vv_count(entry.rows, "version").text, name,
                   vv_count(entry.rejected, "rejected row").text);
+        add_derived(request);
     }
     if (!vv_repair_confirm(request->options, "an erasure removes every value of the column",
                            error)) {
@@ -179,10 +220,11 @@ VarveRows *vv_command_erase(Varve *varve, const char *name, const char *const *k
     if (session == NULL || vv_session_stored_table(session, name, error) == NULL) {
         return NULL;
     }
-    g_autoptr(GPtrArray) concerned = g_ptr_array_new_null_terminated(1, NULL, TRUE);
-    const Request request = {session, vv_model_table(session->applied, name), options, concerned,
-                             error};
-    g_ptr_array_add(concerned, request.table->name);
+    g_autoptr(GPtrArray) concerned = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+    g_autoptr(GPtrArray) derived = vv_strings_new();
+    const Request request = {
+        session, vv_model_table(session->applied, name), options, concerned, derived, error};
+    vv_names_add(concerned, request.table->name);
     const char *column = vv_option_text(options, VV_OPT_COLUMN);
     const bool done = vv_session_end(session,
                                      column != NULL ? handle_column(&request, column)

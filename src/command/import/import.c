@@ -9,7 +9,7 @@ enum { REFUSE, TRIM }; /* the choices of VV_OPT_OVERLAPS */
 
 static VvExtract *read_query(VvEngine *engine, const char *query, VvOptions read,
                              VarveError *error) {
-    g_autoptr(VvQueried) queried = vv_queried_run(engine, query, read, error);
+    g_autoptr(VvQueried) queried = vv_queried_run(engine, query, read, true, error);
     if (queried == NULL || !vv_queried_fetch(queried)) {
         return NULL;
     }

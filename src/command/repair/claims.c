@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "model/contract/contract.h"
+#include "model/lineage/lineage.h"
 #include "publish/exposed/exposed.h"
 #include "publish/views/views.h"
 
@@ -111,10 +112,30 @@ static VvOk check_readers(const VvSession *session, const VvTable *table, VarveE
                           "that was made by hand");
 }
 
+/* The model file has the say about a query that is being renamed for. */
+static VvOk check_derived(const VvSession *session, const VvTable *table, const char *new_name,
+                          VarveError *error) {
+    g_autoptr(VvModel) names = vv_lineage_overlay(session->applied, session->wanted);
+    g_autoptr(GPtrArray) readers = vv_lineage_readers(names, table->name);
+    if (new_name == NULL) {
+        g_ptr_array_extend_and_steal(readers, vv_lineage_readers(session->applied, table->name));
+    }
+    if (readers->len == 0 || (new_name != NULL && vv_name_equal(new_name, table->name))) {
+        return true;
+    }
+    vv_fail(error, VARVE_REFUSED, "%s is read by the derived table %s", table->name,
+            ((const VvTable *)readers->pdata[0])->name);
+    return vv_hint(error,
+                   new_name != NULL
+                       ? "first write the new name in that table's query in varve.yml"
+                       : "first drop that table, or change its query and run `varve rebuild`");
+}
+
 VvOk vv_claims_check(const VvSession *session, const VvTable *table, const char *new_name,
                      VarveError *error) {
     return check_listing(session, table, new_name, error) &&
            check_source(session, table, new_name, error) &&
+           check_derived(session, table, new_name, error) &&
            check_contracts(session, table, error) && check_readers(session, table, error);
 }
 

@@ -3,9 +3,11 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "command/derive/derive.h"
 #include "command/repair/archive.h"
 #include "command/repair/repair.h"
 #include "history/repair/repair.h"
+#include "model/lineage/lineage.h"
 #include "publish/snapshots/snapshots.h"
 #include "publish/views/views.h"
 
@@ -81,6 +83,30 @@ static VvOk delete_before(Pruning *pruning, VvTable *table, VvTime before, VvLog
            vv_views_publish(session->engine, applied, table, error);
 }
 
+/* A derived table's times before then are fixed, so they must be right by now. */
+static VvOk check_derived(const Pruning *pruning, const VvTable *table, VvTime before) {
+    const VvSession *session = pruning->session;
+    g_autoptr(VvModel) names = vv_lineage_overlay(session->applied, session->wanted);
+    g_autoptr(GPtrArray) concerned = vv_lineage_readers(names, table->name);
+    g_ptr_array_add(concerned, (void *)table);
+    for (guint i = 0; i < concerned->len; i++) {
+        const char *name = ((const VvTable *)concerned->pdata[i])->name;
+        VvDerivedLag lag;
+        if (!vv_derived_lag(session, names, name, &lag, pruning->error)) {
+            return false;
+        }
+        if (lag.times > 0 && lag.first <= before) {
+            g_autofree char *word = vv_shell_word(name);
+            vv_fail(
+                pruning->error, VARVE_REFUSED,
+                "the derived table %s is behind from %s on, and the prune of %s would fix it so",
+                name, vv_time_text(lag.first).text, table->name);
+            return vv_hint(pruning->error, "first run `varve sync %s`", word);
+        }
+    }
+    return true;
+}
+
 static VvOk prune_table(Pruning *pruning, VvTable *table) {
     VvSession *session = pruning->session;
     VvMonitor *monitor = &session->varve->monitor;
@@ -98,7 +124,7 @@ static VvOk prune_table(Pruning *pruning, VvTable *table) {
         return true;
     }
     VvLogEntry entry = vv_log_start_entry(log);
-    if (!delete_before(pruning, table, before, &entry)) {
+    if (!check_derived(pruning, table, before) || !delete_before(pruning, table, before, &entry)) {
         return false;
     }
     vv_notify(monitor, VARVE_NOTE, NULL, "%s has %s that ended by %s, and %s from before then",

@@ -1,6 +1,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
+#include "command/derive/derive.h"
 #include "command/repair/claims.h"
 #include "command/repair/remodel.h"
 #include "command/repair/repair.h"
@@ -46,7 +47,7 @@ static VvOk check_key_column(const VvRebuild *rebuild, const VvColumn *column, V
                 column->name);
         return vv_hint(error, "choose other columns");
     }
-    if (column->since_load > 0 || vv_table_is_keyless(next) ||
+    if (column->since_load > 0 || vv_table_is_keyless(next) || next->derived != NULL ||
         vv_log_latest_standing(rebuild->log) == NULL) {
         return true;
     }
@@ -94,6 +95,16 @@ static void tell_stakes(VvMonitor *monitor, const VvRebuild *rebuild, const GPtr
     const VvLogEntry *entry = &rebuild->entry;
     for (guint i = 0; i < changes->len; i++) {
         vv_notify(monitor, VARVE_NOTE, NULL, "%s: %s", name, (const char *)changes->pdata[i]);
+    }
+    if (rebuild->next->derived != NULL) {
+        vv_notify(monitor, VARVE_NOTE, NULL,
+                  "%s is worked out again%s; --known-at then starts at load %" PRId64, name,
+                  vv_rebuild_changes_key(rebuild->old, rebuild->next)
+                      ? " under another key, so it loses its row ids, and any times that a prune "
+                        "has fixed"
+                      : "",
+                  entry->load);
+        return;
     }
     vv_notify(monitor, VARVE_NOTE, NULL,
               "%s has %s, and %" PRId64
@@ -158,6 +169,24 @@ static VvOk rewrite(VvSession *session, VvRebuild *rebuild, const GPtrArray *cha
            publish(session, rebuild, error);
 }
 
+/* No delivery of its own could be had again. */
+static VvOk check_kind(const VvTable *applied, const VvTable *wanted, VarveError *error) {
+    if (wanted->derived == NULL || applied->derived != NULL || !vv_table_has_past(applied)) {
+        return true;
+    }
+    vv_fail(error, VARVE_REFUSED, "%s has a history of its own, which a query would replace",
+            applied->name);
+    return vv_hint(error, "give the derived table another name, or first `varve rename` this one");
+}
+
+static VvOk derive_anew(VvSession *session, const char *name, VarveError *error) {
+    const VvTable *table = vv_model_table(session->applied, name);
+    g_autoptr(GArray) loads = g_array_new(FALSE, FALSE, sizeof(int64_t));
+    return table->derived == NULL ||
+           vv_derive(session, session->applied, vv_table_copy(table), loads, error) ||
+           vv_error_prefix(error, "derived table %s", name);
+}
+
 static VvOk rebuild_table(VvSession *session, const VvTable *applied, VvOptions options,
                           VarveError *error) {
     VvEngine *engine = session->engine;
@@ -167,19 +196,29 @@ static VvOk rebuild_table(VvSession *session, const VvTable *applied, VvOptions 
                         : NULL;
     g_autoptr(VvTable) wanted =
         standing != NULL ? wanted_table(session, standing, options, error) : NULL;
-    g_autoptr(VvLog) log = wanted != NULL ? vv_log_read(engine, applied->name, error) : NULL;
+    g_autoptr(VvLog) log = wanted != NULL && check_kind(applied, wanted, error)
+                               ? vv_log_read(engine, applied->name, error)
+                               : NULL;
     if (log == NULL) {
         return false;
     }
     g_autoptr(GPtrArray) changes = vv_strings_new();
     g_autoptr(VvTable) old = vv_remodel_types(standing, wanted, changes);
-    if (!vv_storage_plan_retypes(engine, applied, old, error) ||
+    g_autoptr(VvResult) result =
+        wanted->derived != NULL ? vv_reshape_begin(session, wanted, old, error) : NULL;
+    if ((wanted->derived != NULL && result == NULL) ||
+        !vv_storage_plan_retypes(engine, applied, old, error) ||
         !vv_storage_sync(engine, applied, old, &(bool){false}, error)) {
         return false;
     }
     VvRebuild rebuild = {.old = old, .next = vv_remodel(old, wanted, changes), .log = log};
-    const bool done = rewrite(session, &rebuild, changes, error);
+    const bool done = (result == NULL || vv_reshape(result, wanted, rebuild.next, changes)) &&
+                      rewrite(session, &rebuild, changes, error) &&
+                      derive_anew(session, old->name, error);
     g_clear_pointer(&rebuild.next, vv_table_free);
+    if (done) {
+        vv_derived_warn_of_readers(session, old->name);
+    }
     return done && check_readers(session, readers, error) &&
            vv_repair_confirm(options, "a rebuild rewrites the history", error) &&
            vv_session_report(session, rebuild.entry.load, error);

@@ -2,6 +2,7 @@
 #include "command/repair/claims.h"
 #include "command/repair/repair.h"
 #include "history/repair/repair.h"
+#include "model/lineage/lineage.h"
 #include "publish/snapshots/snapshots.h"
 #include "publish/views/views.h"
 
@@ -63,6 +64,29 @@ static VvOk follow_references(VvSession *session, const char *name, const char *
     return true;
 }
 
+/* While the applied model still has the old name. A query that only follows it needs no rebuild. */
+static VvOk follow_in_queries(VvSession *session, const char *name, const char *new_name,
+                              VarveError *error) {
+    g_autoptr(GPtrArray) readers = vv_lineage_readers(session->applied, name);
+    for (guint i = 0; i < readers->len && !vv_name_equal(name, new_name); i++) {
+        VvTable *reader = readers->pdata[i];
+        const VvTable *listed = vv_model_table(session->wanted, reader->name);
+        if (listed->derived == NULL ||
+            !vv_lineage_only_renames(reader->derived, listed->derived, name, new_name)) {
+            vv_fail(error, VARVE_REFUSED, "the query of %s in %s differs in more than the name %s",
+                    reader->name, session->varve->model_path, name);
+            return vv_hint(error, "put only the new name in its place, and rename; any other "
+                                  "change comes after that, with `varve rebuild`");
+        }
+        g_free(reader->derived);
+        reader->derived = g_strdup(listed->derived);
+        if (!vv_catalogue_save_table(session->engine, reader, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static VvOk log_rename(VvSession *session, const char *name, const char *new_name,
                        VarveError *error) {
     g_autoptr(VvLog) log = vv_log_read(session->engine, new_name, error);
@@ -83,7 +107,8 @@ static VvOk rename_table(VvSession *session, const VvTable *table, const char *n
     const VvTable *applied = vv_model_table(session->applied, table->name);
     g_autoptr(VvModel) views = vv_claims_views(session, applied);
     if (!vv_claims_check(session, applied, new_name, error) ||
-        !clear_name(session, applied, new_name, error)) {
+        !clear_name(session, applied, new_name, error) ||
+        !follow_in_queries(session, table->name, new_name, error)) {
         return false;
     }
     g_ptr_array_remove(session->applied->tables, (void *)applied);

@@ -261,10 +261,21 @@ VvTable *vv_session_next_table(const VvSession *session, const char *name, VvOcc
     g_autoptr(VvTable) table = defined_table(session->varve, model, stored, name, options, error);
     const char *key = vv_option_text(options, VV_OPT_KEY);
     if (table == NULL || !vv_model_check_table_name(model, table, error) ||
+        (occasion == VV_FOR_DELIVERY && !vv_table_refuse_derived(table, "delivery", error)) ||
         (key != NULL && !take_key(table, key, error))) {
         return NULL;
     }
     return g_steal_pointer(&table);
+}
+
+VvOk vv_table_refuse_derived(const VvTable *table, const char *deed, VarveError *error) {
+    if (table->derived == NULL) {
+        return true;
+    }
+    g_autofree char *name = vv_shell_word(table->name);
+    vv_fail(error, VARVE_REFUSED, "%s is derived from a query, and takes no %s", table->name, deed);
+    return vv_hint(
+        error, "change the tables that it reads; `varve sync %s` then brings it up to date", name);
 }
 
 VvOk vv_table_need_source(const VvTable *table, VarveError *error) {

@@ -84,6 +84,7 @@ VvOk vv_repair_scrub(VvSession *session, const char *const *tables, VarveError *
 
 typedef enum {
     VV_FOR_DELIVERY, /* a load or import, which may start the table anew */
+    VV_FOR_DERIVATION,
     VV_FOR_APPLY,
     VV_FOR_UNDO /* which changes nothing on account of the model file */
 } VvOccasion;
@@ -102,6 +103,8 @@ VvTable *vv_reconcile_under_contracts(const VvModel *contracts, const VvTable *a
                                       const VvTable *wanted, GPtrArray *changes, VarveError *error);
 /* The names in the option "key". */
 GPtrArray *vv_key_split(const char *list, VarveError *error);
+/* VARVE_REFUSED for a derived table. `deed` is what it takes none of, such as "undo". */
+VvOk vv_table_refuse_derived(const VvTable *table, const char *deed, VarveError *error);
 /* For a command that was given no file: VARVE_USAGE unless the table has a query. */
 VvOk vv_table_need_source(const VvTable *table, VarveError *error);
 

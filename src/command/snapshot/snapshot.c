@@ -3,7 +3,26 @@
 #include <inttypes.h>
 
 #include "base/text.h"
+#include "command/derive/derive.h"
 #include "publish/snapshots/snapshots.h"
+
+static VvOk warn_of_derived(const VvSession *session, VarveError *error) {
+    const VvModel *model = session->applied;
+    for (guint i = 0; i < model->tables->len; i++) {
+        const VvTable *table = model->tables->pdata[i];
+        VvDerivedLag lag;
+        if (!vv_derived_lag(session, model, table->name, &lag, error)) {
+            return false;
+        }
+        if (vv_derived_is_behind(lag)) {
+            g_autofree char *text = vv_derived_lag_text(lag);
+            vv_notify(&session->varve->monitor, VARVE_WARNING,
+                      "what a sync works out later shows only in a new snapshot", "table %s %s",
+                      table->name, text);
+        }
+    }
+    return true;
+}
 
 VarveRows *vv_command_snapshot_create(Varve *varve, VvOptions options, VarveError *error) {
     g_autoptr(VvSession) session = vv_session_start(varve, options, error);
@@ -14,7 +33,8 @@ VarveRows *vv_command_snapshot_create(Varve *varve, VvOptions options, VarveErro
         vv_snapshot_create(session->engine, session->applied, options, error);
     /* A persisted view may read the registry or the views of the snapshots. */
     const VvWrite write = {.ignores_model_file = true};
-    const bool made = row != NULL && vv_after_write(session, &write, error);
+    const bool made =
+        row != NULL && warn_of_derived(session, error) && vv_after_write(session, &write, error);
     return vv_session_end(session, made, error) ? g_steal_pointer(&row) : NULL;
 }
 

@@ -4,9 +4,11 @@
 
 #include "base/text.h"
 #include "command/deliver/deliver.h"
+#include "command/derive/derive.h"
 #include "command/status/schedule.h"
 #include "command/status/slots.h"
 #include "history/runs/runs.h"
+#include "model/lineage/lineage.h"
 #include "publish/lag/lag.h"
 
 enum { TEXT_BYTES = 4096, MOST_FILES_LISTED = 5 };
@@ -21,7 +23,8 @@ typedef struct {
     VarveRows *rows;
     GArray *lags; /* VvLag */
     VvSlots *slots;
-    guint troubled, behind;
+    const VvModel *names; /* see vv_lineage_overlay */
+    guint troubled, behind, underived;
     const VvRun *advice; /* the first trouble that has a hint or a file, or NULL */
     VarveError *error;
 } Report;
@@ -100,7 +103,8 @@ static bool has_lost_source(const Report *report, const VvRun *run) {
     const VvTable *table = vv_model_table(
         session->varve->model_path != NULL ? session->wanted : session->applied, run->table);
     return run->source == NULL &&
-           (table != NULL ? !vv_table_has_own_source(table) : session->varve->model_path != NULL);
+           (table != NULL ? !vv_table_has_own_source(table) && table->derived == NULL
+                          : session->varve->model_path != NULL);
 }
 
 /* The table's open troubles, oldest first. A later word on it or on its source ends an earlier. */
@@ -190,6 +194,22 @@ static const char *tell_lags(const Report *report, const char *table, GString *d
     return state;
 }
 
+/* Sets *state if the table awaits a sync. */
+static VvOk tell_backlog(Report *report, const char *name, const char **state, GString *detail) {
+    VvDerivedLag lag;
+    if (!vv_derived_lag(report->session, report->names, name, &lag, report->error)) {
+        return false;
+    }
+    if (vv_derived_is_behind(lag)) {
+        g_autofree char *text = vv_derived_lag_text(lag);
+        start_clause(detail);
+        g_string_append(detail, text);
+        report->underived++;
+        *state = BEHIND;
+    }
+    return true;
+}
+
 static void add_row(Report *report, const char *name, const char *state, VvPunctuality found,
                     const char *missing, const GString *detail) {
     const VvTimeText last_at = vv_time_text(found.last_at);
@@ -238,6 +258,9 @@ static VvOk add_table(Report *report, const char *name, VvTime now) {
         state = state == NULL && slot.has_failed ? vv_outcome_name(VV_FAILED) : state;
     }
     const char *lag = tell_lags(report, name, detail);
+    if (!table->retired && state == NULL && !tell_backlog(report, name, &lag, detail)) {
+        return false;
+    }
     state = state != NULL || found.is_late ? state : lag;
     g_autofree char *missing = g_strdup_printf("%" PRId64, found.missing);
     add_row(report, name, state, found, missing, detail);
@@ -353,6 +376,11 @@ static VarveRows *new_rows(void) {
 
 static void give_advice(const Report *report) {
     const VvRun *run = report->advice;
+    if (report->underived > 0 && report->behind == report->troubled) {
+        vv_hint(report->error, "`varve sync` brings a derived table up to date, once its inputs "
+                               "have had a load");
+        return;
+    }
     if (report->behind == report->troubled) {
         vv_hint(
             report->error,
@@ -394,7 +422,9 @@ VarveRows *vv_command_status(Varve *varve, const char *table, VvOptions options,
     g_autoptr(VarveRows) rows = new_rows();
     g_autoptr(GArray) lags = runs != NULL ? vv_lags_read(session->engine, error) : NULL;
     g_autoptr(VvSlots) slots = lags != NULL ? vv_slots_read(session, error) : NULL;
+    g_autoptr(VvModel) names = vv_lineage_overlay(session->applied, session->wanted);
     Report report = {.session = session,
+                     .names = names,
                      .at = vv_option_text(options, VV_OPT_AT),
                      .runs = runs,
                      .deliveries = deliveries,

@@ -1,4 +1,4 @@
-/* The three kinds of work in a sync. None fails: each tells the ledger of its troubles, and ends
+/* The four kinds of work in a sync. None fails: each tells the ledger of its troubles, and ends
  * its transaction. */
 #ifndef VV_COMMAND_SYNC_KINDS_H
 #define VV_COMMAND_SYNC_KINDS_H
@@ -12,6 +12,8 @@ void vv_sync_database(const VvJob *job, const VvDatabaseSource *source, const GP
                       GPtrArray *unmet);
 /* query.c */
 void vv_sync_query(const VvJob *job, const VvTable *described);
+/* derived.c */
+void vv_sync_derived(const VvJob *job, const VvTable *described);
 /* dismiss.c. Gives up the file that the option names, and adds its tables to `names`; if there
  * are any already, it looks only among those. Inside a transaction. */
 VvOk vv_sync_dismiss(const VvJob *job, GPtrArray *names, VarveError *error);

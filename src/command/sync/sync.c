@@ -5,6 +5,7 @@
 #include "command/sync/capture/capture.h"
 #include "command/sync/kinds.h"
 #include "history/store/store.h"
+#include "model/lineage/lineage.h"
 #include "model/settings/settings.h"
 
 /* What a transaction holds that only keeps the records. No table can have this lock's name. */
@@ -17,6 +18,10 @@ typedef struct {
     GPtrArray *picks; /* names that can only be tables of a source */
     GPtrArray *unmet; /* those of them that no source has shown yet */
 } Sync;
+
+static bool is_synced(const VvTable *table) {
+    return vv_table_has_own_source(table) || table->derived != NULL;
+}
 
 static bool is_asked(const Sync *sync, const char *name) {
     return sync->names->len == 0 || vv_names_find(sync->names, name) >= 0;
@@ -69,8 +74,7 @@ static VvOk sort_names(Sync *sync, VarveError *error) {
         if (table != NULL && table->retired) {
             vv_notify(&sync->job.ledger->session->varve->monitor, VARVE_NOTE, NULL,
                       "%s is retired, and is left alone", table->name);
-        } else if (vv_model_source(model, name) == NULL &&
-                   (table == NULL || !vv_table_has_own_source(table))) {
+        } else if (vv_model_source(model, name) == NULL && (table == NULL || !is_synced(table))) {
             g_ptr_array_add(sync->picks, name);
         }
     }
@@ -92,6 +96,23 @@ static VvOk check_followed(const Sync *sync, VarveError *error) {
                           "from a scheduler");
 }
 
+/* They come last, each after those that it reads. One in a cycle is left to be refused. */
+static void choose_derived(const Sync *sync) {
+    const VvModel *model = sync->job.model;
+    for (guint i = 0; i < model->tables->len; i++) {
+        VvTable *table = model->tables->pdata[i];
+        if (is_asked(sync, table->name) && !table->retired &&
+            !vv_lineage_add(model, table, sync->tables, &(VarveError){0})) {
+            g_ptr_array_add(sync->tables, table);
+        }
+    }
+    for (guint i = sync->tables->len; i-- > 0;) {
+        if (((const VvTable *)sync->tables->pdata[i])->retired) {
+            g_ptr_array_remove_index(sync->tables, i);
+        }
+    }
+}
+
 static VvOk choose_jobs(Sync *sync, VarveError *error) {
     const VvModel *model = sync->job.model;
     if (!sort_names(sync, error)) {
@@ -106,11 +127,12 @@ static VvOk choose_jobs(Sync *sync, VarveError *error) {
     }
     for (guint i = 0; i < model->tables->len; i++) {
         VvTable *table = model->tables->pdata[i];
-        has_any |= vv_table_has_own_source(table);
+        has_any |= is_synced(table);
         if (vv_table_has_own_source(table) && !table->retired && is_asked(sync, table->name)) {
             g_ptr_array_add(sync->tables, table);
         }
     }
+    choose_derived(sync);
     sync->job.count = sync->sources->len + sync->tables->len;
     g_ptr_array_extend(sync->unmet, sync->picks, NULL, NULL);
     if (has_any) {
@@ -156,7 +178,9 @@ static void run_jobs(Sync *sync) {
             continue;
         }
         const VvTable *table = sync->tables->pdata[job->place - sync->sources->len];
-        if (table->source.files != NULL) {
+        if (table->derived != NULL) {
+            vv_sync_derived(job, table);
+        } else if (table->source.files != NULL) {
             vv_sync_files(job, table, sync->names->len > 0);
         } else {
             vv_sync_query(job, table);

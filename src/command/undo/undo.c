@@ -9,7 +9,8 @@ static VvOk undo(VvSession *session, const char *name, int64_t load, VarveError 
     VvEngine *engine = session->engine;
     const VvTable *applied = vv_model_need_table(session->applied, name, error);
     VvUndoTarget target = {0};
-    if (applied == NULL || !vv_undo_find(engine, applied, load, &target, error)) {
+    if (applied == NULL || !vv_table_refuse_derived(applied, "undo", error) ||
+        !vv_undo_find(engine, applied, load, &target, error)) {
         return false;
     }
     g_free(target.entity);

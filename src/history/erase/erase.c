@@ -7,6 +7,7 @@
 VvOk vv_erasure_count(VvErasure *erasure) {
     for (guint place = 0; place < erasure->tables->len; place++) {
         VvErased *erased = vv_erased(erasure, place);
+        erased->earliest_at = VV_NO_TIME;
         if (!vv_storage_exists(erased->table)) {
             continue;
         }
@@ -19,6 +20,7 @@ VvOk vv_erasure_count(VvErasure *erasure) {
         erased->keys = vv_rows_int(row, 0);
         erased->versions = vv_rows_int(row, 1);
         erased->rejected = vv_rows_int(row, 2);
+        erased->earliest_at = vv_rows_time(row, 3);
     }
     return true;
 }
@@ -74,6 +76,7 @@ static VvOk erase_from(const VvErasure *erasure, guint place) {
     }
     VvLogEntry entry = vv_log_start_entry(log);
     entry.mode = "erase";
+    entry.earliest_at = erased->earliest_at;
     entry.rows = erased->versions;
     entry.rejected = erased->rejected;
     erased->load = entry.load;

@@ -20,6 +20,7 @@ typedef struct {
     int64_t keys, versions, rejected; /* that go */
     int64_t load;                     /* its entry in the log, or 0 if nothing changed */
     char *secret;                     /* of its fingerprints */
+    VvTime earliest_at; /* that changes. Its entry keeps it for the derived tables that read it. */
 } VvErased;
 
 /* Columns of `table` that hold keys of `target`. */
@@ -69,6 +70,29 @@ VvOk vv_erase_column_lift(VvEngine *engine, VvTable *table, const char *name, Vv
                           VarveError *error);
 /* The load that erased it, if that stands; else 0. */
 int64_t vv_erase_column_find(const VvTable *table, const VvLog *log, const char *name);
+
+/* traces.c. A derived table that has been worked out again after an erasure in its inputs still has
+ * the old rows, as withdrawn ones. These go, with any others that its query no longer gives. */
+
+typedef struct {
+    const VvTable *table;
+    const GPtrArray *inputs; /* VvTable */
+    int64_t since;           /* the last load before it was worked out again */
+    VvTime fixed_to;   /* the keys that it changed lose their versions before then; or VV_NO_TIME */
+    bool takes_all;    /* it could not be worked out, and every row goes */
+    const char *flags; /* for the entry */
+    /* A query for what that load would deliver for that time now, or "" if there is none. */
+    char *(*redo)(void *context, int64_t load, VvTime at);
+    void *context;
+
+    int64_t load, keys,
+        lost; /* its entry, the keys concerned, and the versions that are not replaced */
+} VvTraces;
+
+VvOk vv_erase_traces(VvEngine *engine, VvTraces *traces, VarveError *error);
+/* The versions that ended by `fixed_to`. */
+VvOk vv_traces_count_fixed(VvEngine *engine, const VvTable *table, VvTime fixed_to, int64_t *count,
+                           VarveError *error);
 
 /* suppress.c. Moves the rows that an erasure keeps out from the work table `stage` to
  * `suppressed_rows`, and sets `has_suppressed`. Bad rows lose what may hold an erased column's

@@ -16,6 +16,11 @@ VvOk vv_load_suppress(VvLoad *load) {
 }
 
 VvOk vv_load_read_batch_times(VvLoad *load, const VvStep *step) {
+    const GArray *given = load->delivery->times;
+    if (given != NULL) { /* a result may have no rows */
+        vv_load_bind_times(load, &g_array_index(given, VvTime, 0), given->len);
+        return true;
+    }
     g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(VvTime));
     g_autoptr(VarveRows) rows = vv_sql_stream(&load->sql, step->statement);
     while (vv_rows_next(rows, load->sql.error)) {

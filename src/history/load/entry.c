@@ -152,7 +152,8 @@ static bool has_more_to_give(const VvLog *log, const VvLogEntry *past) {
 VvOk vv_load_find_repeat(VvLoad *load, int64_t *repeated) {
     *repeated = 0;
     const VvDelivery *delivery = load->delivery;
-    if (delivery->replaces != 0 || delivery->at_is_from_file || delivery->is_captured) {
+    if (delivery->replaces != 0 || delivery->at_is_from_file || delivery->is_captured ||
+        vv_load_is_derived(load)) {
         return true; /* the one has undone a load already, and the others are known to be new */
     }
     for (guint i = load->log->entries->len; i-- > 0;) {

@@ -23,7 +23,8 @@ static VvOk open_input(VvLoad *load) {
                              .read = (VvOptions)load->settings->read,
                              .unchanged = load->settings->unchanged};
     if (delivery->query != NULL &&
-        (load->queried = vv_queried_run(engine, delivery->query, known.read, error)) == NULL) {
+        (load->queried = vv_queried_run(engine, delivery->query, known.read,
+                                        !vv_load_is_derived(load), error)) == NULL) {
         return false;
     }
     g_autoptr(GPtrArray) known_rows =

@@ -16,7 +16,9 @@ typedef struct {
     VvOptions options;        /* as they were given */
     const VvExtract *extract; /* or NULL; read in place of `files` */
     const char *query;        /* or NULL; SQL on the engine itself, likewise */
-    const char *read_from;    /* where the extract started, if it has a watermark */
+    /* VvTime, rising: those that the query gives a derived table's results for. Else NULL. */
+    const GArray *times;
+    const char *read_from; /* where the extract started, if it has a watermark */
     const VvSettings *settings;
     VvTime at;
     bool at_is_from_file; /* by name or mtime: it is one time of a series */

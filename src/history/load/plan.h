@@ -36,7 +36,7 @@ static inline bool is_batched(const VvLoad *load) {
 }
 
 static inline bool limits_effects(const VvLoad *load) {
-    return vv_settings_limit_effects(load->settings);
+    return vv_settings_limit_effects(load->settings) && !vv_load_is_derived(load);
 }
 
 /* Building an index at once beats adding so many rows to it. */

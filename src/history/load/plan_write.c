@@ -140,7 +140,7 @@ static void write_one_time(VvPlan *plan, VvLoad *load) {
         return;
     }
     count_difference(plan, load);
-    if (found->differing > 0) {
+    if (found->differing > 0 && !vv_load_is_derived(load)) {
         if (found->difference.added > 0 && found->difference.removed > 0 && load->is_full) {
             CALL(plan, vv_load_warn_of_zeros);
         }
@@ -299,7 +299,9 @@ static void write_many_times(VvPlan *plan, VvLoad *load) {
         record_events(plan);
     }
     restate(plan, load);
-    guard_after_restating(plan, load);
+    if (!vv_load_is_derived(load)) {
+        guard_after_restating(plan, load);
+    }
 }
 
 void vv_plan_write(VvPlan *plan, VvLoad *load) {
@@ -314,7 +316,7 @@ void vv_plan_write(VvPlan *plan, VvLoad *load) {
     if (load->writing == VV_WRITE_STATEMENTS || load->facts.replaces) {
         RUN(plan, SQL(log, count_changes), .call = vv_load_count_changes);
     }
-    if (load->writing == VV_WRITE_STATEMENTS &&
+    if (load->writing == VV_WRITE_STATEMENTS && !vv_load_is_derived(load) &&
         load->restatement.old + load->restatement.closed > 0) {
         VIEW(plan, SQL(notices, old_rows));
         VIEW(plan, SQL(notices, restated_rows));

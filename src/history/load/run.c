@@ -56,7 +56,7 @@ static const VvLogEntry *find_import(const VvLoad *load) {
 
 static bool is_slight(const VvLoad *load) {
     enum { SLIGHT_BYTES = 1 << 20 };
-    return load->delivery->is_one_of_many &&
+    return load->delivery->is_one_of_many && load->queried == NULL &&
            vv_input_part(load->input, 0)->source->size < SLIGHT_BYTES;
 }
 
@@ -118,7 +118,7 @@ static VvOk run_plan(VvLoad *load) {
     load->saved = saved;
     vv_load_note_columns(load);
     const bool done = gather_facts(load) && run_steps(load) && vv_load_draft_cache(load);
-    if (done) {
+    if (done && !vv_load_is_derived(load)) {
         vv_load_warn_of_oddities(load);
     }
     load->outcome->load = load->entry.load;

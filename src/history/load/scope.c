@@ -9,7 +9,8 @@ bool vv_load_is_partitioned(const VvLoad *load) {
 }
 
 bool vv_load_refuses_equal_rows(const VvLoad *load) {
-    return vv_table_is_keyless(load->table) && load->settings->duplicates == VV_DUPLICATES_UNSET;
+    return vv_load_is_derived(load) ||
+           (vv_table_is_keyless(load->table) && load->settings->duplicates == VV_DUPLICATES_UNSET);
 }
 
 void vv_load_bind_settings(const VvLoad *load) {
@@ -88,7 +89,8 @@ void vv_load_bind_delivery(const VvLoad *load) {
 }
 
 static VvTime on_grain(const VvLoad *load, VvTime time) {
-    return load->table->by_day ? vv_time_midnight(time, load->zone) : time;
+    return load->table->by_day && !vv_load_is_derived(load) ? vv_time_midnight(time, load->zone)
+                                                            : time;
 }
 
 /* Whether it is a full delivery that stands, and that this load does not wipe. */

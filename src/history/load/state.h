@@ -123,6 +123,11 @@ static inline bool vv_load_is_sifted(const VvLoad *load) {
            load->staging == VV_STAGE_UNMATCHED;
 }
 
+/* Its rows are right whatever they do to the table, so no guard looks at them. */
+static inline bool vv_load_is_derived(const VvLoad *load) {
+    return load->table->derived != NULL;
+}
+
 /* run.c. Everything after the input is open. */
 VvOk vv_load_run(VvLoad *load, const VvTable *applied);
 
@@ -138,7 +143,8 @@ void vv_load_bind_times(VvLoad *load, const VvTime *times, guint count);
 bool vv_load_has_one_source(const VvLoad *load);
 /* An overwrite wipes every partition, so it speaks for all keys. */
 bool vv_load_is_partitioned(const VvLoad *load);
-/* Without a key, equal rows may be two real things, which history cannot tell apart. */
+/* Without a key, equal rows may be two real things, which history cannot tell apart. And a derived
+ * table would hold fewer rows than its query gives. */
 bool vv_load_refuses_equal_rows(const VvLoad *load);
 
 /* entry.c */

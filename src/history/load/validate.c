@@ -38,7 +38,24 @@ static VvOk list_bad_rows(VvLoad *load, VvStatement query, GString *list) {
     return vv_rows_ok(rows);
 }
 
+/* A result has no lines to point at, but it has a time. */
+static VvOk check_result(VvLoad *load) {
+    VarveError *error = load->sql.error;
+    g_autoptr(VarveRows) row = vv_sql_all(&load->sql, SQL(validate, first_bad_row));
+    if (!vv_rows_next(row, error)) {
+        return vv_rows_ok(row);
+    }
+    vv_fail(error, VARVE_REFUSED, "the query's result at %s has a bad row: %s",
+            vv_time_text(vv_rows_time(row, 0)).text, varve_rows_text(row, 1, NULL));
+    return vv_hint(error,
+                   "correct the input, give the column a `type` that holds the value and run "
+                   "`varve apply`, or leave such rows out of the query and run `varve rebuild`");
+}
+
 VvOk vv_load_check_bad_rows(VvLoad *load, const VvStep *step) {
+    if (vv_load_is_derived(load)) {
+        return check_result(load);
+    }
     g_autoptr(GString) list = g_string_new("");
     if (!list_bad_rows(load, step->statement, list)) {
         return false;
@@ -122,7 +139,26 @@ static VvOk check_later_columns(VvLoad *load) {
                    advice);
 }
 
+static bool refuse_result(VvLoad *load) {
+    VarveError *error = load->sql.error;
+    g_autoptr(VarveRows) row = vv_sql_row(&load->sql, SQL(validate, first_clash));
+    if (row == NULL) {
+        return false;
+    }
+    g_autoptr(GString) list = g_string_new("");
+    append_key(list, load->table, row);
+    g_string_truncate(list, list->len - 1);
+    vv_fail(error, VARVE_REFUSED, "the query's result at %s has %s:%s",
+            vv_time_text(vv_rows_time(row, GROUP)).text,
+            vv_count(vv_rows_int(row, TOTAL), "duplicate key").text, list->str);
+    return vv_hint(error, "undo or correct the input's load for that time, or change the query or "
+                          "the `key` and run `varve rebuild`");
+}
+
 VvOk vv_load_check_clashes(VvLoad *load, const VvStep *step) {
+    if (vv_load_is_derived(load)) {
+        return refuse_result(load);
+    }
     g_autoptr(GString) list = g_string_new("");
     int64_t total = 0;
     if ((load->table->key_kind == VV_KEY_FIRST_COLUMNS && !check_later_columns(load)) ||

@@ -76,10 +76,11 @@ static bool refuse_rounding(const VvQueried *queried, size_t field) {
                    "set `finer_times: cut` (--finer-times cut), or cast it to text in the query");
 }
 
-static VvOk summarise(VvQueried *queried) {
+static VvOk summarise(VvQueried *queried, bool needs_digest) {
     vv_scope_int(vv_scope_item(queried->sql.scope, "halves"), "start", 1);
     vv_scope_int(vv_scope_item(queried->sql.scope, "halves"), "start", 1 + HALF_DIGITS);
-    g_autoptr(VarveRows) row = vv_sql_row(&queried->sql, SQL(queried, summary));
+    g_autoptr(VarveRows) row =
+        vv_sql_row(&queried->sql, needs_digest ? SQL(queried, summary) : SQL(queried, count));
     if (row == NULL) {
         return false;
     }
@@ -94,7 +95,7 @@ static VvOk summarise(VvQueried *queried) {
         g_checksum_update(digest, (const guchar *)(text != NULL ? text : ""), -1);
         g_checksum_update(digest, (const guchar *)"", 1);
     }
-    queried->digest = g_strdup(g_checksum_get_string(digest));
+    queried->digest = needs_digest ? g_strdup(g_checksum_get_string(digest)) : NULL;
     queried->rows = vv_rows_int(row, COUNT);
     return true;
 }
@@ -137,7 +138,8 @@ static VvOk spool_rows(VvQueried *queried, VarveRows *rows, int64_t *count) {
     return done && (rows == NULL || vv_rows_ok(rows)) && vv_spool_finish(spool, queried->extract);
 }
 
-VvQueried *vv_queried_run(VvEngine *engine, const char *query, VvOptions read, VarveError *error) {
+VvQueried *vv_queried_run(VvEngine *engine, const char *query, VvOptions read, bool needs_digest,
+                          VarveError *error) {
     g_autoptr(VvFileLayout) reading = vv_file_layout_new(read, error);
     if (reading == NULL) {
         return NULL;
@@ -152,7 +154,8 @@ VvQueried *vv_queried_run(VvEngine *engine, const char *query, VvOptions read, V
         return NULL;
     }
     describe_fields(queried);
-    if (!vv_sql_make(&queried->sql, SQL(queried, evaluate), NULL) || !summarise(queried)) {
+    if (!vv_sql_make(&queried->sql, SQL(queried, evaluate), NULL) ||
+        !summarise(queried, needs_digest)) {
         return NULL;
     }
     return g_steal_pointer(&queried);

@@ -16,13 +16,14 @@ typedef struct {
     VvSql sql;          /* the scope has the list `fields`: c1, c2, ... of the work table */
     VarveRows *columns; /* the query's, without rows */
     VvExtract *extract; /* the same as an input */
-    char *digest;       /* of the names and rows, in any order */
+    char *digest;       /* of the names and rows, in any order; NULL unless it was asked for */
     int64_t rows;
     char *relation; /* once settled: as vv_input_relation, but for the engine */
 } VvQueried;
 
 /* Anything but one query that the engine understands is VARVE_USAGE. */
-VvQueried *vv_queried_run(VvEngine *engine, const char *query, VvOptions read, VarveError *error);
+VvQueried *vv_queried_run(VvEngine *engine, const char *query, VvOptions read, bool needs_digest,
+                          VarveError *error);
 void vv_queried_free(VvQueried *queried);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvQueried, vv_queried_free)
 

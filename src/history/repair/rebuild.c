@@ -16,10 +16,12 @@ static bool has_same_partition(const VvTable *old, const VvTable *next) {
     return is_same;
 }
 
-/* Whether the record of which keys each delivery spoke for, and when, loses its meaning. */
+/* Whether the record of which keys each delivery spoke for, and when, loses its meaning. A derived
+ * table's speak for all, and are all given again. */
 static bool loses_coverage(const VvRebuild *rebuild) {
-    return vv_rebuild_renumbers(rebuild) || rebuild->old->by_day != rebuild->next->by_day ||
-           !has_same_partition(rebuild->old, rebuild->next);
+    return rebuild->next->derived == NULL &&
+           (vv_rebuild_renumbers(rebuild) || rebuild->old->by_day != rebuild->next->by_day ||
+            !has_same_partition(rebuild->old, rebuild->next));
 }
 
 /* The last time of which a standing load spoke, or VV_NO_TIME. */
@@ -73,7 +75,10 @@ VvOk vv_rebuild_beside(VvEngine *engine, VvRebuild *rebuild, VarveError *error) 
     move_horizon(rebuild);
     g_autoptr(VvScope) scope = vv_rebuild_scope(engine, rebuild, error);
     const VvSql sql = {engine, scope, error};
+    const bool starts_anew =
+        rebuild->next->derived != NULL && vv_rebuild_changes_key(rebuild->old, rebuild->next);
     return scope != NULL && vv_tuning_expect(&sql, rebuild->log->last_row_id) &&
+           (!starts_anew || vv_sql_run(&sql, SQL(rebuild, start_anew))) &&
            vv_rebuild_check_merges(&sql, rebuild) &&
            (loses_coverage(rebuild) || vv_undo_keep_overruled(engine, rebuild->old, error)) &&
            write_keys(&sql, rebuild) && write_versions(&sql, rebuild) &&
@@ -110,7 +115,7 @@ static VvOk renumber_merged(const VvSql *sql, const VvRebuild *rebuild) {
     const GPtrArray *columns = rebuild->old->columns;
     for (guint i = 0; i < columns->len; i++) {
         const VvColumn *old = columns->pdata[i];
-        if (old->stored != NULL &&
+        if (old->stored != NULL && rebuild->next->derived == NULL &&
             vv_columns_find_stored(rebuild->next->columns, old->stored) == NULL &&
             !vv_sql_run(
                 sql, SQL(rebuild, renumber, VV_INT("was", old->number),

@@ -5,7 +5,7 @@ GPtrArray *vv_rebuild_sources(const VvTable *old, const VvTable *next, const VvC
     for (guint i = 0; i < old->columns->len; i++) {
         VvColumn *source = old->columns->pdata[i];
         const VvColumn *heir = vv_columns_find_stored(next->columns, source->stored);
-        if (source->stored != NULL &&
+        if (source->stored != NULL && vv_type_equal(source->type, column->type) &&
             (heir != NULL ? heir : vv_table_column(next, source->name)) == column) {
             g_ptr_array_add(sources, source);
         }

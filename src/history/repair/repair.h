@@ -32,7 +32,8 @@ VvOk vv_prune(VvEngine *engine, VvTable *table, VvTime before, VvLogEntry *entry
 
 typedef struct {
     const VvTable *old; /* as it is stored */
-    /* Each column has the type of those in `old` that answer to it. It gets the new horizon. */
+    /* Each column has the type of those in `old` that answer to it; but a derived table's may have
+     * another, and then starts empty, or be gone. It gets the new horizon. */
     VvTable *next;
     const VvLog *log;
     VvLogEntry entry; /* `rows` versions became `versions` */

@@ -76,6 +76,14 @@ VvOk vv_runs_last_came_from(VvEngine *engine, const VvRun *run, bool *came, Varv
     return done;
 }
 
+VvOk vv_runs_ended_in_trouble(VvEngine *engine, const char *table, bool *has, VarveError *error) {
+    int64_t count = 0;
+    const bool done = vv_sql_int(&(VvSql){engine, NULL, error},
+                                 SQL(runs, ended_in_trouble, VV_TEXT("table_name", table)), &count);
+    *has = count > 0;
+    return done;
+}
+
 VvOk vv_runs_forget_messages(VvEngine *engine, const char *table, VvTime before,
                              VarveError *error) {
     bool exist = false;

@@ -40,6 +40,8 @@ VvOk vv_runs_exist(VvEngine *engine, bool *exist, VarveError *error);
 VvOk vv_runs_append(VvEngine *engine, VvTime started_at, const VvRun *run, VarveError *error);
 /* Whether the last standing load that a sync made of run->table had the run's source and terms. */
 VvOk vv_runs_last_came_from(VvEngine *engine, const VvRun *run, bool *came, VarveError *error);
+/* Whether the last word on the table as a whole was a refusal or a failure. */
+VvOk vv_runs_ended_in_trouble(VvEngine *engine, const char *table, bool *has, VarveError *error);
 /* In any warehouse: removes the messages about times before `before`, as a prune does, or for
  * VV_NO_TIME all, as an erasure does. */
 VvOk vv_runs_forget_messages(VvEngine *engine, const char *table, VvTime before, VarveError *error);

@@ -2,6 +2,9 @@
 #include "history/undo/undo.h"
 
 VvOk vv_undo_keep_overruled(VvEngine *engine, const VvTable *table, VarveError *error) {
+    if (table->derived != NULL) {
+        return true; /* whose loads are never undone */
+    }
     g_autoptr(VvScope) scope = vv_table_scope(engine, table);
     const VvSql sql = {engine, scope, error};
     int64_t contested = 0;

@@ -1,6 +1,7 @@
 /* Builds the table that would be applied, then compares it with the applied one by setting. */
 #include "model/difference/difference.h"
 
+#include "base/sql/lexer/lexer.h"
 #include "base/text.h"
 #include "model/settings/settings.h"
 
@@ -45,8 +46,24 @@ static bool is_reordered(const VvSetting *setting, const void *before, const voi
     return g_str_equal(old_stored, new_stored);
 }
 
+/* Its layout and comments are no change. It is too long to be quoted. */
+static char *describe_query_change(const VvSetting *setting, const void *before,
+                                   const void *after) {
+    g_autoptr(VvNode) old = setting->kind->write(setting, before);
+    g_autoptr(VvNode) new = setting->kind->write(setting, after);
+    g_autofree char *old_tokens = old != NULL ? vv_sql_bare(old->text) : NULL;
+    g_autofree char *new_tokens = new != NULL ? vv_sql_bare(new->text) : NULL;
+    const char *which = old == NULL ? "a" : new == NULL ? "no" : "another";
+    return g_strcmp0(old_tokens, new_tokens) != 0
+               ? g_strdup_printf("%s: %s query", setting->name, which)
+               : NULL;
+}
+
 /* "mode: full -> delta", or NULL if the setting is the same in both. */
 static char *describe_change(const VvSetting *setting, const void *before, const void *after) {
+    if (setting->kind->compares_as_sql) {
+        return describe_query_change(setting, before, after);
+    }
     g_autofree char *old = vv_setting_text(setting, before);
     g_autofree char *new = vv_setting_text(setting, after);
     const bool names_agree =

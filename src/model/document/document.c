@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/sql/lexer/lexer.h"
 #include "base/text.h"
 #include "model/contract/contract.h"
 #include "model/settings/settings.h"
@@ -134,14 +135,6 @@ static VvOk read_source(const VvNode *name, const VvNode *node, VvModel *model, 
     return read_source_settings(node, vv_model_add_source(model, name->text), error);
 }
 
-static void trim_statement(char *sql) {
-    g_strstrip(sql);
-    while (g_str_has_suffix(sql, ";")) {
-        sql[strlen(sql) - 1] = '\0';
-        g_strchomp(sql);
-    }
-}
-
 /* A value that was merely left blank removes nothing. */
 static bool asks_for_removal(const VvNode *node) {
     return node->kind == VV_NODE_NULL && node->text != NULL && node->text[0] != '\0';
@@ -164,7 +157,7 @@ static VvOk read_view(const VvNode *name, const VvNode *node, VvModel *model, Va
         return false;
     }
     if (view->sql != NULL) {
-        trim_statement(view->sql);
+        vv_statement_trim(view->sql);
     }
     if (view->sql == NULL || view->sql[0] == '\0') {
         vv_node_fail(name, error, "%s has no `sql`", what);

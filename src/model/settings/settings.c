@@ -50,6 +50,8 @@ const VvSetting vv_table_settings[] = {
      .choices = VV_WORDS("short", "full"), .standard = "short"},
     {"checks", .kind = &vv_checks_kind},
     {"source", .kind = &vv_source_kind},
+    {"derived", .kind = &vv_query_kind, TABLE(derived),
+     .fixed_because = "a derived table holds the results of one query"},
     {"every", .kind = &vv_period_kind, TABLE(schedule.every), .describes_input = true},
     {"grace", .kind = &vv_span_kind, TABLE(schedule.grace), .describes_input = true},
     {"aliases", .kind = &vv_names_kind, TABLE(aliases), .describes_input = true},

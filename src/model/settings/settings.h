@@ -14,7 +14,7 @@ typedef struct {
     VvNode *(*write)(const VvSetting *setting, const void *owner); /* NULL if it is not set */
     VvNode *(*from_flag)(const char *value, VarveError *error);    /* optional: else one scalar */
     bool (*only_adds)(const void *before, const void *after);      /* optional: needs no `apply` */
-    bool compares_as_names;
+    bool compares_as_names, compares_as_sql;
     const char *unset; /* what a difference calls the lack of a value; else "not set" */
 } VvValueKind;
 

@@ -1,6 +1,7 @@
 /* The sorts of value that settings take: how each is read from a node and written to one. */
 #include <string.h>
 
+#include "base/sql/lexer/lexer.h"
 #include "base/text.h"
 #include "base/time/time.h"
 #include "model/settings/kinds.h"
@@ -33,6 +34,15 @@ static VvOk read_text(const VvSetting *setting, const VvNode *node, void *owner,
     }
     g_free(MEMBER(char *));
     MEMBER(char *) = g_strdup(node->text);
+    return true;
+}
+
+static VvOk read_query(const VvSetting *setting, const VvNode *node, void *owner,
+                       VarveError *error) {
+    if (!read_text(setting, node, owner, error)) {
+        return false;
+    }
+    vv_statement_trim(MEMBER(char *));
     return true;
 }
 
@@ -342,6 +352,8 @@ static VvNode *marker_from_flag(const char *value, VarveError *error) {
 }
 
 const VvValueKind vv_text_kind = {.read = read_text, .write = write_text};
+const VvValueKind vv_query_kind = {
+    .read = read_query, .write = write_text, .compares_as_sql = true};
 const VvValueKind vv_name_kind = {
     .read = read_text, .write = write_text, .compares_as_names = true};
 const VvValueKind vv_names_kind = {

@@ -272,6 +272,60 @@ static VvOk check_window(const Check *check) {
     return true;
 }
 
+/* The first setting that would keep a derived table from holding just its query's result. */
+static const char *find_underived(const VvTable *table, const VvSettings *settings) {
+    const struct {
+        const char *name;
+        bool is_set;
+    } candidates[] = {
+        {"source", vv_table_has_own_source(table) || table->source.watermark != NULL},
+        {"mode", settings->mode != VV_FULL},
+        {"time_column", settings->time_column != NULL},
+        {"batch_column", table->settings.batch_column != NULL},
+        {"sequence", settings->sequence != NULL},
+        {"delete_marker", settings->marker_column != NULL},
+        {"unchanged", vv_settings_may_fill(settings)},
+        {"duplicates", settings->duplicates > VV_DUPLICATES_REFUSE},
+        {"bad_rows", settings->rejects_bad_rows},
+        {"missing_columns", settings->empties_missing},
+        {"read", settings->read != NULL && settings->read[0] != NULL},
+        {"partition", table->partition->len > 0},
+        {"entity_column", table->entity_column != NULL},
+        {"track", table->tracks_source || table->tracks_contract},
+        {"every", table->schedule.every.unit != VV_NO_SPAN},
+        {"on_change", table->on_change != VV_ON_VERSION},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(candidates); i++) {
+        if (candidates[i].is_set) {
+            return candidates[i].name;
+        }
+    }
+    return NULL;
+}
+
+static VvOk check_derived(const Check *check) {
+    const VvTable *table = check->table;
+    if (table->derived == NULL) {
+        return true;
+    }
+    VvCulprit culprit = {NULL, find_underived(table, check->settings)};
+    for (guint i = 0; culprit.setting == NULL && i < table->columns->len; i++) {
+        const VvColumn *column = table->columns->pdata[i];
+        if (vv_table_on_change(table, column) != VV_ON_VERSION || column->from != NULL) {
+            culprit.column = column->name;
+            culprit.setting = column->retired        ? "retired"
+                              : column->from != NULL ? "from"
+                                                     : "on_change";
+        }
+    }
+    if (culprit.setting == NULL) {
+        return true;
+    }
+    blame(check, culprit, "the setting", culprit.setting, "cannot go with derived");
+    return vv_hint(check->error, "remove it: the query alone says which rows and columns there "
+                                 "are, and its inputs say when");
+}
+
 static VvOk check_styles(const Check *check) {
     for (VvStyle style = 0; style < VV_STYLE_COUNT; style++) {
         if (vv_table_has_style(check->table, style) &&
@@ -288,7 +342,7 @@ VvOk vv_table_find_fault(const VvTable *table, const VvSettings *settings, VvCul
     Check check = {table, settings, culprit, error};
     return check_schema(&check) && check_columns(&check) && check_key(&check) &&
            check_steering(&check) && check_mode(&check) && check_window(&check) &&
-           check_styles(&check);
+           check_derived(&check) && check_styles(&check);
 }
 
 VvOk vv_table_check(const VvTable *table, const VvSettings *settings, VarveError *error) {

@@ -149,7 +149,7 @@ typedef struct {
     bool shows_json; /* json: native */
     VvHash hash;
     VvTableSource source;
-    char *derived; /* the query whose results are its deliveries, or NULL */
+    char *derived;            /* the query whose results are its deliveries, or NULL */
     unsigned styles;          /* a bit per VvStyle */
     GPtrArray *style_renames; /* by VvStyleColumn; a missing or NULL item keeps its default */
     VvStyleOptions style_options;

@@ -31,6 +31,18 @@ bool vv_contract_must_wait(VvEngine *engine, const VvModel *model, const VvReadi
 VarveRows *vv_contract_rows(VvEngine *engine, const VvModel *model, const VvReading *reading,
                             VvOptions page, VarveError *error);
 
+/* A SELECT such as `from` may hold, outside any contract. */
+
+/* With each table's name standing for its rows at `at`, as known at a load, and its present
+ * columns. */
+char *vv_from_query(VvEngine *engine, const VvModel *model, const char *from, VvTime at,
+                    int64_t known_at, VarveError *error);
+/* VARVE_USAGE unless it is one query, whose result depends on the model's tables alone. Needs no
+ * storage. */
+VvOk vv_from_check(VvEngine *engine, const VvModel *model, const char *from, VarveError *error);
+/* The same for a query that binds, where only binding tells what it calls. In a transaction. */
+VvOk vv_contracts_check_bound(VvEngine *engine, const char *query, VarveError *error);
+
 /* pub_vN. Free it with g_free. */
 char *vv_contract_schema(const VvContract *contract);
 /* N for pub_vN, 0 for pub, and -1 for any other schema. Case counts. */

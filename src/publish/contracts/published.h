@@ -16,6 +16,8 @@ typedef struct {
     /* Rules see JSON as the views do. With this, a column that no rule replaces is still given as
      * it is stored: it passes the steps beside its converted self, as a twin. */
     bool keeps_stored_json;
+    /* If not 0, the rows are as known at this load, whatever the reading says of the columns. */
+    int64_t rows_known_at;
 } VvPublished;
 
 /* The name of that twin. */
@@ -35,8 +37,6 @@ const VvRule *vv_published_later_rule(const VvPublished *published, const char *
 GPtrArray *vv_published_named_tables(const VvPublished *published);
 /* The first table that it reads and that has had no load, or NULL. */
 const VvTable *vv_published_awaited_table(const VvPublished *published);
-/* Appends the stored tables that `sql` names where a table belongs, unless they are listed. */
-void vv_find_named_tables(const VvModel *model, const char *sql, GPtrArray *tables);
 
 /* A query for a stored table as rules see it. Its columns are appended to `names`, and those that
  * no load had brought yet to `absent` too; both may be NULL. */
@@ -58,7 +58,5 @@ char *vv_published_query(VvEngine *engine, const VvPublished *published, VvBuild
 /* Refuses a rule of any version that is not one expression or query, or whose result depends on
  * more than the stored tables. Needs no storage. */
 VvOk vv_contracts_check_rules(VvEngine *engine, const VvModel *model, VarveError *error);
-/* The same for a query that binds, where only binding tells what it calls. In a transaction. */
-VvOk vv_contracts_check_bound(VvEngine *engine, const char *query, VarveError *error);
 
 #endif

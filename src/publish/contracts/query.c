@@ -4,6 +4,7 @@
 
 #include "base/sql/lexer/lexer.h"
 #include "base/text.h"
+#include "history/ask/ask.h"
 #include "publish/contracts/published.h"
 
 typedef struct {
@@ -386,4 +387,18 @@ char *vv_published_query(VvEngine *engine, const VvPublished *published, VvBuild
                        select_columns(&builder);
     g_autofree char *relation = builder.relation;
     return built ? whole_query(&builder, relation) : NULL;
+}
+
+char *vv_from_query(VvEngine *engine, const VvModel *model, const char *from, VvTime at,
+                    int64_t known_at, VarveError *error) {
+    g_autoptr(GPtrArray) no_rules = g_ptr_array_new();
+    VvContent content = {.from = from, .from_is_query = true, .map = no_rules, .derive = no_rules};
+    const VvPublished published = {.model = model,
+                                   .reading = {.table = "", .at = at, .known_at = VV_KNOWN_NOW},
+                                   .shape = &(VvContractTable){.name = ""},
+                                   .content = &content,
+                                   .rows_known_at = known_at};
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    Builder builder = {.sql = {engine, scope, error}, .published = &published};
+    return name_tables(&builder) ? whole_query(&builder, from) : NULL;
 }

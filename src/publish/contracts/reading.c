@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/sql/lexer/lexer.h"
 #include "base/text.h"
+#include "model/lineage/lineage.h"
 #include "publish/contracts/published.h"
 
 char *vv_contract_schema(const VvContract *contract) {
@@ -133,53 +133,6 @@ const VvRule *vv_published_later_rule(const VvPublished *published, const char *
         }
     }
     return NULL;
-}
-
-static bool is_any(const GPtrArray *words, guint index, const char *const *keywords) {
-    for (; *keywords != NULL; keywords++) {
-        if (vv_word_is(words, index, *keywords)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool introduces_table(const GPtrArray *words, guint index) {
-    static const char *const INTRODUCERS[] = {"from", "join", "table", "pivot", "unpivot", NULL};
-    const bool is_comparison = index > 1 && vv_word_is(words, index - 1, "distinct") &&
-                               !vv_word_is(words, index - 2, "select");
-    return !is_comparison && is_any(words, index, INTRODUCERS);
-}
-
-static void add_named_table(const VvModel *model, const VvWord *word, GPtrArray *tables) {
-    VvTable *table = word->parts->len == 1 ? vv_model_table(model, word->parts->pdata[0]) : NULL;
-    if (table != NULL && !g_ptr_array_find(tables, table, NULL)) {
-        g_ptr_array_add(tables, table);
-    }
-}
-
-/* Position matters, because a column often has the name of a table. */
-void vv_find_named_tables(const VvModel *model, const char *sql, GPtrArray *tables) {
-    static const char *const CLAUSES[] = {"select", "where",  "group",   "having",
-                                          "order",  "window", "qualify", NULL};
-    g_autoptr(GPtrArray) words = vv_sql_words(sql);
-    g_autofree bool *in_from = g_new0(bool, words->len + 1); /* by depth of parentheses */
-    guint depth = 0;
-    bool expects_table = false;
-    for (guint i = 0; i < words->len; i++) {
-        const VvWord *word = words->pdata[i];
-        if (word->sign == '(') {
-            in_from[++depth] = expects_table;
-            continue;
-        }
-        if (expects_table) {
-            add_named_table(model, word, tables);
-        }
-        depth -= word->sign == ')' && depth > 0;
-        const bool introduces = introduces_table(words, i);
-        in_from[depth] = introduces || (in_from[depth] && !is_any(words, i, CLAUSES));
-        expects_table = introduces || (word->sign == ',' && in_from[depth]);
-    }
 }
 
 static void find_in_rules(const VvModel *model, const GPtrArray *rules, GPtrArray *tables) {

@@ -4,6 +4,7 @@
 
 #include "base/sql/lexer/lexer.h"
 #include "base/text.h"
+#include "model/lineage/lineage.h"
 #include "publish/contracts/published.h"
 
 typedef struct {
@@ -146,6 +147,11 @@ VvOk vv_contracts_check_rules(VvEngine *engine, const VvModel *model, VarveError
         }
     }
     return true;
+}
+
+VvOk vv_from_check(VvEngine *engine, const VvModel *model, const char *from, VarveError *error) {
+    g_autoptr(GHashTable) unstable = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    return check_rule(&(Checker){{engine, NULL, error}, model, unstable}, from, true);
 }
 
 VvOk vv_contracts_check_bound(VvEngine *engine, const char *query, VarveError *error) {

@@ -47,6 +47,7 @@ static void mention_rules(GHashTable *mentioned, const GPtrArray *rules) {
 /* The folded names in the versions of the published table, up to those of the reading. */
 static GHashTable *mentioned_names(const VvPublished *published) {
     GHashTable *mentioned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    mention_words(mentioned, published->content->from_is_query ? published->content->from : NULL);
     const int64_t horizon = MAX(published->reading.structure, published->reading.rules);
     for (guint i = 0; i < published->model->contracts->len; i++) {
         const VvContract *contract = published->model->contracts->pdata[i];
@@ -213,7 +214,9 @@ char *vv_published_stored(VvEngine *engine, const VvPublished *published, const 
     g_autoptr(VvScope) scope = vv_table_scope(engine, table);
     const VvSql sql = {engine, scope, error};
     expose_columns(&sql, published, table, names, absent);
-    const VvViewpoint viewpoint = {.at = reading->at, .known_at = reading->known_at};
+    const VvViewpoint viewpoint = {
+        .at = reading->at,
+        .known_at = published->rows_known_at != 0 ? published->rows_known_at : reading->known_at};
     if (!vv_define_rows(&sql, "rows", viewpoint)) {
         return NULL;
     }

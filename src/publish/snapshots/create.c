@@ -284,7 +284,9 @@ static VvOk warn_of_source(const Request *request, const VvTable *source) {
                             VV_TEXT("table_name", source->name),
                             VV_TIME("midnight", vv_time_from_local(request->day, zone))));
     while (vv_rows_next(stale, sql->error)) {
-        warn_of_delivery(monitor, request, source, stale);
+        if (source->derived == NULL) { /* which has a delivery only when an input changes */
+            warn_of_delivery(monitor, request, source, stale);
+        }
     }
     if (source->settings.mode == VV_OVERWRITE) {
         vv_notify(monitor, VARVE_WARNING, "give it mode: reload, which keeps the history",

@@ -36,7 +36,7 @@ static bool names_table(const GPtrArray *words, const VvModel *applied, const Vv
     return false;
 }
 
-/* A star hands the columns on to whatever reads the view. */
+/* A star hands the columns on to whatever reads the view, or the derived table. */
 static void add_view(Mentions *mentions, const VvModel *applied, const char *sql) {
     g_autoptr(GPtrArray) words = vv_sql_words(sql != NULL ? sql : "");
     if (!names_table(words, applied, mentions->table)) {
@@ -75,6 +75,9 @@ static void add_model(Mentions *mentions, const VvModel *model, const VvModel *a
     }
     for (guint i = 0; i < model->contracts->len; i++) {
         add_contract(mentions, model->contracts->pdata[i]);
+    }
+    for (guint i = 0; i < model->tables->len; i++) {
+        add_view(mentions, applied, ((const VvTable *)model->tables->pdata[i])->derived);
     }
     for (guint i = 0; i < model->views->len; i++) {
         add_view(mentions, applied, ((const VvView *)model->views->pdata[i])->sql);

@@ -24,8 +24,9 @@ VvOk vv_persisted_refresh(VvEngine *engine, const VvTable *table, VarveError *er
  * an open transaction, so commit first. */
 void vv_checks_warn(VvEngine *engine, const VvTable *table);
 
-/* The withdrawn columns of `table` that a check, contract or view of either model may name, or a
- * view that was made by hand. It errs on the side of too many. The caller frees the array. */
+/* The withdrawn columns of `table` that a check, contract, view or derived table of either model
+ * may name, or a view that was made by hand. It errs on the side of too many. The caller frees the
+ * array. */
 GPtrArray *vv_readers_find_needed(VvEngine *engine, const VvTable *table, const VvModel *applied,
                                   const VvModel *wanted, VarveError *error);
 

@@ -117,6 +117,9 @@ typedef struct {
 
 /* A decimal if the model has one that fits, else a wide number. */
 VvResultType vv_result_decimal(int64_t precision, int64_t scale);
+/* The type that holds the stored values and the result's. Where there is none it is `stored`, to
+ * which each value is then converted, or is bad. */
+VvType vv_result_widen(VvType stored, VvResultType given);
 
 /* Writes a spool, and finds the watermark of its rows. */
 typedef struct VvSpool VvSpool;

@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "base/sql/lexer/lexer.h"
 
 static VvToken code_after(VvToken token) {
@@ -81,4 +83,22 @@ const char *vv_sql_flaw(const char *text) {
         return "a parenthesis is not closed";
     }
     return words->len == 0 ? "it is empty" : NULL;
+}
+
+char *vv_sql_bare(const char *text) {
+    GString *bare = g_string_new("");
+    for (VvToken token = vv_sql_code(text, VV_SYNTAX_EXTENDED); token.kind != VV_TOKEN_END;
+         token = code_after(token)) {
+        g_string_append(bare, bare->len > 0 ? " " : "");
+        g_string_append_len(bare, token.start, (gssize)token.length);
+    }
+    return g_string_free(bare, FALSE);
+}
+
+void vv_statement_trim(char *sql) {
+    g_strstrip(sql);
+    while (g_str_has_suffix(sql, ";")) {
+        sql[strlen(sql) - 1] = '\0';
+        g_strchomp(sql);
+    }
 }

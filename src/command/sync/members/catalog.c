@@ -3,7 +3,7 @@
 #include "command/sync/members/members.h"
 #include "history/migrate/migrate.h"
 
-enum { WIDEST_DECIMAL = 38, INTEGER_DIGITS = 19, OPEN_SCALE = 18, DOUBLE_DIGITS = 15 };
+enum { DOUBLE_DIGITS = 15 };
 
 static VvSession *session_of(const VvMembers *members) {
     return members->job->ledger->session;
@@ -78,34 +78,6 @@ static void take_references(const VvMembers *members, const VvSourceRelation *re
     }
 }
 
-/* A decimal with room for the values of both, as far as one has it. */
-static VvType join_numbers(VvType stored, VvResultType given) {
-    const int digits =
-        stored.kind == VARVE_INTEGER ? INTEGER_DIGITS : stored.precision - stored.scale;
-    const int given_digits =
-        given.type.kind == VARVE_INTEGER ? INTEGER_DIGITS : given.type.precision - given.type.scale;
-    const int whole = MIN(MAX(digits, given_digits), WIDEST_DECIMAL - stored.scale);
-    const int scale = MIN(MAX(stored.scale, given.is_wide_number ? OPEN_SCALE : given.type.scale),
-                          WIDEST_DECIMAL - whole);
-    return (VvType){VARVE_DECIMAL, given.is_wide_number ? WIDEST_DECIMAL : whole + scale, scale};
-}
-
-/* The type that holds the stored values and the source's. Where there is none it is `stored`, to
- * which each value is then converted, or is bad. */
-static VvType widen(VvType stored, VvResultType given) {
-    const VarveType kind = given.type.kind;
-    const bool is_exact = stored.kind == VARVE_INTEGER || stored.kind == VARVE_DECIMAL;
-    if (is_exact && (given.is_wide_number || kind == VARVE_DECIMAL ||
-                     (kind == VARVE_INTEGER && stored.kind == VARVE_DECIMAL))) {
-        return join_numbers(stored, given);
-    }
-    const bool is_wider =
-        (is_exact && kind == VARVE_DOUBLE) ||
-        (stored.kind == VARVE_DATE && kind == VARVE_TIMESTAMP) ||
-        (kind == VARVE_TEXT && !given.is_wide_number && stored.kind != VARVE_BINARY);
-    return is_wider ? given.type : stored;
-}
-
 static bool is_declared(const VvTable *described, const VvColumn *column) {
     const VvColumn *listed = described != NULL ? vv_table_column(described, column->name) : NULL;
     return column->type_is_declared || (listed != NULL && listed->type_is_declared);
@@ -129,7 +101,8 @@ static bool has_many_spellings(VvType type) {
 static bool widen_column(const VvMembers *members, const VvTable *described, VvTable *table,
                          const VvResultField *field) {
     VvColumn *column = find_inferred(described, table, field);
-    const VvType wider = column != NULL ? widen(column->type, field->type) : field->type.type;
+    const VvType wider =
+        column != NULL ? vv_result_widen(column->type, field->type) : field->type.type;
     if (column == NULL || vv_type_equal(wider, column->type)) {
         return false;
     }
@@ -228,7 +201,8 @@ static GString *list_narrow_columns(const VvMembers *members, const VvMember *me
     for (guint i = 0; applied != NULL && i < fields->len; i++) {
         const VvResultField *field = &g_array_index(fields, VvResultField, i);
         const VvColumn *column = find_inferred(described, applied, field);
-        if (column != NULL && !vv_type_equal(widen(column->type, field->type), column->type)) {
+        if (column != NULL &&
+            !vv_type_equal(vv_result_widen(column->type, field->type), column->type)) {
             g_string_append_printf(list, "%s%s: {type: \"%s\"}", list->len > 0 ? ", " : "",
                                    column->name, vv_type_text(column->type).text);
         }

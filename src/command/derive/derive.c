@@ -1,0 +1,167 @@
+/* Delivers a query's results at the times of the backlog. */
+#include "base/text.h"
+#include "command/deliver/deliver.h"
+#include "command/derive/private.h"
+#include "history/migrate/migrate.h"
+#include "model/lineage/lineage.h"
+
+/* Small results go as the batches of one load. A large one is a load by itself, which stages only
+ * the rows that differ. Tests set VARVE_BATCHES, to have small ones do so too. */
+static guint times_per_load(const VvEngine *engine, const VvBacklog *backlog) {
+    enum { ROWS = 200000, MOST = 50, MOST_IN_LAKE = 8 };
+    const char *asked = g_getenv("VARVE_BATCHES");
+    const int64_t most = vv_engine_dialect(engine)->has_slow_statements ? MOST_IN_LAKE : MOST;
+    const int64_t fitting =
+        asked != NULL ? g_ascii_strtoll(asked, NULL, 10) : ROWS / MAX(backlog->most_rows, 1);
+    return (guint)CLAMP(fitting, 1, most);
+}
+
+/* The inputs' times are in UTC, whatever the table's zone. */
+static GStrv options_for(const char *query, const GArray *times) {
+    GStrv options = NULL;
+    vv_options_set(&options, VV_OPT_QUERY, query);
+    vv_options_set(&options, VV_OPT_SOURCE, "derived");
+    vv_options_set(&options, VV_OPT_TIME_ZONE, "UTC");
+    if (times->len > 1) {
+        vv_options_set(&options, VV_OPT_BATCH_COLUMN, VV_BATCH_COLUMN);
+    }
+    return options;
+}
+
+static bool name_times(const GArray *times, VarveError *error) {
+    const VvTimeText first = vv_time_text(g_array_index(times, VvTime, 0));
+    const VvTimeText last = vv_time_text(g_array_index(times, VvTime, times->len - 1));
+    if (error->status == VARVE_FAILURE && g_str_has_prefix(error->message, "in queried/evaluate")) {
+        vv_error_prefix(error, "its query fails at %s%s%s", first.text,
+                        times->len > 1 ? " or a time up to " : "", times->len > 1 ? last.text : "");
+        vv_hint(error, "correct the input, or change the query and run `varve rebuild`");
+    }
+    return false;
+}
+
+/* Takes `table`. */
+static VvOk deliver(VvSession *session, VvTable *table, const VvResult *result,
+                    const VvBacklog *backlog, VvOrder order, GArray *loads) {
+    g_autoptr(VvTable) taken = table;
+    g_autofree char *query = vv_result_query(result, table, &backlog->derivation, order.times);
+    if (query == NULL) {
+        return false;
+    }
+    g_auto(GStrv) options = options_for(query, order.times);
+    g_autoptr(GArray) series = vv_series_new();
+    g_autofree char *flags = vv_derivation_encode(&backlog->derivation);
+    order.options = (VvOptions)options;
+    order.item = vv_series_append(series, g_array_index(order.times, VvTime, 0));
+    order.derivation = flags;
+    VvLoadOutcome outcome = {0};
+    if (!vv_deliver(session, g_steal_pointer(&taken), &order, &outcome, result->sql.error)) {
+        return name_times(order.times, result->sql.error);
+    }
+    g_array_append_val(loads, outcome.load);
+    return true;
+}
+
+VvOk vv_derive_deliver(VvSession *session, VvTable *table, const VvResult *result,
+                       const VvBacklog *backlog, GArray *loads, VvWritten *written) {
+    g_autoptr(VvTable) first = table;
+    g_autofree char *name = g_strdup(table->name);
+    const GArray *all = backlog->times;
+    const guint step = times_per_load(session->engine, backlog);
+    bool done = true;
+    for (guint i = 0; done && i < all->len; i += step) {
+        if (all->len > step) {
+            vv_series_progress(&session->varve->monitor, name, i, all->len);
+        }
+        g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(VvTime));
+        g_array_append_vals(times, &g_array_index(all, VvTime, i), MIN(step, all->len - i));
+        done = deliver(session,
+                       i == 0 ? g_steal_pointer(&first)
+                              : vv_table_copy(vv_model_table(session->applied, name)),
+                       result, backlog, (VvOrder){.times = times, .written = written}, loads);
+    }
+    vv_series_end(&session->varve->monitor);
+    return done;
+}
+
+static bool hint_at_rebuild(const VvTable *table, VarveError *error) {
+    g_autofree char *name = vv_shell_word(table->name);
+    return vv_hint(error, "`varve rebuild %s` gives the table the query's columns", name);
+}
+
+static VvOk fit_columns(const VvSession *session, const VvResult *result, VvTable *table,
+                        VarveError *error) {
+    for (guint i = 0; i < table->columns->len; i++) {
+        const VvColumn *column = table->columns->pdata[i];
+        if (column->stored != NULL && vv_result_find(result, table, column) == NULL) {
+            vv_fail(error, VARVE_USAGE, "its query no longer gives the column %s", column->name);
+            return hint_at_rebuild(table, error);
+        }
+    }
+    const VvTable *applied = vv_model_table(session->applied, table->name);
+    if (vv_result_retype(result, table, false) &&
+        !vv_storage_plan_retypes(session->engine, applied, table, error)) {
+        return error->status == VARVE_USAGE && hint_at_rebuild(table, error);
+    }
+    return vv_result_declare_numbers(result, table);
+}
+
+static bool note_awaited(const VvSession *session, const VvTable *table, const VvTable *input) {
+    vv_notify(&session->varve->monitor, VARVE_NOTE, NULL, "%s awaits the first load of %s",
+              table->name, input->name);
+    return true;
+}
+
+static void note_late_start(const VvSession *session, const VvTable *table,
+                            const VvBacklog *backlog) {
+    if (!vv_table_has_past(table) && backlog->derivation.starts < backlog->fixed_to) {
+        vv_notify(&session->varve->monitor, VARVE_NOTE, NULL,
+                  "%s starts at %s, since an input was pruned up to then", table->name,
+                  vv_time_text(backlog->fixed_to).text);
+    }
+}
+
+/* Takes `table`. */
+static VvOk work_off(VvSession *session, VvTable *table, const VvBacklog *backlog, GArray *loads,
+                     VarveError *error) {
+    g_autoptr(VvTable) taken = table;
+    g_autoptr(VvResult) result = NULL;
+    const VvTable *awaited = NULL;
+    if (backlog->timed != NULL && !table->by_day) {
+        return vv_derived_refuse_row_times(backlog->timed, error);
+    }
+    if (!vv_derived_check_bound(session->engine, session->applied, table, &result, &awaited,
+                                error)) {
+        return false;
+    }
+    if (awaited != NULL) {
+        return note_awaited(session, table, awaited);
+    }
+    note_late_start(session, table, backlog);
+    g_auto(VvWritten) written = {0};
+    const bool is_one_load = backlog->times->len <= times_per_load(session->engine, backlog);
+    return fit_columns(session, result, table, error) &&
+           vv_derive_deliver(session, g_steal_pointer(&taken), result, backlog, loads,
+                             is_one_load ? NULL : &written) &&
+           vv_written_follow(session, &written, error);
+}
+
+VvOk vv_derive(VvSession *session, const VvModel *names, VvTable *table, GArray *loads,
+               VarveError *error) {
+    g_autoptr(VvTable) taken = table;
+    if (table == NULL || !vv_table_check(table, &table->settings, error)) {
+        return false;
+    }
+    const bool is_new = !vv_table_has_past(table);
+    if (is_new && !vv_derived_check_text(session->engine, names, table, error)) {
+        return false;
+    }
+    const VvTable *unstored = vv_derived_unstored_input(names, session->applied, table);
+    if (unstored != NULL) {
+        return note_awaited(session, table, unstored);
+    }
+    g_autoptr(GPtrArray) inputs = vv_lineage_inputs(session->applied, table);
+    g_autoptr(VvBacklog) backlog =
+        vv_backlog_find(session->engine, table, inputs, VV_ALL_NEWS, error);
+    return backlog != NULL && (backlog->times->len == 0 ||
+                               work_off(session, g_steal_pointer(&taken), backlog, loads, error));
+}

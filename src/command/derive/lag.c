@@ -1,0 +1,59 @@
+/* How far a derived table is behind its inputs. */
+#include "base/text.h"
+#include "command/derive/private.h"
+#include "model/lineage/lineage.h"
+
+/* As against its inputs as they are. */
+static VvOk find_own(const VvSession *session, const VvModel *names, const VvTable *listed,
+                     VvDerivedLag *lag, VarveError *error) {
+    const VvTable *applied = vv_model_table(session->applied, listed->name);
+    const VvTable *table = applied != NULL && applied->derived != NULL && vv_table_has_past(applied)
+                               ? applied
+                               : listed;
+    *lag = (VvDerivedLag){.unloaded = vv_derived_unstored_input(names, session->applied, table)};
+    if (lag->unloaded != NULL) {
+        return true;
+    }
+    g_autoptr(GPtrArray) inputs = vv_lineage_inputs(session->applied, table);
+    g_autoptr(VvBacklog) backlog =
+        vv_backlog_find(session->engine, table, inputs, VV_ALL_NEWS, error);
+    if (backlog != NULL && backlog->times->len > 0) {
+        lag->times = backlog->times->len;
+        lag->first = g_array_index(backlog->times, VvTime, 0);
+    }
+    return backlog != NULL;
+}
+
+VvOk vv_derived_lag(const VvSession *session, const VvModel *names, const char *name,
+                    VvDerivedLag *lag, VarveError *error) {
+    const VvTable *table = vv_model_table(names, name);
+    g_autoptr(GPtrArray) order = g_ptr_array_new();
+    *lag = (VvDerivedLag){0};
+    if (table == NULL || table->derived == NULL) {
+        return true;
+    }
+    vv_ignore(vv_lineage_add(names, table, order, &(VarveError){0})); /* a sync tells of a cycle */
+    if (!find_own(session, names, table, lag, error)) {
+        return false;
+    }
+    for (guint i = 0; !vv_derived_is_behind(*lag) && i < order->len; i++) {
+        VvDerivedLag upstream = {0};
+        if (order->pdata[i] != table &&
+            !find_own(session, names, order->pdata[i], &upstream, error)) {
+            return false;
+        }
+        lag->upstream = vv_derived_is_behind(upstream) ? order->pdata[i] : NULL;
+    }
+    return true;
+}
+
+char *vv_derived_lag_text(VvDerivedLag lag) {
+    if (lag.unloaded != NULL) {
+        return g_strdup_printf("awaits the first load of %s", lag.unloaded->name);
+    }
+    if (lag.upstream != NULL) {
+        return g_strdup_printf("awaits a sync, since %s does", lag.upstream->name);
+    }
+    return g_strdup_printf("awaits a sync, for %s from %s", vv_count(lag.times, "time").text,
+                           vv_time_text(lag.first).text);
+}

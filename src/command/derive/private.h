@@ -1,0 +1,69 @@
+/* What the files of a derivation share. */
+#ifndef VV_COMMAND_DERIVE_PRIVATE_H
+#define VV_COMMAND_DERIVE_PRIVATE_H
+
+#include "command/derive/derive.h"
+#include "history/derived/derived.h"
+#include "source/database/database.h"
+
+/* Tells the results in one load apart. */
+#define VV_BATCH_COLUMN "_derived_at"
+
+typedef struct {
+    char *name;
+    VvResultType given;
+    bool is_left_out; /* of the delivery */
+} VvOutput;
+
+/* A query that binds. The model is the applied one, and may change while this lives. */
+struct VvResult {
+    VvSql sql; /* without a scope */
+    const VvModel *model;
+    char *query;
+    GArray *outputs; /* VvOutput */
+};
+
+static inline VvOutput *vv_output(const VvResult *result, guint place) {
+    return &g_array_index(result->outputs, VvOutput, place);
+}
+
+/* result.c */
+
+VvResult *vv_result_bind(VvEngine *engine, const VvModel *model, const char *query,
+                         VarveError *error);
+/* The output that fills this column of the table, or NULL. */
+VvOutput *vv_result_find(const VvResult *result, const VvTable *table, const VvColumn *column);
+/* A query for the deliveries at `times`. With more than one it has VV_BATCH_COLUMN. */
+char *vv_result_query(const VvResult *result, const VvTable *table, const VvDerivation *derivation,
+                      const GArray *times);
+/* With the lists `outputs` and `delivered`. */
+VvScope *vv_result_scope(const VvResult *result, const VvTable *table);
+
+/* types.c */
+
+/* Gives a type to each new column whose numbers have no stated scale. That runs the query. */
+VvOk vv_result_declare_numbers(const VvResult *result, VvTable *table);
+/* Gives the table's columns the types that the query has now. Returns whether any was another. */
+bool vv_result_retype(const VvResult *result, VvTable *table, bool only_numbers);
+bool vv_output_is_number_for(const VvOutput *output, const VvColumn *column);
+
+/* check.c */
+
+/* The first input that has no storage yet, or NULL. */
+const VvTable *vv_derived_unstored_input(const VvModel *names, const VvModel *applied,
+                                         const VvTable *table);
+/* What needs no storage. */
+VvOk vv_derived_check_text(VvEngine *engine, const VvModel *names, const VvTable *table,
+                           VarveError *error);
+/* The rest, which gives *result. That is NULL, and *awaited an input, if the query cannot bind
+ * before that one's first load. */
+VvOk vv_derived_check_bound(VvEngine *engine, const VvModel *applied, const VvTable *table,
+                            VvResult **result, const VvTable **awaited, VarveError *error);
+bool vv_derived_refuse_row_times(const VvTable *input, VarveError *error);
+
+/* derive.c. Delivers the results at the backlog's times. It takes `table`, the definition for the
+ * first load. */
+VvOk vv_derive_deliver(VvSession *session, VvTable *table, const VvResult *result,
+                       const VvBacklog *backlog, GArray *loads, VvWritten *written);
+
+#endif

@@ -1,0 +1,246 @@
+/* Gathers where each input differs from what a derived table last read. */
+#include "base/sql/lexer/lexer.h"
+#include "base/text.h"
+#include "history/derived/derived.h"
+#include "history/derived/times.h"
+#include "history/store/store.h"
+
+/* What the log says of an input. */
+typedef struct {
+    const VvTable *table;
+    int64_t last_load, last_overwrite, last_row_id, timed_loads, erasures;
+    VvTime starts;  /* by its standing loads */
+    VvTime started; /* by any that the derived table may have read, or that came since */
+    VvTime erased_from;
+} News;
+
+typedef struct {
+    VvSql sql;
+    const VvTable *table;
+    VvDerivation last;
+    int64_t derived_by; /* the entry that has it */
+    GArray *news;       /* News */
+    GArray *marks;      /* VvMark */
+    VvBacklog *backlog;
+} Search;
+
+/* After a rebuild or a lift, what it holds says nothing of what it should. */
+static VvOk read_last(const VvSql *sql, const char *name, VvDerivation *last, int64_t *entry_number,
+                      int64_t *latest_load) {
+    g_autoptr(VvLog) log = vv_log_read(sql->engine, name, sql->error);
+    bool is_void = false;
+    *last = (VvDerivation){.starts = VV_NO_TIME};
+    for (guint i = log != NULL ? log->entries->len : 0; i-- > 0;) {
+        const VvLogEntry *entry = vv_log_entry(log, i);
+        if (vv_derivation_decode(entry, last)) {
+            *entry_number = entry->load;
+            break;
+        }
+        is_void |= vv_entry_is(entry, "rebuild") || vv_entry_is(entry, "lift");
+    }
+    last->known = is_void ? 0 : last->known;
+    *latest_load = log != NULL ? log->next_load - 1 : 0;
+    return log != NULL;
+}
+
+static VvOk read_news(const Search *search, News *news) {
+    g_autoptr(VarveRows) row =
+        vv_sql_row(&search->sql,
+                   SQL(backlog, news, VV_TEXT("table_name", news->table->name),
+                       VV_INT("known", search->last.known),
+                       VV_INT("derived_by", search->derived_by), VV_TIME("dawn", VV_FIRST_TIME)));
+    if (row == NULL) {
+        return false;
+    }
+    size_t column = 0;
+    int64_t *numbers[] = {&news->last_load, &news->last_overwrite, &news->last_row_id,
+                          &news->timed_loads, &news->erasures};
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
+        *numbers[i] = vv_rows_int(row, column++);
+    }
+    VvTime *times[] = {&news->starts, &news->started, &news->erased_from};
+    for (size_t i = 0; i < G_N_ELEMENTS(times); i++) {
+        *times[i] = vv_rows_time(row, column++);
+    }
+    if (news->table->derived == NULL) {
+        return true;
+    }
+    /* Its first deliveries may be the empty ones that an undo has left. */
+    VvDerivation own;
+    const bool done =
+        read_last(&search->sql, news->table->name, &own, &(int64_t){0}, &(int64_t){0});
+    news->starts = own.starts;
+    return done;
+}
+
+static VvTime earlier(VvTime a, VvTime b) {
+    return a == VV_NO_TIME || b == VV_NO_TIME ? MAX(a, b) : MIN(a, b);
+}
+
+static void sum_up(const Search *search, const News *news) {
+    VvBacklog *backlog = search->backlog;
+    const VvHorizon *horizon = &news->table->horizon;
+    backlog->derivation.starts =
+        earlier(backlog->derivation.starts, vv_grain_floor(search->table, news->starts));
+    if (horizon->pruned_by != 0) {
+        backlog->fixed_to =
+            MAX(backlog->fixed_to, vv_grain_floor(search->table, horizon->pruned_to));
+    }
+    backlog->timed = news->timed_loads > 0 ? news->table : backlog->timed;
+    backlog->most_rows = MAX(backlog->most_rows, news->last_row_id);
+    backlog->has_erasures |= news->erasures > 0;
+    backlog->erased_from = earlier(backlog->erased_from, news->erased_from);
+}
+
+/* A column that the query names may come later than the name, which meant something else until
+ * then. One that only a star takes shows in the result's own columns. */
+static void digest_terms(const VvTable *table, const GPtrArray *inputs, VvDerivation *derivation) {
+    g_autoptr(GPtrArray) words = vv_sql_words(table->derived);
+    g_autoptr(GString) terms = g_string_new(table->by_day ? table->settings.time_zone : "instant");
+    for (guint i = 0; i < words->len; i++) {
+        const GPtrArray *parts = ((const VvWord *)words->pdata[i])->parts;
+        for (guint j = 0; parts->len > 0 && j < inputs->len; j++) {
+            const VvTable *input = inputs->pdata[j];
+            const VvColumn *column = vv_table_column(input, parts->pdata[parts->len - 1]);
+            if (column != NULL && column->stored != NULL) {
+                g_string_append_printf(terms, " %u:%s:%d", j, vv_type_text(column->type).text,
+                                       column->type.kind == VARVE_JSON && input->shows_json);
+            }
+        }
+    }
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA1, terms->str, -1);
+    g_strlcpy(derivation->terms, digest, sizeof derivation->terms);
+}
+
+static void mark(const Search *search, VvMark added) {
+    if (added.at != VV_NO_TIME) {
+        added.at = added.is_delivered ? added.at : vv_grain_floor(search->table, added.at);
+        g_array_append_val(search->marks, added);
+    }
+}
+
+/* The query gives a time and a number, by time. Row times may be millions, so each day has one
+ * mark. */
+static VvOk mark_changes(const Search *search, const VvTable *input, VvStatement query) {
+    g_autoptr(VvScope) scope = vv_table_scope(search->sql.engine, input);
+    const VvSql sql = {search->sql.engine, scope, search->sql.error};
+    g_autoptr(VarveRows) rows = vv_sql_stream(&sql, query);
+    for (VvTime next = VV_NO_TIME; vv_rows_next(rows, sql.error);) {
+        const VvTime at = vv_rows_time(rows, 0);
+        if (at >= next) {
+            mark(search, (VvMark){.at = at, .is_change = true});
+            next = vv_grain_next(search->table, at);
+        }
+        g_array_index(search->marks, VvMark, search->marks->len - 1).differing +=
+            vv_rows_int(rows, 1);
+    }
+    return vv_rows_ok(rows);
+}
+
+/* Whether it no longer answers as it was known. */
+static bool is_rewritten(const Search *search, const News *news) {
+    return MAX(news->last_overwrite, news->table->horizon.known_from) > search->last.known;
+}
+
+static VvOk mark_input(const Search *search, const News *news) {
+    if (search->last.known == 0 || is_rewritten(search, news)) {
+        mark(search, (VvMark){.at = news->started, .differing = 1});
+        return mark_changes(search, news->table, SQL(backlog, boundaries));
+    }
+    return news->last_load <= search->last.known ||
+           mark_changes(search, news->table,
+                        SQL(backlog, differences, VV_INT("known", search->last.known)));
+}
+
+/* An aggregate has a row even over empty inputs, but only from their first delivery on. */
+static void mark_start(const Search *search) {
+    const VvTime was = search->last.starts;
+    const VvTime is = search->backlog->derivation.starts;
+    if (search->last.known == 0) {
+        mark(search, (VvMark){.at = VV_FIRST_TIME, .differing = 1});
+        mark(search, (VvMark){.at = is, .is_change = true});
+    } else if (was != is) {
+        const VvTime first = earlier(was, is);
+        mark(search, (VvMark){.at = first, .differing = 1, .is_change = true});
+        mark(search, (VvMark){.at = first == was ? is : was, .differing = -1, .is_change = true});
+    }
+}
+
+static VvOk mark_news(const Search *search, VvNews wanted) {
+    bool keeps_knowledge = wanted == VV_ONLY_ERASURES && search->last.known != 0;
+    for (guint i = 0; i < search->news->len; i++) {
+        keeps_knowledge &= !is_rewritten(search, &g_array_index(search->news, News, i));
+    }
+    mark(search, (VvMark){.at = search->backlog->erased_from, .differing = 1});
+    if (keeps_knowledge) {
+        search->backlog->derivation = search->last;
+        return true;
+    }
+    mark_start(search);
+    for (guint i = 0; i < search->news->len; i++) {
+        if (!mark_input(search, &g_array_index(search->news, News, i))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static VvOk mark_deliveries(const Search *search) {
+    if (search->marks->len == 0) {
+        return true;
+    }
+    g_autoptr(VarveRows) rows = vv_sql_stream(
+        &search->sql, SQL(backlog, delivered, VV_TEXT("table_name", search->table->name)));
+    while (vv_rows_next(rows, search->sql.error)) {
+        mark(search, (VvMark){.at = vv_rows_time(rows, 0), .is_delivered = true});
+    }
+    return vv_rows_ok(rows);
+}
+
+static VvOk read_logs(Search *search, const GPtrArray *inputs) {
+    VvDerivation *next = &search->backlog->derivation;
+    if (!read_last(&search->sql, search->table->name, &search->last, &search->derived_by,
+                   &next->known)) {
+        return false;
+    }
+    digest_terms(search->table, inputs, next);
+    search->last.known = g_str_equal(next->terms, search->last.terms) ? search->last.known : 0;
+    for (guint i = 0; i < inputs->len; i++) {
+        News news = {.table = inputs->pdata[i]};
+        if (!read_news(search, &news)) {
+            return false;
+        }
+        sum_up(search, &news);
+        g_array_append_val(search->news, news);
+    }
+    return true;
+}
+
+VvBacklog *vv_backlog_find(VvEngine *engine, const VvTable *table, const GPtrArray *inputs,
+                           VvNews news, VarveError *error) {
+    g_autoptr(VvBacklog) backlog = g_new(VvBacklog, 1);
+    *backlog = (VvBacklog){.derivation.starts = VV_NO_TIME,
+                           .fixed_to = table->horizon.pruned_by != 0
+                                           ? vv_grain_next(table, table->horizon.pruned_to)
+                                           : VV_NO_TIME,
+                           .erased_from = VV_NO_TIME};
+    g_autoptr(GArray) all_news = g_array_new(FALSE, FALSE, sizeof(News));
+    g_autoptr(GArray) marks = g_array_new(FALSE, FALSE, sizeof(VvMark));
+    Search search = {.sql = {engine, NULL, error},
+                     .table = table,
+                     .news = all_news,
+                     .marks = marks,
+                     .backlog = backlog};
+    if (!read_logs(&search, inputs) || !mark_news(&search, news) || !mark_deliveries(&search)) {
+        return NULL;
+    }
+    backlog->times = vv_marks_choose_times(marks, backlog->fixed_to);
+    return g_steal_pointer(&backlog);
+}
+
+void vv_backlog_free(VvBacklog *backlog) {
+    if (backlog != NULL) {
+        g_clear_pointer(&backlog->times, g_array_unref);
+        g_free(backlog);
+    }
+}
