@@ -4,7 +4,8 @@
 
 #include "base/text.h"
 
-const char *const vv_style_names[] = {"yres", "wherescape", "vault", "bragi", "dbt", NULL};
+const char *const vv_style_names[] = {"yres", "wherescape", "vault", "bragi",
+                                      "dbt",  "dimension",  NULL};
 
 #define ENTRY(symbol, name, type, choices) [VV_OPT_##symbol] = {name, VV_##type##_OPTION, choices},
 static const struct {

@@ -116,14 +116,21 @@ void vv_model_put_table(VvModel *model, VvTable *table) {
     }
 }
 
-const char *const vv_view_suffixes[] = {
-    "",           "_current", "_as_of",      "_changes", "_keys",  "_errors", "_latest",
-    "_snapshots", "_yres",    "_wherescape", "_vault",   "_bragi", "_dbt",    NULL};
+#define RESERVED_SUFFIXES                                                                          \
+    "", "_current", "_as_of", "_changes", "_keys", "_errors", "_latest", "_snapshots", "_yres",    \
+        "_wherescape", "_vault", "_bragi", "_dbt"
 
-/* Both names are folded. A table's own name is not that of one of its further views. */
-static bool is_view_of(const char *name, const char *table) {
-    return g_str_has_prefix(name, table) &&
-           g_strv_contains(vv_view_suffixes + 1, name + strlen(table));
+const char *const vv_view_suffixes[] = {RESERVED_SUFFIXES, NULL};
+
+const char *const *vv_table_view_suffixes(const VvTable *table) {
+    static const char *const WITH_DIMENSION[] = {RESERVED_SUFFIXES, VV_DIMENSION_SUFFIX, NULL};
+    return vv_table_has_style(table, VV_DIMENSION) ? WITH_DIMENSION : vv_view_suffixes;
+}
+
+/* Both names are folded, and `own` is the table's, which is not that of a further view. */
+static bool is_view_of(const char *name, const char *own, const VvTable *table) {
+    return g_str_has_prefix(name, own) &&
+           g_strv_contains(vv_table_view_suffixes(table) + 1, name + strlen(own));
 }
 
 const char *const vv_helper_prefixes[] = {VV_POINT_IN_TIME_PREFIX, VV_CHANGES_PREFIX, NULL};
@@ -143,12 +150,29 @@ const VvTable *vv_model_owner(const VvModel *model, const char *schema, const ch
     for (guint i = 0; i < model->tables->len; i++) {
         const VvTable *table = model->tables->pdata[i];
         g_autofree char *own = vv_name_fold(table->name);
-        if ((g_str_equal(folded, own) || is_view_of(folded, own) || is_helper_of(name, table)) &&
+        if ((g_str_equal(folded, own) || is_view_of(folded, own, table) ||
+             is_helper_of(name, table)) &&
             vv_name_equal(table->schema, schema)) {
             return table;
         }
     }
     return NULL;
+}
+
+/* `shown` is the table that is checked: one of the two. */
+static bool refuse_collision(const VvTable *table, const VvTable *owner, const char *shown,
+                             VarveError *error) {
+    g_autofree char *table_shown = vv_excerpt(table->name, -1);
+    g_autofree char *owner_shown = vv_excerpt(owner->name, -1);
+    g_autofree char *folded = vv_name_fold(table->name);
+    vv_fail(error, VARVE_USAGE, "the table %s would collide with a view of the table %s",
+            table_shown, owner_shown);
+    return g_str_has_suffix(folded, VV_DIMENSION_SUFFIX)
+               ? vv_hint(
+                     error,
+                     "take dimension out of the `styles` of %s, or give %s another name or schema",
+                     owner_shown, table_shown)
+               : vv_hint(error, "choose another name for %s, or give it another schema", shown);
 }
 
 VvOk vv_model_check_table_name(const VvModel *model, const VvTable *table, VarveError *error) {
@@ -161,13 +185,11 @@ VvOk vv_model_check_table_name(const VvModel *model, const VvTable *table, Varve
     for (guint i = 0; i < model->tables->len; i++) {
         const VvTable *other = model->tables->pdata[i];
         g_autofree char *other_name = vv_name_fold(other->name);
-        bool is_their_view = is_view_of(name, other_name);
-        if ((is_their_view || is_view_of(other_name, name)) &&
+        bool is_their_view = is_view_of(name, other_name, other);
+        if ((is_their_view || is_view_of(other_name, name, table)) &&
             vv_name_equal(table->schema, other->schema)) {
-            g_autofree char *other_shown = vv_excerpt(other->name, -1);
-            vv_fail(error, VARVE_USAGE, "the table %s would collide with a view of the table %s",
-                    is_their_view ? shown : other_shown, is_their_view ? other_shown : shown);
-            return vv_hint(error, "choose another name for %s, or give it another schema", shown);
+            return is_their_view ? refuse_collision(table, other, shown, error)
+                                 : refuse_collision(other, table, shown, error);
         }
     }
     return true;

@@ -58,9 +58,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvModel, vv_model_free)
 VvTable *vv_model_table(const VvModel *model, const char *name);
 /* As vv_model_table, but an unknown name is VARVE_USAGE with the nearest one as a hint. */
 VvTable *vv_model_need_table(const VvModel *model, const char *name, VarveError *error);
-/* What follows a table's name in those of its views, from "" on. NULL-terminated. */
+/* What follows any table's name in those of its views, from "" on. NULL-terminated. */
 extern const char *const vv_view_suffixes[];
-/* What comes before it in those of its functions for Bragi. NULL-terminated. */
+/* Those, and VV_DIMENSION_SUFFIX if the table lists that style. Otherwise the name is free, since
+ * warehouses have tables and views of their own that are called so. */
+const char *const *vv_table_view_suffixes(const VvTable *table);
+#define VV_DIMENSION_SUFFIX "_dimension"
+/* What comes before a table's name in those of its functions for Bragi. NULL-terminated. */
 extern const char *const vv_helper_prefixes[];
 /* The table to which the object of this name belongs, as T or one of its views; or NULL. */
 const VvTable *vv_model_owner(const VvModel *model, const char *schema, const char *name);

@@ -156,6 +156,31 @@ FROM (
 {{/shows_removals}}
 ) AS v
 
+-- name: dimension
+-- inputs: dimension_key, dimension_from, dimension_to, dimension_is_current, columns(column, type),
+--         wanted_key()
+{{! Only version 1 reaches back, so that no fact meets a later version in place of a pruned one. The
+    unknown member's NULLs have types, or PostgreSQL would drop a decimal's precision. }}
+SELECT {{>ask/shown_columns}},
+       v._row_id AS {{dimension_key}},
+       v._joins_from AS {{dimension_from}},
+       v._joins_to AS {{dimension_to}},
+       v._is_current AS {{dimension_is_current}}
+FROM (
+    SELECT {{#columns}}v.{{column}}, {{/columns}}v._row_id, v._valid_from,
+           CASE WHEN v._version = 1 THEN TIMESTAMP '0001-01-01 00:00:00'
+                ELSE v._valid_from END AS _joins_from,
+           coalesce(v._valid_to, TIMESTAMP '9999-12-31 00:00:00') AS _joins_to,
+           CASE WHEN v._valid_to IS NULL THEN TRUE ELSE FALSE END AS _is_current
+    FROM (
+        {{>styles/versions}}
+    ) AS v
+{{^wanted_key}}
+    UNION ALL
+    SELECT {{#columns}}CAST(NULL AS {{type}}), {{/columns}}CAST(-1 AS BIGINT), NULL, NULL, NULL, NULL
+{{/wanted_key}}
+) AS v
+
 -- name: history
 -- inputs: body
 {{! A style's query, in the order of `varve history`. }}

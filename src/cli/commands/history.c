@@ -14,7 +14,8 @@ static VarveStatus run(const Call *call, VarveError *error) {
 
 static const Flag flags[] = {
     {VV_OPT_STYLE, "STYLE",
-     "Show the versions in another tool's columns. The model need not list the style."},
+     "Show the versions in another tool's columns, or as a dimension. The model need not list the "
+     "style."},
     KNOWN_AT_FLAG,
     {0},
 };

@@ -15,7 +15,7 @@ static VarveStatus run(const Call *call, VarveError *error) {
 }
 
 static const Flag flags[] = {
-    {VV_OPT_STYLE, "STYLE", "The tool that kept the history. Required."},
+    {VV_OPT_STYLE, "STYLE", "The tool that kept the history, so not dimension. Required."},
     {VV_OPT_KEY, "COLUMN,...", "The columns that identify a row, unless the model gives them."},
     {VV_OPT_QUERY, "SQL",
      "Read the history from the warehouse's own database, in place of a file."},

@@ -21,7 +21,7 @@ static GHashTable *list_names(VvEngine *engine, const VvModel *model) {
     GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < model->tables->len; i++) {
         const VvTable *table = model->tables->pdata[i];
-        for (const char *const *suffix = vv_view_suffixes; *suffix != NULL; suffix++) {
+        for (const char *const *suffix = vv_table_view_suffixes(table); *suffix != NULL; suffix++) {
             g_autofree char *name = g_strconcat(table->name, *suffix, NULL);
             add_name(names, engine, table->schema, name);
         }

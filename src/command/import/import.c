@@ -78,6 +78,13 @@ static VvOk check_inputs(const char *file, VvOptions options, VarveError *error)
         vv_fail(error, VARVE_USAGE, "--surrogate-keys reads a table that only Yres has");
         return vv_hint(error, "leave it out, or pass --style yres");
     }
+    if (vv_option_choice(options, VV_OPT_STYLE, 0) == VV_DIMENSION) {
+        vv_fail(error, VARVE_USAGE,
+                "the style dimension cannot be imported: it does not tell when a key's first "
+                "version began");
+        return vv_hint(error, "export and import the history with --style dbt, or use `varve "
+                              "copy`, which also keeps the surrogate keys");
+    }
     return true;
 }
 

@@ -44,6 +44,7 @@ static const VvSetting *const OPTIONS[VV_STYLE_COUNT] = {
         {"dbt_valid_to_current", .kind = &open_end_kind, OPTION(open_end)},
         {"updated_at", .kind = &vv_name_kind, OPTION(updated_at)},
         {0}},
+    [VV_DIMENSION] = (const VvSetting[]){{0}},
 };
 /* clang-format on */
 

@@ -41,6 +41,10 @@ static const struct {
     [VV_DBT_VALID_FROM] = {VV_DBT, "dbt_valid_from", "dbt_valid_from"},
     [VV_DBT_VALID_TO] = {VV_DBT, "dbt_valid_to", "dbt_valid_to"},
     [VV_DBT_IS_DELETED] = {VV_DBT, "dbt_is_deleted", "dbt_is_deleted"},
+    [VV_DIMENSION_KEY] = {VV_DIMENSION, "dimension_key", "_sk"},
+    [VV_DIMENSION_FROM] = {VV_DIMENSION, "dimension_from", "valid_from"},
+    [VV_DIMENSION_TO] = {VV_DIMENSION, "dimension_to", "valid_to"},
+    [VV_DIMENSION_IS_CURRENT] = {VV_DIMENSION, "dimension_is_current", "is_current"},
 };
 
 VvOk vv_style_parse(const char *name, VvStyle *style, VarveError *error) {

@@ -335,7 +335,15 @@ VvTable *vv_table_as_known(const VvTable *table, int64_t first, int64_t last);
 /* The house styles in which a history can be shown and imported, and the names of their columns. */
 
 /* In the order of vv_style_names. */
-typedef enum { VV_YRES, VV_WHERESCAPE, VV_VAULT, VV_BRAGI, VV_DBT, VV_STYLE_COUNT } VvStyle;
+typedef enum {
+    VV_YRES,
+    VV_WHERESCAPE,
+    VV_VAULT,
+    VV_BRAGI,
+    VV_DBT,
+    VV_DIMENSION,
+    VV_STYLE_COUNT
+} VvStyle;
 
 typedef enum {
     VV_YRES_ROW_ID,
@@ -372,6 +380,10 @@ typedef enum {
     VV_DBT_VALID_FROM,
     VV_DBT_VALID_TO,
     VV_DBT_IS_DELETED,
+    VV_DIMENSION_KEY,
+    VV_DIMENSION_FROM,
+    VV_DIMENSION_TO,
+    VV_DIMENSION_IS_CURRENT,
     VV_STYLE_COLUMN_COUNT
 } VvStyleColumn;
 

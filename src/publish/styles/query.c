@@ -49,6 +49,7 @@ char *vv_style_query(const VvSql *sql, const VvTable *table, VvStyle style, bool
         [VV_BRAGI] = SQL(styles, bragi, VV_FLAG("is_tracker", !is_traditional),
                          VV_FLAG("last_only", last_only || is_traditional)),
         [VV_DBT] = has_pieces ? SQL(styles, dbt_in_pieces) : SQL(styles, dbt),
+        [VV_DIMENSION] = SQL(styles, dimension),
     };
     return vv_define_key_digest(sql) ? vv_sql_render(sql, queries[style]) : NULL;
 }

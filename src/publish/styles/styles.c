@@ -12,8 +12,13 @@ typedef struct {
 } View;
 
 static const View VIEWS[] = {
-    {"_yres", VV_YRES, false},   {"_wherescape", VV_WHERESCAPE, false}, {"_vault", VV_VAULT, false},
-    {"_bragi", VV_BRAGI, false}, {"_latest", VV_BRAGI, true},           {"_dbt", VV_DBT, false},
+    {"_yres", VV_YRES, false},
+    {"_wherescape", VV_WHERESCAPE, false},
+    {"_vault", VV_VAULT, false},
+    {"_bragi", VV_BRAGI, false},
+    {"_latest", VV_BRAGI, true},
+    {"_dbt", VV_DBT, false},
+    {VV_DIMENSION_SUFFIX, VV_DIMENSION, false},
 };
 
 VarveRows *vv_styles_history(const VvQuestion *question) {

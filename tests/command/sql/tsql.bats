@@ -24,7 +24,7 @@ expect_same_rows() {
 @test "late, corrected and repeated rows, overwritten columns, and the styles" {
     HEADER=id,v,seen,note,n
     model "key: [id]" "sequence: n" "track: [source]" \
-        "styles: {yres: {}, wherescape: {}, vault: {}, bragi: {helpers: true}," \
+        "styles: {yres: {}, wherescape: {}, vault: {}, bragi: {helpers: true}, dimension: {}," \
         "  dbt: {hard_deletes: new_record, dbt_valid_to_current: '9999-12-31'}}" \
         "columns: {id: {}, v: {}, seen: {on_change: overwrite}, note: {on_change: ignore}}"
     local style
@@ -33,7 +33,7 @@ expect_same_rows() {
     deliver 03 1,x,z,r,1 2,b,z,r,1 3,c,x,r,1
     deliver 04 1,a,y,s,1 2,C,x,s,1 4,,,s,1
     expect_same_history 7
-    for style in yres vault bragi latest dbt; do
+    for style in yres vault bragi latest dbt dimension; do
         expect_same_rows "t_$style"
     done
     # Its clocks are those of this warehouse's loads.

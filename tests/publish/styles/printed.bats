@@ -6,12 +6,14 @@ load ../../command/sql/compare
 
 @test "a printed load adds to the satellite, and the views have their options" {
     model "key: [id]" "columns: {id: {}, v: {}}" \
-        "styles: {vault: {persist: true}, dbt: {hard_deletes: new_record}, yres: {restart_row_ids: true}}"
+        "styles: {vault: {persist: true}, dbt: {hard_deletes: new_record}, yres: {restart_row_ids: true}," \
+        "  dimension: {}}"
     printed_load "2024-01-01 00:00:00" "('1', 'a'), ('2', 'b')"
     printed_load "2024-01-02 00:00:00" "('1', 'c')"
     expect_query 'SELECT id, v, "FlexRowIsDeleted" FROM his.t_vault ORDER BY 1, 2, 3' 1,a,false 1,c,false 2,b,false 2,b,true
     expect_query "SELECT id FROM his.t_dbt WHERE dbt_is_deleted = 'True'" 2
     expect_query 'SELECT max("t_RowID") FROM his.t_yres' 3
+    expect_query "SELECT v, is_current FROM his.t_dimension WHERE t_sk IN (-1, 3) ORDER BY t_sk" , c,true
 }
 
 @test "printed SQL keeps imported ids, and says what it leaves out" {

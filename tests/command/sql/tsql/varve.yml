@@ -12,6 +12,7 @@ tables:
       vault: {}
       bragi: {helpers: true}
       dbt: {hard_deletes: new_record, dbt_valid_to_current: "9999-12-31"}
+      dimension: {}
     columns:
       id: {type: binary}
       v: {required: true}
