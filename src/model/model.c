@@ -120,11 +120,11 @@ void vv_model_put_table(VvModel *model, VvTable *table) {
     "", "_current", "_as_of", "_changes", "_keys", "_errors", "_latest", "_snapshots", "_yres",    \
         "_wherescape", "_vault", "_bragi", "_dbt"
 
-const char *const vv_view_suffixes[] = {RESERVED_SUFFIXES, NULL};
+static const char *const VIEW_SUFFIXES[] = {RESERVED_SUFFIXES, NULL};
 
 const char *const *vv_table_view_suffixes(const VvTable *table) {
     static const char *const WITH_DIMENSION[] = {RESERVED_SUFFIXES, VV_DIMENSION_SUFFIX, NULL};
-    return vv_table_has_style(table, VV_DIMENSION) ? WITH_DIMENSION : vv_view_suffixes;
+    return vv_table_has_style(table, VV_DIMENSION) ? WITH_DIMENSION : VIEW_SUFFIXES;
 }
 
 /* Both names are folded, and `own` is the table's, which is not that of a further view. */

@@ -58,9 +58,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvModel, vv_model_free)
 VvTable *vv_model_table(const VvModel *model, const char *name);
 /* As vv_model_table, but an unknown name is VARVE_USAGE with the nearest one as a hint. */
 VvTable *vv_model_need_table(const VvModel *model, const char *name, VarveError *error);
-/* What follows any table's name in those of its views, from "" on. NULL-terminated. */
-extern const char *const vv_view_suffixes[];
-/* Those, and VV_DIMENSION_SUFFIX if the table lists that style. Otherwise the name is free, since
+/* What follows the table's name in those of its views, from "" on. NULL-terminated. It has
+ * VV_DIMENSION_SUFFIX only if the table lists that style. Otherwise that name is free, since
  * warehouses have tables and views of their own that are called so. */
 const char *const *vv_table_view_suffixes(const VvTable *table);
 #define VV_DIMENSION_SUFFIX "_dimension"
