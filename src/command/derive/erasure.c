@@ -45,7 +45,8 @@ static char *redo(void *context, int64_t load, VvTime at) {
 }
 
 /* The definition stays as it is: what else has changed is left to the next sync. */
-static VvOk work_out(Redoing *redoing, GArray *loads, VvWritten *written) {
+static VvOk work_out(Redoing *redoing, VvWritten *written) {
+    g_autoptr(GArray) loads = g_array_new(FALSE, FALSE, sizeof(int64_t));
     VvSession *session = redoing->session;
     const VvTable *table = table_of(redoing);
     redoing->result =
@@ -113,7 +114,7 @@ static VvOk tell(const Redoing *redoing, const VvTraces *traces, bool reaches_ba
 
 static VvOk redo_table(Redoing *redoing, bool is_of_keys, GArray *loads, VvWritten *written) {
     const VvBacklog *backlog = redoing->backlog;
-    const bool is_worked_out = work_out(redoing, loads, written);
+    const bool is_worked_out = work_out(redoing, written);
     if (!is_worked_out && !give_up(redoing)) {
         return false;
     }

@@ -6,9 +6,6 @@
 #include "history/derived/derived.h"
 #include "source/database/database.h"
 
-/* Tells the results in one load apart. */
-#define VV_BATCH_COLUMN "_derived_at"
-
 typedef struct {
     char *name;
     VvResultType given;

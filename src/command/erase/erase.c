@@ -18,6 +18,7 @@ typedef struct {
     VvOptions options;
     GPtrArray *concerned; /* the tables' names; NULL-terminated */
     GPtrArray *derived;   /* the names of those that follow from them, in order */
+    GArray *followed;     /* the numbers of their erasures */
     VarveError *error;
 } Request;
 
@@ -52,13 +53,12 @@ static VvOk follow(const Request *request, const GPtrArray *snapshots) {
     VarveError *error = request->error;
     const bool is_of_keys = !vv_option_is_given(request->options, VV_OPT_COLUMN);
     g_autoptr(VvModel) no_file = vv_model_new();
-    g_autoptr(GArray) loads = g_array_new(FALSE, FALSE, sizeof(int64_t));
     g_auto(VvWritten) written = {0};
     session->wanted = no_file;
     bool done = true;
     for (guint i = 0; done && i < request->derived->len; i++) {
-        done = vv_derive_after_erasure(session, request->derived->pdata[i], is_of_keys, loads,
-                                       &written, error);
+        done = vv_derive_after_erasure(session, request->derived->pdata[i], is_of_keys,
+                                       request->followed, &written, error);
     }
     const VvWrite write = {.tables = (const char *const *)request->concerned->pdata,
                            .ignores_model_file = true};
@@ -147,14 +147,18 @@ static VvOk erase_found(const Request *request, VvErasure *erasure) {
            report(request, erasure);
 }
 
-static VvOk lift_found(const Request *request, const VvErasure *erasure) {
-    g_autoptr(GArray) loads = g_array_new(FALSE, FALSE, sizeof(int64_t));
-    bool done = vv_erasure_lift(erasure, loads);
+static VvOk report_each(const Request *request, const GArray *loads) {
+    bool done = true;
     for (guint i = 0; done && i < loads->len; i++) {
         done =
             vv_session_report(request->session, g_array_index(loads, int64_t, i), request->error);
     }
     return done;
+}
+
+static VvOk lift_found(const Request *request, const VvErasure *erasure) {
+    g_autoptr(GArray) loads = g_array_new(FALSE, FALSE, sizeof(int64_t));
+    return vv_erasure_lift(erasure, loads) && report_each(request, loads);
 }
 
 static VvOk handle_keys(const Request *request, const char *const *key) {
@@ -222,14 +226,15 @@ VarveRows *vv_command_erase(Varve *varve, const char *name, const char *const *k
     }
     g_autoptr(GPtrArray) concerned = g_ptr_array_new_null_terminated(1, g_free, TRUE);
     g_autoptr(GPtrArray) derived = vv_strings_new();
+    g_autoptr(GArray) followed = g_array_new(FALSE, FALSE, sizeof(int64_t));
     const Request request = {
-        session, vv_model_table(session->applied, name), options, concerned, derived, error};
+        session, vv_model_table(session->applied, name), options, concerned, derived, followed,
+        error};
     vv_names_add(concerned, request.table->name);
     const char *column = vv_option_text(options, VV_OPT_COLUMN);
-    const bool done = vv_session_end(session,
-                                     column != NULL ? handle_column(&request, column)
-                                                    : handle_keys(&request, key),
-                                     error) &&
+    const bool erased =
+        column != NULL ? handle_column(&request, column) : handle_keys(&request, key);
+    const bool done = vv_session_end(session, erased && report_each(&request, followed), error) &&
                       (vv_option_flag(options, VV_OPT_LIFT) ||
                        vv_repair_scrub(session, (const char *const *)concerned->pdata, error));
     return done ? g_steal_pointer(&session->report) : NULL;

@@ -251,7 +251,8 @@ static VvNode *write_table(const VvTable *table) {
     for (guint i = 0; i < table->columns->len; i++) {
         const VvColumn *column = table->columns->pdata[i];
         g_autoptr(VvNode) settings = write_column_settings(column);
-        if (column->stored != NULL || settings->items->len > 0) {
+        if (column->stored != NULL ||
+            (settings->items->len > 0 && !g_str_equal(column->name, VV_BATCH_COLUMN))) {
             vv_node_put(columns, column->name, vv_node_ref(settings));
         }
     }

@@ -281,6 +281,9 @@ extern const char *const vv_hash_names[]; /* by VvHash; NULL-terminated */
 typedef enum { VV_TIME_ROLE, VV_BATCH_ROLE, VV_SEQUENCE_ROLE, VV_MARKER_ROLE } VvSteering;
 enum { VV_STEERING_ROLES = VV_MARKER_ROLE + 1 };
 
+/* The batch column of a derived table's loads. It is varve's own, and no part of a model file. */
+#define VV_BATCH_COLUMN "_derived_at"
+
 /* The value of a role's flag that leaves it to no column. */
 #define VV_NO_COLUMN "none"
 

@@ -99,7 +99,8 @@ static VvOk add_foreign_views(Mentions *mentions, VvEngine *engine, const VvMode
                               VarveError *error) {
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     g_autofree char *schema = vv_engine_name(engine, mentions->table->schema);
-    for (const char *const *suffix = vv_table_view_suffixes(mentions->table); *suffix != NULL; suffix++) {
+    for (const char *const *suffix = vv_table_view_suffixes(mentions->table); *suffix != NULL;
+         suffix++) {
         list_view(scope, engine, mentions->table->name, *suffix);
     }
     for (const char *const *prefix = vv_helper_prefixes;
