@@ -23,6 +23,7 @@ static VvDelivery describe_delivery(const VvSession *session, const VvOrder *ord
         .is_confirmed = vv_option_flag(options, VV_OPT_YES),
         .query = vv_option_text(options, VV_OPT_QUERY),
         .times = order->times,
+        .sifted = order->sifted,
         .source = vv_option_text(options, VV_OPT_SOURCE),
         .entity = vv_option_text(options, VV_OPT_ENTITY),
         .number =

@@ -56,6 +56,7 @@ typedef struct {
     const VvReadout *readout; /* the source's rows, if they have been read; else NULL */
     const char *position;     /* in the database's log that the readout follows; else NULL */
     const GArray *times;      /* for a derived table, as in VvDelivery; else NULL */
+    VvSifted sifted;          /* likewise */
     const char *derivation;   /* then the flags of its entry */
     VvWritten *written;       /* as for vv_finish_delivery */
     bool is_last;             /* no other delivery of the command will meet this one */

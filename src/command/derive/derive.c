@@ -31,7 +31,8 @@ static GStrv options_for(const char *query, const GArray *times) {
 static bool name_times(const GArray *times, VarveError *error) {
     const VvTimeText first = vv_time_text(g_array_index(times, VvTime, 0));
     const VvTimeText last = vv_time_text(g_array_index(times, VvTime, times->len - 1));
-    if (error->status == VARVE_FAILURE && g_str_has_prefix(error->message, "in queried/evaluate")) {
+    if (g_str_has_prefix(error->message, "in " VV_SQL_queried__evaluate) ||
+        g_str_has_prefix(error->message, "in " VV_SQL_sift__rows)) {
         vv_error_prefix(error, "its query fails at %s%s%s", first.text,
                         times->len > 1 ? " or a time up to " : "", times->len > 1 ? last.text : "");
         vv_hint(error, "correct the input, or change the query and run `varve rebuild`");
@@ -44,14 +45,20 @@ static VvOk deliver(VvSession *session, VvTable *table, const VvResult *result,
                     const VvBacklog *backlog, VvOrder order, GArray *loads) {
     g_autoptr(VvTable) taken = table;
     g_autofree char *query = vv_result_query(result, table, &backlog->derivation, order.times);
-    if (query == NULL) {
-        return false;
+    const VvTable *applied = vv_model_table(session->applied, table->name);
+    const VvTime first = g_array_index(order.times, VvTime, 0);
+    const bool sifts = order.times->len == 1 && vv_result_may_sift(result, applied, table);
+    const bool is_ready =
+        query != NULL && (!sifts || vv_result_sift(result, applied, first, &query, &order.sifted));
+    g_autofree char *unmatched = order.sifted.unmatched;
+    if (!is_ready) {
+        return name_times(order.times, result->sql.error);
     }
     g_auto(GStrv) options = options_for(query, order.times);
     g_autoptr(GArray) series = vv_series_new();
     g_autofree char *flags = vv_derivation_encode(&backlog->derivation);
     order.options = (VvOptions)options;
-    order.item = vv_series_append(series, g_array_index(order.times, VvTime, 0));
+    order.item = vv_series_append(series, first);
     order.derivation = flags;
     VvLoadOutcome outcome = {0};
     if (!vv_deliver(session, g_steal_pointer(&taken), &order, &outcome, result->sql.error)) {

@@ -4,6 +4,7 @@
 
 #include "command/derive/derive.h"
 #include "history/derived/derived.h"
+#include "history/load/load.h"
 #include "source/database/database.h"
 
 typedef struct {
@@ -43,6 +44,13 @@ VvOk vv_result_declare_numbers(const VvResult *result, VvTable *table);
 /* Gives the table's columns the types that the query has now. Returns whether any was another. */
 bool vv_result_retype(const VvResult *result, VvTable *table, bool only_numbers);
 bool vv_output_is_number_for(const VvOutput *output, const VvColumn *column);
+
+/* sift.c; for a delivery at one time. `applied` may be NULL. */
+
+bool vv_result_may_sift(const VvResult *result, const VvTable *applied, const VvTable *table);
+/* Runs *query, and replaces it by one for the rows that may differ, unless a key comes twice. */
+VvOk vv_result_sift(const VvResult *result, const VvTable *applied, VvTime at, char **query,
+                    VvSifted *sifted);
 
 /* check.c */
 

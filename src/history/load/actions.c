@@ -58,6 +58,12 @@ VvOk vv_load_count_queried(VvLoad *load) {
     return true;
 }
 
+VvOk vv_load_take_sifted(VvLoad *load) {
+    load->entry.rows += load->delivery->sifted.repeats;
+    vv_scope_sql(load->sql.scope, "unmatched", load->delivery->sifted.unmatched);
+    return true;
+}
+
 /* Widens the entry's span to its rows' own times. A delta of events spans those alone. */
 VvOk vv_load_find_span(VvLoad *load, const VvStep *step) {
     VvLogEntry *entry = &load->entry;

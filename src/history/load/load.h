@@ -10,6 +10,12 @@
 #include "read/sieve/sieve.h"
 #include "source/database/database.h"
 
+/* What was left out of a full delivery, because it only repeats the versions that hold. */
+typedef struct {
+    int64_t repeats;
+    char *unmatched; /* the relation of that name in stage.sql; NULL if nothing was sifted */
+} VvSifted;
+
 typedef struct {
     const GPtrArray *files;   /* VvListedFile */
     GPtrArray *opened;        /* VvFile, if the caller has opened those; else NULL */
@@ -18,6 +24,7 @@ typedef struct {
     const char *query;        /* or NULL; SQL on the engine itself, likewise */
     /* VvTime, rising: those that the query gives a derived table's results for. Else NULL. */
     const GArray *times;
+    VvSifted sifted;       /* out of that query, for one time */
     const char *read_from; /* where the extract started, if it has a watermark */
     const VvSettings *settings;
     VvTime at;

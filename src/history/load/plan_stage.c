@@ -182,6 +182,11 @@ VvStaging vv_plan_stage(VvPlan *plan, VvLoad *load) {
     if (!is_batched(load)) {
         view_held(plan, load);
     }
+    if (facts->is_sifted) {
+        stage_whole(plan, load);
+        CALL(plan, vv_load_take_sifted);
+        return VV_STAGE_SIFTED;
+    }
     if (may_stage_in_place(load)) {
         return stage_in_place(plan, load);
     }

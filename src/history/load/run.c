@@ -80,6 +80,7 @@ static VvOk gather_facts(VvLoad *load) {
             vv_engine_dialect(load->sql.engine)->has_slow_statements && load->queried != NULL,
         .only_counts = load->delivery->only_counts && load->delivery->replaces == 0 &&
                        load->table->check_conditions->len == 0,
+        .is_sifted = load->delivery->sifted.unmatched != NULL,
         .is_slight = is_slight(load),
         .has_entity = load->delivery->entity != NULL,
         .replaces = load->delivery->replaces != 0,

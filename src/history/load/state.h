@@ -19,6 +19,7 @@ typedef struct {
     bool reads_in_place; /* one statement can both read the input and touch the stored tables */
     bool stays_in_lake;  /* a query's result, where a write costs more than two reads */
     bool only_counts;    /* nothing will read the versions that it writes */
+    bool is_sifted;      /* before it came */
     bool has_cache;      /* for the sieve */
     bool is_slight;      /* small, and one of many whose work tables all last until the commit */
     bool has_entity;     /* by --entity */
@@ -258,6 +259,7 @@ VvOk vv_load_count_difference(VvLoad *load, const VvStep *step);
 VvOk vv_load_count_changes(VvLoad *load);
 VvOk vv_load_count_begun(VvLoad *load);
 VvOk vv_load_count_queried(VvLoad *load);
+VvOk vv_load_take_sifted(VvLoad *load);
 VvOk vv_load_find_span(VvLoad *load, const VvStep *step);
 VvOk vv_load_check_succession(VvLoad *load);
 VvOk vv_load_tighten(VvLoad *load);
