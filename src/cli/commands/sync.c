@@ -56,11 +56,15 @@ const Command sync_command = {
     .max_arguments = ANY_NUMBER,
     .summary = "Load all that is new in the sources",
     .description =
-        "Takes every source and every table with a source in varve.yml, or those that are named. "
+        "Takes every source in varve.yml and every table with a source or a query, or those that "
+        "are named. "
         "It prints the new loads, and nothing if there are none.\n"
         "A database's tables are read in one snapshot, and land together or not at all. Files are "
         "loaded once each, oldest first; a refused one is reported once, and tried again when it "
         "or the model changes.\n"
+        "Derived tables come last: each is worked out for the times at which its inputs differ "
+        "from "
+        "what it last read. Naming one takes the derived tables that it reads too.\n"
         "One source's trouble does not stop another's. The exit status is 1 if any failed, else 3 "
         "if any was refused. Each outcome is recorded in varve_meta.runs.",
     .flags = flags,

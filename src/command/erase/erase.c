@@ -6,6 +6,7 @@
 #include "command/derive/derive.h"
 #include "command/erase/subjects.h"
 #include "history/erase/erase.h"
+#include "history/runs/runs.h"
 #include "model/lineage/lineage.h"
 #include "publish/snapshots/snapshots.h"
 
@@ -46,6 +47,19 @@ static GPtrArray *verify_snapshots(const Request *request) {
     return vv_snapshots_before_erasure(session->engine, session->applied, tables, request->error);
 }
 
+/* A derived table that was only ever refused has no rows, but that message may quote the keys. */
+static VvOk forget_refusals(const Request *request) {
+    const VvSession *session = request->session;
+    g_autoptr(VvModel) names = vv_lineage_overlay(session->applied, session->wanted);
+    g_autoptr(GPtrArray) tables = vv_lineage_downstream(names, request->concerned);
+    bool done = true;
+    for (guint i = 0; done && i < tables->len; i++) {
+        done = vv_runs_forget_messages(session->engine, ((const VvTable *)tables->pdata[i])->name,
+                                       VV_NO_TIME, request->error);
+    }
+    return done;
+}
+
 /* The model file has no say in an erasure. What is built on the tables follows only once the
  * snapshots have their new digests. */
 static VvOk follow(const Request *request, const GPtrArray *snapshots) {
@@ -54,8 +68,8 @@ static VvOk follow(const Request *request, const GPtrArray *snapshots) {
     const bool is_of_keys = !vv_option_is_given(request->options, VV_OPT_COLUMN);
     g_autoptr(VvModel) no_file = vv_model_new();
     g_auto(VvWritten) written = {0};
+    bool done = forget_refusals(request);
     session->wanted = no_file;
-    bool done = true;
     for (guint i = 0; done && i < request->derived->len; i++) {
         done = vv_derive_after_erasure(session, request->derived->pdata[i], is_of_keys,
                                        request->followed, &written, error);

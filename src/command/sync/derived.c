@@ -1,4 +1,5 @@
 /* A derived table. */
+#include "base/text.h"
 #include "command/derive/derive.h"
 #include "command/sync/kinds.h"
 #include "model/lineage/lineage.h"
@@ -11,10 +12,27 @@ static VvOk was_troubled(const VvJob *job, const char *name, bool *was, VarveErr
     return !job->has_runs || vv_runs_ended_in_trouble(engine, name, was, error);
 }
 
+/* A dry run has rolled each source's loads back by now. */
+static void note_unseen_loads(const VvLedger *ledger, const VvModel *names, const char *name) {
+    g_autoptr(GPtrArray) loaded = vv_strings_new();
+    for (guint i = 0; ledger->session->access != VV_WRITE && i < ledger->loaded->len; i++) {
+        const VvTable *table = vv_model_table(names, ledger->loaded->pdata[i]);
+        if (table != NULL && table->derived == NULL) {
+            vv_names_add(loaded, table->name);
+        }
+    }
+    g_autoptr(GPtrArray) reached = loaded->len > 0 ? vv_lineage_downstream(names, loaded) : NULL;
+    if (reached != NULL && g_ptr_array_find(reached, vv_model_table(names, name), NULL)) {
+        vv_notify(&ledger->session->varve->monitor, VARVE_NOTE, NULL,
+                  "%s would follow these loads too, which a dry run does not work out", name);
+    }
+}
+
 static VvOk derive(const VvJob *job, const VvModel *names, const char *name, GArray *loads,
                    VarveError *error) {
     VvSession *session = job->ledger->session;
     bool ends_trouble = false;
+    note_unseen_loads(job->ledger, names, name);
     if (!vv_derive(session, names,
                    vv_session_next_table(session, name, VV_FOR_DERIVATION, NULL, error), loads,
                    error) ||

@@ -41,7 +41,8 @@ const Command erase_command = {
     .max_arguments = ANY_NUMBER,
     .summary = "Remove the values of keys, or of a column, for good",
     .description =
-        "Removes the key from every version, rejected row, persisted view and snapshot, and "
+        "Removes the key from every version, rejected row, persisted view, derived table and "
+        "snapshot, and "
         "from the bytes of a DuckDB file. A key takes one argument for each key column. "
         "Later loads leave it out, and count its rows as `suppressed`. An erased column stays, "
         "and loads leave it empty.\n"

@@ -38,6 +38,7 @@ const Command rebuild_command = {
         "the other, and collapses the versions that only an untracked column told apart. At every "
         "time, the table holds the rows that it held before. The new history is built beside the "
         "old one and verified before it takes its place.\n"
+        "A derived table gets its new query, and is worked out again for every time.\n"
         "`rows` counts the versions before, and `versions` those after. --known-at no longer "
         "reaches back before the rebuild.",
     .flags = flags,
