@@ -3,16 +3,18 @@
 PATH=$(cd "${VARVE_BUILD:-build}" && pwd):$PATH
 unset VARVE_DB
 
-# work_on FILE...: goes to a scratch folder with copies of the files, which is removed at the end.
+# work_on FILE...: goes to a scratch folder with copies of the files or folders, which is removed at the end.
 work_on() {
     scratch=$(mktemp -d)
     trap 'rm -rf "$scratch"' EXIT
-    cp "$@" "$scratch"
+    cp -R "$@" "$scratch"
     cd "$scratch" || return
 }
 
+# say LINE...
 say() {
-    printf '\n# %s\n' "$1"
+    echo
+    printf '# %s\n' "$@"
 }
 
 step() {
