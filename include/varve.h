@@ -161,7 +161,9 @@ VarveStatus varve_drop(Varve *varve, const char *table, const char *const *optio
                        VarveRows **report, VarveError *error);
 VarveStatus varve_rename(Varve *varve, const char *table, const char *new_name,
                          const char *const *options, VarveRows **report, VarveError *error);
-/* Rewrites the history under the model file. Option: key, for a table that has none there. */
+/* Rewrites the history under the model file. Option: key, for a table that has none there. For a
+ * derived table, *report also has the loads that work it out again, and is NULL without any entry.
+ */
 VarveStatus varve_rebuild(Varve *varve, const char *table, const char *const *options,
                           VarveRows **report, VarveError *error);
 /* `table` is NULL for all. Options: before (default: each table's retention), archive. *report is

@@ -142,3 +142,13 @@ open_slips() {
     varve load t t_*.csv --at name --bad-rows reject
     expect_query "SELECT load_id, versions, version FROM varve_meta.loads, varve_meta.format ORDER BY 1" 1,,2 2,1,2
 }
+
+@test "a table is derived from a warehouse of format 1" {
+    only_on duckdb postgres "Trino's archive has a shorter story"
+    open_archive "$BATS_TEST_DIRNAME/released/format-1-$ENGINE.tar.zst"
+    write_lines derived.yml "tables: {d: {key: [id], derived: 'SELECT id, v FROM adopted'}}"
+    try_unwritten varve status d --model derived.yml
+    expect_stdout behind "awaits its first sync"
+    varve sync --model derived.yml
+    expect_query "SELECT v, _valid_from FROM his.d ORDER BY _version" "a,2024-01-01 00:00:00" "b,2024-01-02 00:00:00"
+}

@@ -54,6 +54,14 @@ agreements() {
     expect_stderr "following the log" "dropped the slot"
 }
 
+@test "docs/derived.md" {
+    blocks yaml docs/derived.md >varve.yml
+    load_days customer "id,city,plan_id 1,Oslo,a 2,Oslo,b"
+    load_days plan "id,price a,10 b,20"
+    run_page docs/derived.md
+    expect_query "SELECT * FROM his.city_current" Oslo,2,30
+}
+
 @test "docs/events.md" {
     blocks yaml docs/events.md | sed -n '/^  employee:/,$p' | sed '1i tables:' >varve.yml
     mkdir -p hr/employee

@@ -19,6 +19,10 @@ ORDER BY load_id
 {{! As vv_entry_is_captured: its flags start with VV_CAPTURED_FLAG. }}
 flags LIKE 'captured=%'
 
+-- name: is_derived
+{{! Its flags are those of vv_derivation_encode. }}
+flags LIKE 'derived=%'
+
 -- name: is_round
 {{! Whether the entry is just some changes from a database's log, of which there may be millions. }}
 COALESCE(has_row_times AND rejected = 0 AND {{>log/is_captured}}, FALSE)

@@ -6,6 +6,11 @@
 -- A derived table's rows need not fit its new key, since they are all worked out again.
 DELETE FROM {{old_versions}}
 
+-- name: keep_last_id
+-- inputs: keys, old_keys
+-- So that its new keys get no id that an old one had.
+INSERT INTO {{keys}} (_key_id) SELECT MAX(_key_id) FROM {{old_keys}} HAVING COUNT(*) > 0
+
 -- name: disagreement
 -- inputs: old_key_text, left, right, old_versions
 {{! The first version in which two columns that are to be merged have different values. }}

@@ -46,15 +46,22 @@ WHERE table_name = {{table_name}} AND entry_id > {{after}}
 ORDER BY entry_id
 
 -- name: standing
-{{! The last word on each source and table, and on each file that is in trouble. }}
+{{! The last word on each source and table, and on each file that is in trouble. A derived table may
+    have been worked out since, by a rebuild. }}
 SELECT {{>runs/columns}}
 FROM varve_meta.runs AS r
+LEFT JOIN (
+    SELECT table_name AS rebuilt, max(loaded_at) AS rebuilt_at
+    FROM varve_meta.loads
+    WHERE mode = 'full' AND {{>log/is_derived}}
+    GROUP BY table_name
+) AS d ON d.rebuilt = r.table_name AND r.outcome IN ('refused', 'failed') AND d.rebuilt_at > r.recorded_at
 WHERE entry_id IN (
     SELECT max(entry_id)
     FROM varve_meta.runs
     WHERE outcome NOT IN ('seen', 'idle')
     GROUP BY CASE WHEN table_name IS NULL THEN source END, table_name, file)
-  AND (file IS NULL OR outcome IN ('refused', 'failed'))
+  AND (file IS NULL OR outcome IN ('refused', 'failed')) AND d.rebuilt IS NULL
 ORDER BY entry_id
 
 -- name: last_came_from

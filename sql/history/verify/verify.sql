@@ -156,7 +156,8 @@ ORDER BY f._check{{>common/text_by_bytes}}, {{#key}}k.{{column}}{{>common/by_byt
 -- name: recount
 -- inputs: table_name, is_rewritten, known_from, is_pruned, pruned_to, versions
 {{! Defines `logged` and `recounted`, by load. Only a row that was created, closed or retired between
-    the two states of knowledge can differ between them, so only those rows are looked at. }}
+    the two states of knowledge can differ between them, so only those rows are looked at. An
+    erasure that has rewritten a derived table's past leaves nothing to count the earlier loads by. }}
 WITH logged AS (
     SELECT load_id, coalesce(compared_with, load_id - 1) AS base, stated_at, added, changed, removed,
            load_id > (SELECT coalesce(max(rehashed_after), 0) FROM varve_meta.models
@@ -165,7 +166,7 @@ WITH logged AS (
     WHERE table_name = {{table_name}} AND added IS NOT NULL AND stated_at IS NOT NULL
       AND load_id > (SELECT coalesce(max(load_id), 0) FROM varve_meta.loads
                      WHERE table_name = {{table_name}}
-                       AND (mode = 'overwrite' OR mode = 'erase' AND flags LIKE 'derived=%' AND earliest_at IS NOT NULL))
+                       AND (mode = 'overwrite' OR mode = 'erase' AND {{>log/is_derived}} AND earliest_at IS NOT NULL))
 {{#is_rewritten}}
       AND coalesce(compared_with, load_id - 1) >= {{known_from}}{{#is_pruned}} AND stated_at >= {{pruned_to}}{{/is_pruned}}
 {{/is_rewritten}}

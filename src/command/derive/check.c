@@ -32,19 +32,35 @@ static bool expects_row_times(const VvModel *model, const VvTable *input) {
            (source != NULL && source->follows_log);
 }
 
+static bool hint_at_rules(const VvModel *names, const VvTable *table, VarveError *error) {
+    enum { TABLES_SHOWN = 10 };
+    g_autoptr(GPtrArray) tables = g_ptr_array_new();
+    for (guint i = 0; i < names->tables->len; i++) {
+        char *name = ((const VvTable *)names->tables->pdata[i])->name;
+        if (!vv_name_equal(name, table->name)) {
+            g_ptr_array_add(tables, name);
+        }
+    }
+    g_autofree char *list = vv_list_some(tables, TABLES_SHOWN);
+    return error->status == VARVE_USAGE &&
+           vv_hint(error,
+                   "write one SELECT that reads no clock, random number or user's function, and "
+                   "names its tables without a schema\none that has had no load must be under "
+                   "`tables`; there are: %s",
+                   tables->len > 0 ? list : "no others");
+}
+
 VvOk vv_derived_check_text(VvEngine *engine, const VvModel *names, const VvTable *table,
                            VarveError *error) {
     g_autoptr(GPtrArray) order = g_ptr_array_new();
     g_autoptr(GPtrArray) inputs = vv_lineage_inputs(names, table);
-    if (!vv_lineage_add(names, vv_model_table(names, table->name), order, error) ||
-        !vv_from_check(engine, names, table->derived, error)) {
+    if (!vv_lineage_add(names, vv_model_table(names, table->name), order, error)) {
         return false;
     }
-    if (inputs->len == 0) {
-        vv_fail(error, VARVE_USAGE, "its query reads no table, so it has no times");
-        return vv_hint(error, "name a table of `tables` in it, without a schema");
-    }
-    return true;
+    return (vv_from_check(engine, names, table->derived, error) &&
+            (inputs->len > 0 ||
+             vv_fail(error, VARVE_USAGE, "its query reads no table, so it has no times"))) ||
+           hint_at_rules(names, table, error);
 }
 
 static bool is_untracked(const VvTable *table, const VvColumn *column) {
@@ -108,8 +124,9 @@ static VvOk check_column(const VvResult *result, const VvTable *table, const cha
     }
     g_autofree char *list = vv_join(given, ", ");
     vv_fail(result->sql.error, VARVE_USAGE, "its query gives no column %s", name);
-    return vv_hint(result->sql.error, "name one with AS, or mend `key` and `columns`; it gives: %s",
-                   list);
+    return vv_hint(
+        result->sql.error,
+        "`key`, `columns` or a contract asks for it, so name one so with AS; it gives: %s", list);
 }
 
 static VvOk check_result(const VvResult *result, const VvTable *table, const GPtrArray *inputs) {
@@ -148,8 +165,9 @@ VvOk vv_derived_check_bound(VvEngine *engine, const VvModel *applied, const VvTa
     }
     return *awaited != NULL ||
            vv_query_blame(&(VvSql){engine, NULL, error}, error->status,
-                          "mend it, in the SQL of the warehouse's engine; a column is text unless "
-                          "it has a `type`, and a changed query takes `varve rebuild`",
+                          "write it in the SQL of the warehouse's engine; `varve model` lists the "
+                          "inputs' columns, which are text unless they have a `type`\na changed "
+                          "query takes `varve rebuild`",
                           "its query");
 }
 

@@ -1,9 +1,12 @@
 /* Delivers a query's results at the times of the backlog. */
+#include <string.h>
+
 #include "base/text.h"
 #include "command/deliver/deliver.h"
 #include "command/derive/private.h"
 #include "history/migrate/migrate.h"
 #include "model/lineage/lineage.h"
+#include "publish/query/query.h"
 
 /* Small results go as the batches of one load. A large one is a load by itself, which stages only
  * the rows that differ. Tests set VARVE_BATCHES, to have small ones do so too. */
@@ -28,16 +31,20 @@ static GStrv options_for(const char *query, const GArray *times) {
     return options;
 }
 
-static bool name_times(const GArray *times, VarveError *error) {
+/* Where the statement that failed is one that runs the query. Returns false. */
+static bool blame_query(const VvSql *sql, const GArray *times) {
+    VarveError *error = sql->error;
     const VvTimeText first = vv_time_text(g_array_index(times, VvTime, 0));
     const VvTimeText last = vv_time_text(g_array_index(times, VvTime, times->len - 1));
-    if (g_str_has_prefix(error->message, "in " VV_SQL_queried__evaluate) ||
-        g_str_has_prefix(error->message, "in " VV_SQL_sift__rows)) {
-        vv_error_prefix(error, "its query fails at %s%s%s", first.text,
-                        times->len > 1 ? " or a time up to " : "", times->len > 1 ? last.text : "");
-        vv_hint(error, "correct the input, or change the query and run `varve rebuild`");
+    if (!g_str_has_prefix(error->message, "in " VV_SQL_queried__evaluate ": ") &&
+        !g_str_has_prefix(error->message, "in " VV_SQL_sift__rows ": ")) {
+        return false;
     }
-    return false;
+    vv_fail(error, error->status, "%s", strstr(error->message, ": ") + strlen(": "));
+    return vv_query_blame(
+        sql, error->status, "correct the input, or change the query and run `varve rebuild`",
+        "its query fails at %s%s%s", first.text, times->len > 1 ? " or a time up to " : "",
+        times->len > 1 ? last.text : "");
 }
 
 /* Takes `table`. */
@@ -52,7 +59,7 @@ static VvOk deliver(VvSession *session, VvTable *table, const VvResult *result,
         query != NULL && (!sifts || vv_result_sift(result, applied, first, &query, &order.sifted));
     g_autofree char *unmatched = order.sifted.unmatched;
     if (!is_ready) {
-        return name_times(order.times, result->sql.error);
+        return blame_query(&result->sql, order.times);
     }
     g_auto(GStrv) options = options_for(query, order.times);
     g_autoptr(GArray) series = vv_series_new();
@@ -62,7 +69,7 @@ static VvOk deliver(VvSession *session, VvTable *table, const VvResult *result,
     order.derivation = flags;
     VvLoadOutcome outcome = {0};
     if (!vv_deliver(session, g_steal_pointer(&taken), &order, &outcome, result->sql.error)) {
-        return name_times(order.times, result->sql.error);
+        return blame_query(&result->sql, order.times);
     }
     g_array_append_val(loads, outcome.load);
     return true;
@@ -118,8 +125,13 @@ static bool note_awaited(const VvSession *session, const VvTable *table, const V
     return true;
 }
 
-static void note_late_start(const VvSession *session, const VvTable *table,
-                            const VvBacklog *backlog) {
+static void note_times(const VvSession *session, const VvTable *table, const VvBacklog *backlog) {
+    enum { MANY_TIMES = 5000 }; /* as an imported history may have */
+    if (!table->by_day && backlog->times->len >= MANY_TIMES) {
+        vv_notify(&session->varve->monitor, VARVE_NOTE,
+                  "with `grain: day` it runs once for each day", "%s runs its query for %u times",
+                  table->name, backlog->times->len);
+    }
     if (!vv_table_has_past(table) && backlog->derivation.starts < backlog->fixed_to) {
         vv_notify(&session->varve->monitor, VARVE_NOTE, NULL,
                   "%s starts at %s, since an input was pruned up to then", table->name,
@@ -143,7 +155,7 @@ static VvOk work_off(VvSession *session, VvTable *table, const VvBacklog *backlo
     if (awaited != NULL) {
         return note_awaited(session, table, awaited);
     }
-    note_late_start(session, table, backlog);
+    note_times(session, table, backlog);
     g_auto(VvWritten) written = {0};
     const bool is_one_load = backlog->times->len <= times_per_load(session->engine, backlog);
     return fit_columns(session, result, table, error) &&

@@ -21,7 +21,7 @@ typedef struct {
     const VvTable *unloaded; /* an input that has no storage yet, or NULL */
     const VvTable *upstream; /* a derived table that it needs and that is behind, or NULL */
     guint times;             /* that it has yet to work out */
-    VvTime first;            /* of those */
+    VvTime first;            /* of those, if it is known */
 } VvDerivedLag;
 
 /* All at 0 for a table that is not derived. */

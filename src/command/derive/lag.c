@@ -1,7 +1,17 @@
 /* How far a derived table is behind its inputs. */
 #include "base/text.h"
 #include "command/derive/private.h"
+#include "history/store/store.h"
 #include "model/lineage/lineage.h"
+
+static bool has_loaded_input(const VvModel *applied, const VvTable *table) {
+    g_autoptr(GPtrArray) inputs = vv_lineage_inputs(applied, table);
+    bool has = false;
+    for (guint i = 0; i < inputs->len; i++) {
+        has |= vv_table_has_had_load(inputs->pdata[i]);
+    }
+    return has;
+}
 
 /* As against its inputs as they are. */
 static VvOk find_own(const VvSession *session, const VvModel *names, const VvTable *listed,
@@ -10,8 +20,13 @@ static VvOk find_own(const VvSession *session, const VvModel *names, const VvTab
     const VvTable *table = applied != NULL && applied->derived != NULL && vv_table_has_past(applied)
                                ? applied
                                : listed;
-    *lag = (VvDerivedLag){.unloaded = vv_derived_unstored_input(names, session->applied, table)};
-    if (lag->unloaded != NULL) {
+    const VvTable *unstored = vv_derived_unstored_input(names, session->applied, table);
+    if (unstored != NULL) {
+        lag->unloaded = has_loaded_input(session->applied, table) ? unstored : NULL;
+        return true;
+    }
+    if (session->applied->format < VV_FORMAT) { /* which has none, and another log */
+        *lag = (VvDerivedLag){.times = 1, .first = VV_NO_TIME};
         return true;
     }
     g_autoptr(GPtrArray) inputs = vv_lineage_inputs(session->applied, table);
@@ -53,6 +68,9 @@ char *vv_derived_lag_text(VvDerivedLag lag) {
     }
     if (lag.upstream != NULL) {
         return g_strdup_printf("awaits a sync, since %s does", lag.upstream->name);
+    }
+    if (lag.first == VV_NO_TIME) {
+        return g_strdup("awaits its first sync");
     }
     return g_strdup_printf("awaits a sync, for %s from %s", vv_count(lag.times, "time").text,
                            vv_time_text(lag.first).text);

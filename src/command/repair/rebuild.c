@@ -8,6 +8,7 @@
 #include "history/migrate/migrate.h"
 #include "history/repair/repair.h"
 #include "model/contract/contract.h"
+#include "model/lineage/lineage.h"
 #include "publish/snapshots/snapshots.h"
 #include "publish/views/views.h"
 
@@ -179,12 +180,26 @@ static VvOk check_kind(const VvTable *applied, const VvTable *wanted, VarveError
     return vv_hint(error, "give the derived table another name, or first `varve rename` this one");
 }
 
-static VvOk derive_anew(VvSession *session, const char *name, VarveError *error) {
-    const VvTable *table = vv_model_table(session->applied, name);
+/* Takes `table`. */
+static VvOk derive(VvSession *session, VvTable *table, VarveError *error) {
+    g_autofree char *name = table != NULL ? g_strdup(table->name) : NULL;
+    g_autoptr(VvModel) names = vv_lineage_overlay(session->applied, session->wanted);
     g_autoptr(GArray) loads = g_array_new(FALSE, FALSE, sizeof(int64_t));
-    return table->derived == NULL ||
-           vv_derive(session, session->applied, vv_table_copy(table), loads, error) ||
-           vv_error_prefix(error, "derived table %s", name);
+    bool done = table != NULL && (vv_derive(session, names, table, loads, error) ||
+                                  vv_error_prefix(error, "derived table %s", name));
+    for (guint i = 0; done && i < loads->len; i++) {
+        done = vv_session_report(session, g_array_index(loads, int64_t, i), error);
+    }
+    return done;
+}
+
+static VvOk follow(VvSession *session, const char *name, VarveError *error) {
+    const VvTable *table = vv_model_table(session->applied, name);
+    if (table->derived != NULL && !derive(session, vv_table_copy(table), error)) {
+        return false;
+    }
+    vv_derived_warn_of_readers(session, name);
+    return true;
 }
 
 static VvOk rebuild_table(VvSession *session, const VvTable *applied, VvOptions options,
@@ -213,23 +228,33 @@ static VvOk rebuild_table(VvSession *session, const VvTable *applied, VvOptions 
     }
     VvRebuild rebuild = {.old = old, .next = vv_remodel(old, wanted, changes), .log = log};
     const bool done = (result == NULL || vv_reshape(result, wanted, rebuild.next, changes)) &&
-                      rewrite(session, &rebuild, changes, error) &&
-                      derive_anew(session, old->name, error);
+                      rewrite(session, &rebuild, changes, error);
     g_clear_pointer(&rebuild.next, vv_table_free);
-    if (done) {
-        vv_derived_warn_of_readers(session, old->name);
-    }
     return done && check_readers(session, readers, error) &&
-           vv_repair_confirm(options, "a rebuild rewrites the history", error) &&
-           vv_session_report(session, rebuild.entry.load, error);
+           vv_session_report(session, rebuild.entry.load, error) &&
+           follow(session, old->name, error) &&
+           vv_repair_confirm(options, "a rebuild rewrites the history", error);
+}
+
+/* A derived table whose query was changed before its first load has nothing to rewrite. */
+static VvOk rebuild_named(VvSession *session, const char *name, VvOptions options,
+                          VarveError *error) {
+    const VvTable *listed = vv_model_table(session->wanted, name);
+    const VvTable *applied = vv_model_table(session->applied, name);
+    if (listed != NULL && listed->derived != NULL &&
+        (applied == NULL || !vv_table_has_past(applied))) {
+        return derive(session, vv_session_next_table(session, name, VV_FOR_DERIVATION, NULL, error),
+                      error);
+    }
+    applied = vv_session_stored_table(session, name, error);
+    return applied != NULL && rebuild_table(session, applied, options, error);
 }
 
 VarveRows *vv_command_rebuild(Varve *varve, const char *name, VvOptions options,
                               VarveError *error) {
     g_autoptr(VvSession) session = vv_session_start(varve, options, error);
-    const VvTable *applied = session != NULL ? vv_session_stored_table(session, name, error) : NULL;
-    return applied != NULL &&
-                   vv_session_end(session, rebuild_table(session, applied, options, error), error)
+    return session != NULL &&
+                   vv_session_end(session, rebuild_named(session, name, options, error), error)
                ? g_steal_pointer(&session->report)
                : NULL;
 }

@@ -47,9 +47,8 @@ static VvOk check_result(VvLoad *load) {
     }
     vv_fail(error, VARVE_REFUSED, "the query's result at %s has a bad row: %s",
             vv_time_text(vv_rows_time(row, 0)).text, varve_rows_text(row, 1, NULL));
-    return vv_hint(error,
-                   "correct the input, give the column a `type` that holds the value and run "
-                   "`varve apply`, or leave such rows out of the query and run `varve rebuild`");
+    return vv_hint(error, "correct the input; or give the column a `type` that holds the value, or "
+                          "leave such rows out of the query, and run `varve rebuild`");
 }
 
 VvOk vv_load_check_bad_rows(VvLoad *load, const VvStep *step) {

@@ -81,8 +81,9 @@ VvOk vv_rebuild_beside(VvEngine *engine, VvRebuild *rebuild, VarveError *error) 
            (!starts_anew || vv_sql_run(&sql, SQL(rebuild, start_anew))) &&
            vv_rebuild_check_merges(&sql, rebuild) &&
            (loses_coverage(rebuild) || vv_undo_keep_overruled(engine, rebuild->old, error)) &&
-           write_keys(&sql, rebuild) && write_versions(&sql, rebuild) &&
-           follow_with_rejects(&sql, rebuild) &&
+           write_keys(&sql, rebuild) &&
+           (!starts_anew || vv_sql_run(&sql, SQL(rebuild, keep_last_id))) &&
+           write_versions(&sql, rebuild) && follow_with_rejects(&sql, rebuild) &&
            (!vv_rebuild_renumbers(rebuild) || vv_imported_ids_rekey(&sql, rebuild->next)) &&
            vv_verify_draft(&sql, rebuild->next, SQL(rebuild, lost));
 }

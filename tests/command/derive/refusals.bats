@@ -53,6 +53,20 @@ expect_refused_query() {
     expect_stderr "the column name of c"
 }
 
+@test "a query that fails on a value names the times, and the hint works before a first load too" {
+    model "SELECT id, CAST(name AS integer) AS n FROM c"
+    varve status
+    on 1 c "id,name 1,Dulcinea"
+    try varve sync
+    expect_status 1
+    expect_stderr "d: its query fails at 2024-01-01 00:00:00: " "varve rebuild"
+    refute_stderr queried/
+    model "SELECT id, name FROM c"
+    varve rebuild d
+    expect_history d id,name 1,Dulcinea,1,
+    varve status
+}
+
 @test "a cycle is refused by name" {
     model "SELECT id FROM e" "" "e: {key: [id], derived: 'SELECT d.id FROM d JOIN c ON c.id = d.id'}"
     on 1 c "id 1"

@@ -14,13 +14,14 @@ synced_chain() {
     synced_chain
     local ids
     ids=$(varve query "SELECT id, _row_id FROM his.d ORDER BY id, _version" --format csv)
-    model "${JOINED/SELECT/SELECT /* only its layout */ }" "" "$COUNTED"
+    model "${JOINED/SELECT/select /* only its layout */ }" "" "$COUNTED"
     varve sync
     model "${JOINED/c.name/upper(c.name) AS shout}" "" "$COUNTED"
     try varve sync
     expect_status 3
     expect_stderr "another query" "varve rebuild d"
     expect_confirmation "column name: dropped" varve rebuild d
+    expect_state d ok
     try varve show d --format csv
     expect_rows id,shout,price 1,DULCINEA,20 2,SANCHO,20
     expect_equal "$(varve query "SELECT id, _row_id FROM his.d ORDER BY id, _version" --format csv)" "$ids"
@@ -29,6 +30,7 @@ synced_chain() {
     expect_status 0
     expect_stderr "under another key" "the next sync will refuse the derived table n"
     expect_history d plan,members a,1,1,5 b,1,1,5 b,2,5,
+    expect_query "SELECT count(*), min(_key_id) FROM his.d_keys" 2,3
     varve verify
     sed -i 's/^  c: {/  c: {derived: SELECT id FROM p, /' varve.yml
     try_refused varve rebuild c --yes

@@ -79,8 +79,8 @@ bool vv_word_is_sign(const GPtrArray *words, guint index, char sign);
 /* Why `text` cannot stand between parentheses (it is empty, has a `;`, or leaves a bracket, quote
  * or comment open), or NULL if it can. It may end in a comment, so follow it with a new line. */
 const char *vv_sql_flaw(const char *text);
-/* Its tokens with one space between them: the same for two texts that differ only in layout and
- * comments. Free it. */
+/* Its tokens with one space between them: the same for two texts that differ only in layout,
+ * comments and the case of words. Free it. */
 char *vv_sql_bare(const char *text);
 /* Takes the outer spaces and the final semicolons off, in place. */
 void vv_statement_trim(char *sql);

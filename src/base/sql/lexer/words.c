@@ -90,7 +90,9 @@ char *vv_sql_bare(const char *text) {
     for (VvToken token = vv_sql_code(text, VV_SYNTAX_EXTENDED); token.kind != VV_TOKEN_END;
          token = code_after(token)) {
         g_string_append(bare, bare->len > 0 ? " " : "");
-        g_string_append_len(bare, token.start, (gssize)token.length);
+        for (const char *at = token.start; at < vv_token_end(token); at++) {
+            g_string_append_c(bare, token.kind == VV_TOKEN_WORD ? g_ascii_tolower(*at) : *at);
+        }
     }
     return g_string_free(bare, FALSE);
 }
