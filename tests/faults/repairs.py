@@ -70,6 +70,8 @@ class ErasedScene(RepairScene):
 
 
 class RepairTrial(Trial):
+    between = ()  # the states that it may stop at, besides the old and the new
+
     def __init__(self, name, folder, _rows):
         self.name, (self.command, self.deleted, has_snapshot) = name, REPAIRS[name]
         self.scene = RepairScene(folder, has_snapshot)
@@ -89,7 +91,7 @@ class RepairTrial(Trial):
         if status != 0 and self.scene.trace() == self.untouched:
             return
         state = self.scene.state()
-        assert state == self.new or (status != 0 and state == self.old), \
+        assert state == self.new or (status != 0 and state in (self.old, *self.between)), \
             f"status {status} and neither the old state nor the new: {errors}{difference(self.new, state)}"
         # Those that delete bytes are run again whatever became of them.
         if status != 0 and (state != self.new or self.deleted):

@@ -21,13 +21,14 @@ import traceback
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from derived import DERIVATIONS, DerivedTrial
 from repairs import REPAIRS, MaintainTrial, RepairTrial
 from scene import COMMANDS, ENGINE, Trial
 from syncs import SYNCS, SyncTrial
 
 SERVER = Path(__file__).resolve().parents[2] / "scripts" / "postgres-server"
 TRIALS = (dict.fromkeys(COMMANDS, Trial) | dict.fromkeys(SYNCS, SyncTrial) | dict.fromkeys(REPAIRS, RepairTrial)
-          | {"maintain": MaintainTrial})
+          | dict.fromkeys(DERIVATIONS, DerivedTrial) | {"maintain": MaintainTrial})
 
 
 def steps(options: argparse.Namespace) -> Iterator[int]:

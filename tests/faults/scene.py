@@ -115,8 +115,8 @@ class Scene:
         elif ENGINE == "trino":
             self.build()
 
-    def start(self, command: str, fault: str = "") -> subprocess.Popen[str]:
-        settings = {"VARVE_DB": self.db, "VARVE_SIEVE": "4096", "XDG_CACHE_HOME": str(self.folder / "cache")}
+    def start(self, command: str, fault: str = "", **settings: str) -> subprocess.Popen[str]:
+        settings |= {"VARVE_DB": self.db, "VARVE_SIEVE": "4096", "XDG_CACHE_HOME": str(self.folder / "cache")}
         words = ["query", command, "--format", "csv"] if command.startswith("SELECT ") else command.split()
         return subprocess.Popen([PROGRAM, *words], cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
                                 text=True, env=os.environ | settings | ({"VARVE_FAULT": fault} if fault else {}))
