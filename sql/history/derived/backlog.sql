@@ -5,8 +5,9 @@
 -- inputs: table_name, known, derived_by, dawn
 {{! What the log says of an input. read_news in backlog.c takes the columns in this order. }}
 WITH entries AS (
-    SELECT load_id, mode, flags, earliest_at, last_row_id, undone_by, has_row_times,
+    SELECT load_id, mode, earliest_at, last_row_id, undone_by, has_row_times,
            mode IN ({{>log/delivery_modes}}) AS is_delivery,
+           flags LIKE 'column=%' OR flags LIKE 'derived=%fixed=%' AS concerns_all_times,
            mode = 'erase' AND load_id > {{derived_by}} AS is_new_erasure
     FROM varve_meta.loads
     WHERE table_name = {{table_name}} AND mode <> 'drop'
@@ -22,7 +23,7 @@ SELECT MAX(load_id), MAX(last_wipe), MAX(last_row_id),
        COUNT(CASE WHEN is_new_erasure THEN 1 END),
        MIN(CASE WHEN stands THEN earliest_at END),
        MIN(CASE WHEN is_delivery AND load_id >= known_wipe THEN earliest_at END),
-       MIN(CASE WHEN is_new_erasure THEN CASE WHEN flags LIKE 'column=%' THEN {{dawn}} ELSE earliest_at END END)
+       MIN(CASE WHEN is_new_erasure THEN CASE WHEN concerns_all_times THEN {{dawn}} ELSE earliest_at END END)
 FROM (
     SELECT e.*, w.*, is_delivery AND undone_by IS NULL AND load_id >= last_wipe AS stands
     FROM entries e CROSS JOIN wipes w

@@ -90,14 +90,20 @@ WHERE ({{takes_all}} OR _valid_to <= {{fixed_to}})
   AND _key_id IN (SELECT _key_id FROM {{tainted}} WHERE _is_changed)
 
 -- name: backdate
--- inputs: versions, table_name, renumbers, tainted
--- What is left of those keys counts as known since the first load that reached its time.
+-- inputs: versions, table_name, since, renumbers, tainted
+-- What is left of those keys counts as known since the first load that reached its time. If only the
+-- erasure did, that is the last load before it, as of which other derived tables read this one.
 MERGE INTO {{versions}} v
 USING (
-    WITH reached AS (
-        SELECT stated_at, MIN(MIN(load_id)) OVER (ORDER BY stated_at DESC) AS load_id
+    WITH delivered AS (
+        SELECT stated_at, load_id, MAX(CASE WHEN load_id <= {{since}} THEN load_id END) OVER () AS last_before
         FROM varve_meta.deliveries
         WHERE table_name = {{table_name}}
+    ),
+    reached AS (
+        SELECT stated_at,
+               MIN(MIN(LEAST(load_id, COALESCE(last_before, load_id)))) OVER (ORDER BY stated_at DESC) AS load_id
+        FROM delivered
         GROUP BY stated_at
     )
     SELECT k._row_id, b.load_id AS _created, e.load_id AS _closed,
@@ -125,4 +131,5 @@ WHERE _key_id IN (
 
 -- name: count_fixed
 -- inputs: versions, fixed_to
-SELECT COUNT(*) FROM {{versions}} WHERE _retired IS NULL AND _valid_to <= {{fixed_to}}
+{{! With the stubs, each of which keeps the key of a pruned version. }}
+SELECT COUNT(*) FROM {{versions}} WHERE {{>storage/is_numbered}} AND _valid_to <= {{fixed_to}}

@@ -79,10 +79,54 @@ static VvOk give_up(const Redoing *redoing) {
     return true;
 }
 
-static VvOk tell(const Redoing *redoing, const VvTraces *traces, bool reaches_back) {
+/* The latest prune of any table that it follows from. The tables between pass on what they keep. */
+static VvTime last_prune_upstream(const VvModel *model, const VvTable *table) {
+    g_autoptr(GPtrArray) order = g_ptr_array_new();
+    VvTime last = VV_NO_TIME;
+    vv_ignore(vv_lineage_add(model, table, order, &(VarveError){0})); /* it has had a load */
+    for (guint i = 0; i < order->len; i++) {
+        g_autoptr(GPtrArray) inputs = vv_lineage_inputs(model, order->pdata[i]);
+        for (guint j = 0; order->pdata[i] != table && j < inputs->len; j++) {
+            const VvHorizon *horizon = &((const VvTable *)inputs->pdata[j])->horizon;
+            last = horizon->pruned_by != 0 ? MAX(last, horizon->pruned_to) : last;
+        }
+    }
+    return last;
+}
+
+/* The time before which its versions may go on holding what is erased, or VV_NO_TIME. */
+static VvTime find_kept_to(const Redoing *redoing) {
+    const VvBacklog *backlog = redoing->backlog;
+    const VvTime kept_to =
+        MAX(backlog->fixed_to, last_prune_upstream(redoing->session->applied, table_of(redoing)));
+    return backlog->erased_from != VV_NO_TIME && backlog->erased_from < kept_to ? kept_to
+                                                                                : VV_NO_TIME;
+}
+
+static VvOk warn_of_kept(const Redoing *redoing, VvTime kept_to) {
+    int64_t kept = 0;
+    if (!vv_traces_count_fixed(redoing->session->engine, table_of(redoing), kept_to, &kept,
+                               redoing->error)) {
+        return false;
+    }
+    if (kept > 0) {
+        const VvTimeText time = vv_time_text(kept_to);
+        g_autofree char *name = vv_shell_word(redoing->name);
+        g_autofree char *hint = g_strdup_printf("if they hold some of it, `varve erase %s` takes a "
+                                                "key or a --column of that table, and "
+                                                "`varve prune %s --before \"%sZ\"` takes all but "
+                                                "their keys",
+                                                name, name, time.text);
+        vv_notify(&redoing->session->varve->monitor, VARVE_WARNING, hint,
+                  "%s keeps %s from before %s, which cannot be worked out without what is erased",
+                  redoing->name, vv_count(kept, "version").text, time.text);
+    }
+    return true;
+}
+
+static VvOk tell(const Redoing *redoing, const VvTraces *traces, VvTime kept_to) {
     VvMonitor *monitor = &redoing->session->varve->monitor;
     const VvTimeText fixed_to = vv_time_text(redoing->backlog->fixed_to);
-    int64_t fixed = 0;
     if (traces->takes_all) {
         return true;
     }
@@ -94,22 +138,7 @@ static VvOk tell(const Redoing *redoing, const VvTraces *traces, bool reaches_ba
                   "in %s those keys lose %s from before %s, which a prune has fixed", redoing->name,
                   vv_count(traces->lost, "version").text, fixed_to.text);
     }
-    if (reaches_back &&
-        !vv_traces_count_fixed(redoing->session->engine, table_of(redoing),
-                               redoing->backlog->fixed_to, &fixed, redoing->error)) {
-        return false;
-    }
-    if (fixed > 0) {
-        g_autofree char *name = vv_shell_word(redoing->name);
-        g_autofree char *hint = g_strdup_printf("if they hold some of it, `varve erase %s` takes a "
-                                                "key or a --column of that table, and "
-                                                "`varve prune %s --before \"%sZ\"` takes them all",
-                                                name, name, fixed_to.text);
-        vv_notify(monitor, VARVE_WARNING, hint,
-                  "%s keeps %s from before %s, which cannot be worked out without what is erased",
-                  redoing->name, vv_count(fixed, "version").text, fixed_to.text);
-    }
-    return true;
+    return kept_to == VV_NO_TIME || warn_of_kept(redoing, kept_to);
 }
 
 static VvOk redo_table(Redoing *redoing, bool is_of_keys, GArray *loads, VvWritten *written) {
@@ -118,9 +147,10 @@ static VvOk redo_table(Redoing *redoing, bool is_of_keys, GArray *loads, VvWritt
     if (!is_worked_out && !give_up(redoing)) {
         return false;
     }
+    const VvTime kept_to = find_kept_to(redoing);
     VvDerivation derivation = backlog->derivation;
     derivation.known = is_worked_out ? derivation.known : 0;
-    g_autofree char *flags = vv_derivation_encode(&derivation);
+    g_autofree char *flags = vv_derivation_encode_erasure(&derivation, kept_to);
     g_autoptr(GPtrArray) inputs = vv_lineage_inputs(redoing->session->applied, table_of(redoing));
     const bool reaches_back =
         backlog->erased_from != VV_NO_TIME && backlog->erased_from < backlog->fixed_to;
@@ -136,7 +166,7 @@ static VvOk redo_table(Redoing *redoing, bool is_of_keys, GArray *loads, VvWritt
         return false;
     }
     g_array_append_val(loads, traces.load);
-    return tell(redoing, &traces, reaches_back);
+    return tell(redoing, &traces, kept_to);
 }
 
 VvOk vv_derive_after_erasure(VvSession *session, const char *name, bool is_of_keys, GArray *loads,

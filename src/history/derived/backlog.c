@@ -166,12 +166,23 @@ static void mark_start(const Search *search) {
     }
 }
 
+/* A derived input may now change at times at which it did not, and its erasure has made that look
+ * as if it had always been known. */
+static VvOk mark_erasure(const Search *search, const News *news) {
+    mark(search, (VvMark){.at = news->erased_from, .differing = 1});
+    return news->erased_from == VV_NO_TIME || news->table->derived == NULL ||
+           mark_changes(search, news->table, SQL(backlog, boundaries));
+}
+
 static VvOk mark_news(const Search *search, VvNews wanted) {
     bool keeps_knowledge = wanted == VV_ONLY_ERASURES && search->last.known != 0;
     for (guint i = 0; i < search->news->len; i++) {
-        keeps_knowledge &= !is_rewritten(search, &g_array_index(search->news, News, i));
+        const News *news = &g_array_index(search->news, News, i);
+        keeps_knowledge &= !is_rewritten(search, news);
+        if (!mark_erasure(search, news)) {
+            return false;
+        }
     }
-    mark(search, (VvMark){.at = search->backlog->erased_from, .differing = 1});
     if (keeps_knowledge) {
         search->backlog->derivation = search->last;
         return true;

@@ -13,6 +13,16 @@ char *vv_derivation_encode(const VvDerivation *derivation) {
     return g_string_free(flags, FALSE);
 }
 
+char *vv_derivation_encode_erasure(const VvDerivation *derivation, VvTime kept_to) {
+    g_autofree char *usual = vv_derivation_encode(derivation);
+    g_autofree char *time = g_strdup_printf("%" PRId64, kept_to);
+    GString *flags = g_string_new(usual);
+    if (kept_to != VV_NO_TIME) {
+        vv_flags_append(flags, "fixed", time);
+    }
+    return g_string_free(flags, FALSE);
+}
+
 bool vv_derivation_decode(const VvLogEntry *entry, VvDerivation *derivation) {
     g_autofree char *known = vv_entry_flag(entry, "derived");
     g_autofree char *starts = vv_entry_flag(entry, "starts");

@@ -18,6 +18,9 @@ typedef struct {
 
 /* As an entry's `flags`, which start with "derived=". Part of the stored format. */
 char *vv_derivation_encode(const VvDerivation *derivation);
+/* The same for an erasure. With a time before which it could not work the table out, the tables
+ * that read this one learn that it concerns their whole past. */
+char *vv_derivation_encode_erasure(const VvDerivation *derivation, VvTime kept_to);
 /* False, and all at 0, for an entry without one. */
 bool vv_derivation_decode(const VvLogEntry *entry, VvDerivation *derivation);
 

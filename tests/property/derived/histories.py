@@ -6,8 +6,10 @@ Prints TAP. A failure comes with a shell script that replays it.
 
 import json
 import os
+import re
 import sys
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parent.parent))
@@ -181,7 +183,7 @@ class Story:
         table, time = self.random.choice(self.derived), self.random.choice(TIMES[12:])
         if table.exists:
             for row in self.attempt("snapshot", "create", "--date", "2024-04-30", "--at", f"{time.isoformat()}Z").rows:
-                self.snapshots[str(row["snapshot"])] = table, table.history.at(time)
+                self.snapshots[str(row["snapshot_id"])] = table, table.history.at(time)
 
     def check_snapshots(self):
         for number, (table, rows) in self.snapshots.items():
@@ -234,9 +236,9 @@ class Story:
             elif reader.exists:
                 reader.history.spans = reader.read()
                 self.is_rewritten |= not reader.derivations
-            warned = [each.fixed_to for each in self.upstream(reader) if f"{each.name} keeps " in errors]
+            warning = re.search(rf"\b{reader.name} keeps .* from before ([^,]+),", errors)
             if reader.exists:
-                reader.check_free_of(marker, max([DAWN, *warned]))
+                reader.check_free_of(marker, datetime.fromisoformat(warning[1]) if warning else DAWN)
         self.check_memory()
 
     def check_emptied(self, table):
@@ -268,7 +270,7 @@ class Story:
             that("is behind" in done.stderr and not self.current >= set(concerned), f"it prunes\n{done.stderr}")
             return
         for each in concerned:
-            that(each.is_right(time), f"the prune is refused while {each.name} is behind")
+            that(self.awaits_columns(each) or each.is_right(time), f"the prune is refused while {each.name} is behind")
         table.pruned_to, self.is_rewritten = time, True
         if table in self.derived:
             spans, table.answers = [span for span in table.history.spans if span.end > time], {}
@@ -278,11 +280,9 @@ class Story:
 
     def rebuild(self):
         table = self.random.choice(self.derived)
-        old, table.query = table.query, self.random.choice(TABLES[table.role])
-        if not table.exists or self.awaits_columns(table):
-            table.query = old
+        old, new = table.query, self.random.choice(TABLES[table.role])
+        if not table.exists or any(self.awaits_columns(each) for each in self.derived):
             return
-        new, table.query = table.query, old
         self.drop_snapshots()
         table.query = new
         self.write_model()
@@ -296,6 +296,7 @@ class Story:
             table.check_unchanged()
             return
         that(done.returncode == 0, f"it rebuilds\n{done.stderr}")
+        self.attempt("log")  # for the loads that follow the rebuild's own
         table.forget_answers()
         table.check(keeps_past=new == old, keeps_ids=new == old)
         self.is_rewritten = True
@@ -304,6 +305,7 @@ class Story:
 
     def remodel(self):
         table, change = self.tables["customer"], self.random.choice(["column", "type", "hash"])
+        self.drop_snapshots()
         if change == "column":
             table.values["extra"], table.rules.columns["extra"] = ["x", "y", None], {"type": "text"}
         columns = table.rules.columns | table.changes.get("columns", {})

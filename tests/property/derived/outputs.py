@@ -40,7 +40,7 @@ class Derived:
 
     def definition(self):
         text = self.query.text.format_map({table.role: table.name for table in self.inputs})
-        return {"derived": text} | ({"key": self.query.key.split()} if self.query.key else {}) | self.rules.settings
+        return {"derived": text, "key": self.query.key.split()} | self.rules.settings
 
     def derivation(self):
         return Derivation(self.query, self.rules, {table.role: table.history for table in self.inputs})
