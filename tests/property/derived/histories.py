@@ -141,9 +141,7 @@ class Story:
                 self.withdraw(table, load)
 
     def awaits_columns(self, table):
-        """An input without loads has only the columns that the model lists."""
-        return any(not each.ledger.standing and "id" not in each.rules.columns if each in self.loaded else not each.exists
-                   for step in self.upstream(table) for each in step.inputs)
+        return not all(each.has_columns for step in self.upstream(table) for each in step.inputs)
 
     def states(self):
         return {row["table"]: row["state"] for row in self.attempt("status", statuses=(0, 1, 3)).rows}
@@ -188,7 +186,8 @@ class Story:
     def check_snapshots(self):
         for number, (table, rows) in self.snapshots.items():
             shown = [plain(row) for row in self.terminal.ask("show", table.name, "--snapshot", number)]
-            same(f"{table.name} in snapshot {number}", table.independent(shown), table.independent(rows))
+            same(f"{table.name} in snapshot {number}",
+                 *([row for row in each if not table.is_dependent(row)] for each in (shown, rows)))
 
     def check_memory(self):
         for table in self.derived:
@@ -280,7 +279,8 @@ class Story:
 
     def rebuild(self):
         table = self.random.choice(self.derived)
-        old, new = table.query, self.random.choice(TABLES[table.role])
+        old = table.query  # a model without a `key` leaves the table its key
+        new = self.random.choice([query for query in TABLES[table.role] if query.key or not old.key])
         if not table.exists or any(self.awaits_columns(each) for each in self.derived):
             return
         self.drop_snapshots()
@@ -330,6 +330,8 @@ class Story:
         for table in self.random.sample(self.loaded, 2):
             while not table.ledger.standing:
                 self.load(table)
+        if self.chance(0.8):
+            self.sync()
         for turn in self.random.choices(list(weights), list(weights.values()), k=TURNS):
             getattr(self, turn)()
         self.sync(is_whole=True)

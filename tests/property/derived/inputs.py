@@ -37,6 +37,11 @@ class Loaded:
     def definition(self):
         return {"key": ["id"], **self.rules.settings, "columns": self.rules.columns} | self.changes
 
+    @property
+    def has_columns(self):
+        """Without loads it has only those that the model lists."""
+        return bool(self.ledger.standing) or "id" in self.rules.columns
+
     def invent_row(self, key):
         fresh = {name: self.random.choice(values) for name, values in self.values.items()}
         row = fresh | {name: value for name, value in self.latest.get(key, {}).items() if self.random.random() < 0.8}

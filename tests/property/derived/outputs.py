@@ -38,9 +38,13 @@ class Derived:
     def inputs(self):
         return [self.story.tables[role] for role in self.query.inputs]
 
+    @property
+    def has_columns(self):
+        return self.exists
+
     def definition(self):
         text = self.query.text.format_map({table.role: table.name for table in self.inputs})
-        return {"derived": text, "key": self.query.key.split()} | self.rules.settings
+        return {"derived": text} | ({"key": self.query.key.split()} if self.query.key else {}) | self.rules.settings
 
     def derivation(self):
         return Derivation(self.query, self.rules, {table.role: table.history for table in self.inputs})
@@ -99,11 +103,11 @@ class Derived:
             shown = self.terminal.ask("show", self.name, "--at", f"{time.isoformat()}Z")
             same(f"{self.name} at {time}", [plain(row) for row in shown], self.history.at(time))
 
-    def independent(self, rows):
-        return [row for row in rows if self.key_of(row) not in self.dependents]
+    def is_dependent(self, row):
+        return self.key_of(row) in self.dependents
 
     def check_answer(self, load):
-        found, then = ([span for span in spans if self.independent([span.row])]
+        found, then = ([span for span in spans if not self.is_dependent(span.row)]
                        for spans in (self.read("--known-at", str(load)), self.answers[load]))
         same(f"{self.name} as known at load {load}", listed(found, True), listed(then, True))
 
@@ -111,9 +115,8 @@ class Derived:
         """A key also depends on it through any key of another derived table that does."""
         for derivation in self.derivations:
             self.dependents |= derivation.keys_that_need(role, is_gone)
-            for table in self.inputs:
-                if isinstance(table, Derived):
-                    self.dependents |= derivation.keys_that_need(table.role, lambda row, t=table: not t.independent([row]))
+            for table in (table for table in self.inputs if isinstance(table, Derived)):
+                self.dependents |= derivation.keys_that_need(table.role, table.is_dependent)
             if role in derivation.inputs:
                 derivation.inputs[role] = derivation.inputs[role].without(is_gone)
 
