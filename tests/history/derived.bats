@@ -54,3 +54,31 @@ load_day() {
     expect_status 0
     expect_stderr 'd keeps 1 version from before 2024-01-03'
 }
+
+@test "an erasure warns of the fixed past, also if an overwrite has taken the key's versions" {
+    write_lines varve.yml 'tables:' '  c: {key: [id], max_deletes: 100%}' '  p: {key: [id]}' \
+        '  d: {key: [v], derived: "SELECT c.v, c.id FROM c LEFT JOIN p ON p.id = c.id"}'
+    load_day 1 1,a Quixote,Dulcinea
+    write_lines later.csv id,v 1,a
+    varve load p later.csv --at 2024-01-01
+    varve sync
+    varve prune p --before 2024-01-03 --yes
+    varve load c later.csv --at 2024-01-04 --mode overwrite --yes
+    varve sync
+    try varve erase c Quixote --yes
+    expect_status 0
+    expect_stderr 'd keeps 2 versions from before 2024-01-03'
+}
+
+@test "a new column that a NATURAL join compares changes the earlier times too" {
+    only_on duckdb postgres "Trino has no NATURAL join"
+    write_lines varve.yml 'tables:' '  c: {key: [id]}' '  p: {key: [id]}' \
+        '  d: {key: [id], derived: "SELECT id FROM c NATURAL JOIN p"}'
+    load_day 1 1,a
+    write_lines p.csv id 1
+    varve load p p.csv --at 2024-01-01
+    varve sync
+    varve load p c.csv --at 2024-01-02
+    varve sync
+    expect_query 'SELECT id, _valid_from FROM his.d' '1,2024-01-02 00:00:00'
+}

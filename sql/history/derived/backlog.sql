@@ -21,6 +21,7 @@ wipes AS (
 SELECT MAX(load_id), MAX(last_wipe), MAX(last_row_id),
        COUNT(CASE WHEN stands AND has_row_times AND mode <> 'import' THEN 1 END),
        COUNT(CASE WHEN is_new_erasure THEN 1 END),
+       COUNT(CASE WHEN mode IN ('overwrite', 'rebuild') THEN 1 END),
        MIN(CASE WHEN stands THEN earliest_at END),
        MIN(CASE WHEN is_delivery AND load_id >= known_wipe THEN earliest_at END),
        MIN(CASE WHEN is_new_erasure THEN CASE WHEN concerns_all_times THEN {{dawn}} ELSE earliest_at END END)

@@ -99,8 +99,8 @@ static VvTime find_kept_to(const Redoing *redoing) {
     const VvBacklog *backlog = redoing->backlog;
     const VvTime kept_to =
         MAX(backlog->fixed_to, last_prune_upstream(redoing->session->applied, table_of(redoing)));
-    return backlog->erased_from != VV_NO_TIME && backlog->erased_from < kept_to ? kept_to
-                                                                                : VV_NO_TIME;
+    const bool is_before = backlog->erased_from != VV_NO_TIME && backlog->erased_from < kept_to;
+    return is_before || backlog->is_undated ? kept_to : VV_NO_TIME;
 }
 
 static VvOk warn_of_kept(const Redoing *redoing, VvTime kept_to) {

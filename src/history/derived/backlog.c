@@ -9,8 +9,9 @@
 typedef struct {
     const VvTable *table;
     int64_t last_load, last_overwrite, last_row_id, timed_loads, erasures;
-    VvTime starts;  /* by its standing loads */
-    VvTime started; /* by any that the derived table may have read, or that came since */
+    int64_t rewrites; /* after which it no longer has all the rows that it once had */
+    VvTime starts;    /* by its standing loads */
+    VvTime started;   /* by any that the derived table may have read, or that came since */
     VvTime erased_from;
 } News;
 
@@ -53,8 +54,8 @@ static VvOk read_news(const Search *search, News *news) {
         return false;
     }
     size_t column = 0;
-    int64_t *numbers[] = {&news->last_load, &news->last_overwrite, &news->last_row_id,
-                          &news->timed_loads, &news->erasures};
+    int64_t *numbers[] = {&news->last_load,   &news->last_overwrite, &news->last_row_id,
+                          &news->timed_loads, &news->erasures,       &news->rewrites};
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
         *numbers[i] = vv_rows_int(row, column++);
     }
@@ -90,6 +91,26 @@ static void sum_up(const Search *search, const News *news) {
     backlog->most_rows = MAX(backlog->most_rows, news->last_row_id);
     backlog->has_erasures |= news->erasures > 0;
     backlog->erased_from = earlier(backlog->erased_from, news->erased_from);
+    backlog->is_undated |= news->erasures > 0 && news->rewrites > 0;
+}
+
+static void append_term(GString *terms, guint place, const VvTable *input, const VvColumn *column) {
+    if (column != NULL && column->stored != NULL) {
+        g_string_append_printf(terms, " %u:%s:%d", place, vv_type_text(column->type).text,
+                               column->type.kind == VARVE_JSON && input->shows_json);
+    }
+}
+
+/* A NATURAL join compares columns that it does not name. */
+static void append_terms(GString *terms, guint place, const VvTable *input, const GPtrArray *words,
+                         guint index) {
+    const GPtrArray *parts = ((const VvWord *)words->pdata[index])->parts;
+    if (parts->len > 0) {
+        append_term(terms, place, input, vv_table_column(input, parts->pdata[parts->len - 1]));
+    }
+    for (guint i = 0; vv_word_is(words, index, "NATURAL") && i < input->columns->len; i++) {
+        append_term(terms, place, input, input->columns->pdata[i]);
+    }
 }
 
 /* A column that the query names may come later than the name, which meant something else until
@@ -98,14 +119,8 @@ static void digest_terms(const VvTable *table, const GPtrArray *inputs, VvDeriva
     g_autoptr(GPtrArray) words = vv_sql_words(table->derived);
     g_autoptr(GString) terms = g_string_new(table->by_day ? table->settings.time_zone : "instant");
     for (guint i = 0; i < words->len; i++) {
-        const GPtrArray *parts = ((const VvWord *)words->pdata[i])->parts;
-        for (guint j = 0; parts->len > 0 && j < inputs->len; j++) {
-            const VvTable *input = inputs->pdata[j];
-            const VvColumn *column = vv_table_column(input, parts->pdata[parts->len - 1]);
-            if (column != NULL && column->stored != NULL) {
-                g_string_append_printf(terms, " %u:%s:%d", j, vv_type_text(column->type).text,
-                                       column->type.kind == VARVE_JSON && input->shows_json);
-            }
+        for (guint j = 0; j < inputs->len; j++) {
+            append_terms(terms, j, inputs->pdata[j], words, i);
         }
     }
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA1, terms->str, -1);

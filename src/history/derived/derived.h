@@ -32,6 +32,7 @@ typedef struct {
     int64_t most_rows;    /* that an input has stored, about */
     bool has_erasures;    /* an input has had one since */
     VvTime erased_from;   /* the first time that those concern, or VV_NO_TIME */
+    bool is_undated;      /* they may concern earlier ones, whose rows their input has lost */
 } VvBacklog;
 
 typedef enum {

@@ -94,7 +94,8 @@ static VvOk delete_tainted(const VvSql *sql, VvTraces *traces, VvLogEntry *entry
     const bool done =
         vv_sql_run_counted(sql, SQL(traces, delete_withdrawn), &entry->rows) &&
         (!loses_past || vv_sql_run_counted(sql, SQL(traces, delete_fixed), &traces->lost)) &&
-        vv_sql_run(sql, SQL(traces, backdate, VV_INT("since", traces->since), VV_FLAG("renumbers", loses_past)));
+        vv_sql_run(sql, SQL(traces, backdate, VV_INT("since", traces->since),
+                            VV_FLAG("renumbers", loses_past)));
     entry->rows += traces->lost;
     return done;
 }

@@ -71,7 +71,7 @@ class Loaded:
         self.known_keys |= {fact.key[0] for fact in facts}
         self.firsts[load] = min([fact.time for fact in facts if fact.time] or [load.deliveries[0].at])
         if file.mode == "overwrite":
-            self.known_keys, self.pruned_to = {fact.key[0] for fact in facts}, None
+            self.pruned_to = None
 
     def forget(self, loads):
         """Takes what is erased out of the loads."""
