@@ -47,7 +47,7 @@ def unchanged(bench: Bench, file: Path, folder: Path) -> Iterator[Result]:
     run_once(load(bench, "account", file, DAYS + 1), folder)
     trace = subprocess.run(bench.varve("sync"), cwd=folder, env=os.environ | {"VARVE_TRACE": "1"},
                            capture_output=True, text=True, check=True)
-    if "backlog/" not in trace.stderr or "queried/" in trace.stderr:
+    if "arrears/" not in trace.stderr or "queried/" in trace.stderr:
         sys.exit("a sync with unchanged inputs ran the query")
     yield fastest(bench, "unchanged", "varve", bench.varve("sync"), folder)
     yield fastest(bench, "unchanged", "log", bench.varve("log", "town"), folder)

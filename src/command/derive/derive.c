@@ -1,4 +1,4 @@
-/* Delivers a query's results at the times of the backlog. */
+/* Delivers a query's results at the times of the arrears. */
 #include <string.h>
 
 #include "base/text.h"
@@ -10,12 +10,12 @@
 
 /* Small results go as the batches of one load. A large one is a load by itself, which stages only
  * the rows that differ. Tests set VARVE_BATCHES, to have small ones do so too. */
-static guint times_per_load(const VvEngine *engine, const VvBacklog *backlog) {
+static guint times_per_load(const VvEngine *engine, const VvArrears *arrears) {
     enum { ROWS = 200000, MOST = 50, MOST_IN_LAKE = 8 };
     const char *asked = g_getenv("VARVE_BATCHES");
     const int64_t most = vv_engine_dialect(engine)->has_slow_statements ? MOST_IN_LAKE : MOST;
     const int64_t fitting =
-        asked != NULL ? g_ascii_strtoll(asked, NULL, 10) : ROWS / MAX(backlog->most_rows, 1);
+        asked != NULL ? g_ascii_strtoll(asked, NULL, 10) : ROWS / MAX(arrears->most_rows, 1);
     return (guint)CLAMP(fitting, 1, most);
 }
 
@@ -49,9 +49,9 @@ static bool blame_query(const VvSql *sql, const GArray *times) {
 
 /* Takes `table`. */
 static VvOk deliver(VvSession *session, VvTable *table, const VvResult *result,
-                    const VvBacklog *backlog, VvOrder order, GArray *loads) {
+                    const VvArrears *arrears, VvOrder order, GArray *loads) {
     g_autoptr(VvTable) taken = table;
-    g_autofree char *query = vv_result_query(result, table, &backlog->derivation, order.times);
+    g_autofree char *query = vv_result_query(result, table, &arrears->derivation, order.times);
     const VvTable *applied = vv_model_table(session->applied, table->name);
     const VvTime first = g_array_index(order.times, VvTime, 0);
     const bool sifts = order.times->len == 1 && vv_result_may_sift(result, applied, table);
@@ -63,7 +63,7 @@ static VvOk deliver(VvSession *session, VvTable *table, const VvResult *result,
     }
     g_auto(GStrv) options = options_for(query, order.times);
     g_autoptr(GArray) series = vv_series_new();
-    g_autofree char *flags = vv_derivation_encode(&backlog->derivation);
+    g_autofree char *flags = vv_derivation_encode(&arrears->derivation);
     order.options = (VvOptions)options;
     order.item = vv_series_append(series, first);
     order.derivation = flags;
@@ -76,11 +76,11 @@ static VvOk deliver(VvSession *session, VvTable *table, const VvResult *result,
 }
 
 VvOk vv_derive_deliver(VvSession *session, VvTable *table, const VvResult *result,
-                       const VvBacklog *backlog, GArray *loads, VvWritten *written) {
+                       const VvArrears *arrears, GArray *loads, VvWritten *written) {
     g_autoptr(VvTable) first = table;
     g_autofree char *name = g_strdup(table->name);
-    const GArray *all = backlog->times;
-    const guint step = times_per_load(session->engine, backlog);
+    const GArray *all = arrears->times;
+    const guint step = times_per_load(session->engine, arrears);
     bool done = true;
     for (guint i = 0; done && i < all->len; i += step) {
         if (all->len > step) {
@@ -91,7 +91,7 @@ VvOk vv_derive_deliver(VvSession *session, VvTable *table, const VvResult *resul
         done = deliver(session,
                        i == 0 ? g_steal_pointer(&first)
                               : vv_table_copy(vv_model_table(session->applied, name)),
-                       result, backlog, (VvOrder){.times = times, .written = written}, loads);
+                       result, arrears, (VvOrder){.times = times, .written = written}, loads);
     }
     vv_series_end(&session->varve->monitor);
     return done;
@@ -125,28 +125,28 @@ static bool note_awaited(const VvSession *session, const VvTable *table, const V
     return true;
 }
 
-static void note_times(const VvSession *session, const VvTable *table, const VvBacklog *backlog) {
+static void note_times(const VvSession *session, const VvTable *table, const VvArrears *arrears) {
     enum { MANY_TIMES = 5000 }; /* as an imported history may have */
-    if (!table->by_day && backlog->times->len >= MANY_TIMES) {
+    if (!table->by_day && arrears->times->len >= MANY_TIMES) {
         vv_notify(&session->varve->monitor, VARVE_NOTE,
                   "with `grain: day` it runs once for each day", "%s runs its query for %u times",
-                  table->name, backlog->times->len);
+                  table->name, arrears->times->len);
     }
-    if (!vv_table_has_past(table) && backlog->derivation.starts < backlog->fixed_to) {
+    if (!vv_table_has_past(table) && arrears->derivation.starts < arrears->fixed_to) {
         vv_notify(&session->varve->monitor, VARVE_NOTE, NULL,
                   "%s starts at %s, since an input was pruned up to then", table->name,
-                  vv_time_text(backlog->fixed_to).text);
+                  vv_time_text(arrears->fixed_to).text);
     }
 }
 
 /* Takes `table`. */
-static VvOk work_off(VvSession *session, VvTable *table, const VvBacklog *backlog, GArray *loads,
+static VvOk work_off(VvSession *session, VvTable *table, const VvArrears *arrears, GArray *loads,
                      VarveError *error) {
     g_autoptr(VvTable) taken = table;
     g_autoptr(VvResult) result = NULL;
     const VvTable *awaited = NULL;
-    if (backlog->timed != NULL && !table->by_day) {
-        return vv_derived_refuse_row_times(backlog->timed, error);
+    if (arrears->timed != NULL && !table->by_day) {
+        return vv_derived_refuse_row_times(arrears->timed, error);
     }
     if (!vv_derived_check_bound(session->engine, session->applied, table, &result, &awaited,
                                 error)) {
@@ -155,11 +155,11 @@ static VvOk work_off(VvSession *session, VvTable *table, const VvBacklog *backlo
     if (awaited != NULL) {
         return note_awaited(session, table, awaited);
     }
-    note_times(session, table, backlog);
+    note_times(session, table, arrears);
     g_auto(VvWritten) written = {0};
-    const bool is_one_load = backlog->times->len <= times_per_load(session->engine, backlog);
+    const bool is_one_load = arrears->times->len <= times_per_load(session->engine, arrears);
     return fit_columns(session, result, table, error) &&
-           vv_derive_deliver(session, g_steal_pointer(&taken), result, backlog, loads,
+           vv_derive_deliver(session, g_steal_pointer(&taken), result, arrears, loads,
                              is_one_load ? NULL : &written) &&
            vv_written_follow(session, &written, error);
 }
@@ -179,8 +179,8 @@ VvOk vv_derive(VvSession *session, const VvModel *names, VvTable *table, GArray 
         return note_awaited(session, table, unstored);
     }
     g_autoptr(GPtrArray) inputs = vv_lineage_inputs(session->applied, table);
-    g_autoptr(VvBacklog) backlog =
-        vv_backlog_find(session->engine, table, inputs, VV_ALL_NEWS, error);
-    return backlog != NULL && (backlog->times->len == 0 ||
-                               work_off(session, g_steal_pointer(&taken), backlog, loads, error));
+    g_autoptr(VvArrears) arrears =
+        vv_arrears_find(session->engine, table, inputs, VV_ALL_NEWS, error);
+    return arrears != NULL && (arrears->times->len == 0 ||
+                               work_off(session, g_steal_pointer(&taken), arrears, loads, error));
 }

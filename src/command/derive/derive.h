@@ -21,10 +21,10 @@ typedef struct {
     const VvTable *unloaded; /* an input that has no storage yet, or NULL */
     const VvTable *upstream; /* a derived table that it needs and that is behind, or NULL */
     guint times;             /* that it has yet to work out */
-    VvTime first;            /* of those, if it is known */
+    VvTime first;            /* of those, and of the upstream ones; or VV_NO_TIME */
 } VvDerivedLag;
 
-/* All at 0 for a table that is not derived. */
+/* A table that is not derived is never behind. */
 VvOk vv_derived_lag(const VvSession *session, const VvModel *names, const char *name,
                     VvDerivedLag *lag, VarveError *error);
 /* For one that is behind, as in "awaits the first load of plan". */
@@ -49,8 +49,10 @@ typedef struct VvResult VvResult;
 /* Checks the query of `wanted`, and widens the numbers of `old` to its result's. */
 VvResult *vv_reshape_begin(const VvSession *session, const VvTable *wanted, VvTable *old,
                            VarveError *error);
-/* Gives `next` just the result's columns, in its order. Appends what that changes to `changes`. */
-VvOk vv_reshape(const VvResult *result, const VvTable *wanted, VvTable *next, GPtrArray *changes);
+/* Gives `next` just the result's columns, in its order; the new ones arrive with `load`. Appends
+ * what that changes to `changes`. */
+void vv_reshape(const VvResult *result, const VvTable *wanted, VvTable *next, int64_t load,
+                GPtrArray *changes);
 void vv_result_free(VvResult *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvResult, vv_result_free)
 

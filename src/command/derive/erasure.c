@@ -8,7 +8,7 @@ typedef struct {
     VvSession *session;
     const char *name;
     VvLog *log; /* before the erasure */
-    VvBacklog *backlog;
+    VvArrears *arrears;
     VvResult *result;
     VarveError *error;
 } Redoing;
@@ -58,7 +58,7 @@ static VvOk work_out(Redoing *redoing, VvWritten *written) {
         VvOutput *output = vv_output(redoing->result, i);
         output->is_left_out = vv_table_column(table, output->name) == NULL;
     }
-    return vv_derive_deliver(session, vv_table_copy(table), redoing->result, redoing->backlog,
+    return vv_derive_deliver(session, vv_table_copy(table), redoing->result, redoing->arrears,
                              loads, written);
 }
 
@@ -96,11 +96,11 @@ static VvTime last_prune_upstream(const VvModel *model, const VvTable *table) {
 
 /* The time before which its versions may go on holding what is erased, or VV_NO_TIME. */
 static VvTime find_kept_to(const Redoing *redoing) {
-    const VvBacklog *backlog = redoing->backlog;
+    const VvArrears *arrears = redoing->arrears;
     const VvTime kept_to =
-        MAX(backlog->fixed_to, last_prune_upstream(redoing->session->applied, table_of(redoing)));
-    const bool is_before = backlog->erased_from != VV_NO_TIME && backlog->erased_from < kept_to;
-    return is_before || backlog->is_undated ? kept_to : VV_NO_TIME;
+        MAX(arrears->fixed_to, last_prune_upstream(redoing->session->applied, table_of(redoing)));
+    const bool is_before = arrears->erased_from != VV_NO_TIME && arrears->erased_from < kept_to;
+    return is_before || arrears->is_undated ? kept_to : VV_NO_TIME;
 }
 
 static VvOk warn_of_kept(const Redoing *redoing, VvTime kept_to) {
@@ -126,12 +126,12 @@ static VvOk warn_of_kept(const Redoing *redoing, VvTime kept_to) {
 
 static VvOk tell(const Redoing *redoing, const VvTraces *traces, VvTime kept_to) {
     VvMonitor *monitor = &redoing->session->varve->monitor;
-    const VvTimeText fixed_to = vv_time_text(redoing->backlog->fixed_to);
+    const VvTimeText fixed_to = vv_time_text(redoing->arrears->fixed_to);
     if (traces->takes_all) {
         return true;
     }
     vv_notify(monitor, VARVE_NOTE, NULL, "%s is worked out again for %s, which changes %s",
-              redoing->name, vv_count(redoing->backlog->times->len, "time").text,
+              redoing->name, vv_count(redoing->arrears->times->len, "time").text,
               vv_count(traces->keys, "key").text);
     if (traces->lost > 0) {
         vv_notify(monitor, VARVE_WARNING, NULL,
@@ -142,22 +142,22 @@ static VvOk tell(const Redoing *redoing, const VvTraces *traces, VvTime kept_to)
 }
 
 static VvOk redo_table(Redoing *redoing, bool is_of_keys, GArray *loads, VvWritten *written) {
-    const VvBacklog *backlog = redoing->backlog;
+    const VvArrears *arrears = redoing->arrears;
     const bool is_worked_out = work_out(redoing, written);
     if (!is_worked_out && !give_up(redoing)) {
         return false;
     }
     const VvTime kept_to = find_kept_to(redoing);
-    VvDerivation derivation = backlog->derivation;
+    VvDerivation derivation = arrears->derivation;
     derivation.known = is_worked_out ? derivation.known : 0;
     g_autofree char *flags = vv_derivation_encode_erasure(&derivation, kept_to);
     g_autoptr(GPtrArray) inputs = vv_lineage_inputs(redoing->session->applied, table_of(redoing));
     const bool reaches_back =
-        backlog->erased_from != VV_NO_TIME && backlog->erased_from < backlog->fixed_to;
+        arrears->erased_from != VV_NO_TIME && arrears->erased_from < arrears->fixed_to;
     VvTraces traces = {.table = table_of(redoing),
                        .inputs = inputs,
                        .since = redoing->log->next_load - 1,
-                       .fixed_to = reaches_back && is_of_keys ? backlog->fixed_to : VV_NO_TIME,
+                       .fixed_to = reaches_back && is_of_keys ? arrears->fixed_to : VV_NO_TIME,
                        .takes_all = !is_worked_out,
                        .flags = flags,
                        .redo = redo,
@@ -176,13 +176,13 @@ VvOk vv_derive_after_erasure(VvSession *session, const char *name, bool is_of_ke
         return true;
     }
     g_autoptr(GPtrArray) inputs = vv_lineage_inputs(session->applied, table);
-    g_autoptr(VvBacklog) backlog =
-        vv_backlog_find(session->engine, table, inputs, VV_ONLY_ERASURES, error);
-    g_autoptr(VvLog) log = backlog != NULL ? vv_log_read(session->engine, name, error) : NULL;
-    if (log == NULL || !backlog->has_erasures) {
+    g_autoptr(VvArrears) arrears =
+        vv_arrears_find(session->engine, table, inputs, VV_ONLY_ERASURES, error);
+    g_autoptr(VvLog) log = arrears != NULL ? vv_log_read(session->engine, name, error) : NULL;
+    if (log == NULL || !arrears->has_erasures) {
         return log != NULL;
     }
-    Redoing redoing = {session, name, log, backlog, NULL, error};
+    Redoing redoing = {session, name, log, arrears, NULL, error};
     const bool done = redo_table(&redoing, is_of_keys, loads, written);
     vv_result_free(redoing.result);
     return done;

@@ -26,24 +26,24 @@ static VvOk find_own(const VvSession *session, const VvModel *names, const VvTab
         return true;
     }
     if (session->applied->format < VV_FORMAT) { /* which has none, and another log */
-        *lag = (VvDerivedLag){.times = 1, .first = VV_NO_TIME};
+        lag->times = 1;
         return true;
     }
     g_autoptr(GPtrArray) inputs = vv_lineage_inputs(session->applied, table);
-    g_autoptr(VvBacklog) backlog =
-        vv_backlog_find(session->engine, table, inputs, VV_ALL_NEWS, error);
-    if (backlog != NULL && backlog->times->len > 0) {
-        lag->times = backlog->times->len;
-        lag->first = g_array_index(backlog->times, VvTime, 0);
+    g_autoptr(VvArrears) arrears =
+        vv_arrears_find(session->engine, table, inputs, VV_ALL_NEWS, error);
+    if (arrears != NULL && arrears->times->len > 0) {
+        lag->times = arrears->times->len;
+        lag->first = g_array_index(arrears->times, VvTime, 0);
     }
-    return backlog != NULL;
+    return arrears != NULL;
 }
 
 VvOk vv_derived_lag(const VvSession *session, const VvModel *names, const char *name,
                     VvDerivedLag *lag, VarveError *error) {
     const VvTable *table = vv_model_table(names, name);
     g_autoptr(GPtrArray) order = g_ptr_array_new();
-    *lag = (VvDerivedLag){0};
+    *lag = (VvDerivedLag){.first = VV_NO_TIME};
     if (table == NULL || table->derived == NULL) {
         return true;
     }
@@ -51,13 +51,17 @@ VvOk vv_derived_lag(const VvSession *session, const VvModel *names, const char *
     if (!find_own(session, names, table, lag, error)) {
         return false;
     }
-    for (guint i = 0; !vv_derived_is_behind(*lag) && i < order->len; i++) {
-        VvDerivedLag upstream = {0};
-        if (order->pdata[i] != table &&
-            !find_own(session, names, order->pdata[i], &upstream, error)) {
+    for (guint i = 0; i < order->len; i++) {
+        VvDerivedLag other = {.first = VV_NO_TIME};
+        if (order->pdata[i] != table && !find_own(session, names, order->pdata[i], &other, error)) {
             return false;
         }
-        lag->upstream = vv_derived_is_behind(upstream) ? order->pdata[i] : NULL;
+        if (vv_derived_is_behind(other) && lag->upstream == NULL) {
+            lag->upstream = order->pdata[i];
+        }
+        if (other.first != VV_NO_TIME && (lag->first == VV_NO_TIME || other.first < lag->first)) {
+            lag->first = other.first;
+        }
     }
     return true;
 }
@@ -67,7 +71,7 @@ char *vv_derived_lag_text(VvDerivedLag lag) {
         return g_strdup_printf("awaits the first load of %s", lag.unloaded->name);
     }
     if (lag.upstream != NULL) {
-        return g_strdup_printf("awaits a sync, since %s does", lag.upstream->name);
+        return g_strdup_printf("follows from %s, which is behind", lag.upstream->name);
     }
     if (lag.first == VV_NO_TIME) {
         return g_strdup("awaits its first sync");

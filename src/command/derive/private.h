@@ -41,8 +41,11 @@ VvScope *vv_result_scope(const VvResult *result, const VvTable *table);
 
 /* Gives a type to each new column whose numbers have no stated scale. That runs the query. */
 VvOk vv_result_declare_numbers(const VvResult *result, VvTable *table);
-/* Gives the table's columns the types that the query has now. Returns whether any was another. */
-bool vv_result_retype(const VvResult *result, VvTable *table, bool only_numbers);
+/* Gives such a type to those outputs themselves, unless `wanted` declares one. */
+VvOk vv_result_scale_numbers(VvResult *result, const VvTable *wanted);
+/* Gives the table's columns the types that the query has now, or with `only_exact` just more
+ * digits. Returns whether any was another. */
+bool vv_result_retype(const VvResult *result, VvTable *table, bool only_exact);
 bool vv_output_is_number_for(const VvOutput *output, const VvColumn *column);
 
 /* sift.c; for a delivery at one time. `applied` may be NULL. */
@@ -66,9 +69,9 @@ VvOk vv_derived_check_bound(VvEngine *engine, const VvModel *applied, const VvTa
                             VvResult **result, const VvTable **awaited, VarveError *error);
 bool vv_derived_refuse_row_times(const VvTable *input, VarveError *error);
 
-/* derive.c. Delivers the results at the backlog's times. It takes `table`, the definition for the
+/* derive.c. Delivers the results at the arrears' times. It takes `table`, the definition for the
  * first load. */
 VvOk vv_derive_deliver(VvSession *session, VvTable *table, const VvResult *result,
-                       const VvBacklog *backlog, GArray *loads, VvWritten *written);
+                       const VvArrears *arrears, GArray *loads, VvWritten *written);
 
 #endif

@@ -20,6 +20,15 @@ VvResult *vv_reshape_begin(const VvSession *session, const VvTable *wanted, VvTa
         vv_hint(error, "load or sync that first");
         return NULL;
     }
+    if (!vv_result_scale_numbers(result, wanted)) {
+        return NULL;
+    }
+    for (guint i = 0; i < old->columns->len; i++) {
+        VvColumn *column = old->columns->pdata[i];
+        const VvColumn *listed = vv_table_column(wanted, column->name);
+        column->type_is_declared &=
+            column->stored == NULL || (listed != NULL && listed->type_is_declared);
+    }
     vv_result_retype(result, old, true);
     return g_steal_pointer(&result);
 }
@@ -53,7 +62,6 @@ static void place_column(const VvOutput *output, const VvTable *wanted, VvTable 
     g_ptr_array_add(changes, g_strdup_printf("column %s: %s", output->name,
                                              column != NULL ? "another type" : "new column"));
     VvColumn *added = vv_table_add_column(next, column != NULL ? column->name : output->name);
-    added->type = output->given.type;
     if (column != NULL) {
         added->required = column->required;
         g_ptr_array_extend_and_steal(added->aliases, vv_strings_copy(column->aliases));
@@ -75,7 +83,8 @@ static void drop_others(VvTable *next, guint kept, GPtrArray *changes) {
     }
 }
 
-VvOk vv_reshape(const VvResult *result, const VvTable *wanted, VvTable *next, GPtrArray *changes) {
+void vv_reshape(const VvResult *result, const VvTable *wanted, VvTable *next, int64_t load,
+                GPtrArray *changes) {
     for (guint i = 0; i < result->outputs->len; i++) {
         const VvOutput *output = vv_output(result, i);
         place_column(output, wanted, next, changes);
@@ -85,9 +94,13 @@ VvOk vv_reshape(const VvResult *result, const VvTable *wanted, VvTable *next, GP
         }
     }
     drop_others(next, result->outputs->len, changes);
-    const bool done = vv_result_declare_numbers(result, next);
     /* They were former columns only so that no new one takes their storage, and its values. */
     vv_table_settle(next, &next->settings, false);
     g_ptr_array_set_size(next->former, 0);
-    return done;
+    for (guint i = 0; i < next->columns->len; i++) {
+        VvColumn *column = next->columns->pdata[i];
+        if (column->since_load == 0) {
+            vv_column_arrive(next, column, load);
+        }
+    }
 }

@@ -95,7 +95,7 @@ static VvOk check_derived(const Pruning *pruning, const VvTable *table, VvTime b
         if (!vv_derived_lag(session, names, name, &lag, pruning->error)) {
             return false;
         }
-        if (lag.times > 0 && lag.first <= before) {
+        if (lag.first != VV_NO_TIME && lag.first <= before) {
             g_autofree char *word = vv_shell_word(name);
             vv_fail(
                 pruning->error, VARVE_REFUSED,

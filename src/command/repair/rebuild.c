@@ -48,7 +48,7 @@ static VvOk check_key_column(const VvRebuild *rebuild, const VvColumn *column, V
                 column->name);
         return vv_hint(error, "choose other columns");
     }
-    if (column->since_load > 0 || vv_table_is_keyless(next) || next->derived != NULL ||
+    if (column->since_load > 0 || vv_table_is_keyless(next) ||
         vv_log_latest_standing(rebuild->log) == NULL) {
         return true;
     }
@@ -227,8 +227,10 @@ static VvOk rebuild_table(VvSession *session, const VvTable *applied, VvOptions 
         return false;
     }
     VvRebuild rebuild = {.old = old, .next = vv_remodel(old, wanted, changes), .log = log};
-    const bool done = (result == NULL || vv_reshape(result, wanted, rebuild.next, changes)) &&
-                      rewrite(session, &rebuild, changes, error);
+    if (result != NULL) {
+        vv_reshape(result, wanted, rebuild.next, log->next_load, changes);
+    }
+    const bool done = rewrite(session, &rebuild, changes, error);
     g_clear_pointer(&rebuild.next, vv_table_free);
     return done && check_readers(session, readers, error) &&
            vv_session_report(session, rebuild.entry.load, error) &&

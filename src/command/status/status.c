@@ -195,7 +195,7 @@ static const char *tell_lags(const Report *report, const char *table, GString *d
 }
 
 /* Sets *state if the table awaits a sync. */
-static VvOk tell_backlog(Report *report, const char *name, const char **state, GString *detail) {
+static VvOk tell_arrears(Report *report, const char *name, const char **state, GString *detail) {
     VvDerivedLag lag;
     if (!vv_derived_lag(report->session, report->names, name, &lag, report->error)) {
         return false;
@@ -258,7 +258,7 @@ static VvOk add_table(Report *report, const char *name, VvTime now) {
         state = state == NULL && slot.has_failed ? vv_outcome_name(VV_FAILED) : state;
     }
     const char *lag = tell_lags(report, name, detail);
-    if (!table->retired && state == NULL && !tell_backlog(report, name, &lag, detail)) {
+    if (!table->retired && state == NULL && !tell_arrears(report, name, &lag, detail)) {
         return false;
     }
     state = state != NULL || found.is_late ? state : lag;

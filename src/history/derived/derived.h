@@ -33,7 +33,7 @@ typedef struct {
     bool has_erasures;    /* an input has had one since */
     VvTime erased_from;   /* the first time that those concern, or VV_NO_TIME */
     bool is_undated;      /* they may concern earlier ones, whose rows their input has lost */
-} VvBacklog;
+} VvArrears;
 
 typedef enum {
     VV_ALL_NEWS,
@@ -41,10 +41,10 @@ typedef enum {
 } VvNews;
 
 /* `inputs` are VvTable items that have storage. `table` need not. */
-VvBacklog *vv_backlog_find(VvEngine *engine, const VvTable *table, const GPtrArray *inputs,
+VvArrears *vv_arrears_find(VvEngine *engine, const VvTable *table, const GPtrArray *inputs,
                            VvNews news, VarveError *error);
-void vv_backlog_free(VvBacklog *backlog);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvBacklog, vv_backlog_free)
+void vv_arrears_free(VvArrears *arrears);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvArrears, vv_arrears_free)
 
 /* The time at which the inputs are read for its delivery at `time`: that, or the day's last. */
 VvTime vv_derived_moment(const VvTable *table, VvTime time);

@@ -19,35 +19,35 @@ VvTime vv_derived_moment(const VvTable *table, VvTime time) {
 }
 
 static int by_time(const void *a, const void *b) {
-    const VvTime first = ((const VvMark *)a)->at;
-    const VvTime second = ((const VvMark *)b)->at;
+    const VvTime first = ((const VvEdge *)a)->at;
+    const VvTime second = ((const VvEdge *)b)->at;
     return (first > second) - (first < second);
 }
 
-/* All marks of the time at *place, as one. What happened before `fixed_to` counts as a change then.
+/* All edges of the time at *place, as one. What happened before `fixed_to` counts as a change then.
  */
-static VvMark take_time(const GArray *marks, guint *place, VvTime fixed_to) {
-    VvMark sum = {.at = MAX(g_array_index(marks, VvMark, *place).at, fixed_to)};
-    for (; *place < marks->len && g_array_index(marks, VvMark, *place).at <= sum.at; ++*place) {
-        const VvMark *mark = &g_array_index(marks, VvMark, *place);
-        sum.differing += mark->differing;
-        sum.is_change |= mark->is_change || mark->is_delivered;
-        sum.is_delivered |= mark->is_delivered && mark->at == sum.at;
+static VvEdge take_time(const GArray *edges, guint *place, VvTime fixed_to) {
+    VvEdge sum = {.at = MAX(g_array_index(edges, VvEdge, *place).at, fixed_to)};
+    for (; *place < edges->len && g_array_index(edges, VvEdge, *place).at <= sum.at; ++*place) {
+        const VvEdge *edge = &g_array_index(edges, VvEdge, *place);
+        sum.differing += edge->differing;
+        sum.is_change |= edge->is_change || edge->is_delivered;
+        sum.is_delivered |= edge->is_delivered && edge->at == sum.at;
     }
     return sum;
 }
 
-GArray *vv_marks_choose_times(GArray *marks, VvTime fixed_to) {
+GArray *vv_edges_choose_times(GArray *edges, VvTime fixed_to) {
     GArray *times = g_array_new(FALSE, FALSE, sizeof(VvTime));
-    g_array_sort(marks, by_time);
+    g_array_sort(edges, by_time);
     int64_t differing = 0;
-    for (guint place = 0; place < marks->len;) {
-        const VvMark mark = take_time(marks, &place, fixed_to);
+    for (guint place = 0; place < edges->len;) {
+        const VvEdge edge = take_time(edges, &place, fixed_to);
         /* Where the differences end, a delivery that is there already lets the old rows resume. */
-        const bool must_resume = differing > 0 && !mark.is_delivered;
-        differing += mark.differing;
-        if (mark.is_change && (differing > 0 || must_resume)) {
-            g_array_append_val(times, mark.at);
+        const bool must_resume = differing > 0 && !edge.is_delivered;
+        differing += edge.differing;
+        if (edge.is_change && (differing > 0 || must_resume)) {
+            g_array_append_val(times, edge.at);
         }
     }
     return times;

@@ -10,12 +10,12 @@ typedef struct {
     int64_t differing; /* by how many the differences become more, or fewer */
     bool is_change;    /* an input changes then, or did */
     bool is_delivered; /* the table has a delivery then */
-} VvMark;
+} VvEdge;
 
 /* The start of the table's time that holds `time`, and the first start after it. */
 VvTime vv_grain_floor(const VvTable *table, VvTime time);
 VvTime vv_grain_next(const VvTable *table, VvTime time);
-/* VvTime items, rising, and none before `fixed_to`. It reorders the marks. */
-GArray *vv_marks_choose_times(GArray *marks, VvTime fixed_to);
+/* VvTime items, rising, and none before `fixed_to`. It reorders the edges. */
+GArray *vv_edges_choose_times(GArray *edges, VvTime fixed_to);
 
 #endif

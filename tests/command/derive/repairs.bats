@@ -37,6 +37,19 @@ synced_chain() {
     expect_stderr "c has a history of its own"
 }
 
+@test "a rebuild follows the query to numbers with more decimals, and to doubles" {
+    model "SELECT id, price AS amount FROM p"
+    on 1 p "id,price a,25"
+    varve sync
+    local step
+    for step in "price * 1.5=37.5" "price * 0.125=3.125" "avg(price) OVER ()=25.0"; do
+        model "SELECT id, ${step%=*} AS amount FROM p"
+        varve rebuild d --yes
+        try varve show d --format csv
+        expect_rows id,amount "a,${step#*=}"
+    done
+}
+
 @test "an input is renamed together with the query, and is not dropped" {
     synced_chain
     sed -i '/^  p:/d' varve.yml
@@ -59,13 +72,15 @@ synced_chain() {
 }
 
 @test "pruning an input fixes the times before, once they are right" {
-    model "$JOINED"
+    model "$JOINED" "" "$COUNTED"
     three_days
     try_refused varve prune c --before 2024-01-05 --yes
     expect_stderr "first run \`varve sync d\`"
     varve sync
     varve prune c --before 2024-01-05 --yes
     on 3 p "id,price a,11 b,21"
+    try_refused varve prune n --before 2024-01-06 --yes
+    expect_stderr "n is behind from 2024-01-05"
     varve sync
     expect_history d id,price 1,,1,2 1,10,2,5 1,21,5, 2,,1,2 2,20,2,5 2,21,5,
     varve status

@@ -18,7 +18,7 @@ load derive
     expect_times d 1 2 6
     on 3 c "id,name,plan 1,Aldonza,a"
     expect_state d behind "for 2 times from 2024-01-03"
-    expect_state n behind "since d does"
+    expect_state n behind "follows from d"
     varve sync n
     expect_times d 3 4
     expect_history d id,name,price 1,Dulcinea,,1,2 1,Dulcinea,10,2,3 1,Aldonza,10,3,4 1,Dulcinea,10,4,6 1,Dulcinea,20,6,

@@ -27,6 +27,11 @@ tables:
   stock: {key: [site, item], partition: [site], batch_column: day, grain: day, hash: sha256}
   loan: {key: [sender, id], entity_column: sender, track: [source, contract], schema: finance}
   'odd "name"': {duplicates: last}
+  branch:
+    key: [id]
+    derived: SELECT s.id, s.city, e.v FROM shop s LEFT JOIN event e ON e.id = CAST(s.id AS varchar)
+    grain: day
+    styles: [dimension]
 views:
   cities: {sql: "SELECT city, count(*) AS versions FROM his.shop GROUP BY city", persist: true}
   busiest: {sql: "SELECT max(versions) AS most FROM exposed.cities"}

@@ -21,8 +21,8 @@ typedef struct {
     VvDerivation last;
     int64_t derived_by; /* the entry that has it */
     GArray *news;       /* News */
-    GArray *marks;      /* VvMark */
-    VvBacklog *backlog;
+    GArray *edges;      /* VvEdge */
+    VvArrears *arrears;
 } Search;
 
 /* After a rebuild or a lift, what it holds says nothing of what it should. */
@@ -47,7 +47,7 @@ static VvOk read_last(const VvSql *sql, const char *name, VvDerivation *last, in
 static VvOk read_news(const Search *search, News *news) {
     g_autoptr(VarveRows) row =
         vv_sql_row(&search->sql,
-                   SQL(backlog, news, VV_TEXT("table_name", news->table->name),
+                   SQL(arrears, news, VV_TEXT("table_name", news->table->name),
                        VV_INT("known", search->last.known),
                        VV_INT("derived_by", search->derived_by), VV_TIME("dawn", VV_FIRST_TIME)));
     if (row == NULL) {
@@ -79,19 +79,19 @@ static VvTime earlier(VvTime a, VvTime b) {
 }
 
 static void sum_up(const Search *search, const News *news) {
-    VvBacklog *backlog = search->backlog;
+    VvArrears *arrears = search->arrears;
     const VvHorizon *horizon = &news->table->horizon;
-    backlog->derivation.starts =
-        earlier(backlog->derivation.starts, vv_grain_floor(search->table, news->starts));
+    arrears->derivation.starts =
+        earlier(arrears->derivation.starts, vv_grain_floor(search->table, news->starts));
     if (horizon->pruned_by != 0) {
-        backlog->fixed_to =
-            MAX(backlog->fixed_to, vv_grain_floor(search->table, horizon->pruned_to));
+        arrears->fixed_to =
+            MAX(arrears->fixed_to, vv_grain_floor(search->table, horizon->pruned_to));
     }
-    backlog->timed = news->timed_loads > 0 ? news->table : backlog->timed;
-    backlog->most_rows = MAX(backlog->most_rows, news->last_row_id);
-    backlog->has_erasures |= news->erasures > 0;
-    backlog->erased_from = earlier(backlog->erased_from, news->erased_from);
-    backlog->is_undated |= news->erasures > 0 && news->rewrites > 0;
+    arrears->timed = news->timed_loads > 0 ? news->table : arrears->timed;
+    arrears->most_rows = MAX(arrears->most_rows, news->last_row_id);
+    arrears->has_erasures |= news->erasures > 0;
+    arrears->erased_from = earlier(arrears->erased_from, news->erased_from);
+    arrears->is_undated |= news->erasures > 0 && news->rewrites > 0;
 }
 
 static void append_term(GString *terms, guint place, const VvTable *input, const VvColumn *column) {
@@ -127,26 +127,26 @@ static void digest_terms(const VvTable *table, const GPtrArray *inputs, VvDeriva
     g_strlcpy(derivation->terms, digest, sizeof derivation->terms);
 }
 
-static void mark(const Search *search, VvMark added) {
+static void add_edge(const Search *search, VvEdge added) {
     if (added.at != VV_NO_TIME) {
         added.at = added.is_delivered ? added.at : vv_grain_floor(search->table, added.at);
-        g_array_append_val(search->marks, added);
+        g_array_append_val(search->edges, added);
     }
 }
 
 /* The query gives a time and a number, by time. Row times may be millions, so each day has one
- * mark. */
-static VvOk mark_changes(const Search *search, const VvTable *input, VvStatement query) {
+ * edge. */
+static VvOk note_changes(const Search *search, const VvTable *input, VvStatement query) {
     g_autoptr(VvScope) scope = vv_table_scope(search->sql.engine, input);
     const VvSql sql = {search->sql.engine, scope, search->sql.error};
     g_autoptr(VarveRows) rows = vv_sql_stream(&sql, query);
     for (VvTime next = VV_NO_TIME; vv_rows_next(rows, sql.error);) {
         const VvTime at = vv_rows_time(rows, 0);
         if (at >= next) {
-            mark(search, (VvMark){.at = at, .is_change = true});
+            add_edge(search, (VvEdge){.at = at, .is_change = true});
             next = vv_grain_next(search->table, at);
         }
-        g_array_index(search->marks, VvMark, search->marks->len - 1).differing +=
+        g_array_index(search->edges, VvEdge, search->edges->len - 1).differing +=
             vv_rows_int(rows, 1);
     }
     return vv_rows_ok(rows);
@@ -157,74 +157,75 @@ static bool is_rewritten(const Search *search, const News *news) {
     return MAX(news->last_overwrite, news->table->horizon.known_from) > search->last.known;
 }
 
-static VvOk mark_input(const Search *search, const News *news) {
+static VvOk note_input(const Search *search, const News *news) {
     if (search->last.known == 0 || is_rewritten(search, news)) {
-        mark(search, (VvMark){.at = news->started, .differing = 1});
-        return mark_changes(search, news->table, SQL(backlog, boundaries));
+        add_edge(search, (VvEdge){.at = news->started, .differing = 1});
+        return note_changes(search, news->table, SQL(arrears, boundaries));
     }
     return news->last_load <= search->last.known ||
-           mark_changes(search, news->table,
-                        SQL(backlog, differences, VV_INT("known", search->last.known)));
+           note_changes(search, news->table,
+                        SQL(arrears, differences, VV_INT("known", search->last.known)));
 }
 
 /* An aggregate has a row even over empty inputs, but only from their first delivery on. */
-static void mark_start(const Search *search) {
+static void note_start(const Search *search) {
     const VvTime was = search->last.starts;
-    const VvTime is = search->backlog->derivation.starts;
+    const VvTime is = search->arrears->derivation.starts;
     if (search->last.known == 0) {
-        mark(search, (VvMark){.at = VV_FIRST_TIME, .differing = 1});
-        mark(search, (VvMark){.at = is, .is_change = true});
+        add_edge(search, (VvEdge){.at = VV_FIRST_TIME, .differing = 1});
+        add_edge(search, (VvEdge){.at = is, .is_change = true});
     } else if (was != is) {
         const VvTime first = earlier(was, is);
-        mark(search, (VvMark){.at = first, .differing = 1, .is_change = true});
-        mark(search, (VvMark){.at = first == was ? is : was, .differing = -1, .is_change = true});
+        add_edge(search, (VvEdge){.at = first, .differing = 1, .is_change = true});
+        add_edge(search,
+                 (VvEdge){.at = first == was ? is : was, .differing = -1, .is_change = true});
     }
 }
 
 /* A derived input may now change at times at which it did not, and its erasure has made that look
  * as if it had always been known. */
-static VvOk mark_erasure(const Search *search, const News *news) {
-    mark(search, (VvMark){.at = news->erased_from, .differing = 1});
+static VvOk note_erasure(const Search *search, const News *news) {
+    add_edge(search, (VvEdge){.at = news->erased_from, .differing = 1});
     return news->erased_from == VV_NO_TIME || news->table->derived == NULL ||
-           mark_changes(search, news->table, SQL(backlog, boundaries));
+           note_changes(search, news->table, SQL(arrears, boundaries));
 }
 
-static VvOk mark_news(const Search *search, VvNews wanted) {
+static VvOk note_news(const Search *search, VvNews wanted) {
     bool keeps_knowledge = wanted == VV_ONLY_ERASURES && search->last.known != 0;
     for (guint i = 0; i < search->news->len; i++) {
         const News *news = &g_array_index(search->news, News, i);
         keeps_knowledge &= !is_rewritten(search, news);
-        if (!mark_erasure(search, news)) {
+        if (!note_erasure(search, news)) {
             return false;
         }
     }
     if (keeps_knowledge) {
-        search->backlog->derivation = search->last;
+        search->arrears->derivation = search->last;
         return true;
     }
-    mark_start(search);
+    note_start(search);
     for (guint i = 0; i < search->news->len; i++) {
-        if (!mark_input(search, &g_array_index(search->news, News, i))) {
+        if (!note_input(search, &g_array_index(search->news, News, i))) {
             return false;
         }
     }
     return true;
 }
 
-static VvOk mark_deliveries(const Search *search) {
-    if (search->marks->len == 0) {
+static VvOk note_deliveries(const Search *search) {
+    if (search->edges->len == 0) {
         return true;
     }
     g_autoptr(VarveRows) rows = vv_sql_stream(
-        &search->sql, SQL(backlog, delivered, VV_TEXT("table_name", search->table->name)));
+        &search->sql, SQL(arrears, delivered, VV_TEXT("table_name", search->table->name)));
     while (vv_rows_next(rows, search->sql.error)) {
-        mark(search, (VvMark){.at = vv_rows_time(rows, 0), .is_delivered = true});
+        add_edge(search, (VvEdge){.at = vv_rows_time(rows, 0), .is_delivered = true});
     }
     return vv_rows_ok(rows);
 }
 
 static VvOk read_logs(Search *search, const GPtrArray *inputs) {
-    VvDerivation *next = &search->backlog->derivation;
+    VvDerivation *next = &search->arrears->derivation;
     if (!read_last(&search->sql, search->table->name, &search->last, &search->derived_by,
                    &next->known)) {
         return false;
@@ -242,31 +243,31 @@ static VvOk read_logs(Search *search, const GPtrArray *inputs) {
     return true;
 }
 
-VvBacklog *vv_backlog_find(VvEngine *engine, const VvTable *table, const GPtrArray *inputs,
+VvArrears *vv_arrears_find(VvEngine *engine, const VvTable *table, const GPtrArray *inputs,
                            VvNews news, VarveError *error) {
-    g_autoptr(VvBacklog) backlog = g_new(VvBacklog, 1);
-    *backlog = (VvBacklog){.derivation.starts = VV_NO_TIME,
+    g_autoptr(VvArrears) arrears = g_new(VvArrears, 1);
+    *arrears = (VvArrears){.derivation.starts = VV_NO_TIME,
                            .fixed_to = table->horizon.pruned_by != 0
                                            ? vv_grain_next(table, table->horizon.pruned_to)
                                            : VV_NO_TIME,
                            .erased_from = VV_NO_TIME};
     g_autoptr(GArray) all_news = g_array_new(FALSE, FALSE, sizeof(News));
-    g_autoptr(GArray) marks = g_array_new(FALSE, FALSE, sizeof(VvMark));
+    g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(VvEdge));
     Search search = {.sql = {engine, NULL, error},
                      .table = table,
                      .news = all_news,
-                     .marks = marks,
-                     .backlog = backlog};
-    if (!read_logs(&search, inputs) || !mark_news(&search, news) || !mark_deliveries(&search)) {
+                     .edges = edges,
+                     .arrears = arrears};
+    if (!read_logs(&search, inputs) || !note_news(&search, news) || !note_deliveries(&search)) {
         return NULL;
     }
-    backlog->times = vv_marks_choose_times(marks, backlog->fixed_to);
-    return g_steal_pointer(&backlog);
+    arrears->times = vv_edges_choose_times(edges, arrears->fixed_to);
+    return g_steal_pointer(&arrears);
 }
 
-void vv_backlog_free(VvBacklog *backlog) {
-    if (backlog != NULL) {
-        g_clear_pointer(&backlog->times, g_array_unref);
-        g_free(backlog);
+void vv_arrears_free(VvArrears *arrears) {
+    if (arrears != NULL) {
+        g_clear_pointer(&arrears->times, g_array_unref);
+        g_free(arrears);
     }
 }

@@ -3,7 +3,7 @@
 
 -- name: news
 -- inputs: table_name, known, derived_by, dawn
-{{! What the log says of an input. read_news in backlog.c takes the columns in this order. }}
+{{! What the log says of an input. read_news in arrears.c takes the columns in this order. }}
 WITH entries AS (
     SELECT load_id, mode, earliest_at, last_row_id, undone_by, has_row_times,
            mode IN ({{>log/delivery_modes}}) AS is_delivery,
