@@ -94,6 +94,8 @@ const VvDriver *vv_engine_driver(const VvEngine *engine);
 VvConnection *vv_engine_connection(VvEngine *engine);
 /* The SQL that names the work table `name`, which is dropped when the transaction ends. */
 const char *vv_engine_work_table(VvEngine *engine, const char *name);
+/* Records which statement makes it now, and returns whether it may be refilled instead. */
+bool vv_engine_note_maker(VvEngine *engine, const char *table, const char *statement);
 /* As vv_engine_run, for SQL that defines nothing but a work table. */
 VvOk vv_engine_run_on_work(VvEngine *engine, const char *sql, int64_t *affected, VarveError *error);
 VvOk vv_engine_bring(VvEngine *engine, const char *table, const char *query, int64_t *count,

@@ -18,6 +18,7 @@ struct VvEngine {
     bool may_have_altered;
     bool waits_for_readers;
     GHashTable *work_tables; /* a set of the SQL that names each */
+    GHashTable *makers;      /* while they are refilled: from that SQL to its statement's name */
     GData *memos;
 };
 
@@ -92,6 +93,7 @@ void vv_engine_close(VvEngine *engine) {
     engine->driver.close(engine->connection);
     vv_engine_close(engine->embedded);
     g_hash_table_unref(engine->work_tables);
+    vv_engine_refill_work_tables(engine, false);
     g_free(engine);
 }
 
@@ -123,8 +125,25 @@ const char *vv_engine_work_table(VvEngine *engine, const char *name) {
     return table;
 }
 
+void vv_engine_refill_work_tables(VvEngine *engine, bool on) {
+    g_clear_pointer(&engine->makers, g_hash_table_unref);
+    if (on && engine->driver.work_table == NULL) { /* else each has a name of its own */
+        engine->makers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    }
+}
+
+bool vv_engine_note_maker(VvEngine *engine, const char *table, const char *statement) {
+    if (engine->makers == NULL) {
+        return false;
+    }
+    const bool is_same = g_strcmp0(g_hash_table_lookup(engine->makers, table), statement) == 0;
+    g_hash_table_insert(engine->makers, g_strdup(table), (void *)statement);
+    return is_same;
+}
+
 VvOk vv_engine_bring(VvEngine *engine, const char *table, const char *query, int64_t *count,
                      VarveError *error) {
+    vv_engine_note_maker(engine, table, NULL);
     VvEngine *embedded = vv_engine_embedded(engine, error);
     return embedded != NULL && admit_step(engine, error) &&
            engine->driver.bring(engine->connection, table, embedded, query, count, error);

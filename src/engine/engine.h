@@ -79,6 +79,12 @@ void vv_engine_rollback(VvEngine *engine);
  * warehouse's files. A server's files are its operator's. */
 VvOk vv_engine_scrub(VvEngine *engine, VarveError *error);
 
+/* A dropped work table keeps its locks, or some memory, until the transaction ends. So for hundreds
+ * of loads in one, turn this on: a statement then refills the table that it has made since this
+ * call. The caller vouches that its columns are the same, and turns it off before the transaction
+ * ends. */
+void vv_engine_refill_work_tables(VvEngine *engine, bool on);
+
 /* Memos spare a transaction from asking the same twice. One lasts until the engine runs anything
  * but a query, takes a lock or the turn, or the transaction ends. Outside one, it is released at
  * once. `key` is a constant. */

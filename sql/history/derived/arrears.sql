@@ -73,3 +73,10 @@ ORDER BY _at
 -- name: delivered
 -- inputs: table_name
 SELECT DISTINCT stated_at FROM varve_meta.deliveries WHERE table_name = {{table_name}}
+
+-- name: supersede
+-- inputs: table_name, times(at)
+-- These deliveries speak for no key any more.
+UPDATE varve_meta.deliveries SET scope = 'none'
+WHERE table_name = {{table_name}} AND scope = 'all'
+  AND stated_at IN ({{#times}}{{at}}{{^last}}, {{/last}}{{/times}})

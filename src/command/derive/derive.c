@@ -8,15 +8,19 @@
 #include "model/lineage/lineage.h"
 #include "publish/query/query.h"
 
-/* Small results go as the batches of one load. A large one is a load by itself, which stages only
- * the rows that differ. Tests set VARVE_BATCHES, to have small ones do so too. */
+/* Small results go as the batches of one load, which stages all their rows. Any other is a load by
+ * itself, and is sifted; unless each statement is slow. Tests set VARVE_BATCHES. */
 static guint times_per_load(const VvEngine *engine, const VvArrears *arrears) {
-    enum { ROWS = 200000, MOST = 50, MOST_IN_LAKE = 8 };
+    enum { ROWS = 100000, FEWEST = 10, MOST = 50, ROWS_IN_LAKE = 10000000, MOST_IN_LAKE = 8 };
     const char *asked = g_getenv("VARVE_BATCHES");
-    const int64_t most = vv_engine_dialect(engine)->has_slow_statements ? MOST_IN_LAKE : MOST;
-    const int64_t fitting =
-        asked != NULL ? g_ascii_strtoll(asked, NULL, 10) : ROWS / MAX(arrears->most_rows, 1);
-    return (guint)CLAMP(fitting, 1, most);
+    const int64_t rows = MAX(arrears->most_rows, 1);
+    if (asked != NULL) {
+        return (guint)CLAMP(g_ascii_strtoll(asked, NULL, 10), 1, MOST);
+    }
+    if (vv_engine_dialect(engine)->has_slow_statements) {
+        return (guint)CLAMP(ROWS_IN_LAKE / rows, 1, MOST_IN_LAKE);
+    }
+    return ROWS / rows < FEWEST ? 1 : (guint)MIN(ROWS / rows, MOST);
 }
 
 /* The inputs' times are in UTC, whatever the table's zone. */
@@ -48,6 +52,28 @@ static bool blame_query(const VvSql *sql, const GArray *times) {
 }
 
 /* Takes `table`. */
+static VvOk load(VvSession *session, VvTable *table, const VvArrears *arrears, const char *query,
+                 VvOrder order, GArray *loads, VarveError *error) {
+    enum { MANY_LOADS = 50 };
+    g_autoptr(VvTable) taken = table;
+    g_auto(GStrv) options = options_for(query, order.times);
+    g_autoptr(GArray) series = vv_series_new();
+    g_autofree char *flags = vv_derivation_encode(&arrears->derivation);
+    order.options = (VvOptions)options;
+    order.item = vv_series_append(series, g_array_index(order.times, VvTime, 0));
+    order.derivation = flags;
+    /* Of what many threads write, the engine holds more until the commit. */
+    const bool is_frugal = order.sifted.unmatched != NULL && arrears->times->len > MANY_LOADS;
+    VvLoadOutcome outcome = {0};
+    const bool done =
+        (!is_frugal || vv_tuning_use_one_thread(&(VvSql){session->engine, NULL, error}, true)) &&
+        vv_deliver(session, g_steal_pointer(&taken), &order, &outcome, error);
+    g_array_append_val(loads, outcome.load);
+    const VvSql afterwards = {session->engine, NULL, done ? error : &(VarveError){0}};
+    return (!is_frugal || vv_tuning_use_one_thread(&afterwards, false)) && done;
+}
+
+/* Takes `table`. */
 static VvOk deliver(VvSession *session, VvTable *table, const VvResult *result,
                     const VvArrears *arrears, VvOrder order, GArray *loads) {
     g_autoptr(VvTable) taken = table;
@@ -58,21 +84,9 @@ static VvOk deliver(VvSession *session, VvTable *table, const VvResult *result,
     const bool is_ready =
         query != NULL && (!sifts || vv_result_sift(result, applied, first, &query, &order.sifted));
     g_autofree char *unmatched = order.sifted.unmatched;
-    if (!is_ready) {
-        return blame_query(&result->sql, order.times);
-    }
-    g_auto(GStrv) options = options_for(query, order.times);
-    g_autoptr(GArray) series = vv_series_new();
-    g_autofree char *flags = vv_derivation_encode(&arrears->derivation);
-    order.options = (VvOptions)options;
-    order.item = vv_series_append(series, first);
-    order.derivation = flags;
-    VvLoadOutcome outcome = {0};
-    if (!vv_deliver(session, g_steal_pointer(&taken), &order, &outcome, result->sql.error)) {
-        return blame_query(&result->sql, order.times);
-    }
-    g_array_append_val(loads, outcome.load);
-    return true;
+    return (is_ready && load(session, g_steal_pointer(&taken), arrears, query, order, loads,
+                             result->sql.error)) ||
+           blame_query(&result->sql, order.times);
 }
 
 VvOk vv_derive_deliver(VvSession *session, VvTable *table, const VvResult *result,
@@ -81,18 +95,24 @@ VvOk vv_derive_deliver(VvSession *session, VvTable *table, const VvResult *resul
     g_autofree char *name = g_strdup(table->name);
     const GArray *all = arrears->times;
     const guint step = times_per_load(session->engine, arrears);
-    bool done = true;
+    bool done = all->len <= step || !vv_table_has_past(table) ||
+                vv_arrears_supersede(session->engine, table, arrears, result->sql.error);
     for (guint i = 0; done && i < all->len; i += step) {
         if (all->len > step) {
             vv_series_progress(&session->varve->monitor, name, i, all->len);
         }
         g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(VvTime));
         g_array_append_vals(times, &g_array_index(all, VvTime, i), MIN(step, all->len - i));
+        /* The first load may alter the table, and the last may have no batches. */
+        if (i == step || times->len < step) {
+            vv_engine_refill_work_tables(session->engine, times->len == step);
+        }
         done = deliver(session,
                        i == 0 ? g_steal_pointer(&first)
                               : vv_table_copy(vv_model_table(session->applied, name)),
                        result, arrears, (VvOrder){.times = times, .written = written}, loads);
     }
+    vv_engine_refill_work_tables(session->engine, false);
     vv_series_end(&session->varve->monitor);
     return done;
 }

@@ -3,15 +3,20 @@
 #include "command/derive/private.h"
 #include "history/store/store.h"
 
-/* Whether a cast to the column's type neither rounds nor fails. */
+/* A hash is of a decimal's value, whatever its digits, and a cast might round it. */
+static bool needs_no_cast(const VvOutput *output, const VvColumn *column) {
+    return output->given.is_wide_number
+               ? column->type.kind == VARVE_DECIMAL || column->type.kind == VARVE_DOUBLE
+               : output->given.type.kind == VARVE_DECIMAL && column->type.kind == VARVE_DECIMAL;
+}
+
+/* Whether SQL can give its values as the column has them, without rounding or failing. */
 static bool fits(const VvOutput *output, const VvColumn *column) {
-    if (output->given.is_wide_number) {
-        return column->type.kind == VARVE_DECIMAL || column->type.kind == VARVE_DOUBLE;
-    }
     const VarveType kind = output->given.type.kind;
-    return (kind == column->type.kind ||
-            (kind == VARVE_INTEGER && column->type.kind == VARVE_DECIMAL)) &&
-           vv_type_equal(vv_result_widen(column->type, output->given), column->type);
+    return needs_no_cast(output, column) ||
+           (!output->given.is_wide_number && kind == column->type.kind) ||
+           (kind == VARVE_INTEGER && column->type.kind == VARVE_DECIMAL &&
+            vv_type_equal(vv_result_widen(column->type, output->given), column->type));
 }
 
 bool vv_result_may_sift(const VvResult *result, const VvTable *applied, const VvTable *table) {
@@ -34,11 +39,11 @@ bool vv_result_may_sift(const VvResult *result, const VvTable *applied, const Vv
 static void describe_output(const VvSql *sql, const char *list, const VvTable *table,
                             const VvOutput *output, guint place) {
     g_autofree char *given = g_strdup_printf("_given_%u", place + 1);
-    VvScope *item = vv_scope_add_column(sql->scope, list, sql->engine, table,
-                                        vv_table_column(table, output->name));
+    const VvColumn *column = vv_table_column(table, output->name);
+    VvScope *item = vv_scope_add_column(sql->scope, list, sql->engine, table, column);
     vv_scope_name(item, "name", output->name);
     vv_scope_name(item, "given", given);
-    vv_scope_flag(item, "is_as_given", output->given.is_wide_number);
+    vv_scope_flag(item, "is_as_given", needs_no_cast(output, column));
 }
 
 static void describe_outputs(const VvSql *sql, const VvResult *result, const VvTable *table) {
@@ -53,6 +58,13 @@ static void describe_outputs(const VvSql *sql, const VvResult *result, const VvT
     }
 }
 
+static VvOk keep_differing(const VvSql *sql, const char *query) {
+    return vv_tuning_expect(sql, VV_MANY_ROWS) && vv_sql_run(sql, SQL(sift, begin)) &&
+           vv_tuning_join_as_written(sql, true) && vv_tuning_be_frugal(sql, true) &&
+           vv_sql_make(sql, SQL(sift, rows, VV_SQL("query", query)), NULL) &&
+           vv_tuning_be_frugal(sql, false) && vv_tuning_join_as_written(sql, false);
+}
+
 VvOk vv_result_sift(const VvResult *result, const VvTable *applied, VvTime at, char **query,
                     VvSifted *sifted) {
     g_autoptr(VvScope) scope = vv_table_scope(result->sql.engine, applied);
@@ -60,10 +72,7 @@ VvOk vv_result_sift(const VvResult *result, const VvTable *applied, VvTime at, c
     describe_outputs(&sql, result, applied);
     vv_scope_time(scope, "at", at);
     const bool is_made =
-        vv_tuning_expect(&sql, VV_MANY_ROWS) && vv_tuning_join_as_written(&sql, true) &&
-        vv_sql_make(&sql, SQL(sift, rows, VV_SQL("query", *query)), NULL) &&
-        vv_tuning_join_as_written(&sql, false) && vv_sql_run(&sql, SQL(sift, mark)) &&
-        vv_sql_make(&sql, SQL(sift, unmatched), NULL);
+        keep_differing(&sql, *query) && vv_sql_make(&sql, SQL(sift, unmatched), NULL);
     g_autoptr(VarveRows) counts = is_made ? vv_sql_row(&sql, SQL(sift, count)) : NULL;
     if (counts == NULL || vv_rows_int(counts, 1) > 0) {
         return counts != NULL; /* the load names the duplicate keys, from the whole result */

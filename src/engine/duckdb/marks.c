@@ -17,16 +17,17 @@ static void clear_marks(duckdb_function_info info, duckdb_data_chunk input, duck
 static void set_marks(duckdb_function_info info, duckdb_data_chunk input, duckdb_vector output) {
     const GArray *words = duckdb_scalar_function_get_extra_info(info);
     const VvVector ids = vv_duck_argument(input, 0);
-    bool *is_set = duckdb_vector_get_data(output);
+    bool *is_new = duckdb_vector_get_data(output);
     for (idx_t row = 0; row < duckdb_data_chunk_get_size(input); row++) {
         const uint64_t id = ((const uint64_t *)ids.data)[row];
         if (vv_vector_is_null(&ids, row) || id / WORD_BITS >= words->len) {
             duckdb_scalar_function_set_error(info, "an id lies beyond the marks");
             return;
         }
-        __atomic_fetch_or(&g_array_index(words, uint64_t, id / WORD_BITS),
-                          UINT64_C(1) << id % WORD_BITS, __ATOMIC_RELAXED);
-        is_set[row] = true;
+        const uint64_t bit = UINT64_C(1) << id % WORD_BITS;
+        is_new[row] = (__atomic_fetch_or(&g_array_index(words, uint64_t, id / WORD_BITS), bit,
+                                         __ATOMIC_RELAXED) &
+                       bit) == 0;
     }
 }
 

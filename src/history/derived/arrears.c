@@ -265,6 +265,17 @@ VvArrears *vv_arrears_find(VvEngine *engine, const VvTable *table, const GPtrArr
     return g_steal_pointer(&arrears);
 }
 
+VvOk vv_arrears_supersede(VvEngine *engine, const VvTable *table, const VvArrears *arrears,
+                          VarveError *error) {
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    for (guint i = 0; i < arrears->times->len; i++) {
+        vv_scope_time(vv_scope_item(scope, "times"), "at",
+                      g_array_index(arrears->times, VvTime, i));
+    }
+    return vv_sql_run(&(VvSql){engine, scope, error},
+                      SQL(arrears, supersede, VV_TEXT("table_name", table->name)));
+}
+
 void vv_arrears_free(VvArrears *arrears) {
     if (arrears != NULL) {
         g_clear_pointer(&arrears->times, g_array_unref);

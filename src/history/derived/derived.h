@@ -46,6 +46,12 @@ VvArrears *vv_arrears_find(VvEngine *engine, const VvTable *table, const GPtrArr
 void vv_arrears_free(VvArrears *arrears);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvArrears, vv_arrears_free)
 
+/* Before the times are delivered by several loads, in order. Each load's rows then hold on until
+ * the next load or the next old version. Else the old rows would resume at each next time, and a
+ * change of every row would be written once for every time. */
+VvOk vv_arrears_supersede(VvEngine *engine, const VvTable *table, const VvArrears *arrears,
+                          VarveError *error);
+
 /* The time at which the inputs are read for its delivery at `time`: that, or the day's last. */
 VvTime vv_derived_moment(const VvTable *table, VvTime time);
 

@@ -56,8 +56,9 @@ static const VvLogEntry *find_import(const VvLoad *load) {
 
 static bool is_slight(const VvLoad *load) {
     enum { SLIGHT_BYTES = 1 << 20 };
-    return load->delivery->is_one_of_many && load->queried == NULL &&
-           vv_input_part(load->input, 0)->source->size < SLIGHT_BYTES;
+    return load->delivery->is_one_of_many &&
+           (load->queried != NULL ? load->queried->rows < VV_GROUP_ROWS
+                                  : vv_input_part(load->input, 0)->source->size < SLIGHT_BYTES);
 }
 
 static VvOk run_steps(VvLoad *load) {

@@ -140,6 +140,8 @@ VvOk vv_tuning_join_as_written(const VvSql *sql, bool on);
 /* While on, one thread fills each table. DuckDB holds 32 KB for each of its columns and each thread
  * until the transaction ends, even once the table is dropped, and cannot spill them. */
 VvOk vv_tuning_be_frugal(const VvSql *sql, bool on);
+/* While on, one thread does all the work. It needs no scope. */
+VvOk vv_tuning_use_one_thread(const VvSql *sql, bool on);
 /* Until the transaction ends, no more threads work than can each write so many columns within the
  * memory. It gives the scope what the statement tuning/threads needs. */
 VvOk vv_tuning_fit_threads(const VvSql *sql, int64_t columns);

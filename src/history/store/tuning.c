@@ -89,6 +89,10 @@ VvOk vv_tuning_be_frugal(const VvSql *sql, bool on) {
     return vv_sql_run(sql, SQL(tuning, frugal, VV_FLAG("on", on)));
 }
 
+VvOk vv_tuning_use_one_thread(const VvSql *sql, bool on) {
+    return vv_sql_run(sql, SQL(tuning, threads, VV_FLAG("one", on), VV_FLAG("is_wide", false)));
+}
+
 VvOk vv_tuning_fit_threads(const VvSql *sql, int64_t columns) {
     enum { COLUMN_BYTES = 256 * 1024 }; /* that a writing thread holds, and cannot spill */
     const int64_t share = vv_embedded_share(vv_engine_memory(sql->engine));
