@@ -184,11 +184,16 @@ WHERE _retired = _created
 {{! As a check of verify.sql: every old version lies within a new one that has its tracked values. }}
 SELECT 'rebuild' AS _check, m._key_id,
        'the version from ' || CAST(m._valid_from AS VARCHAR) || ' would be lost' AS _detail
-FROM {{marks}} m
-LEFT JOIN (SELECT _key_id, _hash, _valid_from, _valid_to FROM {{versions}} WHERE _retired IS NULL) v
+FROM (SELECT {{>rebuild/span}} FROM {{marks}}) m
+LEFT JOIN (SELECT {{>rebuild/span}} FROM {{versions}} WHERE _retired IS NULL) v
   ON v._key_id = m._key_id AND v._hash = m._hash AND v._valid_from <= m._valid_from
- AND COALESCE(v._valid_to >= m._valid_to, v._valid_to IS NULL)
+ AND v._until >= m._until AND v._is_open >= m._is_open
 WHERE v._key_id IS NULL
+
+-- name: span
+{{! So that the join has only comparisons. With any other condition, DuckDB tries each pair of rows. }}
+_key_id, _hash, _valid_from, COALESCE(_valid_to, TIMESTAMP '9999-12-31 23:59:59.999999') AS _until,
+       CASE WHEN _valid_to IS NULL THEN 1 ELSE 0 END AS _is_open
 
 -- name: forget_withdrawn_rejects
 -- inputs: rejects
