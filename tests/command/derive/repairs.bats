@@ -37,6 +37,17 @@ synced_chain() {
     expect_stderr "c has a history of its own"
 }
 
+@test "a rebuild that takes a load for each time writes each version once" {
+    export VARVE_BATCHES=1
+    model "SELECT id FROM c"
+    on 1 c "id,name 1,Dulcinea 2,Sancho" "id,name 1,Dulcinea 2,Panza" "id,name 1,Dulcinea" "id,name 1,Dulcinea 3,Tome"
+    varve sync
+    model "SELECT id, name FROM c"
+    varve rebuild d --yes
+    expect_history d id,name 1,Dulcinea,1, 2,Sancho,1,2 2,Panza,2,3 3,Tome,4,
+    expect_query "SELECT count(*) FROM varve_store.d__versions WHERE id = '1'" 2
+}
+
 @test "a rebuild follows the query to numbers with more decimals, and to doubles" {
     model "SELECT id, price AS amount FROM p"
     on 1 p "id,price a,25"
