@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "history/derived/derived.h"
 #include "history/fill/fill.h"
 #include "history/restate/restate.h"
 #include "history/store/store.h"
@@ -39,6 +40,12 @@ static VvOk check_standing(const VvLog *log, const VvLogEntry *target, VarveErro
                 target->load);
         return vv_hint(error, "mend the rows in the source, and the next sync brings that; "
                               "`varve erase` and `varve prune` remove values from the history");
+    }
+    if (vv_derivation_decode(target, &(VvDerivation){0})) {
+        vv_fail(error, VARVE_REFUSED,
+                "load %" PRId64 " cannot be undone: it is from when the table was derived",
+                target->load);
+        return vv_hint(error, "load the right rows for its time, with --at TIME");
     }
     if (target->load <= log->last_overwrite) {
         vv_fail(error, VARVE_REFUSED,

@@ -61,6 +61,18 @@ synced_chain() {
     done
 }
 
+@test "without its query it goes on as an ordinary table" {
+    model "SELECT id, name FROM c"
+    three_days
+    varve sync
+    sed -i 's/derived: .*/}/' varve.yml
+    varve rebuild d --yes
+    try_refused varve undo d
+    expect_stderr "from when the table was derived"
+    on 6 d "id,name 1,Aldonza"
+    expect_history d id,name 1,Dulcinea,1,6 1,Aldonza,6, 2,Sancho,1,6
+}
+
 @test "an input is renamed together with the query, and is not dropped" {
     synced_chain
     sed -i '/^  p:/d' varve.yml
