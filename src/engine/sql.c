@@ -102,7 +102,7 @@ VvOk vv_sql_make(const VvSql *sql, VvStatement query, int64_t *count) {
     const bool refills =
         vv_engine_note_maker(sql->engine, table, query.name) && strstr(rows, table) == NULL;
     g_autofree char *text = vv_sql_render(
-        sql, refills ? SQL(engine, refill_work_table, VV_SQL("table", table), VV_SQL("query", rows))
+        sql, refills ? SQL(tuning, refill_work_table, VV_SQL("table", table), VV_SQL("query", rows))
                      : SQL(engine, make_work_table, VV_SQL("table", table), VV_SQL("query", rows)));
     gint64 started = g_get_monotonic_time();
     return text != NULL && finish(sql, query.name, text, started,

@@ -51,12 +51,6 @@ BEGIN TRANSACTION
 CREATE OR REPLACE TEMP TABLE {{table}} AS
 {{query}}
 
--- name: refill_work_table
--- inputs: table, query
-TRUNCATE temp.main.{{table}};
-INSERT INTO temp.main.{{table}}
-{{query}}
-
 -- name: drop_work_table
 -- inputs: table
 DROP TABLE IF EXISTS temp.main.{{table}}

@@ -143,14 +143,6 @@ CREATE TEMP TABLE work_in_the_making AS
 ALTER TABLE pg_temp.work_in_the_making RENAME TO {{table}};
 {{>engine/analyze}}
 
--- name: refill_work_table
--- inputs: table, query
-TRUNCATE pg_temp.{{table}};
-INSERT INTO pg_temp.{{table}}
-{{query}}
-;
-{{>engine/analyze}}
-
 -- name: create_brought
 -- inputs: table, columns(column, type)
 {{>engine/drop_work_table}};

@@ -141,3 +141,11 @@ CREATE INDEX {{index}} ON {{schema}}.{{table}} USING hash ({{#key}}{{#first}}{{n
 {{^composite}}
 ALTER TABLE {{schema}}.{{table}} {{#key}}ALTER {{name}} SET NOT NULL, {{/key}}REPLICA IDENTITY USING INDEX {{index}}
 {{/composite}}
+
+-- name: refill_work_table
+-- inputs: table, query
+TRUNCATE pg_temp.{{table}};
+INSERT INTO pg_temp.{{table}}
+{{query}}
+;
+{{>engine/analyze}}

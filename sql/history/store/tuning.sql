@@ -58,3 +58,10 @@
 
 -- name: identify_current
 {{! Lets a replica find the rows of T_current by its unique index. }}
+
+-- name: refill_work_table
+-- inputs: table, query
+{{! See vv_engine_refill_work_tables. }}
+DELETE FROM {{table}};
+INSERT INTO {{table}}
+{{query}}
