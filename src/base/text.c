@@ -180,3 +180,13 @@ VvCountText vv_count(int64_t count, const char *noun) {
                count == 1 ? "" : "s");
     return counted;
 }
+
+const char *vv_names_claim(GPtrArray *names, int number, const char *name) {
+    char *claimed = g_strdup(name);
+    for (; vv_names_find(names, claimed) >= 0; number++) {
+        g_free(claimed);
+        claimed = g_strdup_printf("%s_%d", name, number);
+    }
+    g_ptr_array_add(names, claimed);
+    return claimed;
+}

@@ -36,5 +36,8 @@ void vv_strings_sort(GPtrArray *items);
 int vv_names_find(const GPtrArray *names, const char *name);
 /* Appends a copy of `name`, unless it is found. */
 void vv_names_add(GPtrArray *names, const char *name);
+/* Appends `name`, or else the first of NAME_N from `number` on that is not found, and returns it.
+ */
+const char *vv_names_claim(GPtrArray *names, int number, const char *name);
 
 #endif

@@ -5,10 +5,11 @@
  *   varve_encode(number, value, number, value, ...)            the encoding itself, text
  *   varve_digest(ALGORITHM, text)                              the hash of any text, a BLOB
  *   varve_unified(json)                                        its text, with 1.0 as 1
- *   varve_clear_marks(highest id), varve_mark(id)              make one set of ids; the second says
- * if it is new varve_is_marked(id)                                        of a column that is never
- * NULL varve_pace()                                               true; see VvPacer The encoding is
- * defined by the statements of hash.sql and in docs/storage.md. */
+ *   varve_clear_marks(highest id)                              empties the one set of ids
+ *   varve_mark(id)                                             adds to it; false if it was there
+ *   varve_is_marked(id)                                        of a column that is never NULL
+ *   varve_pace()                                               true; see VvPacer
+ * The encoding is defined by the statements of hash.sql and in docs/storage.md. */
 #ifndef VV_ENGINE_EMBEDDED_H
 #define VV_ENGINE_EMBEDDED_H
 

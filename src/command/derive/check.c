@@ -67,11 +67,11 @@ static bool is_untracked(const VvTable *table, const VvColumn *column) {
     return column->stored != NULL && vv_table_on_change(table, column) != VV_ON_VERSION;
 }
 
-/* Whether the query needs any of the input's untracked columns from the `first` to before the
- * `end`: without them it does not bind, or has fewer columns. */
-static bool reads_untracked(const VvResult *result, const VvTable *input, guint first, guint end) {
+/* Whether the query needs any of the input's untracked columns among its first `count`:
+ * without them it does not bind, or has fewer columns. */
+static bool reads_untracked(const VvResult *result, const VvTable *input, guint count) {
     g_autoptr(VvTable) narrow = vv_table_copy(input);
-    for (guint i = end; i-- > first;) {
+    for (guint i = count; i-- > 0;) {
         if (is_untracked(input, input->columns->pdata[i])) {
             g_ptr_array_remove_index(narrow->columns, i);
         }
@@ -93,11 +93,11 @@ static bool reads_untracked(const VvResult *result, const VvTable *input, guint 
 
 static VvOk check_tracked(const VvResult *result, const VvTable *input) {
     const guint count = input->columns->len;
-    if (!reads_untracked(result, input, 0, count)) {
+    if (!reads_untracked(result, input, count)) {
         return true;
     }
     guint place = 0;
-    while (place + 1 < count && !reads_untracked(result, input, 0, place + 1)) {
+    while (place + 1 < count && !reads_untracked(result, input, place + 1)) {
         place++;
     }
     const VvColumn *column = input->columns->pdata[place];

@@ -58,8 +58,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvResult, vv_result_free)
 
 /* erasure.c */
 
-/* After an erasure, for each table downstream of it in order. It adds the number of its erasure to
- * `loads`, and leaves the aftermath to `written`. */
+/* After an erasure, for each table downstream of it that has had a load, in order. It adds the
+ * number of its erasure to `loads`, and leaves the aftermath to `written`. */
 VvOk vv_derive_after_erasure(VvSession *session, const char *name, bool is_of_keys, GArray *loads,
                              VvWritten *written, VarveError *error);
 

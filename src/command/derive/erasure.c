@@ -172,9 +172,6 @@ static VvOk redo_table(Redoing *redoing, bool is_of_keys, GArray *loads, VvWritt
 VvOk vv_derive_after_erasure(VvSession *session, const char *name, bool is_of_keys, GArray *loads,
                              VvWritten *written, VarveError *error) {
     const VvTable *table = vv_model_table(session->applied, name);
-    if (!vv_table_has_past(table)) {
-        return true;
-    }
     g_autoptr(GPtrArray) inputs = vv_lineage_inputs(session->applied, table);
     g_autoptr(VvArrears) arrears =
         vv_arrears_find(session->engine, table, inputs, VV_ONLY_ERASURES, error);

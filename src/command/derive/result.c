@@ -11,26 +11,14 @@ static void clear_output(void *data) {
 
 /* A star over a join may repeat a name. The embedded engine numbers the later ones, and so does
  * this for a server. */
-static char *free_name(GPtrArray *taken, const char *name) {
-    char *chosen = g_strdup(name);
-    for (int number = 1; vv_names_find(taken, chosen) >= 0; number++) {
-        g_free(chosen);
-        chosen = g_strdup_printf("%s_%d", name, number);
-    }
-    g_ptr_array_add(taken, chosen);
-    return chosen;
-}
-
 static GArray *list_outputs(const VarveRows *shape) {
     GArray *outputs = g_array_new(FALSE, FALSE, sizeof(VvOutput));
     g_array_set_clear_func(outputs, clear_output);
-    g_autoptr(GPtrArray) taken = g_ptr_array_new();
+    g_autoptr(GPtrArray) taken = vv_strings_new();
     for (size_t i = 0; i < varve_rows_width(shape); i++) {
-        const VvType type = vv_rows_full_type(shape, i);
-        const VvResultType given = type.kind == VARVE_DECIMAL
-                                       ? vv_result_decimal(type.precision, type.scale)
-                                       : (VvResultType){.type = type};
-        const VvOutput output = {free_name(taken, varve_rows_name(shape, i)), given, false};
+        const VvOutput output = {.name =
+                                     g_strdup(vv_names_claim(taken, 1, varve_rows_name(shape, i))),
+                                 .given = vv_result_type(vv_rows_full_type(shape, i))};
         g_array_append_val(outputs, output);
     }
     return outputs;

@@ -101,17 +101,6 @@ static void choose_patterns(VvSourceDraft *draft, const GArray *candidates) {
     }
 }
 
-/* `wanted`, or that with a number, so that it is none of the `taken`. Which it then joins. */
-static const char *claim(GPtrArray *taken, const char *wanted) {
-    char *name = g_strdup(wanted);
-    for (int number = 2; vv_names_find(taken, name) >= 0; number++) {
-        g_free(name);
-        name = g_strdup_printf("%s_%d", wanted, number);
-    }
-    g_ptr_array_add(taken, name);
-    return name;
-}
-
 static void rename_reserved_columns(VvTable *table, const Candidate *candidate) {
     g_autoptr(GPtrArray) taken = vv_strings_copy(candidate->columns);
     const GPtrArray *key = candidate->relation->key;
@@ -121,7 +110,7 @@ static void rename_reserved_columns(VvTable *table, const Candidate *candidate) 
         if (vv_column_name_is_reserved(name)) {
             g_autofree char *folded = vv_name_fold(name);
             g_autofree char *wanted = g_strconcat("source", folded, NULL);
-            VvColumn *column = vv_table_add_column(table, claim(taken, wanted));
+            VvColumn *column = vv_table_add_column(table, vv_names_claim(taken, 2, wanted));
             g_ptr_array_add(column->aliases, g_strdup(name));
             touches_key = touches_key || vv_names_find(key, name) >= 0;
         }
@@ -167,7 +156,7 @@ static VvTable *name_table(const Candidate *candidate, GHashTable *keepers, GPtr
         return vv_table_new(relation->name);
     }
     g_autofree char *wanted = g_strconcat(relation->schema, "_", folded, NULL);
-    VvTable *table = vv_table_new(claim(taken, wanted));
+    VvTable *table = vv_table_new(vv_names_claim(taken, 2, wanted));
     g_ptr_array_add(table->aliases, g_strdup(relation->qualified));
     return table;
 }
@@ -225,7 +214,8 @@ static void name_source(VvSourceDraft *draft, const char *database, const GPtrAr
     g_autofree char *other = g_strconcat(name, "_db", NULL);
     g_autoptr(GPtrArray) taken = vv_strings_copy(tables);
     g_free(source->name);
-    source->name = g_strdup(claim(taken, vv_names_find(tables, name) < 0 ? name : other));
+    source->name =
+        g_strdup(vv_names_claim(taken, 2, vv_names_find(tables, name) < 0 ? name : other));
 
     char **connection = source->url != NULL ? &source->url : &source->odbc;
     g_autofree char *given = *connection;

@@ -85,8 +85,8 @@ typedef struct {
     char *(*redo)(void *context, int64_t load, VvTime at);
     void *context;
 
-    int64_t load, keys,
-        lost; /* its entry, the keys concerned, and the versions that are not replaced */
+    /* Set by the call: its entry, the keys concerned, and the versions that are not replaced. */
+    int64_t load, keys, lost;
 } VvTraces;
 
 VvOk vv_erase_traces(VvEngine *engine, VvTraces *traces, VarveError *error);

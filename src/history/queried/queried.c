@@ -23,9 +23,7 @@ static size_t width(const VvQueried *queried) {
 }
 
 static VvResultType field_type(const VvQueried *queried, size_t field) {
-    VvType type = vv_rows_full_type(queried->columns, field);
-    return type.kind == VARVE_DECIMAL ? vv_result_decimal(type.precision, type.scale)
-                                      : (VvResultType){.type = type};
+    return vv_result_type(vv_rows_full_type(queried->columns, field));
 }
 
 /* The names in the work table of a field, from 0, and of the flag that its time has an offset. */

@@ -198,15 +198,26 @@ static VvOk check_steering(const Check *check) {
     return true;
 }
 
+typedef struct {
+    const char *setting;
+    bool misfits;
+} Candidate;
+
+static const char *first_misfit(const Candidate *candidates, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (candidates[i].misfits) {
+            return candidates[i].setting;
+        }
+    }
+    return NULL;
+}
+
 /* The first setting that a mode or an envelope has no use for, or NULL. */
 static const char *find_misfit(const VvTable *table, const VvSettings *settings) {
     const bool unwraps = vv_settings_unwrap(settings);
     const bool appends = settings->mode == VV_APPEND;
     const bool is_window = settings->mode == VV_WINDOW;
-    const struct {
-        const char *name;
-        bool misfits;
-    } candidates[] = {
+    const Candidate candidates[] = {
         {"time_column", settings->time_column != NULL && unwraps},
         {"batch_column", settings->batch_column != NULL && (unwraps || is_window)},
         {"sequence", settings->sequence != NULL && unwraps},
@@ -219,12 +230,7 @@ static const char *find_misfit(const VvTable *table, const VvSettings *settings)
         {"surrogate_keys", vv_table_lists_keys(table) && appends},
         {"lookback", table->source.lookback.unit != VV_NO_SPAN && appends},
     };
-    for (size_t i = 0; i < G_N_ELEMENTS(candidates); i++) {
-        if (candidates[i].misfits) {
-            return candidates[i].name;
-        }
-    }
-    return NULL;
+    return first_misfit(candidates, G_N_ELEMENTS(candidates));
 }
 
 static VvOk check_mode(const Check *check) {
@@ -274,10 +280,7 @@ static VvOk check_window(const Check *check) {
 
 /* The first setting that would keep a derived table from holding just its query's result. */
 static const char *find_underived(const VvTable *table, const VvSettings *settings) {
-    const struct {
-        const char *name;
-        bool is_set;
-    } candidates[] = {
+    const Candidate candidates[] = {
         {"source", vv_table_has_own_source(table) || table->source.watermark != NULL},
         {"mode", settings->mode != VV_FULL},
         {"time_column", settings->time_column != NULL},
@@ -295,12 +298,7 @@ static const char *find_underived(const VvTable *table, const VvSettings *settin
         {"every", table->schedule.every.unit != VV_NO_SPAN},
         {"on_change", table->on_change != VV_ON_VERSION},
     };
-    for (size_t i = 0; i < G_N_ELEMENTS(candidates); i++) {
-        if (candidates[i].is_set) {
-            return candidates[i].name;
-        }
-    }
-    return NULL;
+    return first_misfit(candidates, G_N_ELEMENTS(candidates));
 }
 
 static VvOk check_derived(const Check *check) {

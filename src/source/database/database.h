@@ -117,6 +117,11 @@ typedef struct {
 
 /* A decimal if the model has one that fits, else a wide number. */
 VvResultType vv_result_decimal(int64_t precision, int64_t scale);
+/* For a column of a query on the warehouse's own engine. */
+static inline VvResultType vv_result_type(VvType type) {
+    return type.kind == VARVE_DECIMAL ? vv_result_decimal(type.precision, type.scale)
+                                      : (VvResultType){.type = type};
+}
 /* The type that holds the stored values and the result's. Where there is none it is `stored`, to
  * which each value is then converted, or is bad. */
 VvType vv_result_widen(VvType stored, VvResultType given);
