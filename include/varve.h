@@ -180,25 +180,44 @@ VarveStatus varve_maintain(Varve *varve, const char *const *tables, const char *
 VarveStatus varve_copy(Varve *varve, const char *const *options, VarveRows **report,
                        VarveError *error);
 
-/* Calls that read. `key` is NULL or a NULL-terminated list with one value per key column. Where
- * `table` names the tables to cover (log, status, verify), NULL means all. Show, changes and errors
- * also take the options search, sort, descending, limit, offset and count. */
+/* Calls that read. `key` is NULL or a NULL-terminated list with one value per key column, in which
+ * "" is NULL unless the option "null-as" gives another word for that. Where `table` names the
+ * tables to cover (log, status, verify), NULL means all. Show, changes and errors also take the
+ * options search, match, sort, descending, limit, offset and count. */
 VarveStatus varve_show(Varve *varve, const char *table, const char *const *options,
                        VarveRows **rows, VarveError *error);
 VarveStatus varve_history(Varve *varve, const char *table, const char *const *key,
                           const char *const *options, VarveRows **rows, VarveError *error);
 /* With the option "with-old", the business columns come twice: new values, then old ones under
- * the names "_old_NAME". With "each", a load's changes at all times come, and "_at" last. */
+ * the names "_old_NAME". With "each", a load's changes at all times come, and "_at" last. Where a
+ * column has such a name itself, they start with more underscores. With "snapshot", the old values
+ * are that snapshot's and the new ones those of its restated form; "by-load" then lists the loads
+ * that changed it. */
 VarveStatus varve_changes(Varve *varve, const char *table, const char *const *options,
                           VarveRows **rows, VarveError *error);
 VarveStatus varve_errors(Varve *varve, const char *table, const char *const *options,
                          VarveRows **rows, VarveError *error);
+/* The times at which the table may have changed. Options: known-at, sample. */
+VarveStatus varve_times(Varve *varve, const char *table, const char *const *options,
+                        VarveRows **rows, VarveError *error);
 VarveStatus varve_tables(Varve *varve, VarveRows **rows, VarveError *error);
 VarveStatus varve_contracts(Varve *varve, VarveRows **rows, VarveError *error);
 VarveStatus varve_log(Varve *varve, const char *table, VarveRows **rows, VarveError *error);
+/* The same, with the options that cut a page from varve_show. */
+VarveStatus varve_log_page(Varve *varve, const char *table, const char *const *options,
+                           VarveRows **rows, VarveError *error);
+/* What each table, published table and view reads. */
+VarveStatus varve_lineage(Varve *varve, VarveRows **rows, VarveError *error);
+/* The newest syncs, with a row for each refusal and failure. Option: last. */
+VarveStatus varve_syncs(Varve *varve, const char *const *options, VarveRows **rows,
+                        VarveError *error);
+/* A text that changes with every write to the warehouse, for a program that keeps answers. No
+ * command prints it. Release *revision with free(). */
+VarveStatus varve_revision(Varve *varve, char **revision, VarveError *error);
 VarveStatus varve_query(Varve *varve, const char *sql, VarveRows **rows, VarveError *error);
 /* One row per table. Option: at. Unless every state is "ok" the status is VARVE_FAILURE, and *rows
- * is still set. */
+ * is still set. With the option "each", the rows are the last deliveries and the gaps among them.
+ */
 VarveStatus varve_status(Varve *varve, const char *table, const char *const *options,
                          VarveRows **rows, VarveError *error);
 /* One row per finding. With any finding the status is VARVE_FAILURE and *findings is still set. */
@@ -218,7 +237,8 @@ VarveStatus varve_sql(Varve *varve, const char *table, const char *const *option
                       VarveError *error);
 
 /* Options: date (needed), entity, contract, rules, at, dry-run. Reports the registry's row.
- * varve_show reads a snapshot with the option "snapshot". */
+ * varve_show reads a snapshot with the option "snapshot", and with "restated" as it would be made
+ * now. */
 VarveStatus varve_snapshot_create(Varve *varve, const char *const *options, VarveRows **report,
                                   VarveError *error);
 /* Options: yes (needed), dry-run. Reports the registry's row, which stays. */

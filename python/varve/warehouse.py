@@ -125,8 +125,20 @@ class Warehouse(Questions[Result]):
     def contracts(self) -> Result:
         return self._ask("contracts")
 
-    def log(self, table: str | None = None) -> Result:
-        return self._ask("log", c_optional(table))
+    def lineage(self) -> Result:
+        """What each table, published table and view reads."""
+        return self._ask("lineage")
+
+    def log(self, table: str | None = None, **options: Option) -> Result:
+        return self._ask("log_page", c_optional(table), c_options(options))
+
+    def times(self, table: str, **options: Option) -> Result:
+        """The times at which the table may have changed."""
+        return self._ask("times", c_text(table), c_options(options))
+
+    def syncs(self, **options: Option) -> Result:
+        """The newest syncs, with a row for each refusal and failure."""
+        return self._ask("syncs", c_options(options))
 
     def objects(self, name: str | None = None, **options: Option) -> Result:
         """The history of definitions. diff=(1, 2) compares two versions."""

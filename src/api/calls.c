@@ -208,20 +208,31 @@ VarveStatus varve_init(Varve *varve, const char *const *files, const char *const
     return give_text(ok ? vv_command_init(varve, files, options, error) : NULL, yaml, error);
 }
 
-static VvOk check_snapshot_reading(VvOptions options, VarveError *error) {
-    const VvOption fixed = vv_options_first(
-        options, VV_OPTION_LIST(VV_OPT_AT, VV_OPT_KNOWN_AT, VV_OPT_CONTRACT, VV_OPT_RULES));
-    if (fixed == VV_NO_OPTION || !vv_option_is_given(options, VV_OPT_SNAPSHOT)) {
+/* `fixed` are the options that do not go with a snapshot, and `own` a switch that needs one. */
+static VvOk check_snapshot_reading(VvOptions options, const VvOption *fixed, VvOption own,
+                                   VarveError *error) {
+    const VvOption given = vv_options_first(options, fixed);
+    if (!vv_option_is_given(options, VV_OPT_SNAPSHOT)) {
+        if (!vv_option_flag(options, own)) {
+            return true;
+        }
+        vv_fail(error, VARVE_USAGE, "--%s needs --snapshot", vv_option_name(own));
+        return vv_hint(error, "`varve snapshot list` gives their numbers");
+    }
+    if (given == VV_NO_OPTION) {
         return true;
     }
-    vv_fail(error, VARVE_USAGE, "--snapshot does not go with --%s", vv_option_name(fixed));
+    vv_fail(error, VARVE_USAGE, "--snapshot does not go with --%s", vv_option_name(given));
     return vv_hint(error, "a snapshot fixes its times, contract and rules; "
                           "`varve snapshot list` shows them");
 }
 
 VarveStatus varve_show(Varve *varve, const char *table, const char *const *options,
                        VarveRows **rows, VarveError *error) {
-    if (!check_snapshot_reading(options, error) || !start(varve, options, vv_show_options, error)) {
+    const VvOption *fixed =
+        VV_OPTION_LIST(VV_OPT_AT, VV_OPT_KNOWN_AT, VV_OPT_CONTRACT, VV_OPT_RULES);
+    if (!check_snapshot_reading(options, fixed, VV_OPT_RESTATED, error) ||
+        !start(varve, options, vv_show_options, error)) {
         return give_rows(NULL, rows, error);
     }
     table = or_empty(table);
@@ -238,11 +249,30 @@ VarveStatus varve_history(Varve *varve, const char *table, const char *const *ke
                      error);
 }
 
+static const VvOption *options_of_changes(VvOptions options) {
+    if (vv_option_flag(options, VV_OPT_BY_LOAD)) {
+        return vv_causes_options;
+    }
+    return vv_option_flag(options, VV_OPT_SUMMARY) ? vv_summary_options : vv_changes_options;
+}
+
 VarveStatus varve_changes(Varve *varve, const char *table, const char *const *options,
                           VarveRows **rows, VarveError *error) {
-    const bool sums = vv_option_flag(options, VV_OPT_SUMMARY);
-    const bool ok = start(varve, options, sums ? vv_summary_options : vv_changes_options, error);
-    return give_rows(ok ? vv_command_changes(varve, table, options, error) : NULL, rows, error);
+    const VvOption *fixed = VV_OPTION_LIST(VV_OPT_FROM, VV_OPT_TO, VV_OPT_LOAD, VV_OPT_EACH);
+    if (!check_snapshot_reading(options, fixed, VV_OPT_BY_LOAD, error) ||
+        !start(varve, options, options_of_changes(options), error)) {
+        return give_rows(NULL, rows, error);
+    }
+    return give_rows(vv_option_is_given(options, VV_OPT_SNAPSHOT)
+                         ? vv_command_snapshot_changes(varve, or_empty(table), options, error)
+                         : vv_command_changes(varve, table, options, error),
+                     rows, error);
+}
+
+VarveStatus varve_times(Varve *varve, const char *table, const char *const *options,
+                        VarveRows **rows, VarveError *error) {
+    const bool ok = start(varve, options, vv_times_options, error);
+    return give_rows(ok ? vv_command_times(varve, table, options, error) : NULL, rows, error);
 }
 
 VarveStatus varve_errors(Varve *varve, const char *table, const char *const *options,
@@ -261,9 +291,30 @@ VarveStatus varve_contracts(Varve *varve, VarveRows **rows, VarveError *error) {
     return give_rows(vv_command_contracts(varve, error), rows, error);
 }
 
-VarveStatus varve_log(Varve *varve, const char *table, VarveRows **rows, VarveError *error) {
+VarveStatus varve_lineage(Varve *varve, VarveRows **rows, VarveError *error) {
     reset(varve, error);
-    return give_rows(vv_command_log(varve, table, error), rows, error);
+    return give_rows(vv_command_lineage(varve, error), rows, error);
+}
+
+VarveStatus varve_log(Varve *varve, const char *table, VarveRows **rows, VarveError *error) {
+    return varve_log_page(varve, table, NULL, rows, error);
+}
+
+VarveStatus varve_log_page(Varve *varve, const char *table, const char *const *options,
+                           VarveRows **rows, VarveError *error) {
+    const bool ok = start(varve, options, vv_page_options, error);
+    return give_rows(ok ? vv_command_log(varve, table, options, error) : NULL, rows, error);
+}
+
+VarveStatus varve_syncs(Varve *varve, const char *const *options, VarveRows **rows,
+                        VarveError *error) {
+    const bool ok = start(varve, options, vv_syncs_options, error);
+    return give_rows(ok ? vv_command_syncs(varve, options, error) : NULL, rows, error);
+}
+
+VarveStatus varve_revision(Varve *varve, char **revision, VarveError *error) {
+    reset(varve, error);
+    return give_text(vv_command_revision(varve, error), revision, error);
 }
 
 VarveStatus varve_query(Varve *varve, const char *sql, VarveRows **rows, VarveError *error) {

@@ -109,12 +109,18 @@ typedef enum {
     X(EACH, "each", FLAG, NULL)                                                                    \
     X(WITH_OLD, "with-old", FLAG, NULL)                                                            \
     X(SUMMARY, "summary", FLAG, NULL)                                                              \
+    X(NULL_AS, "null-as", TEXT, NULL)                                                              \
+    X(RESTATED, "restated", FLAG, NULL)                                                            \
+    X(BY_LOAD, "by-load", FLAG, NULL)                                                              \
+    X(SAMPLE, "sample", SERIAL, NULL)                                                              \
+    X(LAST, "last", SERIAL, NULL)                                                                  \
     X(DIFF, "diff", TEXT, NULL)                                                                    \
     X(DIALECT, "dialect", TEXT, NULL)                                                              \
     X(PART, "part", CHOICE, VV_WORDS("setup", "load"))                                             \
     X(SCRIPT_MODE, "mode", CHOICE, VV_WORDS("full", "delta", "reload"))                            \
     /* A page of the answer */                                                                     \
     X(SEARCH, "search", TEXT, NULL)                                                                \
+    X(MATCH, "match", LIST, NULL)                                                                  \
     X(SORT, "sort", TEXT, NULL)                                                                    \
     X(DESCENDING, "descending", FLAG, NULL)                                                        \
     X(LIMIT, "limit", COUNT, NULL)                                                                 \
@@ -139,7 +145,8 @@ extern const VvOption vv_open_options[], vv_load_options[], vv_import_options[],
     vv_show_options[], vv_history_options[], vv_changes_options[], vv_summary_options[],
     vv_objects_options[], vv_sql_options[], vv_page_options[], vv_sync_options[],
     vv_status_options[], vv_drop_options[], vv_rename_options[], vv_rebuild_options[],
-    vv_prune_options[], vv_copy_options[], vv_maintain_options[];
+    vv_prune_options[], vv_copy_options[], vv_maintain_options[], vv_times_options[],
+    vv_syncs_options[], vv_causes_options[];
 #define VV_OPTION_LIST(...) ((const VvOption[]){__VA_ARGS__, VV_NO_OPTION})
 /* The one of that name in `list`, or VV_NO_OPTION. */
 VvOption vv_option_find(const VvOption *list, const char *name);

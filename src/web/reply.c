@@ -1,14 +1,9 @@
 #include "web/reply.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <jansson.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/embedded.h"
-#include "base/system/system.h"
 #include "base/type.h"
 
 /* JSON, in which every cell is a string or null: JavaScript would round a long number. */
@@ -56,7 +51,31 @@ static json_t *columns_of(const VarveRows *rows) {
     return columns;
 }
 
-Reply reply_json(VarveRows *rows) {
+struct Notices {
+    Varve *varve;
+    json_t *list;
+};
+
+static void keep_notice(void *list, G_GNUC_UNUSED VarveNotice kind, const char *message,
+                        const char *hint) {
+    json_array_append_new(list, json_pack("{soso}", "message", text_of(message, strlen(message)),
+                                          "hint", text_of(hint, hint != NULL ? strlen(hint) : 0)));
+}
+
+Notices *notices_listen(Varve *varve) {
+    Notices *notices = g_new(Notices, 1);
+    *notices = (Notices){varve, json_array()};
+    varve_listen(varve, &(VarveListener){.notice = keep_notice, .context = notices->list});
+    return notices;
+}
+
+void notices_free(Notices *notices) {
+    varve_listen(notices->varve, NULL);
+    json_decref(notices->list);
+    g_free(notices);
+}
+
+Reply reply_json(VarveRows *rows, const Notices *notices) {
     json_t *list = json_array();
     VarveError error = {0};
     while (varve_rows_next(rows, &error)) {
@@ -72,106 +91,18 @@ Reply reply_json(VarveRows *rows) {
         json_decref(list);
         return reply_failure(&error);
     }
-    return reply_with(MHD_HTTP_OK, json_pack("{soso}", "columns", columns_of(rows), "rows", list));
-}
-
-/* CSV for a spreadsheet, in which no text becomes a formula. `--format csv` never alters text. */
-
-enum { FLUSH_BYTES = 256 * 1024 };
-
-static bool is_among(char byte, const char *bytes) {
-    return byte != '\0' && strchr(bytes, byte) != NULL;
-}
-
-static bool is_signed_number(const char *text, size_t length) {
-    return length > 1 && text[0] == '-' && strspn(text + 1, "0123456789.,") == length - 1;
-}
-
-/* A spreadsheet that splits at semicolons or tabs starts a cell after those too, quoted or not. */
-static void append_text(GString *out, const char *text, size_t length) {
-    bool may_start_cell = !is_signed_number(text, length);
-    g_string_append_c(out, '"');
-    for (size_t i = 0; i < length; i++) {
-        if (may_start_cell && is_among(text[i], "=+-@")) {
-            g_string_append_c(out, '\'');
-        }
-        if (text[i] == '"') {
-            g_string_append_c(out, '"');
-        }
-        g_string_append_c(out, text[i]);
-        may_start_cell = is_among(text[i], ";\t\r\n") ||
-                         (may_start_cell && (text[i] == '"' || (guchar)text[i] <= ' '));
-    }
-    g_string_append_c(out, '"');
-}
-
-static void append_row(GString *out, const VarveRows *rows, bool is_header) {
-    for (size_t i = 0; i < varve_rows_width(rows); i++) {
-        size_t length = 0;
-        const char *text = is_header ? varve_rows_name(rows, i) : varve_rows_text(rows, i, &length);
-        const VarveType type = varve_rows_type(rows, i);
-        g_string_append_len(out, ",", i > 0);
-        if (is_header) {
-            append_text(out, text, strlen(text));
-        } else if (text != NULL && (type == VARVE_TEXT || type == VARVE_JSON)) {
-            append_text(out, text, length);
-        } else if (text != NULL) {
-            g_string_append_len(out, text, (gssize)length);
-        }
-    }
-    g_string_append(out, "\r\n");
-}
-
-static bool fail_to_spool(VarveError *error) {
-    vv_fail(error, VARVE_FAILURE, "cannot write the download to %s: %s", g_get_tmp_dir(),
-            g_strerror(errno));
-    return vv_hint(error, "set TMPDIR to a writable folder with room for it");
-}
-
-static VvOk flush(int file, GString *out, VarveError *error) {
-    bool is_written = vv_write_all(file, out->str, out->len) || fail_to_spool(error);
-    g_string_truncate(out, 0);
-    return is_written;
-}
-
-static VvOk write_rows(int file, VarveRows *rows, VarveError *error) {
-    g_autoptr(GString) out = g_string_new("\uFEFF"); /* or Excel takes it for Windows-1252 */
-    append_row(out, rows, true);
-    while ((out->len < FLUSH_BYTES || flush(file, out, error)) && varve_rows_next(rows, error)) {
-        append_row(out, rows, false);
-    }
-    return error->status == VARVE_OK && flush(file, out, error);
-}
-
-Reply reply_csv(VarveRows *rows, const char *name) {
-    VarveError error = {0};
-    g_autofree char *path = g_build_filename(g_get_tmp_dir(), "varve-XXXXXX", NULL);
-    int file = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    if (file < 0) {
-        fail_to_spool(&error);
-        return reply_failure(&error);
-    }
-    unlink(path);
-    if (!write_rows(file, rows, &error)) {
-        close(file);
-        return reply_failure(&error);
-    }
-    Reply reply = {MHD_HTTP_OK,
-                   MHD_create_response_from_fd64((uint64_t)lseek(file, 0, SEEK_CUR), file)};
-    g_autofree char *escaped = g_uri_escape_string(name, NULL, FALSE);
-    g_autofree char *disposition = g_strdup_printf("attachment; filename*=UTF-8''%s.csv", escaped);
-    MHD_add_response_header(reply.response, MHD_HTTP_HEADER_CONTENT_TYPE,
-                            "text/csv; charset=utf-8");
-    MHD_add_response_header(reply.response, MHD_HTTP_HEADER_CONTENT_DISPOSITION, disposition);
-    return reply;
+    json_t *told = json_array_size(notices->list) > 0 ? notices->list : NULL;
+    return reply_with(MHD_HTTP_OK, json_pack("{sososO*}", "columns", columns_of(rows), "rows", list,
+                                             "notices", told));
 }
 
 /* The page's files, which are compiled into the program. */
 
 extern const VvEmbeddedFile vv_web_files[];
 
-static const char *const VIEWS[] = {"/",          "/table",     "/key",     "/changes", "/errors",
-                                    "/contracts", "/snapshots", "/objects", NULL};
+static const char *const VIEWS[] = {"/",       "/table",     "/key",       "/changes",
+                                    "/errors", "/contracts", "/snapshots", "/objects",
+                                    "/loads",  "/lineage",   NULL};
 
 static const char *type_of(const char *path) {
     static const char *const TYPES[][2] = {{".js", "text/javascript; charset=utf-8"},

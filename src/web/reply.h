@@ -16,8 +16,13 @@ Reply reply_error(unsigned status, const VarveError *error);
 Reply reply_failure(const VarveError *error);
 /* A file of web/, or the page itself for the path of one of its views. */
 Reply reply_file(const char *path);
-/* Each reads the rows to their end, so that a slow client never holds the warehouse. */
-Reply reply_json(VarveRows *rows);
-Reply reply_csv(VarveRows *rows, const char *name);
+
+/* The notes and warnings that a handle gives until this is freed. */
+typedef struct Notices Notices;
+Notices *notices_listen(Varve *varve);
+void notices_free(Notices *notices);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Notices, notices_free)
+/* Reads the rows to their end, so that a slow client never holds the warehouse. */
+Reply reply_json(VarveRows *rows, const Notices *notices);
 
 #endif

@@ -5,16 +5,19 @@
 #include "base/options.h"
 #include "base/rows.h"
 #include "base/text.h"
+#include "web/download.h"
 
 #define DEFAULT_LIMIT "100"
 enum { MOST_ROWS = 10000 };
 
 struct Route {
     const char *path;
-    const char *subject; /* the parameter that gives the call's argument, or NULL */
-    bool needs_subject;
-    const VvOption *options; /* the other parameters, beside "format"; or NULL */
     VarveStatus (*call)(Varve *varve, const Request *request, VarveRows **rows, VarveError *error);
+    const VvOption *options; /* the parameters beside the subject and "format"; or NULL */
+    const char *subject;     /* the parameter that gives the call's argument, or NULL */
+    bool needs_subject;
+    VvOption bound; /* the option that keeps its JSON from holding a whole table, if it needs one */
+    bool is_slow;   /* it reads every row */
 };
 
 static VvOptions options_of(const Request *request) {
@@ -28,7 +31,7 @@ static VarveStatus tables(Varve *varve, G_GNUC_UNUSED const Request *request, Va
 
 static VarveStatus loads(Varve *varve, const Request *request, VarveRows **rows,
                          VarveError *error) {
-    return varve_log(varve, request->subject, rows, error);
+    return varve_log_page(varve, request->subject, options_of(request), rows, error);
 }
 
 static VarveStatus show(Varve *varve, const Request *request, VarveRows **rows, VarveError *error) {
@@ -66,16 +69,59 @@ static VarveStatus objects(Varve *varve, const Request *request, VarveRows **row
     return varve_objects(varve, request->subject, options_of(request), rows, error);
 }
 
+static VarveStatus times(Varve *varve, const Request *request, VarveRows **rows,
+                         VarveError *error) {
+    return varve_times(varve, request->subject, options_of(request), rows, error);
+}
+
+static VarveStatus status(Varve *varve, const Request *request, VarveRows **rows,
+                          VarveError *error) {
+    return varve_status(varve, request->subject, options_of(request), rows, error);
+}
+
+static VarveStatus syncs(Varve *varve, const Request *request, VarveRows **rows,
+                         VarveError *error) {
+    return varve_syncs(varve, options_of(request), rows, error);
+}
+
+static VarveStatus lineage(Varve *varve, G_GNUC_UNUSED const Request *request, VarveRows **rows,
+                           VarveError *error) {
+    return varve_lineage(varve, rows, error);
+}
+
+static VarveStatus findings(Varve *varve, const Request *request, VarveRows **rows,
+                            VarveError *error) {
+    return varve_snapshot_verify(varve, request->subject, rows, error);
+}
+
+static VarveStatus revision(Varve *varve, G_GNUC_UNUSED const Request *request, VarveRows **rows,
+                            VarveError *error) {
+    g_autofree char *text = NULL;
+    if (varve_revision(varve, &text, error) == VARVE_OK) {
+        *rows = vv_rows_in_memory();
+        vv_rows_add_column(*rows, "revision", (VvType){.kind = VARVE_TEXT});
+        vv_rows_add(*rows, VV_WORDS(text));
+    }
+    return error->status;
+}
+
 static const Route ROUTES[] = {
-    {"/api/tables", NULL, false, NULL, tables},
-    {"/api/log", "table", false, NULL, loads},
-    {"/api/show", "table", true, vv_show_options, show},
-    {"/api/history", "table", true, VV_OPTION_LIST(VV_OPT_KEY, VV_OPT_KNOWN_AT), history},
-    {"/api/changes", "table", true, vv_changes_options, changes},
-    {"/api/errors", "table", true, vv_page_options, errors},
-    {"/api/contracts", NULL, false, NULL, contracts},
-    {"/api/snapshots", "snapshot", false, NULL, snapshots},
-    {"/api/objects", "name", false, vv_objects_options, objects},
+    {"/api/revision", .call = revision},
+    {"/api/status", status, vv_status_options, .subject = "table"},
+    {"/api/syncs", syncs, vv_syncs_options, .bound = VV_OPT_LAST},
+    {"/api/tables", .call = tables},
+    {"/api/lineage", .call = lineage},
+    {"/api/log", loads, vv_page_options, .subject = "table"},
+    {"/api/times", times, vv_times_options, "table", true, .bound = VV_OPT_SAMPLE},
+    {"/api/show", show, vv_show_options, "table", true, .bound = VV_OPT_LIMIT},
+    {"/api/history", history, VV_OPTION_LIST(VV_OPT_KEY, VV_OPT_KNOWN_AT, VV_OPT_NULL_AS), "table",
+     .needs_subject = true},
+    {"/api/changes", changes, vv_changes_options, "table", true, .bound = VV_OPT_LIMIT},
+    {"/api/errors", errors, vv_page_options, "table", true, .bound = VV_OPT_LIMIT},
+    {"/api/contracts", .call = contracts},
+    {"/api/snapshots", snapshots, .subject = "snapshot"},
+    {"/api/snapshot-findings", findings, .subject = "snapshot", .is_slow = true},
+    {"/api/objects", objects, vv_objects_options, .subject = "name"},
 };
 
 static VvOption find_option(const Route *route, const char *name) {
@@ -104,7 +150,7 @@ typedef struct {
 static bool refuse(VarveError *error, const char *name, const char *fault) {
     g_autofree char *shown = vv_excerpt(name, -1);
     vv_fail(error, VARVE_USAGE, "the parameter %s %s", shown, fault);
-    return vv_hint(error, "docs/web.md lists the parameters of each route");
+    return vv_hint(error, "docs/reference/web.md lists the parameters of each route");
 }
 
 static VvOk take_parameter(const Reading *reading, const char *name, const char *value) {
@@ -151,20 +197,20 @@ static VvOk bound_rows(Request *request, VarveError *error) {
     if (takes(request->route, VV_OPT_KEY) && request->key->len == 0) {
         return refuse(error, "key", "is missing");
     }
-    if (!takes(request->route, VV_OPT_LIMIT) ||
-        vv_option_flag(options_of(request), VV_OPT_SUMMARY)) {
+    const VvOption bound = request->route->bound;
+    if (bound == VV_NO_OPTION || vv_option_flag(options_of(request), VV_OPT_SUMMARY)) {
         return true;
     }
     int64_t limit = -1;
-    if (!vv_option_parse(options_of(request), VV_OPT_LIMIT, &limit, error)) {
+    if (!vv_option_parse(options_of(request), bound, &limit, error)) {
         return false;
     }
     if (limit < 0) {
-        g_ptr_array_add(request->options, (char *)vv_option_name(VV_OPT_LIMIT));
+        g_ptr_array_add(request->options, (char *)vv_option_name(bound));
         g_ptr_array_add(request->options, DEFAULT_LIMIT);
     }
     return limit <= MOST_ROWS ||
-           refuse(error, "limit", "is over 10000; ask for format=csv instead");
+           refuse(error, vv_option_name(bound), "is over 10000; ask for format=csv instead");
 }
 
 VvOk request_read(Request *request, const Route *route, struct MHD_Connection *connection,
@@ -186,13 +232,23 @@ void request_clear(Request *request) {
     g_clear_pointer(&request->options, g_ptr_array_unref);
 }
 
+bool request_is_slow(const Request *request) {
+    return request->is_download || request->route->is_slow ||
+           vv_option_flag(options_of(request), VV_OPT_BY_LOAD);
+}
+
 Reply request_answer(const Request *request, Varve *varve) {
     VarveError error = {0};
+    g_autoptr(Notices) notices = notices_listen(varve);
     g_autoptr(VarveRows) rows = NULL;
-    if (request->route->call(varve, request, &rows, &error) != VARVE_OK) {
+    /* Trouble that a call has found, and gives rows about, is its answer. */
+    if (request->route->call(varve, request, &rows, &error) != VARVE_OK && rows == NULL) {
         return reply_failure(&error);
     }
-    const char *name =
-        request->subject != NULL ? request->subject : strrchr(request->route->path, '/') + 1;
-    return request->is_download ? reply_csv(rows, name) : reply_json(rows);
+    if (!request->is_download) {
+        return reply_json(rows, notices);
+    }
+    g_autofree char *name = download_name(strrchr(request->route->path, '/') + 1, request->subject,
+                                          options_of(request));
+    return reply_csv(rows, name);
 }

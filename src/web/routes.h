@@ -21,6 +21,8 @@ VvOk request_read(Request *request, const Route *route, struct MHD_Connection *c
                   VarveError *error);
 void request_clear(Request *request);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
+/* Whether it may take long, and so must not hold up the page. */
+bool request_is_slow(const Request *request);
 Reply request_answer(const Request *request, Varve *varve);
 
 #endif

@@ -1,4 +1,5 @@
-/* The web page and its JSON routes, served on loopback by threads of its own. See docs/web.md. */
+/* The web page and its JSON routes, served on loopback by threads of its own. See
+ * docs/reference/web.md. */
 #ifndef VV_WEB_WEB_H
 #define VV_WEB_WEB_H
 

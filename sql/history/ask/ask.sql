@@ -231,7 +231,6 @@ FROM varve_meta.loads
 {{#one_table}}
 WHERE table_name = {{table_name}}
 {{/one_table}}
-ORDER BY load_id
 
 -- name: log_from
 -- inputs: load

@@ -64,6 +64,30 @@ WHERE entry_id IN (
   AND (file IS NULL OR outcome IN ('refused', 'failed')) AND d.rebuilt IS NULL
 ORDER BY entry_id
 
+-- name: syncs
+-- inputs: exist, count
+{{! The last syncs, newest first: a row for each refusal and failure, or one without. }}
+SELECT s.started_at, s.ended_at, s.loads, r.outcome, r.source, r.table_name AS "table", r.file,
+       r.message, r.hint
+FROM (
+    SELECT started_at, max(recorded_at) AS ended_at,
+           count(DISTINCT CASE WHEN outcome = 'loaded' THEN load_id END) AS loads
+    FROM {{#exist}}varve_meta.runs{{/exist}}{{^exist}}({{>runs/none}}){{/exist}} AS runs
+    GROUP BY started_at
+    ORDER BY started_at DESC
+    LIMIT {{count}}
+) AS s
+LEFT JOIN {{#exist}}varve_meta.runs{{/exist}}{{^exist}}({{>runs/none}}){{/exist}} AS r
+       ON r.started_at = s.started_at AND r.outcome IN ('refused', 'failed')
+ORDER BY s.started_at DESC, r.entry_id
+
+-- name: none
+{{! Stands in for the table before the first sync. }}
+SELECT load_id AS entry_id, loaded_at AS started_at, loaded_at AS recorded_at, source, table_name,
+       source AS file, mode AS outcome, load_id, source AS message, source AS hint
+FROM varve_meta.loads
+WHERE FALSE
+
 -- name: last_came_from
 -- inputs: table_name, source, origin
 {{! 1 if the table's last sync that stands read that table of that source. }}

@@ -160,6 +160,27 @@ CREATE TABLE varve_meta.purges (
     is_whole BOOLEAN NOT NULL  -- they are out of the engine's statistics too
 )
 
+-- name: create_snapshot_erasures
+-- Each time that an erasure changed a table of a snapshot.
+CREATE TABLE varve_meta.snapshot_erasures (
+    snapshot_id BIGINT NOT NULL,
+    table_name VARCHAR NOT NULL,
+    erased_at TIMESTAMP(6) NOT NULL,
+    row_count BIGINT NOT NULL  -- until then
+)
+
+-- name: revision
+-- inputs: has_runs
+{{! The times tell apart two warehouses that have come equally far, as after a restore. }}
+SELECT *
+FROM (SELECT max(load_id) AS loads, max(loaded_at) AS loaded_at FROM varve_meta.loads) AS l
+CROSS JOIN (SELECT count(*) AS models, max(applied_at) AS applied_at FROM varve_meta.models) AS m
+CROSS JOIN (SELECT count(*) AS objects, max(recorded_at) AS recorded_at FROM varve_meta.objects) AS o
+CROSS JOIN (SELECT count(*) AS snapshots, max(technical_time) AS made_at FROM varve_meta.snapshots) AS s
+{{#has_runs}}
+CROSS JOIN (SELECT max(entry_id) AS runs, max(started_at) AS started_at FROM varve_meta.runs) AS r
+{{/has_runs}}
+
 -- name: save
 -- inputs: rehashed, kind, name, now, definition
 {{! Adds the next revision of a definition. }}

@@ -151,10 +151,12 @@ ORDER BY entity NULLS FIRST
 -- name: list
 -- inputs: has_snapshot, snapshot
 SELECT snapshot_id, reporting_date, entity, exposure_contract, rules,
-       functional_time, technical_time, known_at, dropped_at
+       functional_time, technical_time, known_at, dropped_at, erased_at
 FROM varve_meta.snapshots
 LEFT JOIN (SELECT source, loaded_at AS dropped_at FROM varve_meta.loads WHERE table_name = '' AND mode = 'drop') d
        ON d.source = 'snapshot ' || CAST(snapshot_id AS VARCHAR)
+LEFT JOIN (SELECT snapshot_id AS erased, max(erased_at) AS erased_at FROM ({{>snapshots/erasures}}) e GROUP BY snapshot_id) e
+       ON e.erased = snapshot_id
 {{#has_snapshot}}
 WHERE snapshot_id = {{snapshot}}
 {{/has_snapshot}}
@@ -163,12 +165,36 @@ ORDER BY snapshot_id
 -- name: details
 -- inputs: snapshot
 SELECT t.snapshot_id, t.table_name AS "table", s.source_table, s.entity, s.load_id AS "load",
-       s.delivered_at AS "at", s.delivery, s.contract, t.row_count AS "rows", t.digest
+       s.delivered_at AS "at", s.delivery, s.contract, t.row_count AS "rows", t.digest,
+       e.erased_at, e.reported_rows
 FROM varve_meta.snapshot_tables t
+LEFT JOIN ({{>snapshots/erasures}}) e ON e.snapshot_id = t.snapshot_id AND e.table_name = t.table_name
 LEFT JOIN varve_meta.snapshot_sources s
        ON s.snapshot_id = t.snapshot_id AND s.table_name = t.table_name
 WHERE t.snapshot_id = {{snapshot}}
 ORDER BY t.table_name, s.source_table, s.entity NULLS FIRST
+
+-- name: erasures
+-- inputs: has_erasures
+{{! When an erasure last changed each table of a snapshot, and its rows before the first. }}
+{{#has_erasures}}
+SELECT snapshot_id, table_name, max(erased_at) AS erased_at, max(CASE WHEN place = 1 THEN row_count END) AS reported_rows
+FROM (
+    SELECT e.*, row_number() OVER (PARTITION BY snapshot_id, table_name ORDER BY erased_at) AS place
+    FROM varve_meta.snapshot_erasures e
+) numbered
+GROUP BY snapshot_id, table_name
+{{/has_erasures}}
+{{^has_erasures}}
+SELECT snapshot_id, table_name, CAST(NULL AS TIMESTAMP(6)) AS erased_at, row_count AS reported_rows
+FROM varve_meta.snapshot_tables
+WHERE FALSE
+{{/has_erasures}}
+
+-- name: add_erasure
+-- inputs: snapshot, published, now, row_count
+INSERT INTO varve_meta.snapshot_erasures (snapshot_id, table_name, erased_at, row_count)
+VALUES ({{snapshot}}, {{published}}, {{now}}, {{row_count}})
 
 -- name: readers
 -- inputs: table_name

@@ -10,7 +10,8 @@ static VarveStatus run(const Call *call, VarveError *error) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_addv(builder, (const char **)call->options);
     const bool counts = vv_option_flag(call->options, VV_OPT_SUMMARY) ||
-                        vv_option_flag(call->options, VV_OPT_COUNT);
+                        vv_option_flag(call->options, VV_OPT_COUNT) ||
+                        vv_option_flag(call->options, VV_OPT_BY_LOAD);
     if (call->output->format == FORMAT_TABLE && !counts) {
         g_strv_builder_add_many(builder, vv_option_name(VV_OPT_WITH_OLD), "true", NULL);
     }
@@ -28,6 +29,9 @@ static const Flag flags[] = {
     {VV_OPT_EACH, NULL,
      "List every change that the load made, at whatever time, with that time as _at."},
     {VV_OPT_SUMMARY, NULL, "Count the keys instead, and the changes in each column."},
+    {VV_OPT_SNAPSHOT, "ID", "How that snapshot's table differs from the same report made now."},
+    {VV_OPT_BY_LOAD, NULL,
+     "With --snapshot: list the loads that changed it since, the latest first. Takes --limit."},
     PAGE_FLAGS,
     {0},
 };

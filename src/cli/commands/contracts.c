@@ -1,7 +1,8 @@
 #include "cli/commands/definition.h"
 
 static VarveStatus run(const Call *call, VarveError *error) {
-    static const TableStyle style = {.needs_rows = true, .empty_note = "there are no contracts"};
+    const TableStyle style = {
+        .hidden = VV_WORDS("identity"), .needs_rows = true, .empty_note = "there are no contracts"};
     VarveRows *rows = NULL;
     VarveStatus status = varve_contracts(call->varve, &rows, error);
     return output_rows(call->output, status, rows, &style, error);
@@ -17,7 +18,8 @@ const Command contracts_command = {
     .arguments = "",
     .summary = "List each contract version's columns and rules",
     .description = "Prints one row for each column and rule of each table in each applied version, "
-                   "with the rules that it inherits from earlier versions.",
+                   "with the rules that it inherits from earlier versions. The formats other than "
+                   "table add `identity`, which is the same for all names of one column.",
     .examples = examples,
     .run = run,
 };

@@ -10,7 +10,8 @@ extern const Command load_command, show_command, history_command, changes_comman
     undo_command, erase_command, verify_command, import_command, query_command, model_command,
     apply_command, init_command, snapshot_command, objects_command, sql_command, tables_command,
     contracts_command, errors_command, serve_command, sync_command, status_command, copy_command,
-    drop_command, rename_command, rebuild_command, prune_command, maintain_command;
+    drop_command, rename_command, rebuild_command, prune_command, maintain_command, syncs_command,
+    times_command, lineage_command;
 
 /* clang-format off */
 #define DRY_RUN_FLAG {VV_OPT_DRY_RUN, NULL, "Report what would happen and write nothing."}
@@ -18,6 +19,9 @@ extern const Command load_command, show_command, history_command, changes_comman
     {VV_OPT_YES, NULL, "Go ahead. Without it, the command only tells what is at stake."}
 #define KNOWN_AT_FLAG \
     {VV_OPT_KNOWN_AT, "LOAD|TIME", "Answer as the warehouse did after that load, or at that time."}
+#define NULL_AS_FLAG \
+    {VV_OPT_NULL_AS, "WORD", \
+     "What stands for NULL in the key. With it, '' is empty text. Default: '' is NULL."}
 
 /* The columns of the log that say nothing of a repair. */
 #define NO_PART_IN_REPAIRS \
@@ -27,11 +31,12 @@ extern const Command load_command, show_command, history_command, changes_comman
 /* For a command that can print a part of its rows. */
 #define PAGE_FLAGS \
     {VV_OPT_SEARCH, "TEXT", "Only the rows with this text in some column, in any case."}, \
+    {VV_OPT_MATCH, "COLUMN=VALUE,...", "Only the rows with exactly these values. Times are UTC."}, \
     {VV_OPT_SORT, "COLUMN", "Sort by this column first. NULL comes last."}, \
     {VV_OPT_DESCENDING, NULL, "Sort from high to low."}, \
     {VV_OPT_LIMIT, "N", "At most this many rows."}, \
     {VV_OPT_OFFSET, "N", "Leave out this many rows first."}, \
-    {VV_OPT_COUNT, NULL, "Print only the number of rows that --search finds, or of all."}
+    {VV_OPT_COUNT, NULL, "Print only the number of rows that --search and --match find, or of all."}
 
 /* For a command that reads files. */
 #define READER_FLAGS \

@@ -17,6 +17,7 @@ static const Flag flags[] = {
      "Show the versions in another tool's columns, or as a dimension. The model need not list the "
      "style."},
     KNOWN_AT_FLAG,
+    NULL_AS_FLAG,
     {0},
 };
 

@@ -14,9 +14,14 @@ static VarveStatus run(const Call *call, VarveError *error) {
         .empty_note = "nothing has been loaded yet",
     };
     VarveRows *rows = NULL;
-    VarveStatus status = varve_log(call->varve, table, &rows, error);
+    VarveStatus status = varve_log_page(call->varve, table, call->options, &rows, error);
     return output_rows(call->output, status, rows, &style, error);
 }
+
+static const Flag flags[] = {
+    PAGE_FLAGS,
+    {0},
+};
 
 static const Example examples[] = {
     {"The loads of one table", "varve log customer"},
@@ -35,6 +40,7 @@ const Command log_command = {
         "keys at the delivery's own time, and versions those that the load began, at any time.\n"
         "The table format leaves out loaded_at, user, digest and the columns that no load used. "
         "The other formats have them.",
+    .flags = flags,
     .examples = examples,
     .run = run,
 };

@@ -2,7 +2,8 @@
 #include "cli/commands/definition.h"
 
 static const TableStyle registry_style = {
-    .minor = VV_WORDS("entity", "exposure_contract", "rules", "delivery", "contract", "dropped_at"),
+    .minor = VV_WORDS("entity", "exposure_contract", "rules", "delivery", "contract", "dropped_at",
+                      "erased_at", "reported_rows"),
     .needs_rows = true,
     .empty_note = "there are no snapshots yet",
 };

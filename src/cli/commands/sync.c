@@ -74,8 +74,9 @@ const Command sync_command = {
 };
 
 static VarveStatus run_status(const Call *call, VarveError *error) {
-    static const TableStyle of_status = {.needs_rows = true,
-                                         .empty_note = "there are no tables yet"};
+    const TableStyle of_status = {.minor = VV_WORDS("missing_until", "rejected"),
+                                  .needs_rows = true,
+                                  .empty_note = "there are no tables yet"};
     VarveRows *rows = NULL;
     VarveStatus status = varve_status(call->varve, call->arguments[0], call->options, &rows, error);
     return output_rows(call->output, status, rows, &of_status, error);
@@ -83,6 +84,8 @@ static VarveStatus run_status(const Call *call, VarveError *error) {
 
 static const Flag status_flags[] = {
     {VV_OPT_AT, "TIME", "Judge the deliveries up to this time, as if it were now."},
+    {VV_OPT_EACH, NULL,
+     "List each table's last thirty deliveries and the gaps among them instead, and exit with 0."},
     {0},
 };
 
@@ -105,4 +108,39 @@ const Command status_command = {
     .flags = status_flags,
     .examples = status_examples,
     .run = run_status,
+};
+
+static VarveStatus run_syncs(const Call *call, VarveError *error) {
+    const TableStyle of_syncs = {
+        .hidden = VV_WORDS("ended_at", "hint"),
+        .minor = VV_WORDS("outcome", "source", "table", "file", "message"),
+        .needs_rows = true,
+        .empty_note = "no sync has run yet",
+    };
+    VarveRows *rows = NULL;
+    VarveStatus status = varve_syncs(call->varve, call->options, &rows, error);
+    return output_rows(call->output, status, rows, &of_syncs, error);
+}
+
+static const Flag syncs_flags[] = {
+    {VV_OPT_LAST, "N", "How many syncs. Default: 10."},
+    {0},
+};
+
+static const Example syncs_examples[] = {
+    {"What the last syncs refused", "varve syncs"},
+    {0},
+};
+
+const Command syncs_command = {
+    .name = "syncs",
+    .synonyms = VV_WORDS("runs"),
+    .arguments = "",
+    .summary = "List the last syncs, with their refusals and failures",
+    .description = "Prints the newest sync first, with the number of its loads: a row for each "
+                   "refusal or failure, or one if it had none.\n"
+                   "The table format leaves out ended_at and hint. The other formats have them.",
+    .flags = syncs_flags,
+    .examples = syncs_examples,
+    .run = run_syncs,
 };

@@ -6,7 +6,6 @@
 #include "cli/output/printer.h"
 
 #define GAP "  "
-#define OLD_PREFIX "_old_"
 
 enum {
     CHANGE_COLUMNS = 2, /* _change and _changed, which come first */
@@ -38,16 +37,6 @@ static bool is_listed(const char *const *names, const char *name) {
     return names != NULL && g_strv_contains(names, name);
 }
 
-static int find_old_column(const VarveRows *rows, size_t first_old, const char *name) {
-    g_autofree char *old_name = g_strconcat(OLD_PREFIX, name, NULL);
-    for (size_t column = first_old; column < varve_rows_width(rows); column++) {
-        if (g_str_equal(varve_rows_name(rows, column), old_name)) {
-            return (int)column;
-        }
-    }
-    return NO_COLUMN;
-}
-
 /* An array of TableColumn, each shown and of width 0. */
 static GArray *table_columns(const VarveRows *rows, const TableStyle *style) {
     size_t width = varve_rows_width(rows);
@@ -60,9 +49,10 @@ static GArray *table_columns(const VarveRows *rows, const TableStyle *style) {
         }
         const char *name = varve_rows_name(rows, source);
         VarveType type = varve_rows_type(rows, source);
+        const bool has_old = style->shows_changes && source >= CHANGE_COLUMNS && source < first_old;
         TableColumn column = {
             .source = source,
-            .old_source = find_old_column(rows, first_old, name),
+            .old_source = has_old ? (int)(first_old + source - CHANGE_COLUMNS) : NO_COLUMN,
             .is_number = type_is_number(type),
             .is_text = type == VARVE_TEXT || type == VARVE_JSON || type == VARVE_BINARY,
             .is_minor = is_listed(style->minor, name),

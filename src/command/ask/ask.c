@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "history/ask/ask.h"
+#include "history/runs/runs.h"
 #include "history/store/store.h"
 #include "history/verify/verify.h"
 #include "model/contract/contract.h"
@@ -172,16 +173,39 @@ VarveRows *vv_command_errors(Varve *varve, const char *table, VvOptions options,
     return ask(varve, &ERRORS, table, NULL, options, error);
 }
 
-VarveRows *vv_command_log(Varve *varve, const char *name, VarveError *error) {
+VarveRows *vv_command_times(Varve *varve, const char *table, VvOptions options, VarveError *error) {
+    static const QuestionKind TIMES = {vv_ask_known_table, vv_ask_times};
+    return ask(varve, &TIMES, table, NULL, options, error);
+}
+
+VarveRows *vv_command_log(Varve *varve, const char *name, VvOptions options, VarveError *error) {
     g_autoptr(VvSession) session = vv_session_open_or_empty(varve, error);
     if (session == NULL) {
         return NULL;
     }
     name = session->is_stand_in ? NULL : name;
     const VvTable *table = name != NULL ? vv_model_need_table(session->applied, name, error) : NULL;
-    return name == NULL || table != NULL
-               ? vv_ask_log(session->engine, session->applied->format, table, error)
+    g_autofree char *query =
+        name == NULL || table != NULL
+            ? vv_ask_log_query(session->engine, session->applied->format, table, error)
+            : NULL;
+    g_autoptr(GPtrArray) order = g_ptr_array_new();
+    g_ptr_array_add(order, "load");
+    return query != NULL
+               ? vv_rows_detach(vv_page_rows(session->engine, query, order, options, error), error)
                : NULL;
+}
+
+VarveRows *vv_command_syncs(Varve *varve, VvOptions options, VarveError *error) {
+    enum { DEFAULT_SYNCS = 10 };
+    g_autoptr(VvSession) session = vv_session_open_or_empty(varve, error);
+    const int64_t count = vv_option_integer(options, VV_OPT_LAST, DEFAULT_SYNCS);
+    return session != NULL ? vv_runs_list_syncs(session->engine, count, error) : NULL;
+}
+
+char *vv_command_revision(Varve *varve, VarveError *error) {
+    g_autoptr(VvSession) session = vv_session_open_or_empty(varve, error);
+    return session != NULL ? vv_catalogue_revision(session->engine, error) : NULL;
 }
 
 VarveRows *vv_command_query(Varve *varve, const char *sql, VarveError *error) {

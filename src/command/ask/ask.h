@@ -10,7 +10,10 @@ VarveRows *vv_command_history(Varve *varve, const char *table, const char *const
 VarveRows *vv_command_changes(Varve *varve, const char *table, VvOptions options,
                               VarveError *error);
 VarveRows *vv_command_errors(Varve *varve, const char *table, VvOptions options, VarveError *error);
-VarveRows *vv_command_log(Varve *varve, const char *name, VarveError *error);
+VarveRows *vv_command_times(Varve *varve, const char *table, VvOptions options, VarveError *error);
+VarveRows *vv_command_log(Varve *varve, const char *name, VvOptions options, VarveError *error);
+VarveRows *vv_command_syncs(Varve *varve, VvOptions options, VarveError *error);
+char *vv_command_revision(Varve *varve, VarveError *error);
 VarveRows *vv_command_query(Varve *varve, const char *sql, VarveError *error);
 /* With any finding, it also fills `error`. */
 VarveRows *vv_command_verify(Varve *varve, const char *table, VarveError *error);

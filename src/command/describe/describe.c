@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <jansson.h>
 
+#include "base/text.h"
 #include "model/contract/contract.h"
 #include "model/document/document.h"
 
@@ -13,16 +14,34 @@ char *vv_command_model(Varve *varve, VarveError *error) {
     return session != NULL ? vv_model_to_yaml(session->applied) : NULL;
 }
 
-static char *key_as_json(const VvTable *table) {
+static json_t *column_names(const VvTable *table, const GPtrArray *written) {
     json_t *names = json_array();
-    for (guint i = 0; i < table->key->len; i++) {
-        const VvColumn *column = vv_table_column(table, table->key->pdata[i]);
+    for (guint i = 0; i < written->len; i++) {
+        const VvColumn *column = vv_table_column(table, written->pdata[i]);
         json_array_append_new(names,
-                              json_string(column != NULL ? column->name : table->key->pdata[i]));
+                              json_string(column != NULL ? column->name : written->pdata[i]));
     }
-    char *text = json_dumps(names, 0);
-    json_decref(names);
+    return names;
+}
+
+/* Takes `value`. */
+static char *dump(json_t *value) {
+    char *text = json_dumps(value, 0);
+    json_decref(value);
     return text;
+}
+
+static char *references_as_json(const VvModel *model, const VvTable *table) {
+    json_t *references = json_array();
+    for (guint i = 0; i < table->references->len; i++) {
+        const VvReference *reference = table->references->pdata[i];
+        const VvTable *target = vv_model_table(model, reference->table);
+        json_array_append_new(references,
+                              json_pack("{ssso}", "table",
+                                        target != NULL ? target->name : reference->table, "columns",
+                                        column_names(table, reference->columns)));
+    }
+    return dump(references);
 }
 
 static VarveRows *list_tables(const VvModel *model) {
@@ -31,11 +50,16 @@ static VarveRows *list_tables(const VvModel *model) {
     vv_rows_add_column(rows, "schema", TEXT);
     vv_rows_add_column(rows, "mode", TEXT);
     vv_rows_add_column(rows, "key", (VvType){.kind = VARVE_JSON});
+    vv_rows_add_column(rows, "time_zone", TEXT);
+    vv_rows_add_column(rows, "references", (VvType){.kind = VARVE_JSON});
     for (guint i = 0; i < model->tables->len; i++) {
         const VvTable *table = model->tables->pdata[i];
-        g_autofree char *key = key_as_json(table);
-        vv_rows_add(rows, (const char *[]){table->name, table->schema,
-                                           vv_mode_name(table->settings.mode), key});
+        g_autofree char *key = dump(column_names(table, table->key));
+        g_autofree char *references =
+            table->references->len > 0 ? references_as_json(model, table) : NULL;
+        vv_rows_add(rows,
+                    (const char *[]){table->name, table->schema, vv_mode_name(table->settings.mode),
+                                     key, table->settings.time_zone, references});
     }
     return rows;
 }
@@ -47,11 +71,33 @@ VarveRows *vv_command_tables(Varve *varve, VarveError *error) {
 
 typedef struct {
     VarveRows *rows;
+    const VvModel *model;
     const char *version, *table;
+    const VvTable *source; /* the stored table behind its latest version, or NULL */
 } Terms;
 
+/* The same under each name that `renamed`, or the stored column's aliases, give one column. */
+static char *identify(const Terms *terms, const char *name) {
+    g_autoptr(GPtrArray) names = vv_model_column_names(terms->model, terms->table, name);
+    for (guint i = 0; terms->source != NULL && i < names->len; i++) {
+        const VvColumn *stored = vv_table_column(terms->source, names->pdata[i]);
+        if (stored != NULL) {
+            return vv_name_fold(stored->name);
+        }
+    }
+    return vv_name_fold(names->pdata[0]);
+}
+
 static void add_term(const Terms *terms, const char *kind, const char *name, const char *value) {
-    vv_rows_add(terms->rows, (const char *[]){terms->version, terms->table, kind, name, value});
+    g_autofree char *identity = name != NULL ? identify(terms, name) : NULL;
+    vv_rows_add(terms->rows,
+                (const char *[]){terms->version, terms->table, kind, name, value, identity});
+}
+
+static const VvTable *latest_source(const VvModel *model, const char *table) {
+    g_autoptr(VvContent) content =
+        vv_model_content(model, table, vv_model_contract(model, 0)->version);
+    return vv_model_table(model, content->from_is_query ? table : content->from);
 }
 
 static void add_rules(const Terms *terms, const char *kind, const GPtrArray *rules) {
@@ -81,13 +127,16 @@ static VarveRows *list_contracts(const VvModel *model) {
     vv_rows_add_column(rows, "term", TEXT);
     vv_rows_add_column(rows, "name", TEXT);
     vv_rows_add_column(rows, "value", TEXT);
+    vv_rows_add_column(rows, "identity", TEXT);
     for (guint i = 0; i < model->contracts->len; i++) {
         const VvContract *contract = model->contracts->pdata[i];
         g_autofree char *version = g_strdup_printf("%" PRId64, contract->version);
         for (guint j = 0; j < contract->tables->len; j++) {
             const VvContractTable *table = contract->tables->pdata[j];
             g_autoptr(VvContent) content = vv_model_content(model, table->name, contract->version);
-            add_table(&(Terms){rows, version, table->name}, table, content);
+            const Terms terms = {rows, model, version, table->name,
+                                 latest_source(model, table->name)};
+            add_table(&terms, table, content);
         }
     }
     return rows;

@@ -1,8 +1,10 @@
 /* The keys to erase: one from the arguments, or many from a file that is read as an extract is. */
 #include <inttypes.h>
 
+#include "base/text.h"
 #include "command/erase/subjects.h"
 #include "engine/embedded.h"
+#include "history/ask/ask.h"
 #include "history/erase/erase.h"
 #include "model/settings/settings.h"
 
@@ -12,7 +14,7 @@ enum { MOST_KEYS = 100000 };
 enum { LINE, PROBLEM, FIRST_PART };
 
 static void clear_key(void *data) {
-    g_strfreev(((VvGivenKey *)data)->parts);
+    g_ptr_array_unref(((VvGivenKey *)data)->parts);
 }
 
 /* Just the key's columns, with their names, types and formats. The file is no extract of the table,
@@ -32,14 +34,13 @@ static VvTable *table_for_reading(const VvTable *table) {
 }
 
 static VvGivenKey read_key(const VarveRows *row) {
-    g_autoptr(GStrvBuilder) parts = g_strv_builder_new();
+    GPtrArray *parts = vv_strings_new();
     for (size_t i = FIRST_PART; i < varve_rows_width(row); i++) {
         const char *text = varve_rows_text(row, i, NULL);
-        const bool is_instant = text != NULL && varve_rows_type(row, i) == VARVE_TIMESTAMP;
-        g_autofree char *part = g_strconcat(text != NULL ? text : "", is_instant ? "Z" : "", NULL);
-        g_strv_builder_add(parts, part);
+        const char *zone = varve_rows_type(row, i) == VARVE_TIMESTAMP ? "Z" : "";
+        g_ptr_array_add(parts, text != NULL ? g_strconcat(text, zone, NULL) : NULL);
     }
-    return (VvGivenKey){g_strv_builder_end(parts), vv_rows_int(row, LINE)};
+    return (VvGivenKey){parts, vv_rows_int(row, LINE)};
 }
 
 static VvOk read_keys(VarveRows *rows, const char *name, GArray *keys, VarveError *error) {
@@ -108,7 +109,7 @@ GArray *vv_erase_list_keys(const VvSession *session, const VvTable *table, const
     g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(VvGivenKey));
     g_array_set_clear_func(keys, clear_key);
     if (!vv_option_is_given(options, VV_OPT_KEYS)) {
-        g_array_append_vals(keys, &(VvGivenKey){g_strdupv((char **)key), 0}, 1);
+        g_array_append_vals(keys, &(VvGivenKey){vv_key_parts(key, options), 0}, 1);
     } else if (!read_file(session->engine, table, options, keys, error)) {
         return NULL;
     }

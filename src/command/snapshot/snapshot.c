@@ -73,6 +73,16 @@ VarveRows *vv_command_snapshot_show(Varve *varve, const char *table, VvOptions o
                                                              table, options, error));
 }
 
+VarveRows *vv_command_snapshot_changes(Varve *varve, const char *table, VvOptions options,
+                                       VarveError *error) {
+    int64_t id = 0;
+    VvSession *session = open_snapshot(varve, vv_option_text(options, VV_OPT_SNAPSHOT), &id, error);
+    return session == NULL
+               ? NULL
+               : vv_session_stream(session, vv_snapshot_changes(session->engine, session->applied,
+                                                                id, table, options, error));
+}
+
 static VvOk tell_tables(const VvSession *session, int64_t id, VarveError *error) {
     enum { TABLE = 1, ROWS = 8 }; /* of snapshots/details */
     g_autoptr(VarveRows) details = vv_snapshot_details(session->engine, id, error);

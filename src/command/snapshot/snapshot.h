@@ -9,6 +9,8 @@ VarveRows *vv_command_snapshot_list(Varve *varve, const char *snapshot, VarveErr
 VarveRows *vv_command_snapshot_verify(Varve *varve, const char *snapshot, VarveError *error);
 VarveRows *vv_command_snapshot_show(Varve *varve, const char *table, VvOptions options,
                                     VarveError *error);
+VarveRows *vv_command_snapshot_changes(Varve *varve, const char *table, VvOptions options,
+                                       VarveError *error);
 VarveRows *vv_command_snapshot_drop(Varve *varve, const char *snapshot, VvOptions options,
                                     VarveError *error);
 

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "command/deliver/deliver.h"
 #include "command/derive/derive.h"
-#include "command/status/schedule.h"
+#include "command/status/deliveries.h"
 #include "command/status/slots.h"
 #include "history/runs/runs.h"
 #include "model/lineage/lineage.h"
@@ -17,9 +17,10 @@ static const char BEHIND[] = "behind";
 
 typedef struct {
     const VvSession *session;
-    const char *at;         /* or NULL for now */
-    GArray *runs;           /* VvRun: those that stand */
-    GHashTable *deliveries; /* from a time in question to read_deliveries for it */
+    const char *at; /* or NULL for now */
+    GArray *runs;   /* VvRun: those that stand */
+    bool lists_each;
+    VvDeliveryCache *deliveries;
     VarveRows *rows;
     GArray *lags; /* VvLag */
     VvSlots *slots;
@@ -57,39 +58,6 @@ static VvSchedule schedule_of(const VvTable *table, const VvDatabaseSource *sour
         schedule.every = source->schedule.every;
     }
     return table->retired ? (VvSchedule){0} : schedule;
-}
-
-/* From each table's name to its last times up to `now`. */
-static GHashTable *read_deliveries(const Report *report, VvTime now) {
-    g_autoptr(GHashTable) tables =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
-    g_autoptr(VarveRows) rows =
-        vv_sql_stream(&(VvSql){report->session->engine, NULL, report->error},
-                      SQL(status, last_deliveries, VV_TIME("until", now),
-                          VV_INT("count", VV_DELIVERIES_COMPARED)));
-    while (vv_rows_next(rows, report->error)) {
-        const char *name = varve_rows_text(rows, 0, NULL);
-        const VvTime time = vv_rows_time(rows, 1);
-        if (!g_hash_table_contains(tables, name)) {
-            g_hash_table_insert(tables, g_strdup(name), g_array_new(FALSE, FALSE, sizeof(VvTime)));
-        }
-        g_array_append_val((GArray *)g_hash_table_lookup(tables, name), time);
-    }
-    return vv_rows_ok(rows) ? g_steal_pointer(&tables) : NULL;
-}
-
-/* Tables in different zones read --at as different times. */
-static GArray *last_deliveries(const Report *report, const char *name, VvTime now) {
-    GHashTable *tables = g_hash_table_lookup(report->deliveries, &now);
-    if (tables == NULL) {
-        tables = read_deliveries(report, now);
-        if (tables == NULL) {
-            return NULL;
-        }
-        g_hash_table_insert(report->deliveries, g_memdup2(&now, sizeof now), tables);
-    }
-    GArray *times = g_hash_table_lookup(tables, name);
-    return times != NULL ? g_array_ref(times) : g_array_new(FALSE, FALSE, sizeof(VvTime));
 }
 
 static bool is_about(const char *subject, const char *name) {
@@ -223,18 +191,9 @@ static void add_row(Report *report, const char *name, const char *state, VvPunct
                                  detail->len > 0 ? detail->str : NULL});
 }
 
-static VvOk add_table(Report *report, const char *name, VvTime now) {
-    g_autoptr(VvTable) unknown = vv_table_new(name);
-    const VvTable *table = find_table(report->session, name);
-    table = table != NULL ? table : unknown;
-    if (report->at != NULL &&
-        !vv_given_time(report->at, table->settings.time_zone, &now, report->error)) {
-        return vv_hint(report->error, "write 2024-01-31 or \"2024-01-31 18:00\"");
-    }
-    g_autoptr(GArray) times = last_deliveries(report, name, now);
-    if (times == NULL) {
-        return false;
-    }
+static VvOk judge_table(Report *report, const char *name, const VvTable *table,
+                        const VvDeliveries *deliveries, VvTime now) {
+    g_autoptr(GArray) times = g_array_ref(deliveries->times);
     const VvSlotReport slot =
         vv_slots_report(report->slots, vv_model_table(report->session->applied, name));
     /* A log gives no load to a table that has not changed. The two clocks may differ. */
@@ -265,6 +224,35 @@ static VvOk add_table(Report *report, const char *name, VvTime now) {
     g_autofree char *missing = g_strdup_printf("%" PRId64, found.missing);
     add_row(report, name, state, found, missing, detail);
     return true;
+}
+
+/* A log gives no load to a table that has not changed, so none is missing there. */
+static void list_each(const Report *report, const char *name, const VvTable *table,
+                      const VvDeliveries *deliveries, VvTime now) {
+    const VvDatabaseSource *source = source_of(report->session, name);
+    const bool follows_log =
+        vv_slots_report(report->slots, vv_model_table(report->session->applied, name)).checked_at !=
+        VV_NO_TIME;
+    g_autoptr(GTimeZone) zone = vv_zone_new(table->settings.time_zone);
+    vv_deliveries_list(deliveries, name, follows_log ? (VvSchedule){0} : schedule_of(table, source),
+                       now, zone, report->rows);
+}
+
+static VvOk add_table(Report *report, const char *name, VvTime now) {
+    g_autoptr(VvTable) unknown = vv_table_new(name);
+    const VvTable *table = find_table(report->session, name);
+    table = table != NULL ? table : unknown;
+    if (report->at != NULL &&
+        !vv_given_time(report->at, table->settings.time_zone, &now, report->error)) {
+        return vv_hint(report->error, "write 2024-01-31 or \"2024-01-31 18:00\"");
+    }
+    const VvDeliveries *deliveries =
+        vv_deliveries_until(report->deliveries, name, now, report->error);
+    if (deliveries != NULL && report->lists_each) {
+        list_each(report, name, table, deliveries, now);
+        return true;
+    }
+    return deliveries != NULL && judge_table(report, name, table, deliveries, now);
 }
 
 /* A source that has brought no table yet stands in for those that it will. */
@@ -348,6 +336,9 @@ static VvOk add_rows(Report *report, const char *only) {
             return false;
         }
     }
+    if (report->lists_each) {
+        return true;
+    }
     for (guint i = 0; i < model->sources->len; i++) {
         const VvDatabaseSource *source = model->sources->pdata[i];
         if ((only == NULL || source == asked) && !has_row(report, names, source)) {
@@ -417,9 +408,9 @@ VarveRows *vv_command_status(Varve *varve, const char *table, VvOptions options,
     }
     g_autoptr(GStringChunk) texts = g_string_chunk_new(TEXT_BYTES);
     g_autoptr(GArray) runs = vv_runs_standing(session->engine, texts, error);
-    g_autoptr(GHashTable) deliveries = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free,
-                                                             (GDestroyNotify)g_hash_table_unref);
-    g_autoptr(VarveRows) rows = new_rows();
+    g_autoptr(VvDeliveryCache) deliveries = vv_delivery_cache_new(session->engine);
+    const bool lists_each = vv_option_flag(options, VV_OPT_EACH);
+    g_autoptr(VarveRows) rows = lists_each ? vv_delivery_rows_new() : new_rows();
     g_autoptr(GArray) lags = runs != NULL ? vv_lags_read(session->engine, error) : NULL;
     g_autoptr(VvSlots) slots = lags != NULL ? vv_slots_read(session, error) : NULL;
     g_autoptr(VvModel) names = vv_lineage_overlay(session->applied, session->wanted);
@@ -427,6 +418,7 @@ VarveRows *vv_command_status(Varve *varve, const char *table, VvOptions options,
                      .names = names,
                      .at = vv_option_text(options, VV_OPT_AT),
                      .runs = runs,
+                     .lists_each = lists_each,
                      .deliveries = deliveries,
                      .rows = rows,
                      .lags = lags,

@@ -1,4 +1,4 @@
-/* The questions `show`, `history` and `log`, and what all questions share. */
+/* The questions `show`, `history`, `times` and `log`, and what all questions share. */
 #include <inttypes.h>
 #include <string.h>
 
@@ -60,18 +60,19 @@ VvTable *vv_ask_known_table(const VvQuestion *question) {
                : NULL;
 }
 
-static bool is_json(const VvTable *table, const char *name) {
+static bool is_json(const VvTable *table, const char *name, const char *old_prefix) {
     const VvColumn *column = vv_table_column(table, name);
-    if (column == NULL && g_str_has_prefix(name, "_old_")) {
-        column = vv_table_column(table, name + strlen("_old_"));
+    if (column == NULL && g_str_has_prefix(name, old_prefix)) {
+        column = vv_table_column(table, name + strlen(old_prefix));
     }
     return column != NULL && column->type.kind == VARVE_JSON;
 }
 
 VarveRows *vv_ask_mark_json(VarveRows *rows, const VvTable *table) {
+    g_autofree char *old_prefix = vv_table_old_prefix(table);
     for (size_t i = 0; rows != NULL && i < varve_rows_width(rows); i++) {
         if (varve_rows_exact_type(rows, i) == VARVE_TEXT &&
-            is_json(table, varve_rows_name(rows, i))) {
+            is_json(table, varve_rows_name(rows, i), old_prefix)) {
             vv_rows_mark_json(rows, i);
         }
     }
@@ -121,11 +122,29 @@ VarveRows *vv_ask_history(const VvQuestion *question) {
     return vv_ask_scope_history(question) ? vv_ask_answer(question, SQL(ask, history)) : NULL;
 }
 
-VarveRows *vv_ask_log(VvEngine *engine, int64_t format, const VvTable *table, VarveError *error) {
-    return vv_sql_all(&(VvSql){engine, NULL, error},
-                      SQL(ask, log, VV_FLAG("counts_versions", format > 1),
-                          VV_FLAG("one_table", table != NULL),
-                          VV_TEXT("table_name", table != NULL ? table->name : NULL)));
+VarveRows *vv_ask_times(const VvQuestion *question) {
+    const VvSql *sql = &question->sql;
+    const VvHorizon *horizon = &question->table->horizon;
+    VvViewpoint viewpoint = {0};
+    int64_t with_row_times = 0;
+    if (!vv_ask_viewpoint(question, &viewpoint) ||
+        !vv_sql_int(sql, SQL(times, loads_with_row_times), &with_row_times)) {
+        return NULL;
+    }
+    const int64_t sample = vv_option_integer(question->options, VV_OPT_SAMPLE, 0);
+    return vv_sql_stream(sql, SQL(times, list, VV_INT("known_at", viewpoint.known_at),
+                                  VV_FLAG("has_row_times", with_row_times > 0),
+                                  VV_FLAG("is_pruned", horizon->pruned_by != 0),
+                                  VV_TIME("pruned_to", horizon->pruned_to),
+                                  VV_FLAG("samples", sample > 0),
+                                  VV_INT("sample", MIN(sample, G_MAXINT32))));
+}
+
+char *vv_ask_log_query(VvEngine *engine, int64_t format, const VvTable *table, VarveError *error) {
+    return vv_sql_render(&(VvSql){engine, NULL, error},
+                         SQL(ask, log, VV_FLAG("counts_versions", format > 1),
+                             VV_FLAG("one_table", table != NULL),
+                             VV_TEXT("table_name", table != NULL ? table->name : NULL)));
 }
 
 VarveRows *vv_ask_log_from(VvEngine *engine, int64_t load, VarveError *error) {

@@ -19,6 +19,18 @@ typedef struct {
  * _key_id, _hash, _load, _source and _contract. */
 VvOk vv_define_rows(const VvSql *sql, const char *key, VvViewpoint viewpoint);
 
+/* The loads after `early`, up to `late`. */
+typedef struct {
+    int64_t early, late;
+} VvLoadSpan;
+
+/* The same for just the versions that these loads have touched, or with a `late` of 0 for all. */
+VvOk vv_define_moved_rows(const VvSql *sql, const VvTable *table, const char *key,
+                          VvViewpoint viewpoint, VvLoadSpan loads);
+/* What comes before a column's name in that of its old value: "_old_", behind as many more
+ * underscores as keep the result apart from `names`. */
+char *vv_old_prefix(const GPtrArray *names);
+
 /* Adds `known_at` and `looks_back` to the table's scope, and the columns that users see then:
  *   shown       every business column, under each name; items also have old_name and old_column
  *   compared    those of them that `changes` compares */
@@ -47,20 +59,27 @@ VarveRows *vv_ask_history(const VvQuestion *question);
 VarveRows *vv_ask_changes(const VvQuestion *question);
 /* How many keys were added, removed and changed, and how many changed in each column. */
 VarveRows *vv_ask_summary(const VvQuestion *question);
+/* Its rows, from one row of those counts, in which `names` are the columns. */
+VarveRows *vv_summary_rows(const VarveRows *counts, const GPtrArray *names);
+/* The times of the table's deliveries and of its rows' own, rising. */
+VarveRows *vv_ask_times(const VvQuestion *question);
 /* The queries behind two of these, in no order. */
 char *vv_ask_show_query(const VvQuestion *question);
 char *vv_ask_changes_query(const VvQuestion *question);
-/* `table` is NULL for all. `format` is the warehouse's. */
-VarveRows *vv_ask_log(VvEngine *engine, int64_t format, const VvTable *table, VarveError *error);
+/* The same for the log. `table` is NULL for all. `format` is the warehouse's. */
+char *vv_ask_log_query(VvEngine *engine, int64_t format, const VvTable *table, VarveError *error);
 /* The rows of one load and of its table's later ones, in no order. The warehouse must be of the
  * present format. */
 VarveRows *vv_ask_log_from(VvEngine *engine, int64_t load, VarveError *error);
 
 /* For a user's text, one that every engine casts to the column's type without loss; or NULL. */
 char *vv_value_as_typed(const VvTable *table, const VvColumn *column, const char *text);
-/* The same for each part of a key, with NULL for an empty one. VARVE_USAGE if there is none, or
- * their number is wrong. */
-GPtrArray *vv_key_parse(const VvTable *table, const char *const *key, VarveError *error);
+/* The parts of a key that a user gave as words, with NULL for each that is empty, or that is the
+ * option "null-as" if there is one. */
+GPtrArray *vv_key_parts(const char *const *words, VvOptions options);
+/* vv_value_as_typed for each part that is not NULL. VARVE_USAGE if there is none, or their number
+ * is wrong. */
+GPtrArray *vv_key_parse(const VvTable *table, const GPtrArray *parts, VarveError *error);
 /* Lists question->key, so converted, as `wanted_key`. */
 VvOk vv_ask_scope_key(const VvQuestion *question);
 /* The same, and vv_scope_knowledge for the option "known-at". */

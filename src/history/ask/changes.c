@@ -87,16 +87,11 @@ VvTable *vv_ask_changed_table(const VvQuestion *question) {
 /* The versions that only one side may see. They spare the join the bulk of the table. */
 static VvStatement moved_versions(const VvQuestion *question, VvViewpoint before,
                                   VvViewpoint after) {
-    /* DuckDB is quicker with several scans, but each has buffers for every column. */
-    enum { MOST_COLUMNS_APART = 100 };
-    const bool apart = vv_engine_dialect(question->sql.engine)->is_embedded &&
-                       question->table->columns->len <= MOST_COLUMNS_APART;
     if (before.known_at != after.known_at) {
-        const VvArgument early = VV_INT("early", before.known_at);
-        const VvArgument late = VV_INT("late", after.known_at);
-        return apart ? SQL(ask, moved_by_loads_apart, early, late)
-                     : SQL(ask, moved_by_loads, early, late);
+        return vv_moved_by_loads(&question->sql, question->table,
+                                 (VvLoadSpan){before.known_at, after.known_at});
     }
+    const bool apart = vv_scans_apart(&question->sql, question->table);
     const bool is_open = after.at == VV_NO_TIME;
     const VvArgument has_late = VV_FLAG("has_late", !is_open);
     const VvArgument early = VV_TIME("early", is_open ? before.at : MIN(before.at, after.at));
@@ -209,14 +204,8 @@ VarveRows *vv_ask_changes(const VvQuestion *question) {
                : NULL;
 }
 
-VarveRows *vv_ask_summary(const VvQuestion *question) {
+VarveRows *vv_summary_rows(const VarveRows *counts, const GPtrArray *names) {
     static const char *const KINDS[] = {"added", "removed", "changed"};
-    int64_t known_at = 0;
-    g_autoptr(VarveRows) counts =
-        define_sides(question, &known_at) ? vv_sql_row(&question->sql, SQL(ask, summary)) : NULL;
-    if (counts == NULL) {
-        return NULL;
-    }
     VarveRows *rows = vv_rows_in_memory();
     vv_rows_add_column(rows, "change", (VvType){.kind = VARVE_TEXT});
     vv_rows_add_column(rows, "column", (VvType){.kind = VARVE_TEXT});
@@ -225,12 +214,23 @@ VarveRows *vv_ask_summary(const VvQuestion *question) {
     for (; cell < G_N_ELEMENTS(KINDS); cell++) {
         vv_rows_add(rows, (const char *[]){KINDS[cell], NULL, varve_rows_text(counts, cell, NULL)});
     }
+    for (guint i = 0; i < names->len; i++) {
+        vv_rows_add(rows, (const char *[]){"changed", names->pdata[i],
+                                           varve_rows_text(counts, cell++, NULL)});
+    }
+    return rows;
+}
+
+VarveRows *vv_ask_summary(const VvQuestion *question) {
+    int64_t known_at = 0;
+    g_autoptr(VarveRows) counts =
+        define_sides(question, &known_at) ? vv_sql_row(&question->sql, SQL(ask, summary)) : NULL;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < question->table->columns->len; i++) {
         const VvColumn *column = question->table->columns->pdata[i];
         if (vv_is_compared(question->table, column, known_at)) {
-            vv_rows_add(rows, (const char *[]){"changed", column->name,
-                                               varve_rows_text(counts, cell++, NULL)});
+            g_ptr_array_add(names, column->name);
         }
     }
-    return rows;
+    return counts != NULL ? vv_summary_rows(counts, names) : NULL;
 }

@@ -90,7 +90,7 @@ char *vv_value_as_typed(const VvTable *table, const VvColumn *column, const char
 
 static VvOk add_part(const VvTable *table, const VvColumn *column, const char *text,
                      GPtrArray *values, VarveError *error) {
-    const bool is_null = *text == '\0';
+    const bool is_null = text == NULL;
     char *value = is_null ? NULL : vv_value_as_typed(table, column, text);
     if (!is_null && value == NULL) {
         g_autofree char *shown = vv_excerpt(text, -1);
@@ -102,8 +102,18 @@ static VvOk add_part(const VvTable *table, const VvColumn *column, const char *t
     return true;
 }
 
-GPtrArray *vv_key_parse(const VvTable *table, const char *const *key, VarveError *error) {
-    const guint count = g_strv_length((char **)key);
+GPtrArray *vv_key_parts(const char *const *words, VvOptions options) {
+    const char *null_as = vv_option_text(options, VV_OPT_NULL_AS);
+    GPtrArray *parts = vv_strings_new();
+    for (; *words != NULL; words++) {
+        const bool is_null = g_str_equal(*words, null_as != NULL ? null_as : "");
+        g_ptr_array_add(parts, is_null ? NULL : g_strdup(*words));
+    }
+    return parts;
+}
+
+GPtrArray *vv_key_parse(const VvTable *table, const GPtrArray *parts, VarveError *error) {
+    const guint count = parts->len;
     if (count != table->key->len) {
         g_autofree char *names = vv_join(table->key, ", ");
         vv_fail(error, VARVE_USAGE, "the key of %s is (%s): it takes %u %s, not %u", table->name,
@@ -113,7 +123,8 @@ GPtrArray *vv_key_parse(const VvTable *table, const char *const *key, VarveError
     }
     g_autoptr(GPtrArray) values = vv_strings_new();
     for (guint i = 0; i < count; i++) {
-        if (!add_part(table, vv_table_column(table, table->key->pdata[i]), key[i], values, error)) {
+        if (!add_part(table, vv_table_column(table, table->key->pdata[i]), parts->pdata[i], values,
+                      error)) {
             return NULL;
         }
     }
@@ -127,7 +138,8 @@ VvOk vv_ask_scope_key(const VvQuestion *question) {
     if (question->key == NULL || question->key[0] == NULL) {
         return true;
     }
-    g_autoptr(GPtrArray) values = vv_key_parse(table, question->key, sql->error);
+    g_autoptr(GPtrArray) parts = vv_key_parts(question->key, question->options);
+    g_autoptr(GPtrArray) values = vv_key_parse(table, parts, sql->error);
     for (guint i = 0; values != NULL && i < values->len; i++) {
         VvScope *item = vv_scope_add_column(sql->scope, "wanted_key", sql->engine, table,
                                             vv_table_column(table, table->key->pdata[i]));

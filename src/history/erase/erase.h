@@ -10,8 +10,8 @@
 
 /* A key as a user gave it. */
 typedef struct {
-    GStrv parts;  /* one for each key column; "" is NULL */
-    int64_t line; /* in its file, or 0 */
+    GPtrArray *parts; /* a text or NULL for each key column */
+    int64_t line;     /* in its file, or 0 */
 } VvGivenKey;
 
 /* One table's share in an erasure. */

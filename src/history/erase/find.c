@@ -60,8 +60,8 @@ static guint list_given(const VvSql *sql, const VvTable *form, const GArray *key
     }
     guint count = 0;
     for (guint place = 0; place < keys->len; place++) {
-        g_autoptr(GPtrArray) values = vv_key_parse(
-            form, (const char *const *)g_array_index(keys, VvGivenKey, place).parts, unfit);
+        g_autoptr(GPtrArray) values =
+            vv_key_parse(form, g_array_index(keys, VvGivenKey, place).parts, unfit);
         if (values == NULL) {
             continue;
         }

@@ -94,6 +94,15 @@ VvOk vv_runs_forget_messages(VvEngine *engine, const char *table, VvTime before,
                            VV_FLAG("prunes", before != VV_NO_TIME), VV_TIME("before", before))));
 }
 
+VarveRows *vv_runs_list_syncs(VvEngine *engine, int64_t count, VarveError *error) {
+    bool exist = false;
+    return vv_runs_exist(engine, &exist, error)
+               ? vv_sql_all(&(VvSql){engine, NULL, error},
+                            SQL(runs, syncs, VV_FLAG("exist", exist),
+                                VV_INT("count", MIN(count, G_MAXINT32))))
+               : NULL;
+}
+
 /* In the order of runs/columns. */
 static VvRun read_run(const VarveRows *rows, GStringChunk *texts) {
     VvRun run = {0};

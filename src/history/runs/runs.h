@@ -46,6 +46,9 @@ VvOk vv_runs_ended_in_trouble(VvEngine *engine, const char *table, bool *has, Va
  * VV_NO_TIME all, as an erasure does. */
 VvOk vv_runs_forget_messages(VvEngine *engine, const char *table, VvTime before, VarveError *error);
 
+/* In any warehouse: the last `count` syncs, as varve_syncs gives them. */
+VarveRows *vv_runs_list_syncs(VvEngine *engine, int64_t count, VarveError *error);
+
 /* Both give VvRun items, oldest first, whose texts are kept in `texts`. */
 
 /* A table's rows after the entry `after`. */

@@ -112,9 +112,8 @@ VvOk vv_catalogue_exists(VvEngine *engine, bool *exists, VarveError *error) {
 }
 
 const char *const vv_catalogue_extras[] = {
-    "runs",   "erased_keys", "erased_counts", "erased_references",
-    "purges", "fills",       "captures",      "imported_ids",
-    NULL};
+    "runs",  "erased_keys", "erased_counts", "erased_references", "purges",
+    "fills", "captures",    "imported_ids",  "snapshot_erasures", NULL};
 
 VvOk vv_catalogue_ensure(VvEngine *engine, const char *name, VarveError *error) {
     const VvTypeText binary = vv_engine_type(engine, (VvType){.kind = VARVE_BINARY});
@@ -127,7 +126,8 @@ VvOk vv_catalogue_ensure(VvEngine *engine, const char *name, VarveError *error) 
                                          {SQL(catalogue, create_purges)},
                                          {SQL(fill, create)},
                                          {SQL(captures, create)},
-                                         {SQL(imported, create)}};
+                                         {SQL(imported, create)},
+                                         {SQL(catalogue, create_snapshot_erasures)}};
     const VvStatement *create = statements[vv_choice_find(vv_catalogue_extras, name)];
     const VvSql sql = {engine, NULL, error};
     bool has = false;
@@ -163,6 +163,24 @@ VvModel *vv_catalogue_open(VvEngine *engine, bool may_create, VarveError *error)
     VvModel *model = vv_catalogue_read(catalogue, engine, may_create, error);
     vv_catalogue_free(catalogue);
     return model;
+}
+
+char *vv_catalogue_revision(VvEngine *engine, VarveError *error) {
+    bool has_runs = false;
+    g_autoptr(VarveRows) marks =
+        vv_catalogue_has(engine, "runs", &has_runs, error)
+            ? vv_sql_row(&(VvSql){engine, NULL, error},
+                         SQL(catalogue, revision, VV_FLAG("has_runs", has_runs)))
+            : NULL;
+    if (marks == NULL) {
+        return NULL;
+    }
+    g_autoptr(GString) text = g_string_new("");
+    for (size_t i = 0; i < varve_rows_width(marks); i++) {
+        const char *mark = varve_rows_text(marks, i, NULL);
+        g_string_append_printf(text, "%s,", mark != NULL ? mark : "");
+    }
+    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, -1);
 }
 
 static VvOk save(VvEngine *engine, const char *kind, const char *name, const char *definition,

@@ -26,6 +26,8 @@ VvCatalogue *vv_catalogue_new(void);
 void vv_catalogue_free(VvCatalogue *catalogue);
 VvModel *vv_catalogue_read(VvCatalogue *catalogue, VvEngine *engine, bool may_create,
                            VarveError *error);
+/* A digest of how far each of its tables has come, which every write alters. Free it. */
+char *vv_catalogue_revision(VvEngine *engine, VarveError *error);
 /* Records the definition of a source, contract or view. An empty one removes it from the applied
  * model. */
 VvOk vv_catalogue_save(VvEngine *engine, const char *kind, const char *name, const char *definition,

@@ -117,7 +117,8 @@ static VvOk publish_table(const Publisher *publisher, const VvContract *contract
     const bool is_latest = contract == vv_model_contract(publisher->model, 0);
     const bool existed = claim_view(publisher, schema, name);
     const bool alias_existed = is_latest && claim_view(publisher, "pub", name);
-    const VvReading latest = {name, contract->version, 0, VV_NO_TIME, VV_KNOWN_NOW, NULL};
+    const VvReading latest = {
+        .table = name, .structure = contract->version, .at = VV_NO_TIME, .known_at = VV_KNOWN_NOW};
     VvReading own = latest;
     own.rules = contract->version;
     g_autofree char *own_query = NULL;

@@ -4,6 +4,7 @@
 
 #include "base/options.h"
 #include "engine/engine.h"
+#include "history/ask/ask.h"
 #include "model/contract/contract.h"
 
 /* One reading of a published table. */
@@ -13,7 +14,14 @@ typedef struct {
     VvTime at;                /* VV_NO_TIME for the open versions */
     int64_t known_at;         /* a load, or VV_KNOWN_NOW */
     const char *entity;       /* limits the stored tables that have an entity column; or NULL */
+    /* If not 0, the rows are as known at this load, whatever `known_at` says of the columns. */
+    int64_t rows_known_at;
+    VvLoadSpan moved; /* as for vv_define_moved_rows */
 } VvReading;
+
+/* Adds `rows` to the scope of a stored table, as vv_define_rows does for the reading's viewpoint.
+ */
+VvOk vv_reading_define_rows(const VvSql *sql, const VvTable *table, const VvReading *reading);
 
 /* A query for exactly that version's columns, in no order, fit for a stored view. With `known_at`,
  * columns and contracts that are added later do not change its result. */
@@ -24,6 +32,10 @@ char *vv_contract_answer_query(VvEngine *engine, const VvModel *model, const VvR
                                VarveError *error);
 /* The stored tables (VvTable, borrowed) that such a query reads. */
 GPtrArray *vv_contract_sources(const VvModel *model, const VvReading *reading);
+/* The published names of its stored table's key, borrowed; none unless it has them all. */
+GPtrArray *vv_contract_key(const VvModel *model, const VvReading *reading);
+/* Whether each of its rows follows from one stored row alone. */
+bool vv_contract_goes_by_row(const VvModel *model, const VvReading *reading);
 /* True for a published table that has no view yet, because its rules cannot run before some
  * stored table's first load. */
 bool vv_contract_must_wait(VvEngine *engine, const VvModel *model, const VvReading *reading);

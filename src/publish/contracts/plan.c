@@ -136,8 +136,10 @@ static VvOk plan_contents(const Planner *planner, const char *schema, const VvCo
                           int64_t previous) {
     for (guint t = 0; t < contract->tables->len; t++) {
         const VvContractTable *table = contract->tables->pdata[t];
-        const VvReading reading = {table->name, contract->version, 0,
-                                   VV_NO_TIME,  VV_KNOWN_NOW,      NULL};
+        const VvReading reading = {.table = table->name,
+                                   .structure = contract->version,
+                                   .at = VV_NO_TIME,
+                                   .known_at = VV_KNOWN_NOW};
         if (!plan_content(planner, schema, reading, previous)) {
             return false;
         }

@@ -16,8 +16,6 @@ typedef struct {
     /* Rules see JSON as the views do. With this, a column that no rule replaces is still given as
      * it is stored: it passes the steps beside its converted self, as a twin. */
     bool keeps_stored_json;
-    /* If not 0, the rows are as known at this load, whatever the reading says of the columns. */
-    int64_t rows_known_at;
 } VvPublished;
 
 /* The name of that twin. */

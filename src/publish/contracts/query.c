@@ -393,11 +393,11 @@ char *vv_from_query(VvEngine *engine, const VvModel *model, const char *from, Vv
                     int64_t known_at, VarveError *error) {
     g_autoptr(GPtrArray) no_rules = g_ptr_array_new();
     VvContent content = {.from = from, .from_is_query = true, .map = no_rules, .derive = no_rules};
-    const VvPublished published = {.model = model,
-                                   .reading = {.table = "", .at = at, .known_at = VV_KNOWN_NOW},
-                                   .shape = &(VvContractTable){.name = ""},
-                                   .content = &content,
-                                   .rows_known_at = known_at};
+    const VvPublished published = {
+        .model = model,
+        .reading = {.table = "", .at = at, .known_at = VV_KNOWN_NOW, .rows_known_at = known_at},
+        .shape = &(VvContractTable){.name = ""},
+        .content = &content};
     g_autoptr(VvScope) scope = vv_scope_new(NULL);
     Builder builder = {.sql = {engine, scope, error}, .published = &published};
     return name_tables(&builder) ? whole_query(&builder, from) : NULL;

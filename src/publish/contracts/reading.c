@@ -180,3 +180,8 @@ GPtrArray *vv_contract_sources(const VvModel *model, const VvReading *reading) {
     g_autoptr(VvPublished) published = vv_published_new(model, reading, &unused);
     return published != NULL ? sources_of(published) : g_ptr_array_new();
 }
+
+GPtrArray *vv_contract_key(const VvModel *model, const VvReading *reading) {
+    g_autoptr(VvPublished) published = vv_published_new(model, reading, &(VarveError){0});
+    return published != NULL ? vv_published_key(published) : g_ptr_array_new();
+}

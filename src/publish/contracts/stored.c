@@ -202,6 +202,23 @@ static void expose_columns(const VvSql *sql, const VvPublished *published, const
     }
 }
 
+VvOk vv_reading_define_rows(const VvSql *sql, const VvTable *table, const VvReading *reading) {
+    const VvViewpoint viewpoint = {.at = reading->at,
+                                   .known_at = reading->rows_known_at != 0 ? reading->rows_known_at
+                                                                           : reading->known_at};
+    return vv_define_moved_rows(sql, table, "rows", viewpoint, reading->moved);
+}
+
+bool vv_contract_goes_by_row(const VvModel *model, const VvReading *reading) {
+    g_autoptr(VvPublished) published = vv_published_new(model, reading, &(VarveError){0});
+    if (published == NULL || published->source == NULL) {
+        return false;
+    }
+    g_autoptr(GPtrArray) named = vv_published_named_tables(published);
+    g_autoptr(GHashTable) mentioned = mentioned_names(published);
+    return named->len == 0 && how_mentioned(mentioned, "over") == 0;
+}
+
 char *vv_published_stored(VvEngine *engine, const VvPublished *published, const VvTable *stored,
                           GPtrArray *names, GPtrArray *absent, VarveError *error) {
     const VvReading *reading = &published->reading;
@@ -214,10 +231,7 @@ char *vv_published_stored(VvEngine *engine, const VvPublished *published, const 
     g_autoptr(VvScope) scope = vv_table_scope(engine, table);
     const VvSql sql = {engine, scope, error};
     expose_columns(&sql, published, table, names, absent);
-    const VvViewpoint viewpoint = {
-        .at = reading->at,
-        .known_at = published->rows_known_at != 0 ? published->rows_known_at : reading->known_at};
-    if (!vv_define_rows(&sql, "rows", viewpoint)) {
+    if (!vv_reading_define_rows(&sql, table, reading)) {
         return NULL;
     }
     const bool limits_entity = reading->entity != NULL && table->entity_column != NULL;

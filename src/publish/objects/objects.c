@@ -2,6 +2,7 @@
 #include "publish/objects/objects.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/sql/lexer/lexer.h"
 #include "base/text.h"
@@ -43,24 +44,56 @@ static bool refuse_unknown(const Names *names, const char *name, VarveError *err
     return vv_hint(error, "`varve objects` lists them; one made by hand appears after a write");
 }
 
-static VvOk find_object(const Names *names, const char *name, guint *place, VarveError *error) {
-    if (g_ptr_array_find_with_equal_func(names->qualified, name, g_str_equal, place)) {
-        return true;
-    }
-    g_autoptr(GPtrArray) matches = g_ptr_array_new();
+/* Whether `name` is this object's with quotes, as in "a.b".c. */
+static bool is_quoted_name(const Names *names, guint place, const GPtrArray *words) {
+    const GPtrArray *parts = words->len == 1 ? ((const VvWord *)words->pdata[0])->parts : NULL;
+    return parts != NULL && parts->len == 2 &&
+           g_str_equal(parts->pdata[0], names->schemas->pdata[place]) &&
+           g_str_equal(parts->pdata[1], names->bare->pdata[place]);
+}
+
+typedef enum { IN_QUOTES, AS_WRITTEN, IN_ANY_CASE, SPELLINGS } Spelling;
+
+static GArray *find_matches(const Names *names, const char *name, Spelling spelling) {
+    g_autoptr(GPtrArray) words = vv_sql_words(strchr(name, '"') != NULL ? name : "");
+    GArray *places = g_array_new(FALSE, FALSE, sizeof(guint));
     for (guint i = 0; i < names->bare->len; i++) {
-        if (vv_name_equal(names->bare->pdata[i], name) ||
-            vv_name_equal(names->qualified->pdata[i], name)) {
-            g_ptr_array_add(matches, names->qualified->pdata[i]);
-            *place = i;
+        const char *qualified = names->qualified->pdata[i];
+        if (spelling == IN_QUOTES ? is_quoted_name(names, i, words)
+            : spelling == AS_WRITTEN
+                ? g_str_equal(qualified, name)
+                : vv_name_equal(names->bare->pdata[i], name) || vv_name_equal(qualified, name)) {
+            g_array_append_val(places, i);
         }
     }
-    if (matches->len > 1) {
-        g_autofree char *choices = vv_join(matches, ", ");
-        vv_fail(error, VARVE_USAGE, "%u objects are called %s", matches->len, name);
-        return vv_hint(error, "name one of %s", choices);
+    return places;
+}
+
+static bool refuse_ambiguous(const Names *names, const char *name, const GArray *places,
+                             VarveError *error) {
+    g_autoptr(GPtrArray) spellings = vv_strings_new();
+    for (guint i = 0; i < places->len; i++) {
+        const guint place = g_array_index(places, guint, i);
+        const char *qualified = names->qualified->pdata[place];
+        g_autofree char *quoted =
+            vv_sql_qualified(names->schemas->pdata[place], names->bare->pdata[place]);
+        const bool is_plain = strchr(qualified, '.') == strrchr(qualified, '.');
+        g_ptr_array_add(spellings, is_plain ? g_strdup(qualified) : vv_shell_word(quoted));
     }
-    return matches->len == 1 || refuse_unknown(names, name, error);
+    g_autofree char *choices = vv_join(spellings, ", ");
+    vv_fail(error, VARVE_USAGE, "%u objects are called %s", places->len, name);
+    return vv_hint(error, "name one of %s", choices);
+}
+
+static VvOk find_object(const Names *names, const char *name, guint *place, VarveError *error) {
+    for (Spelling spelling = 0; spelling < SPELLINGS; spelling++) {
+        g_autoptr(GArray) places = find_matches(names, name, spelling);
+        if (places->len > 0) {
+            *place = g_array_index(places, guint, 0);
+            return places->len == 1 || refuse_ambiguous(names, name, places, error);
+        }
+    }
+    return refuse_unknown(names, name, error);
 }
 
 VarveRows *vv_objects_versions(VvEngine *engine, const char *name, VarveError *error) {

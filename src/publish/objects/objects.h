@@ -33,7 +33,7 @@ VvOk vv_objects_record(VvEngine *engine, bool in_haste, bool is_owed, VarveError
 
 /* Each object's latest version. */
 VarveRows *vv_objects_list(VvEngine *engine, VarveError *error);
-/* `name` is SCHEMA.NAME, or a name that only one schema has. */
+/* `name` is SCHEMA.NAME, also in SQL's quotes, or a name that only one schema has. */
 VarveRows *vv_objects_versions(VvEngine *engine, const char *name, VarveError *error);
 /* The rows change, old_line, new_line and text. Version 0, like a drop, has no lines. */
 VarveRows *vv_objects_diff(VvEngine *engine, const char *name, int64_t from, int64_t to,

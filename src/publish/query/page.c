@@ -1,5 +1,8 @@
 /* A page of a result: searched, sorted and cut by the engine. */
+#include <string.h>
+
 #include "base/text.h"
+#include "history/ask/ask.h"
 #include "publish/query/query.h"
 
 static GPtrArray *names_of(const VarveRows *shape) {
@@ -56,6 +59,51 @@ static VvOk describe_search(VvScope *scope, const VarveRows *shape, const char *
     return true;
 }
 
+/* The column whose name and "=" begin `term`, the longest if several do; or -1. */
+static int find_matched(const GPtrArray *names, const char *term, const char **text) {
+    int column = -1;
+    for (const char *sign = strchr(term, '='); sign != NULL; sign = strchr(sign + 1, '=')) {
+        g_autofree char *name = g_strndup(term, (gsize)(sign - term));
+        const int found = vv_names_find(names, name);
+        *text = found >= 0 ? sign + 1 : *text;
+        column = found >= 0 ? found : column;
+    }
+    return column;
+}
+
+static VvOk describe_match(const VvSql *sql, const VarveRows *shape, const char *term) {
+    g_autoptr(GPtrArray) names = names_of(shape);
+    g_autofree char *shown = vv_excerpt(term, -1);
+    const char *text = NULL;
+    const int column = find_matched(names, term, &text);
+    if (column < 0) {
+        vv_fail(sql->error, VARVE_USAGE, "--match: %s names no column", shown);
+        return vv_hint(sql->error, "write COLUMN=VALUE, with a column of the result");
+    }
+    const VvType type = vv_rows_full_type(shape, (size_t)column);
+    g_autoptr(VvTable) in_utc = vv_table_new("");
+    g_autofree char *value = vv_value_as_typed(in_utc, &(VvColumn){.type = type}, text);
+    if (value == NULL) {
+        vv_fail(sql->error, VARVE_USAGE, "--match: %s has no valid %s", shown,
+                vv_type_text(type).text);
+        return vv_hint(sql->error, "write it as `varve show` prints it");
+    }
+    VvScope *item = vv_shape_add_column(sql->scope, "matched", shape, (size_t)column, false);
+    vv_scope_text(item, "value", value);
+    vv_scope_sql(item, "type", vv_engine_type(sql->engine, type).text);
+    return true;
+}
+
+static VvOk describe_matches(const VvSql *sql, const VarveRows *shape, VvOptions options) {
+    g_autoptr(GPtrArray) terms = vv_option_list(options, VV_OPT_MATCH);
+    vv_scope_list(sql->scope, "matched");
+    bool done = true;
+    for (guint i = 0; done && i < terms->len; i++) {
+        done = describe_match(sql, shape, terms->pdata[i]);
+    }
+    return done;
+}
+
 static void describe_cut(VvScope *scope, VvOptions options) {
     /* Far beyond any table, and the engines can still add the two. */
     const int64_t most = INT64_C(1) << 60;
@@ -75,6 +123,7 @@ VarveRows *vv_page_rows(VvEngine *engine, const char *query, const GPtrArray *or
     describe_cut(scope, options);
     if (shape == NULL ||
         !describe_search(scope, shape, vv_option_text(options, VV_OPT_SEARCH), error) ||
+        !describe_matches(&(VvSql){engine, scope, error}, shape, options) ||
         !list_order(scope, shape, order, options, error)) {
         return NULL;
     }

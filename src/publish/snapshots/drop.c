@@ -2,13 +2,15 @@
 #include <inttypes.h>
 
 #include "history/log/log.h"
+#include "history/store/store.h"
 #include "publish/snapshots/snapshots.h"
 
 static VvOk run_on_details(const VvSql *sql, VvStatement statement) {
-    static const char *const DETAILS[] = {"snapshot_tables", "snapshot_sources",
-                                          "snapshot_columns"};
-    bool done = true;
-    for (size_t i = 0; done && i < G_N_ELEMENTS(DETAILS); i++) {
+    static const char *const DETAILS[] = {"snapshot_tables", "snapshot_sources", "snapshot_columns",
+                                          "snapshot_erasures"};
+    bool has_last = false;
+    bool done = vv_catalogue_has(sql->engine, "snapshot_erasures", &has_last, sql->error);
+    for (size_t i = 0; done && i < G_N_ELEMENTS(DETAILS) - !has_last; i++) {
         vv_scope_name(sql->scope, "details", DETAILS[i]);
         done = vv_sql_run(sql, statement);
     }

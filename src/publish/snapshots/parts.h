@@ -19,6 +19,13 @@ typedef struct {
 
 /* The VvPart of one snapshot, or of all for 0, by snapshot and table. They own their strings. */
 GPtrArray *vv_parts_read(VvEngine *engine, int64_t snapshot, VarveError *error);
+/* That of a table which a user named. VARVE_USAGE if there is none. */
+const VvPart *vv_parts_need(const GPtrArray *parts, int64_t snapshot, const char *table,
+                            VarveError *error);
+/* A query for its rows, in no order. */
+char *vv_part_query(VvEngine *engine, const VvModel *model, const VvPart *part, VarveError *error);
+/* The names of its key among the columns of that query's `shape`, borrowed; or none. */
+GPtrArray *vv_part_key(const VvModel *model, const VvPart *part, const VarveRows *shape);
 /* The stored tables (VvTable, borrowed) that it reads. */
 GPtrArray *vv_part_sources(const VvModel *model, const VvPart *part);
 /* Covers each value's position, kind of type and text, and how often each row occurs. Names and

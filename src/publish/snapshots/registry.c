@@ -1,21 +1,36 @@
 /* Reads the registry. */
+#include <inttypes.h>
+
 #include "base/text.h"
+#include "history/store/store.h"
 #include "publish/snapshots/parts.h"
 
+enum { DROPPED_AT = 8 }; /* of snapshots/list */
+
+/* For a query that also reads snapshot_erasures, if the warehouse has that. */
+static VarveRows *read_with_erasures(VvEngine *engine, VvStatement query, VarveError *error) {
+    bool has_erasures = false;
+    if (!vv_catalogue_has(engine, "snapshot_erasures", &has_erasures, error)) {
+        return NULL;
+    }
+    g_autoptr(VvScope) scope = vv_scope_new(NULL);
+    vv_scope_flag(scope, "has_erasures", has_erasures);
+    return vv_sql_all(&(VvSql){engine, scope, error}, query);
+}
+
 VarveRows *vv_snapshot_list(VvEngine *engine, int64_t id, VarveError *error) {
-    return vv_sql_all(
-        &(VvSql){engine, NULL, error},
-        SQL(snapshots, list, VV_FLAG("has_snapshot", id > 0), VV_INT("snapshot", id)));
+    return read_with_erasures(
+        engine, SQL(snapshots, list, VV_FLAG("has_snapshot", id > 0), VV_INT("snapshot", id)),
+        error);
 }
 
 VarveRows *vv_snapshot_details(VvEngine *engine, int64_t id, VarveError *error) {
-    return vv_sql_all(&(VvSql){engine, NULL, error},
-                      SQL(snapshots, details, VV_INT("snapshot", id)));
+    return read_with_erasures(engine, SQL(snapshots, details, VV_INT("snapshot", id)), error);
 }
 
 /* `row` is one of the registry. */
 static VvOk check_kept(const VarveRows *row, VarveError *error) {
-    const VvTime dropped_at = vv_rows_time(row, varve_rows_width(row) - 1);
+    const VvTime dropped_at = vv_rows_time(row, DROPPED_AT);
     if (dropped_at == VV_NO_TIME) {
         return true;
     }
@@ -73,4 +88,21 @@ GPtrArray *vv_parts_read(VvEngine *engine, int64_t snapshot, VarveError *error) 
         g_ptr_array_add(parts, read_part(rows));
     }
     return vv_rows_ok(rows) ? g_steal_pointer(&parts) : NULL;
+}
+
+const VvPart *vv_parts_need(const GPtrArray *parts, int64_t snapshot, const char *table,
+                            VarveError *error) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint i = 0; i < parts->len; i++) {
+        const VvPart *part = parts->pdata[i];
+        if (vv_name_equal(part->reading.table, table)) {
+            return part;
+        }
+        g_ptr_array_add(names, (char *)part->reading.table);
+    }
+    g_autofree char *shown = vv_excerpt(table, -1);
+    g_autofree char *known = vv_join(names, ", ");
+    vv_fail(error, VARVE_USAGE, "snapshot %" PRId64 " has no table %s", snapshot, shown);
+    vv_hint(error, "it has %s", known);
+    return NULL;
 }

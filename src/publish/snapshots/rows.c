@@ -1,6 +1,4 @@
 /* The rows of one table of a snapshot: through its contract or as stored, and their digest. */
-#include <inttypes.h>
-
 #include "base/text.h"
 #include "history/ask/ask.h"
 #include "history/store/store.h"
@@ -42,9 +40,8 @@ static char *stored_query(VvEngine *engine, const VvModel *model, const VvPart *
     g_autoptr(VvTable) table = vv_table_as_known(stored, reading->known_at, reading->known_at);
     g_autoptr(VvScope) scope = vv_table_scope(engine, table);
     const VvSql sql = {engine, scope, error};
-    const VvViewpoint viewpoint = {.at = reading->at, .known_at = reading->known_at};
     if (!list_shown_columns(&sql, table, part->snapshot) ||
-        !vv_define_rows(&sql, "rows", viewpoint)) {
+        !vv_reading_define_rows(&sql, table, reading)) {
         return NULL;
     }
     const bool limits_entity = reading->entity != NULL && table->entity_column != NULL;
@@ -91,11 +88,15 @@ VvOk vv_query_digest(VvEngine *engine, const char *query, VvDigest *digest, Varv
     return true;
 }
 
+char *vv_part_query(VvEngine *engine, const VvModel *model, const VvPart *part, VarveError *error) {
+    return part->reading.structure > 0
+               ? vv_contract_answer_query(engine, model, &part->reading, error)
+               : stored_query(engine, model, part, false, error);
+}
+
 VvOk vv_part_digest(VvEngine *engine, const VvModel *model, const VvPart *part, VvDigest *digest,
                     VarveError *error) {
-    g_autofree char *query = part->reading.structure > 0
-                                 ? vv_contract_answer_query(engine, model, &part->reading, error)
-                                 : stored_query(engine, model, part, false, error);
+    g_autofree char *query = vv_part_query(engine, model, part, error);
     return query != NULL && vv_query_digest(engine, query, digest, error);
 }
 
@@ -115,6 +116,16 @@ static GPtrArray *key_names(const VvTable *table, const VarveRows *shape) {
         }
     }
     return names;
+}
+
+GPtrArray *vv_part_key(const VvModel *model, const VvPart *part, const VarveRows *shape) {
+    const VvReading *reading = &part->reading;
+    if (reading->structure > 0) {
+        return vv_contract_key(model, reading);
+    }
+    g_autoptr(VvTable) table = vv_table_as_known(vv_model_table(model, reading->table),
+                                                 reading->known_at, reading->known_at);
+    return key_names(table, shape);
 }
 
 static VarveRows *page_stored(VvEngine *engine, const VvTable *table, const char *query,
@@ -142,22 +153,13 @@ static VarveRows *show_part(VvEngine *engine, const VvModel *model, const VvPart
 }
 
 VarveRows *vv_snapshot_show(VvEngine *engine, const VvModel *model, int64_t id, const char *table,
-                            VvOptions page, VarveError *error) {
+                            VvOptions options, VarveError *error) {
     g_autoptr(GPtrArray) parts = vv_parts_read(engine, id, error);
-    if (parts == NULL) {
+    const VvPart *found = parts != NULL ? vv_parts_need(parts, id, table, error) : NULL;
+    if (found == NULL) {
         return NULL;
     }
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (guint i = 0; i < parts->len; i++) {
-        const VvPart *part = parts->pdata[i];
-        if (vv_name_equal(part->reading.table, table)) {
-            return show_part(engine, model, part, page, error);
-        }
-        g_ptr_array_add(names, (char *)part->reading.table);
-    }
-    g_autofree char *shown = vv_excerpt(table, -1);
-    g_autofree char *known = vv_join(names, ", ");
-    vv_fail(error, VARVE_USAGE, "snapshot %" PRId64 " has no table %s", id, shown);
-    vv_hint(error, "it has %s", known);
-    return NULL;
+    VvPart part = *found;
+    part.reading.rows_known_at = vv_option_flag(options, VV_OPT_RESTATED) ? VV_KNOWN_NOW : 0;
+    return show_part(engine, model, &part, options, error);
 }

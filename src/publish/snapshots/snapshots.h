@@ -19,14 +19,17 @@ VvOk vv_snapshots_rename(VvEngine *engine, const char *name, const char *new_nam
 
 /* The snapshot that a user's `text` names; 0 for NULL. An unknown or dropped one is VARVE_USAGE. */
 VvOk vv_snapshot_find(VvEngine *engine, const char *text, int64_t *id, VarveError *error);
-/* The registry row of one snapshot, or of all for 0.
- * `may_lag` is as for vv_lag_create. */
+/* The registry row of one snapshot, or of all for 0. */
 VarveRows *vv_snapshot_list(VvEngine *engine, int64_t id, VarveError *error);
 /* One row per table, source table and entity. */
 VarveRows *vv_snapshot_details(VvEngine *engine, int64_t id, VarveError *error);
-/* A stream in key order. `page` is as for vv_page_rows. */
+/* A stream in key order. The options are those of vv_page_rows, and "restated". */
 VarveRows *vv_snapshot_show(VvEngine *engine, const VvModel *model, int64_t id, const char *table,
-                            VvOptions page, VarveError *error);
+                            VvOptions options, VarveError *error);
+/* How its restated form differs, as varve_changes gives that. The restated form has the same time,
+ * columns and rules, and the rows that are known now. */
+VarveRows *vv_snapshot_changes(VvEngine *engine, const VvModel *model, int64_t id,
+                               const char *table, VvOptions options, VarveError *error);
 
 /* Recomputes the digests of one snapshot, or of all for 0. With any finding the error is set, and
  * the findings are still returned. */
@@ -51,7 +54,8 @@ VvOk vv_snapshots_after_erasure(VvEngine *engine, const VvModel *model, const GP
 VvOk vv_snapshots_allow_overwrite(VvEngine *engine, const VvTable *table, VarveError *error);
 VvOk vv_snapshots_allow_drop(VvEngine *engine, const VvTable *table, VarveError *error);
 
-/* Inside a transaction, makes the views pub_vN.T_snapshots of one version, or of all for 0. */
+/* Inside a transaction, makes the views pub_vN.T_snapshots of one version, or of all for 0.
+ * `may_lag` is as for vv_lag_create. */
 VvOk vv_snapshots_publish(VvEngine *engine, const VvModel *model, int64_t version, bool may_lag,
                           VarveError *error);
 

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
+#include "history/store/store.h"
 #include "publish/snapshots/parts.h"
 
 /* Sets *finding to how the part differs from the registry, or to NULL. A query that no longer runs
@@ -211,10 +212,15 @@ static VvOk renew(VvEngine *engine, const VvPart *part, const char *subject, VvD
               " to %" PRId64 ", and its digest from %s to %s",
               part->snapshot, part->reading.table, subject, part->digest.rows, now.rows,
               part->digest.hex, now.hex);
-    return vv_sql_run(&(VvSql){engine, NULL, error},
-                      SQL(snapshots, renew_digest, VV_INT("snapshot", part->snapshot),
-                          VV_TEXT("published", part->reading.table), VV_INT("row_count", now.rows),
-                          VV_TEXT("digest", now.hex)));
+    const VvSql sql = {engine, NULL, error};
+    const VvArgument snapshot = VV_INT("snapshot", part->snapshot);
+    const VvArgument published = VV_TEXT("published", part->reading.table);
+    return vv_catalogue_ensure(engine, "snapshot_erasures", error) &&
+           vv_sql_run(&sql,
+                      SQL(snapshots, add_erasure, snapshot, published,
+                          VV_TIME("now", vv_time_now()), VV_INT("row_count", part->digest.rows))) &&
+           vv_sql_run(&sql, SQL(snapshots, renew_digest, snapshot, published,
+                                VV_INT("row_count", now.rows), VV_TEXT("digest", now.hex)));
 }
 
 VvOk vv_snapshots_after_erasure(VvEngine *engine, const VvModel *model, const GPtrArray *sound,

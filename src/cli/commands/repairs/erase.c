@@ -20,6 +20,7 @@ static const Flag flags[] = {
     {VV_OPT_KEYS, "FILE", "Erase every key in this file, which has the key's columns."},
     {VV_OPT_COLUMN, "NAME", "Erase this column's values, for all keys."},
     {VV_OPT_LIFT, NULL, "Let later loads bring an erased key or column back. Its past stays gone."},
+    NULL_AS_FLAG,
     DRY_RUN_FLAG,
     READER_FLAGS,
     {0},
