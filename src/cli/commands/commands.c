@@ -17,10 +17,12 @@ const Command *const all_commands[] = {
 
 const Flag warehouse_flags[] = {
     {VV_OPT_DB, "PATH",
-     "The warehouse. Default: VARVE_DB, else `warehouse:` in the model, else "
+     "The warehouse: a DuckDB file, or a postgresql:// or trino:// address. Default: VARVE_DB, "
+     "else `warehouse:` in the model, else "
      "warehouse.duckdb."},
     {VV_OPT_MODEL, "FILE", "The model. Default: varve.yml, if the working folder has one."},
-    {VV_OPT_WAIT, "SECONDS", "How long to wait for a warehouse that another process holds."},
+    {VV_OPT_WAIT, "SECONDS",
+     "How long to wait for a warehouse that another process holds. Default: 60."},
     {VV_OPT_MEMORY, "SIZE", "The most memory the engine may use, such as 2GB."},
     {0},
 };

@@ -40,7 +40,8 @@ static const Flag flags[] = {
      "the same."},
     {VV_OPT_SOURCE, "LABEL", "What the log calls this delivery. Default: the file's name."},
     {VV_OPT_REPLACES, "LOAD",
-     "Undo that load and put this delivery in its place, with its time, mode and entity, as one "
+     "Undo that load and put this delivery in its place, with its time, mode, entity and contract, "
+     "as one "
      "step."},
     {VV_OPT_ENTITY, "NAME", "Who delivers: fills the table's entity_column."},
     {VV_OPT_CONTRACT, "N", "Expect exactly the columns that this contract version delivers."},
@@ -53,7 +54,7 @@ static const Flag flags[] = {
     {VV_OPT_DELETE_MARKER, "COLUMN=VALUE,...",
      "A row with one of these values states that its key is gone."},
     {VV_OPT_SEQUENCE, "COLUMN",
-     "Among rows with one key and time, the highest number in this column wins."},
+     "Among rows with one key and time, the highest number or time in this column wins."},
     {VV_OPT_UNCHANGED, "TEXT,...",
      "Values that mean \"as before\", and are filled from the key's previous state. `null` stands "
      "for NULL, and `none` for no value."},
@@ -61,8 +62,8 @@ static const Flag flags[] = {
      "The files hold change events, which tell their own times and removals."},
     {VV_OPT_EXPECT_ROWS, "N", "Refuse a delivery with any other number of rows."},
     {VV_OPT_MAX_DELETES, "LIMIT",
-     "Refuse a full delivery that removes more keys than this: a count or "
-     "a share. Default: 50%."},
+     "Refuse a full delivery or window that removes more keys than this: a count or "
+     "a share. Default: 50%; under 20 keys, only an empty delivery."},
     {VV_OPT_MAX_CHANGES, "LIMIT", "The same for the keys that a delivery changes. Default: none."},
     {VV_OPT_MAX_ADDS, "LIMIT", "The same for the keys that a delivery adds. Default: none."},
     {VV_OPT_DUPLICATES, "RULE", "For differing rows with one key. Default: refuse."},

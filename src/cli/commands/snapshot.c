@@ -90,7 +90,7 @@ const Command snapshot_command = {
     .description =
         "`create` registers the published tables as they are known now for a reporting date, and "
         "warns of each table or entity whose last delivery is older. No rows are copied. `varve "
-        "show TABLE --snapshot ID` returns the same rows ever after.\n"
+        "show TABLE --snapshot ID` returns the same rows ever after, less what is erased.\n"
         "`list` prints the snapshots, or one snapshot's deliveries and digests. `verify` "
         "recomputes the digests, and exits with status 1 if one differs. `drop` gives one up, so "
         "that its history can be pruned or dropped; its row stays in the list, with `dropped_at`.",

@@ -47,9 +47,10 @@ static void append_key(GString *yaml, const VvDraft *draft) {
                               "    # key: [COLUMN]\n");
         return;
     }
-    g_string_append(yaml, "    # Filled and unique in each file. Make sure that it identifies a "
-                          "row for good:\n    # the key cannot change after the first load.\n"
-                          "    key: [");
+    g_string_append(yaml,
+                    "    # Filled and unique in each file. Make sure that it identifies a "
+                    "row for good:\n    # after the first load, only `varve rebuild` changes it.\n"
+                    "    key: [");
     for (guint i = 0; i < draft->key->len; i++) {
         g_string_append(yaml, i > 0 ? ", " : "");
         append_name(yaml, ((const VvColumn *)draft->key->pdata[i])->name);
@@ -200,8 +201,8 @@ char *vv_init_source_yaml(const VvSourceDraft *draft) {
     g_string_append(yaml, tables->len > 0 ? "\n" : "");
     if (lacks_key) {
         g_string_append(yaml, "# Without a key, a changed row shows as one removed and one added. "
-                              "Fill in each `key`\n# that you can now: it cannot change after the "
-                              "first sync.\n");
+                              "Fill in each `key`\n# that you can now: after the first sync, only "
+                              "`varve rebuild` changes it.\n");
     }
     g_string_append_printf(yaml, "%s%s", tables->len > 0 ? "tables:\n" : "", tables->str);
     return g_string_free(yaml, FALSE);

@@ -16,7 +16,7 @@ bool vv_name_is_bookkeeping(const char *name) {
     static GRegex *compiled;
     return matches(
         &compiled,
-        "^(\\.|~\\$|_(started|committed)_(vacuum)?\\d)|(~|\\.duckdb(\\.\\w+)?)$|"
+        "^(\\.|~\\$|_(started|committed)_(vacuum)?\\d)|(~|\\.duckdb(\\.\\w+\\.cache)?(\\.\\w+)?)$|"
         "^(__MACOSX|_SUCCESS|_temporary|_(common_|spark_)?metadata|Thumbs\\.db|desktop\\.ini|"
         "varve\\.yml)$",
         name);

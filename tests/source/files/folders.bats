@@ -8,7 +8,7 @@ load files
     put d/a.csv id,v 1,a
     printf 'id,v\n2,b\n' | gzip >d/_b.csv.gz
     # shellcheck disable=SC2016  # Office names its lock files so
-    for other in .hidden.csv '~$a.xlsx' _temporary/c.csv .git/c.csv a.csv~ Thumbs.db; do
+    for other in .hidden.csv '~$a.xlsx' _temporary/c.csv .git/c.csv a.csv~ Thumbs.db w.duckdb.t.cache; do
         put "d/$other" id,v 9,no
     done
     : >d/_SUCCESS

@@ -29,9 +29,9 @@ const Command copy_command = {
     .summary = "Copy the whole warehouse, also to another engine",
     .description =
         "The copy answers every question as the original does, with the same ids, log, snapshots, "
-        "watermarks and erasures, and can be loaded on. Either may be on DuckDB or PostgreSQL. It "
-        "is "
-        "compared with the original before anybody sees it, and nothing is written to the "
+        "watermarks and erasures, and can be loaded on. Either may be on DuckDB, PostgreSQL or "
+        "Trino. It is compared with the original before anybody sees it, and nothing is written to "
+        "the "
         "original.\n"
         "`rows` counts the stored versions, also those that were corrected or undone, `keys` the "
         "ids "

@@ -27,8 +27,8 @@ const Command drop_command = {
     .max_arguments = 1,
     .summary = "Remove a table and its history",
     .description = "Removes the table with its history, log and views, also from the bytes of a "
-                   "DuckDB file. The name is free again. It is refused while a snapshot, contract "
-                   "or view reads the table, or varve.yml would bring it back.\n"
+                   "DuckDB file. The name is free again. It is refused while a snapshot, contract, "
+                   "view or derived table reads the table, or varve.yml would bring it back.\n"
                    "`rows` counts the versions that went, and `rejected` the rejected rows. If the "
                    "command is cut off, run it again.",
     .flags = flags,

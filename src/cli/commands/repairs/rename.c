@@ -28,7 +28,8 @@ const Command rename_command = {
     .summary = "Give a table another name",
     .description =
         "Renames the table and its views. Its history, log, ids and snapshots stay as they are. "
-        "First give it the new name in varve.yml, and in the views there that read it. It is "
+        "First give it the new name in varve.yml, and in the views and derived tables there that "
+        "read it. It is "
         "refused while a contract or a view made by hand reads the table.",
     .flags = flags,
     .examples = examples,
