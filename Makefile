@@ -82,7 +82,7 @@ lint: packages-lint packages-test node_modules configure
 format: packages-lint
 	@scripts/lint --format
 
-bench: packages-bench all
+bench: packages-bench node_modules all
 	@python3 bench/run.py --varve $(BUILD)/varve $(if $(ROWS),--rows $(ROWS)) \
 		$(if $(RUNS),--runs $(RUNS)) $(ONLY)
 

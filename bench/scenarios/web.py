@@ -1,45 +1,40 @@
-"""Each view of `varve serve` on the two days of `daily`, then twenty clients at once."""
+"""Each view of `varve serve` in a browser, beside the command that prints its rows."""
 
-import json
 import subprocess
-import sys
 import time
-import urllib.request
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
-from harness import Bench, Result, run_once
+from harness import HERE, Bench, Result, run_once
+from many_tables import SIZES, file_model, new_warehouse, table_names, write_extract
 
-CLIENTS = 20
-SUBJECT = ("log?table=account", "tables")
-PAGE = "table=account&limit=51"
-# The requests that each view makes before it is drawn.
-VIEWS = {
-    "overview": ("tables", "log"),
-    "table": (*SUBJECT, f"show?{PAGE}"),
-    "past": (*SUBJECT, f"show?{PAGE}&at=2024-06-01&known-at=1"),
-    "sorted": (f"show?{PAGE}&sort=email&descending=true",),
-    "search": (f"show?{PAGE}&search=4242",),
-    "count": ("show?table=account&count=true",),
-    "key": (*SUBJECT, "history?table=account&key=7"),
-    "changes": (*SUBJECT, f"changes?{PAGE}&load=2&with-old=true", "changes?table=account&load=2&summary=true"),
-    "errors": (*SUBJECT, f"errors?{PAGE}"),
-    "contracts": ("contracts",),
-    "snapshot": ("snapshots", "snapshots?snapshot=1", f"show?{PAGE}&snapshot=1"),
-    "objects": ("objects", "objects?name=his.account"),
+EARLIER_NIGHTS = 1000
+SHOW = ("show", "account", "--limit", "50")
+# Each view's address, and the command.
+Views = dict[str, tuple[str, tuple[str, ...]]]
+LARGE: Views = {
+    "overview": ("", ("status",)),
+    "table": ("table?table=account", SHOW),
+    "past": ("table?table=account&at=2024-06-01&known-at=1", (*SHOW, "--at", "2024-06-01", "--known-at", "1")),
+    "sorted": ("table?table=account&sort=email&descending=true", (*SHOW, "--sort", "email", "--descending")),
+    "search": ("table?table=account&search=4242", (*SHOW, "--search", "4242")),
+    "contract": ("table?table=account&contract=1", (*SHOW, "--contract", "1")),
+    "key": ("key?table=account&key=7", ("history", "account", "7")),
+    "changes": ("changes?table=account&load=2", ("changes", "account", "--load", "2", "--limit", "50")),
+    "first load": ("changes?table=account&load=1", ("changes", "account", "--load", "1", "--limit", "50")),
+    "loads": ("loads?table=account", ("log", "account")),
+    "errors": ("errors?table=account", ("errors", "account")),
+    "lineage": ("lineage", ("lineage",)),
+    "contracts": ("contracts", ("contracts",)),
+    "snapshot": ("snapshots?snapshot=1", (*SHOW, "--snapshot", "1")),
+    "objects": ("objects?name=his.account", ("objects", "his.account")),
+}
+MANY: Views = {
+    "overview of 200": ("", ("status",)),
+    "lineage of 200": ("lineage", ("lineage",)),
+    "table among 200": ("table?table=t7", ("show", "t7")),
 }
 MODEL = "contracts: [{version: 1, tables: {account: {columns: [id, email, balance]}}}]\n"
-DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-
-
-def visit(url: str, routes: tuple[str, ...]) -> float:
-    """Any status but 200 raises an error."""
-    started = time.perf_counter()
-    for route in routes:
-        with DIRECT.open(f"{url}api/{route}") as reply:
-            if not json.load(reply)["rows"] and not route.startswith("errors"):
-                sys.exit(f"{route} gave no rows")
-    return time.perf_counter() - started
 
 
 def peak_mb(server: subprocess.Popen[str]) -> float:
@@ -47,23 +42,53 @@ def peak_mb(server: subprocess.Popen[str]) -> float:
         return next(int(line.split()[1]) for line in status if line.startswith("VmHWM")) * 1024 / 1e6
 
 
-def run(bench: Bench) -> Iterator[Result]:
-    folder = bench.make_extracts(bench.rows)
-    for file, at in (("first.csv", "2024-06-01"), ("next.csv", "2024-06-02")):
-        run_once(bench.varve("load", "account", file, "--key", "id", "--at", at), folder)
-    (folder / "varve.yml").write_text(MODEL)
-    run_once(bench.varve("apply"), folder)
-    run_once(bench.varve("snapshot", "create", "--date", "2024-06-01"), folder)
+def time_command(bench: Bench, folder: Path, words: tuple[str, ...]) -> float:
+    """`status` exits with 1 for a table that is late."""
+    started = time.perf_counter()
+    done = subprocess.run(bench.varve(*words), cwd=folder, capture_output=True, check=False)
+    assert done.returncode == 0 or (words == ("status",) and done.stdout), done.stderr
+    return time.perf_counter() - started
+
+
+def visit(bench: Bench, folder: Path, views: Views) -> Iterator[Result]:
     with subprocess.Popen(bench.varve("serve", "--port", 0), cwd=folder, text=True,
                           stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         try:
             assert server.stdout
             url = server.stdout.readline().strip()
-            for view, routes in VIEWS.items():
-                yield Result(view, "varve", min(visit(url, routes) for _ in range(bench.runs)), peak_mb(server), 0)
-            wanted = (list(VIEWS.values()) * CLIENTS)[:CLIENTS]
-            with ThreadPoolExecutor(CLIENTS) as clients:
-                slowest = max(clients.map(lambda routes: visit(url, routes), wanted))
-            yield Result(f"{CLIENTS} at once", "varve", slowest, peak_mb(server), 0)
+            lines = subprocess.check_output(["node", str(HERE / "page.js"), str(bench.runs),
+                                             *(url + address for address, _ in views.values())], text=True)
+            for (view, (_, words)), line in zip(views.items(), lines.splitlines(), strict=True):
+                whole, shown = map(float, line.split())
+                yield Result(view, "varve", shown, peak_mb(server), 0)
+                if whole > shown:
+                    yield Result(view, "and verified", whole, peak_mb(server), 0)
+                yield Result(view, "command", min(time_command(bench, folder, words) for _ in range(bench.runs)), 0, 0)
         finally:
             server.terminate()
+
+
+def large_table(bench: Bench) -> Path:
+    """The two days of `daily`. The second restates a snapshot."""
+    folder = bench.make_extracts(bench.rows)
+    (folder / "varve.yml").write_text(MODEL)
+    run_once(bench.varve("load", "account", "first.csv", "--key", "id", "--at", "2024-06-01"), folder)
+    run_once(bench.varve("snapshot", "create", "--date", "2024-06-02"), folder)
+    run_once(bench.varve("load", "account", "next.csv", "--at", "2024-06-02"), folder)
+    return folder
+
+
+def many_tables(bench: Bench) -> Path:
+    tables = table_names(SIZES["200-tables"])
+    folder = new_warehouse(bench, file_model(tables) | {"defaults": {"every": "1 day"}}, None).folder
+    for night in range(2):
+        for table in tables:
+            write_extract(folder, table, night)
+        run_once(bench.varve("sync"), folder)
+    run_once(bench.sql("earlier-nights", nights=EARLIER_NIGHTS), folder)
+    return folder
+
+
+def run(bench: Bench) -> Iterator[Result]:
+    yield from visit(bench, large_table(bench), LARGE)
+    yield from visit(bench, many_tables(bench), MANY)

@@ -1,89 +1,62 @@
 // What one load changed, or what differs between two times.
-import { parameter, parameters, remember } from "../address.js";
-import { askItems } from "../api.js";
-import { menu, textBox } from "../controls.js";
-import { element, live } from "../dom.js";
-import { grid } from "../grid.js";
-import { deliveryTimes, describeLoad, isTimed, keyedCell, readSubject, subjectHead } from "../subject.js";
-import { count, shown } from "../values.js";
+import { choose, parameter, parameters } from "../frame/address.js";
+import { element } from "../frame/dom.js";
+import { ifKnown, part } from "../frame/draw.js";
+import { controls, menu, textBox } from "../parts/controls.js";
+import { differences } from "../parts/differences.js";
+import { searchBox } from "../parts/grid.js";
+import { warning } from "../parts/layout.js";
+import { deed, describeLoad, hasChanges } from "../parts/loads.js";
+import { keyedFields, latestLoads, subject, subjectHead, timesOf } from "../parts/subject.js";
+import { asChosen, inZone } from "../parts/times.js";
 
-/** @typedef {import("../subject.js").Subject} Subject */
-
-const question = () => parameters("table", "load", "from", "to");
-
-/**
- * The columns are _change, _changed, the new values, and as many old ones.
- * @param {Subject} subject
- * @param {import("../api.js").Column[]} columns
- * @param {import("../api.js").Cell[]} cells
- * @param {number} i
- */
-function changeCell(subject, columns, cells, i) {
-  if (i === 0) {
-    return element("td", {}, element("span", { class: `badge ${cells[0]}` }, cells[0]));
-  }
-  const old = cells[i + (columns.length - 2) / 2];
-  if (cells[0] !== "changed" || old === cells[i]) {
-    return keyedCell(subject, columns, cells, i);
-  }
-  return element("td", {}, element("div", { class: "pair" },
-    element("del", {}, shown(old)), "→", element("ins", {}, shown(cells[i]))));
+function isByTime() {
+  return Boolean(parameter("from") || parameter("to"));
 }
 
-async function drawCounts() {
-  const counts = await askItems("changes", { ...question(), summary: "true" });
-  const byColumn = counts.filter((each) => each.column !== null && each.rows !== "0")
-    .sort((a, b) => Number(b.rows) - Number(a.rows));
-  return [
-    element("ul", { class: "counts", "aria-label": "Keys" }, counts.filter((each) => each.column === null)
-      .map((each) => element("li", { class: each.change }, `${count(each.rows)} ${each.change}`))),
-    element("ul", { class: "counts", "aria-label": "Changes by column" },
-      byColumn.map((each) => element("li", {}, `${each.column}: ${count(each.rows)}`))),
-  ];
+function shownLoad() {
+  return isByTime() ? "" : parameter("load") || (latestLoads(parameter("table")).findLast(hasChanges)?.load ?? "");
 }
 
 /**
- * @param {Subject} subject
- * @param {(changes: Record<string, string>) => void} update
+ * @param {string} label
+ * @param {string} name
+ * @param {string} example
  */
-function chooser(subject, update) {
-  const loads = subject.loads.toReversed().map((load) => ({ value: load.load ?? "", text: describeLoad(load) }));
-  const times = ["from", "to"].map((name) => {
-    const box = textBox(name === "from" ? "Or from" : "To", name, name === "from" ? "the beginning" : "the current rows", (value) => {
-      load.input.value = "";
-      update({ load: "", [name]: value });
-    });
-    box.input.setAttribute("list", "times");
-    return box;
-  });
-  const load = menu("Load", [...loads, { value: "", text: "between two times" }], parameter("load"), (value) => {
-    times.forEach((box) => (box.input.value = ""));
-    update({ load: value, from: "", to: "" });
-  });
-  load.input.options[loads.length].hidden = true;
-  const known = element("datalist", { id: "times" }, deliveryTimes(subject).map(({ value }) => element("option", { value })));
-  return [load.node, ...times.map((box) => box.node), known];
+function timeBox(label, name, example) {
+  const { zone } = subject();
+  return textBox(`${label}, in ${zone ?? "UTC"}`, asChosen(parameter(name), zone),
+    (time) => choose({ load: "", each: "", [name]: time }), { example, list: "times" });
 }
 
-/** @returns {Promise<import("../dom.js").Child[]>} */
-export async function changes() {
-  const subject = await readSubject();
-  if (!parameter("load") && !parameter("from") && !parameter("to")) {
-    remember({ load: subject.loads.findLast(isTimed)?.load ?? "" });
+function chooser() {
+  const { name, zone } = subject();
+  const log = latestLoads(name);
+  const loads = log.filter(hasChanges).reverse().map((load) => ({ value: String(load.load), text: describeLoad(load, log, zone) }));
+  const spans = [{ value: "", text: "at its own time" }, { value: "true", text: "at each time" }];
+  return controls(
+    menu("Load", isByTime() ? [...loads, { value: "", text: "between two times" }] : loads, shownLoad(),
+      (load) => choose({ load, from: "", to: "", sort: "", descending: "" })),
+    !isByTime() && menu("Its changes", spans, parameter("each"), (each) => choose({ each, sort: "", descending: "" })),
+    timeBox("Or from", "from", "the beginning"), timeBox("To", "to", "the current rows"), searchBox(),
+    element("datalist", { id: "times" }, (ifKnown(() => timesOf(name)) ?? []).map(({ at }) => element("option", { value: inZone(at, zone) }))));
+}
+
+/** An undo and a withdrawn load have changes like any delivery's, so they must say what they are. */
+function standing() {
+  const log = latestLoads(parameter("table"));
+  const load = log.find((each) => each.load === shownLoad());
+  if (load?.mode === "undo") {
+    return warning(`Load ${load.load} is an ${deed(load, log)}. These are the changes that took it back.`);
   }
-  const rows = grid({
-    route: "changes",
-    question: () => ({ ...question(), "with-old": "true" }),
+  return load?.undone_by && warning(`Load ${load.load} was withdrawn by load ${load.undone_by}. These changes no longer count.`);
+}
+
+/** @returns {import("../frame/dom.js").Child[]} */
+export function changes() {
+  return [...subjectHead(), part(chooser, ""), part(() => [standing(), ...differences({
+    question: () => ({ ...parameters("table", "from", "to", "each"), load: shownLoad() }),
+    fields: (columns) => keyedFields(subject(), columns, {}),
     whenEmpty: "Nothing changed.",
-    title: ({ name }) => (name === "_change" ? "change" : /^_(changed$|old_)/.test(name) ? null : name),
-    cell: (columns, cells, i) => changeCell(subject, columns, cells, i),
-  });
-  const counts = element("div");
-  const redrawCounts = live(counts, drawCounts);
-  redrawCounts();
-  const controls = chooser(subject, (chosen) => {
-    rows.update(chosen);
-    redrawCounts();
-  });
-  return [...subjectHead(subject), element("div", { class: "controls" }, controls, rows.search), counts, rows.node];
+  }, !parameter("each"))])];
 }

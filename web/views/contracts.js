@@ -1,61 +1,68 @@
 // Each published table's columns and rules, with the versions side by side.
-import { askItems } from "../api.js";
-import { element, heading, note, row, table } from "../dom.js";
-import { shown } from "../values.js";
+import { link } from "../frame/address.js";
+import { askItems } from "../frame/answers.js";
+import { element } from "../frame/dom.js";
+import { part } from "../frame/draw.js";
+import { badge, heading, note, row, table } from "../parts/layout.js";
+import { folded, grouped, shown } from "../parts/values.js";
 
-/** @typedef {import("../api.js").Item} Item */
+/** @typedef {import("../frame/answers.js").Item} Item */
 
-const TERMS = ["column", "renamed", "from", "map", "derive", "where"];
-
-/** @param {Item} term */
-function label({ term, name }) {
-  return name === null ? String(term) : `${term} ${name}`;
-}
+const TERMS = ["column", "from", "map", "derive", "where"];
 
 /**
+ * What became of a term since the version before, in a word.
  * @param {Item | undefined} term
- * @param {Item | undefined} before The same in the version before.
- * @param {boolean} isFirst
- * @param {Item} [renaming] What gives this column another name in this version.
+ * @param {Item | undefined} before
  */
-function termCell(term, before, isFirst, renaming) {
-  if (!term && renaming) {
-    return element("td", { class: "changed" }, shown(`now ${renaming.name}`));
+function changeOf(term, before) {
+  if (!term || !before) {
+    return term ? badge("new", "added") : before && badge(before.term === "column" ? "dropped" : "ended", "removed");
   }
-  if (!term) {
-    return element("td", { class: before && "removed" }, before && "dropped");
+  if (term.term === "column") {
+    return term.name !== before.name && badge("renamed", "changed");
   }
-  const change = isFirst || before?.value === term.value ? "" : before ? "changed" : "added";
-  const text = term.term === "renamed" ? `was ${term.value}` : term.value;
-  return element("td", { class: change }, text === null ? "✓" : element("code", {}, shown(text)));
+  return term.value !== before.value && badge("changed", "changed");
 }
 
 /**
- * @param {string} name
- * @param {Item[]} terms
+ * @param {Item[]} stated One column or rule, in the versions that have it.
  * @param {string[]} versions
  */
-function comparison(name, terms, versions) {
-  const labels = new Set(TERMS.flatMap((kind) => terms.filter(({ term }) => term === kind).map(label)));
-  const renamings = terms.filter(({ term }) => term === "renamed");
-  const rows = [...labels].map((text) => {
-    const stated = versions.map((version) => terms.find((term) => term.version === version && label(term) === text));
-    return row(shown(text), ...stated.map((term, i) =>
-      termCell(term, stated[i - 1]?.term === "renamed" ? undefined : stated[i - 1], i === 0,
-        renamings.find(({ version, value }) => version === versions[i] && `column ${value}` === text))));
-  });
-  return element("section", {}, element("h2", {}, name),
-    table(name, ["term", ...versions.map((version) => `version ${version}`)], rows));
+function termRow(stated, versions) {
+  const { term, name } = stated[stated.length - 1];
+  const byVersion = versions.map((version) => stated.find((each) => each.version === version));
+  return row(element("th", { scope: "row" }, name === null ? term : `${term} ${name}`), ...byVersion.map((each, i) =>
+    element("td", {}, each && element("code", {}, shown(each.value ?? each.name)), i > 0 && changeOf(each, byVersion[i - 1]))));
 }
 
-/** @returns {Promise<import("../dom.js").Child[]>} */
-export async function contracts() {
-  const terms = await askItems("contracts");
+/**
+ * @param {Item[]} terms Of one table.
+ * @param {string[]} all The versions.
+ */
+function comparison(terms, all) {
+  const name = String(terms[terms.length - 1].table);
+  const versions = all.slice(all.indexOf(String(terms[0].version)));
+  const heads = versions.map((version) => element("th", { scope: "col" }, terms.some((each) => each.version === version)
+    ? element("a", { href: link("/table", { table: name, contract: version }), title: "Its rows" }, `version ${version}`)
+    : `version ${version}`));
+  const rows = TERMS.flatMap((kind) => [...grouped(terms.filter(({ term }) => term === kind), ({ identity }) => identity).values()])
+    .flatMap((stated) => (new Set(stated.map(({ version }) => version)).size === stated.length
+      ? [stated] : [...grouped(stated, (each) => folded(each.name)).values()])); // one version has it under two names
+  return element("section", {}, element("h2", {}, name),
+    table(name, ["term", ...heads], rows.map((stated) => termRow(stated, versions)), "stacks whole terms"));
+}
+
+function comparisons() {
+  const terms = askItems("contracts");
   const versions = [...new Set(terms.map(({ version }) => String(version)))];
-  const names = [...new Set(terms.map(({ table: name }) => String(name)))];
-  return [heading("Contracts"),
-    note(terms.length === 0
-      ? "There are no contracts. Add `contracts` to varve.yml, and run `varve apply`."
-      : "Each pub_vN schema has its own version's columns, under the latest rules."),
-    ...names.map((name) => comparison(name, terms.filter((term) => term.table === name), versions))];
+  return [note(terms.length === 0
+    ? "There are no contracts. Add `contracts` to varve.yml, and run `varve apply`."
+    : "Each pub_vN schema has its own version's columns, under the latest rules. A version's name leads to its rows."),
+  ...[...grouped(terms, ({ table: name }) => folded(name)).values()].map((each) => comparison(each, versions))];
+}
+
+/** @returns {import("../frame/dom.js").Child[]} */
+export function contracts() {
+  return [heading("Contracts"), part(comparisons)];
 }

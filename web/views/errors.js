@@ -1,17 +1,15 @@
 // Rejected rows and failed checks.
-import { parameters } from "../address.js";
-import { element } from "../dom.js";
-import { grid } from "../grid.js";
-import { readSubject, subjectHead } from "../subject.js";
+import { parameters } from "../frame/address.js";
+import { controls } from "../parts/controls.js";
+import { grid, plainFields, searchBox } from "../parts/grid.js";
+import { subjectHead } from "../parts/subject.js";
 
-/** @returns {Promise<import("../dom.js").Child[]>} */
-export async function errors() {
-  const subject = await readSubject();
-  const { node, search } = grid({
+/** @returns {import("../frame/dom.js").Child[]} */
+export function errors() {
+  return [...subjectHead(), controls(searchBox()), grid({
     route: "errors",
     question: () => parameters("table"),
     whenEmpty: "No row was rejected, and no current row fails a check.",
-    title: ({ name }) => name.slice(1),
-  });
-  return [...subjectHead(subject), element("div", { class: "controls" }, search), node];
+    fields: (columns) => plainFields(columns).map((field) => ({ ...field, title: field.title.slice(1) })),
+  })];
 }

@@ -1,101 +1,155 @@
-// One key's versions: a timeline with its gaps, then the values and where each came from.
-import { link, parameter, parameters } from "../address.js";
-import { ask } from "../api.js";
-import { element, note, row, table } from "../dom.js";
-import { readSubject, subjectHead } from "../subject.js";
-import { alignment, brief, milliseconds, shown } from "../values.js";
+// One key: its timeline, its values at a time with the rows that they refer to, and all its versions.
+import { choose, link, parameter, parameterList, parameters } from "../frame/address.js";
+import { ask } from "../frame/answers.js";
+import { element } from "../frame/dom.js";
+import { ifKnown, part } from "../frame/draw.js";
+import { controls, textBox } from "../parts/controls.js";
+import { note, row, table } from "../parts/layout.js";
+import { referredLinks, referringLinks } from "../parts/references.js";
+import { latestLoads, subject, subjectHead } from "../parts/subject.js";
+import { asChosen, exact, inZone, milliseconds, whenTyped } from "../parts/times.js";
+import { alignment, columnTitle, folded, shown } from "../parts/values.js";
 
-/** @typedef {import("../api.js").Cell} Cell */
-/** @typedef {import("../api.js").Column} Column */
-/** @typedef {{values: Cell[], own: Map<string, Cell>, before?: Cell[]}} Version */
+/** @typedef {import("../frame/answers.js").Cell} Cell */
+/** @typedef {import("../frame/answers.js").Column} Column */
+/** @typedef {import("../parts/subject.js").Table} Table */
+/** @typedef {{values: Cell[], own: Record<string, Cell>, changed: number[]}} Version */
 /** @typedef {{from: Cell, to: Cell, version?: Version}} Span A gap has no version. */
+/** @typedef {{stored: Table, columns: Column[], spans: Span[]}} History */
 
-/**
- * @param {import("../api.js").Rows} history
- * @param {number} width How many of its columns are the table's own.
- * @returns {Span[]}
- */
-function findSpans({ columns, rows }, width) {
+/** @returns {History} */
+function readHistory() {
+  const stored = subject();
+  const { columns, rows } = ask("history", { ...parameters("table", "known-at", "null-as"), key: parameterList("key") });
+  const width = columns.findIndex(({ name }) => name === "_valid_from");
   const versions = rows.map((cells, i) => ({
     values: cells.slice(0, width),
-    own: new Map(columns.slice(width).map(({ name }, at) => [name, cells[width + at]])),
-    before: rows[i - 1],
+    own: Object.fromEntries(columns.slice(width).map(({ name }, at) => [name, cells[width + at]])),
+    changed: [...Array(width).keys()].filter((at) => i > 0 && rows[i - 1][at] !== cells[at]),
   }));
-  return versions.flatMap((version, i) => {
-    const to = version.own.get("_valid_to") ?? null;
-    const next = versions[i + 1]?.own.get("_valid_from") ?? null;
-    const span = { from: version.own.get("_valid_from") ?? null, to, version };
-    return to === null || to === next ? [span] : [span, { from: to, to: next }];
+  const spans = versions.flatMap((version, i) => {
+    const span = { from: version.own._valid_from, to: version.own._valid_to, version };
+    const next = versions[i + 1]?.own._valid_from ?? null;
+    return span.to === null || span.to === next ? [span] : [span, { from: span.to, to: next }];
   });
-}
-
-/** @param {Span} span */
-function period({ from, to }) {
-  return to === null ? `since ${brief(from)}` : `from ${brief(from)} to ${brief(to)}`;
-}
-
-/**
- * @param {Span[]} spans
- * @param {number} latest The time of the table's last delivery, where an open span is cut off.
- */
-function timeline(spans, latest) {
-  const start = milliseconds(spans[0].from);
-  const whole = Math.max(latest, milliseconds(spans[spans.length - 1].from)) - start || 1;
-  const blocks = spans.map((span) => {
-    const number = span.version?.own.get("_version");
-    const title = `${number ? `Version ${number}` : "Absent"} ${period(span)}`;
-    const block = number
-      ? element("a", { href: `#version-${number}`, title, "aria-label": title }, number)
-      : element("span", { title, role: "img", "aria-label": title });
-    const end = span.to === null ? start + whole * 1.05 : milliseconds(span.to);
-    block.style.flex = `${(1000 * (end - milliseconds(span.from))) / whole} 1 0`;
-    return block;
-  });
-  return element("div", { class: "card" }, element("div", { class: "timeline" }, blocks),
-    element("div", { class: "axis" },
-      element("span", {}, brief(spans[0].from)), element("span", {}, "the last delivery")));
+  return { stored, columns: columns.slice(0, width), spans };
 }
 
 /**
  * @param {Span} span
- * @param {Column[]} columns
+ * @param {Cell} zone
  */
-function spanRow(span, columns) {
-  if (!span.version) {
-    return element("tr", { class: "gap" }, element("td", { colspan: columns.length + 6 }, `Absent ${period(span)}`));
-  }
-  const { values, own, before } = span.version;
-  const changed = columns.filter((_, i) => before !== undefined && before[i] !== values[i]);
-  const cells = values.map((value, i) => {
-    const isChanged = changed.includes(columns[i]);
-    return element("td", { class: `${alignment(columns[i])} ${isChanged ? "changed" : ""}` },
-      isChanged ? element("mark", {}, shown(value)) : shown(value));
+function period({ from, to }, zone) {
+  return to === null ? `since ${inZone(from, zone)}` : `from ${inZone(from, zone)} to ${inZone(to, zone)}`;
+}
+
+/**
+ * @param {Span} span
+ * @param {Cell} zone
+ */
+function spanTitle(span, zone) {
+  return `${span.version ? `Version ${span.version.own._version}` : "Absent"} ${period(span, zone)}`;
+}
+
+/** @param {History} history The span at the chosen time, or without one the last. */
+function chosenSpan({ stored, spans }) {
+  const at = whenTyped(parameter("at"), stored.zone);
+  return parameter("at") ? spans.findLast(({ from }) => at !== null && String(from) <= at) : spans.at(-1);
+}
+
+/** @param {History} history An open span is cut off a little after the table's last delivery. */
+function timeline(history) {
+  const { stored, spans } = history;
+  const start = milliseconds(spans[0].from);
+  const times = [spans[spans.length - 1].from, ...(ifKnown(() => latestLoads(stored.name)) ?? []).map(({ at }) => at)];
+  const whole = Math.max(...times.map(milliseconds).filter(Number.isFinite)) - start || 1;
+  const blocks = spans.map((span) => {
+    const end = span.to === null ? start + whole * 1.05 : milliseconds(span.to);
+    const title = spanTitle(span, stored.zone);
+    return element("button", {
+      class: span.version ? "" : "absent", title, "aria-label": title, "aria-pressed": String(span === chosenSpan(history)),
+      style: `flex: ${(1000 * (end - milliseconds(span.from))) / whole} 1 0`, onclick: () => choose({ at: exact(span.from) }),
+    }, span.version?.own._version);
   });
-  const line = own.get("_line");
-  const made = row(own.get("_version"), shown(brief(span.from)), span.to ? shown(brief(span.to)) : "open",
-    element("a", { href: link("/changes", { ...parameters("table"), load: own.get("_load") }) }, own.get("_load")),
-    shown(`${own.get("_source") ?? ""}${line ? `, line ${line}` : ""}`),
-    shown(changed.map(({ name }) => name).join(", ")), ...cells);
-  made.id = `version-${own.get("_version")}`;
+  return [element("div", { class: "timeline" }, blocks), element("div", { class: "axis" },
+    element("span", {}, inZone(spans[0].from, stored.zone)), element("span", {}, "the last delivery"))];
+}
+
+/**
+ * @param {Version} version
+ * @param {number} place
+ */
+function marked({ values, changed }, place) {
+  return changed.includes(place) ? element("mark", {}, shown(values[place])) : shown(values[place]);
+}
+
+/** @param {History} history */
+function valuesThen(history) {
+  const { stored, columns, spans } = history;
+  const span = chosenSpan(history);
+  if (!span) {
+    return note(whenTyped(parameter("at"), stored.zone) === null
+      ? "That is not a time. Write it as 2024-01-02 or 2024-01-02 09:00." : `Absent until ${inZone(spans[0].from, stored.zone)}.`);
+  }
+  const { version } = span;
+  const viewpoint = { ...parameters("known-at"), at: parameter("at") && exact(whenTyped(parameter("at"), stored.zone)) };
+  const referred = version && referredLinks(stored, columns, version.values, viewpoint);
+  return element("section", { "aria-label": "Values" }, element("h3", {}, spanTitle(span, stored.zone)),
+    version && element("dl", { class: "values" }, columns.map((column, place) => element("div", {},
+      element("dt", {}, columnTitle(column)), element("dd", {}, marked(version, place), referred?.get(place))))),
+    referringLinks(stored, columns, spans[0].version?.values ?? [], viewpoint));
+}
+
+/**
+ * @param {History} history
+ * @param {Span} span
+ * @param {number[]} places
+ */
+function spanRow(history, span, places) {
+  const { stored, columns } = history;
+  const { version } = span;
+  if (!version) {
+    return element("tr", { class: "gap" }, element("td", { colspan: places.length + 5 }, spanTitle(span, stored.zone)));
+  }
+  const { _version: number, _load: load, _source: source, _line: line } = version.own;
+  const made = row(number, shown(inZone(span.from, stored.zone)), span.to ? shown(inZone(span.to, stored.zone)) : "open",
+    ...places.map((place) => element("td", { class: alignment(columns[place]) }, marked(version, place))),
+    element("a", { href: link("/changes", { table: stored.name, load }) }, load),
+    source && shown(`${source}${line ? `, line ${line}` : ""}`));
+  made.classList.toggle("chosen", span === chosenSpan(history));
   return made;
 }
 
-/** @returns {Promise<import("../dom.js").Child[]>} */
-export async function key() {
-  const wanted = new URLSearchParams(location.search).getAll("key");
-  const [subject, history] = await Promise.all([
-    readSubject(), ask("history", { ...parameters("table", "known-at"), key: wanted })]);
-  const columns = history.columns.slice(0, history.columns.findIndex(({ name }) => name === "_valid_from"));
-  const spans = findSpans(history, columns.length);
-  const latest = subject.loads.reduce((time, load) => Math.max(time, milliseconds(load.at) || time), -Infinity);
-  return [
-    ...subjectHead(subject),
-    element("h2", {}, wanted.map((value, i) => `${subject.key[i]} ${value || "NULL"}`).join(", ")),
-    parameter("known-at") && note(`As known at ${parameter("known-at")}.`),
-    ...(spans.length === 0 ? [note("The table has no version of this key.")] : [
-      timeline(spans, latest),
-      table("Versions", ["version", "from", "to", "load", "came from", "changed", ...columns.map(({ name }) => name)],
-        spans.map((span) => spanRow(span, columns))),
-    ]),
-  ];
+/** @param {History} history The columns that ever changed come first, and the key is left out. */
+function versionTable(history) {
+  const { stored, columns, spans } = history;
+  const changed = new Set(spans.flatMap(({ version }) => version?.changed ?? []));
+  const places = [...columns.keys()].filter((place) => !stored.key.map(folded).includes(folded(columns[place].name)))
+    .sort((a, b) => Number(changed.has(b)) - Number(changed.has(a)));
+  const heads = [...["version", "from"].map((text) => element("th", { scope: "col", class: "held" }, text)), "to",
+    ...places.map((place) => element("th", { scope: "col", class: alignment(columns[place]) }, columnTitle(columns[place]))),
+    "load", "came from"];
+  return table("Versions", heads, spans.map((span) => spanRow(history, span, places)));
+}
+
+/** @param {Table} stored */
+function keyTitle(stored) {
+  const words = parameterList("key").map((word) => (word === parameter("null-as") ? "NULL" : word || "empty"));
+  return words.map((word, i) => `${stored.key[i]} ${word}`).join(", ");
+}
+
+function drawKey() {
+  const history = readHistory();
+  const { zone } = history.stored;
+  const title = [element("h2", {}, keyTitle(history.stored)), parameter("known-at") && note(`As known at ${parameter("known-at")}.`)];
+  return history.spans.length === 0 ? [...title, note("The table has no version of this key.")] : [...title,
+    element("div", { class: "card" }, timeline(history),
+      controls(textBox(`Time in ${zone ?? "UTC"}`, asChosen(parameter("at"), zone), (at) => choose({ at }), { example: "the current rows" })),
+      valuesThen(history)),
+    element("h2", {}, "Versions"), versionTable(history)];
+}
+
+/** @returns {import("../frame/dom.js").Child[]} */
+export function key() {
+  return [...subjectHead(), part(drawKey)];
 }

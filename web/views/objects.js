@@ -1,33 +1,40 @@
 // Object history: a tree of schemas, a definition, and two of its versions side by side.
-import { link, parameter, remember } from "../address.js";
-import { askItems } from "../api.js";
-import { menu } from "../controls.js";
-import { element, heading, live, note, row, table } from "../dom.js";
-import { brief } from "../values.js";
+import { choose, link, parameter } from "../frame/address.js";
+import { askItems } from "../frame/answers.js";
+import { element } from "../frame/dom.js";
+import { part } from "../frame/draw.js";
+import { controls, menu } from "../parts/controls.js";
+import { heading, note, row, scroller, table } from "../parts/layout.js";
+import { onClock } from "../parts/times.js";
+import { grouped } from "../parts/values.js";
 
-/** @typedef {import("../api.js").Item} Item */
+/** @typedef {import("../frame/answers.js").Item} Item */
 
-/** @param {Item} object */
+/** @param {Item} object In quotes where a dot would leave it open which is the schema. */
 function fullName({ schema, name }) {
-  return `${schema}.${name}`;
+  const parts = [String(schema), String(name)];
+  return parts.map((text) => (/[."]/.test(parts.join("")) ? `"${text.replaceAll('"', '""')}"` : text)).join(".");
 }
 
-/** @param {Item[]} all */
-function tree(all) {
-  const schemas = [...new Set(all.map(({ schema }) => schema))];
-  return element("nav", { class: "card tree", "aria-label": "Schemas" }, schemas.map((schema) => {
-    const members = all.filter((object) => object.schema === schema);
-    const isOpen = parameter("name")
-      ? members.some((object) => fullName(object) === parameter("name"))
-      : !schema?.startsWith("varve_");
-    return element("details", { open: isOpen && "" }, element("summary", {}, schema),
-      element("ul", {}, members.map((object) => element("li", {},
-        element("a", {
-          href: link("/objects", { name: fullName(object) }),
-          "aria-current": fullName(object) === parameter("name") && "page",
-        }, object.name),
-        element("span", { class: "quiet" }, ` ${object.change === "dropped" ? "dropped" : object.kind}`)))));
-  }));
+/** @param {Item} object */
+function isChosen(object) {
+  return fullName(object) === parameter("name");
+}
+
+/** @param {Item[]} members Of one schema. */
+function branch(members) {
+  const { schema } = members[0];
+  const isOpen = parameter("name") ? members.some(isChosen) : !schema?.startsWith("varve_");
+  return element("details", { open: isOpen && "" }, element("summary", {}, schema),
+    element("ul", {}, members.map((object) => element("li", {},
+      element("a", { href: link("/objects", { name: fullName(object) }), "aria-current": isChosen(object) && "page" }, object.name),
+      element("span", { class: "quiet" }, ` ${object.change === "dropped" ? "dropped" : object.kind}`)))));
+}
+
+function tree() {
+  const all = askItems("objects");
+  return all.length === 0 ? note("There are no objects yet. The first `varve load` makes some.")
+    : element("nav", { class: "card tree", "aria-label": "Schemas" }, [...grouped(all, ({ schema }) => schema).values()].map(branch));
 }
 
 /**
@@ -58,46 +65,40 @@ function lineCell(line) {
 }
 
 /**
- * @param {Item} version
- * @param {string} other
+ * @param {string} older Version 0 is empty.
+ * @param {string} newer
  */
-async function definition(version, other) {
-  if (!other) {
-    return version.definition
-      ? element("div", { class: "scroll", role: "region", tabindex: 0, "aria-label": "Definition" },
-        element("pre", {}, version.definition))
-      : note("This version has no definition: the object was dropped.");
-  }
-  const lines = await askItems("objects", { name: parameter("name"), diff: `${other} ${version.version}` });
-  return table("Comparison", [`version ${other}`, `version ${version.version}`],
-    pairUp(lines).map(({ left, right }) => row(lineCell(left), lineCell(right))), "split lines");
+function linesBetween(older, newer) {
+  return askItems("objects", { name: parameter("name"), diff: `${older} ${newer}` });
 }
 
-async function panel() {
-  const versions = (await askItems("objects", { name: parameter("name") })).reverse();
-  const chosen = () => versions.find(({ version }) => version === parameter("version")) ?? versions[0];
-  const text = element("div");
-  const redraw = live(text, async () => [await definition(chosen(), parameter("against"))]);
+/** @param {string} version */
+function definition(version) {
+  const lines = linesBetween("0", version).map(({ text }) => text);
+  return lines.length === 0 ? note("This version has no definition: the object was dropped.")
+    : scroller("Definition", element("pre", {}, lines.join("\n")));
+}
+
+/** @param {string[]} versions Whichever was chosen first, the older is on the left. */
+function comparison(versions) {
+  const [older, newer] = versions.toSorted((a, b) => Number(a) - Number(b));
+  return table("Comparison", [`version ${older}`, `version ${newer}`],
+    pairUp(linesBetween(older, newer)).map(({ left, right }) => row(lineCell(left), lineCell(right))), "split lines");
+}
+
+function panel() {
+  const versions = askItems("objects", { name: parameter("name") }).reverse();
+  const version = parameter("version") || String(versions[0].version);
   const choices = versions.map((each) =>
-    ({ value: String(each.version), text: `${each.version} · ${each.change} ${brief(each.recorded_at)}` }));
-  /** @param {string} name */
-  const choose = (name) => (/** @type {string} */ value) => {
-    remember({ [name]: value });
-    redraw();
-  };
-  await redraw();
-  return element("section", {}, element("h2", {}, parameter("name")), element("div", { class: "controls" },
-    menu("Version", choices, String(chosen().version), choose("version")).node,
-    menu("Compare with", [{ value: "", text: "No comparison" }, ...choices], parameter("against"), choose("against")).node),
-  text);
+    ({ value: String(each.version), text: `${each.version} · ${each.change} ${onClock(each.recorded_at)}` }));
+  return [element("h2", {}, fullName(versions[0])),
+    controls(menu("Version", choices, version, (value) => choose({ version: value })),
+      menu("Compare with", [{ value: "", text: "No comparison" }, ...choices], parameter("against"), (against) => choose({ against }))),
+    part(() => (parameter("against") ? comparison([version, parameter("against")]) : definition(version)))];
 }
 
-/** @returns {Promise<import("../dom.js").Child[]>} */
-export async function objects() {
-  const all = await askItems("objects");
-  if (all.length === 0) {
-    return [heading("Objects"), note("There are no objects yet. The first `varve load` makes some.")];
-  }
-  return [heading("Objects"), element("div", { class: "panes" }, tree(all),
-    parameter("name") ? await panel() : note("Choose an object to see its definition."))];
+/** @returns {import("../frame/dom.js").Child[]} */
+export function objects() {
+  return [heading("Objects"), element("div", { class: "panes" },
+    parameter("name") ? part(panel) : note("Choose an object to see its definition."), part(tree))];
 }

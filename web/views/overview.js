@@ -1,59 +1,140 @@
-// The tables, their last delivery and their loads.
-import { link } from "../address.js";
-import { askItems } from "../api.js";
-import { KINDS, changesLink, chart } from "../chart.js";
-import { element, heading, note, row, table } from "../dom.js";
-import { isTimed } from "../subject.js";
-import { brief, count, counted } from "../values.js";
+// The morning's look: `status` for every table, what needs attention first, and the last syncs.
+import { choose, link, parameter } from "../frame/address.js";
+import { askItems } from "../frame/answers.js";
+import { element } from "../frame/dom.js";
+import { ifKnown, part } from "../frame/draw.js";
+import { chart, legend } from "../parts/chart.js";
+import { controls, menu, textBox } from "../parts/controls.js";
+import { badge, heading, note, row, scroller, table } from "../parts/layout.js";
+import { changesLink, findOdd, summary } from "../parts/loads.js";
+import { storedTables } from "../parts/subject.js";
+import { inZone, onClock } from "../parts/times.js";
+import { count, counted, folded, grouped } from "../parts/values.js";
 
-/** @typedef {import("../api.js").Item} Item */
+/** @typedef {import("../frame/answers.js").Item} Item */
+/**
+ * @typedef {object} Line
+ * @property {Item} status
+ * @property {string} state That of `status`, or "unusual" for a sound table whose last delivery is odd.
+ * @property {Item[]} entries Its deliveries and gaps.
+ * @property {import("../parts/subject.js").Table} [stored]
+ */
 
-const COUNTS = ["rows", ...KINDS, "rejected"];
+const STATES = ["failed", "refused", "late", "behind", "unusual", "ok"];
+const SYNCS = 5;
+const MOST_TROUBLES = 3;
 
 function firstSteps() {
   return element("section", { class: "card" },
     element("h2", {}, "Nothing has been loaded yet"),
     element("p", {}, "Load an extract, and name the columns that identify a row. Then come back here."),
-    element("div", { class: "scroll" },
-      element("pre", {}, "varve load customer monday.csv --key id --at 2024-01-01")));
+    scroller("Command", element("pre", {}, "varve load customer monday.csv --key id --at 2024-01-01")));
 }
 
-/** @param {Item[]} loads */
-function loadTable(loads) {
-  const heads = COUNTS.map((name) => element("th", { class: "number", scope: "col" }, name));
-  return table("Loads", ["load", "at", "mode", "source", ...heads], loads.toReversed().map((load) => row(
-    element("a", { href: changesLink(load) }, load.load), brief(load.at),
-    load.undone_by ? `${load.mode}, undone by ${load.undone_by}` : load.mode, load.source,
-    ...COUNTS.map((name) => element("td", { class: "number" }, count(load[name]))))));
+/** @param {Item[]} entries */
+function deliveriesAmong(entries) {
+  return entries.filter(({ missing }) => missing === null);
 }
 
-/** @param {Item[]} loads */
-function lastDelivery(loads) {
-  const standing = loads.filter((load) => load.at && load.source && !load.undone_by);
-  const last = standing.reduce((a, b) => (String(b.at) >= String(a.at) ? b : a), standing[0]);
-  return note(last
-    ? `Last delivery: ${last.source} for ${brief(last.at)}, with ${counted(last.rows, "row")}. Loaded ${brief(last.loaded_at)} UTC.`
-    : "No delivery stands.");
+/** @returns {Line[]} The most urgent first. */
+function readLines() {
+  const stored = new Map(storedTables().map((each) => [folded(each.name), each]));
+  const statuses = askItems("status");
+  const entries = grouped(askItems("status", { each: "true" }), (entry) => entry.table);
+  return statuses.map((status) => {
+    const own = entries.get(String(status.table)) ?? [];
+    const deliveries = deliveriesAmong(own);
+    const isOdd = status.state === "ok" && findOdd(deliveries).includes(deliveries[deliveries.length - 1]);
+    return { status, state: isOdd ? "unusual" : String(status.state), entries: own, stored: stored.get(folded(status.table)) };
+  }).sort((a, b) => STATES.indexOf(a.state) - STATES.indexOf(b.state) || Number(b.status.missing) - Number(a.status.missing));
 }
 
-/**
- * @param {string} name
- * @param {Item[]} loads
- */
-function card(name, loads) {
-  if (loads.length === 0) {
-    return element("section", { class: "card" }, element("h2", {}, name), note("It has had no load yet."));
-  }
-  const all = element("details", {}, element("summary", {}, counted(loads.length, "load")));
-  all.addEventListener("toggle", () => all.append(loadTable(loads)), { once: true });
-  return element("section", { class: "card" },
-    element("h2", {}, element("a", { href: link("/table", { table: name }) }, name)),
-    lastDelivery(loads), chart(loads.filter(isTimed)), all);
+/** @param {string} state */
+function stateBadge(state) {
+  return badge(state, { failed: "removed", refused: "removed", ok: "" }[state] ?? "changed");
 }
 
-/** @returns {Promise<import("../dom.js").Child[]>} */
-export async function overview() {
-  const [tables, log] = await Promise.all([askItems("tables"), askItems("log")]);
-  return [heading("Overview"), log.length === 0 && firstSteps(),
-    ...tables.map(({ table: name }) => card(name ?? "", log.filter((load) => load.table === name)))];
+/** @param {Line} line */
+function lastDelivery({ entries, stored }) {
+  const last = deliveriesAmong(entries).at(-1);
+  return last && element("div", {},
+    element("a", { href: changesLink(last) }, inZone(last.at, stored?.zone ?? null)),
+    element("div", { class: "quiet" }, [last.source, last.rows && counted(last.rows, "row")].filter(Boolean).join(", ")),
+    element("div", { class: "quiet" }, summary(last)));
+}
+
+/** @param {Line} line */
+function lineRow(line) {
+  const { status, state, entries, stored } = line;
+  const zone = stored?.zone ?? null;
+  const detail = [status.state === "late" && status.due_at && `was due ${inZone(status.due_at, zone)}`, status.detail];
+  return row(
+    element("td", { class: "name" },
+      entries.length > 0 ? element("a", { href: link("/table", { table: status.table }) }, status.table) : status.table),
+    stateBadge(state), lastDelivery(line),
+    entries.length > 0 && element("a", { class: "plain", href: link("/loads", { table: status.table }) }, chart(entries, zone, false)),
+    element("td", { class: "detail" }, detail.filter(Boolean).join("; ")));
+}
+
+/** @param {Line[]} lines */
+function verdict(lines) {
+  const troubled = lines.filter(({ status }) => status.state !== "ok").length;
+  const tallies = [...grouped(lines, ({ state }) => state)].map(([state, each]) => `${count(each.length)} ${state}`);
+  return element("p", { class: "verdict" }, element("strong", {}, troubled === 0
+    ? `${lines.length === 1 ? "The table is" : `All ${count(lines.length)} tables are`} up to date.`
+    : `${count(troubled)} of ${counted(lines.length, "table")} ${troubled === 1 ? "needs" : "need"} attention.`),
+  tallies.length > 1 && ` ${tallies.join(", ")}.`);
+}
+
+/** @param {Line} line */
+function isWanted({ status, state }) {
+  const wanted = parameter("state");
+  return (wanted === "attention" ? status.state !== "ok" : !wanted || wanted === state) &&
+    folded(`${status.table} ${status.detail ?? ""}`).includes(folded(parameter("filter")));
+}
+
+/** @param {Line[]} lines */
+function tableList(lines) {
+  const states = [{ value: "", text: "any" }, { value: "attention", text: "needs attention" },
+    ...STATES.map((value) => ({ value, text: value }))];
+  const wanted = lines.filter(isWanted);
+  return [element("h2", {}, "Tables"),
+    controls(textBox("Filter", parameter("filter"), (filter) => choose({ filter }), { example: "name or detail", isLive: true }),
+      menu("State", states, parameter("state"), (state) => choose({ state })), legend()),
+    wanted.length === 0 ? note("No table matches.")
+      : table("Tables", ["table", "state", "last delivery", "by date", "detail"], wanted.map(lineRow), "stacks whole status")];
+}
+
+/** @param {Item} trouble */
+function troubleItem({ outcome, source, table: name, file, message, hint }) {
+  return element("li", {}, stateBadge(String(outcome)), ` ${[name ?? source, file].filter(Boolean).join(", ")}`,
+    element("div", { class: "message" }, message), hint && element("div", { class: "message quiet" }, hint));
+}
+
+/** @param {Item[]} rows Those of one sync. */
+function syncItem(rows) {
+  const troubles = rows.filter(({ outcome }) => outcome !== null);
+  const tallies = [...grouped(troubles, ({ outcome }) => outcome)].map(([outcome, each]) => `${count(each.length)} ${outcome}`);
+  const later = troubles.slice(MOST_TROUBLES);
+  return element("li", {}, `${onClock(rows[0].started_at)}: `,
+    [rows[0].loads === "0" && troubles.length === 0 ? "nothing new" : counted(rows[0].loads, "load"), ...tallies].join(", "),
+    element("ul", {}, troubles.slice(0, MOST_TROUBLES).map(troubleItem)),
+    later.length > 0 && element("details", {}, element("summary", {}, `${count(later.length)} more`), element("ul", {}, later.map(troubleItem))));
+}
+
+function lastSyncs() {
+  const syncs = [...grouped(askItems("syncs", { last: SYNCS }), (each) => each.started_at).values()];
+  return syncs.length > 0 && element("section", { class: "card syncs", "aria-label": "Last syncs" },
+    element("h2", {}, "Last syncs"), element("ol", {}, syncs.map(syncItem)));
+}
+
+/** `status` refuses to call all well where there is neither a warehouse nor a model. */
+function morning() {
+  const lines = storedTables().length > 0 ? readLines() : ifKnown(readLines) ?? [];
+  return lines.length === 0 ? [firstSteps()] : [verdict(lines), part(lastSyncs), ...tableList(lines)];
+}
+
+/** @returns {import("../frame/dom.js").Child[]} */
+export function overview() {
+  return [heading("Overview"), part(morning)];
 }

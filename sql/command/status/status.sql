@@ -4,7 +4,7 @@
 -- inputs: until, count
 {{! The last times at which each table had a delivery that was not withdrawn, with the last load for
     each and the sums of all. An overwrite keeps its row in the log. A load has a row in `deliveries`
-    for each of its batches, and counts only at the last. }}
+    for each of its batches. Its counts stand at the last, and its rows are of no single one. }}
 WITH standing AS (
     SELECT l.table_name, coalesce(d.delivered_at, l.delivered_at) AS delivered_at, l.load_id
     FROM varve_meta.loads AS l
@@ -16,15 +16,16 @@ WITH standing AS (
     FROM standing
     WHERE delivered_at <= {{until}}
 ), summed AS (
-    SELECT a.table_name, a.delivered_at, max(a.load_id) AS load_id, sum(l.row_count) AS row_count,
+    SELECT a.table_name, a.delivered_at, max(a.load_id) AS load_id,
            sum(l.added) AS added, sum(l.changed) AS changed, sum(l.removed) AS removed,
            sum(l.rejected) AS rejected
     FROM (SELECT DISTINCT table_name, delivered_at, load_id FROM aged WHERE age <= {{count}}) AS a
     LEFT JOIN varve_meta.loads AS l ON l.load_id = a.load_id AND l.delivered_at = a.delivered_at
     GROUP BY a.table_name, a.delivered_at
 )
-SELECT s.table_name, s.delivered_at, s.load_id, l.source, s.row_count, s.added, s.changed, s.removed,
-       s.rejected
+SELECT s.table_name, s.delivered_at, s.load_id, l.source,
+       CASE WHEN coalesce(b.batches, 1) = 1 THEN l.row_count END, s.added, s.changed, s.removed, s.rejected
 FROM summed AS s
 JOIN varve_meta.loads AS l ON l.load_id = s.load_id
+LEFT JOIN (SELECT load_id, count(*) AS batches FROM standing GROUP BY load_id) AS b ON b.load_id = s.load_id
 ORDER BY s.delivered_at

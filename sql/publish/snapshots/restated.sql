@@ -63,11 +63,10 @@ FROM (
 
 -- name: suspects
 -- inputs: sources(versions), at, known_at
-{{! The loads after `known_at` that began, ended or retired a version which reaches the time `at`. }}
-SELECT load_id AS "load", table_name AS "table", mode, source, delivered_at AS "at", undone_by
-FROM varve_meta.loads
-WHERE load_id > {{known_at}} AND load_id IN (
-    SELECT CAST(NULL AS BIGINT)
+{{! The loads after `known_at` that began, ended or retired a version which reaches the time `at`,
+    each with the load that it follows on. A correction counts as one with the undos before it. }}
+WITH touching AS (
+    SELECT CAST(NULL AS BIGINT) AS load_id
 {{#sources}}
     UNION
     SELECT _created FROM {{versions}}
@@ -78,8 +77,24 @@ WHERE load_id > {{known_at}} AND load_id IN (
     SELECT _retired FROM {{versions}}
     WHERE _retired > {{known_at}} AND _valid_from <= {{at}} AND (_valid_to IS NULL OR _valid_to > {{at}})
 {{/sources}}
+), later AS (
+    SELECT * FROM varve_meta.loads WHERE load_id > {{known_at}}
+), joined AS (
+    SELECT u.load_id AS undo_id, l.load_id
+    FROM later AS u
+    JOIN later AS l ON l.table_name = u.table_name AND l.compared_with < u.load_id AND u.load_id < l.load_id
+    WHERE u.mode = 'undo' AND l.mode IN ({{>log/delivery_modes}})
+), steps AS (
+    SELECT coalesce(j.load_id, t.load_id) AS load_id
+    FROM touching AS t
+    LEFT JOIN joined AS j ON j.undo_id = t.load_id
 )
-ORDER BY load_id DESC
+SELECT l.load_id AS "load", table_name AS "table", mode, source, delivered_at AS "at", undone_by,
+       coalesce(first_undo, l.load_id) - 1
+FROM later AS l
+LEFT JOIN (SELECT load_id, min(undo_id) AS first_undo FROM joined GROUP BY load_id) AS j ON j.load_id = l.load_id
+WHERE l.load_id IN (SELECT load_id FROM steps)
+ORDER BY l.load_id DESC
 
 -- name: columns
 -- inputs: cells(column)

@@ -114,6 +114,7 @@ static VarveRows *find_suspects(const Comparison *comparison) {
                                VV_INT("known_at", comparison->part->reading.known_at)));
 }
 
+/* Those of restated/suspects that users see. The next has the load that it follows on. */
 enum { SUSPECT_COLUMNS = 6, CAUSE_COLUMNS = SUSPECT_COLUMNS + 3 };
 
 static VarveRows *new_causes(const VarveRows *suspects) {
@@ -143,8 +144,8 @@ static VarveRows *list_causes(const Comparison *comparison, int64_t wanted) {
     g_autoptr(VarveRows) suspects = find_suspects(comparison);
     g_autoptr(VarveRows) causes = suspects != NULL ? new_causes(suspects) : NULL;
     while (wanted > 0 && vv_rows_next(suspects, comparison->sql.error)) {
-        const int64_t load = vv_rows_int(suspects, 0);
-        g_autoptr(VarveRows) counts = count_changes(comparison, (VvLoadSpan){load - 1, load});
+        const VvLoadSpan loads = {vv_rows_int(suspects, SUSPECT_COLUMNS), vv_rows_int(suspects, 0)};
+        g_autoptr(VarveRows) counts = count_changes(comparison, loads);
         if (counts == NULL) {
             return NULL;
         }
