@@ -1,5 +1,5 @@
 # Every suite is a CTest test, with the engines that it runs on as its labels. scripts/run-tests
-# chooses among them; docs/testing.md has the rest.
+# chooses among them; docs/internals/testing.md has the rest.
 enable_testing()
 set(every_engine duckdb postgres trino)
 

@@ -24,7 +24,7 @@ def _load(name: str) -> ctypes.CDLL:
         return ctypes.CDLL(str(Path(__file__).parent / "lib" / name))
     except OSError as cause:
         raise ImportError(f"cannot load varve's library: {cause}\nhint: install the system libraries that "
-                          "docs/install.md lists, or build the wheel on this machine") from None
+                          "docs/how-to/install.md lists, or build the wheel on this machine") from None
 
 
 # No argument types are declared, so a pointer must be passed as one of ctypes' own, never as an int.

@@ -9,7 +9,7 @@
  *   varve_mark(id)                                             adds to it; false if it was there
  *   varve_is_marked(id)                                        of a column that is never NULL
  *   varve_pace()                                               true; see VvPacer
- * The encoding is defined by the statements of hash.sql and in docs/storage.md. */
+ * The encoding is defined by the statements of hash.sql and in docs/internals/storage.md. */
 #ifndef VV_ENGINE_EMBEDDED_H
 #define VV_ENGINE_EMBEDDED_H
 

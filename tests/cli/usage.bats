@@ -2,9 +2,9 @@
 
 load ../helpers
 
-@test "docs/commands.md is current (else run scripts/update-command-docs)" {
+@test "docs/reference/commands.md is current (else run scripts/update-command-docs)" {
     "$PROJECT_ROOT/scripts/update-command-docs" commands.md
-    diff "$PROJECT_ROOT/docs/commands.md" commands.md
+    diff "$PROJECT_ROOT/docs/reference/commands.md" commands.md
 }
 
 @test "every command has help with examples, asked for either way" {

@@ -19,9 +19,9 @@ setup_file() {
     grep -q "Permission is hereby granted" "$PREFIX/share/doc/varve/licences/duckdb.txt"
 }
 
-@test "the C program of docs/install.md links through pkg-config, and loads" {
+@test "the C program of docs/how-to/install.md links through pkg-config, and loads" {
     ! ldd "$PREFIX/lib/libvarve.so" | grep -q asan || skip "a sanitized library needs a sanitized program"
-    sed -n '/^```c$/,/^```$/{/```/!p}' "$PROJECT_ROOT/docs/install.md" >main.c
+    sed -n '/^```c$/,/^```$/{/```/!p}' "$PROJECT_ROOT/docs/how-to/install.md" >main.c
     local flags
     read -ra flags < <(PKG_CONFIG_PATH=$PREFIX/lib/pkgconfig pkg-config --cflags --libs varve)
     cc -Wall -Wextra -Werror main.c "${flags[@]}" -Wl,-rpath,"$PREFIX/lib"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The examples of docs/copy.md, with a server of their own.
+# The examples of docs/how-to/copy-a-warehouse.md, with a server of their own.
 
 load ../helpers
 load pages
@@ -21,7 +21,7 @@ teardown_file() {
     write_lines customer_2024-01-01.csv id,city 1,Oslo 2,Bergen
     write_lines customer_2024-01-02.csv id,city 1,Molde 2,Bergen
     varve sync
-    run_page docs/copy.md
+    run_page docs/how-to/copy-a-warehouse.md
     local copy
     for copy in backup.duckdb postgresql:///history reports.duckdb; do
         VARVE_DB=$copy expect_query "SELECT city FROM his.customer_current ORDER BY id" Molde Bergen

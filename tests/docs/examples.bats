@@ -27,7 +27,7 @@ crm_database() {
 }
 
 agreements() {
-    blocks yaml docs/contracts.md >varve.yml
+    blocks yaml docs/reference/contracts.md >varve.yml
     write_lines agreements.csv id,state,amount 1,A,5
     varve load agreement agreements.csv --at 2024-01-01
 }
@@ -40,85 +40,85 @@ agreements() {
     VARVE_DB=crm/warehouse.duckdb expect_query "SELECT count(*) FROM his.orders_current" 3
 }
 
-@test "docs/sync.md" {
+@test "docs/how-to/run-every-night.md" {
     crm_database
-    run_page docs/sync.md "s|postgresql://[^ ]*|'$CRM'|; s|/srv/warehouse|.|"
+    run_page docs/how-to/run-every-night.md "s|postgresql://[^ ]*|'$CRM'|; s|/srv/warehouse|.|"
     expect_query "SELECT count(*) FROM varve_meta.runs WHERE outcome = 'loaded'" 6
-    run_sql docs/sync.md
+    run_sql docs/how-to/run-every-night.md
 }
 
-@test "docs/capture.md" {
+@test "docs/how-to/capture-changes.md" {
     crm_database
-    blocks yaml docs/capture.md | sed "s|postgresql://.*|'$CRM'|" >varve.yml
-    run_page docs/capture.md
+    blocks yaml docs/how-to/capture-changes.md | sed "s|postgresql://.*|'$CRM'|" >varve.yml
+    run_page docs/how-to/capture-changes.md
     expect_stderr "following the log" "dropped the slot"
 }
 
-@test "docs/derived.md" {
-    blocks yaml docs/derived.md >varve.yml
+@test "docs/reference/derived.md" {
+    blocks yaml docs/reference/derived.md >varve.yml
     load_days customer "id,city,plan_id 1,Oslo,a 2,Oslo,b"
     load_days plan "id,price a,10 b,20"
-    run_page docs/derived.md
+    run_page docs/reference/derived.md
     expect_query "SELECT * FROM his.city_current" Oslo,2,30
 }
 
-@test "docs/events.md" {
-    blocks yaml docs/events.md | sed -n '/^  employee:/,$p' | sed '1i tables:' >varve.yml
+@test "docs/how-to/events.md" {
+    blocks yaml docs/how-to/events.md | sed -n '/^  employee:/,$p' | sed '1i tables:' >varve.yml
     mkdir -p hr/employee
     write_lines hr/employee/LOAD00000001.csv 1,Ada,Oslo
     write_lines hr/employee/LOAD00000002.csv 2,Bo,Rome
     write_lines hr/employee/20141029-1134010000.csv I,3,Cy,Bern U,1,Ada,Riga U,1,Ada,Kyiv D,2,Bo,Rome
     write_lines hr/employee/20141029-113502123.csv D,3,,
-    run_page docs/events.md
+    run_page docs/how-to/events.md
     expect_query "SELECT id, city, _valid_to FROM his.employee ORDER BY id, _version" "1,Oslo,2014-10-29 11:34:01" \
         1,Kyiv, "2,Rome,2014-10-29 11:34:01" "3,Bern,2014-10-29 11:35:02.123"
 }
 
-@test "docs/timeline.md, docs/styles.md and docs/web.md" {
+@test "docs/reference/loads.md, docs/reference/styles.md and docs/reference/web.md" {
     write_lines recent.csv id,sold_on 1,2024-03-02
     days customer 7
     days shop 3
-    run_page docs/timeline.md
-    run_page docs/styles.md
-    run_page docs/web.md
+    run_page docs/reference/loads.md
+    run_page docs/reference/styles.md
+    run_page docs/reference/web.md
 }
 
-@test "docs/erasure.md" {
-    blocks yaml docs/erasure.md >varve.yml
+@test "docs/how-to/erase-data.md" {
+    blocks yaml docs/how-to/erase-data.md >varve.yml
     load_days customer "id,city 1,Oslo 2,Rome 3,Bern 42,Riga"
     load_days sale "id,buyer,payer a,1,3 b,3,3"
     write_lines requests.csv id 2
-    run_page docs/erasure.md
+    run_page docs/how-to/erase-data.md
     expect_query "SELECT c.id, city, s.id FROM his.customer c, his.sale s" 3,,b
 }
 
-@test "docs/maintain.md" {
+@test "docs/how-to/maintain.md" {
     write_lines varve.yml "tables: {customer: {key: [id]}}"
     load_days customer "id,city 1,Oslo 42,Riga"
     varve erase customer 42 --yes
-    run_page docs/maintain.md
+    run_page docs/how-to/maintain.md
     expect_query "SELECT count(*) FROM varve_meta.purges" 1
 }
 
-@test "docs/repairs.md" {
+@test "docs/how-to/repair-a-table.md" {
     write_lines varve.yml "tables: {customer: {key: [row], missing_columns: empty}}"
     load_days customer "row,id,email 1,a,x 2,b,y" "row,id,mail 1,b,z 2,a,x"
     days shop 1
-    blocks yaml docs/repairs.md | head -n 6 >varve.yml
-    run_page docs/repairs.md
+    blocks yaml docs/how-to/repair-a-table.md | head -n 6 >varve.yml
+    run_page docs/how-to/repair-a-table.md
     expect_query "SELECT id, mail, _version FROM his.customer ORDER BY id" a,x,1 b,z,2
     test -s old/customer_before_2024-01-02T00-00-00.parquet
 }
 
-@test "docs/mistakes.md" {
+@test "docs/reference/mistakes.md" {
     write_lines monday.csv id,v,op 1,A,U 2,A,U
     write_lines tuesday.csv id,v,op 2,A,D
     write_lines wednesday.csv id,v,op 3,A,D
-    run_page docs/mistakes.md
+    run_page docs/reference/mistakes.md
     expect_query "SELECT id, op FROM his.orders_current ORDER BY id" 1, 3,D
 }
 
-@test "docs/sql.md" {
+@test "docs/how-to/load-without-varve.md" {
     days customer 1
     varve sql customer --part setup --output setup.sql
     engine_sql "$(<setup.sql)" "INSERT INTO varve_stage.customer VALUES ('1', 'Oslo'), ('42', 'Bergen')"
@@ -130,50 +130,50 @@ agreements() {
     }
     export -f duckdb engine_sql
     export ENGINE PROJECT_ROOT
-    run_page docs/sql.md
+    run_page docs/how-to/load-without-varve.md
     expect_query "SELECT city FROM his.customer WHERE _source = 'crm'" Bergen
 }
 
-@test "docs/sources.md" {
+@test "docs/reference/databases.md" {
     days customer 1
     engine_sql "CREATE SCHEMA landing" "CREATE TABLE landing.customer AS FROM '2024-01-01.csv'"
-    run_page docs/sources.md
+    run_page docs/reference/databases.md
 }
 
-@test "docs/snapshots.md" {
+@test "docs/reference/snapshots.md" {
     agreements
-    run_page docs/snapshots.md
+    run_page docs/reference/snapshots.md
     varve snapshot create --date 2024-03-31
-    run_sql docs/snapshots.md
+    run_sql docs/reference/snapshots.md
 }
 
-@test "docs/deliveries-under-contract.md" {
+@test "docs/reference/deliveries-under-contract.md" {
     write_lines varve.yml "tables: {agreement: {key: [id], entity_column: sender}}" "contracts:" \
         "- {version: 1, tables: {agreement: {columns: [sender, id]}}}" \
         "- {version: 2, tables: {agreement: {columns: [sender, id, v]}}}"
     write_lines north.csv id 1
     write_lines south.csv id,v 1,a
-    run_page docs/deliveries-under-contract.md
+    run_page docs/reference/deliveries-under-contract.md
 }
 
-@test "docs/reporting.md shows commands that its example runs" {
+@test "docs/how-to/reproduce-a-report.md shows commands that its example runs" {
     local line
     "$PROJECT_ROOT/examples/subsidiaries/run" >told
-    commands docs/reporting.md | grep . >shown
+    commands docs/how-to/reproduce-a-report.md | grep . >shown
     while read -r line; do
         grep -qF -- "$line" told || fail_test "the example does not run: $line"
     done <shown
 }
 
-@test "docs/objects.md" {
+@test "docs/reference/objects.md" {
     engine_sql "CREATE TABLE region (code VARCHAR)"
     days t 1
     engine_sql "ALTER TABLE region ADD manager VARCHAR"
     days t 2
-    run_page docs/objects.md
+    run_page docs/reference/objects.md
 }
 
-@test "docs/xlsx.md" {
+@test "docs/reference/xlsx.md" {
     python3 - <<'END'
 import zipfile
 relations = 'xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships"'
@@ -182,7 +182,7 @@ with zipfile.ZipFile("customers.xlsx", "w") as book:
     book.writestr("xl/_rels/workbook.xml.rels", '<Relationships><Relationship Id="a" Type="/worksheet" Target="a.xml"/></Relationships>')
     book.writestr("xl/a.xml", '<worksheet><sheetData><row><c t="str"><v>id</v></c></row><row><c><v>1</v></c></row></sheetData></worksheet>')
 END
-    run_page docs/xlsx.md
+    run_page docs/reference/xlsx.md
 }
 
 # old_history STYLE KEY FILE: in a new folder, another tool's history and the next extract.
@@ -193,20 +193,20 @@ old_history() {
     varve history old --style "$1" --output "$3"
 }
 
-@test "docs/moving-from" {
+@test "docs/how-to/moving-from" {
     old_history bragi Id person_archive.csv
-    blocks yaml docs/moving-from/bragi.md >varve.yml
-    run_page docs/moving-from/bragi.md
+    blocks yaml docs/how-to/moving-from/bragi.md >varve.yml
+    run_page docs/how-to/moving-from/bragi.md
     old_history dbt id orders_snapshot.csv
-    blocks yaml docs/moving-from/dbt.md >varve.yml
-    run_page docs/moving-from/dbt.md
+    blocks yaml docs/how-to/moving-from/dbt.md >varve.yml
+    run_page docs/how-to/moving-from/dbt.md
     old_history vault CustomerCode sat_customer.csv
-    run_page docs/moving-from/vault.md
+    run_page docs/how-to/moving-from/vault.md
     old_history wherescape shop_code hist_shop.csv
-    run_page docs/moving-from/wherescape.md
+    run_page docs/how-to/moving-from/wherescape.md
     old_history yres Id ods_customer.csv
     write_lines SurrogateKeys.csv intKey,jsonKey '7,"{""Id"":1}"'
-    run_page docs/moving-from/yres.md
+    run_page docs/how-to/moving-from/yres.md
 }
 
 # Gives the table customer a database source.
@@ -246,7 +246,7 @@ add_nightly_sources() {
     for file in friday changed orders extracts/2024-02-01; do cp monday.csv "$file.csv"; done
     engine_sql "CREATE SCHEMA landing" "CREATE TABLE landing.customer AS FROM 'monday.csv'"
     cp -r . ../start
-    blocks text docs/commands.md | awk '/^[^ ]/ { inside = /^Examples?:/; next } inside && /^ +[^ #]/' | grep . >../shown
+    blocks text docs/reference/commands.md | awk '/^[^ ]/ { inside = /^Examples?:/; next } inside && /^ +[^ #]/' | grep . >../shown
     while read -r -u 3 line; do
         cp -r ../start/. .
         case $line in

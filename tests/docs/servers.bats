@@ -35,18 +35,18 @@ expect_loaded() {
 
 @test "a warehouse in a file" {
     only_on duckdb "each server has its own test"
-    run_page docs/engines.md '/(postgresql|trino):\/\//d'
+    run_page docs/reference/engines.md '/(postgresql|trino):\/\//d'
     expect_loaded
 }
 
 @test "PostgreSQL's URLs" {
     only_on postgres "they name PostgreSQL"
     use_postgres history
-    run_page docs/postgresql.md "$ON_POSTGRES"
+    run_page docs/reference/postgresql.md "$ON_POSTGRES"
     VARVE_DB=postgresql:///history expect_loaded
     use_postgres warehouse
     createdb warehouse
-    run_page docs/engines.md "/postgresql:/!d; $ON_POSTGRES"
+    run_page docs/reference/engines.md "/postgresql:/!d; $ON_POSTGRES"
     VARVE_DB=postgresql:///warehouse expect_loaded
 }
 
@@ -55,16 +55,16 @@ expect_loaded() {
     varve load customer monday.csv --key id --at 2024-01-01
     varve sql customer --output customer.sql
     engine_sql "$(<customer.sql)" "INSERT INTO varve_stage.customer VALUES ('1', 'b')"
-    run_sql docs/sql.md
+    run_sql docs/how-to/load-without-varve.md
     expect_query "SELECT v, _source FROM his.customer WHERE _valid_to IS NULL" b,crm
 }
 
 @test "Trino's URLs" {
     only_on trino "they are Trino's"
     use_trino
-    run_page docs/trino.md "$ON_TRINO"
+    run_page docs/reference/trino.md "$ON_TRINO"
     expect_loaded
     empty_warehouse
-    TRINO_PASSWORD=$SECRET run_page docs/engines.md "/trino:/!d; $ON_TRINO"
+    TRINO_PASSWORD=$SECRET run_page docs/reference/engines.md "/trino:/!d; $ON_TRINO"
     expect_loaded
 }

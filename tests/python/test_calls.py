@@ -43,7 +43,7 @@ def test_each_command_of_varve_h_has_a_method():
 
 
 def test_the_examples_of_the_manual(capsys):
-    exec("".join(re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)), {})
+    exec("".join(re.findall(r"```python\n(.*?)```", (ROOT / "docs/reference/python.md").read_text(), re.DOTALL)), {})
     assert capsys.readouterr().out == "Bern 2024-01-01 00:00:00+00:00\nGenf 2024-01-02 00:00:00+00:00\n"
     assert len(pl.read_parquet("history.parquet")) == 3
 

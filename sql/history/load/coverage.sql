@@ -1,4 +1,4 @@
--- For which keys a load speaks, and when. docs/storage.md tells why that is kept.
+-- For which keys a load speaks, and when. docs/internals/storage.md tells why that is kept.
 -- `keyed` has each staged row's _key_id, _place, _part, _hash, _delivered_at, _deleted and _good. In a
 -- timed delivery it also has _at and _sequence, as a statement has.
 

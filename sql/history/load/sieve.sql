@@ -1,4 +1,4 @@
--- Staging after the sieve (docs/sieve.md), and what its cache must know. `unticked` has the ids of
+-- Staging after the sieve (docs/internals/sieve.md), and what its cache must know. `unticked` has the ids of
 -- the open versions that no record repeated, or for a delta those of the staged keys; stage.sql describes the other relations.
 
 -- name: stamp

@@ -1,6 +1,6 @@
 -- What a load said is the timeline as known at that load, and an undo needs it where a later load
 -- overruled it. A prune or a rebuild forgets what was known. So it first keeps each statement that
--- differs from the timeline as a row of its own: see "Remnants" in docs/storage.md.
+-- differs from the timeline as a row of its own: see "Remnants" in docs/internals/storage.md.
 
 -- name: contested
 -- inputs: versions, ranges, has_partition, keys, partitions

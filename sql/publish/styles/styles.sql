@@ -1,4 +1,4 @@
--- A history in the columns of another tool: one query for each style, as docs/styles.md defines it.
+-- A history in the columns of another tool: one query for each style, as docs/reference/styles.md defines it.
 -- What these texts render to is stored in warehouses, so a change shows as a changed object.
 
 -- name: yres

@@ -1,5 +1,6 @@
 /* Commands are data. To add one, define it in NAME.c, declare it in definition.h and list it in
- * commands.c: parsing, help, suggestions and docs/commands.md all follow from the definition. */
+ * commands.c: parsing, help, suggestions and docs/reference/commands.md all follow from the
+ * definition. */
 #ifndef VV_CLI_COMMANDS_COMMANDS_H
 #define VV_CLI_COMMANDS_COMMANDS_H
 

@@ -127,7 +127,8 @@ static VvOk record(const Maintenance *work, Varve *varve) {
 
 static void sum_up(const Maintenance *work, Varve *varve) {
     if (work->purged->len > 0 && !vv_dialect_at(varve->location)->is_embedded) {
-        vv_notify(&varve->monitor, VARVE_NOTE, "docs/erasure.md lists what its operator must do",
+        vv_notify(&varve->monitor, VARVE_NOTE,
+                  "docs/how-to/erase-data.md lists what its operator must do",
                   "the server's logs and backups may still hold erased values");
     }
     if (work->unpurged->len > 0) {

@@ -34,7 +34,8 @@ VvOk vv_repair_scrub(VvSession *session, const char *const *tables, VarveError *
     }
     if (!vv_engine_dialect(session->engine)->is_embedded) {
         vv_notify(&session->varve->monitor, VARVE_NOTE,
-                  "`varve maintain` removes them from its files; docs/erasure.md lists the rest",
+                  "`varve maintain` removes them from its files; docs/how-to/erase-data.md lists "
+                  "the rest",
                   "the server's files and backups still hold the values");
     }
     return true;

@@ -1,5 +1,5 @@
-/* Prints a table's storage, views and load as SQL that runs without varve. docs/sql.md says what
- * it does. Nothing here needs a connection. */
+/* Prints a table's storage, views and load as SQL that runs without varve.
+ * docs/how-to/load-without-varve.md says what it does. Nothing here needs a connection. */
 #ifndef VV_COMMAND_SQL_SQL_H
 #define VV_COMMAND_SQL_SQL_H
 

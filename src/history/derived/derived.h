@@ -1,5 +1,6 @@
 /* What a derived table has worked out, and what it has yet to. All of it follows from the log and
- * the inputs' versions, so nothing is written when an input is. docs/derived.md has the rules.
+ * the inputs' versions, so nothing is written when an input is. docs/reference/derived.md has the
+ * rules.
  *
  * The table has a full delivery at each time at which an input changes. So only the times within
  * which an input differs from what was last read need its query, and the time at which that ends.

@@ -1,5 +1,5 @@
 /* Removes keys, or a column's values, from the storage, and keeps them out of later deliveries. All
- * runs inside a transaction. docs/erasure.md tells what is left.
+ * runs inside a transaction. docs/how-to/erase-data.md tells what is left.
  *
  * Keys: vv_erasure_new, vv_erasure_find, and then either vv_erasure_lift, or vv_erasure_cascade if
  * it is wanted, vv_erasure_count and vv_erase. */

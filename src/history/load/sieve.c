@@ -1,5 +1,5 @@
-/* Stages only the records that the cache does not know. docs/sieve.md tells why that never changes
- * a result. */
+/* Stages only the records that the cache does not know. docs/internals/sieve.md tells why that
+ * never changes a result. */
 #include "history/load/state.h"
 #include "history/store/store.h"
 

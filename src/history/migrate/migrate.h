@@ -29,7 +29,7 @@ VvOk vv_spares_take(VvEngine *engine, const VvTable *applied, VvTable *next, Var
 VvOk vv_spares_restock(VvEngine *engine, const VvTable *table, VarveError *error);
 
 /* The transaction must hold the whole warehouse. Does nothing to one that is up to date.
- * docs/storage.md lists the formats. */
+ * docs/internals/storage.md lists the formats. */
 VvOk vv_upgrade(VvEngine *engine, VvModel *applied, VarveError *error);
 /* Just the statements that change the layout. They can be run again, so printed SQL has them. */
 VvOk vv_upgrade_layout(VvEngine *engine, VarveError *error);

@@ -1,6 +1,6 @@
 /* Drops, renames, prunes and rebuilds a table's storage and its rows in the catalogue. All runs
  * inside a transaction that holds the whole warehouse, and leaves the views to the caller.
- * docs/repairs.md tells what each keeps. */
+ * docs/how-to/repair-a-table.md tells what each keeps. */
 #ifndef VV_HISTORY_REPAIR_REPAIR_H
 #define VV_HISTORY_REPAIR_REPAIR_H
 

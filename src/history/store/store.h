@@ -1,5 +1,5 @@
 /* Where history is kept: the catalogue in varve_meta, and each table's tables in varve_store.
- * docs/storage.md explains them. history/migrate makes and alters a table's tables. */
+ * docs/internals/storage.md explains them. history/migrate makes and alters a table's tables. */
 #ifndef VV_HISTORY_STORE_STORE_H
 #define VV_HISTORY_STORE_STORE_H
 

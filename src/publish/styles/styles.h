@@ -1,5 +1,6 @@
 /* A history in the columns of another tool: the views T_S and T_latest, and `history --style`.
- * model/table/style.c names the styles and their columns; docs/styles.md defines the values. */
+ * model/table/style.c names the styles and their columns; docs/reference/styles.md defines the
+ * values. */
 #ifndef VV_PUBLISH_STYLES_STYLES_H
 #define VV_PUBLISH_STYLES_STYLES_H
 

@@ -1,5 +1,5 @@
 /* Takes the records that an earlier load has seen out of a bound input, before anything parses
- * them. docs/sieve.md tells why that never changes a result.
+ * them. docs/internals/sieve.md tells why that never changes a result.
  *
  * A cache keeps a fingerprint for each key between loads, a roll holds them in memory, and the
  * sieve passes over the input to look each record up. */

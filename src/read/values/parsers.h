@@ -1,4 +1,4 @@
-/* Numbers, dates and times as people write them; docs/types.md lists the spellings. */
+/* Numbers, dates and times as people write them; docs/reference/types.md lists the spellings. */
 #ifndef VV_READ_VALUES_PARSERS_H
 #define VV_READ_VALUES_PARSERS_H
 

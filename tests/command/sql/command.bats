@@ -101,7 +101,7 @@ code = re.sub(r"""--.*|N\x27[^\x27]*\x27|"[^"]*"|[@#]\w+""", " ", sys.stdin.read
 print(*sorted({word.upper() for word in re.findall(r"\b(?:[A-Z]\w*|[a-z]\w*(?=\()|sp_\w+|sys\.\w+)", code)}), sep="\n")'
 }
 
-@test "the T-SQL has only the listed words, and docs/sql.md names those that are new" {
+@test "the T-SQL has only the listed words, and docs/how-to/load-without-varve.md names those that are new" {
     local folder=$BATS_TEST_DIRNAME/tsql table word
     for table in plain events batches wiped typed; do
         varve sql "$table" --model "$folder/varve.yml" --dialect tsql >"$table.sql"
@@ -115,7 +115,7 @@ print(*sorted({word.upper() for word in re.findall(r"\b(?:[A-Z]\w*|[a-z]\w*(?=\(
     varve sql t --dialect tsql >retired.sql
     expect_equal "$(cat ./*.sql | words_of)" "$(grep -hv '^#' "$folder"/{first,later}_words.txt | xargs -n1 | LC_ALL=C sort)"
     for word in $(grep -v '^#' "$folder/later_words.txt" | xargs); do
-        grep -qiE "\`[^\`]*\b$word\b[^\`]*\`" <(grep '^|' "$PROJECT_ROOT/docs/sql.md") || fail_test "docs/sql.md lacks $word"
+        grep -qiE "\`[^\`]*\b$word\b[^\`]*\`" <(grep '^|' "$PROJECT_ROOT/docs/how-to/load-without-varve.md") || fail_test "docs/how-to/load-without-varve.md lacks $word"
     done
 }
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Runs the model and the queries of docs/recipes.md as the page has them, on the files of examples/star.
+# Runs the model and the queries of docs/how-to/build-a-star.md as the page has them, on the files of examples/star.
 # shellcheck disable=SC2016  # awk has its own $
 
 load ../../helpers
@@ -18,7 +18,7 @@ setup() {
 
 # section HEADING
 section() {
-    awk -v heading="## $1" '/^## / { wanted = $0 == heading } wanted' "$PROJECT_ROOT/docs/recipes.md"
+    awk -v heading="## $1" '/^## / { wanted = $0 == heading } wanted' "$PROJECT_ROOT/docs/how-to/build-a-star.md"
 }
 
 # block LANGUAGE
@@ -52,5 +52,5 @@ expect_recipe() {
 }
 
 @test "the page has no query but these three" {
-    expect_equal "$(grep -c '^```sql' "$PROJECT_ROOT/docs/recipes.md")" 3
+    expect_equal "$(grep -c '^```sql' "$PROJECT_ROOT/docs/how-to/build-a-star.md")" 3
 }

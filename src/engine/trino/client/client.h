@@ -8,8 +8,8 @@
 #include "base/sql/sql.h"
 #include "engine/engine.h"
 
-/* What a trino:// URL says, with the environment's part filled in. docs/trino.md has its form.
- * Never changed once read, so threads may share it. */
+/* What a trino:// URL says, with the environment's part filled in. docs/reference/trino.md has its
+ * form. Never changed once read, so threads may share it. */
 typedef struct {
     char *origin; /* "https://host:port", which is safe to print */
     char *user, *catalog;
