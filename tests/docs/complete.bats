@@ -9,9 +9,10 @@ load pages
 is_tested() {
     case $2:$1 in
     yaml:* | json:* | text:docs/reference/commands.md | sh:docs/how-to/reproduce-a-report.md) ;; # examples.bats
-    c:docs/how-to/install.md) ;;                                              # tests/cmake/install.bats
-    python:docs/reference/python.md) ;;                                          # tests/python/test_calls.py
-    sql:docs/how-to/build-a-star.md) ;;                                            # tests/publish/views/recipes.bats
+    c:docs/how-to/install.md) ;; # tests/cmake/install.bats
+    python:docs/reference/python.md) ;; # tests/python/test_calls.py
+    sql:docs/how-to/build-a-star.md) ;; # tests/publish/views/recipes.bats
+    sh:docs/tutorial.md | console:docs/tutorial.md) ;; # tutorial.bats
     sh:* | console:*) grep -qE "^[^#]*run_page $1" "$BATS_TEST_DIRNAME"/*.bats ;;
     sql:*) grep -qE "^[^#]*run_sql $1" "$BATS_TEST_DIRNAME"/*.bats ;;
     *) false ;;

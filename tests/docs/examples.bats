@@ -36,7 +36,7 @@ agreements() {
     mkdir -p examples/extracts
     cp "$PROJECT_ROOT"/examples/extracts/*.csv examples/extracts
     crm_database
-    run_page README.md "s|^varve init postgresql://[^ ]*|mkdir crm; cd crm; varve init '$CRM'|; s|^export PATH.*|cd ..|"
+    run_page README.md "s|^varve init postgresql://[^ ]*|mkdir crm; cd crm; varve init '$CRM'|; s|^cd examples|cd ../examples|"
     VARVE_DB=crm/warehouse.duckdb expect_query "SELECT count(*) FROM his.orders_current" 3
 }
 
@@ -48,10 +48,22 @@ agreements() {
 }
 
 @test "docs/how-to/capture-changes.md" {
+    local page=docs/how-to/capture-changes.md
     crm_database
-    blocks yaml docs/how-to/capture-changes.md | sed "s|postgresql://.*|'$CRM'|" >varve.yml
-    run_page docs/how-to/capture-changes.md
+    blocks yaml $page | sed "/^tables:/,\$d; s|postgresql://.*|'$CRM'|" >varve.yml
+    mkdir -p dms/hr/employee
+    cd dms
+    blocks yaml $page | sed -n '/^  employee:/,/^    source:/p' | sed '1i tables:' >varve.yml
+    write_lines hr/employee/LOAD00000001.csv 1,Ada,Oslo
+    write_lines hr/employee/LOAD00000002.csv 2,Bo,Rome
+    write_lines hr/employee/20141029-1134010000.csv I,3,Cy,Bern U,1,Ada,Riga U,1,Ada,Kyiv D,2,Bo,Rome
+    write_lines hr/employee/20141029-113502123.csv D,3,,
+    cd ..
+    run_page docs/how-to/capture-changes.md 's/^varve load employee/cd dms; &/'
     expect_stderr "following the log" "dropped the slot"
+    cd dms
+    expect_query "SELECT id, city, _valid_to FROM his.employee ORDER BY id, _version" "1,Oslo,2014-10-29 11:34:01" \
+        1,Kyiv, "2,Rome,2014-10-29 11:34:01" "3,Bern,2014-10-29 11:35:02.123"
 }
 
 @test "docs/reference/derived.md" {
@@ -62,23 +74,29 @@ agreements() {
     expect_query "SELECT * FROM his.city_current" Oslo,2,30
 }
 
-@test "docs/how-to/events.md" {
-    blocks yaml docs/how-to/events.md | sed -n '/^  employee:/,$p' | sed '1i tables:' >varve.yml
-    mkdir -p hr/employee
-    write_lines hr/employee/LOAD00000001.csv 1,Ada,Oslo
-    write_lines hr/employee/LOAD00000002.csv 2,Bo,Rome
-    write_lines hr/employee/20141029-1134010000.csv I,3,Cy,Bern U,1,Ada,Riga U,1,Ada,Kyiv D,2,Bo,Rome
-    write_lines hr/employee/20141029-113502123.csv D,3,,
-    run_page docs/how-to/events.md
-    expect_query "SELECT id, city, _valid_to FROM his.employee ORDER BY id, _version" "1,Oslo,2014-10-29 11:34:01" \
-        1,Kyiv, "2,Rome,2014-10-29 11:34:01" "3,Bern,2014-10-29 11:35:02.123"
+@test "docs/concepts/time.md" {
+    load_days shop "id,city 1,Oslo"
+    FIRST_DAY=4 load_days shop "id,city 1,Oslo"
+    FIRST_DAY=3 load_days shop "id,city 1,Bergen"
+    varve undo shop 3
+    run_page docs/concepts/time.md
+    [[ $output == *Oslo*Bergen ]]
 }
 
-@test "docs/reference/loads.md, docs/reference/styles.md and docs/reference/web.md" {
-    write_lines recent.csv id,sold_on 1,2024-03-02
+@test "docs/reference/loads.md" {
     days customer 7
-    days shop 3
+    write_lines recent.csv id,sold_on 1,2024-03-02
+    write_lines monday.csv id,v,op 1,A,U 2,A,U
+    write_lines tuesday.csv id,v,op 2,A,D
+    write_lines wednesday.csv id,v,op 3,A,D
     run_page docs/reference/loads.md
+    expect_query "SELECT id, op FROM his.orders_current ORDER BY id" 1, 3,D
+}
+
+@test "docs/how-to/fix-a-load.md, docs/reference/styles.md and docs/reference/web.md" {
+    days customer 7
+    run_page docs/how-to/fix-a-load.md
+    expect_query "SELECT city FROM his.customer_current WHERE id = '42'" "place 6"
     run_page docs/reference/styles.md
     run_page docs/reference/web.md
 }
@@ -90,13 +108,6 @@ agreements() {
     write_lines requests.csv id 2
     run_page docs/how-to/erase-data.md
     expect_query "SELECT c.id, city, s.id FROM his.customer c, his.sale s" 3,,b
-}
-
-@test "docs/how-to/maintain.md" {
-    write_lines varve.yml "tables: {customer: {key: [id]}}"
-    load_days customer "id,city 1,Oslo 42,Riga"
-    varve erase customer 42 --yes
-    run_page docs/how-to/maintain.md
     expect_query "SELECT count(*) FROM varve_meta.purges" 1
 }
 
@@ -108,14 +119,6 @@ agreements() {
     run_page docs/how-to/repair-a-table.md
     expect_query "SELECT id, mail, _version FROM his.customer ORDER BY id" a,x,1 b,z,2
     test -s old/customer_before_2024-01-02T00-00-00.parquet
-}
-
-@test "docs/reference/mistakes.md" {
-    write_lines monday.csv id,v,op 1,A,U 2,A,U
-    write_lines tuesday.csv id,v,op 2,A,D
-    write_lines wednesday.csv id,v,op 3,A,D
-    run_page docs/reference/mistakes.md
-    expect_query "SELECT id, op FROM his.orders_current ORDER BY id" 1, 3,D
 }
 
 @test "docs/how-to/load-without-varve.md" {
@@ -147,13 +150,13 @@ agreements() {
     run_sql docs/reference/snapshots.md
 }
 
-@test "docs/reference/deliveries-under-contract.md" {
+@test "docs/reference/contracts.md" {
     write_lines varve.yml "tables: {agreement: {key: [id], entity_column: sender}}" "contracts:" \
         "- {version: 1, tables: {agreement: {columns: [sender, id]}}}" \
         "- {version: 2, tables: {agreement: {columns: [sender, id, v]}}}"
     write_lines north.csv id 1
     write_lines south.csv id,v 1,a
-    run_page docs/reference/deliveries-under-contract.md
+    run_page docs/reference/contracts.md
 }
 
 @test "docs/how-to/reproduce-a-report.md shows commands that its example runs" {
@@ -173,7 +176,7 @@ agreements() {
     run_page docs/reference/objects.md
 }
 
-@test "docs/reference/xlsx.md" {
+@test "docs/reference/formats.md" {
     python3 - <<'END'
 import zipfile
 relations = 'xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships"'
@@ -182,31 +185,26 @@ with zipfile.ZipFile("customers.xlsx", "w") as book:
     book.writestr("xl/_rels/workbook.xml.rels", '<Relationships><Relationship Id="a" Type="/worksheet" Target="a.xml"/></Relationships>')
     book.writestr("xl/a.xml", '<worksheet><sheetData><row><c t="str"><v>id</v></c></row><row><c><v>1</v></c></row></sheetData></worksheet>')
 END
-    run_page docs/reference/xlsx.md
+    run_page docs/reference/formats.md
 }
 
-# old_history STYLE KEY FILE: in a new folder, another tool's history and the next extract.
+# old_history TABLE STYLE KEY FILE: another tool's history in FILE, and the next extract in TABLE.csv.
 old_history() {
-    cd "$(mktemp -d "$BATS_TEST_TMPDIR/XXXXXX")" || return
-    write_lines extract.csv "$2,v" 1,a
-    varve load old extract.csv --key "$2" --at 2024-01-01
-    varve history old --style "$1" --output "$3"
+    write_lines "$1.csv" "$3,v" 1,a
+    varve load "$1" "$1.csv" --key "$3" --at 2024-01-01 --db old.duckdb
+    varve history "$1" --style "$2" --output "$4" --db old.duckdb
 }
 
-@test "docs/how-to/moving-from" {
-    old_history bragi Id person_archive.csv
-    blocks yaml docs/how-to/moving-from/bragi.md >varve.yml
-    run_page docs/how-to/moving-from/bragi.md
-    old_history dbt id orders_snapshot.csv
-    blocks yaml docs/how-to/moving-from/dbt.md >varve.yml
-    run_page docs/how-to/moving-from/dbt.md
-    old_history vault CustomerCode sat_customer.csv
-    run_page docs/how-to/moving-from/vault.md
-    old_history wherescape shop_code hist_shop.csv
-    run_page docs/how-to/moving-from/wherescape.md
-    old_history yres Id ods_customer.csv
+@test "docs/how-to/move-from-another-tool.md" {
+    old_history orders dbt id orders_snapshot.csv
+    old_history customer yres Id ods_customer.csv
+    old_history shop wherescape shop_code hist_shop.csv
+    old_history client vault ClientCode sat_client.csv
+    old_history person bragi Id person_archive.csv
     write_lines SurrogateKeys.csv intKey,jsonKey '7,"{""Id"":1}"'
-    run_page docs/how-to/moving-from/yres.md
+    blocks yaml docs/how-to/move-from-another-tool.md | sed '1!{/^tables:/d}' >varve.yml
+    run_page docs/how-to/move-from-another-tool.md
+    expect_query "SELECT count(*) FROM varve_meta.loads WHERE mode = 'import'" 5
 }
 
 # Gives the table customer a database source.

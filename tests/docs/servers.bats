@@ -35,7 +35,7 @@ expect_loaded() {
 
 @test "a warehouse in a file" {
     only_on duckdb "each server has its own test"
-    run_page docs/reference/engines.md '/(postgresql|trino):\/\//d'
+    run_page docs/concepts/warehouse.md '/(postgresql|trino):\/\//d'
     expect_loaded
 }
 
@@ -46,7 +46,7 @@ expect_loaded() {
     VARVE_DB=postgresql:///history expect_loaded
     use_postgres warehouse
     createdb warehouse
-    run_page docs/reference/engines.md "/postgresql:/!d; $ON_POSTGRES"
+    run_page docs/concepts/warehouse.md "/postgresql:/!d; $ON_POSTGRES"
     VARVE_DB=postgresql:///warehouse expect_loaded
 }
 
@@ -65,6 +65,6 @@ expect_loaded() {
     run_page docs/reference/trino.md "$ON_TRINO"
     expect_loaded
     empty_warehouse
-    TRINO_PASSWORD=$SECRET run_page docs/reference/engines.md "/trino:/!d; $ON_TRINO"
+    TRINO_PASSWORD=$SECRET run_page docs/concepts/warehouse.md "/trino:/!d; $ON_TRINO"
     expect_loaded
 }

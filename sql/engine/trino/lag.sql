@@ -1,4 +1,4 @@
--- The views that are behind on Trino: those that a writer owes (docs/reference/trino-transactions.md).
+-- The views that are behind on Trino: those that a writer owes (docs/reference/trino.md).
 -- dialect: trino
 
 -- name: list

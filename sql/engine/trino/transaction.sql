@@ -1,4 +1,4 @@
--- A transaction, made of single statements (docs/reference/trino-transactions.md). In order: listings and the
+-- A transaction, made of single statements (docs/internals/storage.md). In order: listings and the
 -- lock; the record; marks and gates; drafts; publishing; recovery; and reading.
 -- dialect: trino
 

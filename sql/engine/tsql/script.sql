@@ -5,8 +5,9 @@
 
 -- name: usage
 -- inputs: stage_comment, procedure_comment
--- THIS T-SQL IS UNRUN ON SQL SERVER. It was written for 2019 or later; docs/how-to/load-without-varve.md says how it was
--- checked. Before you trust it, compare its history and hashes with those of varve load.
+-- THIS T-SQL IS UNRUN ON SQL SERVER. It was written for 2019 or later.
+-- docs/how-to/load-without-varve.md says how it was checked. Before you trust it, compare its
+-- history and hashes with those of varve load.
 --
 -- Run this file once: sqlcmd -b -x -I -f 65001 -i FILE. For each delivery:
 --   1. Fill {{stage_comment}} with its rows.

@@ -1,4 +1,5 @@
--- Erases the keys that keys.sql has found, and lifts erasures. docs/how-to/erase-data.md tells what is left.
+-- Erases the keys that keys.sql has found, and lifts erasures.
+-- docs/how-to/erase-data.md tells what is left.
 
 -- name: secret
 -- inputs: table_name

@@ -1,5 +1,6 @@
--- Staging after the sieve (docs/internals/sieve.md), and what its cache must know. `unticked` has the ids of
--- the open versions that no record repeated, or for a delta those of the staged keys; stage.sql describes the other relations.
+-- Staging after the sieve (docs/internals/sieve.md), and what its cache must know. `unticked` has
+-- the ids of the open versions that no record repeated, or for a delta those of the staged keys;
+-- stage.sql describes the other relations.
 
 -- name: stamp
 -- inputs: table_name, known_at

@@ -1,5 +1,5 @@
--- Expressions for the hash encoding, which docs/internals/storage.md defines. It is part of the stored
--- format, and these texts are part of stored views: change neither.
+-- Expressions for the hash encoding, which docs/internals/storage.md defines. It is part of the
+-- stored format, and these texts are part of stored views: change neither.
 --
 -- Each dialect supplies `bytes` (the length of `text` in UTF-8), the texts of `decimal`, `double`,
 -- `timestamp` and `binary`, and either `digest` or the two halves that it is made of.

@@ -1,5 +1,6 @@
--- A history in the columns of another tool: one query for each style, as docs/reference/styles.md defines it.
--- What these texts render to is stored in warehouses, so a change shows as a changed object.
+-- A history in the columns of another tool: one query for each style, as
+-- docs/reference/styles.md defines it. What these texts render to is stored in warehouses, so a
+-- change shows as a changed object.
 
 -- name: yres
 -- inputs: yres_row_id, yres_date, yres_end_date, yres_key_hash, yres_row_hash, yres_delta,

@@ -115,7 +115,8 @@ print(*sorted({word.upper() for word in re.findall(r"\b(?:[A-Z]\w*|[a-z]\w*(?=\(
     varve sql t --dialect tsql >retired.sql
     expect_equal "$(cat ./*.sql | words_of)" "$(grep -hv '^#' "$folder"/{first,later}_words.txt | xargs -n1 | LC_ALL=C sort)"
     for word in $(grep -v '^#' "$folder/later_words.txt" | xargs); do
-        grep -qiE "\`[^\`]*\b$word\b[^\`]*\`" <(grep '^|' "$PROJECT_ROOT/docs/how-to/load-without-varve.md") || fail_test "docs/how-to/load-without-varve.md lacks $word"
+        grep -qiE "\`[^\`]*\b$word\b[^\`]*\`" <(grep '^|' "$PROJECT_ROOT/docs/how-to/load-without-varve.md") ||
+            fail_test "docs/how-to/load-without-varve.md lacks $word"
     done
 }
 

@@ -1,5 +1,5 @@
-/* Transactions for Trino, which has none. docs/reference/trino-transactions.md has the design and
- * its limits.
+/* Transactions for Trino, which has none. docs/internals/storage.md has the design, and
+ * docs/reference/trino.md its limits.
  *
  * A writer marks versions in place, where readers ignore the marks of a load that is not logged.
  * All else it drafts beside the originals, and publishes after the log's row. state.h lists the

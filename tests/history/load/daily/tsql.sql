@@ -3,8 +3,9 @@
 -- Readers use the views. Every version is kept in varve_store, and every load is logged in
 -- varve_meta.loads. Times are in UTC. This SQL needs nothing of varve's to run.
 --
--- THIS T-SQL IS UNRUN ON SQL SERVER. It was written for 2019 or later; docs/how-to/load-without-varve.md says how it was
--- checked. Before you trust it, compare its history and hashes with those of varve load.
+-- THIS T-SQL IS UNRUN ON SQL SERVER. It was written for 2019 or later.
+-- docs/how-to/load-without-varve.md says how it was checked. Before you trust it, compare its
+-- history and hashes with those of varve load.
 --
 -- Run this file once: sqlcmd -b -x -I -f 65001 -i FILE. For each delivery:
 --   1. Fill varve_stage.customer with its rows.
