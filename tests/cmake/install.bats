@@ -30,6 +30,10 @@ setup_file() {
     expect_query "SELECT id, v FROM his.customer" 1,a
 }
 
+@test "the manual is installed whole, in its folders" {
+    diff -r "$PROJECT_ROOT/docs" "$PREFIX/share/doc/varve/docs"
+}
+
 @test "the man page renders without a warning, with commands, flags and examples" {
     try groff -man -ww -Tutf8 -P-cbou "$PREFIX/share/man/man1/varve.1"
     expect_equal "${stderr-}" ""
