@@ -52,13 +52,11 @@ agreements() {
     crm_database
     blocks yaml $page | sed "/^tables:/,\$d; s|postgresql://.*|'$CRM'|" >varve.yml
     mkdir -p dms/hr/employee
-    cd dms
-    blocks yaml $page | sed -n '/^  employee:/,/^    source:/p' | sed '1i tables:' >varve.yml
-    write_lines hr/employee/LOAD00000001.csv 1,Ada,Oslo
-    write_lines hr/employee/LOAD00000002.csv 2,Bo,Rome
-    write_lines hr/employee/20141029-1134010000.csv I,3,Cy,Bern U,1,Ada,Riga U,1,Ada,Kyiv D,2,Bo,Rome
-    write_lines hr/employee/20141029-113502123.csv D,3,,
-    cd ..
+    blocks yaml $page | sed -n '/^  employee:/,/^    source:/p' | sed '1i tables:' >dms/varve.yml
+    write_lines dms/hr/employee/LOAD00000001.csv 1,Ada,Oslo
+    write_lines dms/hr/employee/LOAD00000002.csv 2,Bo,Rome
+    write_lines dms/hr/employee/20141029-1134010000.csv I,3,Cy,Bern U,1,Ada,Riga U,1,Ada,Kyiv D,2,Bo,Rome
+    write_lines dms/hr/employee/20141029-113502123.csv D,3,,
     run_page docs/how-to/capture-changes.md 's/^varve load employee/cd dms; &/'
     expect_stderr "following the log" "dropped the slot"
     cd dms
