@@ -35,8 +35,9 @@ def table_names(count: int) -> list[str]:
     return [f"t{i}" for i in range(count)]
 
 
-def file_model(tables: Iterable[str]) -> dict[str, object]:
-    return {"tables": {name: {"key": ["id"], "source": {"files": f"{name}-*.csv", "at": "name"}} for name in tables}}
+def file_model(tables: Iterable[str], **settings: str) -> dict[str, object]:
+    return {"tables": {name: {"key": ["id"], "source": {"files": f"{name}-*.csv", "at": "name"}, **settings}
+                       for name in tables}}
 
 
 @dataclass

@@ -118,3 +118,7 @@ add_python_suite(stories "duckdb;postgres")
 
 add_suite(tests/web/page ENGINES ${every_engine} COST ${long}
           COMMAND node --test-reporter=tap tests/web/page.test.js)
+foreach(name truth morning comfort)
+  add_suite(tests/web/${name} ENGINES duckdb postgres COST ${long}
+            COMMAND node --test-reporter=tap tests/web/${name}.test.js)
+endforeach()

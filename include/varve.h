@@ -112,6 +112,10 @@ VarveStatus varve_open(const char *const *options, Varve **varve, VarveError *er
 /* Rows that are still open may be read on, and must still be freed. */
 void varve_close(Varve *varve);
 void varve_listen(Varve *varve, const VarveListener *listener);
+/* While it holds, the handle keeps a DuckDB file open from one call that reads to the next, which
+ * spares each the opening. Nobody else can write to the file meanwhile, so let go soon, and after a
+ * failure. A call that writes opens it anew. On a server this changes nothing. */
+void varve_hold(Varve *varve, bool holds);
 
 /* Makes the running call roll back and fail. Safe in a signal handler and from other threads. */
 void varve_interrupt(Varve *varve);
@@ -237,8 +241,8 @@ VarveStatus varve_sql(Varve *varve, const char *table, const char *const *option
                       VarveError *error);
 
 /* Options: date (needed), entity, contract, rules, at, dry-run. Reports the registry's row.
- * varve_show reads a snapshot with the option "snapshot", and with "restated" as it would be made
- * now. */
+ * varve_show reads a snapshot with the option "snapshot", and with "restated" from the rows that
+ * are known now. */
 VarveStatus varve_snapshot_create(Varve *varve, const char *const *options, VarveRows **report,
                                   VarveError *error);
 /* Options: yes (needed), dry-run. Reports the registry's row, which stays. */

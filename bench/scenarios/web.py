@@ -59,10 +59,9 @@ def visit(bench: Bench, folder: Path, views: Views) -> Iterator[Result]:
             lines = subprocess.check_output(["node", str(HERE / "page.js"), str(bench.runs),
                                              *(url + address for address, _ in views.values())], text=True)
             for (view, (_, words)), line in zip(views.items(), lines.splitlines(), strict=True):
-                whole, shown = map(float, line.split())
-                yield Result(view, "varve", shown, peak_mb(server), 0)
-                if whole > shown:
-                    yield Result(view, "and verified", whole, peak_mb(server), 0)
+                drawn, complete = map(float, line.split())
+                yield Result(view, "varve", drawn, peak_mb(server), 0)
+                yield Result(view, "with totals", complete, peak_mb(server), 0)
                 yield Result(view, "command", min(time_command(bench, folder, words) for _ in range(bench.runs)), 0, 0)
         finally:
             server.terminate()
@@ -80,7 +79,7 @@ def large_table(bench: Bench) -> Path:
 
 def many_tables(bench: Bench) -> Path:
     tables = table_names(SIZES["200-tables"])
-    folder = new_warehouse(bench, file_model(tables) | {"defaults": {"every": "1 day"}}, None).folder
+    folder = new_warehouse(bench, file_model(tables, every="1 day"), None).folder
     for night in range(2):
         for table in tables:
             write_extract(folder, table, night)

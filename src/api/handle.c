@@ -58,12 +58,17 @@ VarveStatus varve_open(const char *const *options, Varve **varve, VarveError *er
 void varve_close(Varve *varve) {
     if (varve != NULL) {
         varve_listen(varve, NULL);
+        vv_handle_hold(varve, false);
         vv_handle_release(varve);
     }
 }
 
 void varve_listen(Varve *varve, const VarveListener *listener) {
     varve->monitor.listener = listener != NULL ? *listener : (VarveListener){0};
+}
+
+void varve_hold(Varve *varve, bool holds) {
+    vv_handle_hold(varve, holds);
 }
 
 void varve_interrupt(Varve *varve) {

@@ -2,30 +2,21 @@
 
 #include <arpa/inet.h>
 #include <errno.h>
-#include <stdatomic.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "web/routes.h"
+#include "web/lane.h"
 
-enum { MOST_CONNECTIONS = 256, IDLE_SECONDS = 120, STOP_CHECK_MICROSECONDS = 20000 };
+enum { MOST_CONNECTIONS = 256, IDLE_SECONDS = 120 };
 
-/* Requests take turns: each uses all cores anyway, and the gaps let a load have a DuckDB file.
- * Slow ones, such as downloads, have a lane of their own, so that they do not hold up the page. */
+/* Slow requests, such as downloads, have a lane of their own, so that they do not hold up the page.
+ */
 enum { PAGE_LANE, SLOW_LANE, LANES };
-
-typedef struct {
-    Varve *varve;      /* of its latest request */
-    GMutex lock;       /* for replacing that, and for interrupting it */
-    GAsyncQueue *turn; /* holds the lane while it is free */
-} Lane;
 
 struct WebServer {
     struct MHD_Daemon *daemon;
     unsigned port;
-    GStrv options; /* for varve_open */
-    Lane lanes[LANES];
-    atomic_bool is_stopping;
+    Lane *lanes[LANES];
 };
 
 static const char *header(struct MHD_Connection *connection, const char *name) {
@@ -80,25 +71,6 @@ static Reply refuse(unsigned status, const char *message, const char *hint) {
     return reply_error(status, &error);
 }
 
-/* Each request reads the model file anew, as a command would: `status` goes by it. */
-static VvOk renew_handle(const WebServer *server, Lane *lane, VarveError *error) {
-    Varve *varve = NULL;
-    if (varve_open((const char *const *)server->options, &varve, error) != VARVE_OK) {
-        return false;
-    }
-    g_mutex_lock(&lane->lock);
-    varve_close(lane->varve);
-    lane->varve = varve;
-    g_mutex_unlock(&lane->lock);
-    return true;
-}
-
-static Reply answer_in_lane(const WebServer *server, Lane *lane, const Request *request) {
-    VarveError error = {0};
-    return renew_handle(server, lane, &error) ? request_answer(request, lane->varve)
-                                              : reply_failure(&error);
-}
-
 static Reply answer_route(WebServer *server, const Route *route,
                           struct MHD_Connection *connection) {
     g_auto(Request) request = {0};
@@ -106,13 +78,7 @@ static Reply answer_route(WebServer *server, const Route *route,
     if (!request_read(&request, route, connection, &error)) {
         return reply_failure(&error);
     }
-    Lane *lane =
-        g_async_queue_pop(server->lanes[request_is_slow(&request) ? SLOW_LANE : PAGE_LANE].turn);
-    Reply reply = server->is_stopping ? refuse(MHD_HTTP_SERVICE_UNAVAILABLE, "varve is stopping",
-                                               "run `varve serve` again")
-                                      : answer_in_lane(server, lane, &request);
-    g_async_queue_push(lane->turn, lane);
-    return reply;
+    return lane_answer(server->lanes[request_is_slow(&request) ? SLOW_LANE : PAGE_LANE], &request);
 }
 
 static Reply answer(WebServer *server, struct MHD_Connection *connection, const char *path,
@@ -170,26 +136,19 @@ static int listen_on_loopback(WebServer *server, uint16_t port, VarveError *erro
     return -1;
 }
 
-/* A wrong password is better told now than on the page. */
-static VvOk open_lanes(WebServer *server, VarveError *error) {
-    for (size_t i = 0; i < LANES; i++) {
-        Lane *lane = &server->lanes[i];
-        if (!renew_handle(server, lane, error)) {
-            return false;
-        }
-        lane->turn = g_async_queue_new();
-        g_async_queue_push(lane->turn, lane);
+static VvOk open_lanes(WebServer *server, const char *const *options, VarveError *error) {
+    bool are_open = true;
+    for (size_t i = 0; are_open && i < LANES; i++) {
+        server->lanes[i] = lane_open(options, error);
+        are_open = server->lanes[i] != NULL;
     }
-    return varve_tables(server->lanes[PAGE_LANE].varve, NULL, error) == VARVE_OK;
+    return are_open;
 }
 
 WebServer *web_start(const char *const *options, uint16_t port, VarveError *error) {
     WebServer *server = g_new0(WebServer, 1);
-    server->options = g_strdupv((char **)options);
-    for (size_t i = 0; i < LANES; i++) {
-        g_mutex_init(&server->lanes[i].lock);
-    }
-    int listener = open_lanes(server, error) ? listen_on_loopback(server, port, error) : -1;
+    int listener =
+        open_lanes(server, options, error) ? listen_on_loopback(server, port, error) : -1;
     if (listener >= 0) {
         server->daemon = MHD_start_daemon(
             MHD_USE_THREAD_PER_CONNECTION | MHD_USE_INTERNAL_POLLING_THREAD | MHD_USE_POLL, 0, NULL,
@@ -210,29 +169,15 @@ unsigned web_port(const WebServer *server) {
     return server->port;
 }
 
-/* Again and again, because a call that has only just begun forgets an interrupt. */
-static void drain(Lane *lane) {
-    do {
-        g_mutex_lock(&lane->lock);
-        varve_interrupt(lane->varve);
-        g_mutex_unlock(&lane->lock);
-    } while (g_async_queue_timeout_pop(lane->turn, STOP_CHECK_MICROSECONDS) == NULL);
-    g_async_queue_push(lane->turn, lane);
-}
-
 void web_stop(WebServer *server) {
-    server->is_stopping = true;
     if (server->daemon != NULL) {
         for (size_t i = 0; i < LANES; i++) {
-            drain(&server->lanes[i]);
+            lane_drain(server->lanes[i]);
         }
         MHD_stop_daemon(server->daemon);
     }
     for (size_t i = 0; i < LANES; i++) {
-        varve_close(server->lanes[i].varve);
-        g_clear_pointer(&server->lanes[i].turn, g_async_queue_unref);
-        g_mutex_clear(&server->lanes[i].lock);
+        g_clear_pointer(&server->lanes[i], lane_close);
     }
-    g_strfreev(server->options);
     g_free(server);
 }

@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
-"""Play random stories with snapshots, and check that each keeps returning its first rows.
+"""Play random stories with snapshots, and check that each keeps returning its first rows, and tells how it was restated.
 
 Prints TAP. A failure comes with a shell script that replays it.
 """
 
 import json
 import sys
+from collections import Counter
 from random import Random
 
 from runner import Plot, main
@@ -18,6 +19,7 @@ RULES = [
     {"map": {"note": "upper(note)"}},
     {"map": {"amount": "amount * 10"}},
     {"from": "SELECT * FROM t WHERE id <> '2'", "where": "amount < 3"},
+    {"map": {"amount": "count(*) OVER (PARTITION BY firm, amount)"}},
 ]
 
 
@@ -25,6 +27,10 @@ def expect(what: str, got: list[dict], wanted: list[dict]) -> None:
     """As JSON text, so that types and the order of columns count."""
     if sorted(map(json.dumps, got)) != sorted(map(json.dumps, wanted)):
         raise Failure(f"{what}\n   got {got}\nwanted {wanted}")
+
+
+def bag(rows: list[dict]) -> Counter:
+    return Counter(map(json.dumps, rows))
 
 
 class Story:
@@ -106,11 +112,35 @@ class Story:
         [entry] = self.terminal.ask("snapshot", "create", "--date", day, *versions, *limit)
         self.snapshots.append((entry, [row for row in rows if entity in (None, row["firm"])]))
 
+    def rows_of(self, entry: dict, names: list[str]) -> list[dict]:
+        """The snapshot's report by a plain `show`."""
+        versions = ["--contract", str(entry["exposure_contract"]), "--rules", str(entry["rules"])]
+        rows = self.terminal.ask("show", "t", "--at", entry["functional_time"],
+                                 *versions * bool(entry["exposure_contract"]))
+        return [{name: row.get(name) for name in names} for row in rows if entry["entity"] in (None, row["firm"])]
+
+    def check_restated(self, entry: dict, reported: list[dict]) -> None:
+        """Its differences lead from the one form to the other, and so do the counts of its causes."""
+        snapshot = ["--snapshot", str(entry["snapshot_id"])]
+        restated = self.terminal.ask("show", "t", *snapshot, "--restated")
+        names = list((reported + restated + [{}])[0])
+        expect("the restated form", restated, self.rows_of(entry, names) if names else [])
+        changes = self.terminal.ask("changes", "t", *snapshot)
+        for kinds, got, wanted in ((("added", "changed"), restated, reported), (("removed",), reported, restated)):
+            keys = {(row["firm"], row["id"]) for row in wanted}
+            only = [json.loads(text) for text in (bag(got) - bag(wanted)).elements()]
+            expect(f"the rows {kinds}", [{name: row[name] for name in names} for row in changes if row["_change"] in kinds],
+                   [row for row in only if "added" in kinds or (row["firm"], row["id"]) not in keys])
+        causes = self.terminal.ask("changes", "t", *snapshot, "--by-load")
+        if sum(each["added"] - each["removed"] for each in causes) != len(restated) - len(reported) or (changes and not causes):
+            raise Failure(f"the loads {causes} do not explain {changes}")
+
     def check(self) -> None:
         for entry, rows in self.snapshots:
             number, version = entry["snapshot_id"], entry["exposure_contract"]
             shown = self.terminal.ask("show", "t", "--snapshot", str(number))
             expect(f"snapshot {number}", shown, rows)
+            self.check_restated(entry, rows)
             if version:
                 query = f"SELECT * FROM pub_v{version}.t_snapshots WHERE snapshot_id = {number}"
                 wanted = [{"snapshot_id": number} | row for row in rows]

@@ -171,3 +171,18 @@ expect_changes() {
     expect_status 2
     expect_stderr "no version 7" "latest is 1"
 }
+
+@test "a name with a dot is told apart by quotes" {
+    only_on duckdb postgres "Trino takes no dot in a name"
+    write_lines dots.csv id 1
+    varve load dots dots.csv --key id
+    engine_sql 'CREATE SCHEMA "a.b"' 'CREATE SCHEMA a' 'CREATE TABLE "a.b".c (first INTEGER)' 'CREATE TABLE a."b.c" (second INTEGER)'
+    varve apply
+    try varve objects '"a.b".c' --diff 0 1
+    expect_stdout first
+    try varve objects 'a."b.c"' --diff 0 1
+    expect_stdout second
+    try varve objects a.b.c
+    expect_status 2
+    expect_stderr "'\"a\".\"b.c\"', '\"a.b\".\"c\"'"
+}

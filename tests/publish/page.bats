@@ -45,3 +45,58 @@ setup() {
     try varve errors t --format csv
     expect_stdout 2,two.csv,4, '"3,,x"'
 }
+
+@test "--match keeps the rows with exactly these values, in their types" {
+    try varve show t --match N=+011 --format csv
+    expect_rows id,v,n 2,bo%,11
+    try varve show t --at 2024-01-01 --match 'v=Ann,"id=10"' --search a --count --format csv
+    expect_rows rows 1
+    try varve show t --match v=ann --count --format csv
+    expect_rows rows 0
+    try varve show t --match n=1.5
+    expect_status 2
+    expect_stderr 'has no valid integer' hint:
+    try varve show t --match "m=1"
+    expect_status 2
+    expect_stderr 'names no column' hint:
+}
+
+@test "the log is paged like any rows" {
+    expect_equal "$(varve log t --descending --limit 1 --format csv | cut -d, -f1-3)" $'load,table,mode\n2,t,full'
+}
+
+@test "a first load's changes are the same with and without paging, also after another table's load" {
+    write_lines u.csv id,v 2,b 1,
+    varve load u u.csv --key id --at 2024-01-01
+    try varve changes u --limit 5 --format csv
+    expect_rows _change,_changed,id,v added,,1, added,,2,b
+    expect_equal "$output" "$(varve changes u --format csv)"
+    try varve changes u --summary --format csv
+    expect_rows change,column,rows added,,2 removed,,0 changed,,0 changed,v,0
+}
+
+@test "a column called _old_price is kept apart from the old value of price" {
+    write_lines a.csv id,price,_old_price 1,5,4
+    write_lines b.csv id,price,_old_price 1,6,5
+    varve load p a.csv --key id --at 2024-01-01
+    varve load p b.csv --at 2024-01-02
+    try varve changes p --search 6 --sort _old_price
+    expect_stdout "5 → 6  4 → 5"
+}
+
+@test "lineage lists what each table, published table and view reads, without a password" {
+    cat >>varve.yml <<'YAML'
+views:
+  top: {sql: "SELECT * FROM pub.t JOIN his.d_current USING (id)"}
+  over_top: {sql: "SELECT 'his.f' AS text FROM exposed.top"}
+YAML
+    sed -i '/^contracts:/i\
+  d: {key: [id], derived: "SELECT id FROM t"}\
+  f: {key: [id], source: {files: "drop/*.csv"}}\
+  q: {key: [id], source: {url: "postgresql://u:secret@127.0.0.1:1/x", query: "SELECT 1 AS id"}}' varve.yml
+    varve apply
+    try varve lineage --format csv
+    expect_rows kind,name,input_kind,input derived,d,table,t 'table,f,files,drop/*.csv' \
+        'table,q,query,postgresql://u:***@127.0.0.1:1/x' table,t,, contract,pub_v1.t,table,t \
+        view,over_top,view,top view,top,contract,pub_v1.t view,top,derived,d
+}

@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { Site, cells, follow, launch, settle } from "./site.js";
+import { Site, cells, download, focus, follow, launch, settle, type } from "./site.js";
 
-// Trino's file metastore does not list a name with a quote or a slash: see docs/trino.md.
+// Trino's file metastore does not list a name with a quote or a slash: see docs/reference/trino.md.
 const TABLE = process.env.VARVE_TEST_ENGINE === "trino" ? "<i>odd&amp;" : "<i>o'dd\"&</i>";
 const COLUMN = "<img src=x onerror=alert(1)>\"'";
 const VALUE = "<script>alert('x')</script>\"&amp;";
@@ -40,19 +40,20 @@ await test("an empty warehouse says what to do, and the page shows loads made wh
   const page = await site.open(browser);
   assert.match(await page.innerText("main"), /varve load/);
   fill(site);
-  await page.evaluate(() => dispatchEvent(new Event("focus")));
+  await focus(page);
   await page.getByRole("link", { name: TABLE }).waitFor();
-  assert.match(await page.innerText("main"), /Last delivery: day4.csv for 2024-01-04/);
+  assert.deepEqual((await cells(page, "Tables"))[0].slice(0, 3),
+    [TABLE, "unusual", "2024-01-04day4.csv, 62 rows1 added, 60 changed, 1 rejected"]);
 });
 
 await test("the overview marks the odd load, and leads to its changes", async () => {
   const page = await site.open(browser);
-  assert.equal(await page.locator(".chart a").count(), 4);
-  assert.match(await page.locator(".chart a.odd").getAttribute("title"), /^load 4.*1 added, 60 changed, 1 rejected/);
-  await follow(page, "load 4 · day4.csv · 2024-01-04");
+  assert.equal(await page.locator(".chart svg").getAttribute("aria-label"),
+    "4 times with a delivery, from 2024-01-01; unusual 2024-01-04");
+  await follow(page, "2024-01-04");
   assert.deepEqual(await page.getByRole("list", { name: "Changes by column" }).locator("li").allInnerTexts(),
     [`${COLUMN}: 60`, "<new>: 60"]);
-  assert.deepEqual((await cells(page))[1], ["changed", "k100", "x→y", "0", "NULL→<new>"]);
+  assert.deepEqual((await cells(page))[1], ["k100", "changed", "x→y", "NULL→<new>", "0"]);
 });
 
 await test("the sliders move through both times by keyboard, and the URL keeps the place", async () => {
@@ -81,29 +82,26 @@ await test("rows are paged, sorted, searched and downloaded", async () => {
   await page.getByLabel("Search").fill("ALERT('x");
   await page.keyboard.press("Enter");
   assert.deepEqual((await cells(page)).map(([key]) => key), [KEY]);
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Download CSV").click()]);
-  assert.ok(readFileSync(await download.path(), "utf8").includes(csv([[KEY, VALUE]]).trim()));
+  assert.ok((await download(page)).text.includes(csv([[KEY, VALUE]]).trim()));
 });
 
 await test("a key's timeline shows its gap, what changed and where each version came from", async () => {
   const page = await site.open(browser, `table?${NAMED}`);
   await follow(page, KEY);
-  assert.deepEqual((await cells(page, "Versions")).map((row) => row.slice(0, 6)), [
-    ["1", "2024-01-01", "2024-01-02", "1", "day1.csv, line 2", ""],
-    ["2", "2024-01-02", "2024-01-03", "2", "day2.csv, line 2", COLUMN],
+  assert.deepEqual(await cells(page, "Versions"), [
+    ["1", "2024-01-01", "2024-01-02", "first", "1", "NULL", "1", "day1.csv, line 2"],
+    ["2", "2024-01-02", "2024-01-03", VALUE, "1", "NULL", "2", "day2.csv, line 2"],
     ["Absent from 2024-01-03 to 2024-01-04"],
-    ["3", "2024-01-04", "open", "4", "day4.csv, line 2", "n, <new>"]]);
-  assert.deepEqual(await page.locator("mark").allInnerTexts(), [VALUE, "999", "<new>"]);
-  assert.equal(await page.locator(".timeline [role=img]").count(), 1);
+    ["3", "2024-01-04", "open", VALUE, "999", "<new>", "4", "day4.csv, line 2"]]);
+  assert.deepEqual(await page.locator("td mark").allInnerTexts(), [VALUE, "999", "<new>"]);
+  assert.equal(await page.locator(".timeline .absent").count(), 1);
 });
 
 await test("changes compare two times, and errors list rejected rows and failed checks", async () => {
   const page = await site.open(browser, `changes?${NAMED}`);
-  for (const [label, time] of [["Or from", "2024-01-01"], ["To", "2024-01-02"]]) {
-    await page.getByLabel(label, { exact: true }).fill(time);
-    await page.keyboard.press("Enter");
-  }
-  assert.deepEqual(await cells(page), [["changed", KEY, `first→${VALUE}`, "1", "NULL"]]);
+  await type(page, "Or from, in UTC", "2024-01-01");
+  await type(page, "To, in UTC", "2024-01-02");
+  assert.deepEqual(await cells(page), [[KEY, "changed", `first→${VALUE}`, "1", "NULL"]]);
   await follow(page, "Errors");
   const reasons = (await cells(page)).map((row) => row[3]).join("\n");
   assert.match(reasons, /<b>small/);
@@ -114,12 +112,13 @@ await test("contracts stand side by side, and a snapshot shows its deliveries an
   const page = await site.open(browser);
   await follow(page, "Contracts");
   assert.deepEqual((await cells(page, TABLE)).slice(1), [
-    [`column ${COLUMN}`, "✓", "dropped"], ["column n", "", "✓"], ["from", TABLE, TABLE], ["where", "", "n <> 3"]]);
+    [`column ${COLUMN}`, COLUMN, "dropped"], ["column n", "", "nnew"], ["from", TABLE, TABLE], ["where", "", "n <> 3new"]]);
   await follow(page, "Snapshots");
   await follow(page, "Snapshot 1");
   // The latest rules drop one of the 61 rows.
-  assert.deepEqual((await cells(page, "Deliveries"))[0].slice(0, 6), [TABLE, "60", TABLE, "", "2", "2024-01-02"]);
-  assert.deepEqual((await cells(page))[0], [KEY, VALUE]);
+  await page.getByText(`${TABLE} has 60 rows in all.`).waitFor();
+  assert.deepEqual((await cells(page, "Deliveries"))[0].slice(0, 4), [TABLE, "", "2", "2024-01-02"]);
+  assert.deepEqual((await cells(page, "In the snapshot"))[0], [KEY, VALUE]);
 });
 
 await test("an object has a definition, and two of its versions stand side by side", async () => {
@@ -142,7 +141,8 @@ await test("each view fits a narrow window, follows the dark scheme, and holds n
   site.write(longName, readFileSync(`${site.folder}/day4.csv`));
   site.varve("load", TABLE, longName, "--at", "2024-01-09");
   const views = ["", `table?${NAMED}`, `key?${NAMED}&key=${encodeURIComponent(KEY)}`, `changes?${NAMED}`,
-    `errors?${NAMED}`, "contracts", "snapshots?snapshot=1", `objects?name=${encodeURIComponent(`his.${TABLE}`)}`];
+    `loads?${NAMED}`, `errors?${NAMED}`, "lineage", "contracts", "snapshots", "snapshots?snapshot=1",
+    `objects?name=${encodeURIComponent(`his.${TABLE}`)}`];
   for (const view of views) {
     const page = await site.open(browser, view, { viewport: { width: 360, height: 640 }, colorScheme: "dark" });
     const seen = await page.evaluate(() => ({
@@ -162,7 +162,7 @@ await test("a prune is no delivery, and the time slider starts after it", async 
   }
   site.varve("prune", "short", "--before", "2024-02-01T12:00", "--yes");
   const page = await site.open(browser);
-  assert.equal(await page.locator(".card", { hasText: "short.csv" }).locator(".chart a").count(), 3);
+  assert.match(await page.locator("tr", { hasText: "short.csv" }).locator("svg").getAttribute("aria-label"), /^3 times/);
   await follow(page, "short");
   await page.getByRole("slider", { name: "Time", exact: true }).press("Home");
   assert.deepEqual(await cells(page), [["1", "day 2"]]);

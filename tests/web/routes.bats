@@ -86,6 +86,8 @@ history?table=t&key=1&key=2|takes 1 value
 changes?table=t&load=9|9
 snapshots?snapshot=1|snapshot
 objects?name=his.t&diff=1|--diff
+times?table=t&sample=10001|over 10000
+snapshot-findings?snapshot=1|snapshot
 CASES
 }
 
@@ -126,4 +128,43 @@ CASES
     expect_stderr "cannot listen on port" "hint:"
     try varve serve --port 70000
     expect_status 2
+}
+
+@test "the revision changes with each kind of write, and with nothing else" {
+    two_days
+    serve
+    local words seen=()
+    write_lines model.yml 'tables: {t: {key: [id], checks: {some: v IS NOT NULL}, source: {files: "none/*.csv"}}}'
+    mkdir none
+    for words in tables "undo t" "snapshot create --date 2024-01-01" "apply --model model.yml" "sync --model model.yml"; do
+        # shellcheck disable=SC2086  # several words
+        varve $words
+        get 200 /api/revision
+        seen+=("$output")
+    done
+    expect_equal "$(printf '%s\n' "${seen[@]}" | sort -u | wc -l)" 5
+    varve verify
+    get 200 /api/revision
+    expect_rows "${seen[-1]}"
+}
+
+@test "status answers with its rows when a table is late, by the model file as it is now" {
+    two_days
+    serve
+    get 200 /api/status
+    expect_stdout '["t","ok"'
+    write_lines varve.yml 'tables: {t: {key: [id], every: 1 day}}'
+    varve apply # which waits until the server has let go of a file
+    get 200 /api/status
+    expect_stdout '["t","late"'
+}
+
+@test "a writer gets its turn while requests never end" {
+    two_days
+    serve
+    curl --silent --noproxy '*' --output /dev/null "$URL/api/show?table=t&offset=[0-999999]" >/dev/null 3>&- &
+    local client=$!
+    try varve undo t --wait 50
+    kill "$client"
+    expect_status 0
 }

@@ -27,6 +27,9 @@ const REVISION = "/api/revision";
 const known = new Map();
 /** @type {Map<string, boolean>} What the last drawing asked for, and whether that is slow. */
 const wanted = new Map();
+/** @type {Set<string>} Those of them without which some part cannot be drawn. They are fetched first. */
+const needed = new Set();
+let isOptional = false;
 /** @type {Map<boolean, number>} When each of the server's two lanes got its running request. */
 const running = new Map();
 let era = 0;
@@ -63,6 +66,9 @@ function fetchRows(url) {
  */
 function recall(url, isSlow) {
   wanted.set(url, isSlow);
+  if (!isOptional) {
+    needed.add(url);
+  }
   const answer = known.get(url) ?? new Pending();
   if (answer instanceof Error) {
     throw answer;
@@ -93,11 +99,32 @@ export function askItems(route, parameters = {}, isSlow = false) {
 }
 
 /**
+ * For what adds to a part, and must neither hold it up nor repeat its failure.
+ * @template Value
+ * @param {() => Value} get
+ * @returns {Value | undefined}
+ */
+export function ifKnown(get) {
+  const wasOptional = isOptional;
+  isOptional = true;
+  try {
+    return get();
+  } catch (error) {
+    if (error instanceof Pending || error instanceof Failure) {
+      return undefined;
+    }
+    throw error;
+  } finally {
+    isOptional = wasOptional;
+  }
+}
+
+/**
  * One request runs in each lane, so dragging a slider queues up none.
  * @param {boolean} isSlow
  */
 async function fetchNext(isSlow) {
-  const [url] = [...wanted].find(([each, slow]) => slow === isSlow && !known.has(each)) ?? [];
+  const url = [REVISION, ...needed, ...wanted.keys()].find((each) => wanted.get(each) === isSlow && !known.has(each));
   if (url === undefined || running.has(isSlow)) {
     return;
   }
@@ -120,13 +147,16 @@ async function fetchNext(isSlow) {
 export function serve(draw, drawAgain) {
   onAnswer = drawAgain;
   wanted.clear();
+  needed.clear();
   draw();
   const isWhole = [...wanted.keys()].every((url) => known.has(url));
   if (isWhole) {
     [...known.keys()].filter((url) => !wanted.has(url)).forEach((url) => known.delete(url));
   }
   fetchNext(false);
-  fetchNext(true);
+  if (!running.has(false)) {
+    fetchNext(true); // last, or it would take half of the cores from what can be shown at once
+  }
   return !isWhole;
 }
 

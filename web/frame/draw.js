@@ -38,23 +38,6 @@ export function part(draw, meanwhile = "Loading…") {
   }
 }
 
-/**
- * For what adds to a part, and must neither hold it up nor repeat its failure.
- * @template Value
- * @param {() => Value} get
- * @returns {Value | undefined}
- */
-export function ifKnown(get) {
-  try {
-    return get();
-  } catch (error) {
-    if (error instanceof Pending || error instanceof Failure) {
-      return undefined;
-    }
-    throw error;
-  }
-}
-
 /** Has the view drawn again, for a change that is neither in the address nor in an answer. */
 export function redraw() {
   dispatchEvent(new Event("choose"));

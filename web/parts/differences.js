@@ -1,13 +1,13 @@
 // The rows of `changes`: counted, and then old beside new, with the columns that changed first.
 import { choose, parameter } from "../frame/address.js";
-import { askItems } from "../frame/answers.js";
+import { askItems, ifKnown } from "../frame/answers.js";
 import { element } from "../frame/dom.js";
-import { ifKnown, part } from "../frame/draw.js";
 import { grid, plainFields } from "./grid.js";
 import { badge } from "./layout.js";
 import { count, shown, shownPair } from "./values.js";
 
 /** @typedef {import("../frame/answers.js").Column} Column */
+/** @typedef {import("../frame/answers.js").Cell} Cell */
 /** @typedef {import("../frame/answers.js").Item} Item */
 /** @typedef {import("./grid.js").Field} Field */
 /**
@@ -45,16 +45,23 @@ function drawCounts(counts) {
 }
 
 /**
+ * @param {Cell[]} cells
+ * @param {number} place Of a column among the new values.
+ * @param {number} width How many those are.
+ */
+function hasChanged(cells, place, width) {
+  return cells[0] === "changed" && cells[OWN_COLUMNS + place] !== cells[OWN_COLUMNS + width + place];
+}
+
+/**
  * @param {Field} field It reads a row of the new values alone.
- * @param {number} place Of its column among them.
- * @param {number} width How many they are.
+ * @param {number} place
+ * @param {number} width
  * @returns {Field}
  */
 function pairedField(field, place, width) {
-  return { ...field, content: (cells) => {
-    const [now, old] = [cells[OWN_COLUMNS + place], cells[OWN_COLUMNS + width + place]];
-    return cells[0] !== "changed" || old === now ? field.content(cells.slice(OWN_COLUMNS)) : shownPair(old, now);
-  } };
+  return { ...field, content: (cells) => (hasChanged(cells, place, width)
+    ? shownPair(cells[OWN_COLUMNS + width + place], cells[OWN_COLUMNS + place]) : field.content(cells.slice(OWN_COLUMNS))) };
 }
 
 /**
@@ -62,40 +69,40 @@ function pairedField(field, place, width) {
  * places tell them apart: a table may have a column called _old_price.
  * @param {Comparison} comparison
  * @param {Column[]} columns
- * @param {string[]} changed
+ * @param {Cell[][]} rows Those of the page.
  */
-function changeFields(comparison, columns, changed) {
+function changeFields(comparison, columns, rows) {
   const width = Math.floor((columns.length - OWN_COLUMNS) / 2);
   const own = columns.slice(OWN_COLUMNS, OWN_COLUMNS + width);
+  const changed = own.filter((_, i) => rows.some((cells) => hasChanged(cells, i, width))).map(({ name }) => name);
   const [change, names, ...others] = plainFields(columns);
   const values = comparison.fields(own).map((field) => pairedField(field, own.indexOf(field.column), width));
   const order = [parameter("first"), ...changed];
   const rank = (/** @type {Field} */ { column }) => (order.includes(column.name) ? order.indexOf(column.name) : order.length);
   return [
     ...values.filter(({ isHeld }) => isHeld),
-    { ...change, title: "change", content: (/** @type {(string | null)[]} */ cells) => badge(String(cells[0]), String(cells[0])) },
+    { ...change, title: "change", content: (/** @type {Cell[]} */ cells) => badge(String(cells[0]), String(cells[0])) },
     ...others.slice(2 * width).map((at) => ({ ...at, title: "at (UTC)" })),
     ...(changed.length > MOST_COLUMNS_IN_VIEW
-      ? [{ ...names, title: "in", content: (/** @type {(string | null)[]} */ cells) => cells[1] && shown(cells[1]) }] : []),
+      ? [{ ...names, title: "in", content: (/** @type {Cell[]} */ cells) => cells[1] && shown(cells[1]) }] : []),
     ...values.filter(({ isHeld }) => !isHeld).sort((a, b) => rank(a) - rank(b)),
   ];
 }
 
 /**
- * Without counts, as for each of a load's times, the columns keep their order.
+ * The rows are asked for first.
  * @param {Comparison} comparison
- * @param {boolean} hasCounts
+ * @param {boolean} hasCounts There are none for the changes at each of a load's times.
  */
 export function differences(comparison, hasCounts) {
-  return [
-    part(() => drawCounts((hasCounts && ifKnown(() => countChanges(comparison.question))) || [])),
-    grid({
-      route: "changes",
-      question: () => ({ ...comparison.question(), "with-old": "true" }),
-      whenEmpty: comparison.whenEmpty,
-      label: comparison.label,
-      fields: (columns) => changeFields(comparison, columns,
-        changedColumns(hasCounts ? countChanges(comparison.question) : []).map(({ column }) => String(column))),
-    }),
-  ];
+  const keys = () => countChanges(comparison.question).filter(({ column }) => column === null);
+  const rows = grid({
+    route: "changes",
+    question: () => ({ ...comparison.question(), "with-old": "true" }),
+    whenEmpty: comparison.whenEmpty,
+    label: comparison.label,
+    fields: (columns, page) => changeFields(comparison, columns, page),
+    total: hasCounts ? () => keys().reduce((sum, each) => sum + Number(each.rows), 0) : undefined,
+  });
+  return [element("div", { class: "tallies" }, hasCounts && drawCounts(ifKnown(() => countChanges(comparison.question)) ?? [])), rows];
 }

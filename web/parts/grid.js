@@ -1,8 +1,8 @@
 // A result of any size: searched, sorted and paged by the warehouse.
 import { choose, parameter, parameters } from "../frame/address.js";
-import { ask } from "../frame/answers.js";
+import { ask, ifKnown } from "../frame/answers.js";
 import { element } from "../frame/dom.js";
-import { ifKnown, part } from "../frame/draw.js";
+import { part } from "../frame/draw.js";
 import { textBox } from "./controls.js";
 import { download } from "./download.js";
 import { note, table, warning } from "./layout.js";
@@ -25,7 +25,8 @@ import { alignment, columnTitle, count, shown } from "./values.js";
  * @property {string} whenEmpty
  * @property {string} [label]
  * @property {string} [prefix] For its order and its page in the address, where a view has several.
- * @property {(columns: Column[]) => Field[]} [fields]
+ * @property {(columns: Column[], rows: Cell[][]) => Field[]} [fields]
+ * @property {() => number} [total] For a view that knows how many rows there are before any search.
  */
 
 const PAGE_ROWS = 50;
@@ -93,6 +94,15 @@ function ordered(source) {
   return { ...filtered(source), ...place(source), offset: "" };
 }
 
+function isFiltered() {
+  return Boolean(parameter("search") || parameter("match"));
+}
+
+/** @param {Source} source */
+function countRows(source) {
+  return source.total && !isFiltered() ? source.total() : ask(source.route, { ...filtered(source), count: "true" }).rows[0][0];
+}
+
 /**
  * @param {Source} source
  * @param {number} offset
@@ -101,8 +111,7 @@ function ordered(source) {
 function pager(source, offset, found) {
   const hasMore = found > PAGE_ROWS;
   const last = offset + Math.min(found, PAGE_ROWS);
-  const total = hasMore || found === 0
-    ? ifKnown(() => ask(source.route, { ...filtered(source), count: "true" }).rows[0][0]) : last;
+  const total = hasMore || found === 0 ? ifKnown(() => countRows(source)) : last;
   const range = found > 0 ? `Rows ${count(offset + 1)}–${count(last)}` : "No rows here";
   return [pageButton(source, "Previous", offset > 0 ? Math.max(offset - PAGE_ROWS, 0) : null),
     pageButton(source, "Next", hasMore ? last : null),
@@ -114,7 +123,7 @@ function pager(source, offset, found) {
  * @param {Rows} page
  */
 function pageTable(source, { columns, rows }) {
-  const fields = (source.fields ?? plainFields)(columns);
+  const fields = source.fields?.(columns, rows) ?? plainFields(columns);
   return table(source.label ?? "Rows", fields.map((field) => sortingHead(source, field)), rows.slice(0, PAGE_ROWS).map((cells) =>
     element("tr", {}, fields.map(({ column, content }) => element("td", { class: alignment(column) }, content(cells))))));
 }
@@ -125,8 +134,7 @@ function drawPage(source) {
   const offset = Number(place(source).offset);
   const notices = (page.notices ?? []).map(({ message }) => warning(`${message[0].toUpperCase()}${message.slice(1)}.`));
   if (page.rows.length === 0 && offset === 0) {
-    const isFiltered = parameter("search") || parameter("match");
-    return [element("div", {}, notices), notices.length === 0 && note(isFiltered ? "No row matches." : source.whenEmpty)];
+    return [element("div", {}, notices), notices.length === 0 && note(isFiltered() ? "No row matches." : source.whenEmpty)];
   }
   return [element("div", {}, notices), element("div", { class: "pager" }, pager(source, offset, page.rows.length)),
     pageTable(source, page)];

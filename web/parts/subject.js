@@ -1,8 +1,7 @@
 // What the views of one table share.
 import { link, parameter } from "../frame/address.js";
-import { askItems } from "../frame/answers.js";
+import { askItems, ifKnown } from "../frame/answers.js";
 import { element } from "../frame/dom.js";
-import { ifKnown } from "../frame/draw.js";
 import { plainFields } from "./grid.js";
 import { heading, tabs } from "./layout.js";
 import { exact } from "./times.js";

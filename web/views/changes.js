@@ -1,7 +1,8 @@
 // What one load changed, or what differs between two times.
 import { choose, parameter, parameters } from "../frame/address.js";
+import { ifKnown } from "../frame/answers.js";
 import { element } from "../frame/dom.js";
-import { ifKnown, part } from "../frame/draw.js";
+import { part } from "../frame/draw.js";
 import { controls, menu, textBox } from "../parts/controls.js";
 import { differences } from "../parts/differences.js";
 import { searchBox } from "../parts/grid.js";

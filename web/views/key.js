@@ -1,8 +1,8 @@
 // One key: its timeline, its values at a time with the rows that they refer to, and all its versions.
 import { choose, link, parameter, parameterList, parameters } from "../frame/address.js";
-import { ask } from "../frame/answers.js";
+import { ask, ifKnown } from "../frame/answers.js";
 import { element } from "../frame/dom.js";
-import { ifKnown, part } from "../frame/draw.js";
+import { part } from "../frame/draw.js";
 import { controls, textBox } from "../parts/controls.js";
 import { note, row, table } from "../parts/layout.js";
 import { referredLinks, referringLinks } from "../parts/references.js";

@@ -1,8 +1,8 @@
 // A picture of what feeds what: sources, tables, derived tables, views and contracts.
 import { choose, link, parameter } from "../frame/address.js";
-import { askItems } from "../frame/answers.js";
+import { askItems, ifKnown } from "../frame/answers.js";
 import { shape } from "../frame/dom.js";
-import { ifKnown, part } from "../frame/draw.js";
+import { part } from "../frame/draw.js";
 import { controls, textBox } from "../parts/controls.js";
 import { arrange, inColumns, readGraph, relatives } from "../parts/graph.js";
 import { heading, note, scroller } from "../parts/layout.js";

@@ -1,8 +1,8 @@
 // The morning's look: `status` for every table, what needs attention first, and the last syncs.
 import { choose, link, parameter } from "../frame/address.js";
-import { askItems } from "../frame/answers.js";
+import { askItems, ifKnown } from "../frame/answers.js";
 import { element } from "../frame/dom.js";
-import { ifKnown, part } from "../frame/draw.js";
+import { part } from "../frame/draw.js";
 import { chart, legend } from "../parts/chart.js";
 import { controls, menu, textBox } from "../parts/controls.js";
 import { badge, heading, note, row, scroller, table } from "../parts/layout.js";
@@ -130,8 +130,9 @@ function lastSyncs() {
 
 /** `status` refuses to call all well where there is neither a warehouse nor a model. */
 function morning() {
+  const syncs = lastSyncs();
   const lines = storedTables().length > 0 ? readLines() : ifKnown(readLines) ?? [];
-  return lines.length === 0 ? [firstSteps()] : [verdict(lines), part(lastSyncs), ...tableList(lines)];
+  return lines.length === 0 ? [firstSteps()] : [verdict(lines), syncs, ...tableList(lines)];
 }
 
 /** @returns {import("../frame/dom.js").Child[]} */

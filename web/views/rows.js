@@ -1,8 +1,8 @@
 // A table's rows at any time, as known at any load, as stored or under a contract.
 import { choose, parameter, parameters } from "../frame/address.js";
-import { askItems } from "../frame/answers.js";
+import { askItems, ifKnown } from "../frame/answers.js";
 import { element } from "../frame/dom.js";
-import { ifKnown, part } from "../frame/draw.js";
+import { part } from "../frame/draw.js";
 import { controls, menu, slider, textBox } from "../parts/controls.js";
 import { grid, plainFields, searchBox } from "../parts/grid.js";
 import { note } from "../parts/layout.js";

@@ -1,9 +1,9 @@
 // The snapshot registry, and one snapshot: whether it is still what was reported, how its restated
 // form differs and why, and the deliveries that it rests on.
 import { link, parameter, parameters } from "../frame/address.js";
-import { askItems } from "../frame/answers.js";
+import { askItems, ifKnown } from "../frame/answers.js";
 import { element } from "../frame/dom.js";
-import { ifKnown, part } from "../frame/draw.js";
+import { part } from "../frame/draw.js";
 import { controls } from "../parts/controls.js";
 import { countChanges, differences } from "../parts/differences.js";
 import { grid, plainFields, searchBox } from "../parts/grid.js";
@@ -71,8 +71,10 @@ function erasures(snapshot) {
 function verdict(snapshot) {
   const findings = askItems("snapshot-findings", parameters("snapshot"), true);
   if (findings.length > 0) {
+    const isUnread = findings.every(({ finding }) => finding?.startsWith("it cannot be read"));
     return element("div", { class: "failure", role: "alert" },
-      element("p", {}, element("strong", {}, "This snapshot fails verification. Its rows are not those that were reported.")),
+      element("p", {}, element("strong", {}, isUnread
+        ? "This snapshot could not be verified." : "This snapshot fails verification. Its rows are not those that were reported.")),
       element("ul", {}, findings.map(({ table: name, finding }) => element("li", {}, `${name}: ${finding}`))),
       note("Run `varve verify`. If varve_store or varve_meta was edited by hand, restore a backup."));
   }
@@ -106,10 +108,8 @@ function restatement(snapshot) {
     fields: (columns) => plainFields(columns).map((field, i) =>
       ({ ...field, isHeld: stored ? stored.key.map(folded).includes(folded(field.column.name)) : i === 0 })),
   };
-  if (!differs()) {
-    return [note("Nothing differs: made now, the report would have the same rows.")];
-  }
-  return [...differences(comparison, true), element("h3", {}, "The loads that caused them"), part(causes)];
+  return [...differences(comparison, true), ifKnown(differs) && element("h3", {}, "The loads that caused them"),
+    ifKnown(differs) && part(causes, "Looking for them…")];
 }
 
 /**
@@ -137,14 +137,14 @@ function oneSnapshot() {
   if (names.length === 0) {
     return [...head, note("It has no tables.")];
   }
-  const isRestated = ifKnown(differs);
   return [...head,
     tabs("Tables", names.map((name) =>
       ({ text: name, href: link("/snapshots", { ...parameters("snapshot"), table: name }), isCurrent: name === question().table }))),
     controls(searchBox()),
-    element("h2", {}, "Differences from the report as it would be made now"), part(() => restatement(snapshot)),
+    element("h2", {}, "Differences from its restated form"),
+    note("That has the same time, contract and rules, and the rows that are known now."), part(() => restatement(snapshot)),
     element("h2", {}, "Rows"),
-    element("div", { class: "sides" }, side("In the snapshot", ""), isRestated && side("Restated", "true")),
+    element("div", { class: "sides" }, side("In the snapshot", ""), ifKnown(differs) && side("Restated", "true")),
     element("h2", {}, "Deliveries"), ...deliveries(chosenPart())];
 }
 

@@ -1,10 +1,28 @@
 -- What `varve status` asks of the log.
 
+-- name: last_times
+-- inputs: until, count
+{{! The last times at which each table had a delivery that was not withdrawn. An overwrite keeps its
+    row in the log, and a load has a row in `deliveries` for each of its batches. }}
+SELECT table_name, delivered_at
+FROM (
+    SELECT table_name, delivered_at,
+           row_number() OVER (PARTITION BY table_name ORDER BY delivered_at DESC) AS age
+    FROM (
+        SELECT DISTINCT l.table_name, coalesce(d.delivered_at, l.delivered_at) AS delivered_at
+        FROM varve_meta.loads AS l
+        LEFT JOIN varve_meta.deliveries AS d ON d.load_id = l.load_id
+        WHERE l.undone_by IS NULL AND l.mode IN ({{>log/delivery_modes}})
+    ) AS standing
+    WHERE delivered_at <= {{until}}
+) AS aged
+WHERE age <= {{count}}
+ORDER BY delivered_at
+
 -- name: last_deliveries
 -- inputs: until, count
-{{! The last times at which each table had a delivery that was not withdrawn, with the last load for
-    each and the sums of all. An overwrite keeps its row in the log. A load has a row in `deliveries`
-    for each of its batches. Its counts stand at the last, and its rows are of no single one. }}
+{{! The same, with the last load for each time and the sums of all. A load's counts stand at its last
+    batch, and its rows are of no single one. }}
 WITH standing AS (
     SELECT l.table_name, coalesce(d.delivered_at, l.delivered_at) AS delivered_at, l.load_id
     FROM varve_meta.loads AS l

@@ -74,7 +74,8 @@ SELECT load_id,
        stated_at,
        (SELECT max(load_id) FROM varve_meta.loads
         WHERE table_name = {{table_name}} AND mode = 'overwrite'),
-       added + changed + removed
+       added + changed + removed,
+       (SELECT min(load_id) FROM varve_meta.loads WHERE table_name = {{table_name}})
 FROM varve_meta.loads
 WHERE table_name = {{table_name}}{{#has_load}} AND load_id = {{load}}{{/has_load}}{{^has_load}} AND stated_at IS NOT NULL{{/has_load}}
 ORDER BY load_id DESC
@@ -133,6 +134,24 @@ FROM (
     {{after}}
     ) AS n ON n._key_id = o._key_id
     WHERE o._hash IS DISTINCT FROM n._hash
+) AS v
+
+-- name: all_added
+-- inputs: with_old, shown(old_name), after
+{{! The same where `before` has no rows. Without the join, a page of them is quickly found. }}
+SELECT CAST('added' AS VARCHAR) AS _change, CAST(NULL AS VARCHAR) AS _changed, {{>ask/shown_columns}}
+{{#with_old}}
+       {{#shown}}, CASE WHEN FALSE THEN {{>ask/shown_value}} END AS {{old_name}}{{/shown}}
+{{/with_old}}
+FROM (
+{{after}}
+) AS v
+
+-- name: summary_of_added
+-- inputs: compared(), after
+SELECT COUNT(*), 0, 0{{#compared}}, 0{{/compared}}
+FROM (
+{{after}}
 ) AS v
 
 -- name: difference

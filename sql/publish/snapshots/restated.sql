@@ -33,14 +33,12 @@ FROM (
 WHERE side = 1 OR NOT is_paired
 
 -- name: changes
--- inputs: cells(column, old_column, label, name, old_name), with_old
+-- inputs: cells(column, old_column, name, old_name), with_old
 {{! As ask/net_changes. }}
 SELECT kind AS _change,
-       CASE WHEN kind = 'changed' THEN concat_ws(',',
-{{#cells}}
-           CASE WHEN {{column}} IS DISTINCT FROM {{old_column}} THEN {{label}} END,
-{{/cells}}
-           CAST(NULL AS VARCHAR)) END AS _changed
+       CASE WHEN kind = 'changed' THEN
+           {{>restated/changed_names}}
+       END AS _changed
        {{#cells}}, {{column}} AS {{name}}{{/cells}}
 {{#with_old}}
        {{#cells}}, {{old_column}} AS {{old_name}}{{/cells}}
@@ -95,6 +93,15 @@ FROM later AS l
 LEFT JOIN (SELECT load_id, min(undo_id) AS first_undo FROM joined GROUP BY load_id) AS j ON j.load_id = l.load_id
 WHERE l.load_id IN (SELECT load_id FROM steps)
 ORDER BY l.load_id DESC
+
+-- name: changed_names
+-- inputs: cells(column, old_column, label)
+{{! As ask/changed_names, also in each dialect. }}
+concat_ws(',',
+{{#cells}}
+    CASE WHEN {{column}} IS DISTINCT FROM {{old_column}} THEN {{label}} END,
+{{/cells}}
+    CAST(NULL AS VARCHAR))
 
 -- name: columns
 -- inputs: cells(column)

@@ -14,7 +14,8 @@ static const Flag flags[] = {
     {VV_OPT_RULES, "VERSION", "Apply that version's content rules. Default: the latest."},
     {VV_OPT_SNAPSHOT, "ID",
      "The rows of that snapshot, which fixes the times, contract and rules."},
-    {VV_OPT_RESTATED, NULL, "With --snapshot: the same report from what is known now."},
+    {VV_OPT_RESTATED, NULL,
+     "With --snapshot: the same time, contract and rules, from what is known now."},
     PAGE_FLAGS,
     {0},
 };

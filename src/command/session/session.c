@@ -21,7 +21,24 @@ void vv_handle_release(Varve *varve) {
     g_atomic_rc_box_release_full(varve, clear_handle);
 }
 
+static void free_session(VvSession *session) {
+    g_clear_pointer(&session->engine, vv_engine_close);
+    vv_catalogue_free(session->catalogue);
+    g_free(session);
+}
+
+void vv_handle_hold(Varve *varve, bool holds) {
+    varve->holds = holds;
+    if (!holds) {
+        g_clear_pointer(&varve->idle, free_session);
+    }
+}
+
 static VvSession *new_session(Varve *varve, VvAccess access) {
+    if (varve->idle != NULL && access == VV_READ) {
+        return g_steal_pointer(&varve->idle);
+    }
+    g_clear_pointer(&varve->idle, free_session);
     VvSession *session = g_new0(VvSession, 1);
     session->varve = varve;
     session->access = access;
@@ -37,7 +54,9 @@ static VvOk connect_to(VvSession *session, VarveError *error) {
                                    .wait_seconds = varve->wait_seconds,
                                    .memory_bytes = varve->memory_bytes,
                                    .monitor = &varve->monitor};
-    session->engine = vv_engine_open(&config, error);
+    if (session->engine == NULL) {
+        session->engine = vv_engine_open(&config, error);
+    }
     return session->engine != NULL;
 }
 
@@ -55,6 +74,9 @@ VvSession *vv_session_open(Varve *varve, VvAccess access, VarveError *error) {
 
 VvSession *vv_session_open_or_empty(Varve *varve, VarveError *error) {
     g_autoptr(VvSession) session = new_session(varve, VV_READ);
+    if (session->engine != NULL) {
+        return read_model(session, false, error) ? g_steal_pointer(&session) : NULL;
+    }
     bool exists =
         vv_location_is_url(varve->location) || g_file_test(varve->location, G_FILE_TEST_EXISTS);
     if (exists &&
@@ -85,11 +107,20 @@ void vv_session_close(VvSession *session) {
     if (session == NULL) {
         return;
     }
+    Varve *varve = session->varve;
+    /* A reader keeps one snapshot for as long as it is open. Only in a file can nobody write
+     * meanwhile. */
+    const bool is_held = varve->holds && varve->idle == NULL && session->access == VV_READ &&
+                         session->applied != NULL && !session->is_stand_in &&
+                         vv_engine_dialect(session->engine)->is_embedded;
     g_clear_pointer(&session->applied, vv_model_free);
     g_clear_pointer(&session->report, varve_rows_free);
-    g_clear_pointer(&session->engine, vv_engine_close);
-    vv_catalogue_free(session->catalogue);
-    g_free(session);
+    if (is_held) {
+        vv_engine_rollback(session->engine);
+        varve->idle = session;
+    } else {
+        free_session(session);
+    }
 }
 
 static VvOk begin(VvSession *session, const char *table, VarveError *error) {

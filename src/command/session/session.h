@@ -16,11 +16,14 @@ struct Varve {
     double wait_seconds;
     int64_t memory_bytes;
     VvMonitor monitor;
+    bool holds;             /* see varve_hold */
+    struct VvSession *idle; /* the reading session that it holds, or NULL */
 };
 
 void vv_handle_release(Varve *varve);
+void vv_handle_hold(Varve *varve, bool holds);
 
-typedef struct {
+typedef struct VvSession {
     Varve *varve;
     VvEngine *engine;
     VvCatalogue *catalogue;

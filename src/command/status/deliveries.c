@@ -18,13 +18,15 @@ static const struct {
 
 struct VvDeliveryCache {
     VvEngine *engine;
+    bool has_cells;
     GHashTable *by_time; /* tables in different zones read --at as different times */
 };
 
-VvDeliveryCache *vv_delivery_cache_new(VvEngine *engine) {
+VvDeliveryCache *vv_delivery_cache_new(VvEngine *engine, bool has_cells) {
     VvDeliveryCache *cache = g_new(VvDeliveryCache, 1);
-    *cache = (VvDeliveryCache){engine, g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free,
-                                                             (GDestroyNotify)g_hash_table_unref)};
+    *cache = (VvDeliveryCache){engine, has_cells,
+                               g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free,
+                                                     (GDestroyNotify)g_hash_table_unref)};
     return cache;
 }
 
@@ -63,12 +65,15 @@ static void read_delivery(GHashTable *tables, const VarveRows *row) {
     g_ptr_array_add(deliveries->cells, cells);
 }
 
-static GHashTable *read_tables(VvEngine *engine, VvTime now, VarveError *error) {
+static GHashTable *read_tables(const VvDeliveryCache *cache, VvTime now, VarveError *error) {
     g_autoptr(GHashTable) tables =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_deliveries);
-    g_autoptr(VarveRows) rows = vv_sql_stream(&(VvSql){engine, NULL, error},
-                                              SQL(status, last_deliveries, VV_TIME("until", now),
-                                                  VV_INT("count", VV_DELIVERIES_COMPARED)));
+    const VvArgument until = VV_TIME("until", now);
+    const VvArgument count = VV_INT("count", VV_DELIVERIES_COMPARED);
+    g_autoptr(VarveRows) rows =
+        vv_sql_stream(&(VvSql){cache->engine, NULL, error},
+                      cache->has_cells ? SQL(status, last_deliveries, until, count)
+                                       : SQL(status, last_times, until, count));
     while (vv_rows_next(rows, error)) {
         read_delivery(tables, rows);
     }
@@ -79,7 +84,7 @@ const VvDeliveries *vv_deliveries_until(VvDeliveryCache *cache, const char *tabl
                                         VarveError *error) {
     GHashTable *tables = g_hash_table_lookup(cache->by_time, &now);
     if (tables == NULL) {
-        tables = read_tables(cache->engine, now, error);
+        tables = read_tables(cache, now, error);
         if (tables == NULL) {
             return NULL;
         }

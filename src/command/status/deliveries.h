@@ -7,12 +7,12 @@
 
 typedef struct {
     GArray *times;    /* VvTime, rising */
-    GPtrArray *cells; /* for each, what the log says of it */
+    GPtrArray *cells; /* for each, what the log says of it, if the cache has that */
 } VvDeliveries;
 
 /* It reads those of all tables at once, for each time in question. */
 typedef struct VvDeliveryCache VvDeliveryCache;
-VvDeliveryCache *vv_delivery_cache_new(VvEngine *engine);
+VvDeliveryCache *vv_delivery_cache_new(VvEngine *engine, bool has_cells);
 void vv_delivery_cache_free(VvDeliveryCache *cache);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VvDeliveryCache, vv_delivery_cache_free)
 /* The cache owns the result. */

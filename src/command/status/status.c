@@ -407,9 +407,10 @@ VarveRows *vv_command_status(Varve *varve, const char *table, VvOptions options,
         return NULL;
     }
     g_autoptr(GStringChunk) texts = g_string_chunk_new(TEXT_BYTES);
-    g_autoptr(GArray) runs = vv_runs_standing(session->engine, texts, error);
-    g_autoptr(VvDeliveryCache) deliveries = vv_delivery_cache_new(session->engine);
     const bool lists_each = vv_option_flag(options, VV_OPT_EACH);
+    g_autoptr(GArray) runs = lists_each ? g_array_new(FALSE, FALSE, sizeof(VvRun))
+                                        : vv_runs_standing(session->engine, texts, error);
+    g_autoptr(VvDeliveryCache) deliveries = vv_delivery_cache_new(session->engine, lists_each);
     g_autoptr(VarveRows) rows = lists_each ? vv_delivery_rows_new() : new_rows();
     g_autoptr(GArray) lags = runs != NULL ? vv_lags_read(session->engine, error) : NULL;
     g_autoptr(VvSlots) slots = lags != NULL ? vv_slots_read(session, error) : NULL;

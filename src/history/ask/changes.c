@@ -5,12 +5,13 @@
 #include "model/model.h"
 
 /* The columns of ask/compared_load. */
-enum { LOAD, COMPARED_WITH, STATED_AT, LAST_OVERWRITE, NET_CHANGES };
+enum { LOAD, COMPARED_WITH, STATED_AT, LAST_OVERWRITE, NET_CHANGES, FIRST_LOAD };
 
 typedef struct {
     VvViewpoint before, after;
     int64_t overwritten_by; /* a later load that deleted both sides, or 0 */
     bool is_load;           /* not two times */
+    bool starts_empty;      /* nothing of the table was known before */
     bool has_net_changes;   /* by the log */
 } Sides;
 
@@ -33,6 +34,7 @@ static VvOk compare_times(const VvQuestion *question, Sides *sides) {
     /* Before the first load nothing was known: that is the beginning. */
     before->known_at = before->at == VV_NO_TIME ? 0 : VV_KNOWN_NOW;
     after->known_at = VV_KNOWN_NOW;
+    sides->starts_empty = before->known_at == 0;
     return true;
 }
 
@@ -53,6 +55,7 @@ static VvOk compare_load(const VvQuestion *question, Sides *sides) {
     const VvTime at = vv_rows_time(row, STATED_AT);
     const int64_t overwrite = vv_rows_int(row, LAST_OVERWRITE);
     *sides = (Sides){.before = {.at = at, .known_at = vv_rows_int(row, COMPARED_WITH)},
+                     .starts_empty = vv_rows_int(row, COMPARED_WITH) < vv_rows_int(row, FIRST_LOAD),
                      .after = {.at = at, .known_at = vv_rows_int(row, LOAD)},
                      .overwritten_by = overwrite > vv_rows_int(row, LOAD) ? overwrite : 0,
                      .is_load = true,
@@ -103,7 +106,7 @@ static VvStatement moved_versions(const VvQuestion *question, VvViewpoint before
 /* One side of the net difference: the rows at its time. */
 static char *render_rows(const VvQuestion *question, Sides sides, VvViewpoint side) {
     const VvSql *sql = &question->sql;
-    if (sides.before.known_at == 0) {
+    if (sides.starts_empty || sides.before.known_at == 0) {
         return vv_render_rows(sql, side, NULL);
     }
     g_autofree char *moved =
@@ -158,8 +161,8 @@ static VvOk check_each(const VvQuestion *question) {
                    "give the table's column another name in varve.yml, with aliases: [_at]");
 }
 
-/* Binds `before`, `after` and the columns. *known_at is that of the later side. */
-static VvOk define_sides(const VvQuestion *question, int64_t *known_at) {
+/* Binds `before`, `after` and the columns. */
+static VvOk define_sides(const VvQuestion *question, Sides *found) {
     const VvSql *sql = &question->sql;
     const bool each = vv_option_flag(question->options, VV_OPT_EACH);
     Sides sides;
@@ -172,7 +175,7 @@ static VvOk define_sides(const VvQuestion *question, int64_t *known_at) {
                   sides.overwritten_by, sides.after.known_at);
     }
     const bool looks_idle = sides.is_load && !sides.has_net_changes && sides.after.at != VV_NO_TIME;
-    *known_at = sides.after.known_at;
+    *found = sides;
     vv_scope_knowledge(sql, question->table, sides.after.known_at);
     vv_scope_flag(sql->scope, "with_old", vv_option_flag(question->options, VV_OPT_WITH_OLD));
     if (each ? !check_each(question) : looks_idle && !point_to_each(question, sides)) {
@@ -192,14 +195,17 @@ static VvOk define_sides(const VvQuestion *question, int64_t *known_at) {
 
 char *vv_ask_changes_query(const VvQuestion *question) {
     const bool each = vv_option_flag(question->options, VV_OPT_EACH);
-    return define_sides(question, &(int64_t){0})
-               ? vv_sql_render(&question->sql, each ? SQL(ask, each_change) : SQL(ask, net_changes))
-               : NULL;
+    Sides sides = {0};
+    if (!define_sides(question, &sides)) {
+        return NULL;
+    }
+    const VvStatement net = sides.starts_empty ? SQL(ask, all_added) : SQL(ask, net_changes);
+    return vv_sql_render(&question->sql, each ? SQL(ask, each_change) : net);
 }
 
 VarveRows *vv_ask_changes(const VvQuestion *question) {
     const bool each = vv_option_flag(question->options, VV_OPT_EACH);
-    return define_sides(question, &(int64_t){0})
+    return define_sides(question, &(Sides){0})
                ? vv_ask_answer(question, each ? SQL(ask, each_difference) : SQL(ask, difference))
                : NULL;
 }
@@ -222,13 +228,16 @@ VarveRows *vv_summary_rows(const VarveRows *counts, const GPtrArray *names) {
 }
 
 VarveRows *vv_ask_summary(const VvQuestion *question) {
-    int64_t known_at = 0;
-    g_autoptr(VarveRows) counts =
-        define_sides(question, &known_at) ? vv_sql_row(&question->sql, SQL(ask, summary)) : NULL;
+    Sides sides = {0};
+    if (!define_sides(question, &sides)) {
+        return NULL;
+    }
+    g_autoptr(VarveRows) counts = vv_sql_row(
+        &question->sql, sides.starts_empty ? SQL(ask, summary_of_added) : SQL(ask, summary));
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < question->table->columns->len; i++) {
         const VvColumn *column = question->table->columns->pdata[i];
-        if (vv_is_compared(question->table, column, known_at)) {
+        if (vv_is_compared(question->table, column, sides.after.known_at)) {
             g_ptr_array_add(names, column->name);
         }
     }

@@ -44,6 +44,9 @@ typedef struct {
     char sql[80];  /* quoted, with the schema */
 } VvStorageName;
 
+/* Every so many columns have the flag ends_group; the statement hash/append says why. */
+enum { VV_GROUP_COLUMNS = 20 };
+
 /* What the table's scope calls its tables. NULL-terminated. */
 extern const char *const vv_storage_parts[];
 /* The table that the table's scope calls `part`, such as "versions"; or one of its indexes. */

@@ -1,8 +1,6 @@
 /* The names of a table's storage, and the values that describe it to the statements. */
 #include "history/store/store.h"
 
-enum { GROUP_COLUMNS = 20 };
-
 static const char *const TYPE_FLAGS[] = {
     [VARVE_TEXT] = "is_text",           [VARVE_INTEGER] = "is_integer",
     [VARVE_DECIMAL] = "is_decimal",     [VARVE_DOUBLE] = "is_double",
@@ -59,7 +57,7 @@ VvScope *vv_scope_add_column(VvScope *scope, const char *list, const VvEngine *e
     vv_scope_text(item, "stored_label", column->stored);
     vv_scope_sql(item, "type", vv_engine_type(engine, column->type).text);
     vv_scope_int(item, "number", column->number);
-    vv_scope_flag(item, "ends_group", column->number % GROUP_COLUMNS == 0);
+    vv_scope_flag(item, "ends_group", column->number % VV_GROUP_COLUMNS == 0);
     vv_scope_flag(item, "is_key", vv_table_is_key(table, column));
     vv_scope_flag(item, "is_overwritten", vv_table_on_change(table, column) == VV_ON_OVERWRITE);
     vv_scope_flag(item, "is_retired", column->retired);

@@ -8,11 +8,12 @@
 static VvOk run_on_details(const VvSql *sql, VvStatement statement) {
     static const char *const DETAILS[] = {"snapshot_tables", "snapshot_sources", "snapshot_columns",
                                           "snapshot_erasures"};
-    bool has_last = false;
-    bool done = vv_catalogue_has(sql->engine, "snapshot_erasures", &has_last, sql->error);
-    for (size_t i = 0; done && i < G_N_ELEMENTS(DETAILS) - !has_last; i++) {
+    bool done = true;
+    for (size_t i = 0; done && i < G_N_ELEMENTS(DETAILS); i++) {
+        bool exists = !g_strv_contains(vv_catalogue_extras, DETAILS[i]);
         vv_scope_name(sql->scope, "details", DETAILS[i]);
-        done = vv_sql_run(sql, statement);
+        done = (exists || vv_catalogue_has(sql->engine, DETAILS[i], &exists, sql->error)) &&
+               (!exists || vv_sql_run(sql, statement));
     }
     return done;
 }

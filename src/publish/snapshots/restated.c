@@ -33,6 +33,7 @@ static void list_columns(const Comparison *comparison) {
         VvScope *item = vv_shape_add_column(scope, "cells", comparison->shape, i, true);
         vv_scope_name(item, "name", name);
         vv_scope_text(item, "label", name);
+        vv_scope_flag(item, "ends_group", (i + 1) % VV_GROUP_COLUMNS == 0);
         vv_scope_name(item, "old_name", old_name);
         vv_scope_name(item, "old_column", old_column);
         if (vv_names_find(comparison->key, name) >= 0) {

@@ -62,3 +62,18 @@ load repair
     expect_shrinking varve erase t --keys keys.csv --yes
     expect_query "SELECT count(*) FROM his.t" 2000
 }
+
+@test "empty text in a key is not NULL, in a file of keys or with --null-as" {
+    write_lines rows.jsonl '{"a": 1, "b": "", "v": "empty"}' '{"a": 1, "b": null, "v": "null"}' \
+        '{"a": 2, "b": "", "v": "empty"}' '{"a": 2, "b": null, "v": "null"}'
+    varve load pair rows.jsonl --key a,b --at 2024-01-01
+    expect_equal "$(varve history pair 1 '' --format csv | tail -n +2 | cut -d, -f3)" null
+    expect_equal "$(varve history pair 1 '' --null-as - --format csv | tail -n +2 | cut -d, -f3)" empty
+    expect_equal "$(varve history pair 1 NULL --null-as NULL --format csv | tail -n +2 | cut -d, -f3)" null
+    write_lines keys.jsonl '{"a": 1, "b": ""}'
+    varve erase pair --keys keys.jsonl --yes
+    varve erase pair 2 '' --null-as NULL --yes
+    expect_equal "$(varve show pair --format csv | cut -d, -f1,3)" $'a,v\n1,null\n2,null'
+    varve load pair rows.jsonl --at 2024-01-02
+    expect_equal "$(varve show pair --format csv | cut -d, -f1,3)" $'a,v\n1,null\n2,null'
+}
