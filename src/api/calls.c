@@ -249,18 +249,24 @@ VarveStatus varve_history(Varve *varve, const char *table, const char *const *ke
                      error);
 }
 
-static const VvOption *options_of_changes(VvOptions options) {
-    if (vv_option_flag(options, VV_OPT_BY_LOAD)) {
-        return vv_causes_options;
+/* While the switch `kind` is on, only the options `left` go with it. */
+static VvOk check_kind(VvOptions options, VvOption kind, const VvOption *left, VarveError *error) {
+    for (VvOptions given = options; vv_option_flag(options, kind) && *given != NULL; given += 2) {
+        if (vv_option_find(left, *given) == VV_NO_OPTION) {
+            vv_fail(error, VARVE_USAGE, "--%s does not go with --%s", *given, vv_option_name(kind));
+            return vv_hint(error, "leave out one of them");
+        }
     }
-    return vv_option_flag(options, VV_OPT_SUMMARY) ? vv_summary_options : vv_changes_options;
+    return true;
 }
 
 VarveStatus varve_changes(Varve *varve, const char *table, const char *const *options,
                           VarveRows **rows, VarveError *error) {
     const VvOption *fixed = VV_OPTION_LIST(VV_OPT_FROM, VV_OPT_TO, VV_OPT_LOAD, VV_OPT_EACH);
     if (!check_snapshot_reading(options, fixed, VV_OPT_BY_LOAD, error) ||
-        !start(varve, options, options_of_changes(options), error)) {
+        !start(varve, options, vv_changes_options, error) ||
+        !check_kind(options, VV_OPT_BY_LOAD, vv_causes_options, error) ||
+        !check_kind(options, VV_OPT_SUMMARY, vv_summary_options, error)) {
         return give_rows(NULL, rows, error);
     }
     return give_rows(vv_option_is_given(options, VV_OPT_SNAPSHOT)

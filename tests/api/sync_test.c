@@ -117,11 +117,31 @@ static void a_handle_works_again_after_an_interrupt(void **state) {
     expect_rows(rows, WORDS("good"));
 }
 
+static char *revision_of(Scene *scene) {
+    char *revision = NULL;
+    assert_int_equal(varve_revision(scene->varve, &revision, &scene->error), VARVE_OK);
+    return revision;
+}
+
+static void a_handle_that_holds_can_write_and_sees_that(void **state) {
+    Scene *scene = *state;
+    varve_hold(scene->varve, true);
+    assert_int_equal(varve_sync(scene->varve, WORDS("good"), NULL, NULL, &scene->error), VARVE_OK);
+    g_autofree char *loaded = revision_of(scene);
+    g_autofree char *again = revision_of(scene);
+    assert_string_equal(loaded, again);
+    assert_int_equal(varve_undo(scene->varve, "good", NULL, NULL, &scene->error), VARVE_OK);
+    g_autofree char *undone = revision_of(scene);
+    assert_string_not_equal(loaded, undone);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(rows_come_beside_the_error, set_up, tear_down),
         cmocka_unit_test_setup_teardown(there_is_no_report_without_a_load, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_handle_works_again_after_an_interrupt, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_handle_that_holds_can_write_and_sees_that, set_up,
+                                        tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

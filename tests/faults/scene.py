@@ -55,7 +55,7 @@ REPEATABLE = {"first load", "load", "late load", "new column", "series", "timed 
 QUESTIONS = ("log", "history t", "history u --style dbt", "history w", "history e", "errors t", "model", "objects", "snapshot list")
 PERSISTED = "SELECT 1 AS part, v, versions FROM exposed.tally UNION ALL SELECT 2, v, n FROM his.t_current " \
     "UNION ALL SELECT 3, v, count(*) FROM his.t_vault GROUP BY v ORDER BY 1, 2, 3"
-CLOCK_COLUMNS = {"loaded_at", "dropped_at", "recorded_at", "technical_time"}
+CLOCK_COLUMNS = {"loaded_at", "dropped_at", "erased_at", "recorded_at", "technical_time"}
 
 
 def extract(day: int, rows: int, more: str = "") -> str:

@@ -39,9 +39,9 @@ setup() {
 
 @test "tables, contracts and errors describe the warehouse" {
     try varve tables --format csv
-    expect_rows table,schema,mode,key 't,his,full,"[""id""]"'
+    expect_rows table,schema,mode,key,time_zone,references 't,his,full,"[""id""]",,'
     try varve contracts --format csv
-    expect_rows version,table,term,name,value 1,t,column,id, 1,t,column,n, 1,t,from,,t '1,t,where,,n > 5'
+    expect_rows version,table,term,name,value,identity 1,t,column,id,,id 1,t,column,n,,n 1,t,from,,t, '1,t,where,,n > 5,'
     try varve errors t --format csv
     expect_stdout 2,two.csv,4, '"3,,x"'
 }

@@ -42,9 +42,9 @@ await test("the overview has what needs attention first, a filter, and the last 
     new RegExp(`1 refused\\s+refused customer, customer_${day(0)}.csv[^]*duplicate key[^]*--duplicates[^]*7 loads`));
   await page.getByLabel("State").selectOption("attention");
   assert.deepEqual(await states(), ["customer refused", "stock late"]);
-  await page.getByLabel("Filter").pressSequentially("STO");
+  await page.getByLabel("Filter").pressSequentially("STOC");
   assert.deepEqual(await states(), ["stock late"]);
-  await page.waitForURL(/filter=STO/);
+  await page.waitForURL(/filter=STOC/);
 });
 
 await test("a missing night is a gap in the chart, between the bars of its neighbours", async () => {

@@ -6,14 +6,19 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
+import { afterEach } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 
 export const program = resolve(process.env.VARVE_BUILD ?? "build", "varve");
 const shell = (command) => execSync(command, { encoding: "utf8" }).trim();
 
-export function launch() {
-  return chromium.launch({ executablePath: shell("command -v chromium || command -v chromium-browser") });
+/** Its pages share one profile, which is much quicker, and are closed after each test. */
+export async function launch() {
+  const browser = await chromium.launch({ executablePath: shell("command -v chromium || command -v chromium-browser") });
+  const profile = await browser.newContext();
+  afterEach(() => Promise.all(profile.pages().map((page) => page.close())));
+  return { newPage: () => profile.newPage(), close: () => browser.close() };
 }
 
 export class Site {
@@ -58,8 +63,9 @@ export class Site {
     assert.ok(this.url, "varve serve has ended");
   }
 
-  async open(browser, path = "", settings = {}) {
-    const page = await browser.newPage(settings);
+  async open(browser, path = "", { viewport, colorScheme } = {}) {
+    const page = await browser.newPage();
+    await Promise.all([viewport && page.setViewportSize(viewport), colorScheme && page.emulateMedia({ colorScheme })]);
     page.on("pageerror", (error) => this.mishaps.push(error.message));
     page.on("dialog", (dialog) => this.mishaps.push(dialog.message()) && dialog.dismiss());
     page.on("console", (line) => /Content Security|Trusted/.test(line.text()) && this.mishaps.push(line.text()));

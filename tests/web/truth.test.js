@@ -75,7 +75,7 @@ await test("a snapshot says that an erasure changed it, or that it fails verific
   await page.getByText("firms has 3 rows in all.").waitFor();
   assert.deepEqual((await cells(page, "Deliveries")).map((row) => row.slice(0, 2)), [["firms", "north"], ["firms", "south"]]);
   assert.match((await download(page)).name, /^firms_changes_snapshot-2\.csv$/);
-  site.varve("erase", "firms", "north", "2", "--yes");
+  site.varve("erase", "firms", "2", "north", "--yes");
   await focus(page);
   await page.getByText(/An erasure changed firms on .* It had 3 rows, and has 2 rows\./).waitFor();
   await page.getByText("nothing but the erasure").waitFor();

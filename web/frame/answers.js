@@ -99,7 +99,7 @@ export function askItems(route, parameters = {}, isSlow = false) {
 }
 
 /**
- * For what adds to a part, and must neither hold it up nor repeat its failure.
+ * For what adds to a part, and must not hold it up.
  * @template Value
  * @param {() => Value} get
  * @returns {Value | undefined}
@@ -158,6 +158,11 @@ export function serve(draw, drawAgain) {
     fetchNext(true); // last, or it would take half of the cores from what can be shown at once
   }
   return !isWhole;
+}
+
+/** The first failure among the answers that this drawing has asked for. */
+export function firstFailure() {
+  return [...wanted.keys()].map((url) => known.get(url)).find((answer) => answer instanceof Failure);
 }
 
 /** For how many milliseconds the page's request has gone unanswered. */

@@ -1,5 +1,5 @@
 // Draws a view: a function of the address and of the warehouse's answers, run again when either changes.
-import { Failure, Pending, refresh, retry, serve, waitingTime } from "./answers.js";
+import { Failure, Pending, firstFailure, refresh, retry, serve, waitingTime } from "./answers.js";
 import { KEEPS, element, patch } from "./dom.js";
 
 /** @typedef {import("./dom.js").Child} Child */
@@ -21,8 +21,8 @@ export function failure(error, tryAgain) {
  * A part of a view that waits for its own answers, and shows its own failure. Meanwhile it keeps
  * what it had, dimmed.
  * @param {() => Child | Child[]} draw
- * @param {string} meanwhile What it says while it has nothing yet. With "" it is a side issue, and leaves
- *   it to the main part to tell of a failure.
+ * @param {string} meanwhile What it says while it has nothing yet. With "" it is a side issue, and does
+ *   not repeat the failure of the main part.
  */
 export function part(draw, meanwhile = "Loading…") {
   try {
@@ -48,6 +48,14 @@ function waitingNote() {
     "Waiting for the warehouse. A DuckDB file cannot be read while a load or sync writes to it. The page goes on by itself.");
 }
 
+/** @param {() => Child[]} view A failure that none of its parts shows stands below it. */
+function whole(view) {
+  const content = element("div", {}, waitingNote(), view());
+  const untold = content.querySelector(".failure, [data-explains]") === null && firstFailure();
+  content.append(element("div", {}, untold && failure(untold, retry)));
+  return content;
+}
+
 /**
  * @param {Element} main
  * @param {() => Child[]} view
@@ -56,7 +64,7 @@ function waitingNote() {
 export function show(main, view, afterwards) {
   let patience = 0;
   const draw = () => {
-    const isFetching = serve(() => patch(main, element("div", {}, waitingNote(), view())), draw);
+    const isFetching = serve(() => patch(main, whole(view)), draw);
     main.toggleAttribute("data-fetching", isFetching);
     afterwards();
     clearTimeout(patience);

@@ -20,7 +20,7 @@ const FEWEST_PLACES = 14;
  * @returns {Scale}
  */
 function scaleFor(entries, deliveries) {
-  const times = entries.flatMap((each) => [each.at, each.missing_until ?? each.at]).map(milliseconds);
+  const times = entries.flatMap((each) => (each.missing_until ? [each.at, each.missing_until] : [each.at])).map(milliseconds);
   const steps = times.slice(1).map((time, i) => time - times[i]).filter((step) => step > 0).sort((a, b) => a - b);
   const step = steps[Math.floor((steps.length - 1) / 2)] ?? 1;
   const last = times[times.length - 1];
@@ -44,7 +44,7 @@ function scaleFor(entries, deliveries) {
  * @param {number[][]} boxes Each has x, y, width and height.
  */
 function boxPath(kind, boxes) {
-  const outlines = boxes.filter((box) => box[3] > 0).map((box) => box.map((each) => each.toFixed(1)));
+  const outlines = boxes.filter((box) => box[3] > 0).map((box) => box.map((each) => Math.round(each * 10) / 10));
   return shape("path", { class: kind, d: outlines.map(([x, y, width, height]) => `M${x} ${y}h${width}v${height}h-${width}z`).join("") });
 }
 
@@ -53,13 +53,14 @@ function boxPath(kind, boxes) {
  * @param {Scale} scale
  */
 function bars(deliveries, { x, bar, axis, height }) {
-  const added = (/** @type {Item} */ each) => Math.min(height(each.added), axis - MARK_ROOM);
+  const columns = deliveries.map((each) => ({
+    left: x(each.at), added: Math.min(height(each.added), axis - MARK_ROOM), changed: height(each.changed), removed: height(each.removed),
+  }));
   return [
-    boxPath("delivered", deliveries.map((each) => [x(each.at), axis - 0.6, bar, 1.2])),
-    boxPath("added", deliveries.map((each) => [x(each.at), axis - added(each), bar, added(each)])),
-    boxPath("changed", deliveries.map((each) =>
-      [x(each.at), axis - added(each) - height(each.changed), bar, height(each.changed)])),
-    boxPath("removed", deliveries.map((each) => [x(each.at), axis + 1, bar, height(each.removed)])),
+    boxPath("delivered", columns.map(({ left }) => [left, axis - 0.6, bar, 1.2])),
+    boxPath("added", columns.map(({ left, added }) => [left, axis - added, bar, added])),
+    boxPath("changed", columns.map(({ left, added, changed }) => [left, axis - added - changed, bar, changed])),
+    boxPath("removed", columns.map(({ left, removed }) => [left, axis + 1, bar, removed])),
   ];
 }
 

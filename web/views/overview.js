@@ -25,7 +25,7 @@ const SYNCS = 5;
 const MOST_TROUBLES = 3;
 
 function firstSteps() {
-  return element("section", { class: "card" },
+  return element("section", { class: "card", "data-explains": "" },
     element("h2", {}, "Nothing has been loaded yet"),
     element("p", {}, "Load an extract, and name the columns that identify a row. Then come back here."),
     scroller("Command", element("pre", {}, "varve load customer monday.csv --key id --at 2024-01-01")));
@@ -36,11 +36,11 @@ function deliveriesAmong(entries) {
   return entries.filter(({ missing }) => missing === null);
 }
 
-/** @returns {Line[]} The most urgent first. */
+/** @returns {Line[]} The most urgent first. They do not wait for their charts. */
 function readLines() {
   const stored = new Map(storedTables().map((each) => [folded(each.name), each]));
   const statuses = askItems("status");
-  const entries = grouped(askItems("status", { each: "true" }), (entry) => entry.table);
+  const entries = grouped(ifKnown(() => askItems("status", { each: "true" })) ?? [], (entry) => entry.table);
   return statuses.map((status) => {
     const own = entries.get(String(status.table)) ?? [];
     const deliveries = deliveriesAmong(own);
@@ -57,10 +57,10 @@ function stateBadge(state) {
 /** @param {Line} line */
 function lastDelivery({ entries, stored }) {
   const last = deliveriesAmong(entries).at(-1);
-  return last && element("div", {},
+  return element("div", {}, last && [
     element("a", { href: changesLink(last) }, inZone(last.at, stored?.zone ?? null)),
     element("div", { class: "quiet" }, [last.source, last.rows && counted(last.rows, "row")].filter(Boolean).join(", ")),
-    element("div", { class: "quiet" }, summary(last)));
+    element("div", { class: "quiet" }, summary(last))]);
 }
 
 /** @param {Line} line */
@@ -70,7 +70,7 @@ function lineRow(line) {
   const detail = [status.state === "late" && status.due_at && `was due ${inZone(status.due_at, zone)}`, status.detail];
   return row(
     element("td", { class: "name" },
-      entries.length > 0 ? element("a", { href: link("/table", { table: status.table }) }, status.table) : status.table),
+      stored && status.last_at ? element("a", { href: link("/table", { table: status.table }) }, status.table) : status.table),
     stateBadge(state), lastDelivery(line),
     entries.length > 0 && element("a", { class: "plain", href: link("/loads", { table: status.table }) }, chart(entries, zone, false)),
     element("td", { class: "detail" }, detail.filter(Boolean).join("; ")));
