@@ -47,8 +47,7 @@ def c_optional(value: object) -> bytes | None:
 
 
 def c_list(values: Iterable[object]) -> "ctypes.Array[ctypes.c_char_p]":
-    """None is the empty text, as NULL is in a key on the command line."""
-    texts = [b"" if value is None else c_text(value) for value in values]
+    texts = [c_text(value) for value in values]
     return (ctypes.c_char_p * (len(texts) + 1))(*texts, None)
 
 
@@ -69,3 +68,9 @@ def c_options(options: Mapping[str, Option]) -> "ctypes.Array[ctypes.c_char_p]":
         if value is not None:
             words += [name, _spell_list(name, value) if isinstance(value, list | tuple) else value]
     return c_list(words)
+
+
+def c_key_and_options(key: Sequence[object], options: Mapping[str, Option]) -> tuple[object, object]:
+    """None is NULL, and "" is empty text. The library is told a word for NULL that no part has."""
+    null = "NULL" + "_" * sum(len(spell(part)) for part in key if part is not None)
+    return c_list(null if part is None else part for part in key), c_options({**options, "null_as": null})

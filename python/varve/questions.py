@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from ._arguments import Option, Value, c_list, c_options, c_text
+from ._arguments import Option, Value, c_key_and_options, c_options, c_text
 
 Answer = TypeVar("Answer")
 
@@ -18,7 +18,7 @@ class Questions(Generic[Answer]):
 
     def history(self, table: str, *key: Value, **options: Option) -> Answer:
         """Every version, or those of one key."""
-        return self._ask("history", c_text(table), c_list(key), c_options(options))
+        return self._ask("history", c_text(table), *c_key_and_options(key, options))
 
     def changes(self, table: str, **options: Option) -> Answer:
         """What a `load` changed, or what differs between `from_` and `to`."""

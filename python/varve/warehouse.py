@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 
 from . import _arrow
-from ._arguments import FilePath, Option, Value, c_list, c_optional, c_options, c_text
+from ._arguments import FilePath, Option, Value, c_key_and_options, c_list, c_optional, c_options, c_text
 from ._call import Progress
 from ._caller import Caller
 from .errors import UsageError
@@ -92,7 +92,7 @@ class Warehouse(Questions[Result]):
 
     def erase(self, table: str, *key: Value, **options: Option) -> Result:
         """Removes the values of a key for good, or those of the option `keys` or `column`."""
-        return self._ask("erase", c_text(table), c_list(key), c_options(options))
+        return self._ask("erase", c_text(table), *c_key_and_options(key, options))
 
     def drop(self, table: str, **options: Option) -> Result:
         """Removes a table with its history."""
