@@ -140,6 +140,10 @@ class Warehouse(Questions[Result]):
         """The newest syncs, with a row for each refusal and failure."""
         return self._ask("syncs", c_options(options))
 
+    def revision(self) -> str:
+        """A text that changes with every write to the warehouse."""
+        return self._caller.text("revision")
+
     def objects(self, name: str | None = None, **options: Option) -> Result:
         """The history of definitions. diff=(1, 2) compares two versions."""
         return self._ask("objects", c_optional(name), c_options(options))

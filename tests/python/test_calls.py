@@ -39,13 +39,23 @@ def test_each_command_of_varve_h_has_a_method():
     calls = set(re.findall(r"VarveStatus varve_(\w+)\(Varve \*varve", (ROOT / "include/varve.h").read_text()))
     methods = {name.rstrip("_") for name in dir(varve.Warehouse)}
     assert len(calls) > 25
-    assert {re.sub("_(arrow|for)$", "", call) for call in calls} - methods == set()
+    assert {re.sub("_(arrow|for|page)$", "", call) for call in calls} - methods == set()
 
 
 def test_the_examples_of_the_manual(capsys):
     exec("".join(re.findall(r"```python\n(.*?)```", (ROOT / "docs/reference/python.md").read_text(), re.DOTALL)), {})
     assert capsys.readouterr().out == "Bern 2024-01-01 00:00:00+00:00\nGenf 2024-01-02 00:00:00+00:00\n"
     assert len(pl.read_parquet("history.parquet")) == 3
+
+
+def test_the_methods_that_the_page_reads_with(two_days):
+    w = two_days
+    [table] = pl.DataFrame(w.lineage())["name"]
+    assert pl.DataFrame(w.log(descending=True, limit=1))["load"].to_list() == [2]
+    assert (len(w.times(table)), len(w.syncs(last=1))) == (2, 0)
+    before = w.revision()
+    w.undo(table)
+    assert w.revision() != before
 
 
 def test_the_reading_methods(two_days):
