@@ -129,6 +129,7 @@ def test_a_stream_that_fails_half_way_raises(w):
 
 def test_none_and_empty_text_are_two_keys(w):
     w.load("t", pa.table({"a": [1, 1, 1], "b": ["", None, "NULL"], "v": ["blank", "none", "word"]}), key=["a", "b"])
-    assert [pa.table(w.history("t", 1, b))["v"].to_pylist() for b in ("", None, "NULL")] == [["blank"], ["none"], ["word"]]
+    found = [pa.table(w.history("t", 1, b))["v"].to_pylist() for b in ("", None, "NULL")]
+    assert found == [["blank"], ["none"], ["word"]]
     w.erase("t", 1, "", yes=True)
     assert sorted(pa.table(w.show("t"))["v"].to_pylist()) == ["none", "word"]

@@ -20,9 +20,10 @@ deliver(2);
 
 await test("on 80 columns the changes come first, and the key and the header stay in view", async () => {
   const page = await site.open(browser, "changes?table=wide");
-  assert.deepEqual((await page.locator("th").allInnerTexts()).slice(0, 5), ["id", "change", "column_5", "column_77", "column_0"]);
-  await page.getByRole("button", { name: "column_77: 60" }).click();
+  assert.deepEqual((await page.locator("th").allInnerTexts()).slice(0, 5), ["id", "change", "column_77", "column_5", "column_0"]);
   assert.deepEqual((await cells(page))[0].slice(0, 3), ["k100", "changed", "day 1→day 2"]);
+  await page.getByRole("button", { name: "column_5: 1" }).click();
+  assert.equal(await page.locator("th").nth(2).innerText(), "column_5");
   const region = page.getByRole("region", { name: "Rows" });
   await region.evaluate((node) => node.scrollTo(1e5, 1e5));
   for (const part of [page.getByRole("link", { name: "k149" }), page.getByRole("button", { name: "column_79" })]) {

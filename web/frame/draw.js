@@ -45,7 +45,7 @@ export function redraw() {
 
 function waitingNote() {
   return element("p", { class: "waiting", role: "status", hidden: waitingTime() < PATIENCE_MILLISECONDS && "" },
-    "Waiting for the warehouse. A DuckDB file cannot be read while a load or sync writes to it. The page goes on by itself.");
+    "Waiting for the warehouse. A DuckDB file cannot be read while a load or sync writes to it.");
 }
 
 /** @param {() => Child[]} view A failure that none of its parts shows stands below it. */

@@ -74,7 +74,8 @@ function pairedField(field, place, width) {
 function changeFields(comparison, columns, rows) {
   const width = Math.floor((columns.length - OWN_COLUMNS) / 2);
   const own = columns.slice(OWN_COLUMNS, OWN_COLUMNS + width);
-  const changed = own.filter((_, i) => rows.some((cells) => hasChanged(cells, i, width))).map(({ name }) => name);
+  const changed = own.map(({ name }, i) => ({ name, times: rows.filter((cells) => hasChanged(cells, i, width)).length }))
+    .filter(({ times }) => times > 0).sort((a, b) => b.times - a.times).map(({ name }) => name);
   const [change, names, ...others] = plainFields(columns);
   const values = comparison.fields(own).map((field) => pairedField(field, own.indexOf(field.column), width));
   const order = [parameter("first"), ...changed];
