@@ -92,7 +92,7 @@ await test("a snapshot says that an erasure changed it, or that it fails verific
 await test("rows under a contract have an address and a control, also those of a table that is only published", async () => {
   site.load("loan", "loan.csv", ["id,State,size", "1,A,s", "2,C,l"], "--key", "id", "--at", "2024-01-01");
   apply({}, [
-    { version: 1, tables: { loan: { columns: ["id", "State", "size"], map: { State: "lower(state)" } } } },
+    { version: 1, tables: { loan: { columns: ["id", "State", "size"], map: { State: 'lower("State")' } } } },
     { version: 2, tables: { loan: { columns: ["ID", "status"], renamed: { status: "State" }, where: "id = '1'" },
       closed: { from: "loan", columns: ["id"], where: "id = '2'" } } }]);
   const page = await site.open(browser, "table?table=loan&contract=1&rules=1");
