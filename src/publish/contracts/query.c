@@ -39,11 +39,22 @@ static void step_column(VvScope *step, const char *name, const char *input) {
     vv_scope_name(item, "input", input);
 }
 
+/* TRY takes no window function, and on DuckDB the attempt would abort the transaction. */
+static void bind_rule(VvScope *item, const char *rule) {
+    g_autoptr(GPtrArray) words = vv_sql_words(rule);
+    vv_scope_sql(item, "rule", rule);
+    for (guint i = 0; i < words->len; i++) {
+        if (vv_word_is(words, i, "over")) {
+            vv_scope_flag(item, "forgives", false);
+        }
+    }
+}
+
 static void step_rule(VvScope *step, const char *name, const char *rule) {
     VvScope *item = vv_scope_item(step, "outputs");
     vv_scope_name(item, "name", name);
     vv_scope_flag(item, "has_rule", true);
-    vv_scope_sql(item, "rule", rule);
+    bind_rule(item, rule);
 }
 
 static char *render_step(const Builder *builder, VvScope *step) {
@@ -330,7 +341,7 @@ static VvOk filter_rows(Builder *builder) {
     for (guint i = 0; i < builder->names->len; i++) {
         step_column(step, builder->names->pdata[i], builder->names->pdata[i]);
     }
-    vv_scope_sql(vv_scope_item(step, "filters"), "rule", where);
+    bind_rule(vv_scope_item(step, "filters"), where);
     return take_step(builder, step);
 }
 

@@ -311,3 +311,13 @@ EOF
     expect_query "SELECT has_table_privilege('public', 'pub.deal', 'SELECT'),
                          has_table_privilege('public', 'pub_v1.deal_snapshots', 'SELECT')" true,true
 }
+
+@test "a version with a window function can be followed by another" {
+    add_version 2 'ranks: {from: deal, columns: [id, place], derive: {place: "row_number() OVER (ORDER BY id)"}}'
+    varve apply
+    add_version 3 'ranks: {columns: [id, place], where: place = 1}'
+    try varve apply
+    expect_status 0
+    expect_stdout "new rules; rows: 0 enter, 2 leave, 0 change"
+    expect_query "SELECT place FROM pub_v2.ranks" 1
+}
