@@ -63,24 +63,26 @@ VarveRows *vv_command_snapshot_verify(Varve *varve, const char *snapshot, VarveE
                            : NULL;
 }
 
-VarveRows *vv_command_snapshot_show(Varve *varve, const char *table, VvOptions options,
-                                    VarveError *error) {
+typedef VarveRows *Question(VvEngine *engine, const VvModel *model, int64_t id, const char *table,
+                            VvOptions options, VarveError *error);
+
+static VarveRows *ask(Varve *varve, Question *question, const char *table, VvOptions options,
+                      VarveError *error) {
     int64_t id = 0;
     VvSession *session = open_snapshot(varve, vv_option_text(options, VV_OPT_SNAPSHOT), &id, error);
-    return session == NULL
-               ? NULL
-               : vv_session_stream(session, vv_snapshot_show(session->engine, session->applied, id,
-                                                             table, options, error));
+    return session == NULL ? NULL
+                           : vv_session_stream(session, question(session->engine, session->applied,
+                                                                 id, table, options, error));
+}
+
+VarveRows *vv_command_snapshot_show(Varve *varve, const char *table, VvOptions options,
+                                    VarveError *error) {
+    return ask(varve, vv_snapshot_show, table, options, error);
 }
 
 VarveRows *vv_command_snapshot_changes(Varve *varve, const char *table, VvOptions options,
                                        VarveError *error) {
-    int64_t id = 0;
-    VvSession *session = open_snapshot(varve, vv_option_text(options, VV_OPT_SNAPSHOT), &id, error);
-    return session == NULL
-               ? NULL
-               : vv_session_stream(session, vv_snapshot_changes(session->engine, session->applied,
-                                                                id, table, options, error));
+    return ask(varve, vv_snapshot_changes, table, options, error);
 }
 
 static VvOk tell_tables(const VvSession *session, int64_t id, VarveError *error) {

@@ -35,18 +35,6 @@ bool vv_contract_must_wait(VvEngine *engine, const VvModel *model, const VvReadi
     return query == NULL;
 }
 
-/* A rule may have made the key ambiguous, so the other columns break ties. */
-static GPtrArray *order_of(const VvPublished *published) {
-    GPtrArray *order = vv_published_key(published);
-    const GPtrArray *columns = published->shape->columns;
-    for (guint i = 0; i < columns->len; i++) {
-        if (!g_ptr_array_find(order, columns->pdata[i], NULL)) {
-            g_ptr_array_add(order, columns->pdata[i]);
-        }
-    }
-    return order;
-}
-
 static void forget_types(VvTable *table, const GPtrArray *rules) {
     for (guint i = 0; i < rules->len; i++) {
         VvColumn *column = vv_table_column(table, ((const VvRule *)rules->pdata[i])->name);
@@ -88,6 +76,7 @@ VarveRows *vv_contract_rows(VvEngine *engine, const VvModel *model, const VvRead
         name_broken_rule(engine, published, error);
         return NULL;
     }
-    g_autoptr(GPtrArray) order = order_of(published);
+    g_autoptr(GPtrArray) key = vv_published_key(published);
+    g_autoptr(GPtrArray) order = vv_order_by_key(key, published->shape->columns);
     return mark_json(vv_page_rows(engine, query, order, page, error), published);
 }

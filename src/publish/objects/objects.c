@@ -54,15 +54,24 @@ static bool is_quoted_name(const Names *names, guint place, const GPtrArray *wor
 
 typedef enum { IN_QUOTES, AS_WRITTEN, IN_ANY_CASE, SPELLINGS } Spelling;
 
+static bool is_spelled(const Names *names, guint place, const char *name, const GPtrArray *words,
+                       Spelling spelling) {
+    const char *qualified = names->qualified->pdata[place];
+    switch (spelling) {
+    case IN_QUOTES:
+        return is_quoted_name(names, place, words);
+    case AS_WRITTEN:
+        return g_str_equal(qualified, name);
+    default:
+        return vv_name_equal(names->bare->pdata[place], name) || vv_name_equal(qualified, name);
+    }
+}
+
 static GArray *find_matches(const Names *names, const char *name, Spelling spelling) {
     g_autoptr(GPtrArray) words = vv_sql_words(strchr(name, '"') != NULL ? name : "");
     GArray *places = g_array_new(FALSE, FALSE, sizeof(guint));
     for (guint i = 0; i < names->bare->len; i++) {
-        const char *qualified = names->qualified->pdata[i];
-        if (spelling == IN_QUOTES ? is_quoted_name(names, i, words)
-            : spelling == AS_WRITTEN
-                ? g_str_equal(qualified, name)
-                : vv_name_equal(names->bare->pdata[i], name) || vv_name_equal(qualified, name)) {
+        if (is_spelled(names, i, name, words, spelling)) {
             g_array_append_val(places, i);
         }
     }

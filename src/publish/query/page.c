@@ -5,12 +5,22 @@
 #include "history/ask/ask.h"
 #include "publish/query/query.h"
 
-static GPtrArray *names_of(const VarveRows *shape) {
+GPtrArray *vv_shape_names(const VarveRows *shape) {
     GPtrArray *names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     for (size_t i = 0; i < varve_rows_width(shape); i++) {
         g_ptr_array_add(names, (char *)varve_rows_name(shape, i));
     }
     return names;
+}
+
+GPtrArray *vv_order_by_key(GPtrArray *key, const GPtrArray *names) {
+    GPtrArray *order = g_ptr_array_copy(key, NULL, NULL);
+    for (guint i = 0; i < names->len; i++) {
+        if (vv_names_find(key, names->pdata[i]) < 0) {
+            g_ptr_array_add(order, names->pdata[i]);
+        }
+    }
+    return order;
 }
 
 static VvOk refuse_sort(const char *sort, const GPtrArray *names, VarveError *error) {
@@ -23,7 +33,7 @@ static VvOk refuse_sort(const char *sort, const GPtrArray *names, VarveError *er
 
 static VvOk list_order(VvScope *scope, const VarveRows *shape, const GPtrArray *order,
                        VvOptions options, VarveError *error) {
-    g_autoptr(GPtrArray) names = names_of(shape);
+    g_autoptr(GPtrArray) names = vv_shape_names(shape);
     const char *sort = vv_option_text(options, VV_OPT_SORT);
     const bool descends = vv_option_flag(options, VV_OPT_DESCENDING);
     const int first = sort != NULL ? vv_names_find(names, sort) : -1;
@@ -72,7 +82,7 @@ static int find_matched(const GPtrArray *names, const char *term, const char **t
 }
 
 static VvOk describe_match(const VvSql *sql, const VarveRows *shape, const char *term) {
-    g_autoptr(GPtrArray) names = names_of(shape);
+    g_autoptr(GPtrArray) names = vv_shape_names(shape);
     g_autofree char *shown = vv_excerpt(term, -1);
     const char *text = NULL;
     const int column = find_matched(names, term, &text);

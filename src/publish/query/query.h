@@ -33,6 +33,11 @@ bool vv_was_interrupted(const VvEngine *engine);
 bool vv_query_blame(const VvSql *sql, VarveStatus status, const char *hint, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 
+/* The names of its columns, borrowed and NULL-terminated. */
+GPtrArray *vv_shape_names(const VarveRows *shape);
+/* An order for rows whose key may be absent or ambiguous: the other `names` break ties. Both arrays
+ * and the result borrow their names. */
+GPtrArray *vv_order_by_key(GPtrArray *key, const GPtrArray *names);
 /* The rows of the unordered `query` that the options ask for, or their number. They are in the
  * order of `order`, names of its columns, where "sort" leaves that open. */
 VarveRows *vv_page_rows(VvEngine *engine, const char *query, const GPtrArray *order,

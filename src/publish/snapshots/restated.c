@@ -50,10 +50,7 @@ static VvOk describe(Comparison *comparison) {
     if (comparison->shape == NULL) {
         return false;
     }
-    comparison->names = g_ptr_array_new();
-    for (size_t i = 0; i < varve_rows_width(comparison->shape); i++) {
-        g_ptr_array_add(comparison->names, (char *)varve_rows_name(comparison->shape, i));
-    }
+    comparison->names = vv_shape_names(comparison->shape);
     comparison->key = vv_part_key(comparison->model, part, comparison->shape);
     comparison->goes_by_row =
         part->reading.structure == 0 || vv_contract_goes_by_row(comparison->model, &part->reading);
@@ -84,19 +81,13 @@ static VarveRows *count_changes(const Comparison *comparison, VvLoadSpan loads) 
                                            : NULL;
 }
 
-/* Without a key, or where it is not unique, the other columns break ties. */
 static VarveRows *list_changes(const Comparison *comparison, VvLoadSpan loads, VvOptions options) {
     const VvSql *sql = &comparison->sql;
     const VvArgument with_old = VV_FLAG("with_old", vv_option_flag(options, VV_OPT_WITH_OLD));
     g_autofree char *query = define_sides(comparison, loads)
                                  ? vv_sql_render(sql, SQL(restated, changes, with_old))
                                  : NULL;
-    g_autoptr(GPtrArray) order = g_ptr_array_copy(comparison->key, NULL, NULL);
-    for (guint i = 0; i < comparison->names->len; i++) {
-        if (vv_names_find(comparison->key, comparison->names->pdata[i]) < 0) {
-            g_ptr_array_add(order, comparison->names->pdata[i]);
-        }
-    }
+    g_autoptr(GPtrArray) order = vv_order_by_key(comparison->key, comparison->names);
     return query != NULL ? vv_page_rows(sql->engine, query, order, options, sql->error) : NULL;
 }
 
