@@ -89,6 +89,23 @@ await test("a snapshot says that an erasure changed it, or that it fails verific
   site.varve("snapshot", "drop", "1", "--yes");
 });
 
+await test("an erasure that the first release did not record may have changed a snapshot, if it came later and from its table", async () => {
+  const page = await site.open(browser, "snapshots");
+  site.load("staff", "staff.csv", ["id", "1", "2", "3"], "--key", "id", "--at", "2023-01-02");
+  site.varve("erase", "staff", "1", "--yes");
+  site.varve("snapshot", "create", "--date", "2023-01-03", "--at", "2023-01-03T12:00Z");
+  site.load("guests", "guests.csv", ["id", "1", "2"], "--key", "id", "--at", "2023-01-02");
+  site.varve("erase", "guests", "1", "--yes");
+  site.varve("erase", "staff", "2", "--yes");
+  const { load } = JSON.parse(site.varve("log", "staff", "--format", "json")).at(-1);
+  site.sql("DELETE FROM varve_meta.snapshot_erasures; UPDATE varve_meta.loads SET versions = NULL WHERE mode = 'erase' AND table_name <> 'firms'");
+  await focus(page);
+  await follow(page, "Snapshot 3");
+  assert.deepEqual(await page.getByText("may have changed").allInnerTexts(),
+    [`Load ${load} erased from staff afterwards, which may have changed these rows.`]);
+  site.varve("snapshot", "drop", "3", "--yes");
+});
+
 await test("rows under a contract have an address and a control, also those of a table that is only published", async () => {
   site.load("loan", "loan.csv", ["id,State,size", "1,A,s", "2,C,l"], "--key", "id", "--at", "2024-01-01");
   apply({}, [
@@ -129,7 +146,7 @@ await test("an added column is added whichever version is chosen first, and a do
 await test("a new check, snapshot and contract each appear on focus", async () => {
   const pages = await Promise.all(["errors?table=saved", "snapshots", "contracts"].map((path) => site.open(browser, path)));
   const steps = [[() => apply({ saved: { key: ["id"], checks: { not_c: "v <> 'c'" } } }), "check not_c failed"],
-    [() => site.varve("snapshot", "create", "--date", "2024-01-02"), "Snapshot 3"],
+    [() => site.varve("snapshot", "create", "--date", "2024-01-02"), "Snapshot 4"],
     [() => apply({}, [{ version: 3, tables: { saved: { columns: ["id"] } } }]), "version 3"]];
   for (const [i, [write, text]] of steps.entries()) {
     await focus(pages[i]);
