@@ -26,7 +26,7 @@ class Difference:
 class Ledger:
     def __init__(self, rules: Rules, keys: list[Key]) -> None:
         self.rules, self.keys = rules, keys
-        self.columns: list[str] = []  # never dropped, not even by an undo
+        self.columns: list[str] = []
         self.standing: list[Load] = []  # in order of arrival
         self.is_exact = True  # whether the values of untracked columns are promised
 
@@ -115,3 +115,9 @@ class Ledger:
             later.was_exact = False
         self.is_exact = load.was_exact and load is self.standing[-1]
         del self.standing[position]
+        self.columns = [name for name in self.columns if self.keeps(name)]
+
+    def keeps(self, column: str) -> bool:
+        """A column leaves with the last load that had it, unless an untracked value of it may stay."""
+        may_linger = not self.is_exact and self.rules.on_change(column) != "version"
+        return may_linger or column in self.rules.key or any(column in each.file.columns for each in self.standing)

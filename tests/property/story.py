@@ -103,7 +103,8 @@ class Story:
         sent = [each for load in self.loads for each in load.file.rows] + file.rows
         earlier = [each for each in sent if self.rules.key_of(each) == key and self.rules.parse(each)]
         if earlier:
-            row |= self.random.choice([earlier[-1], self.random.choice(earlier)])
+            pattern = self.random.choice([earlier[-1], self.random.choice(earlier)])
+            row |= {name: pattern[name] for name in row if name in pattern}
         if self.chance(0.45):
             column = self.random.choice([n for n in row if n not in (*self.rules.key, *STEERING)])
             row[column] = self.random.choice(self.typed_values.get(column, self.values))
