@@ -157,6 +157,7 @@ class Trial:
         self.name, self.command = name, COMMANDS[name]
         scene = self.scene = Scene(folder, rows, is_empty=name == "first load")
         self.old = scene.state()
+        self.survived: list[object] = []  # traces: the steps of a transaction mostly leave the same
         self.between = [self.outcome_of(COMMANDS["load"])] if name == "series" else []
         self.run_undisturbed()
 
@@ -181,8 +182,16 @@ class Trial:
 
     def judge(self, status: int, errors: str) -> None:
         assert status in (0, -9) or (status in (1, 2, 3) and "error:" in errors), f"status {status}: {errors}"
-        if status != 0 and self.scene.trace() == self.untouched:
+        trace = self.scene.trace()
+        if status != 0 and trace == self.untouched:
             return
+        if status == 0 or trace not in self.survived:
+            self.examine(status, errors)
+        if status != 0:
+            self.survived.append(trace)
+        self.reset()
+
+    def examine(self, status: int, errors: str) -> None:
         state = self.scene.state()
         assert state == self.new or (status != 0 and state in (self.old, *self.between)), \
             f"status {status} and neither the old state nor the new: {errors}{difference(self.new, state)}"
@@ -191,4 +200,3 @@ class Trial:
             assert self.scene.state() == self.new, "repeating the command did not finish the job"
         if self.name == "erase":
             assert not any(SECRET.encode() in path.read_bytes() for path in self.scene.files()), "bytes are left"
-        self.reset()
