@@ -182,12 +182,12 @@ class Trial:
 
     def judge(self, status: int, errors: str) -> None:
         assert status in (0, -9) or (status in (1, 2, 3) and "error:" in errors), f"status {status}: {errors}"
-        trace = self.scene.trace()
-        if status != 0 and trace == self.untouched:
-            return
-        if status == 0 or trace not in self.survived:
+        if status == 0:
             self.examine(status, errors)
-        if status != 0:
+        elif (trace := self.scene.trace()) == self.untouched:
+            return
+        elif trace not in self.survived:
+            self.examine(status, errors)
             self.survived.append(trace)
         self.reset()
 
