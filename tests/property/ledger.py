@@ -75,7 +75,7 @@ class Ledger:
         if any(each.file.mode == "reload" for each in later):
             raise Refused("a reload came later")
 
-    def admit(self, file: Input, replaced: Load | None) -> Load:
+    def admit(self, file: Input, replaced: Load | None, erased=()) -> Load:
         """Tries the input's deliveries one by one. Raises Refused, and changes nothing."""
         if replaced:
             self.check_undo(replaced)
@@ -84,7 +84,7 @@ class Ledger:
         limit = file.flags["max-deletes"]
         # Each overwrite wipes the one before it, so only the last batch is judged.
         for delivery in load.deliveries[-1:] if file.mode == "overwrite" else load.deliveries:
-            timeline.check_order(delivery)
+            timeline.check_order(delivery, erased)
             time = self.rules.on_grain(delivery.at)
             before = timeline.table_at(time)
             alive = before.keys()

@@ -82,14 +82,14 @@ class Timeline:
         self.statements += self.statements_of(delivery, load)
         self.deliveries.append(delivery)
 
-    def check_order(self, delivery: Delivery) -> None:
-        """Refuses a delivery whose time the timeline cannot take."""
+    def check_order(self, delivery: Delivery, erased=()) -> None:
+        """Refuses a delivery whose time the timeline cannot take. The rows of erased keys say nothing."""
         if delivery.mode == "overwrite":
             return
         grain = self.rules.on_grain
         has_row_times = self.rules.has("time_column")
         times = [] if has_row_times and delivery.mode == "delta" else [grain(delivery.at)]
-        times += [each.time for each in self.statements_of(delivery, 0)]
+        times += [each.time for each in self.statements_of(delivery, 0) if each.key not in erased]
         for past in self.deliveries:
             if past.mode in ("reload", "overwrite") and any(time < grain(past.at) for time in times):
                 raise Refused(f"a statement before the {past.mode}")

@@ -104,7 +104,7 @@ class RepairStory(Story):
         if file.mode == "overwrite":  # which no date can refuse
             load = Ledger(self.rules, self.keys).admit(self.as_stored(file), None)
         else:
-            load = self.ledger.admit(self.as_stored(file), replaced)
+            load = self.ledger.admit(self.as_stored(file), replaced, self.erased)
         self.spans[load] = self.span_of(load, replaced)
         if replaced:
             self.check_undo(replaced)
