@@ -158,11 +158,19 @@ WHERE current_setting(name, TRUE) IS NOT NULL
 
 -- name: draft_slot
 -- inputs: draft
-CREATE_REPLICATION_SLOT {{draft}} TEMPORARY LOGICAL pgoutput EXPORT_SNAPSHOT
+CREATE_REPLICATION_SLOT {{draft}} TEMPORARY LOGICAL pgoutput NOEXPORT_SNAPSHOT
 
--- name: drop_draft
--- inputs: draft
-DROP_REPLICATION_SLOT {{draft}}
+-- name: export_slot
+-- inputs: exporter
+CREATE_REPLICATION_SLOT {{exporter}} TEMPORARY LOGICAL pgoutput EXPORT_SNAPSHOT
+
+-- name: advance_draft
+-- inputs: draft, position
+SELECT pg_replication_slot_advance({{draft}}, {{position}})
+
+-- name: drop_temporary
+-- inputs: slot
+DROP_REPLICATION_SLOT {{slot}}
 
 -- name: start
 -- inputs: publication, position, slot

@@ -3,9 +3,9 @@
 
 #include "source/database/replication/private.h"
 
-/* The columns of replication/slot, and of replication/draft_slot. */
+/* The columns of replication/slot, and of replication/export_slot. */
 enum { IS_LOST, CONFIRMED, READER, HELD };
-enum { DRAFT_POSITION = 1, DRAFT_SNAPSHOT };
+enum { EXPORT_POSITION = 1, EXPORT_SNAPSHOT };
 enum { PAUSES = 100, PAUSE_MICROSECONDS = 50000 };
 
 VvLsnText vv_lsn_text(VvLsn position) {
@@ -110,11 +110,15 @@ VvOk vv_slot_release(const VvDatabaseSource *source, const char *name, bool unpu
            (!unpublishes || unpublish(client, name, found, error));
 }
 
+/* PostgreSQL overlooks a change of the catalog that commits while it makes a slot. Read from its
+ * start, that slot then fails for good, or leaves out a new column. So a second slot exports the
+ * snapshot, and the draft is advanced to that, which lets it start past the flaw. */
 struct VvSlotDraft {
     const VvDatabaseSource *source;
     VvMonitor *monitor;
-    VvClient *client; /* whose session has the slot */
+    VvClient *client; /* whose session has the slots */
     char name[sizeof "varve_draft_0123456789abcdef"];
+    char exporter[sizeof "varve_draft_0123456789abcdef_export"];
     VvLsn position;
 };
 
@@ -122,14 +126,16 @@ VvSlotDraft *vv_slot_draft_new(const VvDatabaseSource *source, VvMonitor *monito
     return g_memdup2(&(VvSlotDraft){.source = source, .monitor = monitor}, sizeof(VvSlotDraft));
 }
 
+static VvOk drop_temporary(const VvSlotDraft *draft, const char *name, VarveError *error) {
+    return vv_client_run(draft->client, SQL(replication, drop_temporary, VV_NAME("slot", name)),
+                         NULL, error);
+}
+
 void vv_slot_draft_free(VvSlotDraft *draft) {
     VarveError ignored = {0};
     if (draft->client != NULL) {
         /* The server would drop it too, but only a moment after this process has ended. */
-        vv_ignore(draft->position == 0 ||
-                  vv_client_run(draft->client,
-                                SQL(replication, drop_draft, VV_NAME("draft", draft->name)), NULL,
-                                &ignored));
+        vv_ignore(draft->position == 0 || drop_temporary(draft, draft->name, &ignored));
         vv_client_close(draft->client);
     }
     g_free(draft);
@@ -141,28 +147,41 @@ static char *export_snapshot(void *context, VarveError *error) {
     draft->position = 0;
     g_snprintf(draft->name, sizeof draft->name, "varve_draft_%08x%08x", g_random_int(),
                g_random_int());
+    g_snprintf(draft->exporter, sizeof draft->exporter, "%s_export", draft->name);
     draft->client = vv_replication_connect(draft->source, VV_FOR_LOG, draft->monitor, error);
     if (draft->client == NULL) {
         return NULL;
     }
-    g_autoptr(GPtrArray) rows = vv_client_ask(
-        draft->client, SQL(replication, draft_slot, VV_NAME("draft", draft->name)), NULL, error);
+    g_autoptr(GPtrArray) rows = NULL;
+    if (vv_client_run(draft->client, SQL(replication, draft_slot, VV_NAME("draft", draft->name)),
+                      NULL, error)) {
+        rows = vv_client_ask(draft->client,
+                             SQL(replication, export_slot, VV_NAME("exporter", draft->exporter)),
+                             NULL, error);
+    }
     if (rows == NULL) {
         vv_replication_hint(draft->client, error);
         return NULL;
     }
     GStrv row = rows->pdata[0];
-    draft->position = vv_lsn_parse(row[DRAFT_POSITION]);
-    return g_strdup(row[DRAFT_SNAPSHOT]);
+    draft->position = vv_lsn_parse(row[EXPORT_POSITION]);
+    return g_strdup(row[EXPORT_SNAPSHOT]);
+}
+
+/* This ends the export too, which would else hold up the server's vacuum. */
+static VvOk catch_up(const VvSlotDraft *draft, VarveError *error) {
+    const VvLsnText position = vv_lsn_text(draft->position);
+    return drop_temporary(draft, draft->exporter, error) &&
+           vv_client_run(draft->client,
+                         SQL(replication, advance_draft, VV_TEXT("draft", draft->name),
+                             VV_TEXT("position", position.text)),
+                         NULL, error);
 }
 
 VvDatabase *vv_slot_draft_open(VvSlotDraft *draft, VarveError *error) {
     g_autoptr(VvDatabase) database = vv_database_import(
         draft->source, &(VvExporter){export_snapshot, draft}, draft->monitor, error);
-    /* The next command ends the export, which would else hold up the server's vacuum. */
-    return database != NULL && vv_client_run(draft->client, SQL(hold, pin), NULL, error)
-               ? g_steal_pointer(&database)
-               : NULL;
+    return database != NULL && catch_up(draft, error) ? g_steal_pointer(&database) : NULL;
 }
 
 VvLsn vv_slot_draft_position(const VvSlotDraft *draft) {

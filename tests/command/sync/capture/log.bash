@@ -4,7 +4,7 @@
 load ../source
 
 setup_file() {
-    start_postgresql -c wal_level=logical
+    start_postgresql -c wal_level=logical -c max_prepared_transactions=3
 }
 
 setup() {

@@ -53,6 +53,45 @@ load log
     expect_left 1 1
 }
 
+# leave_open NAME STATEMENT: a transaction that lasts until COMMIT PREPARED.
+leave_open() {
+    commits BEGIN "$2" "PREPARE TRANSACTION '$1'"
+}
+
+waiters_for() {
+    source_sql "SELECT pid FROM pg_locks JOIN pg_prepared_xacts ON transaction = transactionid
+        WHERE NOT granted AND gid = '$1'"
+}
+
+# first_sync_around STATEMENT: it commits between the server's first two steps in making a slot.
+first_sync_around() {
+    source_sql "CREATE TABLE x.busy (id int)"
+    leave_open first "INSERT INTO x.busy VALUES (1)"
+    varve sync 3>&- &
+    FOLLOWER=$!
+    await waiters_for first
+    leave_open second "INSERT INTO x.busy VALUES (2)"
+    commits "$1" "COMMIT PREPARED 'first'"
+    await waiters_for second
+    leave_open third "INSERT INTO t VALUES (3, 'c')"
+    commits "COMMIT PREPARED 'second'" "COMMIT PREPARED 'third'"
+    wait "$FOLLOWER"
+}
+
+@test "a table that is truncated while the slot is made can be followed" {
+    first_sync_around "TRUNCATE t"
+    commits "INSERT INTO t VALUES (4, 'd')"
+    sync 0
+    expect_story t "id, v" 3,c,true 4,d,true
+}
+
+@test "a column that is added while the slot is made has its values" {
+    first_sync_around "ALTER TABLE t ADD w text"
+    commits "UPDATE t SET w = 'new' WHERE id = 1"
+    sync 0
+    expect_story t "id, v, w" 1,a,,false 1,a,new,true 2,b,,true 3,c,,true
+}
+
 @test "a lost slot is told, and a snapshot stands in" {
     sync 0
     commits "UPDATE t SET v = 'missed' WHERE id = 1" "UPDATE t SET v = 'c' WHERE id = 1" \
