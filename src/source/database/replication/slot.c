@@ -25,7 +25,7 @@ bool vv_replication_hint(const VvClient *client, VarveError *error) {
     return client->failed_stage == VV_ASKING &&
            vv_hint(error,
                    "nothing was loaded; the server needs a spare one of max_wal_senders, and "
-                   "for a snapshot two of max_replication_slots");
+                   "for a snapshot two spare ones of max_replication_slots");
 }
 
 VvClient *vv_replication_connect(const VvDatabaseSource *source, VvClientUse use,
