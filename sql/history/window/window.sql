@@ -32,39 +32,47 @@ AND NOT EXISTS (SELECT 1 FROM {{spared}} x WHERE x._load = w._load AND x._key_id
 -- name: covered
 -- inputs: statements, old
 {{! For restate/covered: a window speaks for a key that it lacks, if the row lies within it. That is
-    the stated row, or where a statement is withdrawn the row that then goes on. }}
+    the last stated row before it, or where a statement is withdrawn the row that then goes on. }}
 SELECT r._key_id, w._at, w._load, w._delivered_at
 FROM (
     SELECT x.*, {{>coverage/bucket}} AS _bucket
     FROM (
-        SELECT _key_id, _at, _delivered_at, {{>window/cells}} FROM {{statements}} WHERE _present
+        SELECT _key_id, _at, _delivered_at, _present, {{>window/cells}},
+               LEAD(_at) OVER (PARTITION BY _key_id ORDER BY _at) AS _next_at
+        FROM {{statements}}
+        WHERE NOT _void
         UNION ALL
-        SELECT o._key_id, o._valid_to, o._valid_to, {{>window/cells}}
+        SELECT o._key_id, o._valid_to, o._valid_to, TRUE, {{>window/cells}}, NULL
         FROM {{old}} o
         JOIN (SELECT _key_id, _at FROM {{statements}} WHERE _void) s ON s._key_id = o._key_id AND s._at = o._valid_to
     ) x
+    WHERE _present
 ) r
 JOIN {{>window/bounds}}
-  ON w._at > r._at AND w._delivered_at > r._delivered_at AND {{>window/is_within}} AND {{>window/is_of_entity}}
+  ON w._at > r._at AND w._at <= COALESCE(r._next_at, w._at) AND w._delivered_at > r._delivered_at
+ AND {{>window/is_within}} AND {{>window/is_of_entity}}
 WHERE {{>window/lacks_key}}
 
 -- name: overruled
 -- inputs: keys, windows(), versions, first_load
--- The first window that would now remove another set of the keys that the write has touched.
+-- The first window that would now remove another set of the keys that the write has touched. Where
+-- it had kept a key that it would now remove, the old row has resumed, as if the window had brought it.
 SELECT o._load, o._is_kept, (SELECT {{>verify/key_text}} FROM {{keys}} k WHERE k._key_id = o._key_id)
 FROM (
 {{#windows}}
     SELECT w._load, r._valid_to IS DISTINCT FROM w._at AS _is_kept, r._key_id
     FROM (
-        SELECT _key_id, {{>coverage/bucket}} AS _bucket, _valid_from, _valid_to, _delivered_at, {{>window/cells}},
+        SELECT _key_id, {{>coverage/bucket}} AS _bucket, _valid_from, _valid_to, _load, _delivered_at, {{>window/cells}},
                LEAD(_valid_from) OVER (PARTITION BY _key_id ORDER BY _valid_from) AS _next_from
         FROM {{versions}}
         WHERE _retired IS NULL AND _key_id IN (
             SELECT _key_id FROM {{versions}} WHERE _created >= {{first_load}} OR _closed >= {{first_load}} OR _retired >= {{first_load}})
     ) r
     JOIN {{>window/bounds}}
-      ON r._valid_from < w._at AND r._delivered_at < w._delivered_at AND {{>window/is_of_entity}}
-     AND CASE WHEN {{>window/is_within}} THEN r._valid_to IS NULL OR r._valid_to > w._at
+      ON r._valid_from <= w._at AND {{>window/is_of_entity}}
+     AND CASE WHEN r._valid_from = w._at THEN r._load = w._load
+              WHEN r._delivered_at >= w._delivered_at THEN FALSE
+              WHEN {{>window/is_within}} THEN r._valid_to IS NULL OR r._valid_to > w._at
               ELSE r._valid_to = w._at AND r._next_from IS DISTINCT FROM w._at END
     WHERE {{>window/lacks_key}}
 {{^last}}

@@ -30,7 +30,8 @@ VvOk vv_load_keep_fills(VvLoad *load) {
         return true;
     }
     return (!has_filled || vv_fills_remember(&load->sql)) &&
-           vv_fills_check(&load->sql, load->table, load->log, load->name, load->entry.earliest_at);
+           vv_fills_check(&load->sql, load->table, load->log, load->name,
+                          vv_load_or_replaced_time(load, load->entry.earliest_at));
 }
 
 bool vv_load_truncates(const VvLoad *load) {

@@ -145,6 +145,11 @@ static bool is_timed(const VvLoad *load) {
            !has_spoken_after(load, load->facts.previous_full, true);
 }
 
+VvTime vv_load_or_replaced_time(const VvLoad *load, VvTime time) {
+    const VvLogEntry *replaced = vv_log_find(load->log, load->delivery->replaces);
+    return replaced != NULL ? MIN(time, replaced->earliest_at) : time;
+}
+
 void vv_load_bind_times(VvLoad *load, const VvTime *times, guint count) {
     VvScope *scope = load->sql.scope;
     VvLogEntry *entry = &load->entry;

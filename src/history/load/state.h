@@ -140,6 +140,8 @@ void vv_load_bind_settings(const VvLoad *load);
 void vv_load_bind_delivery(const VvLoad *load);
 /* Sets the entry's times and the facts that follow. `times` are VvTime, rising, one per batch. */
 void vv_load_bind_times(VvLoad *load, const VvTime *times, guint count);
+/* The earlier of `time` and the first of the load that it replaces, which may be a batch's. */
+VvTime vv_load_or_replaced_time(const VvLoad *load, VvTime time);
 /* Whether all its rows have the same _source. */
 bool vv_load_has_one_source(const VvLoad *load);
 /* An overwrite wipes every partition, so it speaks for all keys. */

@@ -85,18 +85,30 @@ VvOk vv_load_check_window(VvLoad *load) {
                    "give it a `type` such as date or integer in varve.yml, and run `varve apply`");
 }
 
-VvOk vv_load_bind_later_windows(VvLoad *load) {
+/* A window that was delivered before a load with row times does not speak of its rows. */
+static VvTime own_time(const VvLoad *load) {
     const bool has_own_times = load->entry.has_row_times && !load->facts.has_batches;
-    load->found.meets_windows =
-        vv_windows_bind(&load->sql, load->table, load->log, NULL,
-                        has_own_times ? load->entry.stated_at : load->entry.earliest_at);
+    return has_own_times ? load->entry.stated_at : load->entry.earliest_at;
+}
+
+VvOk vv_load_bind_later_windows(VvLoad *load) {
+    load->found.meets_windows = vv_windows_bind(&load->sql, load->table, load->log, NULL,
+                                                vv_load_or_replaced_time(load, own_time(load)));
     return true;
+}
+
+static VvOk check_order(const VvLoad *load) {
+    const VvMode mode = load->settings->mode;
+    const VvLateWrite write = {&load->entry, own_time(load),
+                               mode == VV_WINDOW ? load->settings->window : NULL, load->name};
+    return mode == VV_OVERWRITE ||
+           vv_windows_check_order(load->table, load->log, write, load->sql.error);
 }
 
 /* A replacement answers for its undo too, though it may itself have restated nothing. */
 VvOk vv_load_check_later_windows(VvLoad *load) {
     const bool replaces = load->facts.replaces;
-    if (replaces && !vv_load_bind_later_windows(load)) {
+    if (!check_order(load) || (replaces && !vv_load_bind_later_windows(load))) {
         return false;
     }
     return !load->found.meets_windows ||

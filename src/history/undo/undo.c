@@ -312,12 +312,15 @@ static VvMode mode_of(const VvLogEntry *entry) {
     return vv_entry_is(entry, "overwrite") ? VV_FULL : vv_entry_mode(entry);
 }
 
-/* What later loads made of its rows would now have been made otherwise. */
+/* What later loads made of its rows would now have been made otherwise. A replacement may put that
+ * right, so it compares for itself. */
 static VvOk check_followers(const VvSql *sql, const VvTable *table, const VvLog *log,
-                            const VvLogEntry *target, bool has_windows) {
+                            const VvLogEntry *target, bool has_windows, bool is_replaced) {
     g_autofree char *subject = g_strdup_printf("the undo of load %" PRId64, target->load);
-    return vv_fills_check(sql, table, log, subject, target->earliest_at) &&
-           (!has_windows || vv_windows_check(sql, log, subject, log->next_load));
+    const VvLateWrite write = {target, target->earliest_at, NULL, subject};
+    return vv_windows_check_order(table, log, write, sql->error) &&
+           (is_replaced || (vv_fills_check(sql, table, log, subject, target->earliest_at) &&
+                            (!has_windows || vv_windows_check(sql, log, subject, log->next_load))));
 }
 
 VvOk vv_undo_find(VvEngine *engine, const VvTable *table, int64_t number, VvUndoTarget *found,
@@ -361,7 +364,7 @@ VvOk vv_undo(VvEngine *engine, const VvTable *applied, const VvTable *table, int
              : unpin(&sql, table, revisions, target) &&
                    (!has_plain_past(table, log) || begin_with_successor(&sql, target, &entry)) &&
                    restate_without(&sql, table, log, target, &entry)) &&
-        (is_exact || is_replaced || check_followers(&sql, table, log, target, has_windows)) &&
+        (is_exact || check_followers(&sql, table, log, target, has_windows, is_replaced)) &&
         vv_log_count_changes(&sql, &entry) &&
         vv_tuning_finish(&sql, entry.counts.added + entry.counts.changed + entry.counts.removed,
                          entry.last_row_id) &&

@@ -19,12 +19,22 @@ static VvScope *find_item(const VvSql *sql, const VvTable *table, const VvColumn
     return g_hash_table_lookup(items, column);
 }
 
+static VvSettings *roles_of(const VvLogEntry *entry) {
+    VvSettings *roles = vv_settings_new();
+    vv_ignore(vv_roles_decode(entry->roles, roles, &(unsigned){0}, &(VarveError){0}));
+    return roles;
+}
+
+static const VvColumn *find_column(const VvTable *table, const char *name) {
+    const VvColumn *column = name != NULL ? vv_table_column(table, name) : NULL;
+    return column != NULL && column->stored != NULL ? column : NULL;
+}
+
 static void add_bounds(const VvSql *sql, const VvTable *table, const VvLogEntry *entry,
                        GHashTable *items) {
-    g_autoptr(VvSettings) roles = vv_settings_new();
-    vv_ignore(vv_roles_decode(entry->roles, roles, &(unsigned){0}, &(VarveError){0}));
-    const VvColumn *column = roles->window != NULL ? vv_table_column(table, roles->window) : NULL;
-    if (column == NULL || column->stored == NULL) {
+    g_autoptr(VvSettings) roles = roles_of(entry);
+    const VvColumn *column = find_column(table, roles->window);
+    if (column == NULL) {
         return;
     }
     VvScope *bounds = vv_scope_item(find_item(sql, table, column, items), "bounds");
@@ -55,6 +65,44 @@ bool vv_windows_bind(const VvSql *sql, const VvTable *table, const VvLog *log,
     return has_any;
 }
 
+static VvOk hint_order(VarveError *error, const VvLog *log, int64_t first) {
+    g_autofree char *loads = vv_log_list_standing(log, first);
+    return vv_hint(
+        error, "undo %s, in that order; then run this again, and load those again with --at TIME",
+        loads);
+}
+
+static const VvColumn *find_overwritten(const VvTable *table, const char *name) {
+    const VvColumn *column = find_column(table, name);
+    return column != NULL && vv_table_on_change(table, column) == VV_ON_OVERWRITE ? column : NULL;
+}
+
+static const VvColumn *find_overwritten_bound(const VvTable *table, const VvLogEntry *entry) {
+    g_autoptr(VvSettings) roles = vv_entry_is(entry, "window") ? roles_of(entry) : NULL;
+    return roles != NULL ? find_overwritten(table, roles->window) : NULL;
+}
+
+VvOk vv_windows_check_order(const VvTable *table, const VvLog *log, VvLateWrite write,
+                            VarveError *error) {
+    const VvColumn *own = find_overwritten(table, write.window);
+    for (guint i = 0; i < log->entries->len; i++) {
+        const VvLogEntry *later = vv_log_entry(log, i);
+        if (later == write.entry || later->stated_at <= write.time ||
+            !vv_entry_stands(log, later) || !vv_entry_shares_entity(later, write.entry->entity)) {
+            continue;
+        }
+        const VvColumn *column = own != NULL ? own : find_overwritten_bound(table, later);
+        if (column != NULL) {
+            vv_fail(error, VARVE_REFUSED,
+                    "%s comes before load %" PRId64 ", but the window's column %s is overwritten, "
+                    "so its values of that time are not known",
+                    write.subject, later->load, column->name);
+            return hint_order(error, log, later->load);
+        }
+    }
+    return true;
+}
+
 VvOk vv_windows_check(const VvSql *sql, const VvLog *log, const char *subject, int64_t first_load) {
     g_autoptr(VarveRows) rows =
         vv_sql_all(sql, SQL(window, overruled, VV_INT("first_load", first_load)));
@@ -67,8 +115,5 @@ VvOk vv_windows_check(const VvSql *sql, const VvLog *log, const char *subject, i
     vv_fail(sql->error, VARVE_REFUSED,
             "%s would move the key %s %s the window of load %" PRId64 ", which has %s it", subject,
             key, is_kept ? "into" : "out of", load, is_kept ? "kept" : "removed");
-    g_autofree char *loads = vv_log_list_standing(log, load);
-    return vv_hint(
-        sql->error,
-        "undo %s, in that order; then run this again, and load those again with --at TIME", loads);
+    return hint_order(sql->error, log, load);
 }

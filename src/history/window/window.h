@@ -10,7 +10,19 @@
  * NULL. Returns whether there are any. */
 bool vv_windows_bind(const VvSql *sql, const VvTable *table, const VvLog *log,
                      const VvLogEntry *withdrawn, VvTime time);
-/* After the write, if there were any: VARVE_REFUSED if it has moved a row that one of them lacked
+
+typedef struct {
+    const VvLogEntry *entry; /* the load that is written or withdrawn */
+    VvTime time;             /* from which it changes the history */
+    const char *window;      /* its column, if it is a window that is written */
+    const char *subject;     /* for the message */
+} VvLateWrite;
+
+/* An overwritten column keeps no earlier values, so a window on it cannot be judged out of order:
+ * VARVE_REFUSED if the write comes before such a window, or is one and comes before any load. */
+VvOk vv_windows_check_order(const VvTable *table, const VvLog *log, VvLateWrite write,
+                            VarveError *error);
+/* After the write, if any were bound: VARVE_REFUSED if it has moved a row that one of them lacked
  * into or out of it. `subject` is the write, for the message, and `first_load` its first number. */
 VvOk vv_windows_check(const VvSql *sql, const VvLog *log, const char *subject, int64_t first_load);
 

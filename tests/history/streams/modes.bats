@@ -42,6 +42,84 @@ window_table() {
     expect_stderr "out of the window of load 2"
 }
 
+@test "a late row may not move a key into a later window that has kept it" {
+    window_table
+    varve load t recent.csv --window-from 10 --at 2024-01-05
+    write_lines moved.csv id,v,n 1,a,10
+    try_refused varve load t moved.csv --mode delta --at 2024-01-03
+    expect_stderr 'the key "1" into the window of load 2, which has kept it' "undo"
+    varve undo t 2
+    varve load t moved.csv --mode delta --at 2024-01-03
+    varve load t recent.csv --window-from 10 --at 2024-01-05 --max-deletes 2
+    expect_versions 1,a,1,3 1,a,3,5 2,b,1,5 3,c,1,5 3,x,5, 4,d,1,
+}
+
+@test "a window on an overwritten column takes loads only in order" {
+    write_lines varve.yml \
+        "tables: {t: {key: [id], mode: window, window: n, columns: {n: {type: integer, on_change: overwrite}}}}"
+    write_lines first.csv id,v,n 1,a,1 2,b,10 3,c,10
+    write_lines moved.csv id,v,n 1,a,10 2,b,1 3,c,10
+    write_lines recent.csv id,v,n 3,c,10
+    varve load t first.csv --mode full --at 2024-01-01
+    varve load t moved.csv --mode delta --at 2024-01-04
+    try_refused varve load t recent.csv --window-from 10 --at 2024-01-03
+    expect_stderr "before load 2" "n is overwritten" "undo 2,"
+    varve undo t 2
+    varve load t recent.csv --window-from 10 --at 2024-01-03
+    varve load t moved.csv --mode delta --at 2024-01-04
+    expect_versions 1,a,1, 2,b,1,3 2,b,4, 3,c,1,
+    varve load t recent.csv --window-from 10 --at 2024-01-06
+    try_refused varve load t first.csv --mode delta --at 2024-01-05
+    expect_stderr "before load 6" "n is overwritten"
+    try_refused varve undo t 5
+    expect_stderr "the undo of load 5 comes before load 6"
+    try_refused varve load t first.csv --mode delta --replaces 5
+    expect_stderr "the undo of load 5 comes before load 6"
+    varve load t recent.csv --window-from 1 --max-deletes 2 --replaces 6
+    expect_versions 1,a,1,6 2,b,1,3 2,b,4,6 3,c,1,
+    varve verify
+}
+
+@test "a window on an overwritten column is not late for another entity's load" {
+    write_lines varve.yml "tables: {t: {key: [id], entity_column: shop, mode: window, window: n," \
+        "  columns: {n: {type: integer, on_change: overwrite}}}}"
+    write_lines a.csv id,v,n 1,a,1
+    varve load t a.csv --entity north --window-from 1 --at 2024-01-02
+    varve load t a.csv --entity south --window-from 1 --at 2024-01-01
+    expect_query "SELECT shop FROM his.t ORDER BY _valid_from" south north
+}
+
+@test "an undo or a replacement may not move a key back into a later window" {
+    window_table
+    write_lines moved.csv id,v,n 2,x,1
+    varve load t moved.csv --mode delta --at 2024-01-03
+    varve load t recent.csv --window-from 10 --at 2024-01-05
+    try_refused varve undo t 2
+    expect_stderr 'the key "2" into the window of load 3'
+    write_lines other.csv id,v,n 1,x,1
+    try_refused varve load t other.csv --mode delta --replaces 2
+    expect_stderr 'the key "2" into the window of load 3'
+}
+
+@test "a replacement answers for a window between the batches that it withdraws" {
+    window_table
+    write_lines batches.csv id,v,n,day 2,x,1,2024-01-03 4,x,,2024-01-08
+    varve load t batches.csv --mode delta --batch-column day
+    varve load t recent.csv --window-from 10 --at 2024-01-05
+    write_lines last.csv id,v,n 4,x,
+    try_refused varve load t last.csv --replaces 2
+    expect_stderr 'the key "2" into the window of load 3'
+}
+
+@test "of a key's late rows, the last before a window decides whether it lies within" {
+    window_table
+    varve load t recent.csv --window-from 10 --at 2024-01-05
+    write_lines late.csv id,v,n,day 1,x,12,2024-01-02 1,y,1,2024-01-03 5,e,12,2024-01-02 5,f,1,2024-01-03
+    varve load t late.csv --mode delta --batch-column day
+    expect_versions 1,a,1,2 1,x,2,3 1,y,3, 2,b,1,5 3,c,1,5 3,x,5, 4,d,1, 5,e,2,3 5,f,3,
+    varve verify
+}
+
 @test "a text column bounds a window only if it sorts as it is meant" {
     write_lines a.csv id,v,n 1,a,9 2,b,10
     varve load t a.csv --key id --at 2024-01-01

@@ -35,6 +35,16 @@ setup() {
     expect_versions 1,a,1,2 1,b,2,3 1,b,3,5 1,b,5,
 }
 
+@test "a replacement answers for a fill between the batches that it withdraws" {
+    load_days t "id,v,n 1,a,1"
+    write_lines batches.csv id,v,n,day 1,b,1,2024-01-02 2,b,1,2024-01-08
+    varve load t batches.csv --batch-column day
+    FIRST_DAY=5 load_days t "id,v,n 1,same,2"
+    write_lines last.csv id,v,n 2,b,1
+    try_refused varve load t last.csv --replaces 2
+    expect_stderr "load 3 filled" "undo 3"
+}
+
 @test "a fill is guarded in a copy and under another name, until its key is erased" {
     load_days t "id,v,n 1,a,1"
     FIRST_DAY=5 load_days t "id,v,n 1,same,2"
