@@ -62,7 +62,8 @@ class Folder:
 
     def take(self, slot: Slot, is_late: bool, outcome: Outcome) -> None:
         news = self.news_in(slot)
-        if not any(file.is_fresh for file in news):
+        # Touching any part has a refused delivery tried again.
+        if not news or not any(file.is_fresh for file in slot.files.values()):
             return
         if any(file.is_broken for file in news) or (is_late and self.keeps_order):
             self.refused |= {file.name for file in news}
