@@ -126,18 +126,18 @@ class Rules:
         stated = None if is_removal else values
         return Fact(key, stated, row.get(ROW_TIME), int(row.get(SEQUENCE, 0)))
 
-    def choose(self, rivals: list[Fact]) -> Fact | None:
+    def choose(self, rivals: list[Fact], is_wiped: bool) -> Fact | None:
         """The one of the rows for one key and time that counts, or None if all are rejected."""
         highest = max(fact.sequence for fact in rivals)
         best = [fact for fact in rivals if fact.sequence == highest]
         policy = self.settings.get("duplicates")
-        if policy == "first" or all(fact.values == best[0].values for fact in best):
+        if policy == "first" or is_wiped or all(fact.values == best[0].values for fact in best):
             return best[0]
         if policy is None:
             raise Refused("two different rows for one key and time")
         return best[-1] if policy == "last" else None
 
-    def settle(self, file: Input, at: datetime, rows: list[Row]) -> Delivery:
+    def settle(self, file: Input, at: datetime, rows: list[Row], is_wiped: bool) -> Delivery:
         spared = set()
         rivals = defaultdict(list)
         for row in rows:
@@ -147,7 +147,7 @@ class Rules:
                 spared.add(self.key_of(row))
             else:
                 raise Refused("a bad row")
-        chosen = {moment: self.choose(facts) for moment, facts in rivals.items()}
+        chosen = {moment: self.choose(facts, is_wiped) for moment, facts in rivals.items()}
         spared |= {key for (key, _), fact in chosen.items() if fact is None}
         if file.mode == "delta" and self.has("time_column"):
             spared = set()  # each event stands for itself
@@ -161,4 +161,5 @@ class Rules:
         batches = defaultdict(list)
         for row in file.rows:
             batches[row.get(BATCH, file.at)].append(row)
-        return [self.settle(file, at, batches[at]) for at in sorted(batches) or [file.at]]
+        times = sorted(batches) or [file.at]
+        return [self.settle(file, at, batches[at], file.mode == "overwrite" and at < times[-1]) for at in times]
