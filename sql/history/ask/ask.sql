@@ -118,6 +118,11 @@ WHERE _created <= {{early}} AND _retired > {{early}} AND _retired <= {{late}}
   AND (_closed IS NULL OR _closed <= {{early}} OR _closed > {{late}})
 ) AS moved
 
+-- name: differs
+-- inputs: by_value(column)
+{{! Whether the rows `o` and `n`, of which one may be missing, differ in a tracked column. }}
+{{^by_value}}o._hash IS DISTINCT FROM n._hash{{/by_value}}{{#by_value}}{{#first}}(o._key_id IS DISTINCT FROM n._key_id{{/first}} OR o.{{column}} IS DISTINCT FROM n.{{column}}{{#last}}){{/last}}{{/by_value}}
+
 -- name: net_changes
 -- inputs: with_old, shown(old_column, old_name), before, after
 {{! The net difference in tracked columns between two sets of rows, `before` and `after`. }}
@@ -133,7 +138,7 @@ FROM (
     FULL JOIN (
     {{after}}
     ) AS n ON n._key_id = o._key_id
-    WHERE o._hash IS DISTINCT FROM n._hash
+    WHERE {{>ask/differs}}
 ) AS v
 
 -- name: all_added
@@ -172,7 +177,7 @@ FROM (
 FULL JOIN (
 {{after}}
 ) AS n ON n._key_id = o._key_id
-WHERE o._hash IS DISTINCT FROM n._hash
+WHERE {{>ask/differs}}
 
 -- name: moved_keys
 -- inputs: versions
@@ -224,7 +229,7 @@ FROM (
     LEFT JOIN ({{after}}) AS n
       ON n._key_id = moment._key_id AND n._valid_from = moment._new_from
      AND (n._valid_to IS NULL OR n._valid_to > moment._at)
-    WHERE o._hash IS DISTINCT FROM n._hash
+    WHERE {{>ask/differs}}
 ) AS v
 
 -- name: each_difference

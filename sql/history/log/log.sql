@@ -52,11 +52,11 @@ WHERE kind = 'table' AND name = {{table_name}}
 ORDER BY revision
 
 -- name: count_changes
--- inputs: known_at, at, versions
+-- inputs: known_at, at, versions, by_value(column)
 -- makes: counts
 -- Rows that no load since has touched are equal on both sides, and are left out.
 WITH touched AS (
-    SELECT _key_id, _hash,
+    SELECT _key_id, _hash,{{#by_value}} {{column}},{{/by_value}}
            CASE WHEN _created <= {{known_at}}
                  AND (_valid_to IS NULL OR _valid_to > {{at}} OR _closed > {{known_at}}) THEN 1 END AS _held,
            CASE WHEN _retired IS NULL AND (_valid_to IS NULL OR _valid_to > {{at}}) THEN 1 END AS _holds
@@ -65,11 +65,11 @@ WITH touched AS (
       AND (_retired IS NULL OR _retired > {{known_at}})
       AND (_created > {{known_at}} OR _closed > {{known_at}} OR _retired > {{known_at}})
 )
-SELECT COUNT(CASE WHEN b._key_id IS NULL THEN 1 END) AS added,
-       COUNT(CASE WHEN a._hash <> b._hash THEN 1 END) AS changed,
-       COUNT(CASE WHEN a._key_id IS NULL THEN 1 END) AS removed
-FROM (SELECT _key_id, _hash FROM touched WHERE _held = 1) b
-FULL JOIN (SELECT _key_id, _hash FROM touched WHERE _holds = 1) a ON a._key_id = b._key_id
+SELECT COUNT(CASE WHEN o._key_id IS NULL THEN 1 END) AS added,
+       COUNT(CASE WHEN o._key_id = n._key_id AND {{>ask/differs}} THEN 1 END) AS changed,
+       COUNT(CASE WHEN n._key_id IS NULL THEN 1 END) AS removed
+FROM (SELECT * FROM touched WHERE _held = 1) o
+FULL JOIN (SELECT * FROM touched WHERE _holds = 1) n ON n._key_id = o._key_id
 
 -- name: append
 -- inputs: load, table_name, mode, delivered_at, at, now, user, source, digest, entity, delivery,

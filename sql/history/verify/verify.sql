@@ -154,14 +154,16 @@ ORDER BY f._check{{>common/text_by_bytes}}, {{#key}}k.{{column}}{{>common/by_byt
          f._detail{{>common/text_by_bytes}}
 
 -- name: recount
--- inputs: table_name, is_rewritten, known_from, is_pruned, pruned_to, versions
+-- inputs: table_name, is_rewritten, known_from, is_pruned, pruned_to, versions, former(until)
 {{! Defines `logged` and `recounted`, by load. Only a row that was created, closed or retired between
     the two states of knowledge can differ between them, so only those rows are looked at. An
-    erasure that has rewritten a derived table's past leaves nothing to count the earlier loads by. }}
+    erasure that has rewritten a derived table's past leaves nothing to count the earlier loads by. A
+    replacement that took columns out may have numbered them anew, and then compared by value. }}
 WITH logged AS (
     SELECT load_id, coalesce(compared_with, load_id - 1) AS base, stated_at, added, changed, removed,
            load_id > (SELECT coalesce(max(rehashed_after), 0) FROM varve_meta.models
-                      WHERE kind = 'table' AND name = {{table_name}}) AS has_its_hashes
+                      WHERE kind = 'table' AND name = {{table_name}})
+           {{#former}}AND NOT (load_id = {{until}} + 1 AND coalesce(compared_with, load_id) < {{until}}) {{/former}}AS has_its_hashes
     FROM varve_meta.loads
     WHERE table_name = {{table_name}} AND added IS NOT NULL AND stated_at IS NOT NULL
       AND load_id > (SELECT coalesce(max(load_id), 0) FROM varve_meta.loads

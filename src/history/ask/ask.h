@@ -38,6 +38,9 @@ void vv_scope_knowledge(const VvSql *sql, const VvTable *table, int64_t known_at
 /* The same as known now, with the types that the views have. Answers keep JSON as it is stored,
  * which is the same on every engine. */
 void vv_scope_views(const VvSql *sql, const VvTable *table);
+/* Lists the compared columns as `by_value`, for ask/differs, if hashes from before and after these
+ * loads cannot be compared. `table` is as known over them. */
+void vv_scope_comparison(const VvSql *sql, const VvTable *table, VvLoadSpan loads);
 
 /* An answer is a stream in key order, which the engine must outlive. */
 typedef struct {

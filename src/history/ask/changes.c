@@ -174,6 +174,8 @@ static VvOk define_sides(const VvQuestion *question, Sides *found) {
                   "load %" PRId64 " overwrote the history that load %" PRId64 " had made",
                   sides.overwritten_by, sides.after.known_at);
     }
+    vv_scope_comparison(sql, question->table,
+                        (VvLoadSpan){sides.before.known_at, sides.after.known_at});
     const bool looks_idle = sides.is_load && !sides.has_net_changes && sides.after.at != VV_NO_TIME;
     *found = sides;
     vv_scope_knowledge(sql, question->table, sides.after.known_at);

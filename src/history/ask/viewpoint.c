@@ -157,6 +157,17 @@ void vv_scope_knowledge(const VvSql *sql, const VvTable *table, int64_t known_at
     scope_columns(sql, table, known_at, false);
 }
 
+void vv_scope_comparison(const VvSql *sql, const VvTable *table, VvLoadSpan loads) {
+    const bool by_value = vv_table_is_renumbered(table, loads.early, loads.late);
+    vv_scope_list(sql->scope, "by_value");
+    for (guint i = 0; by_value && i < table->columns->len; i++) {
+        const VvColumn *column = table->columns->pdata[i];
+        if (vv_is_compared(table, column, loads.late)) {
+            vv_scope_add_column(sql->scope, "by_value", sql->engine, table, column);
+        }
+    }
+}
+
 void vv_scope_views(const VvSql *sql, const VvTable *table) {
     scope_columns(sql, table, VV_KNOWN_NOW, true);
 }

@@ -1,5 +1,6 @@
 /* The steps in C that only carry something between the engine and the load. */
 #include "engine/embedded.h"
+#include "history/ask/ask.h"
 #include "history/erase/erase.h"
 #include "history/load/plan.h"
 #include "history/store/store.h"
@@ -45,6 +46,11 @@ VvOk vv_load_count_difference(VvLoad *load, const VvStep *step) {
 }
 
 VvOk vv_load_count_changes(VvLoad *load) {
+    if (load->facts.replaces) {
+        const VvLoadSpan loads = {load->entry.compared_with, load->entry.load};
+        g_autoptr(VvTable) known = vv_table_as_known(load->table, loads.early, loads.late);
+        vv_scope_comparison(&load->sql, known, loads);
+    }
     return vv_log_count_changes(&load->sql, &load->entry);
 }
 

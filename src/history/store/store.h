@@ -82,6 +82,7 @@ bool vv_storage_is_abandoned(const VvTable *table, const VvColumn *former);
  *   stores_key_hash               flag: the engine cannot compute _key_hash in a view
  *   appends                       flag: many _key_ids may share a key
  *   windows                       empty, until vv_windows_bind fills it
+ *   by_value                      empty, until vv_scope_comparison fills it
  *   shows_json                    flag: it has `json: native`
  *   as_json                       flag: off, for the items that vv_scope_as_shown has not seen
  *   is_in_function                flag: off, until the body of a table function turns it on

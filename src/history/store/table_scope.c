@@ -182,7 +182,7 @@ static void add_horizon(VvScope *scope, const VvHorizon *horizon) {
 VvScope *vv_table_scope(const VvEngine *engine, const VvTable *table) {
     static const char *const LISTS[] = {"columns",   "key",     "partition",   "tracked",
                                         "untracked", "ignored", "overwritten", "former",
-                                        "abandoned", "retired", "windows"};
+                                        "abandoned", "retired", "windows",     "by_value"};
     VvScope *scope = vv_scope_new(NULL);
     for (const char *const *part = vv_storage_parts; *part != NULL; part++) {
         vv_scope_sql(scope, *part, vv_storage_table(table, *part).sql);

@@ -180,3 +180,26 @@ VvTable *vv_table_as_known(const VvTable *table, int64_t first, int64_t last) {
     }
     return known;
 }
+
+static bool has_other_number(const VvTable *table, const VvColumn *former, int64_t last) {
+    for (guint i = 0; i < table->columns->len; i++) {
+        const VvColumn *column = table->columns->pdata[i];
+        if (column->stored != NULL && column->since_load <= last &&
+            (column->number == former->number) != vv_column_answers_to(column, former->name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool vv_table_is_renumbered(const VvTable *table, int64_t first, int64_t last) {
+    for (guint i = 0; i < table->former->len; i++) {
+        const VvColumn *former = table->former->pdata[i];
+        const bool was_there = former->since_load > 0 && former->since_load <= first;
+        if (was_there && former->until_load > first && former->until_load <= last &&
+            has_other_number(table, former, last)) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -49,6 +49,35 @@ expect_shown() {
     varve verify
 }
 
+@test "a replacement with its columns in another order is compared by value" {
+    write_lines first.csv id,a,b 1,x,y 2,p,q
+    varve load t first.csv --key id --at 2024-01-01
+    write_lines swapped.csv id,b,a 1,x,y 2,q,p
+    varve load t swapped.csv --replaces 1
+    expect_query "SELECT added, changed, removed FROM varve_meta.loads WHERE load_id = 3" 0,1,0
+    try varve changes t --format csv
+    [[ $output == $'_change,_changed,id,b,a\nchanged,"b,a",1,x,y' ]]
+    try varve changes t --each --format csv
+    [[ $output == $'_change,_changed,id,b,a,_at\nchanged,"b,a",1,x,y,2024-01-01 00:00:00' ]]
+    varve verify
+}
+
+@test "a derived table follows an input whose values have moved to other columns" {
+    write_lines varve.yml "tables: {t: {key: [id]}, d: {key: [id], derived: 'SELECT id, a FROM t'}}"
+    write_lines first.csv id,a,b 1,x,y
+    varve load t first.csv --at 2024-01-01
+    varve sync
+    write_lines swapped.csv id,b,a 1,x,y
+    varve load t swapped.csv --replaces 1
+    varve sync
+    expect_query "SELECT id, a FROM his.d" 1,y
+    varve undo t 4
+    varve load t first.csv --at 2024-01-01
+    varve sync
+    expect_query "SELECT id, a FROM his.d" 1,x
+    varve verify
+}
+
 @test "a refused replacement leaves the load and its columns" {
     slip
     write_lines twice.csv id,v 1,A 1,B
