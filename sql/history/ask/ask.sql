@@ -75,7 +75,8 @@ SELECT load_id,
        (SELECT max(load_id) FROM varve_meta.loads
         WHERE table_name = {{table_name}} AND mode = 'overwrite'),
        added + changed + removed,
-       (SELECT min(load_id) FROM varve_meta.loads WHERE table_name = {{table_name}})
+       (SELECT min(load_id) FROM varve_meta.loads WHERE table_name = {{table_name}}),
+       mode = 'undo' OR coalesce(compared_with, load_id) < load_id - 1
 FROM varve_meta.loads
 WHERE table_name = {{table_name}}{{#has_load}} AND load_id = {{load}}{{/has_load}}{{^has_load}} AND stated_at IS NOT NULL{{/has_load}}
 ORDER BY load_id DESC

@@ -5,12 +5,13 @@
 #include "model/model.h"
 
 /* The columns of ask/compared_load. */
-enum { LOAD, COMPARED_WITH, STATED_AT, LAST_OVERWRITE, NET_CHANGES, FIRST_LOAD };
+enum { LOAD, COMPARED_WITH, STATED_AT, LAST_OVERWRITE, NET_CHANGES, FIRST_LOAD, WITHDRAWS };
 
 typedef struct {
     VvViewpoint before, after;
     int64_t overwritten_by; /* a later load that deleted both sides, or 0 */
     bool is_load;           /* not two times */
+    bool withdraws;         /* an undo or a replacement */
     bool starts_empty;      /* nothing of the table was known before */
     bool has_net_changes;   /* by the log */
 } Sides;
@@ -59,6 +60,7 @@ static VvOk compare_load(const VvQuestion *question, Sides *sides) {
                      .after = {.at = at, .known_at = vv_rows_int(row, LOAD)},
                      .overwritten_by = overwrite > vv_rows_int(row, LOAD) ? overwrite : 0,
                      .is_load = true,
+                     .withdraws = vv_rows_flag(row, WITHDRAWS),
                      .has_net_changes = vv_rows_int(row, NET_CHANGES) > 0};
     return true;
 }
@@ -82,9 +84,10 @@ VvTable *vv_ask_changed_table(const VvQuestion *question) {
     if (question->table->former->len > 0 && !find_sides(question, &sides)) {
         return NULL;
     }
-    return sides.is_load
-               ? vv_table_as_known(question->table, sides.before.known_at, sides.after.known_at)
-               : vv_table_copy(question->table);
+    /* A column that leaves with any other load was empty already. */
+    const int64_t first = sides.withdraws ? sides.before.known_at : sides.after.known_at;
+    return sides.is_load ? vv_table_as_known(question->table, first, sides.after.known_at)
+                         : vv_table_copy(question->table);
 }
 
 /* The versions that only one side may see. They spare the join the bulk of the table. */

@@ -158,7 +158,7 @@ void vv_scope_knowledge(const VvSql *sql, const VvTable *table, int64_t known_at
 }
 
 void vv_scope_comparison(const VvSql *sql, const VvTable *table, VvLoadSpan loads) {
-    const bool by_value = vv_table_is_renumbered(table, loads.early, loads.late);
+    const bool by_value = vv_table_is_hashed_anew(table, loads.early, loads.late);
     vv_scope_list(sql->scope, "by_value");
     for (guint i = 0; by_value && i < table->columns->len; i++) {
         const VvColumn *column = table->columns->pdata[i];

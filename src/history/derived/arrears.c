@@ -155,7 +155,7 @@ static VvOk note_changes(const Search *search, const VvTable *input, VvStatement
 /* Whether it no longer answers as it was known, or its hashes no longer tell what differs. */
 static bool is_rewritten(const Search *search, const News *news) {
     return MAX(news->last_overwrite, news->table->horizon.known_from) > search->last.known ||
-           vv_table_is_renumbered(news->table, search->last.known, news->last_load);
+           vv_table_is_hashed_anew(news->table, search->last.known, news->last_load);
 }
 
 static VvOk note_input(const Search *search, const News *news) {

@@ -181,23 +181,25 @@ VvTable *vv_table_as_known(const VvTable *table, int64_t first, int64_t last) {
     return known;
 }
 
-static bool has_other_number(const VvTable *table, const VvColumn *former, int64_t last) {
+static bool is_hashed_otherwise(const VvTable *table, const VvColumn *former, int64_t last) {
     for (guint i = 0; i < table->columns->len; i++) {
         const VvColumn *column = table->columns->pdata[i];
+        const bool has_number = column->number == former->number;
+        const bool is_alike = has_number && vv_table_on_change(table, column) == former->on_change;
         if (column->stored != NULL && column->since_load <= last &&
-            (column->number == former->number) != vv_column_answers_to(column, former->name)) {
+            (vv_column_answers_to(column, former->name) ? !is_alike : has_number)) {
             return true;
         }
     }
     return false;
 }
 
-bool vv_table_is_renumbered(const VvTable *table, int64_t first, int64_t last) {
+bool vv_table_is_hashed_anew(const VvTable *table, int64_t first, int64_t last) {
     for (guint i = 0; i < table->former->len; i++) {
         const VvColumn *former = table->former->pdata[i];
         const bool was_there = former->since_load > 0 && former->since_load <= first;
         if (was_there && former->until_load > first && former->until_load <= last &&
-            has_other_number(table, former, last)) {
+            is_hashed_otherwise(table, former, last)) {
             return true;
         }
     }

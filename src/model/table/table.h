@@ -334,9 +334,9 @@ const VvColumn *vv_table_any_column(const VvTable *table, const char *name);
 /* A copy for reading, with the columns that the table had at the load `last`, and beside them
  * those that it has lost since the load `first`. */
 VvTable *vv_table_as_known(const VvTable *table, int64_t first, int64_t last);
-/* Whether a column that left after the load `first` has, by `last`, come back under another number
- * or lost its number to another. Then hashes from the two ends tell nothing when compared. */
-bool vv_table_is_renumbered(const VvTable *table, int64_t first, int64_t last);
+/* Whether a column that left after the load `first` has, by `last`, lost its number to another, or
+ * is back with another number or `on_change`. Then hashes from the two ends cannot be compared. */
+bool vv_table_is_hashed_anew(const VvTable *table, int64_t first, int64_t last);
 
 /* The house styles in which a history can be shown and imported, and the names of their columns. */
 

@@ -62,6 +62,26 @@ expect_shown() {
     varve verify
 }
 
+@test "a replacement's changes stay the same when a column is no longer tracked" {
+    write_lines varve.yml "tables: {t: {key: [id]}}"
+    load_days t "id,a,b 1,x,y 2,p,q"
+    write_lines right.csv id,a,b 1,x,y 2,r,q
+    varve load t right.csv --replaces 1
+    write_lines varve.yml "tables: {t: {key: [id], columns: {b: {on_change: ignore}}}}"
+    varve apply
+    try varve changes t --format csv
+    [[ $output == $'_change,_changed,id,a,b\nchanged,a,2,r,q' ]]
+}
+
+@test "the changes of a new first load lack the columns of the undone one" {
+    write_lines varve.yml "tables: {t: {key: [id]}}"
+    load_days t "id,a,b 1,x,y"
+    varve undo t
+    load_days t "id,a 1,x"
+    try varve changes t --format csv
+    [[ $output == $'_change,_changed,id,a\nadded,,1,x' ]]
+}
+
 @test "a derived table follows an input whose values have moved to other columns" {
     write_lines varve.yml "tables: {t: {key: [id]}, d: {key: [id], derived: 'SELECT id, a FROM t'}}"
     write_lines first.csv id,a,b 1,x,y
