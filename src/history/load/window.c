@@ -102,7 +102,7 @@ static VvOk check_order(const VvLoad *load) {
     const VvLateWrite write = {&load->entry, own_time(load),
                                mode == VV_WINDOW ? load->settings->window : NULL, load->name};
     return mode == VV_OVERWRITE ||
-           vv_windows_check_order(load->table, load->log, write, load->sql.error);
+           vv_windows_check_order(&load->sql, load->table, load->log, write);
 }
 
 /* A replacement answers for its undo too, though it may itself have restated nothing. */

@@ -318,7 +318,7 @@ static VvOk check_followers(const VvSql *sql, const VvTable *table, const VvLog 
                             const VvLogEntry *target, bool has_windows, bool is_replaced) {
     g_autofree char *subject = g_strdup_printf("the undo of load %" PRId64, target->load);
     const VvLateWrite write = {target, target->earliest_at, NULL, subject};
-    return vv_windows_check_order(table, log, write, sql->error) &&
+    return vv_windows_check_order(sql, table, log, write) &&
            (is_replaced || (vv_fills_check(sql, table, log, subject, target->earliest_at) &&
                             (!has_windows || vv_windows_check(sql, log, subject, log->next_load))));
 }

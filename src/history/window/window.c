@@ -72,32 +72,58 @@ static VvOk hint_order(VarveError *error, const VvLog *log, int64_t first) {
         loads);
 }
 
-static const VvColumn *find_overwritten(const VvTable *table, const char *name) {
-    const VvColumn *column = find_column(table, name);
-    return column != NULL && vv_table_on_change(table, column) == VV_ON_OVERWRITE ? column : NULL;
-}
-
-static const VvColumn *find_overwritten_bound(const VvTable *table, const VvLogEntry *entry) {
+static const VvColumn *find_bound(const VvTable *table, const VvLogEntry *entry) {
     g_autoptr(VvSettings) roles = vv_entry_is(entry, "window") ? roles_of(entry) : NULL;
-    return roles != NULL ? find_overwritten(table, roles->window) : NULL;
+    return roles != NULL ? find_column(table, roles->window) : NULL;
 }
 
-VvOk vv_windows_check_order(const VvTable *table, const VvLog *log, VvLateWrite write,
-                            VarveError *error) {
-    const VvColumn *own = find_overwritten(table, write.window);
+static bool follows(const VvLog *log, const VvLogEntry *entry, VvLateWrite write) {
+    return entry->load != write.entry->load && entry->stated_at > write.time &&
+           vv_entry_stands(log, entry) && vv_entry_shares_entity(entry, write.entry->entity);
+}
+
+/* Whether the column was untracked for the write, or for a load that follows it. */
+static bool has_lost_values(const GArray *revisions, const VvLog *log, VvLateWrite write,
+                            const VvColumn *column) {
     for (guint i = 0; i < log->entries->len; i++) {
-        const VvLogEntry *later = vv_log_entry(log, i);
-        if (later == write.entry || later->stated_at <= write.time ||
-            !vv_entry_stands(log, later) || !vv_entry_shares_entity(later, write.entry->entity)) {
+        const VvLogEntry *entry = vv_log_entry(log, i);
+        if (entry->load == write.entry->load || follows(log, entry, write)) {
+            return vv_revisions_left_untracked(revisions, entry, column);
+        }
+    }
+    return false;
+}
+
+static VvOk refuse_order(VarveError *error, const VvLog *log, VvLateWrite write, int64_t later,
+                         const VvColumn *column) {
+    vv_fail(error, VARVE_REFUSED,
+            "%s comes before load %" PRId64 ", but the window's column %s has been untracked, "
+            "so its values of that time are not known",
+            write.subject, later, column->name);
+    return hint_order(error, log, later);
+}
+
+VvOk vv_windows_check_order(const VvSql *sql, const VvTable *table, const VvLog *log,
+                            VvLateWrite write) {
+    const VvColumn *own = find_column(table, write.window);
+    g_autoptr(GArray) revisions = NULL;
+    for (guint i = 0; i < log->entries->len; i++) {
+        const VvLogEntry *entry = vv_log_entry(log, i);
+        if (!follows(log, entry, write)) {
             continue;
         }
-        const VvColumn *column = own != NULL ? own : find_overwritten_bound(table, later);
-        if (column != NULL) {
-            vv_fail(error, VARVE_REFUSED,
-                    "%s comes before load %" PRId64 ", but the window's column %s is overwritten, "
-                    "so its values of that time are not known",
-                    write.subject, later->load, column->name);
-            return hint_order(error, log, later->load);
+        const VvColumn *column = own != NULL ? own : find_bound(table, entry);
+        if (column == NULL) {
+            continue;
+        }
+        revisions =
+            revisions != NULL ? revisions : vv_revisions_read(sql->engine, table->name, sql->error);
+        if (revisions == NULL) {
+            return false;
+        }
+        if (vv_table_on_change(table, column) != VV_ON_VERSION ||
+            has_lost_values(revisions, log, write, column)) {
+            return refuse_order(sql->error, log, write, entry->load, column);
         }
     }
     return true;

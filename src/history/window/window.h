@@ -18,10 +18,11 @@ typedef struct {
     const char *subject;     /* for the message */
 } VvLateWrite;
 
-/* An overwritten column keeps no earlier values, so a window on it cannot be judged out of order:
- * VARVE_REFUSED if the write comes before such a window, or is one and comes before any load. */
-VvOk vv_windows_check_order(const VvTable *table, const VvLog *log, VvLateWrite write,
-                            VarveError *error);
+/* A column keeps no earlier values while it is untracked, and tracking it does not bring them back.
+ * So a window on it cannot be judged out of order with the loads of that time: VARVE_REFUSED if the
+ * write comes before such a window, or is one and comes before such a load. */
+VvOk vv_windows_check_order(const VvSql *sql, const VvTable *table, const VvLog *log,
+                            VvLateWrite write);
 /* After the write, if any were bound: VARVE_REFUSED if it has moved a row that one of them lacked
  * into or out of it. `subject` is the write, for the message, and `first_load` its first number. */
 VvOk vv_windows_check(const VvSql *sql, const VvLog *log, const char *subject, int64_t first_load);

@@ -63,20 +63,58 @@ window_table() {
     varve load t first.csv --mode full --at 2024-01-01
     varve load t moved.csv --mode delta --at 2024-01-04
     try_refused varve load t recent.csv --window-from 10 --at 2024-01-03
-    expect_stderr "before load 2" "n is overwritten" "undo 2,"
+    expect_stderr "before load 2" "n has been untracked" "undo 2,"
     varve undo t 2
     varve load t recent.csv --window-from 10 --at 2024-01-03
     varve load t moved.csv --mode delta --at 2024-01-04
     expect_versions 1,a,1, 2,b,1,3 2,b,4, 3,c,1,
     varve load t recent.csv --window-from 10 --at 2024-01-06
     try_refused varve load t first.csv --mode delta --at 2024-01-05
-    expect_stderr "before load 6" "n is overwritten"
+    expect_stderr "before load 6" "n has been untracked"
     try_refused varve undo t 5
     expect_stderr "the undo of load 5 comes before load 6"
     try_refused varve load t first.csv --mode delta --replaces 5
     expect_stderr "the undo of load 5 comes before load 6"
     varve load t recent.csv --window-from 1 --max-deletes 2 --replaces 6
     expect_versions 1,a,1,6 2,b,1,3 2,b,4,6 3,c,1,
+    varve verify
+}
+
+# Loads 1 and 2 come while n has that on_change. Then it is tracked.
+tracked_since_day_four() {
+    write_lines first.csv id,v,n 1,a,1 2,b,10 3,c,10
+    write_lines moved.csv id,v,n 1,a,10 2,b,1 3,c,10
+    write_lines recent.csv id,v,n 3,c,10
+    write_lines varve.yml "tables: {t: {key: [id], columns: {n: {type: integer, on_change: $1}}}}"
+    varve load t first.csv --at 2024-01-01
+    varve load t moved.csv --mode delta --at 2024-01-04
+    write_lines varve.yml "tables: {t: {key: [id], mode: window, window: n, columns: {n: {type: integer}}}}"
+    varve apply
+}
+
+@test "a window cannot come before a load that overwrote its column, though that is tracked now" {
+    tracked_since_day_four overwrite
+    try_refused varve load t recent.csv --window-from 10 --at 2024-01-03
+    expect_stderr "before load 2" "n has been untracked" "undo 2,"
+    varve undo t 2
+    varve load t recent.csv --window-from 10 --at 2024-01-03
+    varve load t moved.csv --mode delta --at 2024-01-04
+    expect_versions 1,a,1,4 1,a,4, 2,b,1,3 2,b,4, 3,c,1,
+    varve verify
+}
+
+@test "only the loads that did not track a window's column must be in order with it" {
+    tracked_since_day_four ignore
+    varve load t moved.csv --mode delta --at 2024-01-05
+    varve load t recent.csv --window-from 10 --at 2024-01-08
+    try_refused varve load t first.csv --mode delta --at 2024-01-02
+    expect_stderr "before load 4" "n has been untracked"
+    try_refused varve undo t 2
+    expect_stderr "the undo of load 2 comes before load 4"
+    write_lines late.csv id,v,n 2,x,1
+    varve load t late.csv --mode delta --at 2024-01-06
+    varve load t recent.csv --window-from 10 --at 2024-01-07
+    expect_versions 1,a,1,5 1,a,5,7 2,b,1,5 2,b,5,6 2,x,6, 3,c,1,
     varve verify
 }
 

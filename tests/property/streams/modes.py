@@ -53,10 +53,23 @@ def play_in_order(deliveries, tracked):
     return versions
 
 
+def joined(versions):
+    """As if a change of n had begun no version."""
+    spans = []
+    for version in sorted(versions, key=lambda version: (version["id"], version["_valid_from"])):
+        if spans and [spans[-1][name] for name in ("id", "v", "_valid_to")] == [
+                version[name] for name in ("id", "v", "_valid_from")]:
+            spans[-1]["_valid_to"] = version["_valid_to"]
+        else:
+            spans.append(dict(version))
+    return spans
+
+
 class Table:
     def __init__(self, terminal, random, mode, on_change):
         self.terminal, self.random, self.mode, self.on_change = terminal, random, mode, on_change
         self.tracked = COLUMNS if on_change == "version" else ["id", "v"]
+        self.is_tracked_late = False
         self.standing = {}  # each load's deliveries, by its number
         self.days = list(range(1, 29))
         self.numbers = {key: random.randint(1, 5) for key in KEYS}
@@ -83,9 +96,10 @@ class Table:
         else:
             later = {other.mode for other in self.deliveries() if other.day > day}
             is_moved = "window" in later and "the window of load" in done.stderr
-            is_unknown = later and self.on_change == "overwrite" and "n is overwritten" in done.stderr
+            is_unknown = later and self.on_change == "overwrite" and "n has been untracked" in done.stderr
             that(done.returncode == 3 and (is_moved or is_unknown), f"why\n{done.stderr}")
         found = self.terminal.ask("history", "t")
+        found = joined(found) if self.is_tracked_late else found
         wanted = play_in_order(self.deliveries(), self.tracked)
         compared = [*self.tracked, "_valid_from", "_valid_to"]
         same("the history", only(compared, found), only(compared, wanted))
@@ -125,14 +139,23 @@ class Table:
         if others:
             self.attempt(others, batches[0].day, "undo", "t", number)
 
-    def play(self):
-        columns = {"n": {"type": "integer", "on_change": self.on_change}}
+    def write_model(self, on_change):
+        columns = {"n": {"type": "integer", "on_change": on_change}}
         table = {"mode": self.mode, "max_deletes": "100%", "columns": columns}
         table |= {"window": "n"} if self.mode == "window" else {}
         table |= {"key": ["id"]} if self.mode == "window" or self.random.random() < 0.5 else {}
         self.terminal.write("varve.yml", json.dumps({"tables": {"t": table}}))
+
+    def track(self):
+        self.write_model("version")
+        self.terminal.run("apply")
+        self.is_tracked_late = True
+
+    def play(self):
+        self.write_model(self.on_change)
         self.load()
         steps = [self.load] * 5 + [self.load_batches] * (self.mode == "window")
+        steps += [self.track] * (self.on_change == "overwrite")
         # An undo cannot bring back every overwritten value.
         steps += [self.replace, self.undo, self.undo] * (self.on_change == "version")
         for step in self.random.choices(steps, k=STEPS):
