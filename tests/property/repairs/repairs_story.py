@@ -84,14 +84,14 @@ class RepairStory(Story):
         self.terminal.run("verify")
         self.terminal.run("snapshot", "verify")
 
-    def span_of(self, load, replaced):
+    def times_of(self, load, replaced):
+        """Those that it speaks of. A delta with row times speaks only through its rows."""
         load.number = -1
         others = [each for each in self.ledger.standing if each is not replaced]
         times = [each.time for each in self.ledger.timeline([*others, load]).statements
                  if each.load == -1 and each.key not in self.erased]
-        own = sorted(self.ledger.stated_times(load))
-        times = times or own if load.file.mode == "delta" and self.rules.has("time_column") else times + own
-        return min(times), max(times)
+        has_only_rows = load.file.mode == "delta" and self.rules.has("time_column")
+        return times if has_only_rows else [*times, *self.ledger.stated_times(load)]
 
     def check_undo(self, load):
         if load.number < self.horizon.rekeyed_by:
@@ -105,11 +105,13 @@ class RepairStory(Story):
             load = Ledger(self.rules, self.keys).admit(self.as_stored(file), None)
         else:
             load = self.ledger.admit(self.as_stored(file), replaced, self.erased)
-        self.spans[load] = self.span_of(load, replaced)
+        times = self.times_of(load, replaced)
+        span = times or self.ledger.stated_times(load)
+        self.spans[load] = min(span), max(span)
         if replaced:
             self.check_undo(replaced)
-        if file.mode != "overwrite":
-            self.horizon.check(self.spans[load][0])
+        if times and file.mode != "overwrite":
+            self.horizon.check(min(times))
         return load
 
     def as_stored(self, file):
