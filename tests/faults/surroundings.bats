@@ -67,19 +67,23 @@ squeeze() {
     squeeze 40000 39998 varve erase t 5 --yes
 }
 
+# Kills the command at each step, until that leaves its commit in DuckDB's log.
+kill_after_commit() {
+    local steps
+    for ((steps = 1; steps < 200; steps++)); do
+        VARVE_FAULT=$steps:kill try "$@"
+        [[ $status -eq 137 && ! -s warehouse.duckdb.wal ]] || break
+    done
+    expect_status 137
+}
+
 @test "a reader opens the file after a load with a new column was killed in or after its commit" {
     only_on duckdb "it is about the embedded engine's log"
     write_lines varve.yml "tables: {t: {key: [id], persist: true, bad_rows: reject}}"
     write_lines 1.csv id,v 1,a 2,a
     write_lines 2.csv id,v,w 1,b,x 2,a,y short
     varve load t 1.csv --at 2024-01-01
-    local steps
-    # Until a kill leaves the commit in the log.
-    for ((steps = 1; steps < 200; steps++)); do
-        VARVE_FAULT=$steps:kill try varve load t 2.csv --at 2024-01-02
-        [[ $status -eq 137 && ! -s warehouse.duckdb.wal ]] || break
-    done
-    expect_status 137
+    kill_after_commit varve load t 2.csv --at 2024-01-02
     cp warehouse.duckdb torn.duckdb
     head -c -100 warehouse.duckdb.wal >torn.duckdb.wal
     expect_query "SELECT count(w) FROM his.t" 2
@@ -87,6 +91,36 @@ squeeze() {
     export VARVE_DB=torn.duckdb
     expect_query "SELECT count(*) FROM his.t" 2
     varve verify
+}
+
+@test "a block that a kill has torn gets a hint, and the manual's steps mend it" {
+    only_on duckdb "it is about the embedded engine's file"
+    write_lines 1.csv id,v 1,a 2,a
+    write_lines 2.csv id,v 1,b 2,a
+    varve load t 1.csv --key id --at 2024-01-01
+    varve load u 1.csv --key id --at 2024-01-01
+    kill_after_commit varve load t 2.csv --at 2024-01-02
+    mkdir killed
+    cp warehouse.duckdb warehouse.duckdb.wal killed
+    varve load u 1.csv --at 2024-01-01 # a repeat, which only folds the log in
+    [[ ! -e warehouse.duckdb.wal ]]
+    local page mended=0 pages=$(($(wc -c <killed/warehouse.duckdb) / 4096))
+    # Three pages of headers come first, and a block has sixteen.
+    for ((page = 3; page < pages; page += 16)); do
+        cp killed/warehouse.duckdb torn.duckdb
+        cp killed/warehouse.duckdb.wal torn.duckdb.wal
+        dd if=warehouse.duckdb of=torn.duckdb bs=4096 skip="$page" seek="$page" count=1 conv=notrunc status=none
+        try varve verify --db torn.duckdb
+        [[ $status -ne 0 ]] || continue
+        expect_stderr "at location $((page * 4096))" "A torn DuckDB file"
+        [[ $stderr =~ computed\ checksum\ ([0-9]+) ]]
+        python3 -c "f = open('torn.duckdb', 'r+b'); f.seek($page * 4096); f.write((${BASH_REMATCH[1]}).to_bytes(8, 'little'))"
+        varve copy --db torn.duckdb --to "whole$page.duckdb"
+        varve verify --db "whole$page.duckdb"
+        VARVE_DB=whole$page.duckdb expect_versions 1,a,1,2 1,b,2, 2,a,1,
+        mended=$((mended + 1))
+    done
+    ((mended > 0))
 }
 
 @test "a file whose creation was cut off is made anew, and other small files are left alone" {

@@ -69,7 +69,11 @@ bool vv_duck_fail(VvMonitor *monitor, const char *message, VarveError *error) {
         vv_fail(error, VARVE_FAILURE, "%.*s", (int)strcspn(message, "\n"), message);
         return vv_hint(error, "allow more with --memory, such as --memory 8GB");
     }
-    return vv_fail(error, VARVE_FAILURE, "%s", message);
+    vv_fail(error, VARVE_FAILURE, "%s", message);
+    return strstr(message, "Corrupt database file: computed checksum") != NULL &&
+           vv_hint(error, "keep the file and its .wal. Restore a backup, or if a write was "
+                          "killed, follow \"A torn DuckDB file\" in the manual's "
+                          "how-to/copy-a-warehouse.md");
 }
 
 /* duckdb_rows_changed leaves out CREATE TABLE AS, whose result holds the count all the same. */

@@ -167,8 +167,10 @@ static VvOk open_warehouse(VvDuck *duck, const VvEngineConfig *config, const cha
     if (!attach_patiently(duck, config, path, error)) {
         if (g_str_has_prefix(error->message, "IO Error")) {
             vv_error_prefix(error, "cannot open the warehouse %s", config->location);
-            vv_hint(error, "--db must name a DuckDB file, or a new file in a folder that exists, "
-                           "allows writing and has room");
+            if (error->hint[0] == '\0') {
+                vv_hint(error, "--db must name a DuckDB file, or a new file in a folder that "
+                               "exists, allows writing and has room");
+            }
         }
         return false;
     }
