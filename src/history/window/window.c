@@ -82,16 +82,15 @@ static bool follows(const VvLog *log, const VvLogEntry *entry, VvLateWrite write
            vv_entry_stands(log, entry) && vv_entry_shares_entity(entry, write.entry->entity);
 }
 
-/* Whether the column was untracked for the write, or for a load that follows it. */
-static bool has_lost_values(const GArray *revisions, const VvLog *log, VvLateWrite write,
-                            const VvColumn *column) {
+/* The place in the log of the write, or of the first load that follows it; else the log's end. */
+static guint find_first_concerned(const VvLog *log, VvLateWrite write) {
     for (guint i = 0; i < log->entries->len; i++) {
         const VvLogEntry *entry = vv_log_entry(log, i);
         if (entry->load == write.entry->load || follows(log, entry, write)) {
-            return vv_revisions_left_untracked(revisions, entry, column);
+            return i;
         }
     }
-    return false;
+    return log->entries->len;
 }
 
 static VvOk refuse_order(VarveError *error, const VvLog *log, VvLateWrite write, int64_t later,
@@ -106,8 +105,9 @@ static VvOk refuse_order(VarveError *error, const VvLog *log, VvLateWrite write,
 VvOk vv_windows_check_order(const VvSql *sql, const VvTable *table, const VvLog *log,
                             VvLateWrite write) {
     const VvColumn *own = find_column(table, write.window);
+    const guint first = find_first_concerned(log, write);
     g_autoptr(GArray) revisions = NULL;
-    for (guint i = 0; i < log->entries->len; i++) {
+    for (guint i = first; i < log->entries->len; i++) {
         const VvLogEntry *entry = vv_log_entry(log, i);
         if (!follows(log, entry, write)) {
             continue;
@@ -122,7 +122,7 @@ VvOk vv_windows_check_order(const VvSql *sql, const VvTable *table, const VvLog 
             return false;
         }
         if (vv_table_on_change(table, column) != VV_ON_VERSION ||
-            has_lost_values(revisions, log, write, column)) {
+            vv_revisions_left_untracked(revisions, vv_log_entry(log, first), column)) {
             return refuse_order(sql->error, log, write, entry->load, column);
         }
     }
